@@ -1,0 +1,68 @@
+version: "2"
+
+run:
+  build-tags: [clients]
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocognit
+    - gocritic
+    - intrange
+    - misspell
+    - nilerr
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - wastedassign
+  settings:
+    errcheck:
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    gocognit:
+      min-complexity: 30
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    # Imports point one way: source, catalog and schemas, rules, checks, then the fronts.
+    depguard:
+      rules:
+        never-run-or-fetch:
+          files: [$all]
+          deny:
+            - {pkg: "github.com/grafana/sobek$", desc: "modules are read, never run"}
+            - {pkg: github.com/santhosh-tekuri/jsonschema/v5/httploader, desc: "no schema comes from the network"}
+        parser-stays-in-source:
+          files: [$all, "!**/rules/source/**"]
+          deny:
+            - {pkg: github.com/grafana/sobek, desc: "use rules/source"}
+        leaves:
+          files: ["**/rules/source/*.go", "**/internal/grading/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet, desc: "source and grading import nothing of ours"}
+        below-the-engine:
+          files: ["**/rules/catalog/*.go", "**/schemas/*.go", "!$test"]
+          deny:
+            - {pkg: "github.com/flowvet/flowvet/rules$", desc: "the engine imports this package"}
+        below-the-checks:
+          files: ["**/rules/**", "**/schemas/*.go", "**/internal/island/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet/checks, desc: "the checks import this package"}
+        checks-only-report:
+          files: ["**/checks/**", "!$test"]
+          deny:
+            - {pkg: "os$", desc: "read other files through the resolver"}
+            - {pkg: os/exec, desc: "a check starts no process"}
+            - {pkg: net/http, desc: "a check uses no network"}
+
+formatters:
+  enable: [gofmt, goimports]
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
