@@ -1,0 +1,114 @@
+package grading
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Score is a number from 1 to 5, or a word. Scores compare with ==.
+type Score struct {
+	Number float64
+	Word   string // when set, Number is unused
+}
+
+// The four scores that are words.
+var (
+	Pass          = Score{Word: "pass"}
+	Fail          = Score{Word: "fail"}
+	Stale         = Score{Word: "stale"}
+	NotApplicable = Score{Word: "n/a"}
+)
+
+// Points is what the score adds to a mean. Stale, n/a and unknown words do not count.
+func (s Score) Points() (points float64, counts bool) {
+	switch s {
+	case Pass:
+		return 5, true
+	case Fail:
+		return 1, true
+	default:
+		return s.Number, s.Word == "" && s.Number != 0
+	}
+}
+
+func (s Score) String() string {
+	if s.Word != "" {
+		return s.Word
+	}
+	return strconv.FormatFloat(s.Number, 'f', -1, 64)
+}
+
+// MarshalJSON writes a number or a string.
+func (s Score) MarshalJSON() ([]byte, error) {
+	if s.Word != "" {
+		return json.Marshal(s.Word)
+	}
+	return json.Marshal(s.Number)
+}
+
+// UnmarshalJSON reads a number or a string. Whether it is in range is for the JSON Schemas to say.
+func (s *Score) UnmarshalJSON(data []byte) error {
+	*s = Score{}
+	if json.Unmarshal(data, &s.Number) != nil && json.Unmarshal(data, &s.Word) != nil {
+		return fmt.Errorf("a score is a number or a word, not %.40s", data)
+	}
+	return nil
+}
+
+// Weighted is a score with its weight in the mean.
+type Weighted struct {
+	Score  Score
+	Weight float64
+}
+
+// Result is what a set of scores comes to. With nothing to score, it is the zero value.
+type Result struct {
+	Grade Grade   // after the tier's trim and the cap
+	Raw   Grade   // before them
+	Score float64 // the weighted mean, unrounded
+}
+
+// Aggregate takes the weighted mean of scores, and grades it no higher than the tier and the cap ("" for none) allow.
+func Aggregate(scores []Weighted, tier Tier, limit Grade) (Result, error) {
+	var sum, weights float64
+	for _, s := range scores {
+		points, counts := s.Score.Points()
+		if !counts {
+			continue
+		}
+		if s.Weight <= 0 {
+			return Result{}, fmt.Errorf("weight %v is not above 0", s.Weight)
+		}
+		// The conversion forbids a fused multiply-add, which would move a mean across a band's edge on some CPUs.
+		sum += float64(points * s.Weight)
+		weights += s.Weight
+	}
+	if weights == 0 {
+		return Result{}, nil
+	}
+	mean := sum / weights
+	if math.IsNaN(mean) || math.IsInf(mean, 0) {
+		return Result{}, errors.New("the scores and weights are too large to add up")
+	}
+	raw := band(mean)
+	return Result{Grade: raw.AtMost(tier.MaxGrade()).AtMost(limit), Raw: raw, Score: mean}, nil
+}
+
+func band(mean float64) Grade {
+	switch {
+	case mean >= 4.5:
+		return A
+	case mean >= 3.5:
+		return B
+	case mean >= 2.5:
+		return C
+	case mean >= 1.5:
+		return D
+	default:
+		return F
+	}
+}
