@@ -1,0 +1,166 @@
+package island
+
+import (
+	"bytes"
+	"fmt"
+	"reflect"
+	"slices"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flowvet/flowvet/internal/grading"
+)
+
+const (
+	indexVersion = 2
+	indent       = "    "
+	lockKey      = "lockSnapshot"
+	updatedKey   = "updatedAt"
+)
+
+// nodeKeys are the keys of a node that a rebuild owns. Any other, such as a board's backref, stays.
+var nodeKeys = []string{"status", "grade", "normalizedScore", "ref", "reason", "detail", "level", "resolvedArtifact", "schemaHash"}
+
+// Index is a selection's index.json as it was read. The zero value stands for a missing file.
+type Index struct {
+	fields object
+}
+
+// ParseIndex reads a selection's index.
+func ParseIndex(data []byte) (Index, error) {
+	fields, err := parseObject(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
+	if err != nil {
+		return Index{}, err
+	}
+	var version float64
+	if grading.DecodeJSON(fields.get("indexVersion"), &version) == nil && version > indexVersion {
+		return Index{}, fmt.Errorf("its indexVersion is %v, and this flowvet knows only %d", version, indexVersion)
+	}
+	return Index{fields}, nil
+}
+
+// Exists reports whether there was a file.
+func (x Index) Exists() bool { return x.fields != nil }
+
+// Lock returns the frozen lock, or nil if there is none.
+func (x Index) Lock() (*grading.Lock, error) {
+	value := x.fields.get(lockKey)
+	if value == nil || value.Kind() == 'n' {
+		return nil, nil
+	}
+	lock, err := grading.ParseLock(value)
+	if err != nil {
+		return nil, fmt.Errorf("the lockSnapshot is malformed: %w", err)
+	}
+	return lock, nil
+}
+
+// Manifest returns the members as the last rebuild saw them, or nil if they cannot be read.
+func (x Index) Manifest() map[string]grading.Member {
+	var members map[string]grading.Member
+	if grading.DecodeJSON(x.fields.get("members"), &members) != nil {
+		return nil
+	}
+	return members
+}
+
+// Rebuild gives the index's next bytes, or nil if it says the same already. With a nil newLock, the lock's bytes stay.
+func (x Index) Rebuild(selectionID string, rollup grading.Rollup, newLock *grading.Lock, now time.Time) ([]byte, error) {
+	var b indexBuilder
+	members, skills := make(object, len(rollup.Members)), make(object, len(rollup.Skills))
+	oldMembers, oldSkills := byName(x.fields.get("members")), byName(x.fields.get("skills"))
+	for i, member := range rollup.Members {
+		members[i] = field{member.ID, b.merge(member, oldMembers[member.ID], nodeKeys)}
+	}
+	for i, skill := range rollup.Skills {
+		skills[i] = field{skill.ID, b.merge(skill, oldSkills[skill.ID], nodeKeys)}
+	}
+	b.add("indexVersion", indexVersion)
+	b.add("selectionId", selectionID)
+	b.add(updatedKey, grading.Stamp(now))
+	b.add("status", rollup.Status)
+	b.add("grade", rollup.Grade)
+	b.add("summary", b.merge(rollup.Summary, x.fields.get("summary"), nil))
+	b.add("about", b.merge(rollup.About, x.fields.get("about"), nodeKeys))
+	b.add("skills", jsontext.Value(skills.encode()))
+	b.add("selectionAggregate", b.merge(rollup.Aggregate, x.fields.get("selectionAggregate"), nodeKeys))
+	b.add("members", jsontext.Value(members.encode()))
+	if newLock != nil {
+		b.add(lockKey, newLock)
+	} else if frozen := x.fields.get(lockKey); frozen != nil {
+		b.fields = append(b.fields, field{lockKey, frozen})
+	}
+	b.add("blockers", rollup.Blockers)
+	if b.err != nil {
+		return nil, b.err
+	}
+	next := withForeign(b.fields, x.fields, nil)
+	if saySame(next, x.fields) {
+		return nil, nil
+	}
+	return next.encode(), nil
+}
+
+// indexBuilder collects fields and keeps the first error.
+type indexBuilder struct {
+	fields object
+	err    error
+}
+
+func (b *indexBuilder) encode(value any) []byte {
+	data, err := grading.EncodeJSON(value)
+	if b.err == nil {
+		b.err = err
+	}
+	return bytes.TrimSpace(data)
+}
+
+func (b *indexBuilder) add(name string, value any) {
+	b.fields = append(b.fields, field{name, bytes.ReplaceAll(b.encode(value), []byte("\n"), []byte("\n"+indent))})
+}
+
+// merge encodes an object and adds the keys of its predecessor that are not ours.
+func (b *indexBuilder) merge(value any, old jsontext.Value, owned []string) jsontext.Value {
+	fresh, _ := parseObject(b.encode(value))
+	previous, _ := parseObject(old) // what is not an object has no keys to keep
+	return withForeign(fresh, previous, owned).encode()
+}
+
+func withForeign(fresh, old object, owned []string) object {
+	merged := slices.Clone(fresh)
+	for _, f := range old {
+		if fresh.get(f.name) == nil && !slices.Contains(owned, f.name) {
+			merged = append(merged, f)
+		}
+	}
+	return merged
+}
+
+func byName(value jsontext.Value) map[string]jsontext.Value {
+	fields, _ := parseObject(value) // what is not an object has no keys to keep
+	values := make(map[string]jsontext.Value, len(fields))
+	for _, f := range fields {
+		values[f.name] = f.value
+	}
+	return values
+}
+
+// saySame compares two indexes but for their layout, their order of keys and the time of the rebuild.
+func saySame(next, old object) bool {
+	previous := byName(old.encode())
+	for _, f := range next {
+		was, present := previous[f.name]
+		if !present {
+			return false
+		}
+		if f.name == updatedKey && was.Kind() == '"' || bytes.Equal(f.value, was) {
+			continue
+		}
+		var a, b any
+		if grading.DecodeJSON(f.value, &a) != nil || grading.DecodeJSON(was, &b) != nil || !reflect.DeepEqual(a, b) {
+			return false
+		}
+	}
+	return true
+}
