@@ -1,0 +1,63 @@
+// Package prompt words what flowvet asks an evaluator: the prompt of each Area, the eligibility review,
+// and the Claude Code skills that are made from the same templates.
+package prompt
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/json"
+	"fmt"
+	"strings"
+	"sync"
+	"text/template"
+)
+
+//go:embed templates/*.tmpl
+var templateFiles embed.FS
+
+var templates = sync.OnceValue(func() *template.Template {
+	return template.Must(template.New("").Option("missingkey=error").Funcs(fenceFuncs("")).ParseFS(templateFiles, "templates/*.tmpl"))
+})
+
+// render fills a template twice. The tag on the delimiters is a hash of the first result, which holds all
+// the data, so no data can contain it. Unlike a random tag, it gives the same prompt for the same input.
+func render(name string, input any) (string, error) {
+	untagged, err := execute(name, input, "")
+	if err != nil {
+		return "", err
+	}
+	sum := sha256.Sum256([]byte(untagged))
+	return execute(name, input, fmt.Sprintf("%x", sum[:12]))
+}
+
+func execute(name string, input any, tag string) (string, error) {
+	set, err := templates().Clone()
+	if err != nil {
+		return "", err
+	}
+	var text strings.Builder
+	if err := set.Funcs(fenceFuncs(tag)).ExecuteTemplate(&text, name, input); err != nil {
+		return "", fmt.Errorf("write the prompt: %w", err)
+	}
+	return text.String(), nil
+}
+
+// fenceFuncs are the only way for a catalog's text into a prompt.
+func fenceFuncs(tag string) template.FuncMap {
+	data := func(label, text string) string {
+		text = strings.TrimRight(strings.ToValidUTF8(text, "\uFFFD"), "\r\n")
+		return fmt.Sprintf("<data-%s name=%q>\n%s\n</data-%s>", tag, label, text, tag)
+	}
+	return template.FuncMap{
+		"tag":  func() string { return "data-" + tag },
+		"data": data,
+		"jsonData": func(label string, value any) (string, error) {
+			var text strings.Builder
+			encoder := json.NewEncoder(&text)
+			encoder.SetEscapeHTML(false)
+			encoder.SetIndent("", " ")
+			err := encoder.Encode(value)
+			return data(label, text.String()), err
+		},
+	}
+}
