@@ -1,0 +1,134 @@
+package source
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/file"
+	"github.com/grafana/sobek/parser"
+	"github.com/grafana/sobek/unistring"
+)
+
+// module is the state of reading one module.
+type module struct {
+	file *File
+	base int // added to the parser's indexes to give byte offsets
+	top  *scope
+}
+
+// refusal is the panic that ends a read from deep inside a walk.
+type refusal struct{ problem *Problem }
+
+// readModule reads a module. Only tests turn the fast path off, to compare the two.
+func readModule(f *File, fastPath bool) (problem *Problem) {
+	defer func() {
+		switch cause := recover().(type) {
+		case nil:
+		case refusal:
+			problem = cause.problem
+		default: // The parser panics on some malformed input.
+			problem = &Problem{Kind: SyntaxError, Message: fmt.Sprintf("the module cannot be parsed: %v", cause)}
+		}
+	}()
+	m := &module{file: f, top: &scope{}}
+	f.Exports = &Value{Kind: Object}
+	reader := literalReader{builder: newBuilder(len(f.Text)), text: f.Text}
+	reader.skipPreamble()
+	if fastPath {
+		for _, c := range reader.constants() {
+			b := m.declare(m.top, c.name, c.nameSpan, true)
+			b.value, b.declaration = c.value, c.value.Span
+			if c.exported {
+				m.export(c.name, c.nameSpan, c.value)
+			}
+		}
+	}
+	f.Comments, f.Problems = reader.comments, reader.duplicates
+	if reader.at < len(f.Text) {
+		m.readCode(reader.at)
+	}
+	slices.SortFunc(f.Problems, func(a, b Problem) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	return nil
+}
+
+func (m *module) readCode(from int) {
+	f := m.file
+	comments, problem := scanCode(f.Text, from)
+	if problem != nil {
+		panic(refusal{problem})
+	}
+	f.Comments = append(f.Comments, comments...)
+	m.base = from - 1
+	// With source maps on, the parser would open whatever file a comment names.
+	program, err := parser.ParseFile(nil, "", f.Text[from:], parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)
+	if err != nil {
+		panic(refusal{parseProblem(f.Text, from, err)})
+	}
+	w := walker{module: m, scope: m.top}
+	w.program(program)
+	e := evaluator{module: m, returns: w.returns}
+	e.program(program, w.changed)
+}
+
+func parseProblem(text string, from int, err error) *Problem {
+	list, ok := errors.AsType[parser.ErrorList](err)
+	if !ok || len(list) == 0 {
+		return syntaxError(text, from, err.Error())
+	}
+	at, message := from+list[0].Offset, list[0].Message
+	switch {
+	case strings.Contains(message, "nesting depth"):
+		return tooDeep(at)
+	case strings.HasSuffix(message, "ILLEGAL"):
+		message = "unexpected character, or a string that is not closed"
+	case strings.HasSuffix(message, "end of input"):
+		at, message = len(strings.TrimRight(text, jsonSpace)), "the module ends too early; a bracket is not closed"
+	}
+	return syntaxError(text, at, strings.ToLower(message[:1])+message[1:])
+}
+
+func (m *module) refuseSyntax(at Span, format string, args ...any) {
+	panic(refusal{&Problem{Kind: SyntaxError, Span: at, Message: fmt.Sprintf(format, args...)}})
+}
+
+func (m *module) export(name string, at Span, v *Value) {
+	if _, repeated := m.file.Exports.set(Field{Key: name, KeySpan: at, End: at.End, Value: v}); repeated {
+		m.refuseSyntax(at, "%s is exported twice", Quote(name))
+	}
+}
+
+func (m *module) offset(index file.Idx) int { return m.base + int(index) }
+
+// span gives a node's span, mending the kinds whose ends the parser gets wrong.
+func (m *module) span(node ast.Node) Span {
+	s := Span{m.offset(node.Idx0()), m.offset(node.Idx1())}
+	switch node := node.(type) {
+	case *ast.RegExpLiteral:
+		s.End = s.Start + len(node.Pattern) + len("//") + len(node.Flags)
+	case *ast.TemplateLiteral:
+		if node.Tag != nil {
+			s.Start = m.span(node.Tag).Start
+		}
+	}
+	if node.Idx0() == 0 { // import() has no position, and so nor has what starts with it
+		s.Start = strings.LastIndex(m.file.Text[:max(0, min(s.End, len(m.file.Text)))], "import")
+	}
+	return clamp(m.file.Text, s)
+}
+
+// text converts one of the parser's strings, which are ASCII or UTF-16 behind a BOM.
+func text(s unistring.String) string {
+	units := s.AsUtf16()
+	if units == nil {
+		return string(s)
+	}
+	out := make([]byte, 0, len(units)*3/2)
+	for _, unit := range units[1:] {
+		out = appendUnit(out, rune(unit))
+	}
+	return string(out)
+}

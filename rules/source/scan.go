@@ -1,0 +1,236 @@
+package source
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+const (
+	// maxChain bounds the operators in one expression, each of which is a level of its tree.
+	maxChain = 4096
+	// maxArrowDepth bounds arrow functions inside the parameters of arrow functions. The parser
+	// reads such parameters twice, so each level doubles its work.
+	maxArrowDepth = 4
+)
+
+// scanner is a light pass over code before the parser sees it. It finds the comments, which the
+// parser drops, and refuses the shapes on which the parser or a walk of its tree is not linear.
+type scanner struct {
+	text     string
+	at       int
+	comments []Span
+	open     []bracket
+	chain    int  // operators in the expressions now open
+	operand  bool // the last token ended a value, so a slash divides
+	previous string
+	closed   bracket // the last one
+}
+
+type bracket struct {
+	kind       byte // '(', '[', '{', or '`' for a template's ${
+	chain      int  // the scanner's count outside this bracket
+	arrowDepth int  // of the deepest arrow parameter list inside
+	statement  bool // a block, or the head of an if or a loop: a statement follows, not an operator
+}
+
+func scanCode(text string, from int) ([]Span, *Problem) {
+	s := scanner{text: text, at: from, open: []bracket{{}}, previous: ";"}
+	for s.at < len(text) {
+		start := s.at
+		if !s.skipTrivia() {
+			s.token()
+			s.previous = text[start:s.at]
+		}
+		switch {
+		case len(s.open) > maxDepth+1:
+			return nil, tooDeep(start)
+		case s.chain > maxChain:
+			return nil, unreadable(Span{start, s.at}, "an expression has more than the limit of %d operators", maxChain)
+		case s.top().arrowDepth > maxArrowDepth:
+			return nil, unreadable(Span{start, s.at}, "arrow functions are nested in parameter defaults deeper than the limit of %d levels", maxArrowDepth)
+		}
+	}
+	return s.comments, nil
+}
+
+func (s *scanner) top() *bracket { return &s.open[len(s.open)-1] }
+
+func (s *scanner) skipTrivia() bool {
+	start := s.at
+	for s.at < len(s.text) && s.text[s.at] <= ' ' {
+		s.at++
+	}
+	if s.at > start {
+		return true
+	}
+	if s.text[s.at] >= utf8.RuneSelf {
+		if r, size := utf8.DecodeRuneInString(s.text[s.at:]); unicode.IsSpace(r) || r == '\ufeff' {
+			s.at += size
+		}
+	} else if end, _ := commentEnd(s.text, s.at); end > s.at {
+		s.comments = append(s.comments, Span{s.at, end})
+		s.at = end
+	}
+	return s.at > start
+}
+
+func (s *scanner) token() {
+	c := s.text[s.at]
+	if isNameByte(c) || c >= utf8.RuneSelf {
+		s.word()
+		return
+	}
+	s.at++
+	switch {
+	case c == '\'' || c == '"':
+		s.skipQuoted(c)
+	case c == '/' && !s.operand:
+		s.skipQuoted(c)
+	case c == '`':
+		s.chain++
+		s.template()
+	case c == '(' || c == '[' || c == '{':
+		s.push(c)
+	case c == ')' || c == ']' || c == '}':
+		s.pop()
+	case c == ',' || c == ';':
+		s.chain, s.operand = s.top().chain, false
+	default:
+		s.operator(c)
+	}
+}
+
+func (s *scanner) word() {
+	start := s.at
+	for s.at < len(s.text) {
+		r, size := rune(s.text[s.at]), 1
+		if r >= utf8.RuneSelf {
+			r, size = utf8.DecodeRuneInString(s.text[s.at:])
+		}
+		if r < utf8.RuneSelf && !isNameByte(byte(r)) || unicode.IsSpace(r) || r == '\ufeff' {
+			break
+		}
+		s.at += size
+	}
+	if s.previous != "." {
+		switch s.text[start:s.at] {
+		case "in", "instanceof", "typeof", "void", "delete", "new", "await", "yield":
+			s.chain++
+			s.operand = false
+			return
+		case "return", "case", "else", "do", "throw", "default":
+			s.chain, s.operand = s.top().chain, false
+			return
+		}
+	}
+	if s.operand || s.previous == "}" {
+		s.chain = s.top().chain // two values in a row: a new statement, with no semicolon
+	}
+	s.operand = true
+}
+
+func (s *scanner) operator(c byte) {
+	s.chain++
+	switch rest := s.text[s.at:]; {
+	case c == '=' && strings.HasPrefix(rest, ">"):
+		s.at++
+		if s.previous == ")" {
+			s.top().arrowDepth = max(s.top().arrowDepth, s.closed.arrowDepth+1)
+		}
+	case (c == '+' || c == '-') && rest != "" && rest[0] == c:
+		s.at++
+		return // i++ leaves a value, ++i still needs one
+	}
+	s.operand = false
+}
+
+func (s *scanner) push(kind byte) {
+	if s.operand {
+		s.chain++
+	}
+	b := bracket{kind: kind, chain: s.chain}
+	switch s.previous {
+	case "if", "while", "for", "with":
+		b.statement = kind == '('
+	case ")", ";", "{", "}", "=>", "else", "try", "finally", "do":
+		b.statement = kind == '{'
+	}
+	s.open = append(s.open, b)
+	s.operand = false
+}
+
+func (s *scanner) pop() {
+	if len(s.open) == 1 {
+		return
+	}
+	s.closed = *s.top()
+	s.open = s.open[:len(s.open)-1]
+	s.top().arrowDepth = max(s.top().arrowDepth, s.closed.arrowDepth)
+	s.chain, s.operand = s.closed.chain, !s.closed.statement
+	if s.closed.kind == '`' {
+		s.template()
+	}
+}
+
+// skipQuoted passes over the rest of a string or a regular expression.
+func (s *scanner) skipQuoted(quote byte) {
+	s.operand = true
+	for inClass := false; s.at < len(s.text); {
+		c := s.text[s.at]
+		s.at++
+		switch {
+		case c == '\\' && strings.HasPrefix(s.text[s.at:], "\r\n"):
+			s.at += 2
+		case c == '\\':
+			s.at = min(s.at+1, len(s.text))
+		case c == '\n' || c == '\r' || c == quote && !inClass:
+			return
+		case quote == '/' && (c == '[' || c == ']'):
+			inClass = c == '['
+		}
+	}
+}
+
+// template passes over a template's text, up to its end or its next ${.
+func (s *scanner) template() {
+	s.operand = true
+	for s.at < len(s.text) {
+		c := s.text[s.at]
+		s.at++
+		switch {
+		case c == '\\':
+			s.at = min(s.at+1, len(s.text))
+		case c == '`':
+			return
+		case c == '$' && strings.HasPrefix(s.text[s.at:], "{"):
+			s.at++
+			s.operand = false
+			s.push('`')
+			return
+		}
+	}
+}
+
+// commentEnd returns the end of the comment at an offset, or that offset if none starts there.
+func commentEnd(text string, at int) (end int, closed bool) {
+	switch {
+	case strings.HasPrefix(text[at:], "//"):
+		return lineEnd(text, at), true
+	case strings.HasPrefix(text[at:], "/*"):
+		if n := strings.Index(text[at+2:], "*/"); n >= 0 {
+			return at + 2 + n + 2, true
+		}
+		return len(text), false
+	}
+	return at, false
+}
+
+func lineEnd(text string, at int) int {
+	for ; at < len(text); at++ {
+		if c := text[at]; c == '\n' || c == '\r' || c == 0xE2 && (strings.HasPrefix(text[at:], "\u2028") || strings.HasPrefix(text[at:], "\u2029")) {
+			break
+		}
+	}
+	return at
+}

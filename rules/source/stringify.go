@@ -1,0 +1,80 @@
+package source
+
+import (
+	"cmp"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+)
+
+// stringifier is JSON.stringify for known values.
+type stringifier struct {
+	out    []byte
+	indent string
+}
+
+// write reports false where JavaScript would run code or throw, or the text outgrows the limit.
+func (s *stringifier) write(v *Value, depth int) bool {
+	if v.Kind == Unknown || v.Kind == BigInt || v.Open || v.Get("toJSON") != nil || len(s.out) > MaxFileSize {
+		return false
+	}
+	switch v.Kind {
+	case Array:
+		return s.list("[]", len(v.Items), depth, func(i int) bool { return s.write(v.Items[i], depth+1) })
+	case Object, RegExp:
+		fields := enumerable(v)
+		return s.list("{}", len(fields), depth, func(i int) bool {
+			s.out = append(appendQuoted(s.out, fields[i].Key), ':')
+			if s.indent != "" {
+				s.out = append(s.out, ' ')
+			}
+			return s.write(fields[i].Value, depth+1)
+		})
+	default:
+		var isJSON bool
+		if s.out, isJSON = appendScalar(s.out, v); !isJSON {
+			s.out = append(s.out, "null"...)
+		}
+		return true
+	}
+}
+
+func (s *stringifier) list(brackets string, n, depth int, element func(int) bool) bool {
+	s.out = append(s.out, brackets[0])
+	for i := range n {
+		if i > 0 {
+			s.out = append(s.out, ',')
+		}
+		s.newline(depth + 1)
+		if !element(i) {
+			return false
+		}
+	}
+	if n > 0 {
+		s.newline(depth)
+	}
+	s.out = append(s.out, brackets[1])
+	return true
+}
+
+func (s *stringifier) newline(depth int) {
+	if s.indent != "" {
+		s.out = append(append(s.out, '\n'), strings.Repeat(s.indent, depth)...)
+	}
+}
+
+// enumerable lists the fields that JSON keeps, in JavaScript's order: integer keys first, ascending.
+func enumerable(v *Value) []Field {
+	fields := slices.DeleteFunc(slices.Clone(v.Fields), func(f Field) bool {
+		return f.Value.Kind == Undefined || f.Value.Kind == Function
+	})
+	rank := func(key string) uint64 {
+		if n, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(n, 10) == key {
+			return n
+		}
+		return math.MaxUint32
+	}
+	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(rank(a.Key), rank(b.Key)) })
+	return fields
+}

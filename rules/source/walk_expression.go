@@ -1,0 +1,266 @@
+package source
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
+)
+
+// use is what the expression around a name does with it.
+type use struct {
+	called, isNew bool
+	member        string
+	key           string // the property that a string is the value of
+}
+
+func (w *walker) expression(e ast.Expression) { w.used(e, use{}) }
+
+func (w *walker) expressions(list []ast.Expression) {
+	for _, e := range list {
+		w.expression(e)
+	}
+}
+
+func (w *walker) used(expression ast.Expression, u use) {
+	switch e := unwrap(expression).(type) {
+	case *ast.Identifier:
+		w.reference(e, u)
+	case *ast.StringLiteral:
+		w.addString(text(e.Value), w.span(e), u)
+	case *ast.TemplateLiteral:
+		w.template(e, u)
+	case *ast.DotExpression:
+		name := text(e.Identifier.Name)
+		w.used(e.Left, use{member: name})
+		w.addName(Name{Text: name, Span: w.span(&e.Identifier), Role: Property, Called: u.called, New: u.isNew, Member: u.member})
+	case *ast.BracketExpression:
+		w.used(e.Left, use{member: staticKey(e.Member)})
+		w.property(e.Member, u)
+	case *ast.PrivateDotExpression:
+		w.expression(e.Left)
+	case *ast.CallExpression:
+		w.call(e)
+	case *ast.NewExpression:
+		w.used(e.Callee, use{called: true, isNew: true})
+		w.expressions(e.ArgumentList)
+	case *ast.AssignExpression:
+		w.assignTo(e.Left)
+		path, _ := memberPath(e.Left)
+		w.used(e.Right, use{key: last(path)})
+	case *ast.UnaryExpression:
+		if e.Operator == token.DELETE || e.Operator == token.INCREMENT || e.Operator == token.DECREMENT {
+			w.assignTo(e.Operand)
+		} else {
+			w.expression(e.Operand)
+		}
+	case *ast.BinaryExpression:
+		w.used(e.Left, use{key: u.key})
+		w.expression(e.Right)
+	case *ast.ConditionalExpression:
+		w.expressions([]ast.Expression{e.Test, e.Consequent, e.Alternate})
+	case *ast.SequenceExpression:
+		w.expressions(e.Sequence[:len(e.Sequence)-1])
+		w.used(e.Sequence[len(e.Sequence)-1], u)
+	default:
+		w.compound(e)
+	}
+}
+
+func (w *walker) compound(expression ast.Expression) {
+	switch e := expression.(type) {
+	case *ast.ArrayLiteral:
+		w.expressions(e.Value)
+	case *ast.ObjectLiteral:
+		for _, property := range e.Value {
+			w.compound(property)
+		}
+	case *ast.PropertyKeyed:
+		w.key(e.Key, e.Computed)
+		w.used(e.Value, use{key: staticKey(e.Key)})
+	case *ast.PropertyShort:
+		if e.Initializer != nil {
+			w.refuseSyntax(w.span(&e.Name), `a property takes ":" before its value, not "="`)
+		}
+		w.reference(&e.Name, use{})
+	case *ast.SpreadElement:
+		w.expression(e.Expression)
+	case *ast.AwaitExpression:
+		w.file.Code.Awaits = append(w.file.Code.Awaits, Span{w.offset(e.Await), w.offset(e.Await) + len("await")})
+		w.expression(e.Argument)
+	case *ast.YieldExpression:
+		w.expression(e.Argument)
+	case *ast.FunctionLiteral:
+		w.enter()
+		w.declareTarget(e.Name, e, false)
+		w.function(e, e.ParameterList, e.DeclarationList, e.Body)
+		w.leave()
+	case *ast.ArrowFunctionLiteral:
+		w.function(e, e.ParameterList, e.DeclarationList, e.Body)
+	case *ast.ClassLiteral:
+		w.class(e)
+	}
+}
+
+// unwrap looks through the nodes that mark `?.`.
+func unwrap(e ast.Expression) ast.Expression {
+	for {
+		switch wrapper := e.(type) {
+		case *ast.OptionalChain:
+			e = wrapper.Expression
+		case *ast.Optional:
+			e = wrapper.Expression
+		default:
+			return e
+		}
+	}
+}
+
+func (w *walker) addName(n Name) { w.file.Code.Names = append(w.file.Code.Names, n) }
+
+func (w *walker) addString(s string, at Span, u use) {
+	w.file.Code.Strings = append(w.file.Code.Strings, Literal{Text: s, Span: at, Key: u.key})
+}
+
+func (w *walker) reference(id *ast.Identifier, u use) {
+	n := Name{Text: text(id.Name), Span: w.span(id), Called: u.called, New: u.isNew, Member: u.member}
+	if n.binding = w.scope.lookup(n.Text); n.binding != nil {
+		n.Role, n.Declaration = Bound, n.binding.declaration
+	}
+	w.addName(n)
+}
+
+func (w *walker) property(key ast.Expression, u use) {
+	if name := staticKey(key); name != "" {
+		w.addName(Name{Text: name, Span: w.span(key), Role: Property, Called: u.called, New: u.isNew, Member: u.member})
+	} else {
+		w.expression(key)
+	}
+}
+
+func (w *walker) key(key ast.Expression, computed bool) {
+	if computed {
+		w.expression(key)
+	}
+}
+
+// staticKey is the text of a string or of a template with no ${}, and "" for anything else.
+func staticKey(e ast.Expression) string {
+	switch e := e.(type) {
+	case *ast.StringLiteral:
+		return text(e.Value)
+	case *ast.TemplateLiteral:
+		if e.Tag == nil && len(e.Elements) == 1 {
+			return text(e.Elements[0].Parsed)
+		}
+	}
+	return ""
+}
+
+func (w *walker) template(t *ast.TemplateLiteral, u use) {
+	parts := make([]string, len(t.Elements))
+	for i, element := range t.Elements {
+		parts[i] = text(element.Parsed)
+	}
+	w.used(t.Tag, use{called: true})
+	w.addString(strings.Join(parts, "${}"), Span{w.offset(t.OpenQuote), w.offset(t.CloseQuote) + 1}, u)
+	w.expressions(t.Expressions)
+}
+
+func (w *walker) call(c *ast.CallExpression) {
+	if _, isImport := c.Callee.(*ast.DynamicImportExpression); isImport {
+		at := strings.LastIndex(w.file.Text[:w.offset(c.LeftParenthesis)], "import")
+		w.file.Code.Imports = append(w.file.Code.Imports, Import{
+			Specifier: staticKey(c.ArgumentList[0]), Span: Span{at, at + len("import")}, Dynamic: true,
+		})
+	}
+	w.noteChangesBy(c)
+	w.used(c.Callee, use{called: true})
+	w.expressions(c.ArgumentList)
+}
+
+// assignTo walks the target of an assignment, and notes what it changes.
+func (w *walker) assignTo(target ast.Expression) {
+	targetNames(target, func(id *ast.Identifier) {
+		if b := w.scope.lookup(text(id.Name)); b != nil {
+			b.reassigned = true
+		}
+	})
+	if _, isPattern := target.(ast.Pattern); isPattern {
+		w.pattern(target)
+		return
+	}
+	if path, root := memberPath(target); len(path) > 0 {
+		w.noteChange(root, path)
+	}
+	w.expression(target)
+}
+
+func (w *walker) noteChangesBy(c *ast.CallExpression) {
+	path, root := memberPath(c.Callee)
+	method, owner := last(path), ""
+	if root != nil {
+		owner = text(root.Name)
+	}
+	switch {
+	case owner == "console", owner == "JSON", owner == "Object" && (method == "freeze" || method == "keys"):
+	case (owner == "Object" || owner == "Reflect") && len(c.ArgumentList) > 0 &&
+		slices.Contains([]string{"assign", "defineProperty", "defineProperties", "set", "deleteProperty"}, method):
+		target, base := memberPath(c.ArgumentList[0])
+		w.noteChange(base, append(target, ""))
+	case slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill"}, method),
+		method == "forEach" && w.effect:
+		w.noteChange(root, append(path[:len(path)-1], ""))
+	default:
+		for _, argument := range c.ArgumentList {
+			w.escapes(argument)
+		}
+	}
+}
+
+// escapes notes a value that top-level code hands to something which may change any part of it.
+func (w *walker) escapes(e ast.Expression) {
+	if w.effect {
+		path, root := memberPath(e)
+		w.noteChange(root, append(path, "", ""))
+	}
+}
+
+func (w *walker) noteChange(root *ast.Identifier, path []string) {
+	if root == nil {
+		return
+	}
+	b := w.scope.lookup(text(root.Name))
+	// Deeper scopes are a handler's own variables, which no export is built from.
+	if b == nil || b.scope.function > 1 {
+		return
+	}
+	if len(b.changes) == 0 {
+		w.changed = append(w.changed, b)
+	}
+	b.changes = append(b.changes, change{path: path, at: w.span(root)})
+}
+
+// memberPath splits a.b[c].d into its keys, with "" for a computed one, and its first name if it has one.
+func memberPath(e ast.Expression) (path []string, root *ast.Identifier) {
+	for {
+		switch member := unwrap(e).(type) {
+		case *ast.DotExpression:
+			path, e = append(path, text(member.Identifier.Name)), member.Left
+		case *ast.BracketExpression:
+			path, e = append(path, staticKey(member.Member)), member.Left
+		default:
+			slices.Reverse(path)
+			root, _ = member.(*ast.Identifier)
+			return path, root
+		}
+	}
+}
+
+func last(path []string) string {
+	if len(path) == 0 {
+		return ""
+	}
+	return path[len(path)-1]
+}
