@@ -1,0 +1,173 @@
+package catalog
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"unsafe"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// DirEntry is a name in a folder.
+type DirEntry struct {
+	Name  string
+	IsDir bool
+}
+
+// listing is a folder's entries, sorted by name. Links are apart: each user decides which to follow.
+type listing struct {
+	entries []DirEntry
+	links   []string
+	err     error
+}
+
+// Read returns a file's text. It refuses what is not a regular file, or is past the size limit.
+func (r *Resolver) Read(path string) (string, error) {
+	r.note(path)
+	if text, ok := r.shared.overlay[path]; ok {
+		return text, nil
+	}
+	// Without O_NONBLOCK, opening a named pipe waits for a writer.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
+	if err != nil {
+		return "", err
+	}
+	defer f.Close() //nolint:errcheck // nothing was written
+	info, err := f.Stat()
+	switch {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", &fs.PathError{Op: "read", Path: path, Err: errors.New("it is not a regular file")}
+	case info.Size() > source.MaxFileSize:
+		return "", &fs.PathError{Op: "read", Path: path, Err: fmt.Errorf("it is larger than the limit of %d MiB", source.MaxFileSize>>20)}
+	}
+	data := make([]byte, info.Size())
+	if _, err := io.ReadFull(f, data); err != nil {
+		return "", &fs.PathError{Op: "read", Path: path, Err: err}
+	}
+	return unsafe.String(unsafe.SliceData(data), len(data)), nil // nothing else holds data
+}
+
+// cause drops the operation and the absolute path from a file error.
+func cause(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}
+
+// List returns a folder's entries sorted by name, and none if it cannot be read. A link counts as
+// what it points at, unless it leads out of its root. Do not change the result.
+func (r *Resolver) List(dir string) []DirEntry {
+	l := r.listing(dir)
+	if len(l.links) == 0 {
+		return l.entries
+	}
+	type key string
+	return Memo(r, key(dir), func(r *Resolver) []DirEntry {
+		root := cmp.Or(r.Locate(filepath.Join(dir, "file")).Root, dir)
+		if isSide(filepath.Base(root)) {
+			root = filepath.Dir(root)
+		}
+		entries := slices.Clone(l.entries)
+		for _, name := range l.links {
+			if info, inside, _ := follow(filepath.Join(dir, name), root); inside {
+				entries = append(entries, DirEntry{name, info.IsDir()})
+			}
+		}
+		slices.SortFunc(entries, byName)
+		return entries
+	})
+}
+
+// IsFile reports whether a file exists under exactly this name, whatever the system does with case.
+func (r *Resolver) IsFile(path string) bool {
+	entry, ok := r.entry(path)
+	return ok && !entry.IsDir
+}
+
+// IsDir is [Resolver.IsFile] for a folder.
+func (r *Resolver) IsDir(path string) bool {
+	entry, ok := r.entry(path)
+	return ok && entry.IsDir
+}
+
+func (r *Resolver) entry(path string) (DirEntry, bool) {
+	entries := r.List(filepath.Dir(path))
+	if i, ok := slices.BinarySearchFunc(entries, DirEntry{Name: filepath.Base(path)}, byName); ok {
+		return entries[i], true
+	}
+	return DirEntry{}, false
+}
+
+func byName(a, b DirEntry) int { return strings.Compare(a.Name, b.Name) }
+
+func (r *Resolver) listing(dir string) listing {
+	type key string
+	return Memo(r, key(dir), func(r *Resolver) listing {
+		r.note(dir)
+		found, err := os.ReadDir(dir)
+		l := listing{entries: make([]DirEntry, 0, len(found)), err: err}
+		for _, entry := range found {
+			if entry.Type()&fs.ModeSymlink != 0 {
+				l.links = append(l.links, entry.Name())
+			} else {
+				l.entries = append(l.entries, DirEntry{entry.Name(), entry.IsDir()})
+			}
+		}
+		for path := range r.shared.overlay {
+			if below, ok := strings.CutPrefix(path, dir+string(filepath.Separator)); ok {
+				name, _, isDir := strings.Cut(below, string(filepath.Separator))
+				if i, listed := slices.BinarySearchFunc(l.entries, DirEntry{Name: name}, byName); !listed && !slices.Contains(l.links, name) {
+					l.entries, l.err = slices.Insert(l.entries, i, DirEntry{name, isDir}), nil
+				}
+			}
+		}
+		return l
+	})
+}
+
+// follow resolves a link, and reports whether its target is inside tree.
+func follow(link, tree string) (target fs.FileInfo, inside bool, err error) {
+	realTarget, err := filepath.EvalSymlinks(link)
+	if err != nil {
+		return nil, false, err
+	}
+	realTree, err := filepath.EvalSymlinks(tree)
+	if err != nil {
+		return nil, false, err
+	}
+	target, err = os.Stat(realTarget)
+	return target, err == nil && isWithin(realTree, realTarget), err
+}
+
+func isWithin(dir, path string) bool {
+	relative, err := filepath.Rel(dir, path)
+	return err == nil && filepath.IsLocal(relative)
+}
+
+func isRepository(dir string) bool {
+	_, err := os.Lstat(filepath.Join(dir, ".git"))
+	return err == nil
+}
+
+// RepositoryRoot is the top of the git work tree at or above an absolute folder, or empty.
+func RepositoryRoot(dir string) string {
+	for !isRepository(dir) {
+		parent := filepath.Dir(dir)
+		if parent == dir {
+			return ""
+		}
+		dir = parent
+	}
+	return dir
+}

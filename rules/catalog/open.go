@@ -1,0 +1,89 @@
+package catalog
+
+import (
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Open reads and parses a file, and corrects a module's kind by what it exports.
+// A file that cannot be read is [source.File.Broken].
+func (r *Resolver) Open(p Place) (Place, *source.File) {
+	r.note(p.Path)
+	if held, ok := r.shared.held.Load(p.Path); ok {
+		opened := held.(openFile)
+		return opened.place, opened.file
+	}
+	text, err := r.Read(p.Path)
+	if err != nil {
+		problem := source.Problem{Kind: source.Unreadable, Message: "the file cannot be read: " + cause(err).Error()}
+		return p, &source.File{Problems: []source.Problem{problem}}
+	}
+	ext := filepath.Ext(p.Path)
+	switch {
+	case ext == ".mjs" && (p.Kind != Script || strings.Contains(text, "export") && flowExport().MatchString(text)):
+		file := source.Parse(source.Module, text)
+		return identify(p, file), file
+	case p.Kind == Script || p.Kind == Removed:
+		return p, source.Parse(source.PlainText, text)
+	case ext == ".json":
+		return p, source.Parse(source.JSON, text)
+	case ext == ".md":
+		return p, source.Parse(source.Markdown, text)
+	}
+	return p, source.Parse(source.PlainText, text)
+}
+
+// Parse is [Resolver.Open] for a path. Keep only a summary of the result: see [Memo].
+func (r *Resolver) Parse(path string) (Place, *source.File) { return r.Open(r.Locate(path)) }
+
+type openFile struct {
+	place Place
+	file  *source.File
+}
+
+// Hold makes Open return a file that is already parsed, until release is called. The driver holds
+// the files of one folder while it checks them, so that rules which compare them parse none twice.
+func (r *Resolver) Hold(p Place, file *source.File) (release func()) {
+	r.shared.held.Store(p.Path, openFile{p, file})
+	return func() { r.shared.held.Delete(p.Path) }
+}
+
+var flowExport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`export\s*(?:(?:const|let|var)\s+|\{[^}]*\b)(main|skill|selection)\b`)
+})
+
+func identify(p Place, file *source.File) Place {
+	if p.History {
+		return p
+	}
+	byExport := map[string]Kind{"main": Schema, "skill": Skill, "selection": ModuleSelection}
+	if file.Broken() {
+		// A lone module that does not parse is ours only if it plainly meant to be.
+		if p.Kind == Script && (strings.Contains(file.Text, "namespace") || strings.Contains(file.Text, "flowmcp/")) {
+			p.Kind = byExport[flowExport().FindStringSubmatch(file.Text)[1]]
+		}
+		return p
+	}
+	for _, name := range []string{"main", "skill", "selection"} {
+		if v := file.Exports.Get(name); v != nil && (p.Kind != Script || looksLikeFlowMCP(v)) {
+			p.Kind = byExport[name]
+			return p
+		}
+	}
+	// Agents, prompts and shared lists are FlowMCP's too, but have no rules here.
+	if slices.ContainsFunc([]string{"agent", "prompt", "content", "list"}, func(name string) bool { return file.Exports.Get(name) != nil }) {
+		p.Kind = Script
+	}
+	return p
+}
+
+// looksLikeFlowMCP tells a schema from any other program that exports a main.
+func looksLikeFlowMCP(v *source.Value) bool {
+	return slices.ContainsFunc([]string{"namespace", "tools", "routes", "whenToUse"}, func(key string) bool { return v.Get(key) != nil }) ||
+		strings.HasPrefix(v.Get("version").Text(), "flowmcp")
+}

@@ -1,0 +1,93 @@
+package catalog
+
+import (
+	"maps"
+	"slices"
+	"sync"
+)
+
+// Resolver is how a rule sees other files. It reads lazily, remembers folders and summaries, and
+// is safe for concurrent use. It takes the files as unchanging: make a new one for each run.
+type Resolver struct {
+	shared *shared
+	reads  *readSet // nil unless tracking
+}
+
+type shared struct {
+	overlay map[string]string
+	memos   sync.Map // key to *memo
+	held    sync.Map // path to openFile
+}
+
+type memo struct {
+	once     sync.Once
+	value    any
+	reads    []string
+	panicked any
+}
+
+type readSet struct {
+	sync.Mutex
+	paths map[string]bool
+}
+
+// NewResolver reads from disk, with the texts in overlay, by absolute path, laid over it.
+func NewResolver(overlay map[string]string) *Resolver {
+	return &Resolver{shared: &shared{overlay: overlay}}
+}
+
+// Tracking returns a view of r that records what is read through it.
+func (r *Resolver) Tracking() *Resolver {
+	return &Resolver{shared: r.shared, reads: &readSet{paths: map[string]bool{}}}
+}
+
+// IsTracking reports whether r came from [Resolver.Tracking].
+func (r *Resolver) IsTracking() bool { return r.reads != nil }
+
+// Reads lists the files read and the folders listed through a tracking resolver. It is complete
+// only if every view of the same resolver is tracking.
+func (r *Resolver) Reads() []string {
+	if r.reads == nil {
+		return nil
+	}
+	r.reads.Lock()
+	defer r.reads.Unlock()
+	return slices.Sorted(maps.Keys(r.reads.paths))
+}
+
+func (r *Resolver) note(paths ...string) {
+	if r.reads == nil {
+		return
+	}
+	r.reads.Lock()
+	defer r.reads.Unlock()
+	for _, path := range paths {
+		r.reads.paths[path] = true
+	}
+}
+
+// Memo computes a summary once for each key, which should be of a type of the caller's own.
+// compute must read through the resolver that it is given, and must not ask for its own key.
+// A summary lives as long as the run: keep no tree in it, and strings.Clone text from a file.
+func Memo[T any](r *Resolver, key any, compute func(*Resolver) T) T {
+	stored, ok := r.shared.memos.Load(key)
+	if !ok {
+		stored, _ = r.shared.memos.LoadOrStore(key, &memo{})
+	}
+	m := stored.(*memo)
+	m.once.Do(func() {
+		defer func() { m.panicked = recover() }()
+		view := r
+		if r.reads != nil {
+			view = r.Tracking()
+		}
+		m.value = compute(view)
+		m.reads = view.Reads()
+	})
+	if m.panicked != nil {
+		panic(m.panicked)
+	}
+	r.note(m.reads...)
+	value, _ := m.value.(T)
+	return value
+}
