@@ -1,0 +1,69 @@
+// Package atomicfile writes files so that a reader, or a crash, sees all of a write or none of it.
+package atomicfile
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// Replace writes a file, new or not. An existing one keeps its mode. A link is refused, as
+// writing would either go through it or destroy it.
+func Replace(path string, data []byte) error {
+	existing, err := os.Lstat(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case existing.Mode()&fs.ModeSymlink != 0:
+		return fmt.Errorf("%s is a symbolic link, which flowvet does not write through", path)
+	case !existing.Mode().IsRegular():
+		return fmt.Errorf("%s is not a regular file", path)
+	}
+	return publish(path, data, func(staged string) error {
+		if existing != nil {
+			if err := os.Chmod(staged, existing.Mode()); err != nil {
+				return err
+			}
+		}
+		return os.Rename(staged, path)
+	})
+}
+
+// Create writes a new file. If path exists, the error is fs.ErrExist and nothing changes.
+func Create(path string, data []byte) error {
+	return publish(path, data, func(staged string) error {
+		err := os.Link(staged, path)
+		if err == nil || errors.Is(err, fs.ErrExist) {
+			return err
+		}
+		// Some file systems have no hard links. There, exclusion rests on the caller's lock.
+		if _, err := os.Lstat(path); err == nil {
+			return fs.ErrExist
+		}
+		return os.Rename(staged, path)
+	})
+}
+
+// publish stages data beside path, under a name that no reader takes for content.
+func publish(path string, data []byte, move func(staged string) error) error {
+	staged := filepath.Join(filepath.Dir(path), ".flowvet-"+rand.Text()[:12]+".tmp")
+	f, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err == nil {
+		defer os.Remove(staged) //nolint:errcheck // already gone after a rename
+		_, err = f.Write(data)
+		if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
+			err = move(staged)
+		}
+	}
+	if err == nil {
+		return nil
+	}
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause // without the staged name
+	}
+	return &fs.PathError{Op: "write", Path: path, Err: err}
+}

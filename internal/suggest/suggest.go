@@ -1,0 +1,58 @@
+// Package suggest finds the name that a misspelt one was meant to be.
+package suggest
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Nearest returns the candidate closest to word, if one is close enough to be a slip.
+// Of equally close ones it returns the first.
+func Nearest(word string, candidates []string) (string, bool) {
+	const longest = 128
+	if len(word) > longest {
+		return "", false
+	}
+	lower := strings.ToLower(word)
+	best, limit := "", min(max(len(word)/3, 1), 4)
+	for _, candidate := range candidates {
+		if candidate == word || len(candidate) > len(word)+limit || len(word) > len(candidate)+limit {
+			continue
+		}
+		if d := distance(lower, strings.ToLower(candidate)); d <= limit {
+			best, limit = candidate, d-1
+		}
+	}
+	return best, best != ""
+}
+
+// Hint is `; did you mean "x"?` for the end of a message, or empty.
+func Hint(word string, candidates []string) string {
+	if nearest, ok := Nearest(word, candidates); ok {
+		return "; did you mean " + strconv.Quote(nearest) + "?"
+	}
+	return ""
+}
+
+// distance counts insertions, deletions, substitutions and swaps of neighbours.
+func distance(a, b string) int {
+	width := len(b) + 1
+	rows := make([]int, 3*width)
+	older, previous, row := rows[:width], rows[width:2*width], rows[2*width:]
+	for j := range previous {
+		previous[j] = j
+	}
+	for i := 1; i <= len(a); i++ {
+		row[0] = i
+		for j := 1; j <= len(b); j++ {
+			row[j] = min(previous[j], row[j-1], previous[j-1]) + 1
+			if a[i-1] == b[j-1] {
+				row[j] = previous[j-1]
+			} else if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				row[j] = min(row[j], older[j-2]+1)
+			}
+		}
+		older, previous, row = previous, row, older
+	}
+	return previous[len(b)]
+}

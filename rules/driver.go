@@ -1,0 +1,186 @@
+package rules
+
+import (
+	"fmt"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Driver runs checks over files, in parallel, with a stable order.
+type Driver struct {
+	Checks []*Check
+	// Settings gives the settings for a file, and must be safe for concurrent use.
+	// If it is nil, or returns nil, the rules have their defaults.
+	Settings func(path string) *Settings
+	Anchors  bool // fill in Finding.Anchor
+}
+
+// Settings say how the rules apply to a file.
+type Settings struct {
+	Severities map[string]Severity // by code, where they are not the default
+	Options    Options
+}
+
+// Severity gives a rule's severity under these settings, which may be nil.
+func (s *Settings) Severity(rule *Rule) Severity {
+	if s != nil {
+		if severity, ok := s.Severities[rule.Code]; ok {
+			return severity
+		}
+	}
+	return rule.Severity
+}
+
+// Result is the outcome of a run.
+type Result struct {
+	Findings   []Finding
+	Files      int // the FlowMCP files that were checked
+	Suppressed int
+	// Errors are the folders that could not be read and the checks that failed. The findings of
+	// all else stand.
+	Errors []error
+	// Reads gives, for each file, the other paths that its findings depend on. It is filled only
+	// for a tracking resolver.
+	Reads map[string][]string
+}
+
+// Run checks the files of a walk. It fails only if the checks are not well formed.
+func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result, error) {
+	byCode, err := index(d.Checks)
+	if err != nil {
+		return nil, err
+	}
+	r := run{Driver: d, resolver: resolver, found: found, byCode: byCode, outcomes: make([]outcome, len(found.Files))}
+	batches := batchesOf(found.Files)
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(batches)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(batches)); i = next.Add(1) - 1 {
+				r.batch(batches[i][0], batches[i][1])
+			}
+		})
+	}
+	workers.Wait()
+	return r.result(), nil
+}
+
+func index(checks []*Check) (map[string]*Rule, error) {
+	byCode := map[string]*Rule{}
+	var analyzers []*analysis.Analyzer
+	for _, check := range checks {
+		if check.Analyzer != nil {
+			analyzers = append(analyzers, check.Analyzer)
+		}
+		for _, rule := range check.Rules {
+			if other := byCode[rule.Code]; other != nil && other != rule {
+				return nil, fmt.Errorf("the rules %s and %s both have the code %s", other.Name, rule.Name, rule.Code)
+			}
+			byCode[rule.Code] = rule
+		}
+	}
+	return byCode, analysis.Validate(analyzers)
+}
+
+// batchesOf cuts sorted files into index ranges, each within one namespace or selection.
+func batchesOf(files []catalog.Place) [][2]int {
+	const most = 64
+	var batches [][2]int
+	for from := 0; from < len(files); {
+		first, to := &files[from], from+1
+		for to < len(files) && to-from < most && first.Root != "" &&
+			files[to].Root == first.Root && files[to].Namespace == first.Namespace && files[to].Selection == first.Selection {
+			to++
+		}
+		batches = append(batches, [2]int{from, to})
+		from = to
+	}
+	return batches
+}
+
+type run struct {
+	*Driver
+	resolver *catalog.Resolver
+	found    *catalog.Found
+	byCode   map[string]*Rule
+	outcomes []outcome
+}
+
+type outcome struct {
+	findings   []Finding
+	errors     []error
+	reads      []string
+	suppressed int
+	counted    bool
+}
+
+// batch parses neighbours before it checks any, as rules compare them, and then drops their trees.
+func (r *run) batch(from, to int) {
+	const mostBytes = 2 << 20
+	for from < to {
+		var passes []*filePass
+		var releases []func()
+		for size := 0; from < to && size < mostBytes; from++ {
+			p := r.open(r.found.Files[from], &r.outcomes[from])
+			if p.file.Kind != catalog.Script && !p.superseded {
+				releases = append(releases, r.resolver.Hold(p.file.Place, p.file.File))
+			}
+			passes = append(passes, p)
+			size += len(p.file.Text)
+		}
+		for _, p := range passes {
+			p.check()
+		}
+		for _, release := range releases {
+			release()
+		}
+	}
+}
+
+func (r *run) open(place catalog.Place, into *outcome) *filePass {
+	p := &filePass{run: r, outcome: into, file: &File{Place: place, Resolver: r.resolver}}
+	if r.resolver.IsTracking() {
+		p.file.Resolver = r.resolver.Tracking()
+	}
+	resolver := p.file.Resolver
+	p.superseded = resolver.Superseded(place)
+	switch {
+	case p.superseded && place.Kind == catalog.Entry:
+		p.file.File = &source.File{}
+	case r.found.Strays[place.Path] && filepath.Ext(place.Path) == ".mjs":
+		text, _ := resolver.Read(place.Path) // a script that cannot be read has nothing to report
+		p.file.File = source.Parse(source.PlainText, text)
+	default:
+		p.file.Place, p.file.File = resolver.Open(place)
+	}
+	return p
+}
+
+func (r *run) result() *Result {
+	result := &Result{Errors: slices.Clone(r.found.Errors), Reads: map[string][]string{}}
+	total := 0
+	for i := range r.outcomes {
+		total += len(r.outcomes[i].findings)
+	}
+	result.Findings = make([]Finding, 0, total)
+	for i, o := range r.outcomes {
+		result.Findings = append(result.Findings, o.findings...)
+		result.Errors = append(result.Errors, o.errors...)
+		result.Suppressed += o.suppressed
+		if o.counted {
+			result.Files++
+		}
+		if o.reads != nil {
+			result.Reads[r.found.Files[i].Path] = o.reads
+		}
+	}
+	return result
+}

@@ -1,0 +1,169 @@
+package rules
+
+import (
+	"fmt"
+	"go/token"
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// filePass runs the checks on one file.
+type filePass struct {
+	*run
+	*outcome
+	file       *File
+	superseded bool
+	settings   *Settings
+
+	results map[*analysis.Analyzer]any
+	failed  map[*analysis.Analyzer]bool
+	lines   map[string]*source.Lines
+}
+
+func (p *filePass) check() {
+	f := p.file
+	if p.Settings != nil {
+		p.settings = p.Settings(f.Path)
+	}
+	if p.settings != nil {
+		f.Options = p.settings.Options
+	}
+	f.fset = token.NewFileSet()
+	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
+	p.results = map[*analysis.Analyzer]any{Input: f}
+	for _, check := range p.Checks {
+		if p.applies(check) {
+			p.analyze(check.Analyzer, check)
+		}
+	}
+	if f.Kind != catalog.Script && !p.superseded {
+		p.suppress()
+	}
+	Sort(p.findings)
+	// A constant that is used twice is judged twice, at one place.
+	p.findings = slices.CompactFunc(p.findings, func(a, b Finding) bool { return compare(&a, &b) == 0 })
+	if p.Anchors {
+		setAnchors(f.File, p.findings)
+	}
+	p.counted = f.Kind != catalog.Script || len(p.findings) > 0
+	p.reads = f.Resolver.Reads()
+}
+
+func (p *filePass) applies(check *Check) bool {
+	return check.Analyzer != nil && slices.Contains(check.Kinds, p.file.Kind) &&
+		(check.Superseded || !p.superseded) && (check.Broken || !p.file.Broken()) &&
+		slices.ContainsFunc(check.Rules, func(rule *Rule) bool { return p.settings.Severity(rule) != Off })
+}
+
+// analyze runs an analyzer once, after those that it requires, and reports whether it has a result.
+func (p *filePass) analyze(a *analysis.Analyzer, check *Check) bool {
+	if _, done := p.results[a]; done || p.failed[a] {
+		return done
+	}
+	for _, required := range a.Requires {
+		if !p.analyze(required, check) {
+			return false
+		}
+	}
+	result, err := p.call(a)
+	if err != nil {
+		if p.failed == nil {
+			p.failed = map[*analysis.Analyzer]bool{}
+		}
+		p.failed[a] = true
+		p.errors = append(p.errors, fmt.Errorf("rule %s (%s) failed on %s: %w", a.Name, codesOf(check), p.file.Path, err))
+		return false
+	}
+	p.results[a] = result
+	return true
+}
+
+func codesOf(check *Check) string {
+	codes := make([]string, len(check.Rules))
+	for i, rule := range check.Rules {
+		codes[i] = rule.Code
+	}
+	return strings.Join(codes, ", ")
+}
+
+func (p *filePass) call(a *analysis.Analyzer) (_ any, err error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			err = fmt.Errorf("panic: %v", cause)
+		}
+	}()
+	return a.Run(&analysis.Pass{
+		Analyzer: a, Fset: p.file.fset, OtherFiles: []string{p.file.Path}, ResultOf: p.results, Report: p.report,
+		ReadFile: func(path string) ([]byte, error) {
+			text, err := p.file.Resolver.Read(path)
+			return []byte(text), err
+		},
+	})
+}
+
+func (p *filePass) report(d analysis.Diagnostic) {
+	rule := p.byCode[d.Category]
+	if rule == nil {
+		panic(fmt.Sprintf("the code %q is in no check's Rules", d.Category))
+	}
+	_, at := p.resolve(d.Pos, d.End)
+	f := p.add(rule, at, d.Message)
+	if f == nil {
+		return
+	}
+	for _, related := range d.Related {
+		path, at := p.resolve(related.Pos, related.End)
+		f.Related = append(f.Related, Related{Location: locate(path, p.linesOf(path), at), Message: related.Message})
+	}
+	if p.file.History {
+		return
+	}
+	for _, suggested := range d.SuggestedFixes {
+		fix := Fix{Title: suggested.Message}
+		for _, edit := range suggested.TextEdits {
+			_, at := p.resolve(edit.Pos, edit.End)
+			place := locate(f.Path, p.linesOf(f.Path), at)
+			fix.Edits = append(fix.Edits, Edit{Start: place.Start, End: place.End, Text: string(edit.NewText)})
+		}
+		f.Fixes = append(f.Fixes, fix)
+	}
+}
+
+// add records a finding and returns it, or nil if its rule is off.
+func (p *filePass) add(rule *Rule, at source.Span, message string) *Finding {
+	severity := p.settings.Severity(rule)
+	if severity == Off {
+		return nil
+	}
+	f := newFinding(rule, p.file.Path, p.file.Text, p.linesOf(p.file.Path), at, message)
+	f.Severity = severity
+	p.findings = append(p.findings, f)
+	return &p.findings[len(p.findings)-1]
+}
+
+func (p *filePass) resolve(start, end token.Pos) (path string, at source.Span) {
+	in := p.file.fset.File(start)
+	if in == nil {
+		return p.file.Path, source.Span{}
+	}
+	return in.Name(), source.Span{Start: in.Offset(start), End: in.Offset(max(start, end))}
+}
+
+func (p *filePass) linesOf(path string) *source.Lines {
+	if p.lines[path] == nil {
+		text := p.file.Text
+		if path != p.file.Path {
+			text, _ = p.file.Resolver.Read(path) // if it cannot be read, the place is its start
+		}
+		if p.lines == nil {
+			p.lines = map[string]*source.Lines{}
+		}
+		p.lines[path] = source.NewLines(text)
+	}
+	return p.lines[path]
+}
