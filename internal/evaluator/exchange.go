@@ -1,0 +1,191 @@
+package evaluator
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/atomicfile"
+)
+
+// The files of one request. The prompt is there a second time for readers that stumble over a long JSON string.
+const (
+	requestSuffix = ".request.json"
+	promptSuffix  = ".prompt.md"
+	answerSuffix  = ".answer.json"
+)
+
+// Where the files of a request go once it is closed. Nothing is deleted: an answer cost someone work.
+const (
+	consumedFolder = "consumed"
+	outdatedFolder = "outdated"
+)
+
+const digestLength = 12
+
+// Waiting is the error of a request that has been written out and has no answer yet.
+type Waiting struct {
+	Request string // the path of its file
+}
+
+func (w *Waiting) Error() string { return "waiting for an answer to " + w.Request }
+
+// Exchange is an evaluator made of files in a folder, for an agent or a person. A file's name ends in
+// a digest of its request, so an answer can only ever be taken for the request that it was given to.
+type Exchange struct {
+	dir     string
+	consume bool
+}
+
+// NewEmitter returns an Exchange that writes requests and reads no answers.
+func NewEmitter(dir string) *Exchange {
+	return &Exchange{dir: dir}
+}
+
+// NewConsumer returns an Exchange that reads answers, and writes the requests that have none.
+func NewConsumer(dir string) (*Exchange, error) {
+	if _, err := os.ReadDir(dir); err != nil {
+		return nil, fmt.Errorf("--consume needs the folder that --emit wrote: %w", err)
+	}
+	return &Exchange{dir: dir, consume: true}, nil
+}
+
+// Dir is the folder of the files.
+func (e *Exchange) Dir() string { return e.dir }
+
+// Consumes reports whether answers are read.
+func (e *Exchange) Consumes() bool { return e.consume }
+
+// Identity has no fingerprint: anyone may have written an answer.
+func (e *Exchange) Identity() Identity { return Identity{Name: "answer-file"} }
+
+// Evaluate returns the request's answer file. Without one, it writes the request and returns a *Waiting.
+func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error) {
+	text, name, err := fileOf(request)
+	if err != nil {
+		return Output{}, err
+	}
+	outdated, err := e.setAsideOthers(name)
+	if err != nil {
+		return Output{}, err
+	}
+	base := filepath.Join(e.dir, name)
+	if e.consume {
+		answer, err := readAnswer(base + answerSuffix)
+		if !errors.Is(err, fs.ErrNotExist) {
+			return Output{Text: answer, Final: true}, err
+		}
+	}
+	if err := os.MkdirAll(e.dir, 0o777); err != nil {
+		return Output{}, err
+	}
+	// The request comes last, since that is the file that others watch for.
+	if err := errors.Join(atomicfile.Replace(base+promptSuffix, []byte(request.Prompt)), atomicfile.Replace(base+requestSuffix, text)); err != nil {
+		return Output{}, err
+	}
+	if e.consume && outdated != "" {
+		return Output{}, fail(OutOfDate, "what is asked has changed since %s was emitted; it is now in %s, and the request to answer is %s",
+			outdated, filepath.Join(e.dir, outdatedFolder), base+requestSuffix)
+	}
+	return Output{}, &Waiting{Request: base + requestSuffix}
+}
+
+// Answered reports whether the request has an answer file.
+func (e *Exchange) Answered(request *Request) bool {
+	_, name, err := fileOf(request)
+	if err != nil {
+		return false
+	}
+	_, err = os.Stat(filepath.Join(e.dir, name+answerSuffix))
+	return err == nil
+}
+
+// Close moves the files of a request whose answer has been stored, so that only open requests are in view.
+func (e *Exchange) Close(request *Request) error {
+	_, name, err := fileOf(request)
+	for _, suffix := range []string{requestSuffix, promptSuffix, answerSuffix} {
+		if err == nil {
+			err = e.move(name+suffix, consumedFolder)
+		}
+	}
+	return err
+}
+
+func fileOf(request *Request) (text []byte, name string, err error) {
+	text, err = encode(request, "  ")
+	sum := sha256.Sum256(append([]byte(request.Binding+"\x00"), text...))
+	return text, fmt.Sprintf("%s--%x", fileSafe(request.Subject), sum[:digestLength/2]), err
+}
+
+// fileSafe keeps a subject to one short path element. What had to be changed is made unique by a hash.
+func fileSafe(subject string) string {
+	const longest = 150
+	safe := strings.Map(func(r rune) rune {
+		if r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || r == '-' || r == '_' || r == '.' {
+			return r
+		}
+		return '_'
+	}, subject)
+	safe = strings.TrimLeft(safe[:min(len(safe), longest)], ".-")
+	if safe == subject {
+		return safe
+	}
+	sum := sha256.Sum256([]byte(subject))
+	return fmt.Sprintf("%s_%x", safe, sum[:4])
+}
+
+// setAsideOthers moves the files of earlier requests on the same subject. It names one that had an answer.
+func (e *Exchange) setAsideOthers(name string) (answered string, err error) {
+	files, err := os.ReadDir(e.dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", err
+	}
+	subject := name[:len(name)-digestLength]
+	for _, file := range files {
+		rest, sameSubject := strings.CutPrefix(file.Name(), subject)
+		if !sameSubject || len(rest) < digestLength || strings.HasPrefix(file.Name(), name) {
+			continue
+		}
+		switch rest[digestLength:] {
+		case answerSuffix:
+			answered = strings.TrimSuffix(file.Name(), answerSuffix)
+		case requestSuffix, promptSuffix:
+		default:
+			continue
+		}
+		if err := e.move(file.Name(), outdatedFolder); err != nil {
+			return "", err
+		}
+	}
+	return answered, nil
+}
+
+func (e *Exchange) move(file, folder string) error {
+	if err := os.MkdirAll(filepath.Join(e.dir, folder), 0o777); err != nil {
+		return err
+	}
+	err := os.Rename(filepath.Join(e.dir, file), filepath.Join(e.dir, folder, file))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+func readAnswer(path string) ([]byte, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = file.Close() }()
+	text, err := io.ReadAll(io.LimitReader(file, MaxReply+1))
+	if len(text) > MaxReply {
+		return nil, fail(Flooded, "%s is larger than %d MiB", path, MaxReply>>20)
+	}
+	return text, err
+}

@@ -1,0 +1,120 @@
+// Package evaluator puts questions that take judgment to an outside program, agent or person, and
+// checks what comes back. It holds the protocol and the three ways to reach an evaluator.
+package evaluator
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"time"
+
+	"github.com/flowvet/flowvet/internal/grading"
+)
+
+// Protocol is the version of the request and reply formats.
+const Protocol = 1
+
+// The limits on one reply.
+const (
+	MaxReply       = 4 << 20
+	DefaultTimeout = 5 * time.Minute
+)
+
+// Request is the JSON object that an evaluator reads.
+type Request struct {
+	Protocol       int              `json:"protocol"`
+	Area           string           `json:"area"`
+	SelectionID    string           `json:"selectionId,omitempty"`
+	SkillID        string           `json:"skillId,omitempty"`
+	SchemaID       string           `json:"schemaId,omitempty"`
+	Tools          []string         `json:"tools,omitempty"`
+	Iteration      int              `json:"iteration,omitempty"`
+	Persona        *grading.Persona `json:"persona,omitempty"`
+	Model          string           `json:"model,omitempty"`
+	Prompt         string           `json:"prompt"`
+	Questions      []Question       `json:"questions"`
+	ResponseSchema json.RawMessage  `json:"responseSchema"`
+
+	// Subject names what is asked about, the same in every round. Binding changes whenever that thing
+	// does, even in a part that the prompt leaves out. Neither is sent; they name a request's file.
+	Subject string `json:"-"`
+	Binding string `json:"-"`
+}
+
+// Question is one thing to judge.
+type Question struct {
+	ID   string `json:"id"`
+	Text string `json:"text"`
+}
+
+// An Evaluator carries one request to whoever judges it. It is safe for concurrent use.
+type Evaluator interface {
+	// Evaluate returns the reply unchecked. The error is a *Failure when the evaluator is at fault.
+	Evaluate(ctx context.Context, request *Request) (Output, error)
+	// Identity says who answers.
+	Identity() Identity
+}
+
+// Output is a reply as it arrived.
+type Output struct {
+	Text  []byte
+	Model string // set where the adapter knows better than the reply
+	Final bool   // asking again would give the same text
+}
+
+// Identity describes an evaluator without its command line, which may hold a key.
+type Identity struct {
+	Name string
+	// Fingerprint changes when the evaluator does. It is empty when that cannot be known.
+	Fingerprint string
+}
+
+// Cause is the kind of a Failure.
+type Cause string
+
+// The causes of a Failure.
+const (
+	Crashed     Cause = "crashed"
+	TimedOut    Cause = "timed out"
+	Flooded     Cause = "flooded its output"
+	Unread      Cause = "never read its input"
+	Silent      Cause = "gave no reply"
+	Truncated   Cause = "gave a truncated reply"
+	Invalid     Cause = "gave an invalid reply"
+	Blocked     Cause = "reported a blocker"
+	OutOfDate   Cause = "answered a request that is out of date"
+	ServiceDown Cause = "reported an error"
+)
+
+// Failure says why an evaluator gave no usable answer. Its Detail may quote the evaluator, so it must be
+// made safe before it is printed.
+type Failure struct {
+	Cause  Cause
+	Detail string
+}
+
+func (f *Failure) Error() string {
+	return fmt.Sprintf("the evaluator %s: %s", f.Cause, f.Detail)
+}
+
+func fail(cause Cause, format string, args ...any) *Failure {
+	return &Failure{Cause: cause, Detail: fmt.Sprintf(format, args...)}
+}
+
+// IsFailure reports whether err is the evaluator's fault, and not flowvet's or the user's.
+func IsFailure(err error) bool {
+	_, ok := errors.AsType[*Failure](err)
+	return ok
+}
+
+// encode keeps "<" and "&" as they are, so that a person can read the prompt.
+func encode(value any, indent string) ([]byte, error) {
+	var text strings.Builder
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", indent)
+	err := encoder.Encode(value)
+	return []byte(text.String()), err
+}
