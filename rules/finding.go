@@ -50,13 +50,21 @@ type Edit struct {
 	Text       string
 }
 
-// NewFinding makes a finding outside the driver, at a span of a file with the given text.
-func NewFinding(rule *Rule, path, text string, at source.Span, message string) Finding {
-	return newFinding(rule, path, text, source.NewLines(text), at, message)
+// Locator makes findings in one file, for code that reports without an analyzer.
+type Locator struct {
+	path, text string
+	lines      *source.Lines
 }
 
-func newFinding(rule *Rule, path, text string, lines *source.Lines, at source.Span, message string) Finding {
-	f := Finding{Rule: rule, Severity: rule.Severity, Location: locate(path, lines, at), Message: message}
+// NewLocator takes a file's absolute path and its text.
+func NewLocator(path, text string) *Locator {
+	return &Locator{path: path, text: text, lines: source.NewLines(text)}
+}
+
+// Finding makes a finding at a span, with the rule's default severity.
+func (l *Locator) Finding(rule *Rule, at source.Span, message string) Finding {
+	text, lines := l.text, l.lines
+	f := Finding{Rule: rule, Severity: rule.Severity, Location: l.locate(at), Message: message}
 	const reach = 120
 	line, start := lines.Line(f.Start.Line), f.Start.Offset
 	start = min(start, line.End)
@@ -68,8 +76,8 @@ func newFinding(rule *Rule, path, text string, lines *source.Lines, at source.Sp
 	return f
 }
 
-func locate(path string, lines *source.Lines, at source.Span) Location {
-	return Location{Path: path, Start: lines.Position(at.Start), End: lines.Position(max(at.Start, at.End))}
+func (l *Locator) locate(at source.Span) Location {
+	return Location{Path: l.path, Start: l.lines.Position(at.Start), End: l.lines.Position(max(at.Start, at.End))}
 }
 
 // head and tail copy, so that a finding does not keep its whole file in memory.

@@ -20,9 +20,9 @@ type filePass struct {
 	superseded bool
 	settings   *Settings
 
-	results map[*analysis.Analyzer]any
-	failed  map[*analysis.Analyzer]bool
-	lines   map[string]*source.Lines
+	results  map[*analysis.Analyzer]any
+	failed   map[*analysis.Analyzer]bool
+	locators map[string]*Locator
 }
 
 func (p *filePass) check() {
@@ -118,7 +118,7 @@ func (p *filePass) report(d analysis.Diagnostic) {
 	}
 	for _, related := range d.Related {
 		path, at := p.resolve(related.Pos, related.End)
-		f.Related = append(f.Related, Related{Location: locate(path, p.linesOf(path), at), Message: related.Message})
+		f.Related = append(f.Related, Related{Location: p.locator(path).locate(at), Message: related.Message})
 	}
 	if p.file.History {
 		return
@@ -127,7 +127,7 @@ func (p *filePass) report(d analysis.Diagnostic) {
 		fix := Fix{Title: suggested.Message}
 		for _, edit := range suggested.TextEdits {
 			_, at := p.resolve(edit.Pos, edit.End)
-			place := locate(f.Path, p.linesOf(f.Path), at)
+			place := p.locator(f.Path).locate(at)
 			fix.Edits = append(fix.Edits, Edit{Start: place.Start, End: place.End, Text: string(edit.NewText)})
 		}
 		f.Fixes = append(f.Fixes, fix)
@@ -140,7 +140,7 @@ func (p *filePass) add(rule *Rule, at source.Span, message string) *Finding {
 	if severity == Off {
 		return nil
 	}
-	f := newFinding(rule, p.file.Path, p.file.Text, p.linesOf(p.file.Path), at, message)
+	f := p.locator(p.file.Path).Finding(rule, at, message)
 	f.Severity = severity
 	p.findings = append(p.findings, f)
 	return &p.findings[len(p.findings)-1]
@@ -154,16 +154,16 @@ func (p *filePass) resolve(start, end token.Pos) (path string, at source.Span) {
 	return in.Name(), source.Span{Start: in.Offset(start), End: in.Offset(max(start, end))}
 }
 
-func (p *filePass) linesOf(path string) *source.Lines {
-	if p.lines[path] == nil {
+func (p *filePass) locator(path string) *Locator {
+	if p.locators[path] == nil {
 		text := p.file.Text
 		if path != p.file.Path {
 			text, _ = p.file.Resolver.Read(path) // if it cannot be read, the place is its start
 		}
-		if p.lines == nil {
-			p.lines = map[string]*source.Lines{}
+		if p.locators == nil {
+			p.locators = map[string]*Locator{}
 		}
-		p.lines[path] = source.NewLines(text)
+		p.locators[path] = NewLocator(path, text)
 	}
-	return p.lines[path]
+	return p.locators[path]
 }

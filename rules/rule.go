@@ -4,6 +4,7 @@ package rules
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -60,6 +61,16 @@ type Check struct {
 	Superseded bool
 	// Broken also runs it on files that did not parse.
 	Broken bool
+}
+
+// Of lists the rules of some checks, sorted by code.
+func Of(checks []*Check) []*Rule {
+	var all []*Rule
+	for _, check := range checks {
+		all = append(all, check.Rules...)
+	}
+	slices.SortStableFunc(all, func(a, b *Rule) int { return strings.Compare(a.Code, b.Code) })
+	return slices.Compact(all)
 }
 
 // Reportf reports a finding at a span of the pass's file.

@@ -118,9 +118,11 @@ func (r *Resolver) listing(dir string) listing {
 		found, err := os.ReadDir(dir)
 		l := listing{entries: make([]DirEntry, 0, len(found)), err: err}
 		for _, entry := range found {
-			if entry.Type()&fs.ModeSymlink != 0 {
+			switch {
+			case r.shared.visible != nil && !r.shared.visible(filepath.Join(dir, entry.Name())):
+			case entry.Type()&fs.ModeSymlink != 0:
 				l.links = append(l.links, entry.Name())
-			} else {
+			default:
 				l.entries = append(l.entries, DirEntry{entry.Name(), entry.IsDir()})
 			}
 		}

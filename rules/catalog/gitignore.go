@@ -22,7 +22,7 @@ type ignoreRules []ignoreRule
 // with adds the rules of a folder's .gitignore.
 func (rules ignoreRules) with(r *Resolver, dir string) ignoreRules {
 	text, err := r.Read(filepath.Join(dir, ".gitignore"))
-	if err != nil {
+	if err != nil || r.shared.visible != nil {
 		return rules
 	}
 	rules = slices.Clip(rules)

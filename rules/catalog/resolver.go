@@ -15,8 +15,9 @@ type Resolver struct {
 
 type shared struct {
 	overlay map[string]string
-	memos   sync.Map // key to *memo
-	held    sync.Map // path to openFile
+	visible func(path string) bool // nil if all is
+	memos   sync.Map               // key to *memo
+	held    sync.Map               // path to openFile
 }
 
 type memo struct {
@@ -34,6 +35,12 @@ type readSet struct {
 // NewResolver reads from disk, with the texts in overlay, by absolute path, laid over it.
 func NewResolver(overlay map[string]string) *Resolver {
 	return &Resolver{shared: &shared{overlay: overlay}}
+}
+
+// Only returns a new resolver to which just the files and folders that visible accepts exist.
+// Its walks do not read .gitignore, as visible has the last word.
+func (r *Resolver) Only(visible func(path string) bool) *Resolver {
+	return &Resolver{shared: &shared{overlay: r.shared.overlay, visible: visible}}
 }
 
 // Tracking returns a view of r that records what is read through it.

@@ -34,7 +34,7 @@ func (r *Resolver) Walk(paths []string, skip func(path string, isDir bool) bool)
 		w := walk{Resolver: r, Found: found, top: path, skip: skip}
 		from := len(found.Files)
 		switch {
-		case skip != nil && skip(path, isDir):
+		case skip != nil && skip(path, isDir), r.shared.visible != nil && !r.shared.visible(path):
 		case isDir:
 			w.folder(path, ignoreRulesFor(r, path), false)
 		default:

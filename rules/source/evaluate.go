@@ -13,10 +13,11 @@ import (
 // and JSON.stringify. An expression with an unknown operand is that operand, which is what to mark.
 type evaluator struct {
 	*module
-	returns   map[ast.Node][]*ast.ReturnStatement
-	functions map[*Value]ast.Node
-	depth     int
-	work      size
+	returns    map[ast.Node][]*ast.ReturnStatement
+	functions  map[*Value]ast.Node
+	depth      int
+	work       size
+	inHandlers bool // evaluating what an exported function returns
 }
 
 func (e *evaluator) unknown(node ast.Node) *Value { return &Value{Span: e.span(node)} }
@@ -113,7 +114,7 @@ func (e *evaluator) array(x *ast.ArrayLiteral) *Value {
 
 func (e *evaluator) object(x *ast.ObjectLiteral) *Value {
 	v := &Value{Kind: Object, Span: e.span(x)}
-	written := map[string]Field{} // the keys spelled out here: overriding a spread key is no fault
+	written := map[string]Span{} // the keys spelled out here: overriding a spread key is no fault
 	for _, property := range x.Value {
 		if spread, ok := property.(*ast.SpreadElement); ok {
 			spreadInto(v, e.evaluate(spread.Expression))
@@ -125,19 +126,17 @@ func (e *evaluator) object(x *ast.ObjectLiteral) *Value {
 			continue
 		}
 		v.set(field)
-		if earlier, repeated := written[field.Key]; repeated && e.loses(earlier.Value, field) {
-			e.file.Problems = append(e.file.Problems, duplicateKey(field, earlier.KeySpan))
+		isAccessor := field.Value.Kind == Unknown && field.Value.Span == field.KeySpan // a getter may have a setter
+		if earlier, repeated := written[field.Key]; repeated && !isAccessor {
+			problem := duplicateKey(field, earlier)
+			if e.inHandlers {
+				problem.Kind = DuplicateHandler
+			}
+			e.file.Problems = append(e.file.Problems, problem)
 		}
-		written[field.Key] = field
+		written[field.Key] = field.KeySpan
 	}
 	return v
-}
-
-// loses is false for a getter beside its setter, and for a function repeated to the letter.
-func (e *evaluator) loses(earlier *Value, later Field) bool {
-	isAccessor := later.Value.Kind == Unknown && later.Value.Span == later.KeySpan
-	isCopy := earlier.Kind == Function && e.file.Slice(earlier.Span) == e.file.Slice(later.Value.Span)
-	return !isAccessor && !isCopy
 }
 
 func spreadInto(v, inner *Value) {

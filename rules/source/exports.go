@@ -32,6 +32,7 @@ func (e *evaluator) program(p *ast.Program, changed []*binding) {
 	for _, b := range changed {
 		e.binding(b)
 	}
+	e.inHandlers = true
 	for _, export := range e.file.Exports.Fields {
 		e.checkSize(export.Value, export.KeySpan)
 		if function := e.functions[export.Value]; function != nil && export.Value.Returns() == nil {

@@ -49,11 +49,12 @@ type File struct {
 // ProblemKind says what kept a file from being read cleanly.
 type ProblemKind uint8
 
-// Only a DuplicateKey leaves the file usable.
+// The first two leave a file broken.
 const (
 	SyntaxError ProblemKind = iota + 1
+	Unreadable              // past a limit, or not text
 	DuplicateKey
-	Unreadable // past a limit, or not text
+	DuplicateHandler // a duplicate key in what an exported function returns
 )
 
 // Problem is a fault met while reading.
@@ -88,7 +89,7 @@ func Parse(format Format, text string) *File {
 
 // Broken reports whether the file could not be read at all.
 func (f *File) Broken() bool {
-	return len(f.Problems) > 0 && f.Problems[0].Kind != DuplicateKey
+	return len(f.Problems) > 0 && f.Problems[0].Kind <= Unreadable
 }
 
 // Slice returns the text of a span.

@@ -19,7 +19,7 @@ func TestPublicCatalogHashes(t *testing.T) {
 	for name, want := range hashes {
 		text := testenv.Read(t, filepath.Join(dir, name))
 		f := Parse(Module, text)
-		if got, err := SchemaHash(f.Exports.Get("main")); got != want || len(f.Problems) > 0 {
+		if got, err := SchemaHash(f.Exports.Get("main")); got != want || f.Broken() {
 			t.Errorf("%s: hash %s, want %s (%v, %v)", name, got, want, err, f.Problems)
 		}
 		if handlers := f.Exports.Get("handlers"); handlers != nil && !handlers.Returns().Is(Object) {

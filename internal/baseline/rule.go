@@ -1,0 +1,23 @@
+package baseline
+
+import "github.com/flowvet/flowvet/rules"
+
+// Check lists the baseline's rule among the others. No analyzer reports it.
+var Check = &rules.Check{Rules: []*rules.Rule{Stale}}
+
+// Stale is reported in the baseline, on an entry that no finding claims.
+var Stale = &rules.Rule{
+	Code: "SUP003", Name: "stale-baseline-entry", Severity: rules.Warning,
+	Summary: "A baseline entry matches no finding.",
+	Help:    "Run `flowvet check --write-baseline FILE` again, or delete the entry.",
+	Why:     "The fault was mended, and the entry would let it come back unseen. Entries for files or rules that a run left out are not judged.",
+	Bad:     example(`«{"file":"providers/tidewatch/gone.mjs","code":"SRC001","anchor":"","text":"}","count":1}»`),
+	Good:    example(""),
+}
+
+func example(entry string) rules.Example {
+	return rules.Example{
+		Path: "flowvet-baseline.json", Text: `{"flowvetBaseline": 1, "findings": [` + entry + `]}`,
+		With: map[string]string{".flowvet.yml": "baseline: flowvet-baseline.json\n"},
+	}
+}
