@@ -1,0 +1,67 @@
+package checks
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/rules"
+)
+
+func TestRulesAreComplete(t *testing.T) {
+	code, name := regexp.MustCompile(`^[A-Z]{2,4}\d{3}$`), regexp.MustCompile(`^[a-z][a-z0-9]*(-[a-z0-9]+)+$`)
+	names := map[string]string{}
+	for _, rule := range rules.Of(All()) {
+		if !code.MatchString(rule.Code) || !name.MatchString(rule.Name) || names[rule.Name] != "" {
+			t.Errorf("%s %s: malformed, or named like %s", rule.Code, rule.Name, names[rule.Name])
+		}
+		names[rule.Name] = rule.Code
+		for _, sentence := range []string{rule.Summary, rule.Help, rule.Why} {
+			if !strings.HasSuffix(sentence, ".") {
+				t.Errorf("%s: %q is not a sentence", rule.Code, sentence)
+			}
+		}
+		if rule.Bad.Path == "" || rule.Good.Path == "" {
+			t.Errorf("%s lacks an example", rule.Code)
+		}
+	}
+}
+
+// The documented examples are each rule's firing and near-miss test.
+func TestExamples(t *testing.T) {
+	for _, rule := range rules.Of(All()) {
+		t.Run(rule.Code, func(t *testing.T) {
+			// Only an evaluator can decide these, so the tests of review run them.
+			if !strings.HasPrefix(rule.Code, "ELG1") {
+				testBadExample(t, rule)
+			}
+			ruletest.Expect(t, All(), rule.Code, rule.Good)
+			for _, f := range ruletest.Findings(t, ruletest.Options(t, All(), ruletest.Files(t, rule.Good))) {
+				if f.Severity == rules.Error {
+					t.Errorf("the good example has %s: %s", f.Rule.Code, f.Message)
+				}
+			}
+		})
+	}
+}
+
+func testBadExample(t *testing.T, rule *rules.Rule) {
+	findings := ruletest.Expect(t, All(), rule.Code, rule.Bad)
+	if len(findings) == 0 {
+		t.Fatal("the bad example does not fire")
+	}
+	hasFix := slices.ContainsFunc(findings, func(f rules.Finding) bool { return len(f.Fixes) > 0 })
+	if hasFix != rule.Fixable {
+		t.Errorf("Fixable is %v, but the bad example's having a fix is %v", rule.Fixable, hasFix)
+	}
+	if hasFix {
+		fixed := rules.Example{Path: rule.Bad.Path, Text: ruletest.Fixed(t, All(), rule.Bad), With: map[string]string{}}
+		for path, text := range rule.Bad.With {
+			fixed.With[path] = ruledocs.Unmarked(text)
+		}
+		ruletest.Expect(t, All(), rule.Code, fixed)
+	}
+}

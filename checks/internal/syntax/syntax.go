@@ -1,0 +1,100 @@
+// Package syntax reports what kept a file from being read: the SRC rules.
+package syntax
+
+import (
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/spec"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Check reports the SRC rules.
+var Check = &rules.Check{
+	Analyzer: &analysis.Analyzer{Name: "syntax", Doc: "reports what kept a file from being read", Requires: []*analysis.Analyzer{rules.Input}, Run: run},
+	Rules:    []*rules.Rule{syntaxError, duplicateKey, unknownValue, unreadable},
+	Kinds: []catalog.Kind{
+		catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Definition, catalog.About, catalog.Index, catalog.Proof, catalog.Entry,
+	},
+	Broken: true,
+}
+
+const formatChapter = spec.Schemas + "01-schema-format.md"
+
+var syntaxError = &rules.Rule{
+	Code: "SRC001", Name: "syntax-error", Severity: rules.Error, Spec: formatChapter,
+	Summary: "A module or a JSON file does not parse.",
+	Help:    "Mend the syntax; no other rule can read the file until then.",
+	Why: "FlowMCP cannot load the file. JSON is read as strictly as `JSON.parse` reads it, with no comments and no trailing commas. " +
+		"A module that passes may still have a fault that only Node finds, such as an invalid regular expression.",
+	Bad:  sample.Schema.Edit("docs: [ 'https://tidewatch.example/docs' ],", "tags: [ 'tides' «'»ports' ],"),
+	Good: sample.Schema.Edit("docs: [ 'https://tidewatch.example/docs' ],", "tags: [ 'tides', 'ports' ],"),
+}
+
+var duplicateKey = &rules.Rule{
+	Code: "SRC002", Name: "duplicate-key", Severity: rules.Error, Spec: formatChapter,
+	Summary: "An object has the same key twice.",
+	Help:    "Remove or rename one of the two.",
+	Why:     "The last value wins without a word, so a tool that was copied and not renamed replaces the original. Overriding a key that a spread brought in is fine.",
+	Bad:     sample.Schema.Edit("name: 'Tides',", "name: 'Tides',\n«name»: 'TideTables',"),
+	Good:    sample.Schema.Show("name: 'Tides',"),
+}
+
+var unknownValue = &rules.Rule{
+	Code: "SRC003", Name: "unknown-value", Severity: rules.Warning, Spec: formatChapter,
+	Summary: "A value cannot be known without running code.",
+	Help:    "Write the value out, or build it from top-level constants.",
+	Why: "flowvet never runs a module. It reads literals, top-level constants and their properties, templates, `+`, spread, " +
+		"`Object.freeze` and `JSON.stringify`. Rules that need any other value stay silent about it, and the schema has no hash to grade it by.",
+	Bad:  sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: «[ 'https://api', 'tidewatch.example' ].join( '.' )»,"),
+	Good: sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: 'https://api.' + 'tidewatch.example',"),
+}
+
+var withHelper = sample.Schema.Changed("export", "HELPER\nexport")
+
+var unreadable = &rules.Rule{
+	Code: "SRC004", Name: "unreadable-file", Severity: rules.Error, Spec: formatChapter,
+	Summary: "A file is past a limit, or cannot be read as UTF-8 text.",
+	Help:    "Save it as a regular UTF-8 file within the limits, or exclude it.",
+	Why: "The limits keep one file from stalling a run, and are far above any real schema: 8 MiB a file, 256 levels of nesting, " +
+		"4,096 operators in one expression, 4 levels of arrow functions in parameter defaults, and 1,000,000 nodes or 8 MiB of text in a value. " +
+		"The other files are still checked.",
+	Bad:  withHelper.Edit("HELPER", "const pick = ( a = ( b = ( c = ( d = ( e ) => 1 ) => 1 ) => 1 ) => 1 ) «=>» 1"),
+	Good: withHelper.Edit("HELPER", "const pick = ( a = ( b ) => 1 ) => 1"),
+}
+
+func run(pass *analysis.Pass) (any, error) {
+	file := rules.FileOf(pass)
+	for _, problem := range file.Problems {
+		switch problem.Kind {
+		case source.SyntaxError:
+			syntaxError.Reportf(pass, problem.Span, "%s", problem.Message)
+		case source.Unreadable:
+			unreadable.Reportf(pass, problem.Span, "%s", problem.Message)
+		case source.DuplicateKey:
+			d := duplicateKey.Diagnostic(pass, problem.Span, "%s", problem.Message)
+			d.Related = file.Related(file.Path, problem.Earlier, "the earlier one")
+			pass.Report(d)
+		case source.DuplicateHandler: // the rules for handlers report these
+		}
+	}
+	reportUnknowns(pass, file)
+	return nil, nil
+}
+
+func reportUnknowns(pass *analysis.Pass, file *rules.File) {
+	seen := map[source.Span]bool{}
+	for _, name := range []string{"main", "skill", "selection"} {
+		for v := range file.Exports.Get(name).All() {
+			if v.Kind == source.Unknown && !seen[v.Span] {
+				seen[v.Span] = true
+				line, _, _ := strings.Cut(file.Slice(v.Span), "\n")
+				unknownValue.Reportf(pass, v.Span, "what %s gives cannot be known without running code, so it is not checked", source.Quote(strings.TrimSpace(line)))
+			}
+		}
+	}
+}

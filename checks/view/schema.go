@@ -1,0 +1,96 @@
+// Package view gives checks a schema's tools, parameters and handlers, read once for each file.
+// A view holds whatever is there: any Value in it may be nil, unknown or of the wrong kind.
+package view
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Analyzer's result is the file's *[Schema]. Require it beside [rules.Input].
+var Analyzer = &analysis.Analyzer{
+	Name:       "schemaview",
+	Doc:        "reads a schema's tools, parameters and handlers",
+	Requires:   []*analysis.Analyzer{rules.Input},
+	ResultType: reflect.TypeFor[*Schema](),
+	Run:        func(pass *analysis.Pass) (any, error) { return Read(rules.FileOf(pass).File), nil },
+}
+
+// Of returns the schema of a pass whose analyzer requires [Analyzer].
+func Of(pass *analysis.Pass) *Schema { return pass.ResultOf[Analyzer].(*Schema) }
+
+// Schema is a module's main export and its handlers.
+type Schema struct {
+	Main     *source.Value
+	Handlers *source.Value // what the handlers factory returns; nil if there is no factory
+	Tools    []Tool        // of tools, then of its old name, routes
+	// ServerParams are the strings in requiredServerParams.
+	ServerParams []*source.Value
+}
+
+// Tool is one entry of main.tools.
+type Tool struct {
+	Name     string
+	NameSpan source.Span
+	Value    *source.Value
+
+	Method, Path, Description *source.Value
+	Parameters                []Parameter
+	// Handler is its object of hooks: nil if it surely has none, and unknown if it might.
+	Handler *source.Value
+}
+
+// Parameter is one entry of a tool's parameters.
+type Parameter struct {
+	Entry                *source.Value
+	Key, Value, Location *source.Value // of its position
+	Z                    *source.Value
+}
+
+// Read makes the view of a parsed module.
+func Read(file *source.File) *Schema {
+	s := &Schema{Main: file.Exports.Get("main")}
+	if factory := file.Exports.Get("handlers"); factory != nil {
+		if s.Handlers = factory.Returns(); s.Handlers == nil {
+			s.Handlers = &source.Value{Span: factory.Span}
+		}
+	}
+	for _, param := range s.Main.Get("requiredServerParams").Elements() {
+		if param.Is(source.String) {
+			s.ServerParams = append(s.ServerParams, param)
+		}
+	}
+	for _, key := range []string{"tools", "routes"} {
+		for _, field := range s.Main.Get(key).Properties() {
+			s.Tools = append(s.Tools, s.readTool(field))
+		}
+	}
+	return s
+}
+
+func (s *Schema) readTool(field source.Field) Tool {
+	v := field.Value
+	tool := Tool{
+		Name: field.Key, NameSpan: field.KeySpan, Value: v, Handler: s.Handlers.Get(field.Key),
+		Method: v.Get("method"), Path: v.Get("path"), Description: v.Get("description"),
+	}
+	if tool.Handler == nil && s.Handlers != nil && (s.Handlers.Kind == source.Unknown || s.Handlers.Open) {
+		tool.Handler = &source.Value{Span: s.Handlers.Span}
+	}
+	entries := v.Get("parameters").Elements()
+	tool.Parameters = make([]Parameter, len(entries))
+	for i, entry := range entries {
+		position := entry.Get("position")
+		tool.Parameters[i] = Parameter{
+			Entry: entry, Key: position.Get("key"), Value: position.Get("value"), Location: position.Get("location"), Z: entry.Get("z"),
+		}
+	}
+	return tool
+}
+
+// MayHave reports whether the tool has a hook, such as "preRequest", or might have.
+func (t Tool) MayHave(hook string) bool { return t.Handler != nil && !t.Handler.Lacks(hook) }

@@ -1,0 +1,124 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowvet/flowvet/internal/baseline"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+type checkFlags struct {
+	*outputFlags
+	options       lint.Options
+	fix, diff     bool
+	writeBaseline string
+	stdinName     string
+}
+
+func (a *app) checkCommand() *cobra.Command {
+	var c checkFlags
+	cmd := &cobra.Command{
+		Use:   "check [PATH...]",
+		Short: "Run the rules on files and folders",
+		Long: `Run the rules on files and folders, by default the working folder.
+Put -- before a path that starts with a dash.
+
+Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
+		Example: `  flowvet check
+  flowvet check providers/tidewatch --select ELG,SEC
+  flowvet check --format sarif --output flowvet.sarif`,
+		RunE: func(_ *cobra.Command, args []string) error { return a.check(&c, args) },
+	}
+	c.outputFlags = addOutputFlags(cmd)
+	flags := cmd.Flags()
+	flags.StringSliceVar(&c.options.Select, "select", nil, "run only these `RULES`: codes, names or prefixes")
+	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "leave out these `RULES`")
+	flags.BoolVar(&c.fix, "fix", false, "mend the faults that have one right answer")
+	flags.BoolVar(&c.diff, "diff", false, "show what --fix would change, and change nothing")
+	flags.StringVar(&c.options.Baseline, "baseline", "", "leave out the known findings in `FILE`")
+	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record today's findings in `FILE`")
+	flags.StringVar(&c.options.Config, "config", "", "use `FILE` in place of the nearest .flowvet.yml")
+	flags.StringVar(&c.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
+	flags.BoolVar(&c.options.Tracked, "tracked", false, "see only the files that git tracks")
+	for _, name := range []string{"select", "ignore"} {
+		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
+	}
+	cmd.MarkFlagsMutuallyExclusive("diff", "write-baseline")
+	cmd.MarkFlagsMutuallyExclusive("stdin-filename", "write-baseline")
+	cmd.MarkFlagsMutuallyExclusive("stdin-filename", "tracked")
+	return cmd
+}
+
+func (a *app) check(c *checkFlags, args []string) error {
+	tuneCollector()
+	o, err := a.checkOptions(c, args)
+	if err != nil {
+		return err
+	}
+	result, err := lint.Run(o)
+	if err != nil {
+		return err
+	}
+	for _, link := range result.Links {
+		a.warn(link + " was skipped: it is a symbolic link that leads out of the tree, or nowhere")
+	}
+	if result.Files == 0 {
+		a.warn("nothing to check: no FlowMCP schema, selection or grading file was found")
+	}
+	switch {
+	case c.diff:
+		return a.showDiff(o, result)
+	case c.fix:
+		if result, err = a.applyFixes(o, result, c.stdinName != ""); err != nil {
+			return err
+		}
+	}
+	if c.writeBaseline != "" {
+		return a.writeBaseline(a.absolute(c.writeBaseline), result)
+	}
+	return a.report(c.outputFlags, &report.Report{
+		Findings: result.Findings, Files: result.Files, Suppressed: result.Suppressed, Baselined: result.Baselined,
+		Errors: result.Errors, All: len(o.Select) == 1,
+	})
+}
+
+func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
+	o := c.options
+	o.Checks, o.Paths, o.Config, o.Baseline = a.checks, a.paths(args), a.absolute(o.Config), a.absolute(o.Baseline)
+	o.NoBaseline = c.writeBaseline != ""
+	o.Anchors = o.NoBaseline || c.format.value == "sarif"
+	if c.stdinName == "" {
+		return o, nil
+	}
+	if len(args) > 1 || len(args) == 1 && args[0] != "-" {
+		return o, errors.New("--stdin-filename checks standard input, and takes no other path")
+	}
+	text, err := io.ReadAll(io.LimitReader(a.stdin, source.MaxFileSize+1))
+	if err != nil {
+		return o, fmt.Errorf("cannot read standard input: %w", err)
+	}
+	if c.fix && len(text) > source.MaxFileSize {
+		return o, fmt.Errorf("standard input is larger than the limit of %d MiB", source.MaxFileSize>>20)
+	}
+	path := filepath.Clean(a.absolute(c.stdinName))
+	o.Paths, o.Overlay = []string{path}, map[string]string{path: string(text)}
+	return o, nil
+}
+
+func (a *app) writeBaseline(path string, result *lint.Result) error {
+	if len(result.Errors) > 0 {
+		return errors.Join(append(result.Errors, errors.New("no baseline was written, as it would be incomplete"))...)
+	}
+	if err := baseline.Write(path, result.Findings, result.Scope); err != nil {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", report.Count(len(result.Findings), "finding"), a.shown(path))
+	return nil
+}

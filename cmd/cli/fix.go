@@ -1,0 +1,79 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/aymanbagabas/go-udiff"
+
+	"github.com/flowvet/flowvet/internal/fix"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+// applyFixes is check --fix. It returns what is left to report.
+func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*lint.Result, error) {
+	changes, failed := fix.All(o, result.Findings)
+	if fromStdin {
+		for _, change := range changes {
+			o.Overlay[change.Path] = change.After
+		}
+		fmt.Fprint(a.stdout, o.Overlay[o.Paths[0]])
+		a.stdout = a.stderr // standard output is the file now
+	} else if len(changes) > 0 {
+		failed = errors.Join(failed, a.writeChanges(changes))
+	}
+	if len(changes) > 0 {
+		var err error
+		if result, err = lint.Run(o); err != nil {
+			return nil, err
+		}
+	}
+	if failed != nil {
+		result.Errors = append(result.Errors, failed)
+	}
+	return result, nil
+}
+
+func (a *app) writeChanges(changes []fix.Change) (failed error) {
+	fixes, files, schemas := 0, 0, false
+	resolver := catalog.NewResolver(nil)
+	for _, change := range changes {
+		if info, err := os.Lstat(change.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
+			a.warn(change.Path + " was not fixed: it is a symbolic link, which flowvet does not write through")
+		} else if err := change.Write(); err != nil {
+			failed = errors.Join(failed, err)
+		} else {
+			place, _ := resolver.Parse(change.Path)
+			fixes, files, schemas = fixes+change.Fixes, files+1, schemas || place.Kind == catalog.Schema
+		}
+	}
+	if files > 0 {
+		fmt.Fprintf(a.stderr, "Applied %s in %s.\n", report.Count(fixes, "fix"), report.Count(files, "file"))
+	}
+	if schemas {
+		fmt.Fprintln(a.stderr, "A fixed schema has a new hash, so its grading status is pending until it is graded again.")
+	}
+	return failed
+}
+
+// showDiff is check --diff. It exits with 1 if --fix would change something.
+func (a *app) showDiff(o lint.Options, result *lint.Result) error {
+	changes, err := fix.All(o, result.Findings)
+	for _, change := range changes {
+		name := a.shown(change.Path)
+		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)
+		// A patch needs the exact bytes. A terminal or a CI log must not get them.
+		if isTerminal(a.stdout) || os.Getenv("GITHUB_ACTIONS") != "" {
+			diff = report.SafeLines(diff)
+		}
+		fmt.Fprint(a.stdout, diff)
+	}
+	if err := errors.Join(append(result.Errors, err)...); err != nil || len(changes) == 0 {
+		return err
+	}
+	fmt.Fprintf(a.stderr, "--fix would change %s.\n", report.Count(len(changes), "file"))
+	return exitStatus(exitFindings)
+}

@@ -1,0 +1,119 @@
+// Package cli is the flowvet command: flags and wiring, one file a command.
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowvet/flowvet/checks"
+	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/rules"
+)
+
+// The exit codes.
+const (
+	exitOK        = 0
+	exitFindings  = 1 // or a grading that the gate or a threshold stopped
+	exitUsage     = 2 // or config, I/O, or a rule that failed
+	exitEvaluator = 3
+)
+
+// exitStatus ends a command with a code, after it has said why itself.
+type exitStatus int
+
+func (s exitStatus) Error() string { return fmt.Sprintf("exit status %d", int(s)) }
+
+// app is what every command shares.
+type app struct {
+	checks         []*rules.Check
+	dir            string // the working folder
+	stdin          io.Reader
+	stdout, stderr io.Writer
+}
+
+// Main runs the command line with flowvet's own checks and any extra ones, and returns the exit code.
+func Main(extra ...*rules.Check) int {
+	a := &app{checks: append(checks.All(), extra...), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	return a.run(os.Args[1:])
+}
+
+func (a *app) run(args []string) int {
+	var err error
+	if a.dir, err = os.Getwd(); err == nil {
+		root := a.rootCommand()
+		root.SetArgs(args)
+		err = root.Execute()
+	}
+	if status, ok := errors.AsType[exitStatus](err); ok {
+		return int(status)
+	} else if err != nil {
+		a.warn(err.Error())
+		return exitUsage
+	}
+	return exitOK
+}
+
+func (a *app) rootCommand() *cobra.Command {
+	root := &cobra.Command{
+		Use:           "flowvet",
+		Short:         "Lint FlowMCP catalogs and grade their selections",
+		Long:          "flowvet lints FlowMCP catalogs and grades their selections. It never runs the files it checks.",
+		Version:       versionString(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("flowvet {{.Version}}\n")
+	root.SetIn(a.stdin)
+	root.SetOut(a.stdout)
+	root.SetErr(a.stderr)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
+	})
+	cobra.EnableCommandSorting = false
+	root.AddCommand(a.checkCommand(), a.rulesCommand(), a.explainCommand())
+	root.AddCommand(a.stateCommands()...)
+	root.AddCommand(a.judgeCommands()...)
+	root.AddCommand(a.lspCommands()...)
+	root.AddCommand(a.versionCommand())
+	return root
+}
+
+// warn writes an error or a remark to standard error, with paths from the working folder.
+func (a *app) warn(message string) {
+	if len(a.dir) > 1 {
+		message = strings.ReplaceAll(" "+message, " "+a.dir+string(filepath.Separator), " ")[1:]
+		message = strings.ReplaceAll(message, "\n"+a.dir+string(filepath.Separator), "\n")
+	}
+	fmt.Fprintln(a.stderr, "flowvet: "+report.SafeLines(strings.TrimSpace(message)))
+}
+
+// absolute resolves a path from a flag or an argument. An empty one stays empty.
+func (a *app) absolute(path string) string {
+	if path == "" {
+		return ""
+	} else if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(a.dir, path)
+}
+
+// paths resolves a command's PATH arguments, of which the default is the working folder.
+func (a *app) paths(args []string) []string {
+	if len(args) == 0 {
+		return []string{a.dir}
+	}
+	paths := make([]string, len(args))
+	for i, arg := range args {
+		paths[i] = a.absolute(arg)
+	}
+	return paths
+}
+
+// shown gives an absolute path as output shows it.
+func (a *app) shown(path string) string { return report.Safe(report.Relative(a.dir, path)) }

@@ -1,0 +1,135 @@
+package report
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"io"
+	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+type jsonPosition struct {
+	Line   int `json:"line"`
+	Column int `json:"column"`
+	Offset int `json:"offset"`
+}
+
+type jsonRange struct {
+	Start jsonPosition `json:"start"`
+	End   jsonPosition `json:"end"`
+}
+
+type jsonRelated struct {
+	File string `json:"file"`
+	jsonRange
+	Message string `json:"message"`
+}
+
+type jsonEdit struct {
+	jsonRange
+	Text string `json:"text"`
+}
+
+type jsonFix struct {
+	Title string     `json:"title"`
+	Edits []jsonEdit `json:"edits"`
+}
+
+type jsonFinding struct {
+	Code     string `json:"code"`
+	Name     string `json:"name"`
+	Severity string `json:"severity"`
+	File     string `json:"file"`
+	jsonRange
+	Message string        `json:"message"`
+	Help    string        `json:"help"`
+	URL     string        `json:"url,omitempty"`
+	Related []jsonRelated `json:"related"`
+	Fixes   []jsonFix     `json:"fixes"`
+}
+
+type jsonSummary struct {
+	Files      int `json:"files"`
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Infos      int `json:"infos"`
+	Fixable    int `json:"fixable"`
+	Suppressed int `json:"suppressed"`
+	Baselined  int `json:"baselined"`
+}
+
+func rangeOf(start, end source.Position) jsonRange {
+	return jsonRange{jsonPosition{start.Line, start.Column, start.Offset}, jsonPosition{end.Line, end.Column, end.Offset}}
+}
+
+func (r *Report) json(w io.Writer) error {
+	t := r.tally()
+	document := struct {
+		Version  int           `json:"version"`
+		Findings []jsonFinding `json:"findings"`
+		Summary  jsonSummary   `json:"summary"`
+		Failures []string      `json:"failures"`
+	}{
+		Version: 1, Findings: make([]jsonFinding, len(r.Findings)), Failures: []string{},
+		Summary: jsonSummary{
+			Files: r.Files, Errors: t.bySeverity[rules.Error], Warnings: t.bySeverity[rules.Warning], Infos: t.bySeverity[rules.Info],
+			Fixable: t.fixable, Suppressed: r.Suppressed, Baselined: r.Baselined,
+		},
+	}
+	for i := range r.Findings {
+		document.Findings[i] = r.jsonFinding(&r.Findings[i])
+	}
+	for _, err := range r.Errors {
+		document.Failures = append(document.Failures, err.Error())
+	}
+	return WriteJSON(w, document)
+}
+
+func (r *Report) jsonFinding(f *rules.Finding) jsonFinding {
+	out := jsonFinding{
+		Code: f.Rule.Code, Name: f.Rule.Name, Severity: f.Severity.String(), File: Relative(r.Dir, f.Path),
+		jsonRange: rangeOf(f.Start, f.End), Message: f.Message, Help: f.Rule.Help, URL: f.Rule.Spec,
+		Related: []jsonRelated{}, Fixes: []jsonFix{},
+	}
+	for _, related := range f.Related {
+		out.Related = append(out.Related, jsonRelated{Relative(r.Dir, related.Path), rangeOf(related.Start, related.End), related.Message})
+	}
+	for _, fix := range f.Fixes {
+		edits := make([]jsonEdit, len(fix.Edits))
+		for i, edit := range fix.Edits {
+			edits[i] = jsonEdit{rangeOf(edit.Start, edit.End), edit.Text}
+		}
+		out.Fixes = append(out.Fixes, jsonFix{fix.Title, edits})
+	}
+	return out
+}
+
+// WriteJSON writes indented JSON that is as harmless in a log as [Safe] text, and decodes unchanged.
+func WriteJSON(w io.Writer, value any) error {
+	encoder := json.NewEncoder(safeJSONWriter{w})
+	encoder.SetEscapeHTML(false)
+	encoder.SetIndent("", "  ")
+	return encoder.Encode(value)
+}
+
+// safeJSONWriter relies on the encoder writing each value in one call.
+type safeJSONWriter struct{ io.Writer }
+
+func (w safeJSONWriter) Write(encoded []byte) (int, error) {
+	rest := bytes.ReplaceAll(encoded, []byte("##["), []byte(`##\u005b`))
+	for {
+		at := bytes.IndexFunc(rest, func(r rune) bool { return r != '\n' && isUnsafe(r) })
+		if at < 0 {
+			_, err := w.Writer.Write(rest)
+			return len(encoded), err
+		}
+		r, size := utf8.DecodeRune(rest[at:])
+		if _, err := fmt.Fprintf(w.Writer, `%s\u%04x`, rest[:at], r); err != nil {
+			return 0, err
+		}
+		rest = rest[at+size:]
+	}
+}

@@ -1,0 +1,130 @@
+// Package report writes findings in each output format.
+package report
+
+import (
+	"bufio"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules"
+)
+
+// Formats are the values of --format.
+var Formats = []string{"text", "short", "json", "sarif", "github"}
+
+// Report is a run's findings, and what is needed to show them.
+type Report struct {
+	Findings                     []rules.Finding // sorted
+	Files, Suppressed, Baselined int
+	Errors                       []error // of checks that failed
+
+	Dir     string    // the working folder, which paths are relative to
+	Version string    // flowvet's
+	Color   bool      // text only
+	All     bool      // text only: never fold a flood of warnings
+	Notes   io.Writer // for remarks that the format has no place for; may be nil
+}
+
+// Write writes the report in one of [Formats].
+func (r *Report) Write(to io.Writer, format string) error {
+	w := bufio.NewWriterSize(to, 64<<10)
+	var err error
+	switch format {
+	case "text":
+		r.text(w)
+	case "short":
+		r.short(w)
+	case "github":
+		r.github(w)
+	case "json":
+		err = r.json(w)
+	case "sarif":
+		err = r.sarif(w)
+	default:
+		err = fmt.Errorf("unknown format %q; expected %s", format, strings.Join(Formats, ", "))
+	}
+	if err != nil {
+		return err
+	}
+	return w.Flush()
+}
+
+// Relative gives a path as it is shown: from a folder, with slashes.
+func Relative(dir, path string) string {
+	if below, ok := strings.CutPrefix(path, dir+string(filepath.Separator)); ok {
+		path = below
+	} else if relative, err := filepath.Rel(dir, path); err == nil {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// place is file:line:col, safe to start a line with.
+func (r *Report) place(at rules.Location) string {
+	return Safe(Relative(r.Dir, at.Path)) + ":" + strconv.Itoa(at.Start.Line) + ":" + strconv.Itoa(at.Start.Column)
+}
+
+func (r *Report) short(w io.Writer) {
+	for i := range r.Findings {
+		f := &r.Findings[i]
+		fmt.Fprintf(w, "%s: %s %s %s\n", r.place(f.Location), f.Severity, f.Rule.Code, Safe(f.Message))
+	}
+}
+
+// Count writes a number with its noun, as in "1 file" and "2 files".
+func Count(n int, noun string) string {
+	switch {
+	case n == 1:
+	case strings.HasSuffix(noun, "x"):
+		noun += "es"
+	default:
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
+}
+
+type tally struct {
+	bySeverity [rules.Error + 1]int
+	fixable    int
+}
+
+func (r *Report) tally() (t tally) {
+	for i := range r.Findings {
+		t.bySeverity[r.Findings[i].Severity]++
+		if len(r.Findings[i].Fixes) > 0 {
+			t.fixable++
+		}
+	}
+	return t
+}
+
+// Summary is one sentence on what was found, in how many files.
+func (r *Report) Summary() string {
+	t := r.tally()
+	var found, hidden []string
+	for severity, noun := range []string{rules.Info: "note", rules.Warning: "warning", rules.Error: "error"} {
+		if n := t.bySeverity[severity]; n > 0 {
+			found = append([]string{Count(n, noun)}, found...)
+		}
+	}
+	if len(found) == 0 {
+		found = []string{"No findings"}
+	}
+	if r.Suppressed > 0 {
+		hidden = append(hidden, strconv.Itoa(r.Suppressed)+" suppressed")
+	}
+	if r.Baselined > 0 {
+		hidden = append(hidden, strconv.Itoa(r.Baselined)+" in the baseline")
+	}
+	summary := strings.Join(found, ", ") + " in " + Count(r.Files, "file")
+	if len(hidden) > 0 {
+		summary += " (" + strings.Join(hidden, ", ") + ")"
+	}
+	if t.fixable > 0 {
+		summary += "; --fix mends " + strconv.Itoa(t.fixable)
+	}
+	return summary + "."
+}

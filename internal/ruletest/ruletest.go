@@ -1,0 +1,121 @@
+// Package ruletest runs checks on small catalogs whose expected ranges are marked in the text, as
+// «range». A missing finding and a surplus one both fail.
+package ruletest
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/fix"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/rules"
+)
+
+// Files returns an example's files by path, marks and all.
+func Files(tb testing.TB, example rules.Example) map[string]string {
+	tb.Helper()
+	text := example.Text
+	if example.Base != "" {
+		if !strings.Contains(example.Base, example.Replaces) {
+			tb.Fatalf("the example's base has no %q", example.Replaces)
+		}
+		text = strings.Replace(example.Base, example.Replaces, text, 1)
+	}
+	files := maps.Collect(maps.All(example.With))
+	files[example.Path] = text
+	return files
+}
+
+// Options writes files, without their marks, to a new root and returns the options that check it.
+func Options(tb testing.TB, checks []*rules.Check, files map[string]string) lint.Options {
+	tb.Helper()
+	plain := map[string]string{".git/HEAD": ""} // nothing above a repository counts
+	for path, text := range files {
+		plain[path] = ruledocs.Unmarked(text)
+	}
+	return lint.Options{Checks: checks, Paths: []string{testenv.Write(tb, tb.TempDir(), plain)}}
+}
+
+// Findings runs lint, and fails the test if a check fails.
+func Findings(tb testing.TB, o lint.Options) []rules.Finding {
+	tb.Helper()
+	result, err := lint.Run(o)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	if len(result.Errors) > 0 {
+		tb.Fatal(result.Errors)
+	}
+	return result.Findings
+}
+
+// Expect requires that one rule reports exactly the marked ranges, and returns its findings.
+// With no marks, the example is a near miss.
+func Expect(tb testing.TB, checks []*rules.Check, code string, example rules.Example) []rules.Finding {
+	tb.Helper()
+	files := Files(tb, example)
+	o := Options(tb, checks, files)
+	all := rules.Of(checks)
+	// Other rules stay on, as some rules are about their findings.
+	for _, rule := range all {
+		if rule.Code == code || rule.Severity != rules.Off {
+			o.Select = append(o.Select, rule.Code)
+		}
+	}
+	findings := slices.DeleteFunc(Findings(tb, o), func(f rules.Finding) bool { return f.Rule.Code != code })
+	for path, want := range files {
+		var here []rules.Finding
+		var messages []string
+		for _, f := range findings {
+			if f.Path == filepath.Join(o.Paths[0], path) {
+				here, messages = append(here, f), append(messages, f.Message)
+			}
+		}
+		if got := marked(ruledocs.Unmarked(want), here); got != want {
+			tb.Errorf("%s in %s: %q\ngot:\n%s\nwant:\n%s", code, path, messages, got, want)
+		}
+	}
+	return findings
+}
+
+// marked puts « and » around each finding's range, once for each finding.
+func marked(text string, findings []rules.Finding) string {
+	opens, closes, empties := map[int]int{}, map[int]int{}, map[int]int{}
+	for _, f := range findings {
+		if f.Start.Offset == f.End.Offset {
+			empties[f.Start.Offset]++
+		} else {
+			opens[f.Start.Offset]++
+			closes[f.End.Offset]++
+		}
+	}
+	var b strings.Builder
+	for i := range len(text) + 1 {
+		b.WriteString(strings.Repeat("»", closes[i]) + strings.Repeat("«»", empties[i]) + strings.Repeat("«", opens[i]))
+		if i < len(text) {
+			b.WriteByte(text[i])
+		}
+	}
+	return b.String()
+}
+
+// Fixed returns the example's file after --fix, and requires that a second run changes nothing.
+func Fixed(tb testing.TB, checks []*rules.Check, example rules.Example) string {
+	tb.Helper()
+	o := Options(tb, checks, Files(tb, example))
+	path := filepath.Join(o.Paths[0], example.Path)
+	change, err := fix.File(o, path)
+	if err != nil {
+		tb.Fatal(err)
+	}
+	o.Overlay = map[string]string{path: change.After}
+	if again, err := fix.File(o, path); err != nil || again.After != change.After {
+		tb.Errorf("a second --fix gives (%v):\n%s", err, again.After)
+	}
+	return change.After
+}
