@@ -27,6 +27,7 @@ type SkillInput struct {
 	Name  string // by which other skills refer to it
 	Level string
 	Text  string // its description, whenToUse and content
+	Rest  string // a hash that covers its other keys
 }
 
 // Digests holds one digest for each node. A node whose digest is that of its entry need not be graded again.
@@ -60,7 +61,7 @@ func (in Inputs) Predecessors(skill SkillInput) []SkillInput {
 //
 //   - every node: the definition's name, description, whenToUse, personaIds and member ids;
 //   - the About: its text, and the names and levels of the skills;
-//   - a skill: its name, level and text, and its predecessors; an L3 also the About, which it must not repeat;
+//   - a skill: all of its export, and its predecessors; an L3 also the About, which it must not repeat;
 //   - the aggregate: the whole definition, the members' hashes, the About and every skill.
 //
 // Entries store these digests, so a change to this function makes every graded node pending.
@@ -87,7 +88,7 @@ func (in Inputs) Digests() Digests {
 		if skill.Level == "L3" {
 			builtOn = append(builtOn, about)
 		}
-		digests.Skills[skill.ID] = digest("skill", frame, skill.Name, skill.Level, skill.Text, digest(builtOn...))
+		digests.Skills[skill.ID] = digest("skill", frame, skill.Name, skill.Level, skill.Text, skill.Rest, digest(builtOn...))
 		outline = append(outline, skill.Name, skill.Level)
 		skillDigests = append(skillDigests, digests.Skills[skill.ID])
 	}

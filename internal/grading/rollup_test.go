@@ -76,7 +76,8 @@ func TestDrift(t *testing.T) {
 
 func sampleInputs() Inputs {
 	return Inputs{SelectionHash: "12345678", Members: stableMembers(7), HasAbout: true, About: "a\nb", Skills: []SkillInput{
-		{"deep", "deep", "L3", "x"}, {"door", "door", "L1", "left right"}, {"left", "left", "L2", "deep"}, {"right", "right", "L2", "x"},
+		{"deep", "deep", "L3", "x", ""}, {"door", "door", "L1", "left right", ""},
+		{"left", "left", "L2", "deep", ""}, {"right", "right", "L2", "x", ""},
 	}}
 }
 

@@ -1,0 +1,82 @@
+package island
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+// history yields the entries of the given Areas in dir's _gradings, newest first, and reads each
+// only when it is asked for. Their refs are relative to base.
+func history(r *catalog.Resolver, base, dir string, areas ...grading.Area) grading.History {
+	dir = filepath.Join(dir, gradingsDir)
+	return func(yield func(grading.Stored) bool) {
+		if !isDirBelow(r, base, dir) {
+			return
+		}
+		var names []catalog.EntryName
+		for _, file := range r.List(dir) {
+			if name, ok := catalog.ParseEntryName(file.Name); ok && !file.IsDir && slices.Contains(areas, grading.Area(name.Area)) {
+				names = append(names, name)
+			}
+		}
+		slices.SortStableFunc(names, func(a, b catalog.EntryName) int { return strings.Compare(a.Stamp, b.Stamp) })
+		for _, name := range slices.Backward(names) {
+			if !yield(readEntry(r, base, dir, name)) {
+				return
+			}
+		}
+	}
+}
+
+func readEntry(r *catalog.Resolver, base, dir string, name catalog.EntryName) grading.Stored {
+	path := filepath.Join(dir, name.String())
+	stored := grading.Stored{Ref: relative(base, path), Stamp: name.Stamp}
+	text, err := r.Read(path)
+	if err != nil {
+		stored.Err = withoutPath(err)
+		return stored
+	}
+	if stored.Entry, stored.Err = grading.ParseEntry([]byte(text)); stored.Err == nil {
+		stored.Entry.Area = cmp.Or(stored.Entry.Area, grading.Area(name.Area))
+	}
+	return stored
+}
+
+// snapshotsIn lists the versions of a source, oldest first.
+func snapshotsIn(r *catalog.Resolver, newest string) []grading.Snapshot {
+	var snapshots []grading.Snapshot
+	of, ok := catalog.ParseSnapshotName(filepath.Base(newest))
+	if !ok {
+		return nil
+	}
+	for _, file := range r.List(filepath.Dir(newest)) {
+		if name, ok := catalog.ParseSnapshotName(file.Name); ok && name.Name == of.Name && name.Ext == of.Ext {
+			snapshots = append(snapshots, grading.Snapshot{Stamp: name.Stamp, Hash: name.Hash})
+		}
+	}
+	return snapshots
+}
+
+// isDirBelow checks each step from base down to dir, so that no link on the way leads out of the root.
+func isDirBelow(r *catalog.Resolver, base, dir string) bool {
+	return len(dir) <= len(base) || isDirBelow(r, base, filepath.Dir(dir)) && r.IsDir(dir)
+}
+
+func relative(base, path string) string {
+	return filepath.ToSlash(strings.TrimPrefix(path, base+string(filepath.Separator)))
+}
+
+// withoutPath keeps this machine's paths out of an index.
+func withoutPath(err error) error {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathError.Err
+	}
+	return err
+}

@@ -1,0 +1,145 @@
+package island
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// View derives today's state from an island, and writes nothing. It is as cheap to copy and as
+// safe to share as its resolver, and like it takes the files as unchanging.
+type View struct {
+	Resolver *catalog.Resolver
+	Root     string // the island, which need not exist
+	Catalog  string // optional: its files count as the members' sources, before any snapshot
+	// Fault says why the schema at a path is not eligible, or "". It is optional, since this package cannot run checks.
+	Fault func(path string) (string, error)
+}
+
+// Member is a member's row in the manifest, and where it was read from.
+type Member struct {
+	grading.Member
+	Path string // its source: the catalog's file, else the newest snapshot, else ""
+	Dir  string // its folder in the island, or ""
+	Err  error  // from [View.Fault]
+}
+
+// Member gives one member's status. It reads the member's source and, of each of its _gradings
+// folders, the newest entries down to the first full one.
+func (v View) Member(id string) Member { return v.member(id, nil) }
+
+// member trusts seen, if it is given, for what only a catalog or the checks could tell.
+func (v View) member(id string, seen *grading.Member) Member {
+	m := Member{Member: grading.Member{ID: id}}
+	if _, _, ok := catalog.SplitMemberID(id); !ok {
+		m.Node = grading.DeriveMember(grading.MemberFacts{Fault: "the id is not <namespace>.<schema>"}).Node
+		return m
+	}
+	var facts grading.MemberFacts
+	var snapshot catalog.SnapshotName
+	if stored, ok := Resolve(v.Resolver, v.Root, id); ok && stored.Dir != "" {
+		m.Dir, m.Path, facts.Imported = stored.Dir, stored.Path, true
+		m.ResolvedArtifact = grading.Pin(relative(filepath.Join(v.Root, providersDir), stored.Path))
+		snapshot, _ = catalog.ParseSnapshotName(filepath.Base(stored.Path))
+		facts.Subject.Snapshots = snapshotsIn(v.Resolver, stored.Path)
+	}
+	schema := v.source(&m, snapshot)
+	facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = schema.hash, !schema.exact, schema.fault
+	if facts.Fault == "" && m.Path != "" && v.Fault != nil {
+		facts.Fault, m.Err = v.Fault(m.Path)
+	}
+	if seen != nil && seen.ResolvedArtifact == m.ResolvedArtifact {
+		recall(&facts, *seen, m.Path == "" || filepath.Base(m.Path) == snapshot.String())
+	}
+	if m.SchemaHash = grading.Pin(facts.Subject.Hash); facts.Subject.Hash == snapshot.Hash {
+		m.SchemaVersion = grading.Pin(snapshot.Stamp)
+	}
+	if facts.Imported {
+		v.addHistories(&facts, m.Dir, schema)
+	}
+	standing := grading.DeriveMember(facts)
+	m.Node = standing.Node
+	if standing.Status.HasGrade() {
+		graded := standing.Stored.Entry.SchemaHash
+		m.Unbound = graded == ""
+		m.SchemaHash = cmp.Or(m.SchemaHash, grading.Pin(graded))
+	}
+	return m
+}
+
+// source reads the member's source, and points m at the catalog's file where there is one.
+func (v View) source(m *Member, snapshot catalog.SnapshotName) schemaSummary {
+	var stored schemaSummary
+	if m.Path != "" {
+		stored = summarize(v.Resolver, m.Path)
+	}
+	schema := stored
+	if live, ok := Resolve(v.Resolver, v.Catalog, m.ID); ok && live.Dir == "" {
+		m.Path, schema = live.Path, summarize(v.Resolver, live.Path)
+	}
+	if !schema.exact && schema.hash != "" && schema.hash == stored.hash {
+		schema.hash = snapshot.Hash // whoever named the snapshot may have run the module
+	}
+	return schema
+}
+
+// recall takes over what the last rebuild saw in the catalog and in the checks' findings.
+func recall(facts *grading.MemberFacts, seen grading.Member, noCatalog bool) {
+	hash := string(seen.SchemaHash)
+	if noCatalog && hash != "" && hash != facts.Subject.Hash && (facts.Subject.Hash != "" || !seen.Status.HasGrade()) {
+		facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = hash, facts.Subject.Inexact && facts.Subject.Hash != "", ""
+	}
+	if hash == facts.Subject.Hash && seen.Status == grading.Blocked && seen.Ref == "" {
+		facts.Fault = seen.Detail
+	}
+}
+
+func (v View) addHistories(facts *grading.MemberFacts, dir string, schema schemaSummary) {
+	namespaceDir, toolsDir := filepath.Dir(dir), filepath.Join(dir, "tools")
+	facts.History = history(v.Resolver, namespaceDir, dir, grading.ToolsAggregateSchema)
+	if !v.Resolver.IsDir(toolsDir) {
+		return
+	}
+	for _, tool := range v.Resolver.List(toolsDir) {
+		if tool.IsDir {
+			_, present := slices.BinarySearch(schema.tools, tool.Name)
+			facts.Tools = append(facts.Tools, grading.ToolFacts{
+				Name: tool.Name, Removed: schema.exact && !present,
+				History: history(v.Resolver, namespaceDir, filepath.Join(toolsDir, tool.Name), grading.SingleTest),
+			})
+		}
+	}
+}
+
+type schemaSummary struct {
+	hash  string
+	exact bool
+	tools []string // sorted
+	fault string
+}
+
+func summarize(r *catalog.Resolver, path string) schemaSummary {
+	type key string
+	return catalog.Memo(r, key(path), func(r *catalog.Resolver) schemaSummary {
+		_, file := r.Parse(path)
+		main := file.Exports.Get("main")
+		var s schemaSummary
+		s.hash, s.exact = hashOrStandIn(file, source.SchemaHash, main)
+		switch {
+		case file.Broken():
+			s.fault = "its schema cannot be read: " + strings.Clone(file.Problems[0].Message)
+		case file.Exports.Lacks("main"):
+			s.fault = "its module does not export main"
+		}
+		for _, tool := range slices.Concat(main.Get("tools").Properties(), main.Get("routes").Properties()) {
+			s.tools = append(s.tools, strings.Clone(tool.Key))
+		}
+		slices.Sort(s.tools)
+		return s
+	})
+}
