@@ -26,11 +26,12 @@ func (m standinsOnly) Run() int {
 	return m.M.Run()
 }
 
-// goTool is looked up before PATH is cut down.
-var goTool string
+// These are looked up before PATH is cut down.
+var goTool, goToolPath string
 
 func TestMain(m *testing.M) {
 	goTool, _ = exec.LookPath("go")
+	goToolPath = os.Getenv("PATH")
 	testscript.Main(standinsOnly{m}, map[string]func(){"evaluator": standin.Evaluator, "claude": standin.Claude})
 }
 

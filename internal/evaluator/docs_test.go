@@ -18,7 +18,7 @@ func TestTheDocumentedScriptWorks(t *testing.T) {
 	program, _, _ = strings.Cut(program, "```")
 	dir := testenv.Write(t, t.TempDir(), map[string]string{"judge.go": program})
 	build := exec.Command(goTool, "build", "-ldflags=-s -w", "-o", "judge.exe", "judge.go")
-	build.Dir, build.Env = dir, append(build.Environ(), "CGO_ENABLED=0")
+	build.Dir, build.Env = dir, append(build.Environ(), "PATH="+goToolPath)
 	if output, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
