@@ -1,5 +1,9 @@
 package checks
 
-import "github.com/flowvet/flowvet/rules"
+import (
+	"github.com/flowvet/flowvet/checks/internal/judged"
+	"github.com/flowvet/flowvet/rules"
+)
 
-func reviewChecks() []*rules.Check { return nil }
+// reviewChecks are the rules that `review` and `grade` report, and `check` never does.
+func reviewChecks() []*rules.Check { return []*rules.Check{judged.Eligibility} }

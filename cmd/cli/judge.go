@@ -1,5 +1,93 @@
 package cli
 
-import "github.com/spf13/cobra"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"strings"
+	"syscall"
+	"time"
 
-func (a *app) judgeCommands() []*cobra.Command { return nil }
+	"github.com/spf13/cobra"
+
+	"github.com/flowvet/flowvet/internal/evaluator"
+)
+
+// exitInterrupted is what a shell reports for a program that Ctrl-C ended.
+const exitInterrupted = 130
+
+const evaluatorVariable = "FLOWVET_EVALUATOR"
+
+func (a *app) judgeCommands() []*cobra.Command {
+	return []*cobra.Command{a.reviewCommand(), a.skillsCommand()}
+}
+
+// evaluatorFlags are the flags of every command that asks an evaluator.
+type evaluatorFlags struct {
+	command, emit, consume, model string
+	harness                       *choice
+	jobs                          int
+	timeout                       time.Duration
+	force, dryRun                 bool
+}
+
+func addEvaluatorFlags(cmd *cobra.Command) *evaluatorFlags {
+	e := &evaluatorFlags{harness: newChoice("", evaluator.ClaudeCode)}
+	flags := cmd.Flags()
+	flags.StringVar(&e.command, "evaluator", "", "run `COMMAND` for each request, with no shell (or set "+evaluatorVariable+")")
+	e.harness.addTo(cmd, "harness", "ask through the Claude Code CLI")
+	flags.StringVar(&e.emit, "emit", "", "write the requests to `DIR`, for an agent or a person")
+	flags.StringVar(&e.consume, "consume", "", "read the answers from `DIR`")
+	flags.StringVar(&e.model, "model", "", "ask for the model `NAME`")
+	flags.IntVarP(&e.jobs, "jobs", "j", 4, "at most `N` requests at a time")
+	flags.DurationVar(&e.timeout, "timeout", evaluator.DefaultTimeout, "the time that one call may take")
+	flags.BoolVar(&e.force, "force", false, "ask again even if nothing has changed")
+	flags.BoolVar(&e.dryRun, "dry-run", false, "list what would be asked, and ask and write nothing")
+	cmd.MarkFlagsMutuallyExclusive("evaluator", "harness", "emit", "consume")
+	_ = errors.Join(cmd.MarkFlagDirname("emit"), cmd.MarkFlagDirname("consume")) // the flags exist
+	return e
+}
+
+var errNoEvaluator = errors.New("there is no default evaluator: pass --evaluator 'COMMAND', --harness claude-code or --emit DIR, or see what would be asked with --dry-run")
+
+// open returns the evaluator that the flags name, or nil if they name none.
+func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
+	switch {
+	case e.jobs < 1:
+		return nil, fmt.Errorf("--jobs is %d; expected at least 1", e.jobs)
+	case e.timeout <= 0:
+		return nil, fmt.Errorf("--timeout is %s; expected a time such as 90s or 5m", e.timeout)
+	case strings.HasPrefix(e.model, "-"):
+		return nil, fmt.Errorf("--model is %q; expected a model's name", e.model)
+	case e.emit != "":
+		return evaluator.NewEmitter(e.emit), nil
+	case e.consume != "":
+		return evaluator.NewConsumer(e.consume)
+	case e.harness.value != "":
+		return evaluator.NewClaudeCode(e.timeout)
+	case e.command != "":
+		return evaluator.NewCommand(e.command, e.timeout)
+	case os.Getenv(evaluatorVariable) != "":
+		return evaluator.NewCommand(os.Getenv(evaluatorVariable), e.timeout)
+	}
+	return nil, nil
+}
+
+// interruptibly runs work until a signal asks to stop. Evaluators are in process groups of their own,
+// which a terminal's signals do not reach, so flowvet has to outlive them to end them.
+func (a *app) interruptibly(work func(context.Context) error) error {
+	signals := []os.Signal{os.Interrupt, syscall.SIGTERM, syscall.SIGPIPE}
+	if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+		signals = append(signals, syscall.SIGHUP)
+	}
+	ctx, stop := signal.NotifyContext(context.Background(), signals...)
+	defer stop()
+	err := work(ctx)
+	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
+		a.warn("interrupted; the answers so far are kept, and the same command goes on from there")
+		return exitStatus(exitInterrupted)
+	}
+	return err
+}

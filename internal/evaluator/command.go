@@ -98,7 +98,7 @@ func processFailure(ctx context.Context, job process.Job, result process.Result,
 		return nil
 	}
 	if result.Stderr != "" {
-		failure.Detail += "; its standard error ends: " + result.Stderr
+		failure.Detail += "; its standard error ends: " + strings.Join(strings.Fields(result.Stderr), " ")
 	}
 	return failure
 }

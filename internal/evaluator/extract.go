@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"strconv"
-	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -93,13 +92,4 @@ func oneJSONValue(text []byte) error {
 
 func isCutOff(err error) bool {
 	return errors.Is(err, io.ErrUnexpectedEOF)
-}
-
-// excerpt quotes the start of an evaluator's text for a message.
-func excerpt(text string) string {
-	const shown = 200
-	if utf8.RuneCountInString(text) > shown {
-		return fmt.Sprintf("%.*q…", shown, text)
-	}
-	return strconv.Quote(text)
 }

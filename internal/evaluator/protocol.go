@@ -96,7 +96,7 @@ type Failure struct {
 }
 
 func (f *Failure) Error() string {
-	return fmt.Sprintf("the evaluator %s: %s", f.Cause, f.Detail)
+	return fmt.Sprintf("the evaluator %s: %s", f.Cause, DefuseMarker(f.Detail))
 }
 
 func fail(cause Cause, format string, args ...any) *Failure {

@@ -1,0 +1,158 @@
+package review
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/evaluator/prompt"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+const (
+	staticCodes = "ELG0"
+	judgedCodes = "ELG1"
+)
+
+// Gather finds the schemas that `check` would, and writes the request of each, with the static
+// eligibility findings as leads. A schema with no tool has nothing to review.
+func Gather(o lint.Options, model string) ([]*Schema, error) {
+	var mutex sync.Mutex
+	byPath := map[string]*Schema{}
+	o.Select, o.NoBaseline = []string{"ELG"}, true
+	o.Checks = withAnalyzer(o.Checks, func(pass *analysis.Pass, _ *rules.Check) {
+		if s := read(rules.FileOf(pass), view.Of(pass)); len(s.Request.Tools) > 0 {
+			mutex.Lock()
+			defer mutex.Unlock()
+			byPath[s.Path] = s
+		}
+	})
+	static, err := lint.Run(o)
+	if err != nil {
+		return nil, err
+	}
+	leads := map[string][]prompt.Lead{}
+	for _, f := range static.Findings {
+		if strings.HasPrefix(f.Rule.Code, staticCodes) {
+			leads[f.Path] = append(leads[f.Path], prompt.Lead{Code: f.Rule.Code, Line: f.Start.Line, Message: f.Message})
+		}
+	}
+	var schemas []*Schema
+	namesakes := map[string]int{}
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		s := byPath[path]
+		if namesakes[s.Request.Subject]++; namesakes[s.Request.Subject] > 1 {
+			s.Request.Subject += fmt.Sprintf(".%d", namesakes[s.Request.Subject])
+		}
+		if err := s.word(leads[path], model); err != nil {
+			return nil, err
+		}
+		schemas = append(schemas, s)
+	}
+	return schemas, nil
+}
+
+func read(file *rules.File, schema *view.Schema) *Schema {
+	id := cmp.Or(file.Namespace, schema.Main.Get("namespace").Text()) + "." + cmp.Or(file.Schema, strings.TrimSuffix(filepath.Base(file.Path), ".mjs"))
+	request := &evaluator.Request{
+		Protocol: evaluator.Protocol, Area: evaluator.EligibilityArea, SchemaID: id, Subject: evaluator.EligibilityArea + "--" + id,
+	}
+	seen := map[string]bool{}
+	for _, tool := range schema.Tools {
+		if !seen[tool.Name] {
+			seen[tool.Name], request.Tools = true, append(request.Tools, tool.Name)
+		}
+	}
+	// A key that a handler reads without declaring it is a key all the same.
+	keyed := len(schema.ServerParams) > 0 || strings.Contains(file.Text, "serverParams")
+	return &Schema{Path: file.Path, Request: request, text: file.Text, criteria: prompt.Criteria(keyed)}
+}
+
+func (s *Schema) word(leads []prompt.Lead, model string) (err error) {
+	request := s.Request
+	request.Model = model
+	for _, criterion := range s.criteria {
+		request.Questions = append(request.Questions, evaluator.Question{ID: criterion.ID, Text: criterion.Text()})
+	}
+	if request.ResponseSchema, err = evaluator.VerdictSchema(request.Questions, request.Tools); err != nil {
+		return err
+	}
+	// A checkout's line endings are no reason to ask again.
+	text := strings.ReplaceAll(s.text, "\r\n", "\n")
+	request.Prompt, err = prompt.Review{Source: text, Tools: request.Tools, Leads: leads, Criteria: s.criteria}.Prompt()
+	return err
+}
+
+// Findings reports the failing verdicts through the driver, so that the config, suppression comments and
+// the baseline apply to them as to any rule. Files that do not parse, and so were not reviewed, are reported too.
+func Findings(o lint.Options, schemas []*Schema) (*lint.Result, error) {
+	byPath := map[string]*Schema{}
+	// A long review leaves time for edits, and a verdict belongs to the text that was judged.
+	o.Overlay = map[string]string{}
+	for _, s := range schemas {
+		byPath[s.Path], o.Overlay[s.Path] = s, s.text
+	}
+	if len(o.Select) == 0 {
+		o.Select = []string{judgedCodes, "SRC001", "SRC004"}
+	}
+	o.Checks = withAnalyzer(o.Checks, func(pass *analysis.Pass, check *rules.Check) {
+		if s := byPath[rules.FileOf(pass).Path]; s != nil {
+			s.report(pass, check.Rules)
+		}
+	})
+	return lint.Run(o)
+}
+
+func (s *Schema) report(pass *analysis.Pass, judged []*rules.Rule) {
+	schema := view.Of(pass)
+	for _, criterion := range s.criteria {
+		verdict := s.verdict(criterion)
+		if verdict.Verdict != evaluator.Fail {
+			continue
+		}
+		rule := judged[slices.IndexFunc(judged, func(rule *rules.Rule) bool { return rule.Code == criterion.Code })]
+		reasoning := evaluator.OneLine(verdict.Reasoning)
+		if len(verdict.Tools) == 0 {
+			at := schema.Main.Head()
+			if field := cmp.Or(schema.Main.Field("tools"), schema.Main.Field("routes")); field != nil {
+				at = field.KeySpan
+			}
+			rule.Reportf(pass, at, "the evaluator fails the schema as a whole: %s", reasoning)
+		}
+		for _, tool := range schema.Tools {
+			if slices.Contains(verdict.Tools, tool.Name) {
+				rule.Reportf(pass, tool.NameSpan, "the evaluator fails %s: %s", source.Quote(tool.Name), reasoning)
+			}
+		}
+	}
+}
+
+// withAnalyzer gives the check that holds the judged rules an analyzer for one run.
+func withAnalyzer(checks []*rules.Check, run func(*analysis.Pass, *rules.Check)) []*rules.Check {
+	checks = slices.Clone(checks)
+	for i, check := range checks {
+		if check.Analyzer != nil || len(check.Rules) == 0 || !strings.HasPrefix(check.Rules[0].Code, judgedCodes) {
+			continue
+		}
+		active := *check
+		active.Analyzer = &analysis.Analyzer{
+			Name: "review", Doc: "puts eligibility questions to an evaluator", Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
+			Run: func(pass *analysis.Pass) (any, error) {
+				run(pass, check)
+				return nil, nil
+			},
+		}
+		checks[i] = &active
+	}
+	return checks
+}
