@@ -7,6 +7,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/about"
 	"github.com/flowvet/flowvet/checks/internal/chain"
 	"github.com/flowvet/flowvet/checks/internal/definition"
+	"github.com/flowvet/flowvet/checks/internal/eligibility"
 	"github.com/flowvet/flowvet/checks/internal/removed"
 	"github.com/flowvet/flowvet/checks/internal/syntax"
 	"github.com/flowvet/flowvet/internal/baseline"
@@ -18,7 +19,7 @@ func All() []*rules.Check {
 	return slices.Concat(
 		[]*rules.Check{
 			syntax.Check, rules.Suppressions, baseline.Check,
-			definition.Check, chain.Check, about.Check, removed.Check,
+			definition.Check, chain.Check, about.Check, removed.Check, eligibility.Check,
 		},
 		schemaChecks(), islandChecks(), reviewChecks(),
 	)

@@ -34,8 +34,8 @@ func TestRulesAreComplete(t *testing.T) {
 func TestExamples(t *testing.T) {
 	for _, rule := range rules.Of(All()) {
 		t.Run(rule.Code, func(t *testing.T) {
-			// Only an evaluator can decide these, so the tests of review run them.
-			if !strings.HasPrefix(rule.Code, "ELG1") {
+			// These need an evaluator, so the tests of review and grade fire them.
+			if !strings.HasPrefix(rule.Code, "ELG1") && rule.Family() != "JDG" {
 				testBadExample(t, rule)
 			}
 			ruletest.Expect(t, All(), rule.Code, rule.Good)

@@ -38,6 +38,8 @@ type Options struct {
 	AllowedLibraries []string
 	// KeyAliases gives, for a server parameter, the domains that may receive it.
 	KeyAliases map[string][]string
+	// Catalog is the absolute folder of the catalog that an island is compared with, or empty.
+	Catalog string
 }
 
 // FileOf returns the file of a pass whose analyzer requires [Input].

@@ -75,7 +75,7 @@ func Parse(path, text string, known []*rules.Rule) (*Config, error) {
 	for _, o := range root.Get("overrides").Elements() {
 		r.overrides = append(r.overrides, override{files: r.globs(o.Get("files")), severities: r.severities(o.Get("rules"))})
 	}
-	r.options = rules.Options{AllowedLibraries: texts(root.Get("options", "allowed-libraries")), KeyAliases: map[string][]string{}}
+	r.options = rules.Options{Catalog: r.Catalog, AllowedLibraries: texts(root.Get("options", "allowed-libraries")), KeyAliases: map[string][]string{}}
 	for _, alias := range root.Get("options", "key-aliases").Properties() {
 		r.options.KeyAliases[alias.Key] = texts(alias.Value)
 	}

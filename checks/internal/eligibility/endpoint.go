@@ -1,0 +1,222 @@
+package eligibility
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// endpoint is a tool that calls out. A tool that only computes is none.
+type endpoint struct {
+	view.Tool
+	prose  prose
+	method string // in upper case
+	hooks  []*reach
+	access access
+}
+
+type access uint8
+
+const (
+	unsure access = iota
+	free
+	keyed
+)
+
+// reach is what a piece of code does, with the helpers and constants that it uses.
+type reach struct {
+	strings  []source.Literal // its own
+	uses     []*reach
+	calls    bool // it may call the network
+	readsKey bool
+}
+
+func (c *checker) readEndpoints() {
+	for _, param := range c.ServerParams {
+		if isCredential(param.Str) {
+			c.keys = append(c.keys, param)
+		}
+	}
+	shared := strongestAccess(c.accessOf(c.Main.Get("root")), c.accessOf(c.Main.Get("headers")))
+	if c.Main.Open || c.Main.Get("requiredServerParams").Is(source.Unknown) {
+		shared = strongestAccess(shared, unsure)
+	}
+	for _, tool := range c.Tools {
+		if !tool.Value.Is(source.Object) {
+			continue
+		}
+		e := &endpoint{Tool: tool, method: strings.ToUpper(tool.Method.Text())}
+		if execute := tool.Handler.Get("executeRequest"); execute.Is(source.Function) && !c.reachOf(execute.Span).calls {
+			continue
+		}
+		e.prose = newProse(c.File.File, tool.Description)
+		e.access = strongestAccess(shared, c.accessOf(tool.Path), c.readHooks(e))
+		for _, p := range tool.Parameters {
+			e.access = strongestAccess(e.access, c.accessOf(p.Value))
+		}
+		if hasUnknownParameters(tool) {
+			e.access = strongestAccess(e.access, unsure)
+		}
+		c.endpoints = append(c.endpoints, e)
+	}
+}
+
+func hasUnknownParameters(tool view.Tool) bool {
+	return tool.Value.Open || tool.Value.Get("parameters").Is(source.Unknown) ||
+		slices.ContainsFunc(tool.Parameters, func(p view.Parameter) bool { return p.Value == nil })
+}
+
+// readHooks collects the hooks that shape or make a request, and says what they tell of access.
+func (c *checker) readHooks(e *endpoint) access {
+	found := free
+	if e.Handler != nil && (e.Handler.Kind == source.Unknown || e.Handler.Open) {
+		found = unsure
+	}
+	for _, hook := range e.Handler.Properties() {
+		r := c.reachOf(hook.Value.Span)
+		if hook.Key == "postRequest" && !r.calls {
+			continue
+		}
+		e.hooks = append(e.hooks, r)
+		if r.readsKey {
+			found = keyed
+		} else if hook.Value.Kind == source.Unknown {
+			found = strongestAccess(found, unsure)
+		}
+	}
+	return found
+}
+
+func strongestAccess(all ...access) access {
+	if slices.Contains(all, keyed) {
+		return keyed
+	}
+	return slices.Min(all)
+}
+
+// accessOf says whether a value, or any string in it, carries a credential.
+func (c *checker) accessOf(v *source.Value) access {
+	found := free
+	for inner := range v.All() {
+		if c.holdsKey(inner.Text()) {
+			return keyed
+		} else if inner.Kind == source.Unknown {
+			found = unsure
+		}
+	}
+	return found
+}
+
+// holdsKey looks for {{SERVER_PARAM:K}}, or for a bare {{K}} where K is declared: other bare
+// placeholders are user input.
+func (c *checker) holdsKey(text string) bool {
+	for {
+		_, rest, found := strings.Cut(text, "{{")
+		if !found {
+			return false
+		}
+		var name string
+		name, text, _ = strings.Cut(rest, "}}")
+		if name, explicit := strings.CutPrefix(name, "SERVER_PARAM:"); explicit && isCredential(name) || c.isKey(name) {
+			return true
+		}
+	}
+}
+
+func (c *checker) isKey(name string) bool {
+	return slices.ContainsFunc(c.keys, func(key *source.Value) bool { return key.Str == name })
+}
+
+// isCredential rules out the server parameters that are settings.
+func isCredential(name string) bool {
+	switch name[strings.LastIndexByte(name, '_')+1:] {
+	case "EMAIL", "MAILTO", "CONTACT", "AGENT", "URL", "URI", "HOST", "ENDPOINT", "REGION", "LANG", "LANGUAGE", "LOCALE", "VERSION", "PATH":
+		return false
+	}
+	return true
+}
+
+func (c *checker) reachOf(span source.Span) *reach {
+	if r := c.reached[span]; r != nil {
+		return r
+	}
+	code := c.Code.In(span)
+	r := &reach{strings: code.Strings, calls: len(code.Awaits) > 0 || len(code.Imports) > 0}
+	c.reached[span] = r
+	for i := range code.Names {
+		name := &code.Names[i]
+		r.calls = r.calls || name.Text == "fetch" || name.Text == "axios" || name.Text == "then" && name.Called
+		r.readsKey = r.readsKey || c.readsKey(name)
+		if name.Role != source.Bound || name.Declaration.End == 0 || span.Contains(name.Declaration) {
+			continue
+		}
+		if used := c.declaredBy(name); used != nil && !slices.Contains(r.uses, used) {
+			r.uses = append(r.uses, used)
+			r.calls, r.readsKey = r.calls || used.calls, r.readsKey || used.readsKey
+		}
+	}
+	r.readsKey = r.readsKey || slices.ContainsFunc(r.strings, func(s source.Literal) bool { return c.isKey(s.Text) || c.holdsKey(s.Text) })
+	return r
+}
+
+// declaredBy gives the reach of a helper or a constant. Constants of plain data are not in Code.
+func (c *checker) declaredBy(name *source.Name) *reach {
+	if name.Value == c.Main {
+		return nil
+	}
+	_, seen := c.reached[name.Declaration]
+	r := c.reachOf(name.Declaration)
+	if !seen && len(r.strings) == 0 {
+		add := func(key string, v *source.Value) {
+			if v.Is(source.String) {
+				r.strings = append(r.strings, source.Literal{Text: v.Str, Span: v.Span, Key: key})
+				r.readsKey = r.readsKey || c.holdsKey(v.Str)
+			}
+		}
+		add("", name.Value)
+		for v := range name.Value.All() {
+			for _, field := range v.Fields {
+				add(field.Key, field.Value)
+			}
+		}
+	}
+	return r
+}
+
+// readsKey is false for serverParams that is only destructured, and never used.
+func (c *checker) readsKey(name *source.Name) bool {
+	if name.Text != "serverParams" {
+		return c.isKey(name.Text)
+	}
+	isUsed := name.Role != source.Property || c.Text[name.Span.Start-1] == '.' || name.Member != ""
+	return isUsed && (name.Member == "" || isCredential(name.Member))
+}
+
+// eachString visits the strings that an endpoint's hooks can reach, with the one before each.
+func (e *endpoint) eachString(visit func(s source.Literal, previous string)) {
+	if len(e.hooks) == 0 {
+		return
+	}
+	seen := map[*reach]bool{}
+	for queue := slices.Clone(e.hooks); len(queue) > 0; queue = queue[1:] {
+		if r := queue[0]; !seen[r] {
+			seen[r], queue = true, append(queue, r.uses...)
+			previous := ""
+			for _, s := range r.strings {
+				visit(s, previous)
+				previous = s.Text
+			}
+		}
+	}
+}
+
+// eachFixedValue visits the parameters whose value the schema sets, as if they were strings in code.
+func (e *endpoint) eachFixedValue(visit func(source.Literal)) {
+	for _, p := range e.Parameters {
+		if text := p.Value.Text(); text != "" && !strings.HasPrefix(text, "{{") {
+			visit(source.Literal{Text: text, Span: p.Value.Span, Key: p.Key.Text()})
+		}
+	}
+}

@@ -1,0 +1,150 @@
+package eligibility
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// genericWords in a key's name say nothing of whose it is.
+const genericWords wordList = " api apikey key keys token secret access auth oauth id client app application user username name password pass" +
+	" bearer personal public private read readonly refresh consumer subscription license licence account service server pat pro free demo test my v x "
+
+// vendorDomains lists widely held credentials by the start of their names, with the domains that
+// take them. Only such a key can be proven to be someone else's.
+func vendorDomains(key string) []string {
+	if strings.Contains("_"+key, "_DATA_GOV_") {
+		return []string{"gov", "si.edu"} // one key for many agencies of the United States
+	}
+	vendor, _, _ := strings.Cut(key, "_")
+	switch vendor {
+	case "GITHUB", "GH":
+		return []string{"github.com", "githubusercontent.com", "ghcr.io"}
+	case "GOOGLE", "GCP", "YOUTUBE":
+		return []string{"google.com", "googleapis.com", "youtube.com"}
+	case "AWS":
+		return []string{"amazonaws.com", "amazon.com", "aws"}
+	case "AZURE":
+		return []string{"azure.com", "azure.net", "azure-api.net", "microsoft.com", "microsofttranslator.com", "windows.net"}
+	case "HUGGINGFACE", "HF":
+		return []string{"huggingface.co", "huggingface.cloud", "hf.co", "hf.space"}
+	case "OPENAI":
+		return []string{"openai.com", "openai.azure.com"}
+	case "ALCHEMY":
+		return []string{"alchemy.com", "alchemyapi.io"}
+	case "INFURA":
+		return []string{"infura.io"}
+	case "TELEGRAM":
+		return []string{"telegram.org"}
+	case "NPM":
+		return []string{"npmjs.com", "npmjs.org"}
+	case "ANTHROPIC", "STRIPE", "SLACK", "TWILIO", "SENDGRID", "PAYPAL", "CLOUDFLARE", "DISCORD", "MAPBOX", "COINBASE", "BINANCE", "NOTION", "SPOTIFY":
+		return []string{strings.ToLower(vendor) + ".com"}
+	}
+	return nil
+}
+
+// keyDomains checks that each key goes to its owner. The namespace and the docs prove nothing
+// here: the author writes both, and the key still goes to the host.
+func (c *checker) keyDomains() {
+	if len(c.keys) == 0 {
+		return
+	}
+	hosts := c.hostsOfKeyed()
+	if len(hosts) == 0 {
+		return
+	}
+	for _, key := range c.keys {
+		vendor := vendorDomains(key.Str)
+		allowed := slices.Concat(vendor, c.Options.KeyAliases[key.Str])
+		named := slices.ContainsFunc(hosts, func(host string) bool { return fits(key.Str, host) })
+		switch {
+		case slices.ContainsFunc(hosts, func(host string) bool { return isUnder(host, allowed) }):
+		case vendor != nil && !named && len(first(words(key.Str))) > 2:
+			foreignKey.Reportf(c.pass, key.Span, "%s is another vendor's key, and is sent to %s; expected a host under %s", key, source.Quote(hosts[0]), source.Quote(vendor[0]))
+		case !named, vendor != nil && !slices.ContainsFunc(hosts, func(host string) bool { return fits(key.Str, domainOf(host)) }):
+			strayKey.Reportf(c.pass, key.Span, "%s is sent to %s, which does not bear its name; expected a host of the key's owner", key, source.Quote(hosts[0]))
+		}
+	}
+}
+
+// hostsOfKeyed lists the hosts that the tools with a key call: the root's, and those in hooks that
+// may call somewhere else.
+func (c *checker) hostsOfKeyed() (hosts []string) {
+	add := func(url string) {
+		if host := hostOf(url); host != "" && !slices.Contains(hosts, host) {
+			hosts = append(hosts, host)
+		}
+	}
+	for _, e := range c.endpoints {
+		if e.access != keyed {
+			continue
+		}
+		root := c.Main.Get("root").Text()
+		if add(root); hostOf(root) == "" || e.MayHave("executeRequest") {
+			e.eachString(func(s source.Literal, _ string) { add(s.Text) })
+		}
+	}
+	return hosts
+}
+
+// hostOf gives a URL's host in lower case, and nothing for a stand-in such as x.local.
+func hostOf(url string) string {
+	scheme, rest, ok := strings.Cut(url, "://")
+	if !ok || len(scheme) > len("https") {
+		return ""
+	}
+	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
+		rest = rest[:end]
+	}
+	host, _, _ := strings.Cut(strings.ToLower(rest[strings.LastIndexByte(rest, '@')+1:]), ":")
+	if !strings.Contains(strings.Trim(host, "."), ".") || strings.HasSuffix(host, ".local") || strings.HasPrefix(host, "127.") || strings.Contains(domainOf(host), "{") {
+		return ""
+	}
+	return host
+}
+
+func domainOf(host string) string {
+	labels := strings.Split(host, ".")
+	return strings.Join(labels[max(0, len(labels)-2):], ".")
+}
+
+func isUnder(host string, domains []string) bool {
+	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix("."+host, "."+strings.ToLower(domain)) })
+}
+
+// fits reports whether a host bears a key's name, as a word, a run of words or initials.
+// A name that has only generic words fits any host.
+func fits(key, host string) bool {
+	names := slices.DeleteFunc(words(key), genericWords.has)
+	labels := strings.Split(strings.ReplaceAll(host, "-", ""), ".")
+	flat := strings.Join(labels, "")
+	// A variable's name cannot start with a digit, so it spells one out.
+	spelled := strings.NewReplacer("0", "zero", "1", "one", "2", "two", "3", "three", "4", "four").Replace(flat)
+	joined := strings.Join(names, "")
+	for _, name := range append(names, joined) {
+		if name == joined && len(name) < 3 || len(name) >= 3 && (strings.Contains(flat, name) || strings.Contains(spelled, name)) {
+			return true
+		}
+		for _, label := range labels[:len(labels)-1] {
+			if len(label) >= 4 && strings.Contains(joined, label) || len(name) >= 3 && len(name) <= 5 && abbreviates(name, label) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// abbreviates reports whether short is the label's first letter and then some of its others, in order.
+func abbreviates(short, label string) bool {
+	if label == "" || label[0] != short[0] {
+		return false
+	}
+	for i := range len(label) {
+		if short != "" && label[i] == short[0] {
+			short = short[1:]
+		}
+	}
+	return short == ""
+}

@@ -1,0 +1,203 @@
+package eligibility
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+const (
+	// plainVerbs change something wherever they stand. nounVerbs are also nouns: a company
+	// register, a card set. postVerbs say so only on a POST.
+	plainVerbs wordList = " create add insert delete remove submit send upload cancel "
+	nounVerbs  wordList = " update set register "
+	postVerbs  wordList = " post put publish save store write edit modify rename append subscribe unsubscribe vote book reserve" +
+		" place buy sell withdraw invite revoke approve reject archive enable disable follow unfollow destroy purge upsert broadcast "
+	readWords wordList = " get list search find fetch query lookup read show browse count check view info details detail history status" +
+		" feed stats entry entries extract calculate compute convert estimate simulate validate resolve "
+	actionKeys wordList = " action op operation cmd command do method mode request function task "
+)
+
+func (c *checker) write(e *endpoint) *signal {
+	meta := e.Value.Get("meta")
+	reason := meta.Field("writeJustification")
+	if e.Value.Open || meta != nil && (meta.Kind == source.Unknown || meta.Open) || reason != nil && !reason.Value.Known() {
+		return nil
+	}
+	found := c.provenWrite(e)
+	if found == nil {
+		found = suspectedWriteOf(e)
+	}
+	tool := "tool " + source.Quote(e.Name)
+	if reason == nil {
+		if found != nil {
+			verdict := " changes data: "
+			if found.rule == suspectedWrite {
+				verdict = " may change data: "
+			}
+			found.message = tool + verdict + found.message + "; expected a read, or a meta.writeJustification"
+		}
+		return found
+	}
+	flaw := flawIn(reason.Value, e)
+	if flaw == "" {
+		return &signal{justifiedWrite, reason.KeySpan, tool + " is a justified write, so graders must not run its tests"}
+	}
+	if found == nil {
+		found = &signal{rule: suspectedWrite, at: reason.KeySpan}
+	}
+	found.message = tool + " changes data, and its writeJustification does not count: " + flaw
+	return found
+}
+
+func flawIn(reason *source.Value, e *endpoint) string {
+	readOnly := e.Value.Get("meta", "isReadOnly")
+	switch said := words(reason.Text()); {
+	case len(said) < 3:
+		return fmt.Sprintf("it is %s; expected a sentence", reason)
+	case slices.Equal(said, words(e.Description.Text())):
+		return "it only repeats the description"
+	case !readOnly.Is(source.Unknown) && (!readOnly.Is(source.Bool) || readOnly.Bool):
+		return "meta.isReadOnly must be false"
+	}
+	return ""
+}
+
+func isWriteMethod(method string) bool {
+	return strings.EqualFold(method, "PUT") || strings.EqualFold(method, "DELETE") || strings.EqualFold(method, "PATCH")
+}
+
+var (
+	mutation     = lazy(`(?-i:(^(\s|#[^\n]*\n)*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
+	sparqlUpdate = lazy(`(?-i:(^|[>\n])\s*(INSERT|DELETE)\s+(DATA|WHERE)\s*\{)`)
+	sendsInJSON  = lazy(`"method"\s*:\s*"eth_send`)
+	comparison   = lazy(`([=!]==?|\bcase|\b(includes|startsWith|endsWith|has|indexOf)\s*\()\s*$`)
+)
+
+func (c *checker) provenWrite(e *endpoint) (found *signal) {
+	if isWriteMethod(e.method) {
+		return &signal{provenWrite, e.Method.Span, "its method is " + e.Method.String()}
+	}
+	judge := func(s source.Literal) {
+		if what := writeIn(s); what != "" && found == nil && !c.isOnlyCompared(s) {
+			found = &signal{provenWrite, firstLine(c.File.File, s.Span), what}
+		}
+	}
+	e.eachFixedValue(judge)
+	e.eachString(func(s source.Literal, _ string) { judge(s) })
+	return found
+}
+
+func writeIn(s source.Literal) string {
+	switch {
+	case isWriteMethod(s.Text) && (s.Key == "method" || s.Key == "_method" || strings.EqualFold(s.Key, "X-HTTP-Method-Override")):
+		return "it sends the method " + source.Quote(s.Text)
+	case strings.Contains(s.Text, "mutation") && mutation().MatchString(s.Text):
+		return "it sends a GraphQL mutation"
+	case (strings.Contains(s.Text, "INSERT") || strings.Contains(s.Text, "DELETE")) && sparqlUpdate().MatchString(s.Text):
+		return "it sends a SPARQL update"
+	case strings.HasPrefix(s.Text, "eth_send") && !strings.Contains(s.Text, " "), strings.Contains(s.Text, "eth_send") && sendsInJSON().MatchString(s.Text):
+		return "it sends a transaction"
+	}
+	return ""
+}
+
+// isOnlyCompared is true for a string in a test or a list, which is how a handler refuses writes.
+func (c *checker) isOnlyCompared(s source.Literal) bool {
+	before := strings.TrimRight(c.Text[max(0, s.Span.Start-40):s.Span.Start], " \t\r\n")
+	after := strings.TrimLeft(c.Text[s.Span.End:], " \t\r\n")
+	inList := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",") && (strings.HasPrefix(after, "]") || strings.HasPrefix(after, ", '"))
+	return inList && !strings.Contains(s.Text, "{") || comparison().MatchString(before)
+}
+
+func firstLine(file *source.File, at source.Span) source.Span {
+	if i := strings.IndexAny(file.Slice(at), "\r\n"); i >= 0 {
+		at.End = at.Start + i
+	}
+	return at
+}
+
+func suspectedWriteOf(e *endpoint) (found *signal) {
+	suspect := func(at source.Span, format, word string) {
+		if found == nil && word != "" {
+			found = &signal{suspectedWrite, at, fmt.Sprintf(format, source.Quote(word))}
+		}
+	}
+	name := words(e.Name)
+	opening := strings.TrimSuffix(first(words(e.prose.lower[:min(len(e.prose.lower), 16)])), "s")
+	w := wording{
+		post:  e.method == "POST",
+		reads: slices.ContainsFunc(name, readWords.has) || readWords.has(opening),
+	}
+	w.reads = w.reads && !plainVerbs.has(opening) && !nounVerbs.has(opening)
+	// A name may start with "post" only to tell it from its GET twin.
+	if !strings.HasPrefix(e.Name, "/") && first(name) != "post" && w.isVerb(first(name)) {
+		suspect(e.NameSpan, "its name starts with %s", first(name))
+	}
+	if e.Path != nil {
+		suspect(e.Path.Span, "its path has %s", w.verbInURL(e.Path.Text()))
+	}
+	e.eachFixedValue(func(s source.Literal) { suspect(s.Span, "it sends the fixed value %s", w.verbInValue(s.Key, s.Text)) })
+	e.eachString(func(s source.Literal, _ string) {
+		if isURL := strings.HasPrefix(s.Text, "http") || strings.HasPrefix(s.Text, "/") || strings.HasPrefix(s.Text, "${}/"); isURL && !strings.Contains(s.Text, " ") {
+			suspect(s.Span, "its handler calls a path with %s", w.verbInURL(s.Text))
+		} else if actionKeys.has(s.Key) {
+			suspect(s.Span, "its handler sends %s", w.verbInValue(s.Key, s.Text))
+		}
+	})
+	if w.post && !slices.ContainsFunc(name, readWords.has) && (plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening)) && !asksOnly().MatchString(e.prose.lower) {
+		suspect(e.prose.span(0, len(opening)), "it is a POST described as %s", opening)
+	}
+	// FlowMCP generates these flags from the method, so they tell only where they go against it.
+	if readOnly := e.Value.Get("meta", "isReadOnly"); e.method == "GET" && readOnly.Is(source.Bool) && !readOnly.Bool {
+		suspect(readOnly.Span, "it is a GET whose %s is false", "isReadOnly")
+	}
+	return found
+}
+
+var asksOnly = lazy(`\b(quer(y|ies)|search|lookup|unsigned|calculat|comput|read-only|and (get|return|receive))`)
+
+// wording is what decides whether an ambiguous word is a verb.
+type wording struct {
+	post  bool
+	reads bool // the tool's name or description says that it reads
+}
+
+func (w wording) isVerb(word string) bool {
+	return plainVerbs.has(word) || !w.reads && (nounVerbs.has(word) || w.post && postVerbs.has(word))
+}
+
+func (w wording) verbInURL(url string) string {
+	path, query, _ := strings.Cut(url, "?")
+	for segment := range strings.SplitSeq(path, "/") {
+		if segment == "" || segment[0] == ':' || segment[0] == '{' {
+			continue
+		}
+		stem, _, _ := strings.Cut(segment, ".")
+		// In a longer segment, such as add-ons, a verb needs the rest of the tool to agree.
+		if parts := words(stem); w.isVerb(first(parts)) && (len(parts) == 1 || !w.reads) && (stem == segment || !strings.Contains(path, "//"+segment)) {
+			return segment
+		}
+	}
+	for pair := range strings.SplitSeq(query, "&") {
+		if key, value, _ := strings.Cut(pair, "="); w.verbInValue(key, value) != "" {
+			return pair
+		}
+	}
+	return ""
+}
+
+func (w wording) verbInValue(key, value string) string {
+	if len(value) > 40 || key == "method" && strings.EqualFold(value, "POST") {
+		return ""
+	}
+	isAction := actionKeys.has(strings.ToLower(key))
+	parts := words(value[strings.LastIndexByte(value, '.')+1:])
+	isVerb := plainVerbs.has(first(parts)) || nounVerbs.has(first(parts)) && !w.reads
+	if isVerb && (isAction || len(parts) == 1 && !w.reads) || isAction && w.isVerb(first(parts)) {
+		return value
+	}
+	return ""
+}
