@@ -2,17 +2,22 @@ package cli
 
 import (
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/report"
 	"github.com/flowvet/flowvet/internal/state"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-func (a *app) stateCommands() []*cobra.Command { return nil }
+func (a *app) stateCommands() []*cobra.Command {
+	return []*cobra.Command{a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand()}
+}
 
 // placeFlags are the flags of every command that works on an island.
 type placeFlags struct{ island, catalog string }
@@ -64,4 +69,39 @@ func (a *app) completeSelections(p *placeFlags) cobra.CompletionFunc {
 		}
 		return island.Selections(catalog.NewResolver(nil), w.Island), cobra.ShellCompDirectiveNoFileComp
 	}
+}
+
+// oneSelection is the argument rule of a command that takes SEL.
+func oneSelection(cmd *cobra.Command, args []string) error {
+	if len(args) != 1 || args[0] == "" {
+		return fmt.Errorf("expected one selection; usage: %s", cmd.UseLine())
+	}
+	return nil
+}
+
+// say writes one line of a result, which may hold text from a user's file.
+func (a *app) say(format string, args ...any) {
+	fmt.Fprintln(a.stdout, report.Safe(fmt.Sprintf(format, args...)))
+}
+
+func (a *app) warnAbout(s *island.Selection) {
+	for _, warning := range state.Warnings(s) {
+		a.warn(s.ID + ": " + warning)
+	}
+}
+
+func membersStable(summary grading.Summary) string {
+	return fmt.Sprintf("%d of %s stable", summary.MembersStable, report.Count(summary.Members, "member"))
+}
+
+// words gives the flags back as they were typed, for a command that is suggested.
+func (p *placeFlags) words() []string {
+	var words []string
+	if p.island != "" {
+		words = append(words, "--grading-data", p.island)
+	}
+	if p.catalog != "" {
+		words = append(words, "--catalog", p.catalog)
+	}
+	return words
 }

@@ -91,8 +91,10 @@ type Standing struct {
 const (
 	reasonNoGrading   = "no grading yet"
 	reasonOnlyPartial = "no full grading yet"
-	reasonChanged     = "changed since it was graded"
 )
+
+// ReasonChanged explains a pending node whose entry graded something that has been edited since.
+const ReasonChanged = "changed since it was graded"
 
 // Derive gives a node's state. The newest entry that is not partial decides it, but a veto
 // holds until a newer full grading, and a change to the subject voids all but a veto.
@@ -104,7 +106,7 @@ func Derive(history History, subject Subject) Standing {
 	standing := Standing{Node: nodeOf(decisive), Stored: decisive}
 	standing.Ref = decisive.Ref
 	if standing.Status != Rejected && subject.changedSince(decisive) {
-		standing.Node, standing.Outdated = Node{Status: Pending, Reason: reasonChanged}, true
+		standing.Node, standing.Outdated = Node{Status: Pending, Reason: ReasonChanged}, true
 	}
 	return standing
 }

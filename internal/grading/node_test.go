@@ -107,7 +107,7 @@ func TestDeriveMember(t *testing.T) {
 		{"a blocked tool", MemberFacts{History: historyOf(fullB), Tools: tool(false, apiDown)}, "blocked api-down: tool get"},
 		{"a blocked tool that is gone", MemberFacts{History: historyOf(fullB), Tools: tool(true, apiDown)}, "stable "},
 		{"a tool with a C", MemberFacts{History: historyOf(fullB), Tools: tool(false, fullC)}, "stable "},
-		{"an edit before a blocked tool", MemberFacts{Subject: Subject{Hash: "b"}, History: historyOf(fullB), Tools: tool(false, apiDown)}, "pending " + reasonChanged},
+		{"an edit before a blocked tool", MemberFacts{Subject: Subject{Hash: "b"}, History: historyOf(fullB), Tools: tool(false, apiDown)}, "pending " + ReasonChanged},
 	} {
 		tt.facts.Imported = true
 		node := DeriveMember(tt.facts)

@@ -42,6 +42,9 @@ const (
 	BlockerGateClosed         = "gate-closed"
 )
 
+// NodeDomainConformance is the node of a blocker that is a cascade stop.
+const NodeDomainConformance = "selectionAggregate.domainConformance"
+
 // Rollup is the live part of a selection's index.
 type Rollup struct {
 	Nodes
@@ -112,7 +115,7 @@ func cascadeBlockers(namespaces int, lock *Lock, stops []CascadeStop) []Blocker 
 			Detail: fmt.Sprintf("grading needs %d distinct namespaces, and the members have %d", SoftThreshold, namespaces)})
 	}
 	for _, stop := range stops {
-		blockers = append(blockers, Blocker{Node: "selectionAggregate.domainConformance", Reason: stop.Kind, Detail: stop.Detail})
+		blockers = append(blockers, Blocker{Node: NodeDomainConformance, Reason: stop.Kind, Detail: stop.Detail})
 	}
 	return blockers
 }

@@ -1,0 +1,45 @@
+package cli
+
+import (
+	"cmp"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowvet/flowvet/internal/state"
+)
+
+func (a *app) newCommand() *cobra.Command {
+	var scaffold state.Scaffold
+	cmd := &cobra.Command{
+		Use:   "new NAME",
+		Short: "Scaffold a selection in a catalog",
+		Long: `Create selections/NAME with a definition, an About with its seven sections, and one skill.
+Outside a catalog, the working folder becomes one.`,
+		Example:           "  flowvet new coast --member tidewatch.tides,seawind.forecast --persona decision-maker--harbour-master",
+		Args:              oneSelection,
+		ValidArgsFunction: cobra.NoFileCompletions,
+	}
+	places := addPlaceFlags(cmd)
+	cmd.Flags().StringSliceVar(&scaffold.Members, "member", nil, "the members' `IDS`, each <namespace>.<schema>")
+	cmd.Flags().StringVar(&scaffold.Persona, "persona", "ai-engineer--general", "the first persona, as `BASE--LENS`")
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		w, err := a.workspace(places, "")
+		if err != nil {
+			return err
+		}
+		scaffold.ID, w.Catalog = args[0], cmp.Or(w.Catalog, a.dir)
+		created, err := w.New(scaffold)
+		if err != nil {
+			return err
+		}
+		for _, path := range created.Files {
+			a.say("wrote %s", a.shown(path))
+		}
+		if created.StandIn != "" {
+			a.say("The member %s is only a stand-in: put your own in its place.", created.StandIn)
+		}
+		a.say("Fill in the files, then run: %s", state.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.words()...)...))
+		return nil
+	}
+	return cmd
+}
