@@ -6,4 +6,4 @@ import (
 )
 
 // reviewChecks are the rules that `review` and `grade` report, and `check` never does.
-func reviewChecks() []*rules.Check { return []*rules.Check{judged.Eligibility} }
+func reviewChecks() []*rules.Check { return []*rules.Check{judged.Eligibility, judged.Grading} }

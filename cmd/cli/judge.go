@@ -21,7 +21,7 @@ const exitInterrupted = 130
 const evaluatorVariable = "FLOWVET_EVALUATOR"
 
 func (a *app) judgeCommands() []*cobra.Command {
-	return []*cobra.Command{a.reviewCommand(), a.skillsCommand()}
+	return []*cobra.Command{a.gradeCommand(), a.reviewCommand(), a.skillsCommand()}
 }
 
 // evaluatorFlags are the flags of every command that asks an evaluator.
@@ -86,7 +86,7 @@ func (a *app) interruptibly(work func(context.Context) error) error {
 	defer stop()
 	err := work(ctx)
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
-		a.warn("interrupted; the answers so far are kept, and the same command goes on from there")
+		a.warn("interrupted; the answers so far are kept, and a run without --force goes on from there")
 		return exitStatus(exitInterrupted)
 	}
 	return err

@@ -71,7 +71,7 @@ func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error)
 	if err != nil {
 		return Output{}, err
 	}
-	outdated, err := e.setAsideOthers(name)
+	outdated, err := e.setAside(fileSafe(request.Subject), name)
 	if err != nil {
 		return Output{}, err
 	}
@@ -90,20 +90,23 @@ func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error)
 		return Output{}, err
 	}
 	if e.consume && outdated != "" {
-		return Output{}, fail(OutOfDate, "what is asked has changed since %s was emitted; it is now in %s, and the request to answer is %s",
-			outdated, filepath.Join(e.dir, outdatedFolder), base+requestSuffix)
+		return Output{}, e.refusal(outdated, "the request to answer is "+base+requestSuffix)
 	}
 	return Output{}, &Waiting{Request: base + requestSuffix}
 }
 
-// Answered reports whether the request has an answer file.
-func (e *Exchange) Answered(request *Request) bool {
-	_, name, err := fileOf(request)
-	if err != nil {
-		return false
+// Withdraw sets aside what was emitted on a subject that cannot be asked about now. If that had an
+// answer which was about to be read, the error is a *Failure.
+func (e *Exchange) Withdraw(subject string) error {
+	outdated, err := e.setAside(fileSafe(subject), "")
+	if err != nil || outdated == "" || !e.consume {
+		return err
 	}
-	_, err = os.Stat(filepath.Join(e.dir, name+answerSuffix))
-	return err == nil
+	return e.refusal(outdated, "a new request follows once those before it are answered")
+}
+
+func (e *Exchange) refusal(name, next string) *Failure {
+	return fail(OutOfDate, "what is asked has changed since %s was emitted; it is now in %s, and %s", name, filepath.Join(e.dir, outdatedFolder), next)
 }
 
 // Close moves the files of a request whose answer has been stored, so that only open requests are in view.
@@ -119,7 +122,8 @@ func (e *Exchange) Close(request *Request) error {
 
 func fileOf(request *Request) (text []byte, name string, err error) {
 	text, err = encode(request, "  ")
-	sum := sha256.Sum256(append([]byte(request.Binding+"\x00"), text...))
+	// The prompt holds all else that is asked. Which model is wished for does not change the question.
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q %q %s", request.Binding, request.Prompt, request.ResponseSchema))
 	return text, fmt.Sprintf("%s--%x", fileSafe(request.Subject), sum[:digestLength/2]), err
 }
 
@@ -140,16 +144,15 @@ func fileSafe(subject string) string {
 	return fmt.Sprintf("%s_%x", safe, sum[:4])
 }
 
-// setAsideOthers moves the files of earlier requests on the same subject. It names one that had an answer.
-func (e *Exchange) setAsideOthers(name string) (answered string, err error) {
+// setAside moves the files of all requests on a subject but the one to keep. It names one that had an answer.
+func (e *Exchange) setAside(subject, keep string) (answered string, err error) {
 	files, err := os.ReadDir(e.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return "", err
 	}
-	subject := name[:len(name)-digestLength]
 	for _, file := range files {
-		rest, sameSubject := strings.CutPrefix(file.Name(), subject)
-		if !sameSubject || len(rest) < digestLength || strings.HasPrefix(file.Name(), name) {
+		rest, sameSubject := strings.CutPrefix(file.Name(), subject+"--")
+		if !sameSubject || len(rest) < digestLength || subject+"--"+rest[:digestLength] == keep {
 			continue
 		}
 		switch rest[digestLength:] {

@@ -45,14 +45,17 @@ func TestAnAnswerIsTakenOnce(t *testing.T) {
 	wantFailure(t, err, Invalid, "score is 6")
 
 	answer(t, path, good)
-	if emit(t, dir, request) != path || !exchange.Answered(request) {
-		t.Fatal("emitting the same request again lost its answer")
+	if emit(t, dir, request) != path {
+		t.Fatal("the same request has another name")
 	}
 	if got, err := Judge(t.Context(), exchange, request); err != nil || len(got.Answers) != 2 {
 		t.Fatalf("%+v, error %v", got, err)
 	}
-	if err := exchange.Close(request); err != nil || exchange.Answered(request) {
-		t.Fatalf("still open, error %v", err)
+	if err := exchange.Close(request); err != nil {
+		t.Fatal(err)
+	}
+	if _, err := os.Stat(path); err == nil {
+		t.Error("the answer is still in view")
 	}
 	if kept := testenv.Read(t, filepath.Join(dir, consumedFolder, filepath.Base(path))); kept != good {
 		t.Errorf("kept %q", kept)

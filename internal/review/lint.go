@@ -24,13 +24,15 @@ const (
 	judgedCodes = "ELG1"
 )
 
+var requires = []*analysis.Analyzer{rules.Input, view.Analyzer}
+
 // Gather finds the schemas that `check` would, and writes the request of each, with the static
 // eligibility findings as leads. A schema with no tool has nothing to review.
 func Gather(o lint.Options, model string) ([]*Schema, error) {
 	var mutex sync.Mutex
 	byPath := map[string]*Schema{}
 	o.Select, o.NoBaseline = []string{"ELG"}, true
-	o.Checks = withAnalyzer(o.Checks, func(pass *analysis.Pass, _ *rules.Check) {
+	o.Checks = lint.Activate(o.Checks, judgedCodes, requires, func(pass *analysis.Pass, _ map[string]*rules.Rule) {
 		if s := read(rules.FileOf(pass), view.Of(pass)); len(s.Request.Tools) > 0 {
 			mutex.Lock()
 			defer mutex.Unlock()
@@ -105,22 +107,22 @@ func Findings(o lint.Options, schemas []*Schema) (*lint.Result, error) {
 	if len(o.Select) == 0 {
 		o.Select = []string{judgedCodes, "SRC001", "SRC004"}
 	}
-	o.Checks = withAnalyzer(o.Checks, func(pass *analysis.Pass, check *rules.Check) {
+	o.Checks = lint.Activate(o.Checks, judgedCodes, requires, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
 		if s := byPath[rules.FileOf(pass).Path]; s != nil {
-			s.report(pass, check.Rules)
+			s.report(pass, byCode)
 		}
 	})
 	return lint.Run(o)
 }
 
-func (s *Schema) report(pass *analysis.Pass, judged []*rules.Rule) {
+func (s *Schema) report(pass *analysis.Pass, byCode map[string]*rules.Rule) {
 	schema := view.Of(pass)
 	for _, criterion := range s.criteria {
 		verdict := s.verdict(criterion)
 		if verdict.Verdict != evaluator.Fail {
 			continue
 		}
-		rule := judged[slices.IndexFunc(judged, func(rule *rules.Rule) bool { return rule.Code == criterion.Code })]
+		rule := byCode[criterion.Code]
 		reasoning := evaluator.OneLine(verdict.Reasoning)
 		if len(verdict.Tools) == 0 {
 			at := schema.Main.Head()
@@ -135,24 +137,4 @@ func (s *Schema) report(pass *analysis.Pass, judged []*rules.Rule) {
 			}
 		}
 	}
-}
-
-// withAnalyzer gives the check that holds the judged rules an analyzer for one run.
-func withAnalyzer(checks []*rules.Check, run func(*analysis.Pass, *rules.Check)) []*rules.Check {
-	checks = slices.Clone(checks)
-	for i, check := range checks {
-		if check.Analyzer != nil || len(check.Rules) == 0 || !strings.HasPrefix(check.Rules[0].Code, judgedCodes) {
-			continue
-		}
-		active := *check
-		active.Analyzer = &analysis.Analyzer{
-			Name: "review", Doc: "puts eligibility questions to an evaluator", Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
-			Run: func(pass *analysis.Pass) (any, error) {
-				run(pass, check)
-				return nil, nil
-			},
-		}
-		checks[i] = &active
-	}
-	return checks
 }

@@ -13,7 +13,7 @@ import (
 // sample puts text into every field that comes from a catalog.
 func sample(area grading.Area, text string) Grading {
 	level := strings.TrimPrefix(string(area), "selection-skills-")
-	skill := Skill{Name: "name" + text, Level: level, Description: text, WhenToUse: text, Content: "content" + text}
+	skill := Skill{Name: "name" + text, Level: level, Description: text, WhenToUse: text, Content: "content" + text, Details: text}
 	return Grading{
 		Area: area, SelectionID: "coast", Iteration: 2, Persona: grading.Persona{Base: "decision-maker", Lens: "pilot"},
 		Selection: Selection{
@@ -117,7 +117,7 @@ func TestExpectationsAreReducedUnderTheHardThreshold(t *testing.T) {
 }
 
 func TestConformanceIsNotAskedWithoutAValidAbout(t *testing.T) {
-	for _, about := range []*About{nil, {Text: "x", MissingSections: []string{"Aging Rule"}}} {
+	for _, about := range []*About{nil, {Text: "x", Fault: "it has no Aging Rule"}} {
 		g := sample(grading.SelectionAggregate, "")
 		g.Selection.About = about
 		text := must(t, g)

@@ -20,8 +20,8 @@ type Selection struct {
 
 // About is a selection's domain knowledge.
 type About struct {
-	Text            string
-	MissingSections []string // the specification's names, not the document's
+	Text  string
+	Fault string // why it is invalid, in flowvet's words; empty if it is valid
 }
 
 // Member is one member schema.
@@ -36,9 +36,9 @@ type Member struct {
 // Tool is one tool of a schema.
 type Tool struct {
 	Name        string   `json:"name"`
-	Request     string   `json:"request,omitempty"` // its method and path
 	Description string   `json:"description,omitempty"`
 	Parameters  []string `json:"parameters,omitempty"`
+	Returns     []string `json:"returns,omitempty"`
 }
 
 // Skill is one of a selection's skills.
@@ -49,6 +49,7 @@ type Skill struct {
 	WhenToUse   string        `json:"whenToUse,omitempty"`
 	Grade       grading.Grade `json:"grade,omitempty"` // a predecessor's
 	Content     string        `json:"-"`
+	Details     string        `json:"-"` // its other keys, as the module writes them
 }
 
 // ManifestRow is one member in the members manifest.
@@ -71,7 +72,7 @@ type AreaGrade struct {
 // Grading is one Area's grading, about to be asked for.
 type Grading struct {
 	Area        grading.Area
-	SelectionID string // checked against the id grammar, as is the persona
+	SelectionID string // a folder's name, which the prompt quotes
 	Persona     grading.Persona
 	Iteration   int
 	Selection   Selection
@@ -123,7 +124,7 @@ func rubricsOf(area grading.Area, validAbout bool) ([]Rubric, error) {
 }
 
 // HasValidAbout reports whether the members can be held against the About.
-func (s Selection) HasValidAbout() bool { return s.About != nil && len(s.About.MissingSections) == 0 }
+func (s Selection) HasValidAbout() bool { return s.About != nil && s.About.Fault == "" }
 
 // MemberIDs lists the members by id alone.
 func (s Selection) MemberIDs() []string {
