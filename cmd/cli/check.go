@@ -28,7 +28,6 @@ func (a *app) checkCommand() *cobra.Command {
 		Use:   "check [PATH...]",
 		Short: "Run the rules on files and folders",
 		Long: `Run the rules on files and folders, by default the working folder.
-Put -- before a path that starts with a dash.
 
 Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
 		Example: `  flowvet check

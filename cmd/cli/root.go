@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -47,7 +48,7 @@ func (a *app) run(args []string) int {
 	var err error
 	if a.dir, err = os.Getwd(); err == nil {
 		root := a.rootCommand()
-		root.SetArgs(args)
+		root.SetArgs(a.guardFileNames(args))
 		err = root.Execute()
 	}
 	if status, ok := errors.AsType[exitStatus](err); ok {
@@ -82,6 +83,20 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(a.lspCommands()...)
 	root.AddCommand(a.versionCommand())
 	return root
+}
+
+// guardFileNames keeps an existing file such as --pnlRoutes.mjs from being read as a flag. Neither a
+// shell's *.mjs nor pre-commit puts a "--" before the names that it passes.
+func (a *app) guardFileNames(args []string) []string {
+	guarded := slices.Clone(args)
+	for i, arg := range args {
+		if strings.HasPrefix(arg, "-") && strings.Contains(arg, ".") {
+			if _, err := os.Lstat(a.absolute(arg)); err == nil {
+				guarded[i] = "./" + arg
+			}
+		}
+	}
+	return guarded
 }
 
 // warn writes an error or a remark to standard error, with paths from the working folder.

@@ -58,14 +58,12 @@ func Sections(about *source.File) []Section {
 	}
 	for i := range about.Headings {
 		heading := &about.Headings[i]
-		if i == 0 && isTitle(about.Headings) {
-			continue
-		}
 		words := strings.FieldsFunc(strings.ToLower(heading.Text), func(r rune) bool { return !unicode.IsLetter(r) })
 		text := " " + strings.Join(words, " ") + " "
 		for _, s := range sectionWords {
 			if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(text, word) }) {
-				if !sections[s.order].Valid() {
+				onlyTitle := i == 0 && isTitle(about.Headings) && !strings.EqualFold(text, " "+s.title+" ")
+				if !sections[s.order].Valid() && !onlyTitle {
 					sections[s.order].Heading = heading
 				}
 				break

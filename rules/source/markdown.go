@@ -35,10 +35,10 @@ var blockParser = sync.OnceValue(func() parser.Parser {
 })
 
 func readMarkdown(f *File) *Problem {
-	body := skipFrontMatter(strings.TrimPrefix(f.Text, bom))
-	base := len(f.Text) - len(body)
 	// goldmark knows only LF. These replacements keep every offset.
-	body = strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(body)
+	body := strings.NewReplacer("\r\n", " \n", "\r", "\n").Replace(strings.TrimPrefix(f.Text, bom))
+	body = skipFrontMatter(body)
+	base := len(f.Text) - len(body)
 	if at, found := deepContainer(body); found {
 		return tooDeep(base + at)
 	}

@@ -1,0 +1,43 @@
+//go:build clients
+
+package source
+
+import (
+	"encoding/json"
+	"os/exec"
+	"strings"
+	"testing"
+)
+
+// hashInNode imports the modules that this test generated, and prints each one's canonical form and hash.
+const hashInNode = `
+import { createHash } from 'node:crypto'
+import { readFileSync } from 'node:fs'
+const canonical = ( v ) => Array.isArray( v ) ? '[' + v.map( canonical ) + ']'
+    : v === null || typeof v !== 'object' ? JSON.stringify( v )
+    : '{' + Object.keys( v ).sort().filter( ( k ) => v[k] !== undefined ).map( ( k ) => JSON.stringify( k ) + ':' + canonical( v[k] ) ) + '}'
+const results = []
+for( const text of JSON.parse( readFileSync( 0, 'utf8' ) ) ) {
+    const { main } = await import( 'data:text/javascript;base64,' + Buffer.from( text ).toString( 'base64' ) )
+    results.push( [ canonical( main ), createHash( 'sha256' ).update( canonical( main ) ).digest( 'hex' ).slice( 0, 8 ) ] )
+}
+console.log( JSON.stringify( results ) )`
+
+func TestClientNodeAgrees(t *testing.T) {
+	modules := generatedModules(2000)
+	input, _ := json.Marshal(modules)
+	var stderr strings.Builder
+	node := exec.Command("node", "--input-type=module", "--eval", hashInNode)
+	node.Stdin, node.Stderr = strings.NewReader(string(input)), &stderr
+	output, err := node.Output()
+	var results [][2]string
+	if err != nil || json.Unmarshal(output, &results) != nil || len(results) != len(modules) {
+		t.Fatalf("node: %v\n%s", err, &stderr)
+	}
+	for i, text := range modules {
+		main := mainOf(t, text)
+		if hash, err := Hash8(main); canonical(main) != results[i][0] || hash != results[i][1] {
+			t.Fatalf("%q (%v)\nours %s\nNode %s", text, err, canonical(main), results[i][0])
+		}
+	}
+}
