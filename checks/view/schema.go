@@ -30,6 +30,15 @@ type Schema struct {
 	Tools    []Tool        // of tools, then of its old name, routes
 	// ServerParams are the strings in requiredServerParams.
 	ServerParams []*source.Value
+	Resources    []Resource
+}
+
+// Resource is one entry of main.resources.
+type Resource struct {
+	Name     string // empty if resources is an array
+	NameSpan source.Span
+	Value    *source.Value
+	Queries  []Tool // each has no method, path or handler
 }
 
 // Tool is one entry of main.tools.
@@ -69,18 +78,38 @@ func Read(file *source.File) *Schema {
 			s.Tools = append(s.Tools, s.readTool(field))
 		}
 	}
+	for _, field := range s.Main.Get("resources").Properties() {
+		s.Resources = append(s.Resources, readResource(field))
+	}
+	for _, item := range s.Main.Get("resources").Elements() {
+		s.Resources = append(s.Resources, readResource(source.Field{KeySpan: item.Head(), Value: item}))
+	}
 	return s
 }
 
-func (s *Schema) readTool(field source.Field) Tool {
-	v := field.Value
-	tool := Tool{
-		Name: field.Key, NameSpan: field.KeySpan, Value: v, Handler: s.Handlers.Get(field.Key),
-		Method: v.Get("method"), Path: v.Get("path"), Description: v.Get("description"),
+func readResource(field source.Field) Resource {
+	resource := Resource{Name: field.Key, NameSpan: field.KeySpan, Value: field.Value}
+	if field.Value.Get("source").Text() != "markdown" {
+		for _, query := range field.Value.Get("queries").Properties() {
+			resource.Queries = append(resource.Queries, readCallable(query))
+		}
 	}
+	return resource
+}
+
+func (s *Schema) readTool(field source.Field) Tool {
+	tool := readCallable(field)
+	tool.Method, tool.Path, tool.Handler = field.Value.Get("method"), field.Value.Get("path"), s.Handlers.Get(field.Key)
 	if tool.Handler == nil && s.Handlers != nil && (s.Handlers.Kind == source.Unknown || s.Handlers.Open) {
 		tool.Handler = &source.Value{Span: s.Handlers.Span}
 	}
+	return tool
+}
+
+// readCallable reads what a tool and a resource's query have in common.
+func readCallable(field source.Field) Tool {
+	v := field.Value
+	tool := Tool{Name: field.Key, NameSpan: field.KeySpan, Value: v, Description: v.Get("description")}
 	entries := v.Get("parameters").Elements()
 	tool.Parameters = make([]Parameter, len(entries))
 	for i, entry := range entries {
@@ -94,3 +123,6 @@ func (s *Schema) readTool(field source.Field) Tool {
 
 // MayHave reports whether the tool has a hook, such as "preRequest", or might have.
 func (t Tool) MayHave(hook string) bool { return t.Handler != nil && !t.Handler.Lacks(hook) }
+
+// MayBuildRequest reports whether a hook could change the request that the parameters describe.
+func (t Tool) MayBuildRequest() bool { return t.MayHave("preRequest") || t.MayHave("executeRequest") }

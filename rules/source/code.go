@@ -16,7 +16,7 @@ type Role uint8
 
 // The roles of a name.
 const (
-	Free     Role = iota // declared nowhere in the module: a global, such as fetch or process
+	Free     Role = iota // declared nowhere in the module: a global such as fetch, or the import of import.meta
 	Bound                // a variable, parameter, function, class or import of the module
 	Property             // after a dot, in brackets as a string, or a key that is destructured
 )

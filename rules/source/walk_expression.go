@@ -38,6 +38,10 @@ func (w *walker) used(expression ast.Expression, u use) {
 	case *ast.BracketExpression:
 		w.used(e.Left, use{member: staticKey(e.Member)})
 		w.property(e.Member, u)
+	case *ast.MetaProperty:
+		if e.Meta.Name == "import" {
+			w.addName(Name{Text: "import", Span: w.span(e.Meta), Member: "meta"})
+		}
 	case *ast.PrivateDotExpression:
 		w.expression(e.Left)
 	case *ast.CallExpression:

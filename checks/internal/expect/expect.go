@@ -1,0 +1,266 @@
+// Package expect is what the rules of the schemas specification share: asking for a field of some
+// kind, and saying in one voice what was found instead. Nothing here reports a value that is
+// unknown, or a key that an open object may have.
+package expect
+
+import (
+	"iter"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/suggest"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Checker reports on one file.
+type Checker struct {
+	*rules.File
+	*view.Schema
+	Pass *analysis.Pass
+
+	hints int
+}
+
+// Check makes a check that runs on schemas, or on the given kinds of module.
+func Check(name, doc string, run func(*Checker), reports []*rules.Rule, kinds ...catalog.Kind) *rules.Check {
+	if kinds == nil {
+		kinds = []catalog.Kind{catalog.Schema}
+	}
+	return &rules.Check{Rules: reports, Kinds: kinds, Analyzer: &analysis.Analyzer{
+		Name: name, Doc: doc, Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
+		Run: func(pass *analysis.Pass) (any, error) {
+			run(&Checker{File: rules.FileOf(pass), Schema: view.Of(pass), Pass: pass})
+			return nil, nil
+		},
+	}}
+}
+
+// Object is a value whose fields are asked for, and how a message calls it.
+type Object struct {
+	*source.Value
+	Noun string
+	Name string      // follows the noun, if it has one
+	At   source.Span // where a missing field is reported
+}
+
+// Called makes an Object of a value without a name, which may be nil.
+func Called(noun string, v *source.Value) Object {
+	if v == nil {
+		return Object{}
+	}
+	return Object{Value: v, Noun: noun, At: v.Head()}
+}
+
+// Named makes an Object of a tool or a query.
+func Named(noun string, t *view.Tool) Object {
+	return Object{Value: t.Value, Noun: noun, Name: t.Name, At: t.NameSpan}
+}
+
+func (o Object) String() string {
+	if o.Name == "" {
+		return o.Noun
+	}
+	return o.Noun + " " + source.Quote(o.Name)
+}
+
+// Reportf reports a finding.
+func (c *Checker) Reportf(rule *rules.Rule, at source.Span, format string, args ...any) {
+	rule.Reportf(c.Pass, at, format, args...)
+}
+
+// Fixf reports a finding with its fix, which may be nil.
+func (c *Checker) Fixf(rule *rules.Rule, at source.Span, fix []analysis.SuggestedFix, format string, args ...any) {
+	d := rule.Diagnostic(c.Pass, at, format, args...)
+	d.SuggestedFixes = fix
+	c.Pass.Report(d)
+}
+
+// Rewrite is the fix that gives a string another text, and nil if that text is empty.
+func (c *Checker) Rewrite(v *source.Value, text string) []analysis.SuggestedFix {
+	if text == "" {
+		return nil
+	}
+	return c.ReplaceString("write "+source.Quote(text), v, text)
+}
+
+// Wrong reports that a field is missing, or is not what was expected.
+func (c *Checker) Wrong(rule *rules.Rule, o Object, key, expected string) {
+	if v := o.Get(key); v.Known() {
+		c.Reportf(rule, v.Head(), "%s is %s; expected %s", key, v, expected)
+	} else if o.Lacks(key) {
+		c.Reportf(rule, o.At, "%s has no %s; expected %s", o, key, expected)
+	}
+}
+
+// Is reports whether a value is of a kind, and reports a finding if it is known not to be.
+func (c *Checker) Is(rule *rules.Rule, o Object, kind source.Kind) bool {
+	if o.Known() && o.Kind != kind {
+		c.Reportf(rule, o.Head(), "%s is %s; expected %s", o, o.Value, kind)
+	}
+	return o.Value.Is(kind)
+}
+
+// Required returns a field if it is of the given kind, and else reports it and returns nil.
+func (c *Checker) Required(rule *rules.Rule, o Object, key string, kind source.Kind) *source.Value {
+	if v := o.Get(key); v.Is(kind) {
+		return v
+	}
+	c.Wrong(rule, o, key, kind.String())
+	return nil
+}
+
+// Optional is [Checker.Required] for a field that may be left out.
+func (c *Checker) Optional(rule *rules.Rule, o Object, key string, kind source.Kind) *source.Value {
+	if o.Get(key) == nil {
+		return nil
+	}
+	return c.Required(rule, o, key, kind)
+}
+
+// Filled is [Checker.Required] for a string that is not empty.
+func (c *Checker) Filled(rule *rules.Rule, o Object, key string) *source.Value {
+	if v := o.Get(key); v.Text() != "" {
+		return v
+	}
+	c.Wrong(rule, o, key, "a string that is not empty")
+	return nil
+}
+
+// Prose is [Checker.Required] for a string that is not blank.
+func (c *Checker) Prose(rule *rules.Rule, o Object, key string) *source.Value {
+	if v := o.Get(key); strings.TrimSpace(v.Text()) != "" {
+		return v
+	}
+	c.Wrong(rule, o, key, "a string that is not blank")
+	return nil
+}
+
+// Strings checks that a field, if it is there, is an array of strings, and returns the array.
+func (c *Checker) Strings(rule *rules.Rule, o Object, key string) *source.Value {
+	list := o.Get(key)
+	if !list.Is(source.Array) {
+		if list != nil {
+			c.Wrong(rule, o, key, "an array of strings")
+		}
+		return nil
+	}
+	for _, item := range list.Items {
+		if item.Known() && item.Kind != source.String {
+			c.Reportf(rule, item.Head(), "an item of %s is %s; expected a string", key, item)
+		}
+	}
+	return list
+}
+
+// OneOf returns a field's text if it is among the choices, and else reports it and returns "".
+// A fixable rule mends a choice that is in the wrong case.
+func (c *Checker) OneOf(rule *rules.Rule, o Object, key string, choices ...string) string {
+	v := o.Get(key)
+	if slices.Contains(choices, v.Text()) {
+		return v.Str
+	}
+	meant := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(v.Text())) })
+	if meant >= 0 && rule.Fixable {
+		c.Fixf(rule, v.Span, c.Rewrite(v, choices[meant]), "%s is %s; expected %q", key, v, choices[meant])
+	} else {
+		c.Wrong(rule, o, key, Either(choices))
+	}
+	return ""
+}
+
+// Either lists choices for a message.
+func Either(choices []string) string {
+	var b strings.Builder
+	for i, choice := range choices {
+		if i > 0 && i == len(choices)-1 {
+			b.WriteString(" or ")
+		} else if i > 0 {
+			b.WriteString(", ")
+		}
+		b.WriteString(strconv.Quote(choice))
+	}
+	return b.String()
+}
+
+// Keys reports each key of an object that is not a known one.
+func (c *Checker) Keys(rule *rules.Rule, o Object, known []string) {
+	for i := range o.Properties() {
+		if field := &o.Fields[i]; !slices.Contains(known, field.Key) {
+			c.UnknownKey(rule, o, field, known)
+		}
+	}
+}
+
+// UnknownKey reports one such key.
+func (c *Checker) UnknownKey(rule *rules.Rule, o Object, field *source.Field, known []string) {
+	c.Reportf(rule, field.KeySpan, "%s has the unknown key %s%s", o, source.Quote(field.Key), c.Hint(field.Key, slices.Values(known)))
+}
+
+// AtMost reports an object with too many entries, at its key in its owner.
+func (c *Checker) AtMost(rule *rules.Rule, o Object, key string, most int) {
+	if n := len(o.Get(key).Properties()); n > most {
+		c.Reportf(rule, o.Field(key).KeySpan, "%s has %d %s; expected at most %d", o, n, key, most)
+	}
+}
+
+// Hint is [suggest.Hint]. It gives up after some searches, which keeps a file of many faults linear.
+func (c *Checker) Hint(word string, candidates iter.Seq[string]) string {
+	const mostSearches = 50
+	if c.hints++; c.hints > mostSearches {
+		return ""
+	}
+	return suggest.Hint(word, slices.Sorted(candidates))
+}
+
+// KeysOf yields the keys of an object.
+func KeysOf(v *source.Value) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for _, field := range v.Properties() {
+			if !yield(field.Key) {
+				return
+			}
+		}
+	}
+}
+
+// Absent reports whether a value is missing or null, which FlowMCP often treats alike.
+func Absent(v *source.Value) bool { return v == nil || v.Kind == source.Null }
+
+// Set returns the strings of an optional array, and whether those are surely all that it holds.
+func Set(owner *source.Value, key string) (set map[string]bool, complete bool) {
+	list := owner.Get(key)
+	complete = owner.Lacks(key) || list.Is(source.Array) && !list.Open
+	for _, item := range list.Elements() {
+		if set == nil {
+			set = make(map[string]bool, len(list.Items))
+		}
+		if item.Kind == source.String {
+			set[item.Str] = true
+		} else {
+			complete = false
+		}
+	}
+	return set, complete
+}
+
+// Exported reports a module that lacks an export, at the one that may have been meant.
+func (c *Checker) Exported(rule *rules.Rule, name string) {
+	if !c.Exports.Lacks(name) {
+		return
+	}
+	for _, export := range c.Exports.Fields {
+		if export.Value.Is(source.Object) {
+			at := export.KeySpan
+			at.End = min(at.End, max(at.Start+1, export.Value.Span.Start))
+			c.Reportf(rule, at, "the module exports %s; expected an export named %q", source.Quote(export.Key), name)
+			return
+		}
+	}
+	c.Reportf(rule, source.Span{}, "the module has no export named %q", name)
+}

@@ -1,0 +1,204 @@
+// Package parameters checks the shape of each parameter, of a tool or of a resource's query: its
+// position and its z.
+package parameters
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Check reports the rules about one parameter.
+var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
+	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
+	slashedRegex, ignoredOption, unfitOption, badDefault,
+})
+
+var (
+	parameterKeys = []string{"position", "z", "description"}
+	optionNames   = []string{"optional", "default", "min", "max", "length", "regex"}
+)
+
+func run(c *expect.Checker) {
+	for _, tool := range c.Tools {
+		for _, p := range tool.Parameters {
+			c.OneOf(badLocation, parameter(c, p), "location", "insert", "query", "body")
+			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, parameterKeys)
+		}
+	}
+	for _, resource := range c.Resources {
+		for _, query := range resource.Queries {
+			for _, p := range query.Parameters {
+				parameter(c, p)
+			}
+		}
+	}
+}
+
+// parameter checks what a tool's and a query's parameters share, and returns the position.
+func parameter(c *expect.Checker, p view.Parameter) expect.Object {
+	entry := expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text(), At: p.Entry.Head()}
+	if !c.Is(malformed, entry, source.Object) {
+		return expect.Object{}
+	}
+	position := expect.Called("position", c.Required(malformed, entry, "position", source.Object))
+	c.Filled(badKey, position, "key")
+	c.Filled(badValue, position, "value")
+	if z := expect.Called("z", c.Required(malformed, entry, "z", source.Object)); z.Value != nil {
+		kind, isEmptyEnum := primitive(c, z)
+		for _, option := range c.Strings(badOptions, z, "options").Elements() {
+			if option.Is(source.String) && (!isEmptyEnum || !strings.HasPrefix(option.Str, "values(")) {
+				checkOption(c, kind, option)
+			}
+		}
+		defaultValue(c, p, kind)
+		enumKey(c, z)
+	}
+	return position
+}
+
+// primitive returns the type, if it is a valid one.
+func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum bool) {
+	const expected = "string(), number(), boolean(), array(), object() or enum(…)"
+	v := z.Get("primitive")
+	kind, choices := view.SplitPrimitive(v.Text())
+	switch {
+	case kind == "enum" && view.IsBlankList(choices):
+		reportEmptyEnum(c, v, z.Get("options"))
+		return kind, true
+	case kind != "":
+	case slices.ContainsFunc(slices.Collect(view.Placeholders(v.Text())), view.Placeholder.IsList) && !strings.HasPrefix(v.Str, "enum("):
+		// That is VAL047.
+	default:
+		if meant := primitiveMeant(v.Text()); meant != "" {
+			c.Fixf(badPrimitive, v.Span, c.Rewrite(v, meant), "primitive is %s; expected %s", v, source.Quote(meant))
+		} else {
+			c.Wrong(badPrimitive, z, "primitive", expected)
+		}
+	}
+	return kind, false
+}
+
+// primitiveMeant mends a primitive's case, its blanks, a "z." before it, and missing parentheses.
+func primitiveMeant(text string) string {
+	name, argument, ok := view.SplitCall(strings.TrimPrefix(strings.TrimSpace(text), "z."))
+	if !ok && strings.Contains(text, "(") {
+		return ""
+	}
+	meant := strings.ToLower(strings.TrimSpace(name)) + "(" + strings.TrimSpace(argument) + ")"
+	if kind, choices := view.SplitPrimitive(meant); kind == "" || kind == "enum" && (choices == "" || strings.ContainsAny(choices, `['"`)) {
+		return ""
+	}
+	return meant
+}
+
+func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
+	var lists []*source.Value
+	for _, option := range options.Elements() {
+		if name, values, ok := view.SplitCall(option.Text()); ok && name == "values" && !view.IsBlankList(values) {
+			lists = append(lists, option)
+		}
+	}
+	if len(lists) == 0 {
+		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it refuses every one; expected them inside the parentheses", primitive)
+		return
+	}
+	meant := "enum" + strings.TrimPrefix(lists[0].Str, "values")
+	var fix []analysis.SuggestedFix
+	// An option that comes from a constant cannot be removed here.
+	if len(lists) == 1 && options.Span.Contains(lists[0].Span) && !strings.ContainsAny(meant, `['"`) {
+		if write, remove := c.Rewrite(primitive, meant), c.RemoveItem("", lists[0]); write != nil && remove != nil {
+			fix = []analysis.SuggestedFix{{Message: "move the values into enum(…)", TextEdits: append(write[0].TextEdits, remove[0].TextEdits...)}}
+		}
+	}
+	c.Fixf(emptyEnum, primitive.Span, fix, "%s refuses every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(meant))
+}
+
+func checkOption(c *expect.Checker, kind string, option *source.Value) {
+	name, argument, ok := view.SplitCall(option.Str)
+	switch {
+	case !ok && slices.Contains(optionNames, name):
+		c.Reportf(ignoredOption, option.Span, "option %s lacks a parenthesis; expected %s(…)", option, name)
+	case !slices.Contains(optionNames, name):
+		c.Reportf(ignoredOption, option.Span, "FlowMCP ignores the option %s%s", option, c.Hint(name, slices.Values(optionNames)))
+	case name == "optional" || name == "default":
+	case !fits(name, kind):
+		c.Reportf(unfitOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
+	case name != "regex":
+		if _, isNumber := view.ParseNumber(argument); !isNumber {
+			c.Reportf(ignoredOption, option.Span, "option %s has no number; expected one such as %s(1)", option, name)
+		}
+	}
+	if pattern, flags, slashed := view.SplitRegexLiteral(argument); ok && name == "regex" && slashed {
+		meant := ""
+		if flags == "" {
+			meant = "regex(" + pattern + ")"
+		}
+		c.Fixf(slashedRegex, option.Span, c.Rewrite(option, meant), "the slashes in %s become part of the pattern; expected the pattern alone", option)
+	}
+}
+
+// fits reports whether Zod has the method for the type, which is empty if it is not known.
+func fits(option, kind string) bool {
+	switch kind {
+	case "", "string":
+		return true
+	case "number":
+		return option == "min" || option == "max"
+	}
+	return kind == "array" && option != "regex"
+}
+
+func defaultValue(c *expect.Checker, p view.Parameter, kind string) {
+	if kind != "enum" && kind != "number" && kind != "boolean" {
+		return
+	}
+	// Of several, the last one counts.
+	for _, option := range slices.Backward(p.Z.Get("options").Elements()) {
+		if name, argument, ok := view.SplitCall(option.Text()); ok && name == "default" {
+			if expected := refusal(p.Constraint(), argument); expected != "" {
+				c.Reportf(badDefault, option.Span, "%s does not pass the parameter's own z; expected %s", option, expected)
+			}
+			return
+		}
+	}
+}
+
+// refusal says what a default should have been, and is empty if it passes.
+func refusal(z view.Constraint, value string) string {
+	switch {
+	case z.HasChoices():
+		for choice := range z.EachChoice() {
+			if choice == value {
+				return ""
+			}
+		}
+		return "one of " + source.Quote(z.Choices)
+	case z.Type == "boolean" && value != "true" && value != "false":
+		return "true or false"
+	case z.Type == "number":
+		if n, ok := view.ParseNumber(value); !ok {
+			return "a number"
+		} else if n < z.Min || n > z.Max {
+			return "a number within its min and max"
+		}
+	}
+	return ""
+}
+
+func enumKey(c *expect.Checker, z expect.Object) {
+	for _, item := range c.Optional(badEnumKey, z, "enum", source.Array).Elements() {
+		inner, opened := strings.CutPrefix(item.Text(), "{{")
+		inner, closed := strings.CutSuffix(inner, "}}")
+		list, field, _ := strings.Cut(inner, ":")
+		if item.Known() && (!opened || !closed || !view.IsWord(list) || !view.IsWord(field)) {
+			c.Reportf(badEnumKey, item.Head(), "an item of enum is %s; expected a shared list's field, as {{list:field}}", item)
+		}
+	}
+}

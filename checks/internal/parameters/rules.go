@@ -1,0 +1,132 @@
+package parameters
+
+import (
+	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/spec"
+	"github.com/flowvet/flowvet/rules"
+)
+
+const chapter = spec.Schemas + "02-parameters.md"
+
+var (
+	goodPosition = sample.InPosition("key: 'unit', value: '{{USER_PARAM}}', location: 'query'")
+	goodEnum     = sample.InZ("primitive: 'enum(m,ft)', options: [ 'default(m)' ]")
+)
+
+var malformed = &rules.Rule{
+	Code: "VAL040", Name: "malformed-parameter", Severity: rules.Error, Spec: chapter,
+	Summary: "A parameter is not an object with `position` and `z`.",
+	Help:    "Say in `position` where the value goes, and in `z` what it may be.",
+	Why:     "FlowMCP refuses the schema. A fixed value needs a `z` too.",
+	Bad:     sample.InParameters("«{» position: { key: 'unit', value: 'm', location: 'query' } }"),
+	Good:    sample.InPosition("key: 'unit', value: 'm', location: 'query'"),
+}
+
+var badKey = &rules.Rule{
+	Code: "VAL041", Name: "bad-parameter-key", Severity: rules.Error, Spec: chapter,
+	Summary: "`position.key` is missing, empty or not a string.",
+	Help:    "Set it to the name that the API gives the parameter.",
+	Why:     "It names the value in the request, and in the tool's input.",
+	Bad:     sample.InPosition("key: «''», value: '{{USER_PARAM}}', location: 'query'"),
+	Good:    goodPosition,
+}
+
+var badValue = &rules.Rule{
+	Code: "VAL042", Name: "bad-parameter-value", Severity: rules.Error, Spec: chapter,
+	Summary: "`position.value` is missing, empty or not a string.",
+	Help:    "Write '{{USER_PARAM}}', '{{SERVER_PARAM:KEY}}' or a fixed value in quotes.",
+	Why:     "FlowMCP refuses an empty string as missing. It loads a number, and then every call throws.",
+	Bad:     sample.InPosition("key: 'days', value: «7», location: 'query'"),
+	Good:    sample.InPosition("key: 'days', value: '7', location: 'query'"),
+}
+
+var badLocation = &rules.Rule{
+	Code: "VAL043", Name: "bad-parameter-location", Severity: rules.Error, Spec: chapter, Fixable: true,
+	Summary: "`position.location` is not insert, query or body.",
+	Help:    "Use insert for a slot in the path, and `main.headers` for a header.",
+	Why:     "FlowMCP refuses any other. The fix mends the case.",
+	Bad:     sample.InPosition("key: 'unit', value: '{{USER_PARAM}}', location: «'Query'»"),
+	Good:    goodPosition,
+}
+
+var badPrimitive = &rules.Rule{
+	Code: "VAL044", Name: "bad-primitive", Severity: rules.Error, Spec: chapter, Fixable: true,
+	Summary: "`z.primitive` is missing, or is not one of the six types.",
+	Help:    "Write string(), number(), boolean(), array(), object() or enum(a,b).",
+	Why:     "FlowMCP takes a type that it does not know for a string, and then refuses the numbers that callers send. The fix mends the case and missing parentheses.",
+	Bad:     sample.InZ("primitive: «'number'», options: [ 'optional()' ]"),
+	Good:    sample.InZ("primitive: 'number()', options: [ 'optional()' ]"),
+}
+
+var badOptions = &rules.Rule{
+	Code: "VAL045", Name: "malformed-options", Severity: rules.Error, Spec: chapter,
+	Summary: "`z.options` is not an array of strings.",
+	Help:    "List each option as a string in an array.",
+	Why:     "FlowMCP refuses the schema, or throws when it builds the tool. It reads a missing `options` as an empty one, and so does flowvet.",
+	Bad:     sample.InZ("primitive: 'string()', options: «'optional()'»"),
+	Good:    goodPosition,
+}
+
+var emptyEnum = &rules.Rule{
+	Code: "VAL046", Name: "empty-enum", Severity: rules.Error, Spec: chapter, Fixable: true,
+	Summary: "An `enum()` has no values.",
+	Help:    "Write the values inside the parentheses, with commas between them.",
+	Why:     "FlowMCP has no `values(…)` option. It loads such a schema, and then refuses every real value. The fix moves the values into the primitive.",
+	Bad:     sample.InZ("primitive: «'enum()'», options: [ 'values(m,ft)', 'default(m)' ]"),
+	Good:    goodEnum,
+}
+
+var unknownKey = &rules.Rule{
+	Code: "VAL077", Name: "unknown-parameter-key", Severity: rules.Error, Spec: chapter,
+	Summary: "A tool's parameter has a key other than `position`, `z` and `description`.",
+	Help:    "Remove the key; optional() and default(…) belong in `z.options`.",
+	Why:     "FlowMCP refuses the whole schema. It allows further keys inside `position` and `z`.",
+	Bad:     sample.Schema.Edit("z: { primitive: 'string()', options: [] }", "z: { primitive: 'string()', options: [] }, «required»: true"),
+	Good:    sample.Schema.Edit("z: { primitive: 'string()', options: [] }", "z: { primitive: 'string()', options: [] }, description: 'The name of the port.'"),
+}
+
+var badEnumKey = &rules.Rule{
+	Code: "VAL107", Name: "hardcoded-enum-key", Severity: rules.Error, Spec: chapter,
+	Summary: "`z.enum` holds something other than references to shared lists.",
+	Help:    "Write fixed values in the primitive, as enum(a,b).",
+	Why:     "FlowMCP refuses a `z.enum` unless it is an array of `{{list:field}}` strings. An enum that copies a shared list is VAL906.",
+	Bad:     sample.InZ("primitive: 'string()', enum: [ «'m'», «'ft'» ], options: [ 'default(m)' ]"),
+	Good:    goodEnum,
+}
+
+var slashedRegex = &rules.Rule{
+	Code: "RUN001", Name: "regex-with-slashes", Severity: rules.Error, Spec: chapter, Fixable: true,
+	Summary: "A `regex(…)` option has its pattern between slashes.",
+	Help:    "Write the pattern alone, without slashes or flags.",
+	Why:     "FlowMCP hands the text to `new RegExp`, so the slashes must occur in the value, and real values are refused. There is no fix where flags follow, as the option cannot express them.",
+	Bad:     sample.InZ("primitive: 'string()', options: [ «'regex(/^[a-z]+$/)'», 'optional()' ]"),
+	Good:    sample.InZ("primitive: 'string()', options: [ 'regex(^[a-z]+$)', 'optional()' ]"),
+}
+
+var ignoredOption = &rules.Rule{
+	Code: "RUN008", Name: "ignored-option", Severity: rules.Warning, Spec: chapter,
+	Summary: "An option in `z.options` is unknown or malformed.",
+	Help:    "Write min(n), max(n), length(n), regex(…), optional() or default(…).",
+	Why:     "FlowMCP passes over any other without a word, so a misspelt `optional()` leaves the parameter required.",
+	Bad:     sample.InZ("primitive: 'string()', options: [ «'optinal()'» ]"),
+	Good:    goodPosition,
+}
+
+var unfitOption = &rules.Rule{
+	Code: "RUN009", Name: "option-unfit-for-type", Severity: rules.Warning, Spec: chapter,
+	Summary: "An option does not apply to the parameter's type.",
+	Help:    "Remove the option, or change the type.",
+	Why: "The specification says that it is ignored, but FlowMCP calls a method that Zod does not have for that type, and the tool cannot be registered. " +
+		"`min` and `max` apply to strings, numbers and arrays, `length` to strings and arrays, and `regex` to strings.",
+	Bad:  sample.InZ("primitive: 'enum(m,ft)', options: [ «'min(1)'», 'default(m)' ]"),
+	Good: goodEnum,
+}
+
+var badDefault = &rules.Rule{
+	Code: "RUN010", Name: "refused-default", Severity: rules.Warning, Spec: chapter,
+	Summary: "A default does not pass its parameter's own `z`.",
+	Help:    "Choose a default that the type allows, and write it without quotes.",
+	Why:     "Zod checks a default like any other value, so a call that leaves the parameter out fails. Enums, numbers and booleans are judged.",
+	Bad:     sample.InZ("primitive: 'enum(m,ft)', options: [ «'default(cm)'» ]"),
+	Good:    goodEnum,
+}

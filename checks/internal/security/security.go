@@ -1,0 +1,178 @@
+// Package security finds the code that a module must not contain: the SEC rules. It judges names by
+// their scopes, so any use of a forbidden global counts, and no word in a string or a comment does.
+package security
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Check reports the rules about a module's code.
+var Check = expect.Check("security", "finds forbidden imports and globals", run, []*rules.Rule{
+	anyImport, require, eval, function, newFunction, process, childProcess, fs, nodeFS, fsPromises,
+	globalThis, global, dirname, filename, setTimeout, setInterval, library, fetch,
+}, catalog.Schema, catalog.Skill, catalog.ModuleSelection)
+
+// The specification's packages, and those that FlowMCP's loader adds.
+var usualLibraries = []string{
+	"@erc725/erc725.js", "axios", "better-sqlite3", "buffer", "canvas", "ccxt", "crypto", "ethers", "indicatorts", "irys", "moment", "path",
+	"pinata", "querystring", "stream", "talib", "technicalindicators", "trading-signals", "url", "util", "vega", "vega-lite", "yahoo-finance2", "zlib",
+}
+
+func run(c *expect.Checker) {
+	for _, in := range c.Code.Imports {
+		at := source.Span{Start: in.Span.Start, End: min(in.Span.Start+len("import"), len(c.Text))}
+		if in.Specifier == "" {
+			c.Reportf(anyImport, at, "the module imports code; expected packages in requiredLibraries, and data in shared lists")
+		} else {
+			c.Reportf(anyImport, at, "the module imports %s; expected packages in requiredLibraries, and data in shared lists", source.Quote(in.Specifier))
+		}
+		loads(c, at, in.Specifier)
+	}
+	for i := range c.Code.Names {
+		if name := &c.Code.Names[i]; name.Role == source.Free {
+			free(c, name)
+		} else if name.Role == source.Property && name.Text == "constructor" {
+			constructor(c, name)
+		}
+	}
+	for _, v := range c.Main.Get("requiredLibraries").Elements() {
+		if v.Is(source.String) && !slices.Contains(usualLibraries, strings.TrimPrefix(v.Str, "node:")) && !slices.Contains(c.Options.AllowedLibraries, v.Str) {
+			c.Reportf(library, v.Span, "the library %s is not on the allowlist%s", v, c.Hint(v.Str, slices.Values(usualLibraries)))
+		}
+	}
+}
+
+// ruleFor returns the rule that forbids a global, or nil.
+func ruleFor(name string, isNew bool) *rules.Rule {
+	switch name {
+	case "import":
+		return anyImport
+	case "require":
+		return require
+	case "eval":
+		return eval
+	case "Function":
+		if isNew {
+			return newFunction
+		}
+		return function
+	case "process":
+		return process
+	case "child_process":
+		return childProcess
+	case "fs":
+		return fs
+	case "globalThis":
+		return globalThis
+	case "global":
+		return global
+	case "__dirname":
+		return dirname
+	case "__filename":
+		return filename
+	case "setTimeout":
+		return setTimeout
+	case "setInterval":
+		return setInterval
+	case "fetch":
+		return fetch
+	}
+	return nil
+}
+
+func free(c *expect.Checker, name *source.Name) {
+	rule := ruleFor(name.Text, name.New)
+	if rule == nil || isHarmless(c.Text, name) {
+		return
+	}
+	switch rule {
+	case anyImport:
+		c.Reportf(rule, name.Span, "the module uses import.meta, which tells where its file is")
+	case fetch:
+		c.Reportf(rule, name.Span, "the module calls fetch itself, so its root and path do not tell where requests go")
+	default:
+		c.Reportf(rule, name.Span, "the module uses the global %s, which a FlowMCP module must not", name.Text)
+	}
+	switch {
+	case rule == require && name.Called:
+		after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Strings
+		if len(after) > 0 && after[0].Span.Start-name.Span.End < reach && strings.Trim(c.Text[name.Span.End:after[0].Span.Start], blanks+"?.") == "(" {
+			loads(c, after[0].Span, after[0].Text)
+		}
+	case (rule == globalThis || rule == global) && ruleFor(name.Member, false) != nil:
+		// What is reached through the global object is forbidden in its own right.
+		after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Names
+		if len(after) > 0 && after[0].Text == name.Member && name.Member != "import" {
+			c.Reportf(ruleFor(name.Member, after[0].New), after[0].Span, "the module reaches the global %s through %s", name.Member, name.Text)
+		}
+	}
+}
+
+const (
+	blanks = " \t\r\n"
+	reach  = 200 // how far from a name its neighbours are looked for
+)
+
+// isHarmless reports whether a global is only tested, as in `typeof process` or `x instanceof Function`.
+func isHarmless(text string, name *source.Name) bool {
+	if name.Text == "Function" && name.Member == "prototype" {
+		return true // its constructor is found as any function's is
+	}
+	before, after := strings.TrimRight(text[:name.Span.Start], blanks), strings.TrimLeft(text[name.Span.End:], blanks)
+	if name.Called || name.Member != "" || after != "" && strings.IndexByte("[./", after[0]) >= 0 || strings.HasPrefix(after, "?.") {
+		return false
+	}
+	// On another line, the word might end a comment.
+	if strings.ContainsAny(text[len(before):name.Span.Start], "\r\n") {
+		return false
+	}
+	return endsWithWord(before, "typeof") || endsWithWord(before, "instanceof")
+}
+
+func endsWithWord(text, word string) bool {
+	rest, ok := strings.CutSuffix(text, word)
+	return ok && (rest == "" || !view.IsAlphanumeric(rest[len(rest)-1]))
+}
+
+// constructor finds the Function constructor where it is taken from a function, and not by its name.
+func constructor(c *expect.Checker, name *source.Name) {
+	before := strings.TrimRight(c.Text[max(0, name.Span.Start-reach):name.Span.Start], blanks+"?.[")
+	inner, isGrouped := strings.CutSuffix(before, ")")
+	ofLiteral := isGrouped && strings.HasSuffix(strings.TrimRight(inner, blanks), "}") && name.Member == "" && isFunctionEnd(inner)
+	if name.Member == "constructor" || ofLiteral || strings.HasSuffix(before, "Function.prototype") {
+		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")
+	}
+}
+
+// isFunctionEnd reports whether code ends in a function with an empty body, as in `( () => {} )`.
+func isFunctionEnd(code string) bool {
+	code = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(code, blanks), "}"), blanks)
+	code, isEmpty := strings.CutSuffix(code, "{")
+	code = strings.TrimRight(code, blanks)
+	return isEmpty && (strings.HasSuffix(code, "=>") || strings.HasSuffix(code, ")"))
+}
+
+// loads reports the Node modules that have a code of their own.
+func loads(c *expect.Checker, at source.Span, specifier string) {
+	var rule *rules.Rule
+	switch specifier {
+	case "child_process", "node:child_process":
+		rule = childProcess
+	case "fs":
+		rule = fs
+	case "node:fs":
+		rule = nodeFS
+	case "fs/promises", "node:fs/promises":
+		rule = fsPromises
+	default:
+		return
+	}
+	c.Reportf(rule, at, "the module loads %q, which reaches outside the request", specifier)
+}

@@ -1,0 +1,194 @@
+// Package testcases checks the tests of tools and of resources' queries against their parameters.
+package testcases
+
+import (
+	"maps"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Check reports the rules about tests.
+var Check = expect.Check("testcases", "checks tests against their parameters", run, []*rules.Rule{
+	tooFew, noDescription, missingValue, refusedValue, notJSON, unknownKey, untestedQuery, refusedQueryValue, queryNotJSON,
+})
+
+// owner is what differs between the tests of a tool and those of a query.
+type owner struct {
+	noun                     string
+	least                    int
+	tooFew, refused, notJSON *rules.Rule
+}
+
+func run(c *expect.Checker) {
+	in := inputs{byKey: map[string]int{}}
+	for i := range c.Tools {
+		check(c, &in, &c.Tools[i], owner{"tool", 3, tooFew, refusedValue, notJSON})
+	}
+	for _, resource := range c.Resources {
+		for i := range resource.Queries {
+			check(c, &in, &resource.Queries[i], owner{"query", 1, untestedQuery, refusedQueryValue, queryNotJSON})
+		}
+	}
+}
+
+// input is a key that a test may have.
+type input struct {
+	view.Constraint
+	key     string
+	choices map[string]bool // of a long enum, once it is needed
+}
+
+// inputs are those of one tool.
+type inputs struct {
+	list     []input
+	byKey    map[string]int
+	required []string
+	complete bool // a test may have no other key
+}
+
+func (in *inputs) read(c *expect.Checker, t *view.Tool) {
+	const mostKept = 64 // clearing a map takes as long as it once was
+	if len(in.byKey) > mostKept {
+		in.byKey = map[string]int{}
+	}
+	clear(in.byKey)
+	parameters := t.Value.Get("parameters")
+	in.list, in.required, in.complete = in.list[:0], in.required[:0], parameters.Is(source.Array) && !parameters.Open
+	for _, p := range t.Parameters {
+		key, value := p.Key.Text(), p.Value.Text()
+		_, repeated := in.byKey[key]
+		next := input{key: key, Constraint: view.Constraint{Optional: true}}
+		switch {
+		case key == "":
+			in.complete = false
+			continue
+		case repeated:
+			continue
+		case strings.Contains(value, view.UserParam):
+			next.Constraint = p.Constraint()
+		case value != "" && !mayMeanUser(c, value):
+			continue
+		}
+		in.byKey[key], in.list = len(in.list), append(in.list, next)
+		if !next.Optional {
+			in.required = append(in.required, key)
+		}
+	}
+}
+
+// mayMeanUser reports whether a value has a placeholder that is no server parameter. Such a value
+// is one fault, which another rule reports, and the tests that supply it are right.
+func mayMeanUser(c *expect.Checker, value string) bool {
+	const mostSearched = 64
+	for p := range view.Placeholders(value) {
+		isServer := p.IsServerParam()
+		for _, declared := range c.ServerParams[:min(len(c.ServerParams), mostSearched)] {
+			isServer = isServer || declared.Str == p.Name
+		}
+		if !isServer {
+			return true
+		}
+	}
+	return false
+}
+
+func check(c *expect.Checker, in *inputs, t *view.Tool, o owner) {
+	subject, tests := expect.Named(o.noun, t), t.Value.Get("tests")
+	switch {
+	case subject.Lacks("tests"):
+		c.Reportf(o.tooFew, t.NameSpan, "%s has no tests; expected at least %d", subject, o.least)
+	case !c.Is(o.tooFew, expect.Called("tests", tests), source.Array):
+	case len(tests.Items) < o.least && !tests.Open:
+		c.Reportf(o.tooFew, subject.Field("tests").KeySpan, "%s has %s; expected at least %d", subject, [...]string{"no tests", "1 test", "2 tests"}[len(tests.Items)], o.least)
+	}
+	if len(tests.Elements()) == 0 {
+		return
+	}
+	in.read(c, t)
+	for _, v := range tests.Items {
+		if test := expect.Called("the test", v); c.Is(noDescription, test, source.Object) {
+			c.Required(noDescription, test, "_description", source.String)
+			in.judge(c, test, o)
+		}
+	}
+}
+
+func (in *inputs) judge(c *expect.Checker, test expect.Object, o owner) {
+	supplied, strays := 0, 0
+	for i := range test.Fields {
+		field := &test.Fields[i]
+		if field.Key == "_description" {
+			continue
+		}
+		isData := plainData(c, field, o.notJSON)
+		at, isInput := in.byKey[field.Key]
+		switch {
+		case isInput:
+			if !in.list[at].Optional {
+				supplied++
+			}
+			if isData {
+				if expected := in.list[at].refusal(c.Resolver, field.Value); expected != "" {
+					c.Reportf(o.refused, field.Value.Head(), "the test gives %s for %s; expected %s", field.Value, source.Quote(field.Key), expected)
+				}
+			}
+		case in.complete:
+			hint := c.Hint(field.Key, maps.Keys(in.byKey))
+			c.Reportf(unknownKey, field.KeySpan, "the %s takes no value %s from its caller%s", o.noun, source.Quote(field.Key), hint)
+			if hint != "" {
+				strays++
+			}
+		}
+	}
+	// A misspelt key is one fault.
+	if missing := len(in.required) - supplied; missing > strays && !test.Open {
+		in.reportMissing(c, test, missing)
+	}
+}
+
+func (in *inputs) reportMissing(c *expect.Checker, test expect.Object, missing int) {
+	const mostNamed = 3
+	var names []string
+	for _, key := range in.required {
+		if test.Field(key) == nil {
+			if names = append(names, source.Quote(key)); len(names) == mostNamed {
+				break
+			}
+		}
+	}
+	if missing > mostNamed {
+		names = append(names, "…")
+	}
+	c.Reportf(missingValue, test.At, "the test has no value for the required %s", strings.Join(names, ", "))
+}
+
+// plainData reports each value in a test's field that JSON cannot hold, and whether there is none.
+func plainData(c *expect.Checker, field *source.Field, rule *rules.Rule) bool {
+	if what := view.Instance(c.File.File, field); what != "" {
+		c.Reportf(rule, field.Value.Span, "the test holds %s; expected only what JSON can hold", what)
+		return false
+	}
+	return plainValue(c, field.Value, rule)
+}
+
+func plainValue(c *expect.Checker, v *source.Value, rule *rules.Rule) bool {
+	what := view.NotJSON(v)
+	if v.Kind == source.Undefined {
+		what = "undefined"
+	}
+	plain := what == ""
+	if !plain {
+		c.Reportf(rule, v.Head(), "the test holds %s; expected only what JSON can hold", what)
+	}
+	for _, item := range v.Items {
+		plain = plainValue(c, item, rule) && plain
+	}
+	for i := range v.Fields {
+		plain = plainData(c, &v.Fields[i], rule) && plain
+	}
+	return plain
+}

@@ -1,0 +1,123 @@
+// Package tools checks a tool's own fields, its preload and its meta, and that its id is unique.
+package tools
+
+import (
+	"math"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Check reports the rules about a tool's fields.
+var Check = expect.Check("tools", "checks the fields of a schema's tools", run, []*rules.Rule{
+	badName, tooMany, badMethod, badPath, noDescription, badParameters, reservedAsync, unknownKey,
+	badPreload, badEnabled, badTTL, badPreloadDescription, idealPreload, unexplainedPreload,
+	badMeta, badReadOnly, badConcurrency, badDestructive, badSearchHint, badAliases, badAlwaysLoad,
+})
+
+// Unique reports a tool id in two files. It is apart from [Check] as it alone reads other files.
+var Unique = expect.Check("toolids", "finds a tool id in two schemas", unique, []*rules.Rule{repeatedID})
+
+const maxTools = 8
+
+var toolKeys = []string{"method", "path", "description", "parameters", "tests", "output", "outputSchema", "preload", "meta"}
+
+func run(c *expect.Checker) {
+	c.AtMost(tooMany, expect.Called("the schema", c.Main), "tools", maxTools)
+	c.AtMost(tooMany, expect.Called("the schema", c.Main), "routes", maxTools)
+	for i := range c.Tools {
+		t := &c.Tools[i]
+		if !expect.IsCamelCase(t.Name) {
+			c.Reportf(badName, t.NameSpan, "a tool is named %s; expected %s", source.Quote(t.Name), expect.CamelCase)
+		}
+		if !t.Value.Is(source.Object) {
+			continue
+		}
+		tool := expect.Named("tool", t)
+		c.Keys(unknownKey, tool, toolKeys)
+		if field := tool.Field("async"); field != nil {
+			c.Reportf(reservedAsync, field.KeySpan, `"async" is reserved for a later version, and has no effect`)
+		}
+		c.OneOf(badMethod, tool, "method", "GET", "POST", "PUT", "DELETE")
+		path(c, tool)
+		c.Filled(noDescription, tool, "description")
+		c.Required(badParameters, tool, "parameters", source.Array)
+		preload(c, t)
+		meta(c, tool)
+	}
+}
+
+func path(c *expect.Checker, tool expect.Object) {
+	v := c.Filled(badPath, tool, "path")
+	if v == nil || v.Str[0] == '/' {
+		return
+	}
+	// Anything else, such as "?q=" or a whole URL, may be meant to follow the root as it is.
+	meant := ""
+	if view.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) {
+		meant = "/" + v.Str
+	}
+	c.Fixf(badPath, v.Span, c.Rewrite(v, meant), "path is %s; expected it to start with a slash", v)
+}
+
+func preload(c *expect.Checker, t *view.Tool) {
+	o := expect.Called("preload", c.Optional(badPreload, expect.Named("tool", t), "preload", source.Object))
+	if o.Value == nil {
+		return
+	}
+	enabled := c.Required(badEnabled, o, "enabled", source.Bool)
+	if ttl := o.Get("ttl"); !ttl.Is(source.Number) || ttl.Num < 1 || ttl.Num != math.Trunc(ttl.Num) || math.IsInf(ttl.Num, 0) {
+		c.Wrong(badTTL, o, "ttl", "a whole number of seconds above 0")
+	}
+	c.Optional(badPreloadDescription, o, "description", source.String)
+	isRequired := func(p view.Parameter) bool {
+		return strings.Contains(p.Value.Text(), view.UserParam) && !p.Constraint().Optional
+	}
+	switch {
+	case enabled == nil || !enabled.Bool:
+	case len(t.Parameters) == 0 && t.Value.Get("parameters").Is(source.Array):
+		c.Reportf(idealPreload, o.At, "tool %s takes no parameters, so one cached answer serves every call", source.Quote(t.Name))
+	case o.Lacks("description") && slices.ContainsFunc(t.Parameters, isRequired):
+		c.Reportf(unexplainedPreload, o.At, "tool %s is cached for each value of its required parameters; expected a description that says so", source.Quote(t.Name))
+	}
+}
+
+func meta(c *expect.Checker, tool expect.Object) {
+	if expect.Absent(tool.Get("meta")) {
+		return
+	}
+	o := expect.Called("meta", c.Required(badMeta, tool, "meta", source.Object))
+	c.Required(badReadOnly, o, "isReadOnly", source.Bool)
+	c.Required(badConcurrency, o, "isConcurrencySafe", source.Bool)
+	c.Required(badDestructive, o, "isDestructive", source.Bool)
+	c.Filled(badSearchHint, o, "searchHint")
+	if c.Required(badAliases, o, "aliases", source.Array) != nil {
+		c.Strings(badAliases, o, "aliases")
+	}
+	c.Required(badAlwaysLoad, o, "alwaysLoad", source.Bool)
+}
+
+func unique(c *expect.Checker) {
+	if c.Namespace == "" || c.Main.Get("namespace").Text() != c.Namespace || len(c.Resolver.Members(c.Root, c.Namespace)) < 2 {
+		return
+	}
+	declared := inventory.Of(c.Resolver, c.Root, c.Namespace).Tools
+	for _, t := range c.Tools {
+		for _, other := range declared[t.Name] {
+			isOwn := other.Member.Path == c.Path || c.History && other.Member.Dir == filepath.Dir(filepath.Dir(c.Path))
+			if !isOwn {
+				d := repeatedID.Diagnostic(c.Pass, t.NameSpan, "the id %s is also that of a tool in %s",
+					source.Quote(c.Namespace+"/tool/"+t.Name), source.Quote(other.Member.ID))
+				d.Related = c.Related(other.Member.Path, other.At, "the other tool")
+				c.Pass.Report(d)
+				break
+			}
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package view
+
+import (
+	"iter"
+	"math"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Primitives are the types that a z may have.
+var Primitives = []string{"string", "number", "boolean", "enum", "array", "object"}
+
+// Constraint is what a parameter's z asks of a value.
+type Constraint struct {
+	Type     string // one of Primitives, or empty if z does not tell
+	Choices  string // of an enum, with their commas
+	Min, Max float64
+	Patterns []string // without those written between slashes
+	// Optional is also set where the options cannot be read.
+	Optional bool
+}
+
+// SplitCall splits a primitive or an option, such as "min(1)".
+func SplitCall(text string) (name, argument string, ok bool) {
+	name, rest, opened := strings.Cut(text, "(")
+	argument, closed := strings.CutSuffix(rest, ")")
+	return name, argument, opened && closed
+}
+
+// SplitPrimitive gives the type and the choices of a well-formed primitive, and else nothing.
+func SplitPrimitive(text string) (kind, choices string) {
+	if kind, choices, ok := SplitCall(text); ok && (kind == "enum" || choices == "" && slices.Contains(Primitives, kind)) {
+		return kind, choices
+	}
+	return "", ""
+}
+
+// Constraint reads the parameter's z.
+func (p Parameter) Constraint() Constraint {
+	options := p.Z.Get("options")
+	c := Constraint{Min: math.Inf(-1), Max: math.Inf(1)}
+	c.Type, c.Choices = SplitPrimitive(p.Z.Get("primitive").Text())
+	c.Optional = !p.Z.Lacks("options") && (!options.Is(source.Array) || options.Open)
+	for _, option := range options.Elements() {
+		switch name, argument, ok := SplitCall(option.Text()); {
+		case !ok, name == "optional", name == "default":
+			c.Optional = true
+		case name == "regex":
+			if _, _, slashed := SplitRegexLiteral(argument); !slashed {
+				c.Patterns = append(c.Patterns, argument)
+			}
+		default:
+			c.bound(name, argument)
+		}
+	}
+	return c
+}
+
+func (c *Constraint) bound(name, argument string) {
+	n, ok := ParseNumber(argument)
+	isLength := name == "length" && c.Type != "number"
+	if ok && (name == "min" || isLength) {
+		c.Min = max(c.Min, n)
+	}
+	if ok && (name == "max" || isLength) {
+		c.Max = min(c.Max, n)
+	}
+}
+
+// ParseNumber reads an option's argument as a number.
+func ParseNumber(argument string) (float64, bool) {
+	n, err := strconv.ParseFloat(strings.TrimSpace(argument), 64)
+	return n, err == nil && !math.IsNaN(n)
+}
+
+// HasChoices reports whether it is an enum whose values are all written out.
+func (c Constraint) HasChoices() bool {
+	return c.Type == "enum" && !IsBlankList(c.Choices) && !strings.Contains(c.Choices, "{{")
+}
+
+// IsBlankList reports whether a comma-separated list has no value.
+func IsBlankList(list string) bool { return strings.Trim(list, ", \t\r\n") == "" }
+
+// EachChoice yields an enum's values.
+func (c Constraint) EachChoice() iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for choice := range strings.SplitSeq(c.Choices, ",") {
+			if !yield(strings.TrimSpace(choice)) {
+				return
+			}
+		}
+	}
+}
+
+// SplitRegexLiteral splits text that is written like JavaScript's /pattern/flags.
+func SplitRegexLiteral(text string) (pattern, flags string, ok bool) {
+	if !strings.HasPrefix(text, "/") {
+		return "", "", false
+	}
+	inClass := false
+	for i := 1; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '[' || c == ']':
+			inClass = c == '['
+		case c == '/' && !inClass && (text[1] != '^' || !strings.Contains(text[i+1:], "/")):
+			// After "/^" nothing can match, so there even a bare slash is taken as part of the pattern.
+			return text[1:i], text[i+1:], i > 1 && strings.Trim(text[i+1:], "dgimsuvy") == ""
+		}
+	}
+	return "", "", false
+}

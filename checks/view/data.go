@@ -1,0 +1,48 @@
+package view
+
+import (
+	"math"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// NotJSON names a value that JSON cannot hold, and is empty for any other. It passes undefined,
+// which reads as an absent key.
+func NotJSON(v *source.Value) string {
+	switch v.Kind {
+	case source.Function, source.RegExp, source.BigInt:
+		return v.Kind.String()
+	case source.Number:
+		if math.IsNaN(v.Num) || math.IsInf(v.Num, 0) {
+			return "a number that is not finite"
+		}
+	default:
+	}
+	return ""
+}
+
+// Instance names the built-in class that a property is plainly an instance of, as in
+// `at: new Date()`, and is empty for any other property.
+func Instance(file *source.File, field *source.Field) string {
+	v := field.Value
+	if v.Kind != source.Unknown || v.Span.End != field.End || v.Span.Start < field.KeySpan.End ||
+		strings.TrimSpace(file.Text[field.KeySpan.End:v.Span.Start]) != ":" {
+		return ""
+	}
+	text, names := file.Slice(v.Span), file.Code.In(v.Span).Names
+	if len(names) == 0 || names[0].Role != source.Free || strings.IndexByte(text, ')') != len(text)-1 {
+		return ""
+	}
+	switch name := names[0]; name.Text {
+	case "Date", "Map", "Set", "RegExp":
+		if name.New && strings.TrimSpace(file.Text[v.Span.Start:name.Span.Start]) == "new" {
+			return "a " + name.Text
+		}
+	case "Symbol", "BigInt":
+		if name.Called && name.Span.Start == v.Span.Start {
+			return "a " + name.Text
+		}
+	}
+	return ""
+}
