@@ -95,14 +95,14 @@ func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error)
 	return Output{}, &Waiting{Request: base + requestSuffix}
 }
 
-// Withdraw sets aside what was emitted on a subject that cannot be asked about now. If that had an
+// Withdraw sets aside what was emitted on a subject that is not to be asked about now. If that had an
 // answer which was about to be read, the error is a *Failure.
 func (e *Exchange) Withdraw(subject string) error {
 	outdated, err := e.setAside(fileSafe(subject), "")
 	if err != nil || outdated == "" || !e.consume {
 		return err
 	}
-	return e.refusal(outdated, "a new request follows once those before it are answered")
+	return e.refusal(outdated, "no request takes its place for now")
 }
 
 func (e *Exchange) refusal(name, next string) *Failure {

@@ -27,9 +27,17 @@ const (
 var requires = []*analysis.Analyzer{rules.Input, view.Analyzer}
 
 // Gather finds the schemas that `check` would, and writes the request of each, with the static
-// eligibility findings as leads. A schema with no tool has nothing to review.
+// eligibility findings as leads. A schema with no tool has nothing to review, and an island's snapshot
+// gives way to the catalog's file.
 func Gather(o lint.Options, model string) ([]*Schema, error) {
+	// A slip in --select must show before any call is paid for.
+	if len(o.Select) > 0 {
+		if _, err := lint.Run(lint.Options{Checks: o.Checks, Select: o.Select}); err != nil {
+			return nil, err
+		}
+	}
 	var mutex sync.Mutex
+	editable := map[string]bool{}
 	byPath := map[string]*Schema{}
 	o.Select, o.NoBaseline = []string{"ELG"}, true
 	o.Checks = lint.Activate(o.Checks, judgedCodes, requires, func(pass *analysis.Pass, _ map[string]*rules.Rule) {
@@ -37,6 +45,7 @@ func Gather(o lint.Options, model string) ([]*Schema, error) {
 			mutex.Lock()
 			defer mutex.Unlock()
 			byPath[s.Path] = s
+			editable[s.Request.SchemaID] = editable[s.Request.SchemaID] || !s.snapshot
 		}
 	})
 	static, err := lint.Run(o)
@@ -53,6 +62,9 @@ func Gather(o lint.Options, model string) ([]*Schema, error) {
 	namesakes := map[string]int{}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		s := byPath[path]
+		if s.snapshot && editable[s.Request.SchemaID] {
+			continue
+		}
 		if namesakes[s.Request.Subject]++; namesakes[s.Request.Subject] > 1 {
 			s.Request.Subject += fmt.Sprintf(".%d", namesakes[s.Request.Subject])
 		}
@@ -77,7 +89,7 @@ func read(file *rules.File, schema *view.Schema) *Schema {
 	}
 	// A key that a handler reads without declaring it is a key all the same.
 	keyed := len(schema.ServerParams) > 0 || strings.Contains(file.Text, "serverParams")
-	return &Schema{Path: file.Path, Request: request, text: file.Text, criteria: prompt.Criteria(keyed)}
+	return &Schema{Path: file.Path, Request: request, text: file.Text, snapshot: file.History, criteria: prompt.Criteria(keyed)}
 }
 
 func (s *Schema) word(leads []prompt.Lead, model string) (err error) {

@@ -29,6 +29,7 @@ type Schema struct {
 	Err      error // why there are no verdicts
 
 	text     string
+	snapshot bool
 	criteria []prompt.Criterion
 }
 

@@ -70,7 +70,7 @@ func (o *Outcome) caps() []Remark {
 			Message: fmt.Sprintf("capped at B: A needs %d distinct namespaces, and the members have %d", grading.HardThreshold, o.Namespaces())})
 	}
 	for _, stop := range o.Selection.Stops {
-		remarks = append(remarks, Remark{Code: Capped, Part: aboutPart, Message: "capped at B, with domainConformance not scored: " + stop.Detail})
+		remarks = append(remarks, Remark{Code: Capped, Part: aboutPart, Field: stop.Detail, Message: "capped at B, with domainConformance not scored: " + stop.Detail})
 	}
 	return remarks
 }

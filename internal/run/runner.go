@@ -30,7 +30,12 @@ type reply struct {
 
 func (r *runner) run(ctx context.Context) error {
 	replies, running := make(chan reply), 0
-	r.graded = len(r.outcome.In(Current))
+	for _, step := range r.outcome.In(Current) {
+		r.graded++
+		if err := r.round.withdraw(step); err != nil {
+			r.Observer.Warn(step.Name() + " has today's grade already: " + err.Error())
+		}
+	}
 	for {
 		for _, step := range r.outcome.In(Due) {
 			if ctx.Err() == nil && r.advance(step, running < r.Jobs) {
