@@ -1,0 +1,153 @@
+// Package lists checks how a schema declares and uses shared lists. The lists' own files are only read.
+package lists
+
+import (
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Check reports the rules about the use of shared lists.
+var Check = expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
+	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied,
+})
+
+type checker struct {
+	*expect.Checker
+	shelf    *shelf
+	declared map[string]*source.Value // each ref, by its file's stem
+	complete bool                     // no other list is declared
+	used     map[string]bool
+}
+
+func run(base *expect.Checker) {
+	c := checker{Checker: base, shelf: shelfFor(base.File), declared: map[string]*source.Value{}, used: map[string]bool{}}
+	main := expect.Called("main", c.Main)
+	entries := c.Optional(malformed, main, "sharedLists", source.Array)
+	c.complete = main.Lacks("sharedLists") || entries != nil && !entries.Open
+	for _, entry := range entries.Elements() {
+		c.declaration(expect.Called("the shared list", entry))
+	}
+	for _, tool := range c.Tools {
+		c.uses(tool.Parameters)
+	}
+	for _, resource := range c.Resources {
+		for _, query := range resource.Queries {
+			c.uses(query.Parameters)
+		}
+	}
+	if len(c.used) < len(c.declared) {
+		c.reportUnused()
+	}
+}
+
+func (c *checker) declaration(entry expect.Object) {
+	c.Is(malformed, entry, source.Object)
+	ref, version := c.Filled(badRef, entry, "ref"), entry.Get("version")
+	number, _, _ := strings.Cut(version.Text(), "-")
+	if meant := expect.VersionMeant(number); !expect.IsVersion(number) {
+		if meant != "" && number == version.Str {
+			c.Fixf(badVersion, version.Span, c.Rewrite(version, meant), "version is %s; expected %s", version, source.Quote(meant))
+		} else {
+			c.Wrong(badVersion, entry, "version", `three numbers, such as "1.0.0"`)
+		}
+		version = nil
+	}
+	var key *source.Value
+	if !expect.Absent(entry.Get("filter")) {
+		key = c.Filled(badFilter, expect.Called("filter", c.Required(badFilter, entry, "filter", source.Object)), "key")
+	}
+	if ref == nil {
+		c.complete = false
+		return
+	}
+	c.declared[stemOf(ref.Str)] = ref
+	if c.shelf == nil {
+		return
+	}
+	l := c.shelf.list(c.Resolver, stemOf(ref.Str))
+	switch {
+	case l == nil:
+		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.shelf.name()+"/"+stemOf(ref.Str)+".mjs"))
+		return
+	case version != nil && l.version != "" && l.version != version.Str:
+		c.Reportf(otherVersion, version.Span, "version is %s; expected %s, the version of the list", version, source.Quote(l.version))
+	}
+	if key != nil {
+		c.field(badFilter, l, key.Str, key.Span)
+	}
+}
+
+func (c *checker) field(rule *rules.Rule, l *list, field string, at source.Span) {
+	if l != nil && l.fields != nil && !l.fields[field] {
+		c.Reportf(rule, at, "the shared list has no field %s%s", source.Quote(field), c.Hint(field, maps.Keys(l.fields)))
+	}
+}
+
+func (c *checker) uses(parameters []view.Parameter) {
+	for _, p := range parameters {
+		primitive := p.Z.Get("primitive")
+		c.references(primitive, strings.HasPrefix(primitive.Text(), "enum("))
+		c.references(p.Value, false)
+		for _, option := range p.Z.Get("options").Elements() {
+			// The fix for VAL046 moves these into the enum.
+			c.references(option, strings.HasPrefix(option.Text(), "values("))
+		}
+		for _, item := range p.Z.Get("enum").Elements() {
+			c.references(item, true)
+		}
+		if c.shelf != nil && p.Constraint().HasChoices() {
+			if original := c.shelf.originalOf(c.Resolver, slices.Collect(p.Constraint().EachChoice())); original != "" {
+				c.Reportf(copied, primitive.Span, "the enum copies a shared list; expected %s", source.Quote("enum("+original+")"))
+			}
+		}
+	}
+}
+
+func (c *checker) references(v *source.Value, inEnum bool) {
+	for p := range view.Placeholders(v.Text()) {
+		if !p.IsList() {
+			continue
+		}
+		at, stem := c.Within(v, p.Start, p.End), stemOf(p.Type)
+		if c.declared[stem] != nil {
+			c.used[stem] = true
+		}
+		switch {
+		case !inEnum:
+			c.Reportf(outsideEnum, at, "%s stands outside enum(…), where FlowMCP does not fill it", source.Quote(v.Str[p.Start:p.End]))
+		case c.declared[stem] == nil && c.complete:
+			c.Reportf(undeclared, at, "the list %s is not in sharedLists", source.Quote(p.Type))
+		case c.declared[stem] != nil && c.shelf != nil:
+			c.field(unknownField, c.shelf.list(c.Resolver, stem), p.Name, at)
+		}
+	}
+}
+
+func (c *checker) reportUnused() {
+	for v := range c.Main.All() {
+		if v.Kind == source.Unknown {
+			return
+		}
+		for p := range view.Placeholders(v.Text()) {
+			c.used[stemOf(p.Type)] = true
+		}
+	}
+	for _, name := range c.Code.Names {
+		// Lists that are passed on whole, or read by a computed key, may be any of them.
+		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || strings.HasSuffix(c.Text[:name.Span.Start], ".")) {
+			return
+		}
+		c.used[stemOf(name.Text)] = true
+	}
+	for stem, ref := range c.declared {
+		if !c.used[stem] {
+			c.Reportf(unused, ref.Span, "no parameter and no handler uses the list %s", ref)
+		}
+	}
+}

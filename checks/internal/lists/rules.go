@@ -1,0 +1,130 @@
+package lists
+
+import (
+	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/spec"
+	"github.com/flowvet/flowvet/rules"
+)
+
+const (
+	chapter = spec.Schemas + "03-shared-lists.md"
+
+	declaration = "sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ],"
+	use         = "primitive: 'enum({{seaPorts:slug}})'"
+	needsLists  = " It is judged only where the root has lists in `_lists/` or `_shared/`."
+)
+
+var (
+	withList = sample.Schema.Changed("requiredServerParams: [],", declaration).Changed("primitive: 'string()'", use).Beside(sample.File{
+		Path: "_lists/sea-ports.mjs",
+		Text: `export const list = {
+    meta: { name: 'seaPorts', version: '1.0.0', fields: [ { key: 'slug', type: 'string' } ] },
+    entries: [ { slug: 'cuxhaven' }, { slug: 'helgoland' }, { slug: 'delfzijl' } ]
+}
+`})
+	goodDeclaration = withList.Show(declaration)
+	goodUse         = withList.Show(use)
+)
+
+func declared(entry string) rules.Example {
+	return withList.Edit(declaration, "sharedLists: [ "+entry+" ],")
+}
+
+var malformed = &rules.Rule{
+	Code: "VAL024", Name: "malformed-shared-lists", Severity: rules.Error, Spec: chapter,
+	Summary: "`sharedLists` is not an array of objects.",
+	Help:    "Declare each list as { ref, version }.",
+	Why:     "FlowMCP refuses the schema.",
+	Bad:     declared("«'seaPorts'»"),
+	Good:    goodDeclaration,
+}
+
+var outsideEnum = &rules.Rule{
+	Code: "VAL047", Name: "list-outside-enum", Severity: rules.Error, Spec: chapter,
+	Summary: "A `{{list:field}}` stands outside `enum(…)`.",
+	Help:    "Use it as the values of an enum, or read the list in a handler.",
+	Why:     "FlowMCP fills it nowhere else: not in another primitive, an option or a parameter's value.",
+	Bad:     withList.Edit(use, "primitive: 'string(«{{seaPorts:slug}}»)'"),
+	Good:    goodUse,
+}
+
+var undeclared = &rules.Rule{
+	Code: "VAL048", Name: "undeclared-list", Severity: rules.Error, Spec: chapter,
+	Summary: "An enum uses a list that is not in `sharedLists`.",
+	Help:    "Add the list to `sharedLists`, with its version.",
+	Why:     "The placeholder stays as it is, and becomes the enum's only value.",
+	Bad:     withList.Edit(use, "primitive: 'enum(«{{riverPorts:slug}}»)'"),
+	Good:    goodUse,
+}
+
+var unknownField = &rules.Rule{
+	Code: "VAL049", Name: "unknown-list-field", Severity: rules.Error, Spec: chapter,
+	Summary: "An enum uses a field that its shared list does not have.",
+	Help:    "Use one of the keys in the list's `meta.fields`.",
+	Why:     "The enum ends up with no values." + needsLists,
+	Bad:     withList.Edit(use, "primitive: 'enum(«{{seaPorts:code}}»)'"),
+	Good:    goodUse,
+}
+
+var badRef = &rules.Rule{
+	Code: "VAL070", Name: "missing-list-ref", Severity: rules.Error, Spec: chapter,
+	Summary: "An entry of `sharedLists` has no `ref` string.",
+	Help:    "Set `ref` to the list's name.",
+	Why:     "FlowMCP refuses the schema. Some examples in the specification write `name`, which does not load.",
+	Bad:     declared("«{» name: 'seaPorts', version: '1.0.0' }"),
+	Good:    goodDeclaration,
+}
+
+var badVersion = &rules.Rule{
+	Code: "VAL071", Name: "bad-list-version", Severity: rules.Error, Spec: chapter, Fixable: true,
+	Summary: "An entry of `sharedLists` has no `version` of three numbers.",
+	Help:    "Write the list's exact version.",
+	Why:     "FlowMCP compares it with the list's as text, so a range never matches. The fix mends another spelling of one version.",
+	Bad:     declared("{ ref: 'seaPorts', version: «'v1.0'» }"),
+	Good:    goodDeclaration,
+}
+
+var notFound = &rules.Rule{
+	Code: "VAL072", Name: "list-not-found", Severity: rules.Error, Spec: chapter,
+	Summary: "A declared shared list has no file.",
+	Help:    "Correct the `ref`, or add the list.",
+	Why:     "FlowMCP looks for `seaPorts` in `sea-ports.mjs`, and throws without it." + needsLists,
+	Bad:     declared("{ ref: «'seaPort'», version: '1.0.0' }"),
+	Good:    goodDeclaration,
+}
+
+var otherVersion = &rules.Rule{
+	Code: "VAL073", Name: "list-version-mismatch", Severity: rules.Error, Spec: chapter,
+	Summary: "A schema asks for another version of a shared list than the one that is there.",
+	Help:    "Check the schema against today's list, then write that version.",
+	Why:     "FlowMCP throws unless the two are equal." + needsLists,
+	Bad:     declared("{ ref: 'seaPorts', version: «'2.0.0'» }"),
+	Good:    goodDeclaration,
+}
+
+var badFilter = &rules.Rule{
+	Code: "VAL074", Name: "bad-list-filter", Severity: rules.Error, Spec: chapter,
+	Summary: "A shared list's `filter` has no `key`, or one that is no field of the list.",
+	Help:    "Set `key` to the field to filter by.",
+	Why:     "Such a filter keeps no entry.",
+	Bad:     declared("{ ref: 'seaPorts', version: '1.0.0', filter: «{» field: 'slug', exists: true } }"),
+	Good:    declared("{ ref: 'seaPorts', version: '1.0.0', filter: { key: 'slug', exists: true } }"),
+}
+
+var unused = &rules.Rule{
+	Code: "VAL075", Name: "unused-list", Severity: rules.Warning, Spec: chapter,
+	Summary: "A declared shared list is used by no parameter and no handler.",
+	Help:    "Remove it from `sharedLists`.",
+	Why:     "The schema fails to load whenever that list's version changes, for nothing. Code that passes `sharedLists` on whole counts as using every list.",
+	Bad:     sample.InMain("sharedLists: [ { ref: «'seaPorts'», version: '1.0.0' } ],"),
+	Good:    goodUse,
+}
+
+var copied = &rules.Rule{
+	Code: "VAL906", Name: "enum-copies-list", Severity: rules.Warning, Spec: spec.Schemas + "02-parameters.md",
+	Summary: "An enum has exactly the values of a shared list's field.",
+	Help:    "Declare the list, and use its placeholder.",
+	Why:     "The copy does not follow the list. The specification forbids this under VAL107; FlowMCP does not check it. Enums of one or two values are passed over." + needsLists,
+	Bad:     withList.Edit(use, "primitive: «'enum(cuxhaven,delfzijl,helgoland)'»"),
+	Good:    goodUse,
+}

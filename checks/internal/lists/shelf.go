@@ -1,0 +1,131 @@
+package lists
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// shelf is a root's folder of shared lists.
+type shelf struct{ dir string }
+
+// list is what the rules need of one list. A part that cannot be read is empty.
+type list struct {
+	version string
+	fields  map[string]bool
+	// columns has each field's placeholder, by the [fingerprint] of its values.
+	columns map[string]string
+}
+
+// shelfFor returns nil where there are no lists to judge by, as in an island.
+func shelfFor(file *rules.File) *shelf {
+	if file.Root == "" || file.History {
+		return nil
+	}
+	type key string
+	return catalog.Memo(file.Resolver, key(file.Root), func(r *catalog.Resolver) *shelf {
+		// FlowMCP takes the first of these that exists, but _shared may hold only helpers.
+		for _, name := range []string{"_lists", "_shared"} {
+			if s := (&shelf{filepath.Join(file.Root, name)}); r.IsDir(s.dir) {
+				if slices.ContainsFunc(r.List(s.dir), func(e catalog.DirEntry) bool { return s.holds(r, e) }) {
+					return s
+				}
+				break
+			}
+		}
+		return nil
+	})
+}
+
+func (s *shelf) name() string { return filepath.Base(s.dir) }
+
+func (s *shelf) holds(r *catalog.Resolver, entry catalog.DirEntry) bool {
+	stem, isModule := strings.CutSuffix(entry.Name, ".mjs")
+	return isModule && !entry.IsDir && s.list(r, stem).version != ""
+}
+
+// stemOf gives the name of a list's file as FlowMCP does: evmChains is in evm-chains.mjs.
+func stemOf(ref string) string {
+	var b strings.Builder
+	for i := range len(ref) {
+		if i > 0 && 'A' <= ref[i] && ref[i] <= 'Z' && 'a' <= ref[i-1] && ref[i-1] <= 'z' {
+			b.WriteByte('-')
+		}
+		b.WriteByte(ref[i])
+	}
+	return strings.ToLower(b.String())
+}
+
+// list returns nil if there is no such file.
+func (s *shelf) list(r *catalog.Resolver, stem string) *list {
+	path := filepath.Join(s.dir, stem+".mjs")
+	if !inventory.IsFolderName(stem+".mjs") || !r.IsFile(path) {
+		return nil
+	}
+	type key string
+	return catalog.Memo(r, key(path), func(r *catalog.Resolver) *list {
+		text, _ := r.Read(path) // one that cannot be read tells nothing
+		return readList(source.Parse(source.Module, text).Exports.Get("list"))
+	})
+}
+
+func readList(export *source.Value) *list {
+	l := &list{version: strings.Clone(export.Get("meta", "version").Text()), columns: map[string]string{}}
+	fields := export.Get("meta", "fields")
+	if fields.Is(source.Array) && !slices.ContainsFunc(fields.Items, func(f *source.Value) bool { return f.Get("key").Text() == "" }) {
+		l.fields = map[string]bool{}
+		for _, field := range fields.Items {
+			l.fields[strings.Clone(field.Get("key").Str)] = true
+		}
+	}
+	var keys []string
+	values := map[string][]string{}
+	for _, entry := range export.Get("entries").Elements() {
+		for _, field := range entry.Properties() {
+			if field.Value.Is(source.String) {
+				if values[field.Key] == nil {
+					keys = append(keys, field.Key)
+				}
+				values[field.Key] = append(values[field.Key], field.Value.Str)
+			}
+		}
+	}
+	if name := export.Get("meta", "name").Text(); name != "" {
+		for _, key := range slices.Backward(keys) {
+			l.columns[fingerprint(values[key])] = "{{" + name + ":" + key + "}}"
+		}
+	}
+	delete(l.columns, "")
+	return l
+}
+
+// fingerprint is the same for the same set of values, and empty for one so small that two enums
+// could share it by chance. It sorts its argument.
+func fingerprint(values []string) string {
+	const fewest = 3
+	slices.Sort(values)
+	if values = slices.Compact(values); len(values) < fewest {
+		return ""
+	}
+	return strings.Join(values, ",")
+}
+
+// originalOf returns the placeholder of a list's field that has exactly these values, or "".
+func (s *shelf) originalOf(r *catalog.Resolver, values []string) string {
+	type key string
+	return catalog.Memo(r, key(s.dir), func(r *catalog.Resolver) map[string]string {
+		all := map[string]string{}
+		for _, entry := range slices.Backward(r.List(s.dir)) {
+			if s.holds(r, entry) {
+				maps.Copy(all, s.list(r, strings.TrimSuffix(entry.Name, ".mjs")).columns)
+			}
+		}
+		return all
+	})[fingerprint(values)]
+}
