@@ -65,11 +65,10 @@ func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 	for _, change := range changes {
 		name := a.shown(change.Path)
 		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)
-		// A patch needs the exact bytes. A terminal or a CI log must not get them.
-		if isTerminal(a.stdout) || os.Getenv("GITHUB_ACTIONS") != "" {
-			diff = report.SafeLines(diff)
+		safe := report.SafeLines(diff)
+		if fmt.Fprint(a.stdout, safe); safe != diff {
+			a.warn("the diff of " + name + " has escaped characters, so it will not apply as a patch")
 		}
-		fmt.Fprint(a.stdout, diff)
 	}
 	if err := errors.Join(append(result.Errors, err)...); err != nil || len(changes) == 0 {
 		return err

@@ -18,15 +18,19 @@ func Safe(text string) string {
 	return strings.ReplaceAll(text, "##[", `##\[`)
 }
 
-// SafeLines is [Safe] for text whose line breaks and tabs are meant.
+// SafeLines is [Safe] for text whose line breaks (LF or CRLF) and tabs are meant.
 func SafeLines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
-		cells := strings.Split(strings.TrimSuffix(line, "\r"), "\t")
+		text := line
+		if i < len(lines)-1 {
+			text = strings.TrimSuffix(line, "\r")
+		}
+		cells := strings.Split(text, "\t")
 		for j, cell := range cells {
 			cells[j] = Safe(cell)
 		}
-		lines[i] = strings.Join(cells, "\t")
+		lines[i] = strings.Join(cells, "\t") + line[len(text):]
 	}
 	return strings.Join(lines, "\n")
 }

@@ -1,0 +1,35 @@
+package atomicfile
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/testenv"
+)
+
+func TestCreateThenReplace(t *testing.T) {
+	dir := t.TempDir()
+	path := filepath.Join(dir, "a")
+	if err := errors.Join(Create(path, []byte("one")), os.Chmod(path, 0o750)); err != nil {
+		t.Fatal(err)
+	}
+	if err := Create(path, []byte("two")); !errors.Is(err, fs.ErrExist) || testenv.Read(t, path) != "one" {
+		t.Errorf("a second Create: %v", err)
+	}
+	before, _ := os.Stat(path)
+	if err := Replace(path, []byte("three")); err != nil || testenv.Read(t, path) != "three" {
+		t.Errorf("Replace: %v", err)
+	}
+	if after, _ := os.Stat(path); after.Mode() != before.Mode() {
+		t.Errorf("the mode went from %v to %v", before.Mode(), after.Mode())
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 1 {
+		t.Errorf("left behind: %v", left)
+	}
+	if os.Symlink(path, path+".link") == nil && (Replace(path+".link", nil) == nil || testenv.Read(t, path) != "three") {
+		t.Error("Replace accepts a link")
+	}
+}
