@@ -31,10 +31,22 @@ type Member struct {
 
 // Member gives one member's status. It reads the member's source and, of each of its _gradings
 // folders, the newest entries down to the first full one.
-func (v View) Member(id string) Member { return v.member(id, nil) }
+func (v View) Member(id string) Member { return v.member(id, grading.Member{}) }
 
-// member trusts seen, if it is given, for what only a catalog or the checks could tell.
-func (v View) member(id string, seen *grading.Member) Member {
+// member trusts seen, a manifest's row if it is not zero, for what only a catalog or the checks could tell.
+func (v View) member(id string, seen grading.Member) Member {
+	type key struct {
+		root, catalog, id string
+		checked           bool
+		seen              grading.Member
+	}
+	return catalog.Memo(v.Resolver, key{v.Root, v.Catalog, id, v.Fault != nil, seen}, func(r *catalog.Resolver) Member {
+		v.Resolver = r
+		return v.deriveMember(id, seen)
+	})
+}
+
+func (v View) deriveMember(id string, seen grading.Member) Member {
 	m := Member{Member: grading.Member{ID: id}}
 	if _, _, ok := catalog.SplitMemberID(id); !ok {
 		m.Node = grading.DeriveMember(grading.MemberFacts{Fault: "the id is not <namespace>.<schema>"}).Node
@@ -53,8 +65,8 @@ func (v View) member(id string, seen *grading.Member) Member {
 	if facts.Fault == "" && m.Path != "" && v.Fault != nil {
 		facts.Fault, m.Err = v.Fault(m.Path)
 	}
-	if seen != nil && seen.ResolvedArtifact == m.ResolvedArtifact {
-		recall(&facts, *seen, m.Path == "" || filepath.Base(m.Path) == snapshot.String())
+	if seen.Status != "" && seen.ResolvedArtifact == m.ResolvedArtifact {
+		recall(&facts, seen, m.Path == "" || filepath.Base(m.Path) == snapshot.String())
 	}
 	if m.SchemaHash = grading.Pin(facts.Subject.Hash); facts.Subject.Hash == snapshot.Hash {
 		m.SchemaVersion = grading.Pin(snapshot.Stamp)

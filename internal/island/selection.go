@@ -168,10 +168,8 @@ func (s *Selection) readMembers(v View, definition *source.Value, seen map[strin
 			continue
 		}
 		listed[id] = true
-		var m Member
-		if row, ok := seen[id]; ok {
-			m = v.member(id, &row)
-		} else if m = v.Member(id); m.Err != nil {
+		m := v.member(id, seen[id])
+		if m.Err != nil {
 			return m.Err
 		}
 		override := grading.Override{Name: item.Get("override", "name").Text(), Description: item.Get("override", "description").Text()}
