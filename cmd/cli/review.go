@@ -75,7 +75,7 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 		a.showReviewPlan(schemas)
 		return nil
 	}
-	asker := review.Asker{Evaluator: judge, Cache: cache, Jobs: r.jobs, Done: func(s *review.Schema, done, total int) {
+	asker := review.Asker{Evaluator: judge, Cache: cache, Jobs: r.jobs, Done: func(done, total int) {
 		if r.emit == "" && r.consume == "" {
 			fmt.Fprintf(a.stderr, "%s PROGRESS %d/%d\n", evaluator.Marker, done, total)
 		}

@@ -77,7 +77,7 @@ type Asker struct {
 	Evaluator evaluator.Evaluator
 	Cache     *Cache // nil for none
 	Jobs      int
-	Done      func(s *Schema, done, total int) // called for one schema at a time
+	Done      func(done, total int) // called for one schema at a time
 }
 
 // Ask fills in the Verdicts or the Err of each schema that has no verdicts yet. It fails only when interrupted.
@@ -112,7 +112,7 @@ func (a Asker) Ask(ctx context.Context, schemas []*Schema) error {
 				a.Cache.store(s.Request, reply)
 			}
 			if ctx.Err() == nil {
-				a.Done(s, done, len(open))
+				a.Done(done, len(open))
 			}
 		})
 	}

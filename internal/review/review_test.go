@@ -52,7 +52,7 @@ func reviewed(t *testing.T, o lint.Options, with *scripted, cache *Cache) []*Sch
 		t.Fatal(err)
 	}
 	cache.Fill(schemas)
-	if err := (Asker{Evaluator: with, Cache: cache, Jobs: 1, Done: func(*Schema, int, int) {}}).Ask(t.Context(), schemas); err != nil {
+	if err := (Asker{Evaluator: with, Cache: cache, Jobs: 1, Done: func(int, int) {}}).Ask(t.Context(), schemas); err != nil {
 		t.Fatal(err)
 	}
 	return schemas

@@ -74,26 +74,28 @@ func triadOf(area grading.Area) ([]SkillFile, error) {
 		skillName(area, "start-grade"), skillName(area, "evaluate"), skillName(area, "apply-improvement"), grading.MaxIteration,
 	}
 
-	// No skill is allowed `flowvet grade` unasked: with --evaluator, that would be leave to run anything.
 	roles := []struct {
 		template string
 		front    frontMatter
 	}{
 		{"start-grade", frontMatter{
-			Name: input.Start, ArgumentHint: "[selection folder]", AllowedTools: "Read",
+			Name: input.Start, ArgumentHint: "[selection folder]",
 			Description: fmt.Sprintf("Runs the grading loop of the Area %s for a FlowMCP selection, through flowvet. Use when asked to grade or improve that Area.", area),
 		}},
 		{"evaluate", frontMatter{
-			Name: input.Evaluate, ArgumentHint: "[prompt file]", AllowedTools: "Read", Context: "fork",
+			Name: input.Evaluate, ArgumentHint: "[prompt file]", Context: "fork",
 			Description: fmt.Sprintf("Judges one request of the Area %s in an empty context, and replies in JSON. Use for a request that flowvet grade --emit wrote.", area),
 		}},
 		{"apply-improvement", frontMatter{
-			Name: input.Improve, ArgumentHint: "[selection folder]", AllowedTools: "Read, Bash(flowvet check:*), Bash(flowvet import:*)",
+			Name: input.Improve, ArgumentHint: "[selection folder]",
 			Description: fmt.Sprintf("Edits a FlowMCP selection by the hints of its latest %s grading, and takes a new snapshot. Use when that grading left hints.", area),
 		}},
 	}
 	files := make([]SkillFile, len(roles))
 	for i, role := range roles {
+		// Commands and edits stay subject to the user's permissions: leave to run `flowvet grade` would,
+		// through --evaluator, be leave to run anything.
+		role.front.AllowedTools = "Read"
 		head, err := yaml.Marshal(role.front)
 		if err != nil {
 			return nil, err
