@@ -31,7 +31,7 @@ func Instance(file *source.File, field *source.Field) string {
 		return ""
 	}
 	text, names := file.Slice(v.Span), file.Code.In(v.Span).Names
-	if len(names) == 0 || names[0].Role != source.Free || strings.IndexByte(text, ')') != len(text)-1 {
+	if _, more, _ := strings.Cut(text, ")"); len(names) == 0 || names[0].Role != source.Free || more != "" {
 		return ""
 	}
 	switch name := names[0]; name.Text {

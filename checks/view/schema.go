@@ -11,7 +11,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Analyzer's result is the file's *[Schema]. Require it beside [rules.Input].
+// Analyzer gives the file's *[Schema] as its result. Require it beside [rules.Input].
 var Analyzer = &analysis.Analyzer{
 	Name:       "schemaview",
 	Doc:        "reads a schema's tools, parameters and handlers",

@@ -103,7 +103,7 @@ func (c *Checker) Is(rule *rules.Rule, o Object, kind source.Kind) bool {
 	if o.Known() && o.Kind != kind {
 		c.Reportf(rule, o.Head(), "%s is %s; expected %s", o, o.Value, kind)
 	}
-	return o.Value.Is(kind)
+	return o.Is(kind)
 }
 
 // Required returns a field if it is of the given kind, and else reports it and returns nil.

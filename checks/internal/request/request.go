@@ -87,7 +87,7 @@ func (c checker) slotsIn(slots []slot, v *source.Value) []slot {
 			slots = append(slots, slot{text[p.Start+2 : p.End-2], v, p.Start, p.End, c.knowsDeclared && !c.declared[p.Name]})
 		}
 	}
-	for i := 0; i < len(text); i++ {
+	for i := range len(text) {
 		if text[i] != ':' {
 			continue
 		}

@@ -53,11 +53,7 @@ func scopeOf(c *expect.Checker) *scope {
 	switch {
 	case c.Namespace != "" && !c.History:
 		s.namespace = c.Namespace
-		dir := filepath.Dir(c.Path)
-		if filepath.Base(dir) != "skills" {
-			dir = filepath.Dir(dir)
-		}
-		s.peers = peersIn(c.Resolver, "the namespace", dir).with(peersIn(c.Resolver, "the namespace", filepath.Join(c.OwnerDir(), "skills")))
+		s.peers = peersBelow(c.Resolver, c.Root, c.Namespace)
 	case c.Selection != "":
 		bound := selection.Skills(c.Resolver, c.OwnerDir())
 		if s.isBound = slices.ContainsFunc(bound, func(b selection.Skill) bool { return b.Path == c.Path }); s.isBound {
@@ -66,7 +62,7 @@ func scopeOf(c *expect.Checker) *scope {
 				s.peers.nests[b.Name] = hasSkillPlaceholder(b.Content)
 			}
 		} else if !c.History {
-			s.peers = peersIn(c.Resolver, "the selection", filepath.Join(c.OwnerDir(), "skills"))
+			s.peers = peersIn(c.Resolver, filepath.Join(c.OwnerDir(), "skills"))
 		}
 		if s.root != "" {
 			s.members = membersOf(c.Resolver, s.root, c.OwnerDir())
@@ -107,37 +103,44 @@ func (s *scope) peersOf(reference string) *peers {
 	case s.root == "" || !inventory.IsFolderName(namespace):
 		return &peers{}
 	}
+	return peersBelow(s.resolver, s.root, namespace)
+}
+
+// peersBelow reads the skills of a namespace: a provider's, at any depth, and a selection's.
+func peersBelow(r *catalog.Resolver, root, namespace string) *peers {
 	type key struct{ root, namespace string }
 	namespace = strings.Clone(namespace)
-	return catalog.Memo(s.resolver, key{s.root, namespace}, func(r *catalog.Resolver) *peers {
-		where := "the namespace " + source.Quote(namespace)
-		all := &peers{where: where, complete: true}
+	return catalog.Memo(r, key{root, namespace}, func(r *catalog.Resolver) *peers {
+		all := &peers{where: "the namespace " + source.Quote(namespace), nests: map[string]bool{}, complete: true}
 		for _, side := range []string{"providers", "selections"} {
-			if owner := filepath.Join(s.root, side, namespace); r.IsDir(filepath.Dir(owner)) && r.IsDir(owner) {
-				all = all.with(peersIn(r, where, filepath.Join(owner, "skills")))
+			if owner := filepath.Join(root, side, namespace); r.IsDir(filepath.Dir(owner)) && r.IsDir(owner) {
+				all.search(r, owner, 0)
 			}
-		}
-		for _, member := range r.Members(s.root, namespace) {
-			all.complete = all.complete && member.Dir == "" // an island keeps them elsewhere
 		}
 		return all
 	})
 }
 
-func (p *peers) with(other *peers) *peers {
-	if p == other {
-		return p
+func (p *peers) search(r *catalog.Resolver, dir string, depth int) {
+	const deepest = 3 // a link could loop
+	for _, entry := range r.List(dir) {
+		switch path := filepath.Join(dir, entry.Name); {
+		case !entry.IsDir || entry.Name[0] == '.' || entry.Name[0] == '_' || entry.Name == "node_modules":
+		case entry.Name == "skills":
+			maps.Copy(p.nests, peersIn(r, path).nests)
+		case depth == deepest:
+			p.complete = false
+		default:
+			p.search(r, path, depth+1)
+		}
 	}
-	both := &peers{where: p.where, nests: maps.Collect(maps.All(p.nests)), complete: p.complete && other.complete}
-	maps.Copy(both.nests, other.nests)
-	return both
 }
 
 // peersIn reads a skills folder. A skill goes by its file's name, and by its own if that differs.
-func peersIn(r *catalog.Resolver, where, dir string) *peers {
-	type key struct{ where, dir string }
-	return catalog.Memo(r, key{where, dir}, func(r *catalog.Resolver) *peers {
-		p := &peers{where: where, nests: map[string]bool{}, complete: true}
+func peersIn(r *catalog.Resolver, dir string) *peers {
+	type key string
+	return catalog.Memo(r, key(dir), func(r *catalog.Resolver) *peers {
+		p := &peers{where: "the selection", nests: map[string]bool{}, complete: true}
 		if !r.IsDir(dir) {
 			return p
 		}

@@ -87,15 +87,16 @@ func (c selectionChecker) skills(list *source.Value) {
 	if n := len(list.Items) + len(list.Fields); n > selection.MaxSkills {
 		c.Reportf(definition.TooManySkills, c.export.Field("skills").KeySpan, "the selection has %d skills; expected at most %d", n, selection.MaxSkills)
 	}
-	inline := &peers{nests: map[string]bool{}, complete: !list.Open && c.Selection != ""}
+	all := *peersIn(c.Resolver, filepath.Join(filepath.Dir(c.Path), "skills"))
+	all.nests, all.complete = maps.Clone(all.nests), !list.Open && c.Selection != ""
 	for _, item := range list.Items {
-		inline.complete = inline.complete && item.Known()
-		inline.add("", item)
+		all.complete = all.complete && item.Known()
+		all.add("", item)
 	}
 	for _, field := range list.Fields {
-		inline.add(field.Key, field.Value)
+		all.add(field.Key, field.Value)
 	}
-	c.in.peers = peersIn(c.Resolver, "the selection", filepath.Join(filepath.Dir(c.Path), "skills")).with(inline)
+	c.in.peers = &all
 	for _, item := range list.Items {
 		c.skill(item)
 	}

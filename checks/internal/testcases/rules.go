@@ -10,6 +10,8 @@ const (
 	chapter         = spec.Schemas + "10-tests.md"
 	resourceChapter = spec.Schemas + "13-resources.md"
 
+	once = " Where several tests of one tool have the same fault, as after a parameter is renamed, the first is reported."
+
 	firstTest = "{ _description: 'An estuary port', port: 'cuxhaven' },"
 	queryTest = "tests: [ { _description: 'Cuxhaven', code: 'DECUX' } ]"
 )
@@ -44,7 +46,7 @@ var missingValue = &rules.Rule{
 	Code: "TST003", Name: "test-lacks-value", Severity: rules.Warning, Spec: chapter,
 	Summary: "A test has no value for a required parameter.",
 	Help:    "Add the value, or give the parameter optional() or default(…).",
-	Why:     "The call fails before it reaches the API. The schema still loads, so this is a warning.",
+	Why:     "The call fails before it reaches the API. The schema still loads, so this is a warning." + once,
 	Bad:     schema.Edit(firstTest, "«{» _description: 'An estuary port' },"),
 	Good:    good,
 }
@@ -72,7 +74,7 @@ var unknownKey = &rules.Rule{
 	Code: "TST006", Name: "unknown-test-key", Severity: rules.Warning, Spec: chapter,
 	Summary: "A test has a key that is no parameter of the caller's.",
 	Help:    "Use the key of a {{USER_PARAM}} parameter, or remove it.",
-	Why:     "The value is never sent, so the test does not try what it claims to. Fixed values and server parameters have no place in a test.",
+	Why:     "The value is never sent, so the test does not try what it claims to. Fixed values and server parameters have no place in a test." + once,
 	Bad:     schema.Edit(firstTest, "{ _description: 'An estuary port', «ports»: 'cuxhaven' },"),
 	Good:    good,
 }

@@ -48,6 +48,7 @@ type inputs struct {
 	byKey    map[string]int
 	required []string
 	complete bool // a test may have no other key
+	mismatches
 }
 
 func (in *inputs) read(c *expect.Checker, t *view.Tool) {
@@ -115,6 +116,7 @@ func check(c *expect.Checker, in *inputs, t *view.Tool, o owner) {
 			in.judge(c, test, o)
 		}
 	}
+	in.flush(c)
 }
 
 func (in *inputs) judge(c *expect.Checker, test expect.Object, o owner) {
@@ -137,20 +139,22 @@ func (in *inputs) judge(c *expect.Checker, test expect.Object, o owner) {
 				}
 			}
 		case in.complete:
-			hint := c.Hint(field.Key, maps.Keys(in.byKey))
-			c.Reportf(unknownKey, field.KeySpan, "the %s takes no value %s from its caller%s", o.noun, source.Quote(field.Key), hint)
-			if hint != "" {
+			m := in.note(unknownKey, field.KeySpan, "the "+o.noun+" takes no value "+source.Quote(field.Key)+" from its caller")
+			if m.tests == 1 {
+				m.hint = c.Hint(field.Key, maps.Keys(in.byKey))
+			}
+			if m.hint != "" {
 				strays++
 			}
 		}
 	}
 	// A misspelt key is one fault.
 	if missing := len(in.required) - supplied; missing > strays && !test.Open {
-		in.reportMissing(c, test, missing)
+		in.noteMissing(test, missing)
 	}
 }
 
-func (in *inputs) reportMissing(c *expect.Checker, test expect.Object, missing int) {
+func (in *inputs) noteMissing(test expect.Object, missing int) {
 	const mostNamed = 3
 	var names []string
 	for _, key := range in.required {
@@ -163,7 +167,7 @@ func (in *inputs) reportMissing(c *expect.Checker, test expect.Object, missing i
 	if missing > mostNamed {
 		names = append(names, "…")
 	}
-	c.Reportf(missingValue, test.At, "the test has no value for the required %s", strings.Join(names, ", "))
+	in.note(missingValue, test.At, "the test has no value for the required "+strings.Join(names, ", "))
 }
 
 // plainData reports each value in a test's field that JSON cannot hold, and whether there is none.

@@ -1,0 +1,3 @@
+// Package conformance has only tests: those of the schemas specification's rules taken together.
+// Each case names every finding that it must give, so a cascade fails like a miss.
+package conformance
