@@ -18,7 +18,7 @@ func TestEverySchemaCompiles(t *testing.T) {
 }
 
 func TestEachFaultIsOnItsKeyOrValue(t *testing.T) {
-	file := source.Parse(source.JSON, `{"rules": {"a/b ~ü%": 1e999}, "overrides": [{"fiels": [], "x": 1}], "exclude": [""]}`)
+	file := source.Parse(source.JSON, `{"rules": {"a/b ~ü%": 1e999}, "overrides": [{"filez": [], "x": 1}], "exclude": [""]}`)
 	var got []string
 	for _, fault := range Validate("config", file.Document) {
 		got = append(got, file.Slice(fault.Span)+" "+fault.Message)
@@ -26,7 +26,7 @@ func TestEachFaultIsOnItsKeyOrValue(t *testing.T) {
 	want := `1e999 rules["a/b ~ü%"] is Infinity; expected "error", "warning", "info" or "off"
 { overrides[0].files is missing
 { overrides[0].rules is missing
-"fiels" unknown key "fiels" in overrides[0]; did you mean "files"?
+"filez" unknown key "filez" in overrides[0]; did you mean "files"?
 "x" unknown key "x" in overrides[0]
 "" exclude[0] is ""; expected a glob`
 	if strings.Join(got, "\n") != want {
