@@ -114,7 +114,7 @@ var rubrics = map[Area][]Question{
 		{Topic: "decision-maker fit", Weight: .25},
 	},
 	SkillsL1: {
-		{Topic: "single tool call", Weight: .5},
+		{Topic: "one step to the next skill", Weight: .5},
 		{Topic: "persona wording", Weight: .5},
 		{Topic: "minimal input", Weight: .5},
 		{Topic: "relevance", Weight: .5},

@@ -115,3 +115,10 @@ func TestDigestsChangeOnlyWithWhatTheyJudge(t *testing.T) {
 		}
 	}
 }
+
+// Entries store the digest, so one that changes between releases would void every grading.
+func TestDigestsAreTheSameInEveryRelease(t *testing.T) {
+	if got, want := sampleInputs().Digests().Aggregate, "d7da411083b4e5206fb208add4bc447c"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}

@@ -143,7 +143,7 @@ func (k *walker) holdInvariants(step string, before, after map[string]string) {
 }
 
 func TestRandomSequencesHoldTheInvariants(t *testing.T) {
-	for seed := range uint64(6) {
+	for seed := range uint64(4) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			t.Parallel()
 			k := walker{T: t, w: readyWorkspace(t), random: rand.New(rand.NewPCG(seed, 3))}

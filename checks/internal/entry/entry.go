@@ -46,7 +46,7 @@ func run(pass *analysis.Pass) (any, error) {
 		if len(faults) == 0 {
 			malformed.Reportf(pass, c.Document.Head(), "the entry cannot be read: %v", unreadable)
 		}
-		return nil, nil //nolint:nilerr // a fault in the file is a finding, not a failure of the check
+		return nil, nil
 	}
 	c.answers = cmp.Or(c.Document.Field("gradings"), c.Document.Field("answers"))
 	name, _ := catalog.ParseEntryName(filepath.Base(c.Path))

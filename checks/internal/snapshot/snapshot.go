@@ -75,12 +75,12 @@ func checkSnapshot(pass *analysis.Pass, file *rules.File) {
 
 func hashOf(file *rules.File) (hash string, known bool) {
 	var err error
-	switch {
-	case file.Kind == catalog.About:
+	switch file.Kind {
+	case catalog.About:
 		hash = source.AboutHash(file.Text)
-	case file.Kind == catalog.Definition:
+	case catalog.Definition:
 		hash, err = source.DefinitionHash(file.Document)
-	case file.Kind == catalog.Skill:
+	case catalog.Skill:
 		hash, err = source.SkillHash(file.Exports.Get("skill"))
 	default:
 		hash, err = source.SchemaHash(file.Exports.Get("main"))
