@@ -37,6 +37,8 @@ func TestSkills(t *testing.T) {
 		{renamed.Beside(sample.File{Path: forecast.Path, Text: "export const main = {"}).Show("skill"), "SRC001"},
 		{skill.Beside(sample.File{Path: "providers/tidewatch/tides/skills/gauges/gauges.mjs", Text: skill.Changed("tide-report", "gauges").Text}).
 			Edit("Call", "{{skill:gauges}} {{skill:tidewatch/skill/gauges}} {{skill:locks}}"), "SKL022"},
+		{skill.Changed("{{tool:getTides}}", "{{prefill:getTides}}").Edit("output:", "prefill: [ { tool: 'getTides' } ], output:"), "ID001"},
+		{skill.Edit("output:", "prefill: [ { tool: 'tidewatch/tool/getWaves', params: { a: '{{input:day}}' } } ], output:"), "SKL005 SKL008"},
 		{lone.Show("skill"), ""},
 	})
 }

@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/rules"
 )
 
 func TestSamplesAreClean(t *testing.T) {
@@ -119,6 +120,8 @@ func TestSharedLists(t *testing.T) {
 	declared := schema.Changed("requiredServerParams: []", "sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ]")
 	run(t, []verdict{
 		{declared.Edit("string()", "enum(other,{{seaPorts:slug}})"), ""}, // no lists to judge by
+		{declared.Edit(portZ, "primitive: 'enum()', enum: [ '{{seaPorts:slug}}' ]"), ""},
+		{schema.Edit(portZ, "primitive: 'enum()', enum: [ 'emden' ]"), "VAL107"},
 		{declared.Edit("string()", "{{seaPorts:slug}}"), "VAL047"},
 		{declared.Changed("ref:", "name:").Edit("string()", "enum({{seaPorts:slug}})"), "VAL070"},
 		{declared.Changed("'1.0.0'", "'^1.0.0'").Edit("string()", "enum({{seaPorts:slug}})"), "VAL071"},
@@ -156,6 +159,9 @@ func TestTestValues(t *testing.T) {
 			"z: { primitive: '"+primitive+"', options: [ 'optional()', "+options+" ] } },")
 		return verdict{example: f.Edit("port: 'cuxhaven'", "port: 'cuxhaven', v: "+value)}
 	}
+	typed := func(primitive, value string) rules.Example {
+		return schema.Changed("'cuxhaven'", value).Changed("'helgoland'", value).Changed("'delfzijl'", value).Edit("string()", primitive)
+	}
 	refused := func(v verdict) verdict { return verdict{v.example, "TST004"} }
 	run(t, []verdict{
 		given("number()", "'min(-1.5)', 'max(1e3)'", "1000"),
@@ -177,6 +183,10 @@ func TestTestValues(t *testing.T) {
 		given("string()", `'regex(^\\pL$)'`, "'pL'"),
 		{given("object()", "", "{ at: [ () => 1 ] }").example, "TST005"},
 		{given("string()", "", "new Date( 0 )").example, "SRC003 TST005"},
+		// A falsy value is a value.
+		{typed("number()", "0"), ""},
+		{typed("boolean()", "false"), ""},
+		{typed("string()", "''"), ""},
 		{schema.Edit(firstTest, "'cuxhaven',"), "TST002"},
 		{schema.Edit(firstTest, "{ _description: 'A', ports: 'a' },"), "TST006"},
 		{schema.Edit(firstTest, "{ _description: 'A', limit: 1 },"), "TST003 TST006"},

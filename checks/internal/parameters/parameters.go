@@ -70,7 +70,10 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 	kind, choices := view.SplitPrimitive(v.Text())
 	switch {
 	case kind == "enum" && view.IsBlankList(choices):
-		reportEmptyEnum(c, v, z.Get("options"))
+		// FlowMCP's validator defines the key enum as another place for the values.
+		if list := z.Get("enum"); z.Lacks("enum") || list.Is(source.Array) && len(list.Items) == 0 {
+			reportEmptyEnum(c, v, z.Get("options"))
+		}
 		return kind, true
 	case kind != "":
 	case slices.ContainsFunc(slices.Collect(view.Placeholders(v.Text())), view.Placeholder.IsList) && !strings.HasPrefix(v.Str, "enum("):

@@ -71,7 +71,7 @@ var emptyEnum = &rules.Rule{
 	Code: "VAL046", Name: "empty-enum", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "An `enum()` has no values.",
 	Help:    "Write the values inside the parentheses, with commas between them.",
-	Why:     "FlowMCP has no `values(…)` option. It loads such a schema, and then refuses every real value. The fix moves the values into the primitive.",
+	Why:     "FlowMCP has no `values(…)` option. It loads such a schema, and then refuses every real value. The fix moves the values into the primitive. One with its values in `z.enum` is left to VAL107.",
 	Bad:     sample.InZ("primitive: «'enum()'», options: [ 'values(m,ft)', 'default(m)' ]"),
 	Good:    goodEnum,
 }

@@ -122,7 +122,7 @@ func (b *body) prefill(tools *needs) {
 		b.Is(malformed, call, source.Object)
 		if v := b.Required(malformed, call, "tool", source.String); v != nil {
 			tools.used[plainName(v.Str)] = true
-			if checkID(b.Checker, v, "tool") {
+			if checkID(b.Checker, v, "tool") || !strings.Contains(v.Str, "/") {
 				b.resolves(unknownTool, "tool", v.Str, v.Span)
 			}
 		}

@@ -88,10 +88,10 @@ var slashRule = &rules.Rule{
 }
 
 var noSeparator = &rules.Rule{
-	Code: "ID001", Name: "id-without-slash", Severity: rules.Error, Spec: idChapter,
+	Code: "ID001", Name: "id-without-slash", Severity: rules.Warning, Spec: idChapter,
 	Summary: "An id has no slash.",
 	Help:    "Write it as namespace/type/name.",
-	Why:     "A bare name does not say whose it is. In a selection module this is VAL110, as in FlowMCP.",
+	Why:     "A bare name does not say whose it is. FlowMCP lets one pass in a skill's `prefill`, so this is a warning. In a selection module it is the error VAL110.",
 	Bad:     skill.Edit(outputLine, "prefill: [ { tool: «'getTides'», params: { port: '{{input:port}}' } } ],\n"+outputLine),
 	Good:    skill.Edit(outputLine, "prefill: [ { tool: 'tidewatch/tool/getTides', params: { port: '{{input:port}}' } } ],\n"+outputLine),
 }

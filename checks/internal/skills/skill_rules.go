@@ -256,7 +256,7 @@ var malformed = &rules.Rule{
 	Code: "SKL902", Name: "malformed-skill-field", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill's `requires`, `input` or `prefill` has the wrong shape.",
 	Help:    "Write `requires` as an object of arrays, and `input` and `prefill` as arrays of objects.",
-	Why:     "FlowMCP refuses the skill. Each of the three may be left out.",
+	Why:     "FlowMCP refuses the skill, or cannot run the prefill. Each of the three may be left out.",
 	Bad:     skill.Edit(requiresLine, "requires: «[» 'getTides' ],"),
 	Good:    goodRequires,
 }
