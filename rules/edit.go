@@ -28,7 +28,7 @@ func (f *File) ReplaceString(title string, v *source.Value, text string) []analy
 		return nil
 	}
 	quote := raw[:1]
-	text = strings.NewReplacer(`\`, `\\`, quote, `\`+quote).Replace(text)
+	text = strings.ReplaceAll(strings.ReplaceAll(text, `\`, `\\`), quote, `\`+quote)
 	if quote == "`" {
 		text = strings.ReplaceAll(text, "${", `\${`)
 	}

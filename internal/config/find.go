@@ -34,7 +34,7 @@ func Find(r *catalog.Resolver, dir string, known []*rules.Rule) (*Config, error)
 		if !errors.Is(f.err, fs.ErrNotExist) && !errors.Is(f.err, syscall.ENOTDIR) && canEnter(dir, f.err) {
 			return f
 		}
-		if _, err := os.Lstat(filepath.Join(dir, ".git")); err == nil || dir == filepath.Dir(dir) {
+		if r.IsRepository(dir) || dir == filepath.Dir(dir) {
 			return found{config: &Config{}}
 		}
 		f.config, f.err = Find(r, filepath.Dir(dir), known)

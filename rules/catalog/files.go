@@ -27,6 +27,7 @@ type listing struct {
 	entries []DirEntry
 	links   []string
 	err     error
+	hasGit  bool
 }
 
 // Read returns a file's text. It refuses what is not a regular file, or is past the size limit.
@@ -34,6 +35,9 @@ func (r *Resolver) Read(path string) (string, error) {
 	r.note(path)
 	if text, ok := r.shared.overlay[path]; ok {
 		return text, nil
+	}
+	if l, ok := r.listed(filepath.Dir(path)); ok && r.shared.visible == nil && !l.has(filepath.Base(path)) {
+		return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ENOENT}
 	}
 	// Without O_NONBLOCK, opening a named pipe waits for a writer.
 	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
@@ -111,13 +115,29 @@ func (r *Resolver) entry(path string) (DirEntry, bool) {
 
 func byName(a, b DirEntry) int { return strings.Compare(a.Name, b.Name) }
 
+func (l listing) has(name string) bool {
+	_, found := slices.BinarySearchFunc(l.entries, DirEntry{Name: name}, byName)
+	return found || slices.Contains(l.links, name)
+}
+
+type listingKey string
+
+// listed returns a folder's listing if that has been read, which saves asking the system about
+// each .git and config file that is not there.
+func (r *Resolver) listed(dir string) (listing, bool) {
+	if _, ok := r.shared.memos.Load(listingKey(dir)); !ok {
+		return listing{}, false
+	}
+	l := (&Resolver{shared: r.shared}).listing(dir)
+	return l, l.err == nil
+}
+
 func (r *Resolver) listing(dir string) listing {
-	type key string
-	return Memo(r, key(dir), func(r *Resolver) listing {
-		r.note(dir)
+	l := Memo(r, listingKey(dir), func(r *Resolver) listing {
 		found, err := os.ReadDir(dir)
 		l := listing{entries: make([]DirEntry, 0, len(found)), err: err}
 		for _, entry := range found {
+			l.hasGit = l.hasGit || entry.Name() == ".git"
 			switch {
 			case r.shared.visible != nil && !r.shared.visible(filepath.Join(dir, entry.Name())):
 			case entry.Type()&fs.ModeSymlink != 0:
@@ -136,6 +156,8 @@ func (r *Resolver) listing(dir string) listing {
 		}
 		return l
 	})
+	r.note(dir)
+	return l
 }
 
 // follow resolves a link, and reports whether its target is inside tree.
@@ -155,6 +177,14 @@ func follow(link, tree string) (target fs.FileInfo, inside bool, err error) {
 func isWithin(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && filepath.IsLocal(relative)
+}
+
+// IsRepository reports whether a folder is the top of a git work tree.
+func (r *Resolver) IsRepository(dir string) bool {
+	if l, ok := r.listed(dir); ok {
+		return l.hasGit
+	}
+	return isRepository(dir)
 }
 
 func isRepository(dir string) bool {

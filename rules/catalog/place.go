@@ -103,10 +103,10 @@ func (r *Resolver) ownerOf(dir string) string {
 		switch {
 		case parent == dir || !strings.Contains(parent, providersDir) && !strings.Contains(parent, selectionsDir):
 			return ""
-		case isSide(filepath.Base(parent)) && !isRepository(dir) && !isRepository(parent):
+		case isSide(filepath.Base(parent)) && !r.IsRepository(dir) && !r.IsRepository(parent):
 			return dir
 		}
-		if owner := r.ownerOf(parent); owner != "" && !isRepository(dir) {
+		if owner := r.ownerOf(parent); owner != "" && !r.IsRepository(dir) {
 			return owner
 		}
 		return ""

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Found is the result of a walk.
@@ -92,15 +93,30 @@ func (w *walk) folder(dir string, ignored ignoreRules, scriptsOnly bool) {
 	passed := func(path string, isDir bool) bool {
 		return ignored.ignore(path, isDir) || w.skip != nil && w.skip(path, isDir)
 	}
+	var folders []string
 	for _, entry := range l.entries {
 		path := filepath.Join(dir, entry.Name)
 		switch {
 		case entry.IsDir && isHidden(entry.Name) && entry.Name != ".github", passed(path, entry.IsDir):
 		case entry.IsDir:
-			w.folder(path, ignored, scriptsOnly || entry.Name == ".github")
+			folders = append(folders, path)
 		default:
 			w.file(path, scriptsOnly)
 		}
+	}
+	// In a wide folder, a second goroutine lists from the far end while this one walks.
+	const wide = 16
+	var ahead sync.WaitGroup
+	defer ahead.Wait()
+	if len(folders) > wide {
+		ahead.Go(func() {
+			for _, folder := range slices.Backward(folders) {
+				w.listing(folder)
+			}
+		})
+	}
+	for _, folder := range folders {
+		w.folder(folder, ignored, scriptsOnly || filepath.Base(folder) == ".github")
 	}
 	for _, name := range l.links {
 		if path := filepath.Join(dir, name); !isHidden(name) && !passed(path, false) {

@@ -57,11 +57,13 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 
 func (m *module) readCode(from int) {
 	f := m.file
-	comments, problem := scanCode(f.Text, from)
+	scanned, problem := scanCode(f.Text, from)
 	if problem != nil {
 		panic(refusal{problem})
 	}
-	f.Comments = append(f.Comments, comments...)
+	f.Comments = append(f.Comments, scanned.comments...)
+	// About a third of the words are keywords, declared names and keys.
+	f.Code.Names, f.Code.Strings = make([]Name, 0, scanned.words*3/4), make([]Literal, 0, scanned.quoted)
 	m.base = from - 1
 	// With source maps on, the parser would open whatever file a comment names.
 	program, err := parser.ParseFile(nil, "", f.Text[from:], parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)

@@ -17,14 +17,15 @@ const (
 // scanner is a light pass over code before the parser sees it. It finds the comments, which the
 // parser drops, and refuses the shapes on which the parser or a walk of its tree is not linear.
 type scanner struct {
-	text     string
-	at       int
-	comments []Span
-	open     []bracket
-	chain    int  // operators in the expressions now open
-	operand  bool // the last token ended a value, so a slash divides
-	previous string
-	closed   bracket // the last one
+	text          string
+	at            int
+	comments      []Span
+	words, quoted int // how many there are, to size the lists of Code
+	open          []bracket
+	chain         int  // operators in the expressions now open
+	operand       bool // the last token ended a value, so a slash divides
+	previous      string
+	closed        bracket // the last one
 }
 
 type bracket struct {
@@ -34,8 +35,8 @@ type bracket struct {
 	statement  bool // a block, or the head of an if or a loop: a statement follows, not an operator
 }
 
-func scanCode(text string, from int) ([]Span, *Problem) {
-	s := scanner{text: text, at: from, open: []bracket{{}}, previous: ";"}
+func scanCode(text string, from int) (*scanner, *Problem) {
+	s := &scanner{text: text, at: from, open: []bracket{{}}, previous: ";"}
 	for s.at < len(text) {
 		start := s.at
 		if !s.skipTrivia() {
@@ -51,7 +52,7 @@ func scanCode(text string, from int) ([]Span, *Problem) {
 			return nil, unreadable(Span{start, s.at}, "arrow functions are nested in parameter defaults deeper than the limit of %d levels", maxArrowDepth)
 		}
 	}
-	return s.comments, nil
+	return s, nil
 }
 
 func (s *scanner) top() *bracket { return &s.open[len(s.open)-1] }
@@ -78,17 +79,20 @@ func (s *scanner) skipTrivia() bool {
 func (s *scanner) token() {
 	c := s.text[s.at]
 	if isNameByte(c) || c >= utf8.RuneSelf {
+		s.words++
 		s.word()
 		return
 	}
 	s.at++
 	switch {
 	case c == '\'' || c == '"':
+		s.quoted++
 		s.skipQuoted(c)
 	case c == '/' && !s.operand:
 		s.skipQuoted(c)
 	case c == '`':
 		s.chain++
+		s.quoted++
 		s.template()
 	case c == '(' || c == '[' || c == '{':
 		s.push(c)

@@ -1,8 +1,8 @@
 package source
 
 import (
-	"cmp"
 	"slices"
+	"sort"
 
 	"github.com/grafana/sobek/ast"
 )
@@ -37,9 +37,18 @@ func (w *walker) program(p *ast.Program) {
 		}
 		w.statement(statement)
 	}
-	code := &w.file.Code
-	slices.SortStableFunc(code.Names, func(a, b Name) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
-	slices.SortStableFunc(code.Strings, func(a, b Literal) int { return cmp.Compare(a.Span.Start, b.Span.Start) })
+	sortBy(w.file.Code.Names, func(n *Name) int { return n.Span.Start })
+	sortBy(w.file.Code.Strings, func(l *Literal) int { return l.Span.Start })
+}
+
+// sortBy is quick for a list that is in order already, as the walk nearly always leaves it.
+func sortBy[T any](list []T, start func(*T) int) {
+	for i := 1; i < len(list); i++ {
+		if start(&list[i-1]) > start(&list[i]) {
+			sort.SliceStable(list, func(a, b int) bool { return start(&list[a]) < start(&list[b]) })
+			return
+		}
+	}
 }
 
 // isData reports whether an expression is a plain literal, with no name and no call in it.

@@ -8,7 +8,7 @@ import (
 )
 
 var freePhrases = []phrase{{
-	rule: suspectedMixed, needs: []string{"without", "no ", "not "}, meaning: "says that this tool is free, but its schema sends a key; expected free and keyed tools in separate files",
+	rule: suspectedMixed, cue: cueFree, meaning: "says that this tool is free, but its schema sends a key; expected free and keyed tools in separate files",
 	pattern: lazy(`\b(works|available|callable|usable|accessible) without (an? |any )?(authenticat\w+|auth\b|api.?key|key\b|credentials?|token\b)|` +
 		`\bno (authentication|auth|api.?key|key|credentials?) (is |are )?(required|needed)|\b(does not|doesn['’]t) (require|need) (an? |any )?(authentication|api.?key|key\b)|\b(requires|needs) no (authentication|api.?key|key\b)`),
 }}
@@ -49,10 +49,12 @@ const (
 )
 
 var tenantPhrases = []phrase{{
-	rule: suspectedAdmin, needs: []string{"your ", "authenticated "}, meaning: "suggests that the tool administers one customer's account" + expectedGeneral,
+	rule: suspectedAdmin, cue: cueTenant, meaning: "suggests that the tool administers one customer's account" + expectedGeneral,
 	pattern: lazy(`\byour (own )?(account|organi[sz]ation|team|workspace|tenant|subscription)\b|\bthe (currently )?authenticated (user|account|organi[sz]ation)\b`),
 	unless:  lazy(`\b(key|token) (\w+ )?(from|in) your|counts? (against|towards?)|depend(s|ing) on your|charged|billed`),
 }}
+
+var aboutAreas = lazy(`administrative|boundar`)
 
 func (c *checker) administration(e *endpoint) *signal {
 	if e.access != keyed {
@@ -61,7 +63,7 @@ func (c *checker) administration(e *endpoint) *signal {
 	path, _, _ := strings.Cut(strings.ToLower(e.Path.Text()), "?")
 	leading, previous := true, ""
 	for segment := range strings.SplitSeq(path, "/") {
-		isAdmin := leading && segment == "admin" && !strings.Contains(e.prose.lower, "administrative") && !strings.Contains(e.prose.lower, "boundar")
+		isAdmin := leading && segment == "admin" && !aboutAreas().MatchString(e.prose.text)
 		if isAdmin || tenantSegments.has(segment) || previous == "account" && accountSegments.has(segment) {
 			return &signal{suspectedAdmin, e.Path.Span, "the path segment " + source.Quote(segment) + " suggests that tool " + source.Quote(e.Name) + " administers one customer's account" + expectedGeneral}
 		}
@@ -81,7 +83,7 @@ const (
 )
 
 var paidPhrases = []phrase{{
-	rule: suspectedPaid, needs: []string{"no free", "paid", "plan", "tier", "subscri", "enterprise", "premium", "licen"}, meaning: noFreeTier,
+	rule: suspectedPaid, cue: cuePaid, meaning: noFreeTier,
 	pattern: lazy(`\bno free (tier|plan|access)|\b(requires?|needs?) (an? )?(active )?(paid\b( [\w-]+)?|` + paidTier + ` (or \w+ )?` + tierNoun + `\b)|` +
 		`\b` + paidTier + `([ -]` + tierNoun + `)[ -](only|(is )?required)\b|\b(paid|enterprise|premium)-only\b|` +
 		`\b(only (available )?|available only )(on|for|to|with|in) (the |an? )?` + paidTier + ` (or \w+ |and \w+ )?` + tierNoun + `\b|\bnot (available|included) (on|in|with) the free (tier|plan)`),

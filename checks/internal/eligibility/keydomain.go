@@ -114,14 +114,16 @@ func isUnder(host string, domains []string) bool {
 	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix("."+host, "."+strings.ToLower(domain)) })
 }
 
+// A variable's name cannot start with a digit, so it spells one out.
+var digitNames = strings.NewReplacer("0", "zero", "1", "one", "2", "two", "3", "three", "4", "four")
+
 // fits reports whether a host bears a key's name, as a word, a run of words or initials.
 // A name that has only generic words fits any host.
 func fits(key, host string) bool {
 	names := slices.DeleteFunc(words(key), genericWords.has)
 	labels := strings.Split(strings.ReplaceAll(host, "-", ""), ".")
 	flat := strings.Join(labels, "")
-	// A variable's name cannot start with a digit, so it spells one out.
-	spelled := strings.NewReplacer("0", "zero", "1", "one", "2", "two", "3", "three", "4", "four").Replace(flat)
+	spelled := digitNames.Replace(flat)
 	joined := strings.Join(names, "")
 	for _, name := range append(names, joined) {
 		if name == joined && len(name) < 3 || len(name) >= 3 && (strings.Contains(flat, name) || strings.Contains(spelled, name)) {

@@ -15,12 +15,12 @@ const (
 
 var oauthPhrases = []phrase{
 	{
-		rule: provenOAuth, needs: []string{"oauth"}, unless: lazy(otherWaysIn), meaning: "says that OAuth is the way in" + staticOnly,
+		rule: provenOAuth, cue: cueOAuth, unless: lazy(otherWaysIn), meaning: "says that OAuth is the way in" + staticOnly,
 		pattern: lazy(`\b(requires?|requiring|needs?) ([\w-]+ ){0,3}` + oauth + `|\bmust ([\w-]+ ){1,5}` + oauth +
 			`|\bonly (\w+ ){0,2}(via|through|with|by|using) (an? )?` + oauth + `|\b` + oauth + `[ -]only\b|\b` + oauth + ` ([\w-]+ ){0,3}(required|mandatory|needed)\b`),
 	},
 	{
-		rule: suspectedOAuth, needs: []string{"oauth", "credentials"}, meaning: "suggests that a token must be obtained through OAuth" + staticOnly,
+		rule: suspectedOAuth, cue: cueOAuth, meaning: "suggests that a token must be obtained through OAuth" + staticOnly,
 		unless:  lazy(`\b(api.?key|personal access token|optional)`),
 		pattern: lazy(`\bclient.credentials (grant|flow)|\b` + oauth + ` client.credentials|\b(authenticat\w+|authoriz\w+|sign(s|ed)?.in|log(s|ged)?.in) (\w+ ){0,2}(via|through|with|using) ` + oauth),
 	},

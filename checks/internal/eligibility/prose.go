@@ -3,7 +3,6 @@ package eligibility
 import (
 	"iter"
 	"regexp"
-	"slices"
 	"strings"
 	"sync"
 	"unicode"
@@ -14,36 +13,81 @@ import (
 
 // prose is a description or a comment, in which an author may admit something.
 type prose struct {
-	text, lower string
-	span        func(start, end int) source.Span
+	text  string
+	cues  cue
+	file  *source.File
+	value *source.Value // nil for a comment
+	start int           // of a comment
 }
 
 func newProse(file *source.File, v *source.Value) prose {
-	return prose{v.Text(), lowerASCII(v.Text()), func(start, end int) source.Span { return file.Within(v, start, end) }}
+	return prose{text: v.Text(), cues: cuesIn(v.Text()), file: file, value: v}
 }
 
 func commentProse(file *source.File, comment source.Span) prose {
-	text := file.Slice(comment)
-	return prose{text, lowerASCII(text), func(start, end int) source.Span {
-		return source.Span{Start: comment.Start + start, End: comment.Start + end}
-	}}
+	return prose{text: file.Slice(comment), cues: cuesIn(file.Slice(comment)), start: comment.Start}
 }
 
-// lowerASCII keeps every offset, which strings.ToLower does not.
-func lowerASCII(text string) string {
-	lower := []byte(text)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] = c + 'a' - 'A'
-		}
+func (p prose) span(start, end int) source.Span {
+	if p.value != nil {
+		return p.file.Within(p.value, start, end)
 	}
-	return string(lower)
+	return source.Span{Start: p.start + start, End: p.start + end}
+}
+
+// cue is a set of topics that a text touches on. One pass finds them, and most texts have none,
+// so the patterns seldom run.
+type cue uint8
+
+const (
+	cueOAuth cue = 1 << iota
+	cueFree
+	cueTenant
+	cuePaid
+	cueUndocumented
+)
+
+// Every match of a topic's patterns has a word that starts with one of that topic's cues.
+var cuesByInitial = [26][]struct {
+	start string
+	cue   cue
+}{
+	'a' - 'a': {{"authenticated ", cueTenant}},
+	'b' - 'a': {{"business", cuePaid}},
+	'c' - 'a': {{"credential", cueOAuth}, {"commercial", cuePaid}},
+	'd' - 'a': {{"documented", cueUndocumented}, {"documentation", cueUndocumented}, {"does", cueFree}},
+	'e' - 'a': {{"enterprise", cuePaid}, {"engineered", cueUndocumented}},
+	'f' - 'a': {{"free tier", cuePaid}, {"free plan", cuePaid}, {"free access", cuePaid}},
+	'h' - 'a': {{"hidden ", cueUndocumented}},
+	'i' - 'a': {{"internal ", cueUndocumented}},
+	'n' - 'a': {{"no ", cueFree}},
+	'o' - 'a': {{"oauth", cueOAuth}},
+	'p' - 'a': {{"paid", cuePaid}, {"pro ", cuePaid}, {"pro-", cuePaid}, {"premium", cuePaid}, {"private ", cueUndocumented}},
+	'u' - 'a': {{"undocumented", cueUndocumented}, {"unofficial", cueUndocumented}},
+	'w' - 'a': {{"without", cueFree}},
+	'y' - 'a': {{"your ", cueTenant}},
+}
+
+func cuesIn(text string) (found cue) {
+	inWord := false
+	for i := range len(text) {
+		letter := (text[i] | 0x20) - 'a'
+		if letter < 26 && !inWord {
+			for _, c := range cuesByInitial[letter] {
+				if end := i + len(c.start); end <= len(text) && text[i+1]|0x20 == c.start[1] && strings.EqualFold(text[i:end], c.start) {
+					found |= c.cue
+				}
+			}
+		}
+		inWord = letter < 26
+	}
+	return found
 }
 
 // phrase is a wording that is evidence, unless its clause denies it or is about something else.
 type phrase struct {
 	rule    *rules.Rule
-	needs   []string // one of these is in every match, which saves running the pattern
+	cue     cue
 	pattern func() *regexp.Regexp
 	unless  func() *regexp.Regexp // on the clause; may be nil
 	meaning string
@@ -63,10 +107,13 @@ var (
 func (p prose) find(phrases []phrase) (found *signal) {
 	for i := range phrases {
 		f := &phrases[i]
-		if !slices.ContainsFunc(f.needs, func(word string) bool { return strings.Contains(p.lower, word) }) {
+		if p.cues&f.cue == 0 {
 			continue
 		}
 		for start, clause := range clauses(p.text) {
+			if cuesIn(clause)&f.cue == 0 {
+				continue
+			}
 			at := f.pattern().FindStringIndex(clause)
 			if at == nil || deniedBefore().MatchString(clause[:at[0]]) || leftOut().MatchString(clause) || f.unless != nil && f.unless().MatchString(clause) {
 				continue

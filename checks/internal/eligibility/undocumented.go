@@ -13,17 +13,17 @@ const (
 
 var undocumentedPhrases = []phrase{
 	{
-		rule: provenUndocumented, needs: []string{"undocumented", "unofficial", "private"}, meaning: "admits that the endpoint is not documented" + expectedDocumented,
+		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
 		pattern: lazy(`\b(undocumented|unofficial),? ` + apiKinds + `(api|endpoint)s?\b|\bprivate (api|endpoint)\b|\b(api|endpoint)s? (is|are) (undocumented|unofficial)\b`),
 		// To an exchange, the private API is the documented part that needs a key.
 		unless: lazy(`private (api|endpoint)[ -](key|token|secret|requires|needs)|public (and|or) private|\b(lists?|detects?|finds?|scans?|search(es)?( for)?) (\w+ )?(undocumented|unofficial)`),
 	},
 	{
-		rule: provenUndocumented, needs: []string{"engineer"}, meaning: "admits that the endpoint is not documented" + expectedDocumented,
+		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
 		pattern: lazy(`\b(api|endpoints?|schema|requests?|paths?|protocol) (\w+ ){0,2}reverse.engineered|\breverse.engineered (` + apiKinds + `(api|endpoint)s?\b|from\b)|^\W*reverse.engineered\W*$`),
 	},
 	{
-		rule: suspectedUndocumented, needs: []string{"internal", "hidden", "document"}, meaning: "suggests that the endpoint is not documented" + expectedDocumented,
+		rule: suspectedUndocumented, cue: cueUndocumented, meaning: "suggests that the endpoint is not documented" + expectedDocumented,
 		pattern: lazy(`\b(internal|hidden) (rest |json |web )?api\b|\b(api|endpoint) is not (officially |publicly )?documented|\bno (official|public) (api )?documentation`),
 	},
 }

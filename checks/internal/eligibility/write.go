@@ -126,7 +126,8 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 		}
 	}
 	name := words(e.Name)
-	opening := strings.TrimSuffix(first(words(e.prose.lower[:min(len(e.prose.lower), 16)])), "s")
+	firstWord, _, _ := strings.Cut(e.prose.text, " ")
+	opening := strings.TrimSuffix(strings.ToLower(firstWord), "s")
 	w := wording{
 		post:  e.method == "POST",
 		reads: slices.ContainsFunc(name, readWords.has) || readWords.has(opening),
@@ -147,8 +148,8 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 			suspect(s.Span, "its handler sends %s", w.verbInValue(s.Key, s.Text))
 		}
 	})
-	if w.post && !slices.ContainsFunc(name, readWords.has) && (plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening)) && !asksOnly().MatchString(e.prose.lower) {
-		suspect(e.prose.span(0, len(opening)), "it is a POST described as %s", opening)
+	if w.post && !slices.ContainsFunc(name, readWords.has) && (plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening)) && !asksOnly().MatchString(e.prose.text) {
+		suspect(e.prose.span(0, len(firstWord)), "it is a POST described as %s", opening)
 	}
 	// FlowMCP generates these flags from the method, so they tell only where they go against it.
 	if readOnly := e.Value.Get("meta", "isReadOnly"); e.method == "GET" && readOnly.Is(source.Bool) && !readOnly.Bool {
