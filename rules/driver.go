@@ -130,7 +130,7 @@ func (r *run) batch(from, to int) {
 		var releases []func()
 		for size := 0; from < to && size < mostBytes; from++ {
 			p := r.open(r.found.Files[from], &r.outcomes[from])
-			if p.file.Kind != catalog.Script && !p.superseded {
+			if p.parsed {
 				releases = append(releases, r.resolver.Hold(p.file.Place, p.file.File))
 			}
 			passes = append(passes, p)
@@ -160,6 +160,7 @@ func (r *run) open(place catalog.Place, into *outcome) *filePass {
 		p.file.File = source.Parse(source.PlainText, text)
 	default:
 		p.file.Place, p.file.File = resolver.Open(place)
+		p.parsed = true
 	}
 	return p
 }

@@ -21,7 +21,7 @@ var Input = &analysis.Analyzer{
 	},
 }
 
-// File is the file under check.
+// File is the file under check. Its values are valid until the pass ends, when their memory is reused.
 type File struct {
 	catalog.Place
 	*source.File

@@ -18,6 +18,7 @@ type filePass struct {
 	*outcome
 	file       *File
 	superseded bool
+	parsed     bool // as the resolver would, so others may share it
 	settings   *Settings
 
 	results  map[*analysis.Analyzer]any

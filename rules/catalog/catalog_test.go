@@ -134,11 +134,13 @@ func TestLinks(t *testing.T) {
 }
 
 func TestMembers(t *testing.T) {
-	root := tree(t, "providers/a/sub/deep.mjs", "providers/a/Mu\u0308hle.mjs", "providers/a/skills/s.mjs", "providers/b/bare/_gradings/x.json",
+	root := tree(t, "providers/a/sub/deep.mjs", "providers/a/Mu\u0308hle.mjs", "providers/a/skills/s.mjs", "providers/b/lists/_gradings/x.json",
+		"providers/b/skills/schema/skills--"+stamp+"--00000000.mjs", "providers/b/bare/_gradings/x.json",
 		"providers/b/old/schema/old--"+stamp+"--ffffffff.mjs", "providers/b/old/schema/old--2026-07-01T00-00-00Z--00000000.mjs",
 		"providers/b/old/schema/old--2027-01-01T00-00-00Z--00000000.tmp")
 	for id, want := range map[string]string{
 		"a.deep": "true deep.mjs", "a.M\u00fchle": "true Mu\u0308hle.mjs", "b.bare": "true .", "b.old": "true old--2026-07-01T00-00-00Z--00000000.mjs",
+		"b.lists": "true .", "b.skills": "true skills--" + stamp + "--00000000.mjs",
 		"a.sub": "false .", "a.s": "false .", "A.deep": "false .", "a.sub/deep": "false .", "...a": "false .",
 	} {
 		m, ok := NewResolver(nil).Member(root, id)

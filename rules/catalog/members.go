@@ -74,11 +74,11 @@ func (r *Resolver) membersBelow(found []Member, dir, namespace string, depth int
 	for _, entry := range entries {
 		path := filepath.Join(dir, entry.Name)
 		switch {
-		case !entry.IsDir || isHidden(entry.Name) || holdsNoSchemas(entry.Name):
+		case !entry.IsDir || isHidden(entry.Name) || entry.Name[0] == '_':
 		case depth == 0 && r.isIslandSchema(path):
 			snapshot, _ := r.NewestSnapshot(filepath.Join(path, "schema"), "")
 			found = append(found, Member{ID: namespace + "." + entry.Name, Path: snapshot, Dir: path})
-		case !slices.Contains(r.listing(dir).links, entry.Name): // a link could loop
+		case !holdsNoSchemas(entry.Name) && !slices.Contains(r.listing(dir).links, entry.Name): // a link could loop
 			found = r.membersBelow(found, path, namespace, depth+1)
 		}
 	}

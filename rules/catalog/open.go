@@ -14,10 +14,15 @@ import (
 // A file that cannot be read is [source.File.Broken].
 func (r *Resolver) Open(p Place) (Place, *source.File) {
 	r.note(p.Path)
-	if held, ok := r.shared.held.Load(p.Path); ok {
-		opened := held.(openFile)
-		return opened.place, opened.file
+	if held := r.borrow(p.Path); held != nil {
+		defer held.RUnlock()
+		held.kept.Store(true)
+		return held.place, held.file
 	}
+	return r.read(p)
+}
+
+func (r *Resolver) read(p Place) (Place, *source.File) {
 	text, err := r.Read(p.Path)
 	if err != nil {
 		problem := source.Problem{Kind: source.Unreadable, Message: "the file cannot be read: " + cause(err).Error()}
@@ -40,18 +45,6 @@ func (r *Resolver) Open(p Place) (Place, *source.File) {
 
 // Parse is [Resolver.Open] for a path. Keep only a summary of the result: see [Memo].
 func (r *Resolver) Parse(path string) (Place, *source.File) { return r.Open(r.Locate(path)) }
-
-type openFile struct {
-	place Place
-	file  *source.File
-}
-
-// Hold makes Open return a file that is already parsed, until release is called. The driver holds
-// the files of one folder while it checks them, so that rules which compare them parse none twice.
-func (r *Resolver) Hold(p Place, file *source.File) (release func()) {
-	r.shared.held.Store(p.Path, openFile{p, file})
-	return func() { r.shared.held.Delete(p.Path) }
-}
 
 var flowExport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`export\s*(?:(?:const|let|var)\s+|\{[^}]*\b)(main|skill|selection)\b`)

@@ -120,15 +120,15 @@ func (p *Place) inNamespace(folders []string, name string) {
 		p.Kind = Index
 	case len(folders) == 0 && name == "grade.json":
 		p.Kind = Proof
+	case ext == ".mjs" && len(folders) == 2 && folders[1] == "schema" && (name == folders[0]+ext || isSnapshotOf(name, folders[0])):
+		p.Kind, p.History, p.Schema = Schema, true, folders[0]
 	case p.asEntry(folders, name), ext == ".mjs" && p.asSkill(folders, name):
-		if folders[0] != gradingsDir && folders[0] != "skills" {
+		if folders[0] != gradingsDir && (folders[0] != "skills" || p.Kind == Entry && (len(folders) == 2 || p.Tool != "")) {
 			p.Schema = folders[0]
 		}
 	case ext == ".md" && len(folders) > 1 && folders[len(folders)-1] == "about" && isSnapshotOf(name, p.Namespace+"-about"):
 		p.Kind, p.History = About, true
 	case ext != ".mjs":
-	case len(folders) == 2 && folders[1] == "schema" && (name == folders[0]+ext || isSnapshotOf(name, folders[0])):
-		p.Kind, p.History, p.Schema = Schema, true, folders[0]
 	case !slices.ContainsFunc(folders, holdsNoSchemas) && !matches("{_*,*.test.mjs,*.config.mjs}", name):
 		p.Kind, p.Schema = Schema, strings.TrimSuffix(name, ext)
 	}

@@ -17,7 +17,7 @@ type shared struct {
 	overlay map[string]string
 	visible func(path string) bool // nil if all is
 	memos   sync.Map               // key to *memo
-	held    sync.Map               // path to openFile
+	held    sync.Map               // path to *heldFile
 }
 
 type memo struct {

@@ -1,24 +1,28 @@
 package source
 
+import "sync"
+
 // builder makes the values of one file in slabs, as allocation is most of the cost of reading data.
 type builder struct {
-	values   []Value
-	fields   []Field
-	items    []*Value
-	slabSize int
+	values slabs[Value]
+	fields slabs[Field]
+	items  slabs[*Value]
 
 	openFields []Field
 	openItems  []*Value
 	duplicates []Problem
 }
 
-func newBuilder(textSize int) builder {
-	const bytesPerValue = 128
-	return builder{slabSize: min(max(textSize/bytesPerValue, 8), 256)}
+var valuePool, fieldPool, itemPool sync.Pool
+
+func (b *builder) recycle() {
+	b.values.recycle(&valuePool)
+	b.fields.recycle(&fieldPool)
+	b.items.recycle(&itemPool)
 }
 
 func (b *builder) value(kind Kind, start, end int) *Value {
-	v := &take(&b.values, 1, b.slabSize)[0]
+	v := &b.values.take(1, &valuePool)[0]
 	v.Kind, v.Span = kind, Span{start, end}
 	return v
 }
@@ -28,7 +32,7 @@ func (b *builder) closeObject(mark, start, end int) *Value {
 	v := b.value(Object, start, end)
 	pending := b.openFields[mark:]
 	if len(pending) > 0 {
-		v.Fields = take(&b.fields, len(pending), b.slabSize)[:0]
+		v.Fields = b.fields.take(len(pending), &fieldPool)[:0]
 	}
 	for _, field := range pending {
 		if earlier, replaced := v.set(field); replaced {
@@ -43,18 +47,40 @@ func (b *builder) closeObject(mark, start, end int) *Value {
 func (b *builder) closeArray(mark, start, end int) *Value {
 	v := b.value(Array, start, end)
 	if pending := b.openItems[mark:]; len(pending) > 0 {
-		v.Items = take(&b.items, len(pending), b.slabSize)
+		v.Items = b.items.take(len(pending), &itemPool)
 		copy(v.Items, pending)
 	}
 	b.openItems = b.openItems[:mark]
 	return v
 }
 
-func take[T any](slab *[]T, n, slabSize int) []T {
-	if len(*slab) < n {
-		*slab = make([]T, max(n, slabSize))
+const slabSize = 64
+
+type slabs[T any] struct {
+	all  []*[slabSize]T
+	used int // of the last
+}
+
+// take returns n zero elements.
+func (s *slabs[T]) take(n int, pool *sync.Pool) []T {
+	if n > slabSize/2 {
+		return make([]T, n)
 	}
-	part := (*slab)[:n:n]
-	*slab = (*slab)[n:]
-	return part
+	if len(s.all) == 0 || s.used+n > slabSize {
+		slab, reused := pool.Get().(*[slabSize]T)
+		if !reused {
+			slab = new([slabSize]T)
+		}
+		s.all, s.used = append(s.all, slab), 0
+	}
+	s.used += n
+	return s.all[len(s.all)-1][s.used-n : s.used : s.used]
+}
+
+func (s *slabs[T]) recycle(pool *sync.Pool) {
+	for _, slab := range s.all {
+		clear(slab[:])
+		pool.Put(slab)
+	}
+	s.all = nil
 }

@@ -34,7 +34,9 @@ func (e *evaluator) program(p *ast.Program, changed []*binding) {
 	}
 	e.inHandlers = true
 	for _, export := range e.file.Exports.Fields {
-		e.checkSize(export.Value, export.KeySpan)
+		if e.work.nodes > 0 { // else nothing was built, and the file's own size is the bound
+			e.checkSize(export.Value, export.KeySpan)
+		}
 		if function := e.functions[export.Value]; function != nil && export.Value.Returns() == nil {
 			export.Value.extra().returns = e.returned(function)
 		}

@@ -44,6 +44,8 @@ type File struct {
 	Code     Code      // module: what its code mentions
 	Comments []Span    // module
 	Headings []Heading // Markdown
+
+	memory builder
 }
 
 // ProblemKind says what kept a file from being read cleanly.
@@ -90,6 +92,13 @@ func Parse(format Format, text string) *File {
 // Broken reports whether the file could not be read at all.
 func (f *File) Broken() bool {
 	return len(f.Problems) > 0 && f.Problems[0].Kind <= Unreadable
+}
+
+// Recycle hands the file's memory to later parses, which is far cheaper than collecting it.
+// After it, nothing may use the file, its values or its code. Strings taken from them stay valid.
+func (f *File) Recycle() {
+	f.memory.recycle()
+	*f = File{}
 }
 
 // Slice returns the text of a span.

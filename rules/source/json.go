@@ -12,7 +12,7 @@ import (
 const jsonSpace = " \t\r\n"
 
 type jsonReader struct {
-	builder
+	*builder
 	text    string
 	base    int
 	decoder *jsontext.Decoder
@@ -23,7 +23,7 @@ func readJSON(f *File) *Problem {
 	if strings.Trim(body, jsonSpace) == "" {
 		return &Problem{Kind: SyntaxError, Message: "the file is empty; expected a JSON value"}
 	}
-	r := jsonReader{builder: newBuilder(len(body)), text: f.Text, base: len(f.Text) - len(body)}
+	r := jsonReader{builder: &f.memory, text: f.Text, base: len(f.Text) - len(body)}
 	// Duplicates are ours to report, all of them. Lone surrogates count as invalid UTF-8 to jsontext.
 	r.decoder = jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	root, problem := r.next(0)

@@ -17,8 +17,9 @@ type Position struct {
 // Lines turns byte offsets into positions. LF, CRLF and a lone CR each end a line.
 // It is not safe for concurrent use.
 type Lines struct {
-	text   string
-	starts []int
+	text            string
+	starts          []int
+	hasCR, complete bool
 	// marks[i] is the width of text[:i*markEvery], which keeps columns cheap on a very long line.
 	marks []width
 }
@@ -27,34 +28,51 @@ const markEvery = 256
 
 type width struct{ points, units int }
 
-// NewLines indexes a text.
+// NewLines indexes a text, as far as it is asked about.
 func NewLines(text string) *Lines {
-	at := len(text) - len(strings.TrimPrefix(text, bom))
-	l := &Lines{text: text, starts: make([]int, 1, strings.Count(text, "\n")+1)}
-	l.starts[0] = at
-	hasCR := strings.IndexByte(text, '\r') >= 0
-	for {
-		var next int
-		if hasCR {
-			next = strings.IndexAny(text[at:], "\r\n")
-		} else {
-			next = strings.IndexByte(text[at:], '\n')
-		}
-		if next < 0 {
-			return l
-		}
-		if at += next + 1; hasCR && strings.HasPrefix(text[at-1:], "\r\n") {
-			at++
-		}
-		l.starts = append(l.starts, at)
+	first := len(text) - len(strings.TrimPrefix(text, bom))
+	return &Lines{text: text, starts: append(make([]int, 0, 64), first), hasCR: strings.IndexByte(text, '\r') >= 0}
+}
+
+// scan finds the start of one more line, if there is one.
+func (l *Lines) scan() bool {
+	if l.complete {
+		return false
+	}
+	at := l.starts[len(l.starts)-1]
+	var next int
+	if l.hasCR {
+		next = strings.IndexAny(l.text[at:], "\r\n")
+	} else {
+		next = strings.IndexByte(l.text[at:], '\n')
+	}
+	if l.complete = next < 0; l.complete {
+		return false
+	}
+	if at += next + 1; l.hasCR && strings.HasPrefix(l.text[at-1:], "\r\n") {
+		at++
+	}
+	l.starts = append(l.starts, at)
+	return true
+}
+
+func (l *Lines) scanPast(offset int) {
+	for more := true; more && l.starts[len(l.starts)-1] <= offset; {
+		more = l.scan()
 	}
 }
 
 // Count is the number of lines. Text that ends in a line break has an empty last line.
-func (l *Lines) Count() int { return len(l.starts) }
+func (l *Lines) Count() int {
+	l.scanPast(len(l.text))
+	return len(l.starts)
+}
 
 // Line returns the span of a line without its line break.
 func (l *Lines) Line(line int) Span {
+	for more := true; more && len(l.starts) <= line; {
+		more = l.scan()
+	}
 	start := l.starts[line-1]
 	if line == len(l.starts) {
 		return Span{start, len(l.text)}
@@ -65,6 +83,7 @@ func (l *Lines) Line(line int) Span {
 // Position locates an offset. One outside the text is moved to its nearest end.
 func (l *Lines) Position(offset int) Position {
 	offset = max(l.starts[0], min(offset, len(l.text)))
+	l.scanPast(offset)
 	line := sort.SearchInts(l.starts, offset+1)
 	start := l.starts[line-1]
 	var w width

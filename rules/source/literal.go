@@ -9,7 +9,7 @@ import (
 // which this reads several times faster than a full parser. At anything else it gives up, and the
 // full parser takes over from that statement on, so it never has to report an error.
 type literalReader struct {
-	builder
+	*builder
 	text     string
 	at       int
 	comments []Span

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unsafe"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/file"
@@ -36,7 +37,7 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 	}()
 	m := &module{file: f, top: &scope{}}
 	f.Exports = &Value{Kind: Object}
-	reader := literalReader{builder: newBuilder(len(f.Text)), text: f.Text}
+	reader := literalReader{builder: &f.memory, text: f.Text}
 	reader.skipPreamble()
 	if fastPath {
 		for _, c := range reader.constants() {
@@ -65,8 +66,9 @@ func (m *module) readCode(from int) {
 	// About a third of the words are keywords, declared names and keys.
 	f.Code.Names, f.Code.Strings = make([]Name, 0, scanned.words*3/4), make([]Literal, 0, scanned.quoted)
 	m.base = from - 1
+	code := unsafe.Slice(unsafe.StringData(f.Text[from:]), len(f.Text)-from) // it would copy a string twice
 	// With source maps on, the parser would open whatever file a comment names.
-	program, err := parser.ParseFile(nil, "", f.Text[from:], parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)
+	program, err := parser.ParseFile(nil, "", code, parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)
 	if err != nil {
 		panic(refusal{parseProblem(f.Text, from, err)})
 	}
@@ -111,6 +113,8 @@ func (m *module) span(node ast.Node) Span {
 	switch node := node.(type) {
 	case *ast.RegExpLiteral:
 		s.End = s.Start + len(node.Pattern) + len("//") + len(node.Flags)
+	case *ast.NewExpression:
+		s.End = max(s.End, m.offset(node.RightParenthesis)+1)
 	case *ast.TemplateLiteral:
 		if node.Tag != nil {
 			s.Start = m.span(node.Tag).Start

@@ -42,6 +42,7 @@ func TestWhatIsUnknown(t *testing.T) {
 		`let n = 1; n = 2; export const main = [ n ]`:                                 `n`,
 		`export const main = { a: await import( 'x' ) }`:                              `await import( 'x' )`,
 		`export const main = { a: import( 'x' ) }`:                                    `import( 'x' )`,
+		`export const main = [ new Date() ]`:                                          `new Date()`,
 		`export const main = { get a() { return 1 } }`:                                `a`,
 		`const JSON = 1; export const main = JSON.stringify( 1 )`:                     `JSON.stringify( 1 )`,
 		`export const main = { tools: {} }; main.tools.x = 1`:                         `main`,

@@ -7,12 +7,16 @@ import (
 // scope holds the names that a module, function or block declares.
 type scope struct {
 	parent   *scope
-	bindings map[string]*binding
-	function int // how many functions are around it
+	latest   *binding // a list, through earlier, as most scopes have few names
+	count    int
+	index    map[string]*binding // of a scope that has many
+	function int                 // how many functions are around it
 }
 
 // binding is one declared name.
 type binding struct {
+	name        string
+	earlier     *binding
 	nameSpan    Span
 	declaration Span
 	scope       *scope
@@ -33,26 +37,47 @@ type change struct {
 
 func (s *scope) lookup(name string) *binding {
 	for ; s != nil; s = s.parent {
-		if b := s.bindings[name]; b != nil {
+		if b := s.own(name); b != nil {
 			return b
 		}
 	}
 	return nil
 }
 
+func (s *scope) own(name string) *binding {
+	if s.index != nil {
+		return s.index[name]
+	}
+	b := s.latest
+	for b != nil && b.name != name {
+		b = b.earlier
+	}
+	return b
+}
+
+func (s *scope) add(b *binding) {
+	const indexFrom = 16
+	b.scope, b.earlier, s.latest = s, s.latest, b
+	if s.count++; s.count == indexFrom {
+		s.index = map[string]*binding{}
+		for ; b != nil; b = b.earlier {
+			s.index[b.name] = b
+		}
+	} else if s.index != nil {
+		s.index[b.name] = b
+	}
+}
+
 func (m *module) declare(s *scope, name string, at Span, lexical bool) *binding {
-	if old := s.bindings[name]; old != nil {
+	if old := s.own(name); old != nil {
 		if lexical || old.lexical {
 			m.refuseSyntax(at, "%s is declared twice", Quote(name))
 		}
 		old.reassigned = true
 		return old
 	}
-	if s.bindings == nil {
-		s.bindings = map[string]*binding{}
-	}
-	b := &binding{nameSpan: at, scope: s, lexical: lexical}
-	s.bindings[name] = b
+	b := &binding{name: name, nameSpan: at, lexical: lexical}
+	s.add(b)
 	return b
 }
 

@@ -51,8 +51,7 @@ func (w *walker) used(expression ast.Expression, u use) {
 		w.expressions(e.ArgumentList)
 	case *ast.AssignExpression:
 		w.assignTo(e.Left)
-		path, _ := memberPath(e.Left)
-		w.used(e.Right, use{key: last(path)})
+		w.used(e.Right, use{key: lastKey(e.Left)})
 	case *ast.UnaryExpression:
 		if e.Operator == token.DELETE || e.Operator == token.INCREMENT || e.Operator == token.DECREMENT {
 			w.assignTo(e.Operand)
@@ -184,68 +183,6 @@ func (w *walker) call(c *ast.CallExpression) {
 	w.expressions(c.ArgumentList)
 }
 
-// assignTo walks the target of an assignment, and notes what it changes.
-func (w *walker) assignTo(target ast.Expression) {
-	targetNames(target, func(id *ast.Identifier) {
-		if b := w.scope.lookup(text(id.Name)); b != nil {
-			b.reassigned = true
-		}
-	})
-	if _, isPattern := target.(ast.Pattern); isPattern {
-		w.pattern(target)
-		return
-	}
-	if path, root := memberPath(target); len(path) > 0 {
-		w.noteChange(root, path)
-	}
-	w.expression(target)
-}
-
-func (w *walker) noteChangesBy(c *ast.CallExpression) {
-	path, root := memberPath(c.Callee)
-	method, owner := last(path), ""
-	if root != nil {
-		owner = text(root.Name)
-	}
-	switch {
-	case owner == "console", owner == "JSON", owner == "Object" && (method == "freeze" || method == "keys"):
-	case (owner == "Object" || owner == "Reflect") && len(c.ArgumentList) > 0 &&
-		slices.Contains([]string{"assign", "defineProperty", "defineProperties", "set", "deleteProperty"}, method):
-		target, base := memberPath(c.ArgumentList[0])
-		w.noteChange(base, append(target, ""))
-	case slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill"}, method),
-		method == "forEach" && w.effect:
-		w.noteChange(root, append(path[:len(path)-1], ""))
-	default:
-		for _, argument := range c.ArgumentList {
-			w.escapes(argument)
-		}
-	}
-}
-
-// escapes notes a value that top-level code hands to something which may change any part of it.
-func (w *walker) escapes(e ast.Expression) {
-	if w.effect {
-		path, root := memberPath(e)
-		w.noteChange(root, append(path, "", ""))
-	}
-}
-
-func (w *walker) noteChange(root *ast.Identifier, path []string) {
-	if root == nil {
-		return
-	}
-	b := w.scope.lookup(text(root.Name))
-	// Deeper scopes are a handler's own variables, which no export is built from.
-	if b == nil || b.scope.function > 1 {
-		return
-	}
-	if len(b.changes) == 0 {
-		w.changed = append(w.changed, b)
-	}
-	b.changes = append(b.changes, change{path: path, at: w.span(root)})
-}
-
 // memberPath splits a.b[c].d into its keys, with "" for a computed one, and its first name if it has one.
 func memberPath(e ast.Expression) (path []string, root *ast.Identifier) {
 	for {
@@ -262,9 +199,13 @@ func memberPath(e ast.Expression) (path []string, root *ast.Identifier) {
 	}
 }
 
-func last(path []string) string {
-	if len(path) == 0 {
-		return ""
+// lastKey is the d of a.b[c].d, and "" for anything that is no member.
+func lastKey(e ast.Expression) string {
+	switch member := unwrap(e).(type) {
+	case *ast.DotExpression:
+		return text(member.Identifier.Name)
+	case *ast.BracketExpression:
+		return staticKey(member.Member)
 	}
-	return path[len(path)-1]
+	return ""
 }

@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -66,8 +67,8 @@ func (c *checker) shape() {
 		case d.Category == memberKey.Code && len(fault.Path) == 3 && isPin(fault.Path[2]):
 			d.Message += "; the lock in index.json holds the pins"
 		case key == "version" && fault.Kind == schemas.BadValue:
-			if version, ok := respell(fault.Value.Text()); ok {
-				d.SuggestedFixes = c.ReplaceString("write "+version, fault.Value, version)
+			if number := expect.VersionMeant(fault.Value.Text()); strings.HasPrefix(number, "4.") {
+				d.SuggestedFixes = c.ReplaceString("write flowmcp/"+number, fault.Value, "flowmcp/"+number)
 			}
 		}
 		c.pass.Report(d)
@@ -91,17 +92,6 @@ func (c *checker) ruleFor(fault schemas.Fault) *rules.Rule {
 
 func isPin(key string) bool {
 	return key == "schemaVersion" || key == "schemaHash" || key == "gradingStatus"
-}
-
-// respell mends a version that is plainly 4.x.y in another spelling.
-func respell(version string) (string, bool) {
-	number := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(version)), "flowmcp/"), "v")
-	parts := strings.Split(number, ".")
-	if len(parts) == 2 {
-		parts = append(parts, "0")
-	}
-	notNumber := func(part string) bool { return part == "" || strings.Trim(part, "0123456789") != "" }
-	return "flowmcp/" + strings.Join(parts, "."), len(parts) == 3 && parts[0] == "4" && !slices.ContainsFunc(parts, notNumber)
 }
 
 func (c *checker) identity() {

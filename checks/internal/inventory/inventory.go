@@ -36,9 +36,13 @@ func Of(r *catalog.Resolver, root, namespace string) *Namespace {
 		for _, member := range r.Members(root, namespace) {
 			if member.Path == "" {
 				n.Complete = false
-			} else if place, file := r.Parse(member.Path); place.Kind == catalog.Schema {
-				n.add(member, file.Exports.Get("main"))
+				continue
 			}
+			r.Peek(member.Path, func(place catalog.Place, file *source.File) {
+				if place.Kind == catalog.Schema {
+					n.add(member, file.Exports.Get("main"))
+				}
+			})
 		}
 		return n
 	})
