@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,10 @@ The editor starts this command; docs/editors.md has the set-up for VS Code, Neov
 Exit codes: 0 after a shutdown request; 1 without one; 2 I/O.`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error {
-			err := lsp.Serve(a.stdin, a.stdout, lsp.Options{Checks: a.checks, Version: versionString()})
+			home, _ := os.UserHomeDir() // without one, FlowMCP's own island is not looked for
+			err := lsp.Serve(a.stdin, a.stdout, lsp.Options{
+				Checks: a.checks, Version: versionString(), Island: a.absolute(os.Getenv("FLOWMCP_GRADING_DATA")), Home: home,
+			})
 			if errors.Is(err, lsp.ErrNoShutdown) {
 				a.warn(err.Error())
 				return exitStatus(exitNoShutdown)

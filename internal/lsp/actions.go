@@ -105,6 +105,10 @@ func (l *actionList) addFixes(findings []*rules.Finding) {
 func (l *actionList) addFixAll(c *checker) error {
 	o := c.settle(l.snapshot, []string{l.doc.path}).Options
 	change, err := fix.File(o, l.doc.path)
+	if err != nil { // as in the check, which has said so if the baseline is at fault
+		o.NoBaseline = true
+		change, err = fix.File(o, l.doc.path)
+	}
 	if err != nil || change.After == change.Before {
 		return err
 	}

@@ -61,7 +61,7 @@ func (s *server) describeMember(c *memberCursor, markdown bool) (string, bool) {
 	if about.tools != "" {
 		title += ", " + about.tools
 	}
-	paragraphs := []string{title, text(about.description)}
+	paragraphs := []string{title, text(about.description), "Grading status: " + text(excerpt(s.gradingStatus(c.place, member.ID)))}
 	return strings.Join(slices.DeleteFunc(paragraphs, func(p string) bool { return p == "" }), "\n\n"), true
 }
 

@@ -19,6 +19,8 @@ import (
 type Options struct {
 	Checks  []*rules.Check
 	Version string
+	// Island and Home are as in [state.Where], for the grading status of members.
+	Island, Home string
 }
 
 // ErrNoShutdown means that the client sent exit, or closed its end, without a shutdown request.
