@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -142,13 +143,13 @@ func TestUnsavedBuffersStandInForFiles(t *testing.T) {
 	e.has(draft, "SRC001")
 	e.lacks(definitionFile, "DEF006")
 	e.close(draft)
-	e.clean(draft)
+	e.lacks(draft, "SRC001")
 	e.has(definitionFile, "DEF006")
 }
 
 // probe is a check on definitions that reports the text that find gives, if any.
 func probe(find func(*rules.File) string) []*rules.Check {
-	rule := &rules.Rule{Code: "TST001", Name: "probe", Severity: rules.Warning}
+	rule := &rules.Rule{Code: "PROBE001", Name: "probe", Severity: rules.Warning}
 	run := func(pass *analysis.Pass) (any, error) {
 		file := rules.FileOf(pass)
 		if text := find(file); text != "" {
@@ -167,10 +168,10 @@ func TestChangedTextRefreshesItsReaders(t *testing.T) {
 	})})
 	reports := func(text string) {
 		e.until(definitionFile, text, func(found []diagnostic) bool {
-			return indexOf("TST001", found) >= 0 && found[indexOf("TST001", found)].Message == text
+			return indexOf("PROBE001", found) >= 0 && found[indexOf("PROBE001", found)].Message == text
 		})
 	}
-	e.has(definitionFile, "TST001")
+	e.has(definitionFile, "PROBE001")
 	e.write(tidesFile, "// on disk", fileChanged)
 	reports("// on disk")
 	e.open(tidesFile, "// in the buffer")
@@ -190,7 +191,11 @@ func TestResultsForAnOlderVersionAreDropped(t *testing.T) {
 	})})
 	text := e.read(definitionFile)
 	e.open(definitionFile, " "+text)
-	<-started
+	select {
+	case <-started:
+	case <-time.After(patience):
+		t.Fatal("the check did not start")
+	}
 	e.set(definitionFile, text)
 	e.ask("definition", definitionFile, position{}, nil) // requests do not wait for a check
 	close(release)

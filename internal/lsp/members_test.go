@@ -74,8 +74,8 @@ func TestGoToTheSchema(t *testing.T) {
 	}
 }
 
-func (e *editor) hoverOn(name, text, part string) (h hover) {
-	e.ask("hover", name, e.at(text, part).Start, &h)
+func (e *editor) hoverOn(text, part string) (h hover) {
+	e.ask("hover", definitionFile, e.at(text, part).Start, &h)
 	return h
 }
 
@@ -85,7 +85,7 @@ func TestHoverOnAMember(t *testing.T) {
 	e.open(definitionFile, text)
 	hasStatus := func(id, want string) {
 		t.Helper()
-		if got := e.hoverOn(definitionFile, text, id).Contents.Value; !strings.Contains(got, "\n\nGrading status: "+want) {
+		if got := e.hoverOn(text, id).Contents.Value; !strings.Contains(got, "\n\nGrading status: "+want) {
 			t.Errorf("got %q, want the status %s", got, want)
 		}
 	}
@@ -101,7 +101,7 @@ func TestHoverOnAMember(t *testing.T) {
 
 	e.open(tidesFile, "export const main = { tools: { a: {}, b: {} }, description: '# ![x](https://a.example)\\n<b>' }")
 	want := "**tidewatch.tides**, 2 tools\n\n" + `\# !\[x\](https\://a.example) \<b\>` + "\n\nGrading status: stable (grade B)"
-	same(t, hover{markup{"markdown", want}, e.at(text, "tidewatch.tides")}, e.hoverOn(definitionFile, text, "tidewatch.tides"))
+	same(t, hover{markup{"markdown", want}, e.at(text, "tidewatch.tides")}, e.hoverOn(text, "tidewatch.tides"))
 
 	e.write(tidesFile, replaced(t, e.read(tidesFile), "Predicted", "Expected"), fileChanged)
 	hasStatus("tidewatch.tides", "pending")
@@ -112,11 +112,11 @@ func TestHoverOnAFindingExplainsTheRule(t *testing.T) {
 		e := startEditor(t, example(t), setup{bare: kind == "plaintext"})
 		text := replaced(t, e.read(definitionFile), "tidewatch.tides", "tidewatch.tidez")
 		e.open(definitionFile, text)
-		h := e.hoverOn(definitionFile, text, "tidez")
+		h := e.hoverOn(text, "tidez")
 		if h.Contents.Kind != kind || !strings.HasPrefix(h.Contents.Value, want+"A member names no schema.") {
 			t.Errorf("got %+v", h)
 		}
 		same(t, e.at(text, `"tidewatch.tidez"`), h.Range)
-		same(t, hover{}, e.hoverOn(definitionFile, text, "selectionId"))
+		same(t, hover{}, e.hoverOn(text, "selectionId"))
 	}
 }

@@ -123,14 +123,13 @@ func readAll(in *bufio.Reader, inbox chan<- *message, stop <-chan struct{}) erro
 const internalError = "flowvet met an internal error"
 
 // guard keeps a bug in one feature from ending the server.
-func (s *server) guard(do func()) (ok bool) {
+func (s *server) guard(do func()) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			s.reportPanic(cause, debug.Stack())
 		}
 	}()
 	do()
-	return true
 }
 
 func (s *server) reportPanic(cause any, stack []byte) {
