@@ -21,6 +21,7 @@ type filePass struct {
 	parsed     bool // as the resolver would, so others may share it
 	settings   *Settings
 
+	pass     analysis.Pass
 	results  map[*analysis.Analyzer]any
 	failed   map[*analysis.Analyzer]bool
 	locators map[string]*Locator
@@ -36,7 +37,15 @@ func (p *filePass) check() {
 	}
 	f.fset = token.NewFileSet()
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
-	p.results = map[*analysis.Analyzer]any{Input: f}
+	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/2)
+	p.results[Input] = f
+	p.pass = analysis.Pass{
+		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,
+		ReadFile: func(path string) ([]byte, error) {
+			text, err := f.Resolver.Read(path)
+			return []byte(text), err
+		},
+	}
 	for _, check := range p.Checks {
 		if p.applies(check) {
 			p.analyze(check.Analyzer, check)
@@ -98,13 +107,8 @@ func (p *filePass) call(a *analysis.Analyzer) (_ any, err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	return a.Run(&analysis.Pass{
-		Analyzer: a, Fset: p.file.fset, OtherFiles: []string{p.file.Path}, ResultOf: p.results, Report: p.report,
-		ReadFile: func(path string) ([]byte, error) {
-			text, err := p.file.Resolver.Read(path)
-			return []byte(text), err
-		},
-	})
+	p.pass.Analyzer = a // one analyzer runs at a time, so they can share the rest
+	return a.Run(&p.pass)
 }
 
 func (p *filePass) report(d analysis.Diagnostic) {

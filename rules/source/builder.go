@@ -8,14 +8,41 @@ type builder struct {
 	fields slabs[Field]
 	items  slabs[*Value]
 
-	openFields []Field
-	openItems  []*Value
 	duplicates []Problem
+	*lists
 }
 
-var valuePool, fieldPool, itemPool sync.Pool
+// lists are the slices that grow while a file is read. They too are reused.
+type lists struct {
+	openFields []Field
+	openItems  []*Value
+	names      []Name
+	strings    []Literal
+}
 
-func (b *builder) recycle() {
+var valuePool, fieldPool, itemPool, listPool sync.Pool
+
+func newBuilder() *builder {
+	reused, ok := listPool.Get().(*lists)
+	if !ok {
+		reused = &lists{}
+	}
+	return &builder{lists: reused}
+}
+
+func (b *builder) recycle(code Code) {
+	clear(b.openFields[:cap(b.openFields)])
+	clear(b.openItems[:cap(b.openItems)])
+	clear(code.Names)
+	clear(code.Strings)
+	b.openFields, b.openItems = b.openFields[:0], b.openItems[:0]
+	if code.Names != nil {
+		b.names, b.strings = code.Names[:0], code.Strings[:0]
+	}
+	// Long lists would have to be cleared for every small file after them.
+	if cap(b.openFields)+cap(b.openItems) <= 1024 {
+		listPool.Put(b.lists)
+	}
 	b.values.recycle(&valuePool)
 	b.fields.recycle(&fieldPool)
 	b.items.recycle(&itemPool)

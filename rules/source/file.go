@@ -45,7 +45,7 @@ type File struct {
 	Comments []Span    // module
 	Headings []Heading // Markdown
 
-	memory builder
+	memory *builder
 }
 
 // ProblemKind says what kept a file from being read cleanly.
@@ -97,7 +97,9 @@ func (f *File) Broken() bool {
 // Recycle hands the file's memory to later parses, which is far cheaper than collecting it.
 // After it, nothing may use the file, its values or its code. Strings taken from them stay valid.
 func (f *File) Recycle() {
-	f.memory.recycle()
+	if f.memory != nil {
+		f.memory.recycle(f.Code)
+	}
 	*f = File{}
 }
 

@@ -23,7 +23,8 @@ func readJSON(f *File) *Problem {
 	if strings.Trim(body, jsonSpace) == "" {
 		return &Problem{Kind: SyntaxError, Message: "the file is empty; expected a JSON value"}
 	}
-	r := jsonReader{builder: &f.memory, text: f.Text, base: len(f.Text) - len(body)}
+	f.memory = newBuilder()
+	r := jsonReader{builder: f.memory, text: f.Text, base: len(f.Text) - len(body)}
 	// Duplicates are ours to report, all of them. Lone surrogates count as invalid UTF-8 to jsontext.
 	r.decoder = jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
 	root, problem := r.next(0)

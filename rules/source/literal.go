@@ -78,7 +78,14 @@ func (r *literalReader) skipSpace() byte {
 	text, at := r.text, r.at
 	for ; at < len(text); at++ {
 		c := text[at]
-		if c == ' ' || c == '\n' || c == '\t' || c == '\r' {
+		if c == ' ' || c == '\t' || c == '\r' {
+			continue
+		}
+		if c == '\n' {
+			// Indentation is a third of a schema's bytes.
+			for len(text)-at > 4 && text[at+1:at+5] == "    " {
+				at += 4
+			}
 			continue
 		}
 		if c == '/' {
@@ -190,6 +197,15 @@ func (r *literalReader) array(depth int) *Value {
 
 func (r *literalReader) quoted(quote byte) (string, bool) {
 	text, escaped := r.text, false
+	// A long string with nothing special in it is the common case, and IndexByte is quick on those.
+	const long = 24
+	if rest := text[r.at+1:]; len(rest) > long && strings.IndexByte(rest[:long], quote) < 0 {
+		if raw, _, closed := strings.Cut(rest, text[r.at:r.at+1]); closed &&
+			strings.IndexByte(raw, '\\') < 0 && strings.IndexByte(raw, '\n') < 0 && strings.IndexByte(raw, '\r') < 0 {
+			r.at += len(raw) + 2
+			return raw, true
+		}
+	}
 	for at := r.at + 1; at < len(text); at++ {
 		switch text[at] {
 		case '\\':

@@ -37,7 +37,8 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 	}()
 	m := &module{file: f, top: &scope{}}
 	f.Exports = &Value{Kind: Object}
-	reader := literalReader{builder: &f.memory, text: f.Text}
+	f.memory = newBuilder()
+	reader := literalReader{builder: f.memory, text: f.Text}
 	reader.skipPreamble()
 	if fastPath {
 		for _, c := range reader.constants() {
@@ -64,7 +65,7 @@ func (m *module) readCode(from int) {
 	}
 	f.Comments = append(f.Comments, scanned.comments...)
 	// About a third of the words are keywords, declared names and keys.
-	f.Code.Names, f.Code.Strings = make([]Name, 0, scanned.words*3/4), make([]Literal, 0, scanned.quoted)
+	f.Code.Names, f.Code.Strings = slices.Grow(f.memory.names, scanned.words*3/4), slices.Grow(f.memory.strings, scanned.quoted)
 	m.base = from - 1
 	code := unsafe.Slice(unsafe.StringData(f.Text[from:]), len(f.Text)-from) // it would copy a string twice
 	// With source maps on, the parser would open whatever file a comment names.
@@ -109,7 +110,8 @@ func (m *module) offset(index file.Idx) int { return m.base + int(index) }
 
 // span gives a node's span, mending the kinds whose ends the parser gets wrong.
 func (m *module) span(node ast.Node) Span {
-	s := Span{m.offset(node.Idx0()), m.offset(node.Idx1())}
+	start := node.Idx0()
+	s := Span{m.offset(start), m.offset(node.Idx1())}
 	switch node := node.(type) {
 	case *ast.RegExpLiteral:
 		s.End = s.Start + len(node.Pattern) + len("//") + len(node.Flags)
@@ -120,7 +122,7 @@ func (m *module) span(node ast.Node) Span {
 			s.Start = m.span(node.Tag).Start
 		}
 	}
-	if node.Idx0() == 0 { // import() has no position, and so nor has what starts with it
+	if start == 0 { // import() has no position, and so nor has what starts with it
 		s.Start = strings.LastIndex(m.file.Text[:max(0, min(s.End, len(m.file.Text)))], "import")
 	}
 	return clamp(m.file.Text, s)

@@ -108,11 +108,12 @@ func (s *scanner) token() {
 func (s *scanner) word() {
 	start := s.at
 	for s.at < len(s.text) {
-		r, size := rune(s.text[s.at]), 1
-		if r >= utf8.RuneSelf {
-			r, size = utf8.DecodeRuneInString(s.text[s.at:])
+		if isNameByte(s.text[s.at]) {
+			s.at++
+			continue
 		}
-		if r < utf8.RuneSelf && !isNameByte(byte(r)) || unicode.IsSpace(r) || r == '\ufeff' {
+		r, size := utf8.DecodeRuneInString(s.text[s.at:])
+		if r < utf8.RuneSelf || unicode.IsSpace(r) || r == '\ufeff' {
 			break
 		}
 		s.at += size

@@ -126,5 +126,12 @@ func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 // isNameByte accepts the ASCII part of identifiers and numbers.
 func isNameByte(c byte) bool {
-	return 'a' <= c|0x20 && c|0x20 <= 'z' || isDigit(c) || c == '_' || c == '$'
+	return nameBytes[c]
 }
+
+var nameBytes = func() (table [256]bool) {
+	for _, c := range "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_$" {
+		table[c] = true
+	}
+	return table
+}()

@@ -42,11 +42,12 @@ func sharesHelper(hook *reach, others []*reach) bool {
 	})
 }
 
-const (
-	tenantSegments  wordList = " me billing api-keys api_keys apikeys webhooks tenants workspaces my-account myaccount "
-	accountSegments wordList = " settings usage keys invoices subscription plan quota credits profile members users "
-	expectedGeneral          = "; expected an endpoint that is the same for every caller"
+var (
+	tenantSegments  = listOf("me billing api-keys api_keys apikeys webhooks tenants workspaces my-account myaccount")
+	accountSegments = listOf("settings usage keys invoices subscription plan quota credits profile members users")
 )
+
+const expectedGeneral = "; expected an endpoint that is the same for every caller"
 
 var tenantPhrases = []phrase{{
 	rule: suspectedAdmin, cue: cueTenant, meaning: "suggests that the tool administers one customer's account" + expectedGeneral,

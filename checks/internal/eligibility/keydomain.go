@@ -8,8 +8,8 @@ import (
 )
 
 // genericWords in a key's name say nothing of whose it is.
-const genericWords wordList = " api apikey key keys token secret access auth oauth id client app application user username name password pass" +
-	" bearer personal public private read readonly refresh consumer subscription license licence account service server pat pro free demo test my v x "
+var genericWords = listOf("api apikey key keys token secret access auth oauth id client app application user username name password pass" +
+	" bearer personal public private read readonly refresh consumer subscription license licence account service server pat pro free demo test my v x")
 
 // vendorDomains lists widely held credentials by the start of their names, with the domains that
 // take them. Only such a key can be proven to be someone else's.

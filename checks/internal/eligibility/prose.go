@@ -159,24 +159,18 @@ func words(name string) []string {
 	return found
 }
 
-// wordList is a set of words, each with a space on both sides.
-type wordList string
+// wordList is a set of words.
+type wordList map[string]bool
 
-func (l wordList) has(word string) bool {
-	if word == "" {
-		return false
+func listOf(spaced string) wordList {
+	list := wordList{}
+	for word := range strings.FieldsSeq(spaced) {
+		list[word] = true
 	}
-	for rest := string(l); ; {
-		i := strings.Index(rest[1:], word) + 1
-		if i == 0 {
-			return false
-		}
-		if end := i + len(word); rest[i-1] == ' ' && end < len(rest) && rest[end] == ' ' {
-			return true
-		}
-		rest = rest[i:]
-	}
+	return list
 }
+
+func (l wordList) has(word string) bool { return l[word] }
 
 func first(words []string) string {
 	if len(words) == 0 {

@@ -8,16 +8,16 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-const (
+var (
 	// plainVerbs change something wherever they stand. nounVerbs are also nouns: a company
 	// register, a card set. postVerbs say so only on a POST.
-	plainVerbs wordList = " create add insert delete remove submit send upload cancel "
-	nounVerbs  wordList = " update set register "
-	postVerbs  wordList = " post put publish save store write edit modify rename append subscribe unsubscribe vote book reserve" +
-		" place buy sell withdraw invite revoke approve reject archive enable disable follow unfollow destroy purge upsert broadcast "
-	readWords wordList = " get list search find fetch query lookup read show browse count check view info details detail history status" +
-		" feed stats entry entries extract calculate compute convert estimate simulate validate resolve "
-	actionKeys wordList = " action op operation cmd command do method mode request function task "
+	plainVerbs = listOf("create add insert delete remove submit send upload cancel")
+	nounVerbs  = listOf("update set register")
+	postVerbs  = listOf("post put publish save store write edit modify rename append subscribe unsubscribe vote book reserve" +
+		" place buy sell withdraw invite revoke approve reject archive enable disable follow unfollow destroy purge upsert broadcast")
+	readWords = listOf("get list search find fetch query lookup read show browse count check view info details detail history status" +
+		" feed stats entry entries extract calculate compute convert estimate simulate validate resolve")
+	actionKeys = listOf("action op operation cmd command do method mode request function task")
 )
 
 func (c *checker) write(e *endpoint) *signal {
