@@ -142,13 +142,14 @@ func TestChainStaysSilentWhenUnsure(t *testing.T) {
 func TestUsesOfRemovedSchemas(t *testing.T) {
 	const name = "namespace" + ".schema.json"
 	for path, text := range map[string]string{
-		"a.json":                   `{"$schema": "../«@»", "note": "@", "x": [{"$ref": "«@»#/a"}]}`,
-		"package.json":             `{"scripts": {"test": "ajv -s «@»"}}`,
-		"check.mjs":                "/* was\n@ */\nload( './«@»' ) // @\nlog( 'do not use @ any more' )",
-		"a.go":                     "package a\n// @\n//go:embed «@»\nvar a, b = \"spec/«@»\", \"k8s-@\"",
-		".github/workflows/ci.yml": "steps:\n  - name: drop @\n    run: ajv -s «@» -d x # @",
-		"notes.md":                 "@",
-		"spec/" + name:             `{"$ref": "@"}`,
+		"a.json":                            `{"$schema": "../«@»", "note": "@", "x": [{"$ref": "«@»#/a"}]}`,
+		"package.json":                      `{"scripts": {"test": "ajv -s «@»"}}`,
+		"check.mjs":                         "/* was\n@ */\nload( './«@»' ) // @\nlog( 'do not use @ any more' )",
+		"a.go":                              "package a\n// @\n//go:embed «@»\nvar a, b = \"spec/«@»\", \"k8s-@\"",
+		".github/workflows/ci.yml":          "steps:\n  - name: drop @\n    run: ajv -s «@» -d x # @",
+		"16-selection-lockfile.schema.json": `{"$ref": "@"}`,
+		"notes.md":                          "@",
+		"spec/" + name:                      `{"$ref": "@"}`,
 	} {
 		ruletest.Expect(t, All(), "OLD002", rules.Example{Path: path, Text: strings.ReplaceAll(text, "@", name)})
 	}

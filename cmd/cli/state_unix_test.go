@@ -3,6 +3,7 @@
 package cli
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -13,8 +14,8 @@ import (
 	"github.com/flowvet/flowvet/internal/testenv"
 )
 
-func TestAReadOnlyIsland(t *testing.T) {
-	e := copyExample(t)
+// unprivileged returns a way to run the command that file modes apply to.
+func unprivileged(t *testing.T, e exampleCopy) func(args ...string) (int, string) {
 	top := filepath.Dir(e.dir)
 	program := filepath.Join(top, "flowvet")
 	self, err := os.Executable()
@@ -25,6 +26,60 @@ func TestAReadOnlyIsland(t *testing.T) {
 	if err := os.WriteFile(program, []byte(testenv.Read(t, self)), 0o755); err != nil {
 		t.Fatal(err)
 	}
+	if err := os.Chmod(filepath.Dir(top), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	return func(args ...string) (int, string) {
+		cmd := e.command(args...)
+		if cmd.Path = program; os.Geteuid() == 0 {
+			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
+		}
+		out, err := cmd.CombinedOutput()
+		if cmd.ProcessState == nil {
+			t.Skipf("cannot run a command without root's rights: %v", err)
+		}
+		return cmd.ProcessState.ExitCode(), string(out)
+	}
+}
+
+func TestWhatCannotBeRead(t *testing.T) {
+	e := copyExample(t)
+	run := unprivileged(t, e)
+	member := filepath.Join(e.dir, "../grading-data/providers/navwarn/notices")
+	testenv.Write(t, member, map[string]string{"tools/listNotices/_gradings/.keep": ""})
+	for path, command := range map[string]struct {
+		args []string
+		code int
+		want string
+	}{
+		filepath.Join(e.dir, "providers/navwarn/notices.mjs"): {[]string{"check"}, exitFindings, "SRC004 the file cannot be read: permission denied"},
+		filepath.Join(e.dir, "providers/navwarn"):             {[]string{"check"}, exitUsage, "providers/navwarn: permission denied"},
+		filepath.Join(member, "tools"):                        {[]string{"status"}, exitOK, "7 of 8 members stable"},
+		filepath.Join(member, "tools/listNotices"):            {[]string{"status"}, exitOK, "7 of 8 members stable"},
+		filepath.Join(member, "tools/listNotices/_gradings"):  {[]string{"status"}, exitOK, "7 of 8 members stable"},
+	} {
+		denied := os.Chmod(path, 0)
+		code, out := run(command.args...)
+		if err := errors.Join(denied, os.Chmod(path, 0o755)); err != nil || code != command.code || !strings.Contains(out, command.want) {
+			t.Errorf("%s: %v, exit code %d: %s", path, err, code, out)
+		}
+	}
+}
+
+func TestANamedPipeIsRefusedWithoutWaiting(t *testing.T) {
+	e := copyExample(t)
+	if err := syscall.Mkfifo(filepath.Join(e.dir, "providers/navwarn/pipe.mjs"), 0o644); err != nil {
+		t.Skip(err)
+	}
+	if out, _ := e.command("check").CombinedOutput(); !strings.Contains(string(out), "SRC004 the file cannot be read: it is not a regular file") {
+		t.Errorf("got %s", out)
+	}
+}
+
+func TestAReadOnlyIsland(t *testing.T) {
+	e := copyExample(t)
+	top := filepath.Dir(e.dir)
+	run := unprivileged(t, e)
 	setFolders := func(dir string, mode fs.FileMode) {
 		err := filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
 			if err == nil && entry.IsDir() {
@@ -36,21 +91,9 @@ func TestAReadOnlyIsland(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	run := func(args ...string) (int, string) {
-		cmd := e.command(args...)
-		if cmd.Path = program; os.Geteuid() == 0 {
-			cmd.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
-		}
-		out, err := cmd.CombinedOutput()
-		if cmd.ProcessState == nil {
-			t.Skipf("cannot run a command without root's rights: %v", err)
-		}
-		return cmd.ProcessState.ExitCode(), string(out)
-	}
 	root := filepath.Join(top, "grading-data")
 	index := testenv.Read(t, filepath.Join(root, "selections/coast/index.json"))
 	e.editAll(0)
-	setFolders(filepath.Dir(top), 0o755)
 	t.Cleanup(func() { setFolders(root, 0o755) })
 	// First without the lock's file, and then with it, when only the write itself can fail.
 	for range 2 {

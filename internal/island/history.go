@@ -17,6 +17,11 @@ import (
 func history(r *catalog.Resolver, base, dir string, areas ...grading.Area) grading.History {
 	dir = filepath.Join(dir, gradingsDir)
 	return func(yield func(grading.Stored) bool) {
+		// A folder that cannot be read may hold a veto, so it counts like an entry that cannot be.
+		if at, err := unreadableBelow(r, base, dir); err != nil {
+			yield(grading.Stored{Ref: relative(base, at), Err: withoutPath(err)})
+			return
+		}
 		if !isDirBelow(r, base, dir) {
 			return
 		}
@@ -67,6 +72,17 @@ func snapshotsIn(r *catalog.Resolver, newest string) []grading.Snapshot {
 // isDirBelow checks each step from base down to dir, so that no link on the way leads out of the root.
 func isDirBelow(r *catalog.Resolver, base, dir string) bool {
 	return len(dir) <= len(base) || isDirBelow(r, base, filepath.Dir(dir)) && r.IsDir(dir)
+}
+
+// unreadableBelow finds the first folder from base down to dir that exists and cannot be listed.
+func unreadableBelow(r *catalog.Resolver, base, dir string) (string, error) {
+	if len(dir) <= len(base) {
+		return "", nil
+	}
+	if at, err := unreadableBelow(r, base, filepath.Dir(dir)); err != nil || !r.IsDir(dir) {
+		return at, err
+	}
+	return dir, r.ListError(dir)
 }
 
 func relative(base, path string) string {

@@ -117,6 +117,9 @@ func (v View) addHistories(facts *grading.MemberFacts, dir string, schema schema
 	if !v.Resolver.IsDir(toolsDir) {
 		return
 	}
+	if err := v.Resolver.ListError(toolsDir); err != nil {
+		facts.Fault = cmp.Or(facts.Fault, "its tools' gradings cannot be read: "+withoutPath(err).Error())
+	}
 	for _, tool := range v.Resolver.List(toolsDir) {
 		if tool.IsDir {
 			_, present := slices.BinarySearch(schema.tools, tool.Name)

@@ -93,6 +93,9 @@ func (r *Resolver) List(dir string) []DirEntry {
 	})
 }
 
+// ListError says why [Resolver.List] could not read a folder, and is nil if it could.
+func (r *Resolver) ListError(dir string) error { return r.listing(dir).err }
+
 // IsFile reports whether a file exists under exactly this name, whatever the system does with case.
 func (r *Resolver) IsFile(path string) bool {
 	entry, ok := r.entry(path)

@@ -39,7 +39,7 @@ var deprecatedSchema = &rules.Rule{
 	Summary: "Something validates against the schema of a removed file.",
 	Help:    "Drop that validation; `flowvet check` validates the lock inside `index.json`.",
 	Why: "The specification keeps the schemas of `selection.lock.json` and `namespace.json` for history only, and forbids new tools to use them. " +
-		"This finds their names in a `$schema` or `$ref`, and in a path or command in a script, a workflow or a Go file. Comments, prose and the two schemas themselves are fine.",
+		"This finds their names in a `$schema` or `$ref`, and in a path or command in a script, a workflow or a Go file. Comments, prose and the specification's own annex files are fine.",
 	Bad:  rules.Example{Path: "scripts/validate.sh", Text: "ajv validate -s spec/«" + lockSchema + "» -d selections/coast/lock.json"},
 	Good: rules.Example{Path: "scripts/validate.sh", Text: "# " + lockSchema + " is no longer used\nflowvet check"},
 }
@@ -49,6 +49,7 @@ const (
 	schemaSuffix    = ".schema.json"
 	lockSchema      = "selection.lock" + schemaSuffix
 	namespaceSchema = "namespace" + schemaSuffix
+	annexIndex      = "16-selection-lockfile" + schemaSuffix // the specification's own list of the two
 )
 
 func run(pass *analysis.Pass) (any, error) {
@@ -58,7 +59,7 @@ func run(pass *analysis.Pass) (any, error) {
 		removedFile.Reportf(pass, source.Span{}, "%q was removed from the specification; the rollup in the namespace's index.json replaces it", name)
 	case file.Kind == catalog.Removed:
 		removedFile.Reportf(pass, source.Span{}, `%q was removed from the specification; lockSnapshot in index.json replaces it, and "flowvet lock" writes that`, name)
-	case name != lockSchema && name != namespaceSchema && len(mentions(file.Text, 0)) > 0:
+	case name != lockSchema && name != namespaceSchema && name != annexIndex && len(mentions(file.Text, 0)) > 0:
 		for _, at := range uses(name, file.Text) {
 			deprecatedSchema.Reportf(pass, at, "%q describes a removed file, and must not be validated against", file.Slice(at))
 		}
