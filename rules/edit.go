@@ -2,6 +2,7 @@ package rules
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -52,7 +53,8 @@ func (f *File) remove(title string, at source.Span) []analysis.SuggestedFix {
 		return nil
 	}
 	separator := source.Span{Start: len(before) - 1, End: len(before)}
-	afterComment := slices.ContainsFunc(f.Comments, func(c source.Span) bool { return c.Contains(separator) })
+	next := sort.Search(len(f.Comments), func(i int) bool { return f.Comments[i].End > separator.Start })
+	afterComment := next < len(f.Comments) && f.Comments[next].Contains(separator)
 	switch previous := before[len(before)-1]; {
 	case !afterComment && previous != ',' && previous != '{' && previous != '[':
 		return nil
@@ -78,7 +80,10 @@ func (f *File) withItsSpace(at source.Span) source.Span {
 
 // writtenInPlace is false for text in a constant that an export only uses, as others may use it too.
 func (f *File) writtenInPlace(at source.Span) bool {
-	return f.Document != nil || slices.ContainsFunc(f.Exports.Properties(), func(export source.Field) bool { return export.Value.Span.Contains(at) })
+	return f.Document != nil || slices.ContainsFunc([]string{"main", "skill", "selection", "handlers"}, func(name string) bool {
+		export := f.Exports.Get(name)
+		return export != nil && export.Span.Contains(at)
+	})
 }
 
 func isOneLiteral(raw string) bool {

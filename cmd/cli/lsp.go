@@ -12,7 +12,7 @@ import (
 // exitNoShutdown is what the protocol asks of a server that ends before a shutdown request.
 const exitNoShutdown = 1
 
-func (a *app) lspCommands() []*cobra.Command {
+func (a *app) lspCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lsp",
 		Short: "Serve an editor over standard input and output",
@@ -34,5 +34,5 @@ Exit codes: 0 after a shutdown request; 1 without one; 2 I/O.`,
 		},
 	}
 	cmd.Flags().Bool("stdio", false, "has no effect; some editors always pass it")
-	return []*cobra.Command{cmd}
+	return cmd
 }

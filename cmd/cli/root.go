@@ -77,11 +77,12 @@ func (a *app) rootCommand() *cobra.Command {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	cobra.EnableCommandSorting = false
-	root.AddCommand(a.checkCommand(), a.rulesCommand(), a.explainCommand())
-	root.AddCommand(a.stateCommands()...)
-	root.AddCommand(a.judgeCommands()...)
-	root.AddCommand(a.lspCommands()...)
-	root.AddCommand(a.versionCommand())
+	root.AddCommand(
+		a.checkCommand(), a.rulesCommand(), a.explainCommand(),
+		a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand(),
+		a.gradeCommand(), a.reviewCommand(), a.skillsCommand(),
+		a.lspCommand(), a.versionCommand(),
+	)
 	return root
 }
 

@@ -108,7 +108,9 @@ func deepContainer(text string) (at int, found bool) {
 	for line := range strings.Lines(text) {
 		prefix := line[:len(line)-len(strings.TrimLeft(line, " \t>-+*.)0123456789"))]
 		markers := strings.Count(prefix, ">") + len(strings.Fields(strings.ReplaceAll(prefix[:min(len(prefix), 16*maxDepth)], ">", " ")))
-		if markers > maxDepth || len(prefix) > 16*maxDepth {
+		// A list inside a list is indented by two columns or more.
+		indent := prefix[:len(prefix)-len(strings.TrimLeft(prefix, " \t"))]
+		if markers > 0 && markers+(len(indent)+3*strings.Count(indent, "\t"))/2 > maxDepth || len(prefix) > 16*maxDepth {
 			return at, true
 		}
 		at += len(line)

@@ -128,6 +128,7 @@ func TestSyntaxErrors(t *testing.T) {
 		"export const main = { a: «010» }",
 		"export const main = {}\nexport const «main» = {}",
 		"«export» { main }",
+		"export const «main»",
 		"export const main = { a: [«»\n",
 		"const é = '😀'; export const main = «}»",
 	} {
@@ -163,6 +164,12 @@ func TestLimits(t *testing.T) {
 		"unbracketed ifs":   {Module, nest("if(a) ", ";", "", 20_000), "limit"},
 		"arrow defaults":    {Module, nest("(a=", "1", ")=>1", 40), "parameter defaults"},
 		"behind a regex":    {Module, "if(a) /'/.test(b);" + nest("(a=", "1", ")=>1", 40), "parameter defaults"},
+		"behind a division": {Module, "a = function(){}/1;" + nest("(a=", "1", ")=>1", 40) + ";a/1", "parameter defaults"},
+		"behind a class":    {Module, "class A{}/'/.test(1);" + nest("(a=", "1", ")=>1", 40) + ";''", "parameter defaults"},
+		"behind of":         {Module, "for(a of /'/g);" + nest("(a=", "1", ")=>1", 40) + ";''", "parameter defaults"},
+		"behind a property": {Module, "x.if(1)/1;" + nest("(a=", "1", ")=>1", 40) + ";a/1", "parameter defaults"},
+		"large defaults":    {Module, nest("(a=", "'"+strings.Repeat("x", 1<<20)+"'", ")=>1", 4), "parameter defaults"},
+		"doubtful slashes":  {Module, strings.Repeat("{}/x/;", 100), "division"},
 		"operators":         {Module, "export const main = 1" + strings.Repeat("+1", 1_000_000), "4096 operators"},
 		"calls":             {Module, "f" + strings.Repeat("()", 10_000), "4096 operators"},
 		"doubling arrays":   {Module, doubling("[1]", "[c, c]", 60), "1,000,000 nodes"},
@@ -187,6 +194,7 @@ func TestLimits(t *testing.T) {
 		"export const main = " + nest("[", "", "]", 256),
 		"export const main = ''" + strings.Repeat("\n+ 'line'", 2000),
 		strings.Repeat("a = b + c\n", 5000),
+		strings.Repeat("a = b\n  / c\n", 5000) + "if( a ) {}\n/x/.test( b )",
 		strings.Repeat("if( a ) { b = c.d( e ) }\n", 5000),
 		nest("f( ( a ) => ", "1", " )", 50),
 	} {

@@ -1,6 +1,7 @@
 package source
 
 import (
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -12,6 +13,7 @@ const (
 	// maxArrowDepth bounds arrow functions inside the parameters of arrow functions. The parser
 	// reads such parameters twice, so each level doubles its work.
 	maxArrowDepth = 4
+	maxDoubts     = 64
 )
 
 // scanner is a light pass over code before the parser sees it. It finds the comments, which the
@@ -25,11 +27,17 @@ type scanner struct {
 	chain         int  // operators in the expressions now open
 	operand       bool // the last token ended a value, so a slash divides
 	previous      string
+	previousEnd   int
+	afterDot      bool    // the previous token followed a dot
 	closed        bracket // the last one
+	reread        int     // bytes of nested parameter lists, as often as the parser will read them
+	doubts        []*scanner
 }
 
 type bracket struct {
 	kind       byte // '(', '[', '{', or '`' for a template's ${
+	start      int
+	doubtful   bool // statement may be wrong
 	chain      int  // the scanner's count outside this bracket
 	arrowDepth int  // of the deepest arrow parameter list inside
 	statement  bool // a block, or the head of an if or a loop: a statement follows, not an operator
@@ -37,22 +45,69 @@ type bracket struct {
 
 func scanCode(text string, from int) (*scanner, *Problem) {
 	s := &scanner{text: text, at: from, open: []bracket{{}}, previous: ";"}
-	for s.at < len(text) {
-		start := s.at
-		if !s.skipTrivia() {
-			s.token()
-			s.previous = text[start:s.at]
+	problem := s.run()
+	// Each doubt is a reading that the parser might take instead, so it must be harmless too.
+	budget := 2*len(text) + 1<<20
+	for doubts := s.doubts; problem == nil && len(doubts) > 0; {
+		other := doubts[len(doubts)-1]
+		if budget -= len(text) - other.at; budget < 0 {
+			return nil, tooManyDoubts(other.at)
 		}
+		problem = other.run()
+		doubts = append(doubts[:len(doubts)-1], other.doubts...)
+	}
+	return s, problem
+}
+
+func tooManyDoubts(at int) *Problem {
+	return unreadable(Span{at - 1, at}, "too many slashes could be either a division or a regular expression; put a semicolon or parentheses before this one")
+}
+
+func (s *scanner) run() *Problem {
+	for s.at < len(s.text) {
+		start := s.at
+		if s.skipTrivia() {
+			continue
+		}
+		s.token()
+		s.afterDot, s.previous, s.previousEnd = s.previous == ".", s.text[start:s.at], s.at
 		switch {
 		case len(s.open) > maxDepth+1:
-			return nil, tooDeep(start)
+			return tooDeep(start)
 		case s.chain > maxChain:
-			return nil, unreadable(Span{start, s.at}, "an expression has more than the limit of %d operators", maxChain)
-		case s.top().arrowDepth > maxArrowDepth:
-			return nil, unreadable(Span{start, s.at}, "arrow functions are nested in parameter defaults deeper than the limit of %d levels", maxArrowDepth)
+			return unreadable(Span{start, s.at}, "an expression has more than the limit of %d operators", maxChain)
+		case s.top().arrowDepth > maxArrowDepth, s.reread > MaxFileSize:
+			return unreadable(Span{start, s.at}, "arrow functions are nested in parameter defaults deeper than the limit of %d levels, or hold too much text", maxArrowDepth)
+		case len(s.doubts) > maxDoubts:
+			return tooManyDoubts(start + 1)
 		}
 	}
-	return s, nil
+	return nil
+}
+
+// slash reads a division or a regular expression. Where only a parser could tell which, it takes
+// the likely one and notes the other.
+func (s *scanner) slash() {
+	divides := s.operand
+	doubtful := s.previous == "}" || s.previous == "++" || s.previous == "--" || s.previous == "of" || s.previous == "await" ||
+		s.previous == "yield" || s.afterDot && isReserved(s.previous) || s.previous == ")" && s.closed.doubtful ||
+		divides && strings.ContainsAny(s.text[s.previousEnd:s.at], "\r\n\u2028\u2029")
+	if doubtful {
+		other := *s
+		other.open, other.comments, other.doubts, other.previous = slices.Clone(s.open), nil, nil, "/"
+		if other.readSlash(!divides); !divides || other.text[other.at-1] == '/' {
+			s.doubts = append(s.doubts, &other)
+		}
+	}
+	s.readSlash(divides)
+}
+
+func (s *scanner) readSlash(divides bool) {
+	if divides {
+		s.operator('/')
+	} else {
+		s.skipQuoted('/')
+	}
 }
 
 func (s *scanner) top() *bracket { return &s.open[len(s.open)-1] }
@@ -88,8 +143,8 @@ func (s *scanner) token() {
 	case c == '\'' || c == '"':
 		s.quoted++
 		s.skipQuoted(c)
-	case c == '/' && !s.operand:
-		s.skipQuoted(c)
+	case c == '/':
+		s.slash()
 	case c == '`':
 		s.chain++
 		s.quoted++
@@ -124,7 +179,7 @@ func (s *scanner) word() {
 			s.chain++
 			s.operand = false
 			return
-		case "return", "case", "else", "do", "throw", "default":
+		case "return", "case", "else", "do", "throw", "default", "extends":
 			s.chain, s.operand = s.top().chain, false
 			return
 		}
@@ -142,6 +197,7 @@ func (s *scanner) operator(c byte) {
 		s.at++
 		if s.previous == ")" {
 			s.top().arrowDepth = max(s.top().arrowDepth, s.closed.arrowDepth+1)
+			s.reread += (s.at - s.closed.start) << s.closed.arrowDepth
 		}
 	case (c == '+' || c == '-') && rest != "" && rest[0] == c:
 		s.at++
@@ -154,10 +210,12 @@ func (s *scanner) push(kind byte) {
 	if s.operand {
 		s.chain++
 	}
-	b := bracket{kind: kind, chain: s.chain}
+	b := bracket{kind: kind, start: s.at, chain: s.chain}
 	switch s.previous {
 	case "if", "while", "for", "with":
-		b.statement = kind == '('
+		b.statement, b.doubtful = kind == '(' && !s.afterDot, s.afterDot
+	case "await":
+		b.doubtful = true
 	case ")", ";", "{", "}", "=>", "else", "try", "finally", "do":
 		b.statement = kind == '{'
 	}

@@ -132,12 +132,13 @@ func (w *walker) declareAll(list []*ast.Binding, lexical bool) {
 
 func (w *walker) declareTarget(target, initial ast.Expression, lexical bool) {
 	_, isPlain := target.(*ast.Identifier)
+	var declaration Span
+	if initial != nil {
+		declaration = w.span(initial)
+	}
 	targetNames(target, func(id *ast.Identifier) {
 		b := w.declare(w.scope, text(id.Name), w.span(id), lexical)
-		if initial != nil {
-			b.declaration = w.span(initial)
-		}
-		if isPlain {
+		if b.declaration = declaration; isPlain {
 			b.initial = initial
 		}
 	})

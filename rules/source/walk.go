@@ -5,6 +5,7 @@ import (
 	"sort"
 
 	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
 )
 
 // walker makes one pass over the syntax tree. It resolves names, and fills [Code].
@@ -90,6 +91,11 @@ func (w *walker) statement(statement ast.Statement) {
 	case *ast.ExpressionStatement:
 		w.expression(s.Expression)
 	case *ast.LexicalDeclaration:
+		for _, b := range s.List {
+			if s.Token == token.CONST && b.Initializer == nil {
+				w.refuseSyntax(w.span(b), "a constant needs a value")
+			}
+		}
 		w.bindings(s.List)
 	case *ast.VariableStatement:
 		w.bindings(s.List)

@@ -31,6 +31,7 @@ type checker struct {
 	pass      *analysis.Pass
 	endpoints []*endpoint
 	keys      []*source.Value // the declared server parameters that are credentials
+	steps     int
 	reached   map[source.Span]*reach
 }
 

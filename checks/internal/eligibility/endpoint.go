@@ -15,6 +15,7 @@ type endpoint struct {
 	method string // in upper case
 	hooks  []*reach
 	access access
+	steps  *int // of eachString, for the whole file
 }
 
 type access uint8
@@ -31,6 +32,7 @@ type reach struct {
 	uses     []*reach
 	calls    bool // it may call the network
 	readsKey bool
+	lastUser *reach // keeps most repeats out of uses
 }
 
 func (c *checker) readEndpoints() {
@@ -47,7 +49,7 @@ func (c *checker) readEndpoints() {
 		if !tool.Value.Is(source.Object) {
 			continue
 		}
-		e := &endpoint{Tool: tool, method: strings.ToUpper(tool.Method.Text())}
+		e := &endpoint{Tool: tool, steps: &c.steps, method: strings.ToUpper(tool.Method.Text())}
 		if execute := tool.Handler.Get("executeRequest"); execute.Is(source.Function) && !c.reachOf(execute.Span).calls {
 			continue
 		}
@@ -152,8 +154,8 @@ func (c *checker) reachOf(span source.Span) *reach {
 		if name.Role != source.Bound || name.Declaration.End == 0 || span.Contains(name.Declaration) {
 			continue
 		}
-		if used := c.declaredBy(name); used != nil && !slices.Contains(r.uses, used) {
-			r.uses = append(r.uses, used)
+		if used := c.declaredBy(name); used != nil && used.lastUser != r {
+			r.uses, used.lastUser = append(r.uses, used), r
 			r.calls, r.readsKey = r.calls || used.calls, r.readsKey || used.readsKey
 		}
 	}
@@ -199,9 +201,12 @@ func (e *endpoint) eachString(visit func(s source.Literal, previous string)) {
 	if len(e.hooks) == 0 {
 		return
 	}
+	// Many tools that share one large helper would take their product. No real file comes near this.
+	const mostSteps = 1_000_000
 	seen := map[*reach]bool{}
-	for queue := slices.Clone(e.hooks); len(queue) > 0; queue = queue[1:] {
+	for queue := slices.Clone(e.hooks); len(queue) > 0 && *e.steps < mostSteps; queue = queue[1:] {
 		if r := queue[0]; !seen[r] {
+			*e.steps += len(r.strings) + len(r.uses)
 			seen[r], queue = true, append(queue, r.uses...)
 			previous := ""
 			for _, s := range r.strings {

@@ -62,7 +62,7 @@ var unreadable = &rules.Rule{
 	Help:    "Save it as a regular UTF-8 file within the limits, or exclude it.",
 	Why: "The limits keep one file from stalling a run, and are far above any real schema: 8 MiB a file, 256 levels of nesting, " +
 		"4,096 operators in one expression, 4 levels of arrow functions in parameter defaults, and 1,000,000 nodes or 8 MiB of text in a value. " +
-		"The other files are still checked.",
+		"A module with many slashes that could each be a division or a regular expression, as after a `}`, is refused too. The other files are still checked.",
 	Bad:  withHelper.Edit("HELPER", "const pick = ( a = ( b = ( c = ( d = ( e ) => 1 ) => 1 ) => 1 ) => 1 ) «=>» 1"),
 	Good: withHelper.Edit("HELPER", "const pick = ( a = ( b ) => 1 ) => 1"),
 }

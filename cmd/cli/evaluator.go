@@ -20,10 +20,6 @@ const exitInterrupted = 130
 
 const evaluatorVariable = "FLOWVET_EVALUATOR"
 
-func (a *app) judgeCommands() []*cobra.Command {
-	return []*cobra.Command{a.gradeCommand(), a.reviewCommand(), a.skillsCommand()}
-}
-
 // evaluatorFlags are the flags of every command that asks an evaluator.
 type evaluatorFlags struct {
 	command, emit, consume, model string

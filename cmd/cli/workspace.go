@@ -15,10 +15,6 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-func (a *app) stateCommands() []*cobra.Command {
-	return []*cobra.Command{a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand()}
-}
-
 // placeFlags are the flags of every command that works on an island.
 type placeFlags struct{ island, catalog string }
 
