@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 )
 
 // How messages describe the two kinds of name.
@@ -31,7 +31,7 @@ func IsCamelCase(name string) bool { return IsIdentifier(name) && isLower(name[0
 // IsIdentifier reports whether name matches ^[a-zA-Z][a-zA-Z0-9]*$.
 func IsIdentifier(name string) bool {
 	for i := range len(name) {
-		if !view.IsAlphanumeric(name[i]) {
+		if !notation.IsAlphanumeric(name[i]) {
 			return false
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -101,8 +102,8 @@ func (c *checker) uses(parameters []view.Parameter) {
 		for _, item := range p.Z.Get("enum").Elements() {
 			c.references(item, true)
 		}
-		if c.shelf != nil && p.Constraint().HasChoices() {
-			if original := c.shelf.originalOf(c.Resolver, slices.Collect(p.Constraint().EachChoice())); original != "" {
+		if c.shelf != nil && notation.ConstraintOf(p.Z).HasChoices() {
+			if original := c.shelf.originalOf(c.Resolver, slices.Collect(notation.ConstraintOf(p.Z).EachChoice())); original != "" {
 				c.Reportf(copied, primitive.Span, "the enum copies a shared list; expected %s", source.Quote("enum("+original+")"))
 			}
 		}
@@ -110,7 +111,7 @@ func (c *checker) uses(parameters []view.Parameter) {
 }
 
 func (c *checker) references(v *source.Value, inEnum bool) {
-	for p := range view.Placeholders(v.Text()) {
+	for p := range notation.Placeholders(v.Text()) {
 		if !p.IsList() {
 			continue
 		}
@@ -134,7 +135,7 @@ func (c *checker) reportUnused() {
 		if v.Kind == source.Unknown {
 			return
 		}
-		for p := range view.Placeholders(v.Text()) {
+		for p := range notation.Placeholders(v.Text()) {
 			c.used[stemOf(p.Type)] = true
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -67,16 +68,16 @@ func parameter(c *expect.Checker, p view.Parameter) expect.Object {
 func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum bool) {
 	const expected = "string(), number(), boolean(), array(), object() or enum(…)"
 	v := z.Get("primitive")
-	kind, choices := view.SplitPrimitive(v.Text())
+	kind, choices := notation.SplitPrimitive(v.Text())
 	switch {
-	case kind == "enum" && view.IsBlankList(choices):
+	case kind == "enum" && notation.IsBlankList(choices):
 		// FlowMCP's validator defines the key enum as another place for the values.
 		if list := z.Get("enum"); z.Lacks("enum") || list.Is(source.Array) && len(list.Items) == 0 {
 			reportEmptyEnum(c, v, z.Get("options"))
 		}
 		return kind, true
 	case kind != "":
-	case slices.ContainsFunc(slices.Collect(view.Placeholders(v.Text())), view.Placeholder.IsList) && !strings.HasPrefix(v.Str, "enum("):
+	case slices.ContainsFunc(slices.Collect(notation.Placeholders(v.Text())), notation.Placeholder.IsList) && !strings.HasPrefix(v.Str, "enum("):
 		// That is VAL047.
 	default:
 		if meant := primitiveMeant(v.Text()); meant != "" {
@@ -90,12 +91,12 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 
 // primitiveMeant mends a primitive's case, its blanks, a "z." before it, and missing parentheses.
 func primitiveMeant(text string) string {
-	name, argument, ok := view.SplitCall(strings.TrimPrefix(strings.TrimSpace(text), "z."))
+	name, argument, ok := notation.SplitCall(strings.TrimPrefix(strings.TrimSpace(text), "z."))
 	if !ok && strings.Contains(text, "(") {
 		return ""
 	}
 	meant := strings.ToLower(strings.TrimSpace(name)) + "(" + strings.TrimSpace(argument) + ")"
-	if kind, choices := view.SplitPrimitive(meant); kind == "" || kind == "enum" && (choices == "" || strings.ContainsAny(choices, `['"`)) {
+	if kind, choices := notation.SplitPrimitive(meant); kind == "" || kind == "enum" && (choices == "" || strings.ContainsAny(choices, `['"`)) {
 		return ""
 	}
 	return meant
@@ -104,7 +105,7 @@ func primitiveMeant(text string) string {
 func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 	var lists []*source.Value
 	for _, option := range options.Elements() {
-		if name, values, ok := view.SplitCall(option.Text()); ok && name == "values" && !view.IsBlankList(values) {
+		if name, values, ok := notation.SplitCall(option.Text()); ok && name == "values" && !notation.IsBlankList(values) {
 			lists = append(lists, option)
 		}
 	}
@@ -124,7 +125,7 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 }
 
 func checkOption(c *expect.Checker, kind string, option *source.Value) {
-	name, argument, ok := view.SplitCall(option.Str)
+	name, argument, ok := notation.SplitCall(option.Str)
 	switch {
 	case !ok && slices.Contains(optionNames, name):
 		c.Reportf(ignoredOption, option.Span, "option %s lacks a parenthesis; expected %s(…)", option, name)
@@ -134,11 +135,11 @@ func checkOption(c *expect.Checker, kind string, option *source.Value) {
 	case !fits(name, kind):
 		c.Reportf(unfitOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
 	case name != "regex":
-		if _, isNumber := view.ParseNumber(argument); !isNumber {
+		if _, isNumber := notation.ParseNumber(argument); !isNumber {
 			c.Reportf(ignoredOption, option.Span, "option %s has no number; expected one such as %s(1)", option, name)
 		}
 	}
-	if pattern, flags, slashed := view.SplitRegexLiteral(argument); ok && name == "regex" && slashed {
+	if pattern, flags, slashed := notation.SplitRegexLiteral(argument); ok && name == "regex" && slashed {
 		meant := ""
 		if flags == "" {
 			meant = "regex(" + pattern + ")"
@@ -164,8 +165,8 @@ func defaultValue(c *expect.Checker, p view.Parameter, kind string) {
 	}
 	// Of several, the last one counts.
 	for _, option := range slices.Backward(p.Z.Get("options").Elements()) {
-		if name, argument, ok := view.SplitCall(option.Text()); ok && name == "default" {
-			if expected := refusal(p.Constraint(), argument); expected != "" {
+		if name, argument, ok := notation.SplitCall(option.Text()); ok && name == "default" {
+			if expected := refusal(notation.ConstraintOf(p.Z), argument); expected != "" {
 				c.Reportf(badDefault, option.Span, "%s does not pass the parameter's own z; expected %s", option, expected)
 			}
 			return
@@ -174,7 +175,7 @@ func defaultValue(c *expect.Checker, p view.Parameter, kind string) {
 }
 
 // refusal says what a default should have been, and is empty if it passes.
-func refusal(z view.Constraint, value string) string {
+func refusal(z notation.Constraint, value string) string {
 	switch {
 	case z.HasChoices():
 		for choice := range z.EachChoice() {
@@ -186,7 +187,7 @@ func refusal(z view.Constraint, value string) string {
 	case z.Type == "boolean" && value != "true" && value != "false":
 		return "true or false"
 	case z.Type == "number":
-		if n, ok := view.ParseNumber(value); !ok {
+		if n, ok := notation.ParseNumber(value); !ok {
 			return "a number"
 		} else if n < z.Min || n > z.Max {
 			return "a number within its min and max"
@@ -200,7 +201,7 @@ func enumKey(c *expect.Checker, z expect.Object) {
 		inner, opened := strings.CutPrefix(item.Text(), "{{")
 		inner, closed := strings.CutSuffix(inner, "}}")
 		list, field, _ := strings.Cut(inner, ":")
-		if item.Known() && (!opened || !closed || !view.IsWord(list) || !view.IsWord(field)) {
+		if item.Known() && (!opened || !closed || !notation.IsWord(list) || !notation.IsWord(field)) {
 			c.Reportf(badEnumKey, item.Head(), "an item of enum is %s; expected a shared list's field, as {{list:field}}", item)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -55,16 +56,16 @@ func run(base *expect.Checker) {
 // placeholders reports the server parameters in a value that are not declared, and, with
 // bareToo, each {{NAME}} that is not one.
 func (c checker) placeholders(v *source.Value, bareToo bool) {
-	if !c.knowsDeclared || v.Text() == view.UserParam {
+	if !c.knowsDeclared || v.Text() == notation.UserParam {
 		return
 	}
-	for p := range view.Placeholders(v.Text()) {
+	for p := range notation.Placeholders(v.Text()) {
 		switch {
 		case c.declared[p.Name]:
 		case p.IsServerParam():
 			c.Reportf(undeclaredServerParam, c.Within(v, p.Start, p.End), "the server parameter %s is not in requiredServerParams%s",
 				source.Quote(p.Name), c.Hint(p.Name, maps.Keys(c.declared)))
-		case bareToo && p.Type == "" && view.IsWord(p.Name) && v.Str[p.Start:p.End] != view.UserParam:
+		case bareToo && p.Type == "" && notation.IsWord(p.Name) && v.Str[p.Start:p.End] != notation.UserParam:
 			c.Reportf(undeclaredName, c.Within(v, p.Start, p.End), "nothing fills %s; expected {{USER_PARAM}} or a name in requiredServerParams%s",
 				source.Quote(v.Str[p.Start:p.End]), c.Hint(p.Name, maps.Keys(c.declared)))
 		}
@@ -82,7 +83,7 @@ type slot struct {
 
 func (c checker) slotsIn(slots []slot, v *source.Value) []slot {
 	text := v.Text()
-	for p := range view.Placeholders(text) {
+	for p := range notation.Placeholders(text) {
 		if p.Type == "" {
 			slots = append(slots, slot{text[p.Start+2 : p.End-2], v, p.Start, p.End, c.knowsDeclared && !c.declared[p.Name]})
 		}
@@ -92,7 +93,7 @@ func (c checker) slotsIn(slots []slot, v *source.Value) []slot {
 			continue
 		}
 		end := i + 1
-		for end < len(text) && (view.IsAlphanumeric(text[end]) || text[end] == '_') {
+		for end < len(text) && (notation.IsAlphanumeric(text[end]) || text[end] == '_') {
 			end++
 		}
 		// Elsewhere a colon is common in real URLs, as in /v1/models:list.
@@ -163,7 +164,7 @@ func (c checker) reportOrphans(t *view.Tool, orphans []*source.Value) {
 func hasColonSlot(url, key string) bool {
 	for {
 		_, rest, found := strings.Cut(url, ":"+key)
-		if !found || rest == "" || !view.IsAlphanumeric(rest[0]) || strings.HasPrefix(rest[1:], ":") {
+		if !found || rest == "" || !notation.IsAlphanumeric(rest[0]) || strings.HasPrefix(rest[1:], ":") {
 			return found
 		}
 		url = rest

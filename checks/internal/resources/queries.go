@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -44,12 +45,12 @@ func parameter(c *expect.Checker, p view.Parameter) {
 		field := p.Entry.Get("position").Field("location")
 		c.Fixf(location, field.KeySpan, c.RemoveField("remove location", field), "a query's parameter has a location; expected none, as its order binds it")
 	}
-	for held := range view.Placeholders(p.Value.Text()) {
+	for held := range notation.Placeholders(p.Value.Text()) {
 		if held.IsServerParam() {
 			c.Reportf(serverParam, c.Within(p.Value, held.Start, held.End), "a query's parameter uses a server parameter; expected {{USER_PARAM}} or a fixed value")
 		}
 	}
-	if kind := p.Constraint().Type; kind == "array" || kind == "object" {
+	if kind := notation.ConstraintOf(p.Z).Type; kind == "array" || kind == "object" {
 		c.Wrong(notScalar, expect.Called("z", p.Z), "primitive", "string(), number(), boolean() or enum(…) for a query")
 	}
 }
@@ -57,7 +58,7 @@ func parameter(c *expect.Checker, p view.Parameter) {
 func isSelect(sql string) bool {
 	sql = strings.TrimSpace(sql)
 	end := 0
-	for end < len(sql) && (view.IsAlphanumeric(sql[end]) || sql[end] == '_') {
+	for end < len(sql) && (notation.IsAlphanumeric(sql[end]) || sql[end] == '_') {
 		end++
 	}
 	return strings.EqualFold(sql[:end], "SELECT") || strings.EqualFold(sql[:end], "WITH")

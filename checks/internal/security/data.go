@@ -2,7 +2,7 @@ package security
 
 import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -29,7 +29,7 @@ func (w dataWalker) field(field *source.Field, depth int) {
 		return
 	}
 	if field.Value.Kind == source.Unknown {
-		if what := view.Instance(w.File.File, field); what != "" {
+		if what := notation.Instance(w.File.File, field); what != "" {
 			w.Reportf(notJSON, field.Value.Span, "main holds %s; expected only what JSON can hold", what)
 		}
 	}
@@ -50,13 +50,13 @@ func (w dataWalker) value(v *source.Value, depth int) {
 		if len(v.Str) < len("{{tool:}}") {
 			return
 		}
-		for p := range view.Placeholders(v.Str) {
+		for p := range notation.Placeholders(v.Str) {
 			if p.IsForSkills() {
 				w.Reportf(skillPlaceholder, w.Within(v, p.Start, p.End), "%s is resolved only in the content of a skill or a prompt", source.Quote(v.Str[p.Start:p.End]))
 			}
 		}
 	default:
-		if what := view.NotJSON(v); what != "" {
+		if what := notation.NotJSON(v); what != "" {
 			w.Reportf(notJSON, v.Head(), "main holds %s; expected only what JSON can hold", what)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -138,7 +138,7 @@ func isHarmless(text string, name *source.Name) bool {
 
 func endsWithWord(text, word string) bool {
 	rest, ok := strings.CutSuffix(text, word)
-	return ok && (rest == "" || !view.IsAlphanumeric(rest[len(rest)-1]))
+	return ok && (rest == "" || !notation.IsAlphanumeric(rest[len(rest)-1]))
 }
 
 // constructor finds the Function constructor where it is taken from a function, and not by its name.

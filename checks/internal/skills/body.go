@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -40,7 +40,7 @@ func (b *body) check() {
 	b.require(tools, requires)
 	b.require(resources, requires)
 	b.prefill(tools)
-	for p := range view.Placeholders(b.content.Text()) {
+	for p := range notation.Placeholders(b.content.Text()) {
 		at := b.Within(b.content, p.Start, p.End)
 		// After a second colon comes the part to show, as in {{tool:getTides:parameters}}.
 		name, _, _ := strings.Cut(p.Name, ":")
@@ -127,7 +127,7 @@ func (b *body) prefill(tools *needs) {
 			}
 		}
 		for v := range item.Get("params").All() {
-			for p := range view.Placeholders(v.Text()) {
+			for p := range notation.Placeholders(v.Text()) {
 				if p.Type == "input" {
 					b.input(p.Name, b.Within(v, p.Start, p.End))
 				}

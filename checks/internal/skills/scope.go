@@ -9,7 +9,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
-	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -170,7 +170,7 @@ func (p *peers) add(name string, skill *source.Value) {
 }
 
 func hasSkillPlaceholder(content string) bool {
-	for p := range view.Placeholders(content) {
+	for p := range notation.Placeholders(content) {
 		if p.Type == "skill" {
 			return true
 		}

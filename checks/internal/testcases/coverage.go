@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -61,10 +62,10 @@ func coverage(c *expect.Checker, subject expect.Object, parameters []view.Parame
 	}
 	hasOptional, triesOptional := false, false
 	for _, p := range parameters {
-		if p.Key.Text() == "" || !strings.Contains(p.Value.Text(), view.UserParam) {
+		if p.Key.Text() == "" || !strings.Contains(p.Value.Text(), notation.UserParam) {
 			continue
 		}
-		z, u := p.Constraint(), byKey[p.Key.Str]
+		z, u := notation.ConstraintOf(p.Z), byKey[p.Key.Str]
 		hasOptional, triesOptional = hasOptional || z.Optional, triesOptional || z.Optional && u.count > 0
 		// Leaving an optional one out is a second case.
 		varies := u.varies || z.Optional && u.count > 0 && u.count < len(tests.Items)

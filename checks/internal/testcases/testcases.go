@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -37,7 +38,7 @@ func run(c *expect.Checker) {
 
 // input is a key that a test may have.
 type input struct {
-	view.Constraint
+	notation.Constraint
 	key     string
 	choices map[string]bool // of a long enum, once it is needed
 }
@@ -62,15 +63,15 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	for _, p := range t.Parameters {
 		key, value := p.Key.Text(), p.Value.Text()
 		_, repeated := in.byKey[key]
-		next := input{key: key, Constraint: view.Constraint{Optional: true}}
+		next := input{key: key, Constraint: notation.Constraint{Optional: true}}
 		switch {
 		case key == "":
 			in.complete = false
 			continue
 		case repeated:
 			continue
-		case strings.Contains(value, view.UserParam):
-			next.Constraint = p.Constraint()
+		case strings.Contains(value, notation.UserParam):
+			next.Constraint = notation.ConstraintOf(p.Z)
 		case value != "" && !mayMeanUser(c, value):
 			continue
 		}
@@ -85,7 +86,7 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 // is one fault, which another rule reports, and the tests that supply it are right.
 func mayMeanUser(c *expect.Checker, value string) bool {
 	const mostSearched = 64
-	for p := range view.Placeholders(value) {
+	for p := range notation.Placeholders(value) {
 		isServer := p.IsServerParam()
 		for _, declared := range c.ServerParams[:min(len(c.ServerParams), mostSearched)] {
 			isServer = isServer || declared.Str == p.Name
@@ -172,7 +173,7 @@ func (in *inputs) noteMissing(test expect.Object, missing int) {
 
 // plainData reports each value in a test's field that JSON cannot hold, and whether there is none.
 func plainData(c *expect.Checker, field *source.Field, rule *rules.Rule) bool {
-	if what := view.Instance(c.File.File, field); what != "" {
+	if what := notation.Instance(c.File.File, field); what != "" {
 		c.Reportf(rule, field.Value.Span, "the test holds %s; expected only what JSON can hold", what)
 		return false
 	}
@@ -180,7 +181,7 @@ func plainData(c *expect.Checker, field *source.Field, rule *rules.Rule) bool {
 }
 
 func plainValue(c *expect.Checker, v *source.Value, rule *rules.Rule) bool {
-	what := view.NotJSON(v)
+	what := notation.NotJSON(v)
 	if v.Kind == source.Undefined {
 		what = "undefined"
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -60,7 +61,7 @@ func path(c *expect.Checker, tool expect.Object) {
 	}
 	// Anything else, such as "?q=" or a whole URL, may be meant to follow the root as it is.
 	meant := ""
-	if view.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) {
+	if notation.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) {
 		meant = "/" + v.Str
 	}
 	c.Fixf(badPath, v.Span, c.Rewrite(v, meant), "path is %s; expected it to start with a slash", v)
@@ -77,7 +78,7 @@ func preload(c *expect.Checker, t *view.Tool) {
 	}
 	c.Optional(badPreloadDescription, o, "description", source.String)
 	isRequired := func(p view.Parameter) bool {
-		return strings.Contains(p.Value.Text(), view.UserParam) && !p.Constraint().Optional
+		return strings.Contains(p.Value.Text(), notation.UserParam) && !notation.ConstraintOf(p.Z).Optional
 	}
 	switch {
 	case enabled == nil || !enabled.Bool:

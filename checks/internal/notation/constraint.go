@@ -1,4 +1,6 @@
-package view
+// Package notation reads the small languages inside a schema: z constraints and placeholders. It
+// also tells which values JSON cannot hold.
+package notation
 
 import (
 	"iter"
@@ -38,12 +40,12 @@ func SplitPrimitive(text string) (kind, choices string) {
 	return "", ""
 }
 
-// Constraint reads the parameter's z.
-func (p Parameter) Constraint() Constraint {
-	options := p.Z.Get("options")
+// ConstraintOf reads the parameter's z.
+func ConstraintOf(z *source.Value) Constraint {
+	options := z.Get("options")
 	c := Constraint{Min: math.Inf(-1), Max: math.Inf(1)}
-	c.Type, c.Choices = SplitPrimitive(p.Z.Get("primitive").Text())
-	c.Optional = !p.Z.Lacks("options") && (!options.Is(source.Array) || options.Open)
+	c.Type, c.Choices = SplitPrimitive(z.Get("primitive").Text())
+	c.Optional = !z.Lacks("options") && (!options.Is(source.Array) || options.Open)
 	for _, option := range options.Elements() {
 		switch name, argument, ok := SplitCall(option.Text()); {
 		case !ok, name == "optional", name == "default":
