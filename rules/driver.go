@@ -64,8 +64,9 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
 		workers.Go(func() {
+			var scratch []Finding
 			for i := next.Add(1) - 1; i < int64(len(batches)); i = next.Add(1) - 1 {
-				r.batch(batches[i][0], batches[i][1])
+				r.batch(batches[i][0], batches[i][1], &scratch)
 			}
 		})
 	}
@@ -123,7 +124,7 @@ type outcome struct {
 }
 
 // batch parses neighbours before it checks any, as rules compare them, and then drops their trees.
-func (r *run) batch(from, to int) {
+func (r *run) batch(from, to int, scratch *[]Finding) {
 	const mostBytes = 2 << 20
 	for from < to {
 		var passes []*filePass
@@ -137,7 +138,7 @@ func (r *run) batch(from, to int) {
 			size += len(p.file.Text)
 		}
 		for _, p := range passes {
-			p.check()
+			p.check(scratch)
 		}
 		for _, release := range releases {
 			release()

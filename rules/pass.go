@@ -27,8 +27,10 @@ type filePass struct {
 	locators map[string]*Locator
 }
 
-func (p *filePass) check() {
+// check gathers findings in a scratch list, and keeps a copy of just the right size.
+func (p *filePass) check(scratch *[]Finding) {
 	f := p.file
+	p.findings = *scratch
 	if p.Settings != nil {
 		p.settings = p.Settings(f.Path)
 	}
@@ -57,6 +59,7 @@ func (p *filePass) check() {
 	Sort(p.findings)
 	// A constant that is used twice is judged twice, at one place.
 	p.findings = slices.CompactFunc(p.findings, func(a, b Finding) bool { return compare(&a, &b) == 0 })
+	*scratch, p.findings = p.findings[:0], append([]Finding(nil), p.findings...)
 	if p.Anchors {
 		setAnchors(f.File, p.findings)
 	}

@@ -17,6 +17,7 @@ type evaluator struct {
 	functions  map[*Value]ast.Node
 	depth      int
 	work       size
+	forgot     bool // code changes some object or array
 	inHandlers bool // evaluating what an exported function returns
 }
 

@@ -32,6 +32,12 @@ func (e *evaluator) program(p *ast.Program, changed []*binding) {
 	for _, b := range changed {
 		e.binding(b)
 	}
+	// Through an alias, a change can reach any constant.
+	for b := e.top.latest; b != nil && e.forgot; b = b.earlier {
+		if b.value != nil {
+			b.value.plain = false
+		}
+	}
 	e.inHandlers = true
 	for _, export := range e.file.Exports.Fields {
 		if e.work.nodes > 0 { // else nothing was built, and the file's own size is the bound
@@ -163,6 +169,7 @@ func (e *evaluator) binding(b *binding) *Value {
 
 func (e *evaluator) applyChanges(b *binding) {
 	for _, c := range b.changes {
+		e.forgot = e.forgot || b.value.Is(Object) || b.value.Is(Array)
 		forget(b.value, c.path, c.at)
 	}
 }

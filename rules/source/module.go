@@ -43,7 +43,7 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 	if fastPath {
 		for _, c := range reader.constants() {
 			b := m.declare(m.top, c.name, c.nameSpan, true)
-			b.value, b.declaration = c.value, c.value.Span
+			b.value, b.declaration, c.value.plain = c.value, c.value.Span, true
 			if c.exported {
 				m.export(c.name, c.nameSpan, c.value)
 			}

@@ -58,7 +58,7 @@ func TestWhatIsUnknown(t *testing.T) {
 				got = append(got, text[v.Span.Start:v.Span.End])
 			}
 		}
-		if len(got) != 1 || got[0] != want {
+		if len(got) != 1 || got[0] != want || mainOf(t, text).IsPlain() {
 			t.Errorf("%s: unknown %q, want %q", text, got, want)
 		}
 		requireSameBothWays(t, text)

@@ -40,6 +40,7 @@ type Value struct {
 	Bool bool
 	// Open marks an object or array that may hold more than is known, as after an unknown spread.
 	Open   bool
+	plain  bool
 	Span   Span
 	Str    string // a lone surrogate is kept, as WTF-8
 	Num    float64
@@ -69,6 +70,10 @@ func (v *Value) Is(kind Kind) bool { return v != nil && v.Kind == kind }
 
 // Known reports whether v is present and can be judged.
 func (v *Value) Known() bool { return v != nil && v.Kind != Unknown }
+
+// IsPlain is a shortcut for rules that search a whole export: if it is true, v holds only what
+// JSON can, and nothing unknown. False means only that one has to look.
+func (v *Value) IsPlain() bool { return v != nil && v.plain }
 
 // Field returns an object's property, or nil.
 func (v *Value) Field(key string) *Field {

@@ -61,7 +61,7 @@ func (c *checker) keyDomains() {
 		named := slices.ContainsFunc(hosts, func(host string) bool { return fits(key.Str, host) })
 		switch {
 		case slices.ContainsFunc(hosts, func(host string) bool { return isUnder(host, allowed) }):
-		case vendor != nil && !named && len(first(words(key.Str))) > 2:
+		case vendor != nil && !named && strings.IndexByte(key.Str+"_", '_') > 2: // two letters may stand for anything
 			foreignKey.Reportf(c.pass, key.Span, "%s is another vendor's key, and is sent to %s; expected a host under %s", key, source.Quote(hosts[0]), source.Quote(vendor[0]))
 		case !named, vendor != nil && !slices.ContainsFunc(hosts, func(host string) bool { return fits(key.Str, domainOf(host)) }):
 			strayKey.Reportf(c.pass, key.Span, "%s is sent to %s, which does not bear its name; expected a host of the key's owner", key, source.Quote(hosts[0]))

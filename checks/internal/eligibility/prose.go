@@ -145,18 +145,22 @@ func clauses(text string) iter.Seq2[int, string] {
 // words splits a name or a path segment, in any casing style, into lower-case words.
 func words(name string) []string {
 	var found []string
-	start, previous := -1, ' '
-	for i, r := range name + " " {
-		isLetter := unicode.IsLetter(r)
-		if start >= 0 && (!isLetter || unicode.IsUpper(r) && unicode.IsLower(previous)) {
-			found, start = append(found, strings.ToLower(name[start:i])), -1
-		}
-		if start < 0 && isLetter {
-			start = i
+	for word, rest := cutWord(name); word != ""; word, rest = cutWord(rest) {
+		found = append(found, word)
+	}
+	return found
+}
+
+func cutWord(name string) (word, rest string) {
+	name = strings.TrimLeftFunc(name, func(r rune) bool { return !unicode.IsLetter(r) })
+	previous := ' '
+	for i, r := range name {
+		if !unicode.IsLetter(r) || unicode.IsUpper(r) && unicode.IsLower(previous) {
+			return strings.ToLower(name[:i]), name[i:]
 		}
 		previous = r
 	}
-	return found
+	return strings.ToLower(name), ""
 }
 
 // wordList is a set of words.
@@ -172,9 +176,10 @@ func listOf(spaced string) wordList {
 
 func (l wordList) has(word string) bool { return l[word] }
 
-func first(words []string) string {
-	if len(words) == 0 {
-		return ""
+func (l wordList) hasWordOf(name string) bool {
+	word, rest := cutWord(name)
+	for word != "" && !l[word] {
+		word, rest = cutWord(rest)
 	}
-	return words[0]
+	return word != ""
 }

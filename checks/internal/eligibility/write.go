@@ -125,17 +125,18 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 			found = &signal{suspectedWrite, at, fmt.Sprintf(format, source.Quote(word))}
 		}
 	}
-	name := words(e.Name)
+	verb, _ := cutWord(e.Name)
+	namedAsRead := readWords.hasWordOf(e.Name)
 	firstWord, _, _ := strings.Cut(e.prose.text, " ")
 	opening := strings.TrimSuffix(strings.ToLower(firstWord), "s")
 	w := wording{
 		post:  e.method == "POST",
-		reads: slices.ContainsFunc(name, readWords.has) || readWords.has(opening),
+		reads: namedAsRead || readWords.has(opening),
 	}
 	w.reads = w.reads && !plainVerbs.has(opening) && !nounVerbs.has(opening)
 	// A name may start with "post" only to tell it from its GET twin.
-	if !strings.HasPrefix(e.Name, "/") && first(name) != "post" && w.isVerb(first(name)) {
-		suspect(e.NameSpan, "its name starts with %s", first(name))
+	if !strings.HasPrefix(e.Name, "/") && verb != "post" && w.isVerb(verb) {
+		suspect(e.NameSpan, "its name starts with %s", verb)
 	}
 	if e.Path != nil {
 		suspect(e.Path.Span, "its path has %s", w.verbInURL(e.Path.Text()))
@@ -148,7 +149,7 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 			suspect(s.Span, "its handler sends %s", w.verbInValue(s.Key, s.Text))
 		}
 	})
-	if w.post && !slices.ContainsFunc(name, readWords.has) && (plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening)) && !asksOnly().MatchString(e.prose.text) {
+	if w.post && !namedAsRead && (plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening)) && !asksOnly().MatchString(e.prose.text) {
 		suspect(e.prose.span(0, len(firstWord)), "it is a POST described as %s", opening)
 	}
 	// FlowMCP generates these flags from the method, so they tell only where they go against it.
@@ -178,7 +179,7 @@ func (w wording) verbInURL(url string) string {
 		}
 		stem, _, _ := strings.Cut(segment, ".")
 		// In a longer segment, such as add-ons, a verb needs the rest of the tool to agree.
-		if parts := words(stem); w.isVerb(first(parts)) && (len(parts) == 1 || !w.reads) && (stem == segment || !strings.Contains(path, "//"+segment)) {
+		if verb, rest := cutWord(stem); w.isVerb(verb) && (rest == "" || !w.reads) && (stem == segment || !strings.Contains(path, "//"+segment)) {
 			return segment
 		}
 	}
@@ -191,13 +192,13 @@ func (w wording) verbInURL(url string) string {
 }
 
 func (w wording) verbInValue(key, value string) string {
-	if len(value) > 40 || key == "method" && strings.EqualFold(value, "POST") {
+	if value == "" || len(value) > 40 || key == "method" && strings.EqualFold(value, "POST") {
 		return ""
 	}
 	isAction := actionKeys.has(strings.ToLower(key))
-	parts := words(value[strings.LastIndexByte(value, '.')+1:])
-	isVerb := plainVerbs.has(first(parts)) || nounVerbs.has(first(parts)) && !w.reads
-	if isVerb && (isAction || len(parts) == 1 && !w.reads) || isAction && w.isVerb(first(parts)) {
+	verb, rest := cutWord(value[strings.LastIndexByte(value, '.')+1:])
+	isVerb := plainVerbs.has(verb) || nounVerbs.has(verb) && !w.reads
+	if isVerb && (isAction || rest == "" && !w.reads) || isAction && w.isVerb(verb) {
 		return value
 	}
 	return ""

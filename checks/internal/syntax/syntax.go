@@ -89,7 +89,11 @@ func run(pass *analysis.Pass) (any, error) {
 func reportUnknowns(pass *analysis.Pass, file *rules.File) {
 	seen := map[source.Span]bool{}
 	for _, name := range []string{"main", "skill", "selection"} {
-		for v := range file.Exports.Get(name).All() {
+		export := file.Exports.Get(name)
+		if export.IsPlain() {
+			continue
+		}
+		for v := range export.All() {
 			if v.Kind == source.Unknown && !seen[v.Span] {
 				seen[v.Span] = true
 				line, _, _ := strings.Cut(file.Slice(v.Span), "\n")
