@@ -76,7 +76,7 @@ func (c *gradeConsole) conclude(o *run.Outcome, w state.Workspace) {
 		return
 	}
 	if open := o.In(run.Emitted); len(open) > 0 {
-		c.say("Open requests. Answer each in its .answer.json, then run this with --consume %s:", filepath.Dir(open[0].File))
+		c.say("Open requests. Answer each in its .answer.json, then run this with --consume %s:", state.ShellWords(filepath.ToSlash(filepath.Dir(open[0].File))))
 		for _, step := range open {
 			c.say("  %s", filepath.ToSlash(step.File))
 		}
@@ -89,6 +89,9 @@ func (c *gradeConsole) conclude(o *run.Outcome, w state.Workspace) {
 func headline(o *run.Outcome) string {
 	s := o.Selection
 	size := fmt.Sprintf("%s from %s", report.Count(len(s.Lock.Members), "member"), report.Count(s.Lock.Namespaces(), "namespace"))
+	if len(s.Lock.Members) != len(s.Members) || s.Lock.Namespaces() != s.Rollup.Summary.Namespaces {
+		size += fmt.Sprintf(" in the lock; %d from %d today", len(s.Members), s.Rollup.Summary.Namespaces)
+	}
 	switch {
 	case o.Stop == run.GateClosed:
 		return fmt.Sprintf("%s: not graded, as the gate is closed (%s)", s.ID, size)
@@ -109,10 +112,7 @@ func stepRow(step *run.Step) []string {
 		if step.State == run.Stored {
 			node, note = grading.Node{Status: step.Entry.Status, Grade: step.Entry.Grade, NormalizedScore: step.Entry.NormalizedScore}, "new"
 		}
-		note = fmt.Sprintf("%.2f, %s", node.NormalizedScore, note)
-		if record := step.Entry.Record; record != nil {
-			note += fmt.Sprintf(", iteration %d of %d", record.Iteration, grading.MaxIteration)
-		}
+		note = fmt.Sprintf("%.2f, %s, iteration %d of %d", node.NormalizedScore, note, step.Entry.Record.Iteration, grading.MaxIteration)
 		return []string{step.Name(), stateOf(node), note}
 	case run.Due:
 		return []string{step.Name(), stateOf(step.Node), "would be asked"}

@@ -8,6 +8,8 @@ import (
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flowvet/flowvet/internal/grading"
 )
 
 // maxReplyDepth leaves a stored entry, which wraps a reply's evidence, well within what `check` reads.
@@ -39,7 +41,7 @@ func extractJSON(text []byte) ([]byte, *Failure) {
 	case isCutOff(err) && text[0] == '{':
 		return nil, fail(Truncated, "its JSON is cut off after %d bytes; if a model wrote it, raise the token limit", len(text))
 	default:
-		return nil, fail(Invalid, "the reply is not one JSON object (%v); it starts %s", err, excerpt(string(text)))
+		return nil, fail(Invalid, "the reply is not one JSON object (%v); it starts %s", grading.DescribeDecodeError(err), excerpt(string(text)))
 	}
 }
 

@@ -131,7 +131,7 @@ func EncodeJSON(value any) ([]byte, error) {
 func ParseEntry(data []byte) (*Entry, error) {
 	var stored *storedEntry
 	if err := DecodeJSON(data, &stored); err != nil {
-		return nil, describeDecodeError(err)
+		return nil, DescribeDecodeError(err)
 	}
 	if stored == nil {
 		return nil, errors.New("not a JSON object")
@@ -152,8 +152,8 @@ func ParseEntry(data []byte) (*Entry, error) {
 	return &entry, nil
 }
 
-// describeDecodeError words a decoding error without Go's type names.
-func describeDecodeError(err error) error {
+// DescribeDecodeError words a decoding error without Go's type names.
+func DescribeDecodeError(err error) error {
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
 		if semantic.JSONPointer == "" {
 			return errors.New("not a JSON object")

@@ -60,7 +60,7 @@ func Freeze(selectionID string, definition Snapshot, members []Member, now time.
 func ParseLock(data []byte) (*Lock, error) {
 	var lock Lock
 	if err := DecodeJSON(data, &lock); err != nil {
-		return nil, describeDecodeError(err)
+		return nil, DescribeDecodeError(err)
 	}
 	return &lock, nil
 }

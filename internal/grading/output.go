@@ -17,19 +17,6 @@ const StampLayout = "2006-01-02T15-04-05Z"
 // Stamp writes t as an island's timestamp. Stamps sort by time.
 func Stamp(t time.Time) string { return t.UTC().Format(StampLayout) }
 
-// BasePersonas lists the specification's four base personas.
-func BasePersonas() []string {
-	return []string{"ai-engineer", "decision-maker", "hackathon-builder", "schema-maintainer"}
-}
-
-// Persona is the viewpoint of a grading.
-type Persona struct {
-	Base string `json:"basePersonaId"`
-	Lens string `json:"lensId"`
-}
-
-func (p Persona) String() string { return p.Base + "--" + p.Lens }
-
 // Answer is the reply to one question.
 type Answer struct {
 	QuestionID string `json:"questionId"`

@@ -31,7 +31,7 @@ type Index struct {
 func ParseIndex(data []byte) (Index, error) {
 	fields, err := parseObject(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
 	if err != nil {
-		return Index{}, err
+		return Index{}, grading.DescribeDecodeError(err)
 	}
 	var version float64
 	if grading.DecodeJSON(fields.get("indexVersion"), &version) == nil && version > indexVersion {

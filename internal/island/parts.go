@@ -29,10 +29,9 @@ func blocked(reason, detail string) grading.Standing {
 	return grading.Standing{Node: grading.Node{Status: grading.Blocked, Reason: reason, Detail: detail}}
 }
 
-func (s *Selection) readAbout(r *catalog.Resolver, dir string) {
+func (s *Selection) readAbout(r *catalog.Resolver, path string, found bool) {
 	s.About.Area = grading.AboutSelection
-	path, ok := selection.AboutPath(r, dir)
-	if !ok {
+	if !found {
 		s.About.Standing = blocked(grading.ReasonNoAbout, "")
 		s.Stops = []grading.CascadeStop{{Kind: grading.StopNoAbout, Detail: "the selection has no About"}}
 		return

@@ -45,9 +45,19 @@ type Part struct {
 	Path    string // its source, or "" if that is missing
 	Hash    string // the source's hash8
 	Digest  string // of what the Area judges today
-	// Standing.Stored is the entry that decides the node. It need not be graded again if
-	// Standing.Status.HasGrade().
+	// Standing.Stored is the entry that decides the node.
 	grading.Standing
+}
+
+// Undigested reports whether the part has its grade from another tool's entry, which does not say what it judged.
+func (p Part) Undigested() bool {
+	return p.Status.HasGrade() && (p.Stored.Entry.Record == nil || p.Stored.Entry.Record.Digest == "")
+}
+
+// GradedFor reports whether the part's grade is known to be of today's inputs, and was given under
+// the threshold of this many namespaces. If so, it need not be asked about again.
+func (p Part) GradedFor(namespaces int) bool {
+	return p.Status.HasGrade() && !p.Undigested() && grading.Threshold(p.Stored.Entry.Record.Namespaces) == grading.Threshold(namespaces)
 }
 
 // Parts lists the About, the skills and the aggregate.
@@ -79,8 +89,9 @@ func definitionIn(r *catalog.Resolver, root, id string) (string, bool) {
 // Selection reads a selection from the island's newest snapshots.
 func (v View) Selection(id string) (*Selection, error) { return v.read(v.Root, id, false) }
 
-// Draft reads a selection from the catalog's files, as it would stand after an import.
-func (v View) Draft(id string) (*Selection, error) { return v.read(v.Catalog, id, false) }
+// Draft reads a selection from the files under root, as it would stand after an import. That need
+// not be the catalog that holds its members.
+func (v View) Draft(root, id string) (*Selection, error) { return v.read(root, id, false) }
 
 // Recorded is [View.Selection] for a caller without the catalog or the checks at hand. What only
 // those could tell about a member, it takes from the index, unless there has been an import since.
@@ -108,7 +119,11 @@ func (v View) read(root, id string, recall bool) (*Selection, error) {
 	if err := s.readMembers(v, file.Document, seen); err != nil {
 		return nil, err
 	}
-	s.readAbout(v.Resolver, SelectionDir(root, id))
+	about, ok := selection.AboutPath(v.Resolver, SelectionDir(root, id))
+	if !ok && HasSelection(v.Resolver, v.Root, id) {
+		about, ok = selection.AboutPath(v.Resolver, SelectionDir(v.Root, id)) // an import removes none
+	}
+	s.readAbout(v.Resolver, about, ok)
 	s.readSkills(v.Resolver, SelectionDir(root, id), file.Document)
 	s.derive(v)
 	s.SetLock(s.Lock)

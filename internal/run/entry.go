@@ -74,7 +74,11 @@ func graderOf(identity evaluator.Identity, model string) grading.Grader {
 // decided gives the answers that take no judgment.
 func decided(area grading.Area, lock *grading.Lock, stops []grading.CascadeStop) []grading.Answer {
 	if area == grading.AboutSelection {
-		return []grading.Answer{{QuestionID: grading.QuestionAboutExists, Score: grading.Pass, Reasoning: "The selection has an About."}}
+		exists := grading.Answer{QuestionID: grading.QuestionAboutExists, Score: grading.Pass, Reasoning: "The selection has an About with its seven sections."}
+		if len(stops) > 0 {
+			exists.Score, exists.Reasoning = grading.Fail, "The selection has no valid About: "+stops[0].Detail+"."
+		}
+		return []grading.Answer{exists}
 	} else if area != grading.SelectionAggregate {
 		return nil
 	}

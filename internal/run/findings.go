@@ -23,7 +23,7 @@ import (
 func (o *Outcome) Findings(w state.Workspace, anchors bool) (*lint.Result, error) {
 	paths := pathsOf(o.Selection)
 	if view := (island.View{Resolver: catalog.NewResolver(nil), Root: w.Island, Catalog: w.Catalog}); island.HasSelection(view.Resolver, w.Catalog, o.Selection.ID) {
-		if draft, err := view.Draft(o.Selection.ID); err == nil { // a definition that is being edited leaves the snapshots
+		if draft, err := view.Draft(w.Catalog, o.Selection.ID); err == nil { // a definition that is being edited leaves the snapshots
 			maps.Copy(paths, pathsOf(draft))
 		}
 	}

@@ -94,15 +94,9 @@ func plan(s *island.Selection, persona *grading.Persona, forced func(*Step) bool
 		// A node that is blocked by an entry, such as an unreadable one, is mended by a newer entry.
 		case step.Status == grading.Blocked && step.Ref == "", step.Status == grading.Rejected && !forced(step):
 			step.State = Blocked
-		case step.Status.HasGrade() && !forced(step) && sameTerms(entry, persona, s.Lock):
+		case step.GradedFor(s.Lock.Namespaces()) && !forced(step) && (persona == nil || entry.Persona == *persona):
 			step.State, step.Entry = Current, entry
 		}
 	}
 	return steps
-}
-
-// sameTerms reports whether an entry was made for the persona, if one was asked for, and under the lock's threshold.
-func sameTerms(entry *grading.Entry, persona *grading.Persona, lock *grading.Lock) bool {
-	return (persona == nil || entry.Persona == *persona) &&
-		(entry.Record == nil || grading.Threshold(entry.Record.Namespaces) == grading.Threshold(lock.Namespaces()))
 }

@@ -107,7 +107,7 @@ func (o *Outcome) hints() []Remark {
 	var remarks []Remark
 	for _, priority := range []string{"high", "medium", "low"} {
 		for _, step := range o.Steps {
-			if step.Entry == nil || step.Entry.Record == nil {
+			if step.Entry == nil {
 				continue
 			}
 			for _, hint := range step.Entry.Record.ImprovementHints {

@@ -85,7 +85,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	}
 	var chosen *grading.Persona
 	if o.Persona != "" {
-		persona, err := parsePersona(o.Persona)
+		persona, err := grading.ParsePersona(o.Persona)
 		if err != nil {
 			return nil, fmt.Errorf("--persona: %w", err)
 		}
@@ -109,7 +109,9 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.forces(step) })
 	r := &runner{Options: o, outcome: outcome, start: s, round: round}
 	if due := outcome.In(Due); len(due) > 0 {
-		if r.persona, err = personaFor(s, chosen); err != nil {
+		if chosen != nil {
+			r.persona = *chosen
+		} else if r.persona, err = s.Persona(); err != nil {
 			return nil, err
 		}
 		r.material = readMaterial(o.Workspace.View().Resolver, s)

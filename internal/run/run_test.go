@@ -450,3 +450,78 @@ func TestFilesAndACommandStoreTheSameEntries(t *testing.T) {
 		t.Error(diff)
 	}
 }
+
+func TestAnotherToolsEntryIsAskedAgain(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, 3)
+	testenv.Write(t, b.stored("_gradings"), map[string]string{
+		"selection-aggregate--2026-06-02T00-00-00Z.json": `{"gradingMode": "full", "gradingTier": "group-bound", "aggregateGrade": "A"}`,
+	})
+	statuses, err := b.Workspace.Status("coast", state.Terminal{Path: filepath.ToSlash})
+	if err != nil || statuses[0].Grade != grading.A || len(statuses[0].Warnings) != 1 {
+		t.Fatalf("%+v, error %v", statuses, err)
+	}
+	if got := b.grade().Selection.Rollup.Grade; got != grading.C {
+		t.Errorf("grade %s, want C", got)
+	}
+	b.wantAsked(everything...)
+}
+
+func TestAnInvalidAboutCannotScoreA(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, 5)
+	b.edit(aboutFile, "## Aging Rule", "## Upkeep")
+	if entry := b.grade().Steps[0].Entry; entry.Grade != grading.B || entry.Gradings[0].Score != grading.Fail {
+		t.Errorf("grade %s with %+v", entry.Grade, entry.Gradings[0])
+	}
+}
+
+func TestADryRunForetellsTheRun(t *testing.T) {
+	t.Parallel()
+	for name, change := range map[string]func(*bench){
+		"the About is gone from the catalog": func(b *bench) {
+			if err := os.Remove(filepath.Join(b.Folder, aboutFile)); err != nil {
+				b.Fatal(err)
+			}
+		},
+		"an edited member is in another catalog": func(b *bench) {
+			b.edit("../../providers/buoynet/waves.mjs", "/nearest", "/closest")
+			if err := os.Rename(filepath.Dir(b.Folder), filepath.Join(b.root, "selections")); err != nil {
+				b.Fatal(err)
+			}
+			b.Folder = filepath.Join(b.root, "selections", "coast")
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			b := newBench(t, 5)
+			change(b)
+			b.DryRun = true
+			dry := b.grade()
+			b.DryRun = false
+			if wet := b.grade(); dry.Stop != wet.Stop || len(dry.In(Due)) != len(wet.In(Stored)) {
+				t.Errorf("foretold stop %d and %d requests; got stop %d and %d", dry.Stop, len(dry.In(Due)), wet.Stop, len(wet.In(Stored)))
+			}
+		})
+	}
+}
+
+// meddler calls its function before each request.
+type meddler struct {
+	silent
+	meddle func()
+}
+
+func (m meddler) Asking(*Step) { m.meddle() }
+
+func TestAnswersSurviveAnIndexThatBreaksMeanwhile(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, 5)
+	b.Observer = meddler{meddle: func() { testenv.Write(t, b.stored(), map[string]string{"index.json": "{"}) }}
+	outcome, err := Grade(t.Context(), b.Options)
+	if err == nil || !strings.Contains(err.Error(), "the gradings are stored") || !strings.Contains(err.Error(), "not valid JSON at byte") {
+		t.Errorf("error %v", err)
+	}
+	if stored := len(outcome.In(Stored)); stored != len(everything) {
+		t.Errorf("%d steps count as stored", stored)
+	}
+}

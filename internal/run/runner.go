@@ -1,8 +1,10 @@
 package run
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
@@ -18,6 +20,7 @@ type runner struct {
 	persona  grading.Persona
 	material material
 	round    *round
+	indexErr error // of the last rebuild
 
 	reported, graded int // how many steps the observer has been told of, and how many of those have a grade
 }
@@ -48,7 +51,7 @@ func (r *runner) run(ctx context.Context) error {
 		}
 		r.report(running == 0)
 		if running == 0 {
-			return ctx.Err()
+			return cmp.Or(ctx.Err(), r.indexErr)
 		}
 		r.settle(<-replies)
 		running--
@@ -99,10 +102,15 @@ func (r *runner) store(step *Step, judgment evaluator.Judgment) error {
 		return err
 	}
 	path, rebuilt, err := r.Workspace.Store(entry)
-	if err != nil {
+	switch {
+	case path == "":
 		return err
+	case err != nil:
+		r.indexErr = fmt.Errorf("the gradings are stored, but the index was not rebuilt: %w", err)
+	default:
+		r.outcome.Selection, r.indexErr = rebuilt.Selection, nil
 	}
-	step.State, step.Entry, step.File, r.outcome.Selection = Stored, entry, path, rebuilt.Selection
+	step.State, step.Entry, step.File = Stored, entry, path
 	if err := r.round.close(step); err != nil {
 		r.Observer.Warn(err.Error())
 	}

@@ -80,6 +80,21 @@ func (w Workspace) Import(dir string) (*Imported, error) {
 	return imported, nil
 }
 
+// Preview gives the selection as [Workspace.Import] of its folder would leave it, or the error that
+// would refuse it. It writes nothing.
+func (w Workspace) Preview(id, dir string) (*island.Selection, error) {
+	view := w.View()
+	root := view.Resolver.Locate(filepath.Join(dir, definitionFile)).Root
+	view.Catalog = cmp.Or(w.Catalog, root)
+	if err := w.refuse(view.Resolver, id, dir); err != nil {
+		return nil, err
+	}
+	if _, _, err := w.sources(view.Resolver, id, dir); err != nil {
+		return nil, err
+	}
+	return view.Draft(root, id)
+}
+
 // refuse returns a *RefusedError if the definition or a skill has errors.
 func (w Workspace) refuse(r *catalog.Resolver, id, dir string) error {
 	paths := []string{filepath.Join(dir, definitionFile)}

@@ -61,6 +61,9 @@ func findIsland(r *catalog.Resolver, where Where) string {
 	if own := flowMCPIsland(r, where.Home); own != "" && isDir(own) {
 		return own
 	}
+	if around := upward(where.Dir, r.IsRoot); around != "" && isIsland(r, around) {
+		return around
+	}
 	// A new island goes beside providers/ and selections/, never into them.
 	return filepath.Join(cmp.Or(rootAround(r, where.Dir), where.Dir), defaultIsland)
 }

@@ -7,7 +7,6 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -46,13 +45,12 @@ type Created struct {
 // New scaffolds a selection in the catalog. It passes check without an error, and overwrites nothing.
 func (w Workspace) New(s Scaffold) (*Created, error) {
 	r := catalog.NewResolver(nil)
-	base, lens, _ := strings.Cut(s.Persona, "--")
 	if !isSlug(s.ID) {
 		return nil, fmt.Errorf("%q cannot be a selection id: expected lower-case letters, digits and hyphens", s.ID)
 	}
-	if !slices.Contains(grading.BasePersonas(), base) || !isSlug(lens) {
-		return nil, fmt.Errorf("the persona %q is not BASE--LENS; the lens has lower-case letters, digits and hyphens, and the base is one of %s",
-			s.Persona, strings.Join(grading.BasePersonas(), ", "))
+	persona, err := grading.ParsePersona(s.Persona)
+	if err != nil {
+		return nil, fmt.Errorf("--persona: %w", err)
 	}
 	if err := checkApart(r, w.Island, w.Catalog); err != nil {
 		return nil, err
@@ -67,7 +65,7 @@ func (w Workspace) New(s Scaffold) (*Created, error) {
 		return nil, err
 	}
 	title := strings.ToUpper(s.ID[:1]) + strings.ReplaceAll(s.ID[1:], "-", " ")
-	fill := strings.NewReplacer("{{id}}", s.ID, "{{title}}", title, "{{base}}", base, "{{lens}}", lens, "{{members}}", members)
+	fill := strings.NewReplacer("{{id}}", s.ID, "{{title}}", title, "{{base}}", persona.Base, "{{lens}}", persona.Lens, "{{members}}", members)
 	if taken, _ := os.ReadDir(created.Dir); len(taken) > 0 {
 		return nil, fmt.Errorf("%s exists already, and was left as it is", created.Dir)
 	}

@@ -78,7 +78,7 @@ func (p *planner) member(m island.Member) {
 		p.add("repeat the tests of "+m.ID, append([]string{"flowmcp", "grading", "deterministic", namespace + "/" + schema}, inIsland...)...)
 	default:
 		why := "grade the namespace " + namespace + " with FlowMCP's CLI"
-		if m.Status == grading.Graded || m.Status == grading.Rejected {
+		if m.Status == grading.Rejected || m.Status == grading.Graded && m.Grade.Status() != grading.Stable {
 			why = "improve " + m.ID + ", and grade it in full again"
 		}
 		p.add(why, append([]string{"flowmcp", "grading", "non-deterministic", "providers/" + namespace, "--emit-prompts"}, inIsland...)...)
@@ -94,11 +94,18 @@ func (p *planner) grading() {
 	for _, area := range p.status.Areas {
 		hints += area.OpenHints
 	}
+	due := func(part island.Part) bool {
+		return part.Status == grading.Pending || part.Status.HasGrade() && !part.GradedFor(p.status.Summary.Namespaces)
+	}
 	switch {
-	case slices.ContainsFunc(p.status.Areas, func(a AreaStatus) bool { return a.Status == grading.Pending }):
-		p.flowvet("grade the pending Areas; --evaluator COMMAND and --emit DIR are the other ways", "grade", s.ID, "--harness", "claude-code")
+	case slices.ContainsFunc(s.Parts(), due):
+		why, flags := "grade the pending Areas; --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
+		if _, err := s.Persona(); err != nil {
+			why, flags = why+"; personaIds gives no persona, so name one", append(flags, "--persona", "BASE--LENS")
+		}
+		p.flowvet(why, "grade", s.ID, flags...)
 	case hints > 0:
-		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog, and grade again")
+		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog (grade --dry-run lists them), and grade again")
 	case p.status.Status != grading.RollupOperational && len(p.steps) == 0:
 		p.add("improve the Areas that are not stable, and grade again")
 	}

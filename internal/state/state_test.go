@@ -133,6 +133,7 @@ func TestLocate(t *testing.T) {
 	top := testenv.Write(t, t.TempDir(), map[string]string{
 		"plain/selections/a/selection.json": "{}", "near/grading-data/x": "", "near/deep/catalog/providers/a/b.mjs": "",
 		"set/.flowvet.yml": "catalog: ../plain\ngrading-data: ../elsewhere\n", "bare/x": "",
+		"lone/selections/a/selection/a--2026-06-01T08-00-00Z--00000000.json": "{}",
 		"home/.flowmcp/grading/x": "", "moved/.flowmcp/config.json": `{"gradingDataDir": "mine"}`, "moved/.flowmcp/mine/x": "",
 	})
 	at := func(path string) string {
@@ -150,6 +151,8 @@ func TestLocate(t *testing.T) {
 		{"plain", "", "", "moved", "moved/.flowmcp/mine", "plain"},
 		{"plain/selections/a", "", "", "bare", "plain/grading-data", "plain"},
 		{"bare", "", "", "", "bare/grading-data", ""},
+		{"lone", "", "", "", "lone", ""},
+		{"lone/selections/a", "", "", "", "lone", ""},
 	} {
 		w, err := Locate(Where{Dir: at(tt.dir), Given: at(tt.given), Island: at(tt.flag), Home: at(tt.home)}, checks.All())
 		if err != nil || w.Island != at(tt.island) || w.Catalog != at(tt.catalog) {

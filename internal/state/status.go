@@ -100,7 +100,7 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 	s, err := view.Selection(id)
 	imported := !errors.Is(err, island.ErrUnknownSelection)
 	if !imported {
-		s, err = view.Draft(id)
+		s, err = view.Draft(w.Catalog, id)
 	}
 	if err != nil {
 		return Status{}, err
@@ -113,6 +113,11 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 		Status: rollup.Status, Grade: rollup.Grade, Summary: rollup.Summary, Blockers: rollup.Blockers,
 		HighestReachable: grading.HighestReachable(rollup.Summary.Namespaces, s.Stops),
 		Areas:            areaStatuses(s), Warnings: Warnings(s),
+	}
+	for _, part := range s.Parts() {
+		if part.Undigested() {
+			status.Warnings = append(status.Warnings, part.Ref+" is another tool's entry and does not say what it judged, so its grade may be out of date")
+		}
 	}
 	for _, m := range s.Members {
 		member := MemberStatus{SchemaID: m.ID, Node: m.Node}

@@ -1,4 +1,4 @@
-package run
+package island
 
 import (
 	"fmt"
@@ -7,37 +7,18 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// longestLens leaves room in an entry's file name.
-const longestLens = 64
-
-// parsePersona reads BASE--LENS. The lens goes into file names and prompts, so it must be a plain slug.
-func parsePersona(text string) (grading.Persona, error) {
-	base, lens, _ := strings.Cut(text, "--")
-	switch {
-	case !slices.Contains(grading.BasePersonas(), base):
-		return grading.Persona{}, fmt.Errorf("%s is not BASE--LENS, where BASE is one of %s", source.Quote(text), strings.Join(grading.BasePersonas(), ", "))
-	case len(lens) > longestLens || !regexp.MustCompile(`^[a-zA-Z0-9_]+(-[a-zA-Z0-9_]+)*$`).MatchString(lens):
-		return grading.Persona{}, fmt.Errorf("%s needs a lens of letters, digits and single hyphens, as in %s--harbour-master", source.Quote(text), base)
-	}
-	return grading.Persona{Base: base, Lens: lens}, nil
-}
-
-// personaFor is the chosen persona, else the selection's first if its form or the About says what its base is.
-func personaFor(s *island.Selection, chosen *grading.Persona) (grading.Persona, error) {
-	if chosen != nil {
-		return *chosen, nil
-	}
+// Persona is the first of personaIds, if its form or the About says what its base is.
+func (s *Selection) Persona() (grading.Persona, error) {
 	first := ""
 	if len(s.Inputs.PersonaIDs) > 0 {
 		first = s.Inputs.PersonaIDs[0]
 	}
 	for _, text := range []string{first, baseOf(first, s.Inputs.About) + "--" + first} {
-		if persona, err := parsePersona(text); err == nil {
+		if persona, err := grading.ParsePersona(text); err == nil {
 			return persona, nil
 		}
 	}
