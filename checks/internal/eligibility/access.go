@@ -7,10 +7,14 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
+const credential = `(authenticat\w+|auth|api.?key|key|credentials?|token)\b`
+
 var freePhrases = []phrase{{
 	rule: suspectedMixed, cue: cueFree, meaning: "says that this tool is free, but its schema sends a key; expected free and keyed tools in separate files",
-	pattern: lazy(`\b(works|available|callable|usable|accessible) without (an? |any )?(authenticat\w+|auth\b|api.?key|key\b|credentials?|token\b)|` +
-		`\bno (authentication|auth|api.?key|key|credentials?) (is |are )?(required|needed)|\b(does not|doesn['’]t) (require|need) (an? |any )?(authentication|api.?key|key\b)|\b(requires|needs) no (authentication|api.?key|key\b)`),
+	pattern: lazy(`\b(works|available|callable|usable|accessible|be (called|used)) (anonymously|without (an? |any )?` + credential + `)|` +
+		`\bno ` + credential + ` (is |are )?(required|needed|necessary)|\b(does not|doesn['’]t) (require|need) (an? |any )?` + credential + `|\b(requires|needs) no ` + credential +
+		`|\b(authentication|api.?key) (is )?not (required|needed)|\bapi.key (is )?optional`),
+	unless: lazy(`\btoken (address|id|symbol|list|contract|approval|balance)|\b(first|next) page`),
 }}
 
 func (c *checker) mixedAccess() {
@@ -43,16 +47,18 @@ func sharesHelper(hook *reach, others []*reach) bool {
 }
 
 var (
-	tenantSegments  = listOf("me billing api-keys api_keys apikeys webhooks tenants workspaces my-account myaccount")
-	accountSegments = listOf("settings usage keys invoices subscription plan quota credits profile members users")
+	tenantSegments  = listOf("me billing api-keys api_keys apikeys webhooks tenant tenants workspaces my-account myaccount payment-methods payment_methods scim")
+	accountSegments = listOf("settings usage keys invoices subscription plan quota credits profile members users balance billing")
 )
 
 const expectedGeneral = "; expected an endpoint that is the same for every caller"
 
 var tenantPhrases = []phrase{{
 	rule: suspectedAdmin, cue: cueTenant, meaning: "suggests that the tool administers one customer's account" + expectedGeneral,
-	pattern: lazy(`\byour (own )?(account|organi[sz]ation|team|workspace|tenant|subscription)\b|\bthe (currently )?authenticated (user|account|organi[sz]ation)\b`),
-	unless:  lazy(`\b(key|token) (\w+ )?(from|in) your|counts? (against|towards?)|depend(s|ing) on your|charged|billed`),
+	pattern: lazy(`\b(your (own )?|the caller['’]s )(account|organi[sz]ation|team|workspace|tenant|subscription)\b|` +
+		`\bthe (currently )?(authenticated|logged.in|signed.in) (user|account|organi[sz]ation)\b|\bthe current (user|tenant|workspace)\b|\b(of|for) your (api.?key|project)\b|^\W*(lists? |gets? |returns? )?your (invoices|orders|webhooks|api keys|usage)\b|` +
+		`\b(account|organi[sz]ation|team|workspace|tenant) (that )?(the|this|your) (api )?(key|token) belongs to`),
+	unless: lazy(`\b(key|token) (\w+ )?(from|in|for) your|counts? (against|towards?)|depend(s|ing) on your|charged|billed|\bof (choice|interest)\b|current user\S* (location|position)`),
 }}
 
 var aboutAreas = lazy(`administrative|boundar`)
@@ -61,11 +67,16 @@ func (c *checker) administration(e *endpoint) *signal {
 	if e.access != keyed {
 		return nil
 	}
-	path, _, _ := strings.Cut(strings.ToLower(e.Path.Text()), "?")
+	if e.Path == nil {
+		return e.prose.find(tenantPhrases)
+	}
+	_, hostAndPath, _ := strings.Cut(c.Main.Get("root").Text(), "://")
+	_, prefix, _ := strings.Cut(hostAndPath, "/")
+	path, _, _ := strings.Cut(strings.ToLower(prefix+e.Path.Text()), "?")
 	leading, previous := true, ""
 	for segment := range strings.SplitSeq(path, "/") {
 		isAdmin := leading && segment == "admin" && !aboutAreas().MatchString(e.prose.text)
-		if isAdmin || tenantSegments.has(segment) || previous == "account" && accountSegments.has(segment) {
+		if isAdmin || tenantSegments.has(segment) || leading && segment == "my" || previous == "account" && accountSegments.has(segment) {
 			return &signal{suspectedAdmin, e.Path.Span, "the path segment " + source.Quote(segment) + " suggests that tool " + source.Quote(e.Name) + " administers one customer's account" + expectedGeneral}
 		}
 		leading, previous = leading && (segment == "" || segment == "api" || isVersion(segment)), segment
@@ -78,18 +89,21 @@ func isVersion(segment string) bool {
 }
 
 const (
-	paidTier   = `(paid|pro|premium|enterprise|business|commercial)`
+	paidTier   = `(paid|paying|pro|premium|enterprise|business|commercial)`
 	tierNoun   = `(plan|tier|subscription|account|licen[cs]e|api.?key|key|customer|subscriber|user|contract)s?`
 	noFreeTier = "suggests that there is no free tier; expected at least a partial one"
 )
 
 var paidPhrases = []phrase{{
 	rule: suspectedPaid, cue: cuePaid, meaning: noFreeTier,
-	pattern: lazy(`\bno free (tier|plan|access)|\b(requires?|needs?) (an? )?(active )?(paid\b( [\w-]+)?|` + paidTier + ` (or \w+ )?` + tierNoun + `\b)|` +
+	pattern: lazy(`\b(no|(does not|doesn['’]t) (have|offer) an?y?) free (tier|plan|quota)|\bno free access( to (the|this) (api|endpoint)|\W*$)|` +
+		`\b(requires?|needs?) (an? |the )?(active )?(paid\b( [\w-]+)?|` + paidTier + ` (or \w+ )?` + tierNoun + `\b)|` +
 		`\b` + paidTier + `([ -]` + tierNoun + `)[ -](only|(is )?required)\b|\b(paid|enterprise|premium)-only\b|` +
-		`\b(only (available )?|available only )(on|for|to|with|in) (the |an? )?` + paidTier + ` (or \w+ |and \w+ )?` + tierNoun + `\b|\bnot (available|included) (on|in|with) the free (tier|plan)`),
+		`^\W*(paid|premium) endpoint\W*$|\bonly (available )?with an? (active )?subscription|\bsubscription (is )?required\b.*[$€£]|` +
+		`\b(only (available )?|available only |exclusive(ly)? (available )?|restricted |limited )(on|for|to|with|in) (the |an? )?` + paidTier + ` (or \w+ |and \w+ )?` + tierNoun + `\b|` +
+		`\b(not available|not included|unavailable) (on|in|with) the free (tier|plan)`),
 	// A limit or an extra that costs money leaves the endpoint free.
-	unless: lazy(`\b(limits?|higher|more|beyond|older|above|larger|commercial use|full|additional|extra|some|other|fields?|parameters?|values?|filters?)\b`),
+	unless: lazy(`\b(limits?|(higher|above) \w+|more|beyond|older|larger|commercial use|full|additional|extra|some|other|fields?|parameters?|values?|filters?)\b`),
 }}
 
 func paidOnly(p prose) *signal { return p.find(paidPhrases) }

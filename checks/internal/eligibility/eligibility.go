@@ -33,6 +33,7 @@ type checker struct {
 	keys      []*source.Value // the declared server parameters that are credentials
 	steps     int
 	reached   map[source.Span]*reach
+	selfUsers map[source.Span]bool // whether the code there mentions this
 }
 
 // signal is a piece of evidence, and the rule that it is strong enough for.
@@ -43,7 +44,7 @@ type signal struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, reached: map[source.Span]*reach{}}
+	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, reached: map[source.Span]*reach{}, selfUsers: map[source.Span]bool{}}
 	if !c.Main.Is(source.Object) {
 		return nil, nil
 	}

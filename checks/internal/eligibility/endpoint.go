@@ -29,6 +29,7 @@ const (
 // reach is what a piece of code does, with the helpers and constants that it uses.
 type reach struct {
 	strings  []source.Literal // its own
+	writes   []*source.Name   // its own calls of a library that change something
 	uses     []*reach
 	calls    bool // it may call the network
 	readsKey bool
@@ -54,7 +55,7 @@ func (c *checker) readEndpoints() {
 			continue
 		}
 		e.prose = newProse(c.File.File, tool.Description)
-		e.access = strongestAccess(shared, c.accessOf(tool.Path), c.readHooks(e))
+		e.access = strongestAccess(shared, c.accessOf(tool.Path), c.accessOf(tool.Value.Get("headers")), c.readHooks(e))
 		for _, p := range tool.Parameters {
 			e.access = strongestAccess(e.access, c.accessOf(p.Value))
 		}
@@ -134,7 +135,8 @@ func (c *checker) isKey(name string) bool {
 // isCredential rules out the server parameters that are settings.
 func isCredential(name string) bool {
 	switch name[strings.LastIndexByte(name, '_')+1:] {
-	case "EMAIL", "MAILTO", "CONTACT", "AGENT", "URL", "URI", "HOST", "ENDPOINT", "REGION", "LANG", "LANGUAGE", "LOCALE", "VERSION", "PATH":
+	case "EMAIL", "MAILTO", "CONTACT", "AGENT", "URL", "URI", "HOST", "ENDPOINT", "REGION", "LANG", "LANGUAGE", "LOCALE", "VERSION", "PATH",
+		"TIMEZONE", "TZ", "COUNTRY", "CURRENCY", "UNITS", "FORMAT", "LIMIT", "TIMEOUT", "PORT", "DIR", "NETWORK", "CHAIN", "ENV", "MODE":
 		return false
 	}
 	return true
@@ -151,6 +153,9 @@ func (c *checker) reachOf(span source.Span) *reach {
 		name := &code.Names[i]
 		r.calls = r.calls || name.Text == "fetch" || name.Text == "axios" || name.Text == "then" && name.Called
 		r.readsKey = r.readsKey || c.readsKey(name)
+		if isWriteCall(name) {
+			r.writes = append(r.writes, name)
+		}
 		if name.Role != source.Bound || name.Declaration.End == 0 || span.Contains(name.Declaration) {
 			continue
 		}
@@ -159,7 +164,9 @@ func (c *checker) reachOf(span source.Span) *reach {
 			r.calls, r.readsKey = r.calls || used.calls, r.readsKey || used.readsKey
 		}
 	}
-	r.readsKey = r.readsKey || slices.ContainsFunc(r.strings, func(s source.Literal) bool { return c.isKey(s.Text) || c.holdsKey(s.Text) })
+	r.readsKey = r.readsKey || slices.ContainsFunc(r.strings, func(s source.Literal) bool {
+		return s.Text == "serverParams" || c.isKey(s.Text) || c.holdsKey(s.Text)
+	})
 	return r
 }
 
@@ -168,8 +175,13 @@ func (c *checker) declaredBy(name *source.Name) *reach {
 	if name.Value == c.Main {
 		return nil
 	}
-	_, seen := c.reached[name.Declaration]
-	r := c.reachOf(name.Declaration)
+	span, value, key := name.Declaration, name.Value, ""
+	// Of a table of queries or helpers only the named entry is used, unless it can reach the others.
+	if entry := value.Get(name.Member); name.Member != "" && entry.Known() && !value.Open && !c.usesThis(entry.Span) {
+		span, value, key = entry.Span, entry, name.Member
+	}
+	_, seen := c.reached[span]
+	r := c.reachOf(span)
 	if !seen && len(r.strings) == 0 {
 		add := func(key string, v *source.Value) {
 			if v.Is(source.String) {
@@ -177,8 +189,8 @@ func (c *checker) declaredBy(name *source.Name) *reach {
 				r.readsKey = r.readsKey || c.holdsKey(v.Str)
 			}
 		}
-		add("", name.Value)
-		for v := range name.Value.All() {
+		add(key, value)
+		for v := range value.All() {
 			for _, field := range v.Fields {
 				add(field.Key, field.Value)
 			}
@@ -187,17 +199,37 @@ func (c *checker) declaredBy(name *source.Name) *reach {
 	return r
 }
 
+func (c *checker) usesThis(span source.Span) bool {
+	uses, seen := c.selfUsers[span]
+	if !seen {
+		uses = strings.Contains(c.Slice(span), "this")
+		c.selfUsers[span] = uses
+	}
+	return uses
+}
+
 // readsKey is false for serverParams that is only destructured, and never used.
 func (c *checker) readsKey(name *source.Name) bool {
 	if name.Text != "serverParams" {
 		return c.isKey(name.Text)
 	}
-	isUsed := name.Role != source.Property || c.Text[name.Span.Start-1] == '.' || name.Member != ""
-	return isUsed && (name.Member == "" || isCredential(name.Member))
+	after := strings.TrimLeft(c.Text[name.Span.End:], " \t\r\n")
+	isShorthand := name.Role == source.Property && c.Text[name.Span.Start-1] != '.' && name.Member == "" && strings.IndexAny(after[:min(1, len(after))], ",}=") == 0
+	return !isShorthand && (name.Member == "" || isCredential(name.Member))
 }
 
 // eachString visits the strings that an endpoint's hooks can reach, with the one before each.
 func (e *endpoint) eachString(visit func(s source.Literal, previous string)) {
+	e.eachReach(func(r *reach) {
+		previous := ""
+		for _, s := range r.strings {
+			visit(s, previous)
+			previous = s.Text
+		}
+	})
+}
+
+func (e *endpoint) eachReach(visit func(*reach)) {
 	if len(e.hooks) == 0 {
 		return
 	}
@@ -208,11 +240,7 @@ func (e *endpoint) eachString(visit func(s source.Literal, previous string)) {
 		if r := queue[0]; !seen[r] {
 			*e.steps += len(r.strings) + len(r.uses)
 			seen[r], queue = true, append(queue, r.uses...)
-			previous := ""
-			for _, s := range r.strings {
-				visit(s, previous)
-				previous = s.Text
-			}
+			visit(r)
 		}
 	}
 }

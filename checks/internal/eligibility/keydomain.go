@@ -23,6 +23,8 @@ func vendorDomains(key string) []string {
 		return []string{"github.com", "githubusercontent.com", "ghcr.io"}
 	case "GOOGLE", "GCP", "YOUTUBE":
 		return []string{"google.com", "googleapis.com", "youtube.com"}
+	case "GEMINI": // a model and an exchange
+		return []string{"googleapis.com", "gemini.com"}
 	case "AWS":
 		return []string{"amazonaws.com", "amazon.com", "aws"}
 	case "AZURE":
@@ -39,7 +41,8 @@ func vendorDomains(key string) []string {
 		return []string{"telegram.org"}
 	case "NPM":
 		return []string{"npmjs.com", "npmjs.org"}
-	case "ANTHROPIC", "STRIPE", "SLACK", "TWILIO", "SENDGRID", "PAYPAL", "CLOUDFLARE", "DISCORD", "MAPBOX", "COINBASE", "BINANCE", "NOTION", "SPOTIFY":
+	case "ANTHROPIC", "STRIPE", "SLACK", "TWILIO", "SENDGRID", "PAYPAL", "CLOUDFLARE", "DISCORD", "MAPBOX", "COINBASE", "BINANCE", "NOTION", "SPOTIFY",
+		"AIRTABLE", "DIGITALOCEAN", "DEEPL", "GROQ", "COINGECKO", "COINMARKETCAP":
 		return []string{strings.ToLower(vendor) + ".com"}
 	}
 	return nil
@@ -105,9 +108,16 @@ func hostOf(url string) string {
 	return host
 }
 
+// countrySectors are the labels under which a country registers names, as in gov.uk.
+var countrySectors = listOf("ac co com edu go gob gouv gov govt gv net or org")
+
 func domainOf(host string) string {
 	labels := strings.Split(host, ".")
-	return strings.Join(labels[max(0, len(labels)-2):], ".")
+	size := 2
+	if n := len(labels); n > 2 && len(labels[n-1]) == 2 && countrySectors.has(labels[n-2]) {
+		size = 3
+	}
+	return strings.Join(labels[max(0, len(labels)-size):], ".")
 }
 
 func isUnder(host string, domains []string) bool {

@@ -52,17 +52,20 @@ var cuesByInitial = [26][]struct {
 	start string
 	cue   cue
 }{
-	'a' - 'a': {{"authenticated ", cueTenant}},
-	'b' - 'a': {{"business", cuePaid}},
-	'c' - 'a': {{"credential", cueOAuth}, {"commercial", cuePaid}},
-	'd' - 'a': {{"documented", cueUndocumented}, {"documentation", cueUndocumented}, {"does", cueFree}},
-	'e' - 'a': {{"enterprise", cuePaid}, {"engineered", cueUndocumented}},
-	'f' - 'a': {{"free tier", cuePaid}, {"free plan", cuePaid}, {"free access", cuePaid}},
+	'a' - 'a': {{"authenticated ", cueTenant}, {"anonymously", cueFree}, {"authorization code", cueOAuth}},
+	'b' - 'a': {{"business", cuePaid}, {"belongs to", cueTenant}},
+	'c' - 'a': {{"credential", cueOAuth}, {"consent ", cueOAuth}, {"commercial", cuePaid}, {"current user", cueTenant}, {"current tenant", cueTenant}, {"current workspace", cueTenant}, {"caller", cueTenant}},
+	'd' - 'a': {{"documented", cueUndocumented}, {"documentation", cueUndocumented}, {"devtools", cueUndocumented}, {"dev tools", cueUndocumented}, {"developer tools", cueUndocumented}, {"does", cueFree}},
+	'e' - 'a': {{"enterprise", cuePaid}, {"engineered", cueUndocumented}, {"engineering", cueUndocumented}},
+	'f' - 'a': {{"free tier", cuePaid}, {"free plan", cuePaid}, {"free access", cuePaid}, {"free quota", cuePaid}},
 	'h' - 'a': {{"hidden ", cueUndocumented}},
 	'i' - 'a': {{"internal ", cueUndocumented}},
-	'n' - 'a': {{"no ", cueFree}},
+	'k' - 'a': {{"key optional", cueFree}, {"key is optional", cueFree}},
+	'l' - 'a': {{"logged", cueTenant}},
+	'n' - 'a': {{"no ", cueFree}, {"no docs", cueUndocumented}, {"non-public", cueUndocumented}, {"not required", cueFree}, {"not needed", cueFree}, {"network t", cueUndocumented}, {"network requests", cueUndocumented}},
 	'o' - 'a': {{"oauth", cueOAuth}},
-	'p' - 'a': {{"paid", cuePaid}, {"pro ", cuePaid}, {"pro-", cuePaid}, {"premium", cuePaid}, {"private ", cueUndocumented}},
+	'p' - 'a': {{"paid", cuePaid}, {"paying", cuePaid}, {"pro ", cuePaid}, {"pro-", cuePaid}, {"premium", cuePaid}, {"private ", cueUndocumented}, {"part of the ", cueUndocumented}},
+	's' - 'a': {{"subscription", cuePaid}, {"scrap", cueUndocumented}, {"sniffed", cueUndocumented}, {"signed", cueTenant}},
 	'u' - 'a': {{"undocumented", cueUndocumented}, {"unofficial", cueUndocumented}},
 	'w' - 'a': {{"without", cueFree}},
 	'y' - 'a': {{"your ", cueTenant}},
@@ -91,6 +94,9 @@ type phrase struct {
 	pattern func() *regexp.Regexp
 	unless  func() *regexp.Regexp // on the clause; may be nil
 	meaning string
+	// A proof counts only as the suspicion weaker where doubts, if set, is true of its wording.
+	weaker *rules.Rule
+	doubts func(lead, after string) bool
 }
 
 // lazy compiles a pattern on first use. It ignores case, except inside (?-i:…).
@@ -99,39 +105,69 @@ func lazy(pattern string) func() *regexp.Regexp {
 }
 
 var (
-	deniedBefore = lazy(`(\b(no|not|never|without|nor|neither|none|avoids?|unlike|instead of|rather than|replaces?|formerly|previously|whether|if)\b|n['’]t\b)[^,:]*$|` +
-		`\b(that|which|who)\s+$|["“]$`)
-	leftOut = lazy(`\b(left out|omitted|excluded|removed|skipped|dropped|out of scope|not (yet )?(included|covered|exposed|supported|used|implemented|part))\b`)
+	earlierPart = lazy(`(?s)^.*([,:—]| [-–] |\b(so|but|because|hence|therefore)\b)`)
+	denied      = lazy(`\b(no|not|never|without|nor|neither|none|avoids?|unlike|instead of|rather than|replaces?|formerly|previously|whether|if)\b|n['’]t\b|` +
+		`\b(that|which|who)\s+$|["“]$|\b(about|regarding|concerning|related to|(migrated|switched|moved) (away )?from) (the |an? )?$`)
+	leftOut = lazy(`\b(left out|omitted|excluded|removed|skipped|dropped|ignored|avoided|out of scope|not (yet )?(included|covered|exposed|supported|used|called|wrapped|implemented|part)|` +
+		`we (do not|don['’]t|never) (use|call|wrap|include)|(is|are|lives?) in (\S+\.mjs|(another|a separate) (schema|file)))\b`)
+	// These wordings tell what the provider does, not what the author left out.
+	byProvider = lazy(`\b(may|might|can|could) (\w+ ){0,4}(removed|dropped)|\bnot \w+ by\b|\bnot part of the (public|official|documented)|\bnot included \w+ the free`)
+	refersBack = lazy(`^\W*(not|(it|they|these|those) (is|are|was|were)|we \S+ (not )?\w+ (it|them))\b`)
 )
+
+// leadIn is the part of a clause that governs what comes next.
+func leadIn(before string) string { return before[len(earlierPart().FindString(before)):] }
+
+func isLeftOut(clause string) bool {
+	return leftOut().MatchString(clause) && leftOut().MatchString(byProvider().ReplaceAllString(clause, ""))
+}
 
 func (p prose) find(phrases []phrase) (found *signal) {
 	for i := range phrases {
-		f := &phrases[i]
-		if p.cues&f.cue == 0 {
-			continue
-		}
-		for start, clause := range clauses(p.text) {
-			if cuesIn(clause)&f.cue == 0 {
-				continue
-			}
-			at := f.pattern().FindStringIndex(clause)
-			if at == nil || deniedBefore().MatchString(clause[:at[0]]) || leftOut().MatchString(clause) || f.unless != nil && f.unless().MatchString(clause) {
-				continue
-			}
-			found = strongest(found, &signal{f.rule, p.span(start+at[0], start+at[1]), source.Quote(clause[at[0]:at[1]]) + " " + f.meaning})
-			break
+		if f := &phrases[i]; p.cues&f.cue != 0 {
+			found = strongest(found, p.first(f))
 		}
 	}
 	return found
 }
 
+func (p prose) first(f *phrase) *signal {
+	for start, clause := range clauses(p.text) {
+		if cuesIn(clause)&f.cue == 0 {
+			continue
+		}
+		at := f.pattern().FindStringIndex(clause)
+		if at == nil || f.unless != nil && f.unless().MatchString(clause) {
+			continue
+		}
+		lead, next := leadIn(clause[:at[0]]), clauseAfter(p.text[start+len(clause):])
+		if denied().MatchString(lead) || isLeftOut(clause) || refersBack().MatchString(next) && isLeftOut(next) {
+			continue
+		}
+		rule := f.rule
+		if f.doubts != nil && f.doubts(lead, clause[at[1]:]) {
+			rule = f.weaker
+		}
+		return &signal{rule, p.span(start+at[0], start+at[1]), source.Quote(clause[at[0]:at[1]]) + " " + f.meaning}
+	}
+	return nil
+}
+
+func clauseAfter(rest string) string {
+	for _, clause := range clauses(strings.TrimLeft(rest, ".!?; \t\r\n")) {
+		return clause
+	}
+	return ""
+}
+
 // clauses splits text at the ends of sentences, at semicolons and at line breaks, with each offset.
+// A line that starts in lower case goes on with the one before.
 func clauses(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := 0
 		for i := range len(text) {
-			endsSentence := strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || text[i+1] == ' ')
-			if endsSentence || text[i] == ';' || text[i] == '\n' {
+			endsSentence := strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || strings.IndexByte(" \r\n", text[i+1]) >= 0)
+			if endsSentence || text[i] == ';' || text[i] == '\n' && !continues(text[i+1:]) {
 				if !yield(start, text[start:i]) {
 					return
 				}
@@ -140,6 +176,11 @@ func clauses(text string) iter.Seq2[int, string] {
 		}
 		yield(start, text[start:])
 	}
+}
+
+func continues(line string) bool {
+	line = strings.TrimLeft(line, " \t/*")
+	return line != "" && line[0] >= 'a' && line[0] <= 'z'
 }
 
 // words splits a name or a path segment, in any casing style, into lower-case words.

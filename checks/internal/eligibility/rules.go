@@ -48,7 +48,7 @@ var provenWrite = &rules.Rule{
 	Summary: "A tool changes data, and gives no reason.",
 	Help:    justifyHelp,
 	Why: "Schemas are for reading, and a grader must never change anything. The proof is a PUT, DELETE or PATCH, a GraphQL mutation, a SPARQL update " +
-		"or an `eth_send…` call, in the tool or its handler. A POST proves nothing, and `isReadOnly: true` clears nothing. " +
+		"or an `eth_send…` call, in the tool or its handler. Of a table of queries or helpers, only the entry that the handler names counts. A POST proves nothing, and `isReadOnly: true` clears nothing. " +
 		"The justification is flowvet's convention: a sentence that is not the description.",
 	Bad:  base.Edit("method: 'GET',", "method: «'PUT'»,"),
 	Good: base.Edit("method: 'GET',", justified("writeJustification")),
@@ -59,7 +59,8 @@ var suspectedWrite = &rules.Rule{
 	Summary: "A tool looks as if it changes data.",
 	Help:    justifyHelp,
 	Why: "Real writes are often declared as GET. The sign is a verb such as create, add or delete at the start of the tool's name, or in its path, " +
-		"a fixed value or a URL in its handler. A tool that only computes, with an `executeRequest` that neither fetches nor awaits, is passed over.",
+		"a fixed value, the choices of an action parameter or a URL in its handler. A POST whose description starts with such a verb, and a handler " +
+		"that calls `sendTransaction` or the like, count too. A tool that only computes, with an `executeRequest` that neither fetches nor awaits, is passed over.",
 	Bad:  base.Edit(pathLine, "path: «'/ports/{{port}}/readings/add'»,"),
 	Good: base.Edit(pathLine, "path: '/ports/{{port}}/address',"),
 }
@@ -77,7 +78,7 @@ var provenOAuth = &rules.Rule{
 	Code: "ELG002", Name: "oauth-only", Severity: rules.Error, Spec: chapter,
 	Summary: "An endpoint needs OAuth.",
 	Help:    "Remove the tool, or use the provider's static key if it has one.",
-	Why: "Consent flows and tokens bound to a user are excluded, with no exception. The proof is a description that says OAuth is required, a `…_REFRESH_TOKEN` " +
+	Why: "Consent flows and tokens bound to a user are excluded, with no exception. The proof is a description that says this endpoint requires OAuth, a `…_REFRESH_TOKEN` " +
 		"server parameter, or an `authorization_code` or `refresh_token` grant. A static key sent as a Bearer token is fine, and so is a personal access token.",
 	Bad:  base.Edit(toolLine, "description: 'High and low water. «Requires OAuth».',"),
 	Good: base.Edit(toolLine, "description: 'High and low water. No OAuth is required.',"),
@@ -87,9 +88,10 @@ var suspectedOAuth = &rules.Rule{
 	Code: "ELG012", Name: "suspected-oauth", Severity: rules.Warning, Spec: chapter,
 	Summary: "An endpoint looks as if it needs an OAuth exchange.",
 	Help:    "Use the provider's static key if it has one.",
-	Why:     "Client credentials involve no user, but they are no static key either, and the specification permits only those.",
-	Bad:     base.Edit(paramsLine, sendsKey("«'TIDEWATCH_CLIENT_SECRET'»", "TIDEWATCH_CLIENT_SECRET")),
-	Good:    base.Edit(paramsLine, sendsKey("'TIDEWATCH_ACCESS_TOKEN'", "TIDEWATCH_ACCESS_TOKEN")),
+	Why: "Client credentials involve no user, but they are no static key either, and the specification permits only those. " +
+		"Other signs are a description that names a consent flow, or says that something requires OAuth where that may not be this endpoint.",
+	Bad:  base.Edit(paramsLine, sendsKey("«'TIDEWATCH_CLIENT_SECRET'»", "TIDEWATCH_CLIENT_SECRET")),
+	Good: base.Edit(paramsLine, sendsKey("'TIDEWATCH_ACCESS_TOKEN'", "TIDEWATCH_ACCESS_TOKEN")),
 }
 
 var provenMixed = &rules.Rule{
@@ -125,18 +127,20 @@ var provenUndocumented = &rules.Rule{
 	Code: "ELG005", Name: "undocumented-endpoint", Severity: rules.Error, Spec: chapter,
 	Summary: "A description or a comment admits that an endpoint is not documented.",
 	Help:    "Use an endpoint that the provider documents, or remove the tool.",
-	Why:     "That an endpoint answers does not mean that it was meant to be public. Undocumented or unofficial data, as opposed to an API, is fine.",
-	Bad:     base.Edit(aboutLine, "description: 'Tide tables from an «undocumented endpoint» of the app.',"),
-	Good:    base.Edit(aboutLine, "description: 'Tide tables, with unofficial readings from volunteers.',"),
+	Why: "That an endpoint answers does not mean that it was meant to be public. Undocumented or unofficial data, as opposed to an API, is fine, " +
+		"and so is a note on endpoints that the schema leaves out.",
+	Bad:  base.Edit(aboutLine, "description: 'Tide tables from an «undocumented endpoint» of the app.',"),
+	Good: base.Edit(aboutLine, "description: 'Tide tables, with unofficial readings from volunteers.',"),
 }
 
 var suspectedUndocumented = &rules.Rule{
 	Code: "ELG015", Name: "suspected-undocumented", Severity: rules.Warning, Spec: chapter,
 	Summary: "A schema looks as if it calls a web site's own back end.",
 	Help:    "Check that the provider documents these endpoints, and link that page in `docs`.",
-	Why:     "The signs are a browser's user agent, a `Referer`, or frontend, internal or private in the host. Most undocumented endpoints show none of them: `flowvet review` asks about the rest.",
-	Bad:     base.Edit(paramsLine, "headers: { 'User-Agent': «'Mozilla/5.0 (X11; Linux x86_64)'» },"),
-	Good:    base.Edit(paramsLine, "headers: { 'User-Agent': 'FlowMCP/4.0' },"),
+	Why: "The signs are a browser's user agent, a `Referer`, frontend, internal or private in the host, " +
+		"or a note that the endpoint was found in the browser's network traffic or is scraped. Most undocumented endpoints show none of them: `flowvet review` asks about the rest.",
+	Bad:  base.Edit(paramsLine, "headers: { 'User-Agent': «'Mozilla/5.0 (X11; Linux x86_64)'» },"),
+	Good: base.Edit(paramsLine, "headers: { 'User-Agent': 'FlowMCP/4.0' },"),
 }
 
 var suspectedPaid = &rules.Rule{

@@ -14,29 +14,47 @@ const (
 var undocumentedPhrases = []phrase{
 	{
 		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
-		pattern: lazy(`\b(undocumented|unofficial),? ` + apiKinds + `(api|endpoint)s?\b|\bprivate (api|endpoint)\b|\b(api|endpoint)s? (is|are) (undocumented|unofficial)\b`),
+		pattern: lazy(`\b(undocumented|unofficial),? ` + apiKinds + `(api|endpoint)s?\b|\bprivate ((rest|json|graphql|web|mobile) )?(api|endpoint)\b|\b(api|endpoint)s? (is|are) (\w+ and )?(undocumented|unofficial)\b`),
 		// To an exchange, the private API is the documented part that needs a key.
-		unless: lazy(`private (api|endpoint)[ -](key|token|secret|requires|needs)|public (and|or) private|\b(lists?|detects?|finds?|scans?|search(es)?( for)?) (\w+ )?(undocumented|unofficial)`),
+		unless: lazy(`private (\w+ )?(api|endpoint)[ -](key|token|secret|requires|needs)|public (and|or) private|\b(lists?|detects?|finds?|scans?|search(es)?( for)?) (\w+ )?(undocumented|unofficial)`),
+		weaker: suspectedUndocumented, doubts: func(lead, after string) bool {
+			return besideThis().MatchString(lead) || qualifiesNoun().MatchString(after)
+		},
 	},
 	{
 		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
-		pattern: lazy(`\b(api|endpoints?|schema|requests?|paths?|protocol) (\w+ ){0,2}reverse.engineered|\breverse.engineered (` + apiKinds + `(api|endpoint)s?\b|from\b)|^\W*reverse.engineered\W*$`),
+		pattern: lazy(`\b(api|endpoints?|schema|requests?|paths?) (\w+ ){0,2}reverse.engineered|\breverse.engineered (` + apiKinds + `(api|endpoint)s?\b|from\b)|^\W*reverse.engineered( (by|via|using|with)\b|\W*$)`),
 	},
 	{
 		rule: suspectedUndocumented, cue: cueUndocumented, meaning: "suggests that the endpoint is not documented" + expectedDocumented,
-		pattern: lazy(`\b(internal|hidden) (rest |json |web )?api\b|\b(api|endpoint) is not (officially |publicly )?documented|\bno (official|public) (api )?documentation`),
+		pattern: lazy(`\b(internal|hidden|non-public) (rest |json |web |graphql |xhr |ajax )?(api|endpoint)\b|\b(api|endpoint|route)s? (is|are) not (officially |publicly )?documented|` +
+			`\bno (official|public) (api )?documentation|\bno (docs|documentation) (exists? |is available )?for th(is|ese) (api|endpoint)|` +
+			`\b(undocumented|unofficial) ([\w/-]+ ){1,2}(api|endpoint|route)\b|\bundocumented (route|backend|back end)\b|` +
+			`^\W*(undocumented|not (officially|publicly) documented)\W*$|\bnot part of the (public|official|documented) api\b`),
+		unless: lazy(`\b(lists?|detects?|finds?|scans?) (\w+ )?(undocumented|unofficial|hidden|internal)|\b(api|endpoint) (ids?|identifiers?|keys?|names?|errors?|versions?|fields?)\b`),
+	},
+	{
+		rule: suspectedUndocumented, cue: cueUndocumented, meaning: "suggests that the endpoint is a site's own back end" + expectedDocumented,
+		pattern: lazy(`\b(found|discovered|captured|taken|copied|observed|seen) (\w+ ){0,2}(by|with|in|from|through|via|using) ([\w'’]+ ){0,4}(dev ?tools|developer tools|network tab)\b|` +
+			`\b(inspecting|watching|intercepting|capturing) ([\w'’]+ ){0,3}network (traffic|requests)|\bsniffed (from|with)\b|\b((found|discovered) (by|through|via)|based on) reverse.engineering|` +
+			`\bscrapes the ([\w'’]+ ){0,2}(html|web ?site|portal)\b`),
+		unless: lazy(`\b(urls?|any|given|malware)\b`), // a scraping or security service has an API of its own
 	},
 }
+
+// In "unofficial API client" or "private API usage" the subject is something else, and an API that exists "also" may not be this one.
+var (
+	qualifiesNoun = lazy(`^[ -](client|wrapper|library|sdk|binding|usage|use\b|calls|access|function|symbol|statistics|detection)`)
+	besideThis    = lazy(`\bthere (is|are) also\b|\balso (has|offers)\b`)
+)
 
 func admitsUndocumented(p prose) *signal { return p.find(undocumentedPhrases) }
 
 // undocumentedSchema gives one finding for a schema that admits it, or that poses as a web site.
 func (c *checker) undocumentedSchema(about prose) *signal {
 	found := admitsUndocumented(about)
-	for _, comment := range c.Comments {
-		if p := commentProse(c.File.File, comment); !strings.Contains(p.text, "flowvet-ignore") {
-			found = strongest(found, admitsUndocumented(p))
-		}
+	for _, block := range c.commentBlocks() {
+		found = strongest(found, admitsUndocumented(commentProse(c.File.File, block)))
 	}
 	if found != nil || len(c.endpoints) == 0 {
 		return found
@@ -56,6 +74,21 @@ func (c *checker) undocumentedSchema(about prose) *signal {
 		e.eachString(func(s source.Literal, previous string) { found = strongest(found, posesAsBrowser(s, previous)) })
 	}
 	return found
+}
+
+// commentBlocks joins comments on consecutive lines, as a sentence may run over them.
+func (c *checker) commentBlocks() (blocks []source.Span) {
+	for _, comment := range c.Comments {
+		if strings.Contains(c.Slice(comment), "flowvet-ignore") {
+			continue
+		}
+		if last := len(blocks) - 1; last >= 0 && blocks[last].End <= comment.Start && strings.Trim(c.Text[blocks[last].End:comment.Start], " \t\r") == "\n" {
+			blocks[last].End = comment.End
+		} else {
+			blocks = append(blocks, comment)
+		}
+	}
+	return blocks
 }
 
 func posesAsBrowser(s source.Literal, previous string) *signal {

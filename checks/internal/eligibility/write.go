@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -14,9 +15,12 @@ var (
 	plainVerbs = listOf("create add insert delete remove submit send upload cancel")
 	nounVerbs  = listOf("update set register")
 	postVerbs  = listOf("post put publish save store write edit modify rename append subscribe unsubscribe vote book reserve" +
-		" place buy sell withdraw invite revoke approve reject archive enable disable follow unfollow destroy purge upsert broadcast")
-	readWords = listOf("get list search find fetch query lookup read show browse count check view info details detail history status" +
-		" feed stats entry entries extract calculate compute convert estimate simulate validate resolve")
+		" place buy sell withdraw invite revoke approve reject archive enable disable follow unfollow destroy purge upsert broadcast" +
+		" assign unassign overwrite erase reset toggle")
+	// objectVerbs say so only at the start of a POST's description, before an article.
+	objectVerbs = listOf("record log report change transfer pay mark rate like star sign schedule")
+	readWords   = listOf("get list search find fetch query lookup read show browse count check view info details detail history status" +
+		" feed stats entry entries extract calculate compute convert estimate simulate validate resolve render translate geocode analyze analyse classify detect predict parse quote price")
 	actionKeys = listOf("action op operation cmd command do method mode request function task")
 )
 
@@ -70,9 +74,10 @@ func isWriteMethod(method string) bool {
 }
 
 var (
-	mutation     = lazy(`(?-i:(^(\s|#[^\n]*\n)*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
+	mutation     = lazy(`(?-i:(^(\s|#[^\n]*\n)*|^\s*fragment\s(?s:.*)\}\s*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
 	sparqlUpdate = lazy(`(?-i:(^|[>\n])\s*(INSERT|DELETE)\s+(DATA|WHERE)\s*\{)`)
 	sendsInJSON  = lazy(`"method"\s*:\s*"eth_send`)
+	goesOnAsList = lazy(`^(,?\s*\]|,\s*['"])`)
 	comparison   = lazy(`([=!]==?|\bcase|\b(includes|startsWith|endsWith|has|indexOf)\s*\()\s*$`)
 )
 
@@ -87,7 +92,35 @@ func (c *checker) provenWrite(e *endpoint) (found *signal) {
 	}
 	e.eachFixedValue(judge)
 	e.eachString(func(s source.Literal, _ string) { judge(s) })
+	e.eachReach(func(r *reach) {
+		if len(r.writes) == 0 {
+			return
+		}
+		if call := r.writes[0]; call.Text == "axios" {
+			found = strongest(found, &signal{provenWrite, call.Span, "it sends the method " + source.Quote(strings.ToUpper(call.Member))})
+		} else {
+			found = strongest(found, &signal{suspectedWrite, call.Span, "its handler calls " + source.Quote(call.Text)})
+		}
+	})
 	return found
+}
+
+func isWriteCall(name *source.Name) bool {
+	return name.Text == "axios" && isWriteMethod(name.Member) || name.Called && sendsTransaction(name.Text)
+}
+
+func sendsTransaction(method string) bool {
+	switch method {
+	case "sendTransaction", "sendRawTransaction", "sendSignedTransaction", "sendAndConfirmTransaction", "broadcastTransaction", "writeContract":
+		return true
+	}
+	return false
+}
+
+// isEthSend is true for a whole method's name, and not for the prefix by which code spots them.
+func isEthSend(text string) bool {
+	rest, ok := strings.CutPrefix(text, "eth_send")
+	return ok && rest != "" && !strings.ContainsAny(rest, " *")
 }
 
 func writeIn(s source.Literal) string {
@@ -98,7 +131,7 @@ func writeIn(s source.Literal) string {
 		return "it sends a GraphQL mutation"
 	case (strings.Contains(s.Text, "INSERT") || strings.Contains(s.Text, "DELETE")) && sparqlUpdate().MatchString(s.Text):
 		return "it sends a SPARQL update"
-	case strings.HasPrefix(s.Text, "eth_send") && !strings.Contains(s.Text, " "), strings.Contains(s.Text, "eth_send") && sendsInJSON().MatchString(s.Text):
+	case isEthSend(s.Text), strings.Contains(s.Text, "eth_send") && sendsInJSON().MatchString(s.Text):
 		return "it sends a transaction"
 	}
 	return ""
@@ -108,8 +141,8 @@ func writeIn(s source.Literal) string {
 func (c *checker) isOnlyCompared(s source.Literal) bool {
 	before := strings.TrimRight(c.Text[max(0, s.Span.Start-40):s.Span.Start], " \t\r\n")
 	after := strings.TrimLeft(c.Text[s.Span.End:], " \t\r\n")
-	inList := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",") && (strings.HasPrefix(after, "]") || strings.HasPrefix(after, ", '"))
-	return inList && !strings.Contains(s.Text, "{") || comparison().MatchString(before)
+	inList := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",") && goesOnAsList().MatchString(after)
+	return inList && !strings.Contains(s.Text, "{") || comparison().MatchString(before) || strings.HasPrefix(after, "==") || strings.HasPrefix(after, "!=")
 }
 
 func firstLine(file *source.File, at source.Span) source.Span {
@@ -125,15 +158,22 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 			found = &signal{suspectedWrite, at, fmt.Sprintf(format, source.Quote(word))}
 		}
 	}
+	// Building a transaction for the caller to sign changes nothing.
+	if strings.Contains(e.prose.text, "unsigned") {
+		return nil
+	}
 	verb, _ := cutWord(e.Name)
 	namedAsRead := readWords.hasWordOf(e.Name)
-	firstWord, _, _ := strings.Cut(e.prose.text, " ")
-	opening := strings.TrimSuffix(strings.ToLower(firstWord), "s")
+	firstWord, rest, _ := strings.Cut(e.prose.text, " ")
+	secondWord, _, _ := strings.Cut(rest, " ")
+	opening := stem(firstWord)
+	// "Posts by an author" and "Stores in a town" start with a noun.
+	opensWithNoun := (afterNoun.has(secondWord) || strings.HasSuffix(secondWord, "ed") && postVerbs.has(opening)) && !plainVerbs.has(opening) && strings.HasSuffix(firstWord, "s")
 	w := wording{
 		post:  e.method == "POST",
 		reads: namedAsRead || readWords.has(opening),
 	}
-	w.reads = w.reads && !plainVerbs.has(opening) && !nounVerbs.has(opening)
+	w.reads = opensWithNoun || w.reads && !plainVerbs.has(opening) && !nounVerbs.has(opening)
 	// A name may start with "post" only to tell it from its GET twin.
 	if !strings.HasPrefix(e.Name, "/") && verb != "post" && w.isVerb(verb) {
 		suspect(e.NameSpan, "its name starts with %s", verb)
@@ -142,6 +182,16 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 		suspect(e.Path.Span, "its path has %s", w.verbInURL(e.Path.Text()))
 	}
 	e.eachFixedValue(func(s source.Literal) { suspect(s.Span, "it sends the fixed value %s", w.verbInValue(s.Key, s.Text)) })
+	for _, p := range e.Parameters {
+		// On a tool that reads, such a choice filters a log.
+		if key := p.Key.Text(); !w.reads && actionKeys.has(key) {
+			for choice := range notation.ConstraintOf(p.Z).EachChoice() {
+				if isEthSend(choice) || (wording{}).verbInValue(key, choice) != "" {
+					suspect(p.Z.Span, "its caller can choose %s", choice)
+				}
+			}
+		}
+	}
 	e.eachString(func(s source.Literal, _ string) {
 		if isURL := strings.HasPrefix(s.Text, "http") || strings.HasPrefix(s.Text, "/") || strings.HasPrefix(s.Text, "${}/"); isURL && !strings.Contains(s.Text, " ") {
 			suspect(s.Span, "its handler calls a path with %s", w.verbInURL(s.Text))
@@ -149,7 +199,8 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 			suspect(s.Span, "its handler sends %s", w.verbInValue(s.Key, s.Text))
 		}
 	})
-	if w.post && !namedAsRead && (plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening)) && !asksOnly().MatchString(e.prose.text) {
+	opensWithVerb := plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening) || objectVerbs.has(opening) && (secondWord == "a" || secondWord == "an")
+	if w.post && !namedAsRead && opensWithVerb && !opensWithNoun && !asksOnly().MatchString(e.prose.text) {
 		suspect(e.prose.span(0, len(firstWord)), "it is a POST described as %s", opening)
 	}
 	// FlowMCP generates these flags from the method, so they tell only where they go against it.
@@ -159,7 +210,21 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 	return found
 }
 
-var asksOnly = lazy(`\b(quer(y|ies)|search|lookup|unsigned|calculat|comput|read-only|and (get|return|receive))`)
+var afterNoun = listOf("of by in at near from per within around since between before after that which written")
+
+// stem gives a verb of the third person, such as Publishes or Modifies, its plain form.
+func stem(word string) string {
+	word = strings.ToLower(word)
+	if start, ok := strings.CutSuffix(word, "ies"); ok {
+		return start + "y"
+	}
+	if strings.HasSuffix(word, "shes") || strings.HasSuffix(word, "ches") {
+		return strings.TrimSuffix(word, "es")
+	}
+	return strings.TrimSuffix(word, "s")
+}
+
+var asksOnly = lazy(`\b(quer(y|ies)|search|lookup|calculat|comput|read-only|and (get|return|receive))`)
 
 // wording is what decides whether an ambiguous word is a verb.
 type wording struct {
@@ -174,12 +239,16 @@ func (w wording) isVerb(word string) bool {
 func (w wording) verbInURL(url string) string {
 	path, query, _ := strings.Cut(url, "?")
 	for segment := range strings.SplitSeq(path, "/") {
+		// A method may end a segment, as in notes.create and {{id}}:delete.
+		if i := strings.LastIndexAny(segment, ".:"); i > 0 && !w.reads && plainVerbs.has(segment[i+1:]) {
+			return segment
+		}
 		if segment == "" || segment[0] == ':' || segment[0] == '{' {
 			continue
 		}
-		stem, _, _ := strings.Cut(segment, ".")
+		name, _, _ := strings.Cut(segment, ".")
 		// In a longer segment, such as add-ons, a verb needs the rest of the tool to agree.
-		if verb, rest := cutWord(stem); w.isVerb(verb) && (rest == "" || !w.reads) && (stem == segment || !strings.Contains(path, "//"+segment)) {
+		if verb, rest := cutWord(name); w.isVerb(verb) && (rest == "" || !w.reads) && (name == segment || !strings.Contains(path, "//"+segment)) {
 			return segment
 		}
 	}
