@@ -34,6 +34,7 @@ func TestForbiddenCode(t *testing.T) {
 		"( () => {} ).constructor( 'a' )":                         "SEC004",
 		"( async function () {} ).constructor( 'a' )":             "SEC004",
 		"Object.getPrototypeOf( async function(){} ).constructor": "SEC004",
+		"[].map.constructor( 'a' )()":                             "SEC004",
 		"Function.prototype.constructor( 'a' )":                   "SEC004",
 		"new  Function( 'a' )":                                    "SEC005",
 		"await import ( response.name )":                          "SEC001",
@@ -74,7 +75,7 @@ func TestHarmlessCode(t *testing.T) {
 		"// import fs from 'fs'\n/* process.env */",
 		"process: for( ;; ) break process",
 		"typeof process === 'undefined'",
-		"Function.prototype.call; response.constructor.name; new response.constructor( 1 ); ( {} ).constructor",
+		"Function.prototype.call; response.constructor.name; new response.constructor( 1 ); new error.constructor( 'a' ); ( {} ).constructor",
 	} {
 		verdicts = append(verdicts, verdict{sample.InHook(code), ""})
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/rules"
 )
 
 var forecast = sample.File{Path: "providers/tidewatch/forecast.mjs", Text: schema.Changed("getTides", "getForecast").Text}
@@ -55,6 +56,15 @@ func TestSkillsOfASelection(t *testing.T) {
 		{uses("getTides").Edit("Call", "{{skill:other}}"), "SKC003"},
 		{sample.Bound(sample.Skill("port-call", "L1", "{{tool:getTides}}").Changed("tools: []", "tools: [ 'getTides' ]")).Show("skill"), ""},
 	})
+}
+
+func TestSkillKeysOfADefinition(t *testing.T) {
+	keyed := func(key string) rules.Example {
+		own := sample.Skill("port-call", "L1", "Start here.")
+		entry := `"skills": {"` + key + `": {"file": "` + strings.TrimPrefix(own.Path, "selections/coast/") + `"}}`
+		return own.Beside(sample.Definition.Changed(`"skills": []`, entry)).Show("skill")
+	}
+	run(t, []verdict{{keyed("port-call"), ""}, {keyed("start"), "SKL003"}})
 }
 
 func TestSelectionModules(t *testing.T) {

@@ -70,7 +70,9 @@ func (c *checker) administration(e *endpoint) *signal {
 	if e.Path == nil {
 		return e.prose.find(tenantPhrases)
 	}
-	_, hostAndPath, _ := strings.Cut(c.Main.Get("root").Text(), "://")
+	const longestRoot = 256 // each tool reads it again
+	root := c.Main.Get("root").Text()
+	_, hostAndPath, _ := strings.Cut(root[:min(len(root), longestRoot)], "://")
 	_, prefix, _ := strings.Cut(hostAndPath, "/")
 	path, _, _ := strings.Cut(strings.ToLower(prefix+e.Path.Text()), "?")
 	leading, previous := true, ""

@@ -45,44 +45,47 @@ const (
 	cueTenant
 	cuePaid
 	cueUndocumented
+	cueObserved // how an endpoint was found
 )
 
 // Every match of a topic's patterns has a word that starts with one of that topic's cues.
-var cuesByInitial = [26][]struct {
+var cuesByInitial = ['z' + 1][]struct {
 	start string
 	cue   cue
 }{
-	'a' - 'a': {{"authenticated ", cueTenant}, {"anonymously", cueFree}, {"authorization code", cueOAuth}},
-	'b' - 'a': {{"business", cuePaid}, {"belongs to", cueTenant}},
-	'c' - 'a': {{"credential", cueOAuth}, {"consent ", cueOAuth}, {"commercial", cuePaid}, {"current user", cueTenant}, {"current tenant", cueTenant}, {"current workspace", cueTenant}, {"caller", cueTenant}},
-	'd' - 'a': {{"documented", cueUndocumented}, {"documentation", cueUndocumented}, {"devtools", cueUndocumented}, {"dev tools", cueUndocumented}, {"developer tools", cueUndocumented}, {"does", cueFree}},
-	'e' - 'a': {{"enterprise", cuePaid}, {"engineered", cueUndocumented}, {"engineering", cueUndocumented}},
-	'f' - 'a': {{"free tier", cuePaid}, {"free plan", cuePaid}, {"free access", cuePaid}, {"free quota", cuePaid}},
-	'h' - 'a': {{"hidden ", cueUndocumented}},
-	'i' - 'a': {{"internal ", cueUndocumented}},
-	'k' - 'a': {{"key optional", cueFree}, {"key is optional", cueFree}},
-	'l' - 'a': {{"logged", cueTenant}},
-	'n' - 'a': {{"no ", cueFree}, {"no docs", cueUndocumented}, {"non-public", cueUndocumented}, {"not required", cueFree}, {"not needed", cueFree}, {"network t", cueUndocumented}, {"network requests", cueUndocumented}},
-	'o' - 'a': {{"oauth", cueOAuth}},
-	'p' - 'a': {{"paid", cuePaid}, {"paying", cuePaid}, {"pro ", cuePaid}, {"pro-", cuePaid}, {"premium", cuePaid}, {"private ", cueUndocumented}, {"part of the ", cueUndocumented}},
-	's' - 'a': {{"subscription", cuePaid}, {"scrap", cueUndocumented}, {"sniffed", cueUndocumented}, {"signed", cueTenant}},
-	'u' - 'a': {{"undocumented", cueUndocumented}, {"unofficial", cueUndocumented}},
-	'w' - 'a': {{"without", cueFree}},
-	'y' - 'a': {{"your ", cueTenant}},
+	'a': {{"authenticated ", cueTenant}, {"anonymously", cueFree}, {"authorization code", cueOAuth}},
+	'b': {{"business", cuePaid}, {"belongs to", cueTenant}},
+	'c': {{"credential", cueOAuth}, {"consent ", cueOAuth}, {"commercial", cuePaid}, {"current user", cueTenant}, {"current tenant", cueTenant}, {"current workspace", cueTenant}, {"caller", cueTenant}},
+	'd': {{"documented", cueUndocumented}, {"documentation", cueUndocumented}, {"devtools", cueObserved}, {"dev tools", cueObserved}, {"developer tools", cueObserved}, {"does not ", cueFree}, {"doesn", cueFree}},
+	'e': {{"enterprise", cuePaid}, {"engineered", cueUndocumented}, {"engineering", cueObserved}},
+	'f': {{"free tier", cuePaid}, {"free plan", cuePaid}, {"free access", cuePaid}, {"free quota", cuePaid}},
+	'h': {{"hidden ", cueUndocumented}},
+	'i': {{"internal ", cueUndocumented}},
+	'k': {{"key optional", cueFree}, {"key is optional", cueFree}},
+	'l': {{"logged", cueTenant}},
+	'n': {{"no ", cueFree}, {"no docs", cueUndocumented}, {"non-public", cueUndocumented}, {"not required", cueFree}, {"not needed", cueFree}, {"network t", cueObserved}, {"network requests", cueObserved}},
+	'o': {{"oauth", cueOAuth}},
+	'p': {{"paid", cuePaid}, {"paying", cuePaid}, {"pro ", cuePaid}, {"pro-", cuePaid}, {"premium", cuePaid}, {"private ", cueUndocumented},
+		{"part of the public", cueUndocumented}, {"part of the official", cueUndocumented}},
+	's': {{"subscription", cuePaid}, {"scrapes", cueObserved}, {"sniffed", cueObserved}, {"signed in", cueTenant}, {"signed-in", cueTenant}},
+	'u': {{"undocumented", cueUndocumented}, {"unofficial", cueUndocumented}},
+	'w': {{"without", cueFree}},
+	'y': {{"your ", cueTenant}},
 }
 
 func cuesIn(text string) (found cue) {
 	inWord := false
 	for i := range len(text) {
-		letter := (text[i] | 0x20) - 'a'
-		if letter < 26 && !inWord {
+		letter := text[i] | 0x20
+		isLetter := letter-'a' < 26
+		if isLetter && !inWord {
 			for _, c := range cuesByInitial[letter] {
 				if end := i + len(c.start); end <= len(text) && text[i+1]|0x20 == c.start[1] && strings.EqualFold(text[i:end], c.start) {
 					found |= c.cue
 				}
 			}
 		}
-		inWord = letter < 26
+		inWord = isLetter
 	}
 	return found
 }

@@ -34,7 +34,7 @@ var undocumentedPhrases = []phrase{
 		unless: lazy(`\b(lists?|detects?|finds?|scans?) (\w+ )?(undocumented|unofficial|hidden|internal)|\b(api|endpoint) (ids?|identifiers?|keys?|names?|errors?|versions?|fields?)\b`),
 	},
 	{
-		rule: suspectedUndocumented, cue: cueUndocumented, meaning: "suggests that the endpoint is a site's own back end" + expectedDocumented,
+		rule: suspectedUndocumented, cue: cueObserved, meaning: "suggests that the endpoint is a site's own back end" + expectedDocumented,
 		pattern: lazy(`\b(found|discovered|captured|taken|copied|observed|seen) (\w+ ){0,2}(by|with|in|from|through|via|using) ([\w'’]+ ){0,4}(dev ?tools|developer tools|network tab)\b|` +
 			`\b(inspecting|watching|intercepting|capturing) ([\w'’]+ ){0,3}network (traffic|requests)|\bsniffed (from|with)\b|\b((found|discovered) (by|through|via)|based on) reverse.engineering|` +
 			`\bscrapes the ([\w'’]+ ){0,2}(html|web ?site|portal)\b`),

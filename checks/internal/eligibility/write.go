@@ -182,15 +182,9 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 		suspect(e.Path.Span, "its path has %s", w.verbInURL(e.Path.Text()))
 	}
 	e.eachFixedValue(func(s source.Literal) { suspect(s.Span, "it sends the fixed value %s", w.verbInValue(s.Key, s.Text)) })
-	for _, p := range e.Parameters {
-		// On a tool that reads, such a choice filters a log.
-		if key := p.Key.Text(); !w.reads && actionKeys.has(key) {
-			for choice := range notation.ConstraintOf(p.Z).EachChoice() {
-				if isEthSend(choice) || (wording{}).verbInValue(key, choice) != "" {
-					suspect(p.Z.Span, "its caller can choose %s", choice)
-				}
-			}
-		}
+	if !w.reads { // else such a choice filters a log
+		at, choice := writeChoice(e)
+		suspect(at, "its caller can choose %s", choice)
 	}
 	e.eachString(func(s source.Literal, _ string) {
 		if isURL := strings.HasPrefix(s.Text, "http") || strings.HasPrefix(s.Text, "/") || strings.HasPrefix(s.Text, "${}/"); isURL && !strings.Contains(s.Text, " ") {
@@ -208,6 +202,20 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 		suspect(readOnly.Span, "it is a GET whose %s is false", "isReadOnly")
 	}
 	return found
+}
+
+// writeChoice finds a write among the values that an action parameter allows.
+func writeChoice(e *endpoint) (source.Span, string) {
+	for _, p := range e.Parameters {
+		if key := p.Key.Text(); actionKeys.has(key) {
+			for choice := range notation.ConstraintOf(p.Z).EachChoice() {
+				if isEthSend(choice) || (wording{}).verbInValue(key, choice) != "" {
+					return p.Z.Span, choice
+				}
+			}
+		}
+	}
+	return source.Span{}, ""
 }
 
 var afterNoun = listOf("of by in at near from per within around since between before after that which written")

@@ -101,10 +101,9 @@ func free(c *expect.Checker, name *source.Name) {
 		c.Reportf(rule, name.Span, "the module uses the global %s, which a FlowMCP module must not", name.Text)
 	}
 	switch {
-	case rule == require && name.Called:
-		after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Strings
-		if len(after) > 0 && after[0].Span.Start-name.Span.End < reach && strings.Trim(c.Text[name.Span.End:after[0].Span.Start], blanks+"?.") == "(" {
-			loads(c, after[0].Span, after[0].Text)
+	case rule == require:
+		if specifier, ok := firstArgument(c, name); ok {
+			loads(c, specifier.Span, specifier.Text)
 		}
 	case (rule == globalThis || rule == global) && ruleFor(name.Member, false) != nil:
 		// What is reached through the global object is forbidden in its own right.
@@ -146,9 +145,28 @@ func constructor(c *expect.Checker, name *source.Name) {
 	before := strings.TrimRight(c.Text[max(0, name.Span.Start-reach):name.Span.Start], blanks+"?.[")
 	inner, isGrouped := strings.CutSuffix(before, ")")
 	ofLiteral := isGrouped && strings.HasSuffix(strings.TrimRight(inner, blanks), "}") && name.Member == "" && isFunctionEnd(inner)
-	if name.Member == "constructor" || ofLiteral || strings.HasSuffix(before, "Function.prototype") {
+	if name.Member == "constructor" || ofLiteral || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
 		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")
 	}
+}
+
+// runsText reports whether a constructor gets a string and its result is called: `f.constructor( 'x' )()`.
+func runsText(c *expect.Checker, name *source.Name) bool {
+	text, ok := firstArgument(c, name)
+	if !ok {
+		return false
+	}
+	rest, closed := strings.CutPrefix(strings.TrimLeft(c.Text[text.Span.End:], blanks), ")")
+	return closed && strings.HasPrefix(rest, "(")
+}
+
+// firstArgument gives the string with which a call's arguments start.
+func firstArgument(c *expect.Checker, name *source.Name) (source.Literal, bool) {
+	after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Strings
+	if name.Called && len(after) > 0 && after[0].Span.Start-name.Span.End < reach && strings.Trim(c.Text[name.Span.End:after[0].Span.Start], blanks+"?.") == "(" {
+		return after[0], true
+	}
+	return source.Literal{}, false
 }
 
 // isFunctionEnd reports whether code ends in a function with an empty body, as in `( () => {} )`.

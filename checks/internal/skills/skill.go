@@ -3,8 +3,11 @@
 package skills
 
 import (
+	"cmp"
+
 	"github.com/flowvet/flowvet/checks/internal/definition"
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -36,6 +39,25 @@ func run(c *expect.Checker) {
 		name := checkSkill(c, skill, scopeOf(c))
 		if name != nil && c.Namespace != "" && c.Skill != "" && name.Str != c.Skill {
 			c.Reportf(otherName, name.Span, "name is %s; expected %s, the name of its file", name, source.Quote(c.Skill))
+		} else if name != nil && c.Selection != "" && !c.History {
+			registeredName(c, name)
+		}
+	}
+}
+
+// registeredName compares a skill's name with its key, where a definition's skills are a map.
+func registeredName(c *expect.Checker, name *source.Value) {
+	path, ok := selection.DefinitionPath(c.Resolver, c.OwnerDir())
+	if !ok {
+		return
+	}
+	_, file := c.Resolver.Parse(path)
+	fields := file.Document.Get("skills").Properties()
+	for _, field := range fields[:min(len(fields), selection.MaxSkills)] {
+		bound, err := selection.SkillPath(c.Resolver, c.OwnerDir(), cmp.Or(field.Value.Get("file").Text(), field.Value.Text()))
+		if err == nil && bound == c.Path && field.Key != name.Str {
+			c.Reportf(otherName, name.Span, "name is %s; expected %s, its key in the selection's definition", name, source.Quote(field.Key))
+			return
 		}
 	}
 }

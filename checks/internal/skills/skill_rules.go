@@ -67,7 +67,7 @@ var otherName = &rules.Rule{
 	Code: "SKL003", Name: "skill-name-mismatch", Severity: rules.Warning, Spec: chapter,
 	Summary: "A skill's `name` is not the one that it is registered under.",
 	Help:    "Give the skill and its file, or its key in a selection, the same name.",
-	Why:     "A provider's skill is registered by its file's name, and one in a selection module's `skills` object by its key. FlowMCP does not check this, so it is a warning.",
+	Why:     "A provider's skill is registered by its file's name, and one in a selection's `skills` object by its key. FlowMCP does not check this, so it is a warning.",
 	Bad:     skill.Edit(nameLine, "name: «'tide-summary'»,"),
 	Good:    skill.Show(nameLine),
 }
