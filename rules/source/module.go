@@ -2,15 +2,12 @@ package source
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
-	"unsafe"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/file"
-	"github.com/grafana/sobek/parser"
 	"github.com/grafana/sobek/unistring"
 )
 
@@ -31,7 +28,7 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 		case nil:
 		case refusal:
 			problem = cause.problem
-		default: // The parser panics on some malformed input.
+		default: // a tree of a shape that the walk did not expect must cost only this file
 			problem = &Problem{Kind: SyntaxError, Message: fmt.Sprintf("the module cannot be parsed: %v", cause)}
 		}
 	}()
@@ -59,6 +56,9 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 
 func (m *module) readCode(from int) {
 	f := m.file
+	if strings.HasPrefix(f.Text[from:], "#!") { // the parser would take this for the start of the file
+		m.refuseSyntax(Span{from, from + len("#!")}, "#! can only start a file")
+	}
 	scanned, problem := scanCode(f.Text, from)
 	if problem != nil {
 		panic(refusal{problem})
@@ -67,33 +67,14 @@ func (m *module) readCode(from int) {
 	// About a third of the words are keywords, declared names and keys.
 	f.Code.Names, f.Code.Strings = slices.Grow(f.memory.names, scanned.words*3/4), slices.Grow(f.memory.strings, scanned.quoted)
 	m.base = from - 1
-	code := unsafe.Slice(unsafe.StringData(f.Text[from:]), len(f.Text)-from) // it would copy a string twice
-	// With source maps on, the parser would open whatever file a comment names.
-	program, err := parser.ParseFile(nil, "", code, parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)
-	if err != nil {
-		panic(refusal{parseProblem(f.Text, from, err)})
+	program, problem := parseCode(f.Text, from)
+	if problem != nil {
+		panic(refusal{problem})
 	}
 	w := walker{module: m, scope: m.top}
 	w.program(program)
 	e := evaluator{module: m, returns: w.returns}
 	e.program(program, w.changed)
-}
-
-func parseProblem(text string, from int, err error) *Problem {
-	list, ok := errors.AsType[parser.ErrorList](err)
-	if !ok || len(list) == 0 {
-		return syntaxError(text, from, err.Error())
-	}
-	at, message := from+list[0].Offset, list[0].Message
-	switch {
-	case strings.Contains(message, "nesting depth"):
-		return tooDeep(at)
-	case strings.HasSuffix(message, "ILLEGAL"):
-		message = "unexpected character, or a string that is not closed"
-	case strings.HasSuffix(message, "end of input"):
-		at, message = len(strings.TrimRight(text, jsonSpace)), "the module ends too early; a bracket is not closed"
-	}
-	return syntaxError(text, at, strings.ToLower(message[:1])+message[1:])
 }
 
 func (m *module) refuseSyntax(at Span, format string, args ...any) {

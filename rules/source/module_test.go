@@ -128,6 +128,7 @@ func TestSyntaxErrors(t *testing.T) {
 		"export const main = { a: «010» }",
 		"export const main = {}\nexport const «main» = {}",
 		"«export» { main }",
+		"y «t» s({}>{s A{#p n{: { async pre() { for await~ const [ i F of await import",
 		"export const «main»",
 		"export const main = { a: [«»\n",
 		"const é = '😀'; export const main = «}»",
