@@ -121,6 +121,7 @@ func TestAboutHeadings(t *testing.T) {
 	for _, form := range []*strings.Replacer{
 		strings.NewReplacer("## ", "### 1. ", "Identity", "**IDENTITY**", "Use Cases", "use-cases:", "Aging Rule", "Ageing rule (90 days)"),
 		strings.NewReplacer("# Coastal passage\n", "", "## Identity\n", "Identity\n========\n", "Reference and Lens", "Reference & Lens"),
+		strings.NewReplacer("## Identity", `<h2 id="a">Identity</h2>`, "Personas Reference and Lens", "Personas and their use cases", "## Forbidden", "### Forbidden"),
 		strings.NewReplacer("\n", "\r\n", "# Coastal", "\ufeff# Coastal"),
 	} {
 		ruletest.Expect(t, All(), "ABT002", sample.About.Whole(form.Replace(sample.About.Text)))
@@ -129,6 +130,7 @@ func TestAboutHeadings(t *testing.T) {
 	for old, text := range map[string]string{"## Conventions": "", "## Identity": "", "## Use Cases": "```\n## Use Cases\n```"} {
 		ruletest.Expect(t, All(), "ABT002", titled.Edit(old, text))
 	}
+	ruletest.Expect(t, All(), "ABT002", titled.Edit("## Conventions", "### Date conventions"))
 }
 
 func TestChainStaysSilentWhenUnsure(t *testing.T) {

@@ -35,42 +35,71 @@ type Section struct {
 func (s Section) Valid() bool { return s.Heading != nil && !s.Heading.Empty }
 
 // The specification defines no detector. A heading is a section's if it has that section's words,
-// in any case, with any numbering or markup. Forbidden comes first, so it is never Conventions.
+// in any case, with any numbering or markup.
 var sectionWords = []struct {
 	title string
-	order int
 	words []string
 }{
-	{"Forbidden Conventions", 3, []string{" forbidden "}},
-	{"Identity", 0, []string{" identity "}},
-	{"Shared Lists", 1, []string{" shared list"}},
-	{"Conventions", 2, []string{" convention"}},
-	{"Use Cases", 4, []string{" use case", " usecase"}},
-	{"Personas Reference and Lens", 5, []string{" persona ", " personas "}},
-	{"Aging Rule", 6, []string{" aging ", " ageing "}},
+	{"Identity", []string{" identity "}},
+	{"Shared Lists", []string{" shared list"}},
+	{"Conventions", []string{" convention"}},
+	{"Forbidden Conventions", []string{forbidden}},
+	{"Use Cases", []string{" use case", " usecase"}},
+	{"Personas Reference and Lens", []string{" persona ", " personas "}},
+	{"Aging Rule", []string{" aging ", " ageing "}},
 }
+
+const forbidden = " forbidden "
 
 // Sections finds the mandatory sections in an About, in the specification's order.
 func Sections(about *source.File) []Section {
 	sections := make([]Section, len(sectionWords))
-	for _, s := range sectionWords {
-		sections[s.order].Title = s.title
+	for i, s := range sectionWords {
+		sections[i].Title = s.title
 	}
+	inside := 0 // the level of the section that the heading may be part of
 	for i := range about.Headings {
 		heading := &about.Headings[i]
-		words := strings.FieldsFunc(strings.ToLower(heading.Text), func(r rune) bool { return !unicode.IsLetter(r) })
-		text := " " + strings.Join(words, " ") + " "
-		for _, s := range sectionWords {
-			if slices.ContainsFunc(s.words, func(word string) bool { return strings.Contains(text, word) }) {
-				onlyTitle := i == 0 && isTitle(about.Headings) && !strings.EqualFold(text, " "+s.title+" ")
-				if !sections[s.order].Valid() && !onlyTitle {
-					sections[s.order].Heading = heading
-				}
-				break
-			}
+		if heading.Level <= inside {
+			inside = 0
+		}
+		which, exact := sectionOf(heading.Text)
+		// The document's title, and a subheading of another section, may use the words by chance.
+		if which < 0 || !exact && (inside > 0 || i == 0 && isTitle(about.Headings)) {
+			continue
+		}
+		if !sections[which].Valid() {
+			sections[which].Heading = heading
+		}
+		if inside == 0 && (i > 0 || !isTitle(about.Headings)) {
+			inside = heading.Level
 		}
 	}
 	return sections
+}
+
+// sectionOf gives the section whose words come first in a heading, or -1, and whether the heading
+// says no more than that section's title.
+func sectionOf(heading string) (which int, exact bool) {
+	words := strings.FieldsFunc(strings.ToLower(heading), func(r rune) bool { return !unicode.IsLetter(r) })
+	text := " " + strings.Join(words, " ") + " "
+	which, earliest := -1, len(text)
+	for i, s := range sectionWords {
+		for _, word := range s.words {
+			at := strings.Index(text, word)
+			if at >= 0 && word == forbidden {
+				at = 0 // so that it is never Conventions
+			}
+			if at >= 0 && at <= earliest {
+				which, earliest = i, at
+			}
+		}
+	}
+	if which < 0 {
+		return which, false
+	}
+	title := strings.Fields(strings.ToLower(sectionWords[which].title))
+	return which, !slices.ContainsFunc(words, func(word string) bool { return !slices.Contains(title, word) })
 }
 
 // isTitle reports whether the first heading stands above all others, as "Digital identity" might.

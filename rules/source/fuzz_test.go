@@ -66,6 +66,6 @@ func FuzzJSON(f *testing.F) {
 }
 
 func FuzzMarkdown(f *testing.F) {
-	f.Add("---\na: b\n---\n# A #\r\ntext\n\nB\n---\n- > ## c\n```\n# d\n```\n<!-- e -->\n#\n")
+	f.Add("---\na: b\n---\n# A #\r\ntext\n\nB\n---\n- > ## c\n```\n# d\n```\n<!-- e -->\n#\n<h2 a>f</h2>\ng")
 	f.Fuzz(func(t *testing.T, text string) { requireSpansInside(t, Parse(Markdown, text)) })
 }

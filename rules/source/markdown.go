@@ -1,6 +1,7 @@
 package source
 
 import (
+	"regexp"
 	"strings"
 	"sync"
 
@@ -42,33 +43,65 @@ func readMarkdown(f *File) *Problem {
 	if at, found := deepContainer(body); found {
 		return tooDeep(base + at)
 	}
-	var open []int // the headings whose sections hold the current block
+	o := outline{body: body, base: base}
 	for block := range blockParser().ParseStringSource(body).Children() {
-		heading, isHeading := block.(*ast.Heading)
-		if !isHeading {
-			if hasContent(block, body) {
-				for _, i := range open {
-					f.Headings[i].Empty = false
-				}
+		if heading, ok := block.(*ast.Heading); ok {
+			span := Span{heading.Pos(), heading.Pos()}
+			if lines := heading.Source(); len(lines) > 0 {
+				span = Span{lines[0].Start, lines[len(lines)-1].Stop}
 			}
-			continue
+			o.heading(heading.Level, span)
+		} else if !o.htmlHeading(block) && hasContent(block, body) {
+			o.content()
 		}
-		for len(open) > 0 && f.Headings[open[len(open)-1]].Level >= heading.Level {
-			open = open[:len(open)-1]
-		}
-		open = append(open, len(f.Headings))
-		span := Span{heading.Pos(), heading.Pos()}
-		if lines := heading.Source(); len(lines) > 0 {
-			span = Span{lines[0].Start, lines[len(lines)-1].Stop}
-		}
-		span = clamp(body, span)
-		text := strings.TrimRight(body[span.Start:span.End], " \t\n")
-		f.Headings = append(f.Headings, Heading{
-			Level: heading.Level, Text: text, Empty: true,
-			Span: Span{base + span.Start, base + span.Start + len(text)},
-		})
 	}
+	f.Headings = o.headings
 	return nil
+}
+
+type outline struct {
+	body     string
+	base     int
+	headings []Heading
+	open     []int // the headings whose sections hold the current block
+}
+
+func (o *outline) heading(level int, at Span) {
+	for len(o.open) > 0 && o.headings[o.open[len(o.open)-1]].Level >= level {
+		o.open = o.open[:len(o.open)-1]
+	}
+	o.open = append(o.open, len(o.headings))
+	at = clamp(o.body, at)
+	text := strings.TrimRight(o.body[at.Start:at.End], " \t\n")
+	o.headings = append(o.headings, Heading{Level: level, Text: text, Empty: true, Span: Span{o.base + at.Start, o.base + at.Start + len(text)}})
+}
+
+func (o *outline) content() {
+	for _, i := range o.open {
+		o.headings[i].Empty = false
+	}
+}
+
+var htmlHeading = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^ *<h([1-6])\b[^>\n]*>(.*?)</h[1-6]>`) })
+
+// htmlHeading takes a block that starts with <h2>…</h2> or the like. It runs on to a blank line.
+func (o *outline) htmlHeading(block ast.Node) bool {
+	if _, isHTML := block.(*ast.HTMLBlock); !isHTML {
+		return false
+	}
+	start, end := max(block.Pos(), 0), len(o.body)
+	if next := block.NextSibling(); next != nil {
+		end = max(start, next.Pos())
+	}
+	groups := htmlHeading().FindStringSubmatchIndex(o.body[start:end])
+	if groups == nil {
+		return false
+	}
+	o.heading(int(o.body[start+groups[2]]-'0'), Span{start + groups[4], start + groups[5]})
+	if strings.TrimSpace(o.body[start+groups[1]:end]) != "" {
+		o.content()
+	}
+	return true
 }
 
 func hasContent(block ast.Node, body string) bool {

@@ -61,4 +61,3 @@ func parseProblem(text string, from int, err error) *Problem {
 	}
 	return syntaxError(text, at, strings.ToLower(message[:1])+message[1:])
 }
-
