@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	firstCollection = 32 << 20 // what a check may allocate before garbage is collected at all
+	firstCollection = 38 << 20 // what a check may allocate before garbage is collected at all
 	laterPercent    = 75
 )
 

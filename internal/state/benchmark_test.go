@@ -3,6 +3,8 @@ package state
 import (
 	"fmt"
 	"path/filepath"
+	"runtime"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -15,7 +17,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// largeIsland has one schema in each namespace, with 33 entries in two folders, and a frozen selection for each 30 of them.
+// largeIsland has one schema in each namespace, with 34 entries in two folders, and a frozen selection for each 30 of them.
 func largeIsland(b *testing.B, namespaces int) Workspace {
 	w := Workspace{Island: b.TempDir(), Checks: checks.All(), Now: time.Now}
 	template := testenv.Read(b, testenv.Repo(b, "testdata/example/catalog/providers/buoynet/waves.mjs"))
@@ -26,7 +28,7 @@ func largeIsland(b *testing.B, namespaces int) Workspace {
 		hash, err := source.SchemaHash(source.Parse(source.Module, schema).Exports.Get("main"))
 		must(b, err)
 		files := map[string]string{"schema/waves--" + grading.Stamp(morning) + "--" + hash + ".mjs": schema}
-		for i := range 33 {
+		for i := range 34 {
 			area, dir, at := grading.ToolsAggregateSchema, "_gradings/", morning.Add(time.Duration(i+1)*time.Hour)
 			if i%2 == 1 {
 				area, dir = grading.SingleTest, "tools/getWaves/_gradings/"
@@ -54,34 +56,33 @@ func addSelection(b *testing.B, w Workspace, id string, members []string) {
 	must(b, err)
 }
 
+// BenchmarkIsland runs each operation on two islands in turn. Linear growth is a ratio of about 10.
 func BenchmarkIsland(b *testing.B) {
-	for _, namespaces := range []int{300, 3000} {
-		b.Run(fmt.Sprint(namespaces), func(b *testing.B) {
-			w := largeIsland(b, namespaces)
-			b.Run("check", func(b *testing.B) {
-				for b.Loop() {
-					wantClean(b, rules.Error, w.Island)
+	islands := [2]Workspace{largeIsland(b, 300), largeIsland(b, 3000)}
+	measure := func(name string, operation func(*testing.B, Workspace)) {
+		b.Run(name, func(b *testing.B) {
+			var times [2][]time.Duration
+			for b.Loop() {
+				for i, w := range islands {
+					runtime.GC()
+					start := time.Now()
+					operation(b, w)
+					times[i] = append(times[i], time.Since(start))
 				}
-			})
-			b.Run("index", func(b *testing.B) {
-				for b.Loop() {
-					_, err := w.IndexAll()
-					must(b, err)
-				}
-			})
-			b.Run("status", func(b *testing.B) {
-				for b.Loop() {
-					_, err := w.Status("", Terminal{Path: filepath.ToSlash})
-					must(b, err)
-				}
-			})
-			b.Run("member", func(b *testing.B) {
-				for b.Loop() {
-					if m := w.View().Member("ns7.waves"); m.Status != grading.Stable {
-						b.Fatalf("%+v", m)
-					}
-				}
-			})
+			}
+			median := func(i int) float64 { return slices.Sorted(slices.Values(times[i]))[len(times[i])/2].Seconds() }
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(median(1), "s")
+			b.ReportMetric(median(1)/median(0), "x-for-10x")
 		})
 	}
+	measure("check", func(b *testing.B, w Workspace) { wantClean(b, rules.Error, w.Island) })
+	measure("index", func(b *testing.B, w Workspace) {
+		_, err := w.IndexAll()
+		must(b, err)
+	})
+	measure("status", func(b *testing.B, w Workspace) {
+		_, err := w.Status("", Terminal{Path: filepath.ToSlash})
+		must(b, err)
+	})
 }
