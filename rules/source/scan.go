@@ -139,21 +139,21 @@ func (s *scanner) token() {
 		return
 	}
 	s.at++
-	switch {
-	case c == '\'' || c == '"':
+	switch c {
+	case '\'', '"':
 		s.quoted++
 		s.skipQuoted(c)
-	case c == '/':
+	case '/':
 		s.slash()
-	case c == '`':
+	case '`':
 		s.chain++
 		s.quoted++
 		s.template()
-	case c == '(' || c == '[' || c == '{':
+	case '(', '[', '{':
 		s.push(c)
-	case c == ')' || c == ']' || c == '}':
+	case ')', ']', '}':
 		s.pop()
-	case c == ',' || c == ';':
+	case ',', ';':
 		s.chain, s.operand = s.top().chain, false
 	default:
 		s.operator(c)
