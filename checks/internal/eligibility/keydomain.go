@@ -39,8 +39,6 @@ func vendorDomains(key string) []string {
 		return []string{"infura.io"}
 	case "TELEGRAM":
 		return []string{"telegram.org"}
-	case "NPM":
-		return []string{"npmjs.com", "npmjs.org"}
 	case "ANTHROPIC", "STRIPE", "SLACK", "TWILIO", "SENDGRID", "PAYPAL", "CLOUDFLARE", "DISCORD", "MAPBOX", "COINBASE", "BINANCE", "NOTION", "SPOTIFY",
 		"AIRTABLE", "DIGITALOCEAN", "DEEPL", "GROQ", "COINGECKO", "COINMARKETCAP":
 		return []string{strings.ToLower(vendor) + ".com"}
