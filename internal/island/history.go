@@ -2,13 +2,13 @@ package island
 
 import (
 	"cmp"
-	"errors"
-	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -19,10 +19,10 @@ func history(r *catalog.Resolver, base, dir string, areas ...grading.Area) gradi
 	return func(yield func(grading.Stored) bool) {
 		// A folder that cannot be read may hold a veto, so it counts like an entry that cannot be.
 		if at, err := unreadableBelow(r, base, dir); err != nil {
-			yield(grading.Stored{Ref: relative(base, at), Err: withoutPath(err)})
+			yield(grading.Stored{Ref: relative(base, at), Err: paths.Cause(err)})
 			return
 		}
-		if !isDirBelow(r, base, dir) {
+		if !selection.Reachable(r, base, dir) {
 			return
 		}
 		var names []catalog.EntryName
@@ -45,7 +45,7 @@ func readEntry(r *catalog.Resolver, base, dir string, name catalog.EntryName) gr
 	stored := grading.Stored{Ref: relative(base, path), Stamp: name.Stamp}
 	text, err := r.Read(path)
 	if err != nil {
-		stored.Err = withoutPath(err)
+		stored.Err = paths.Cause(err)
 		return stored
 	}
 	if stored.Entry, stored.Err = grading.ParseEntry([]byte(text)); stored.Err == nil {
@@ -69,11 +69,6 @@ func snapshotsIn(r *catalog.Resolver, newest string) []grading.Snapshot {
 	return snapshots
 }
 
-// isDirBelow checks each step from base down to dir, so that no link on the way leads out of the root.
-func isDirBelow(r *catalog.Resolver, base, dir string) bool {
-	return len(dir) <= len(base) || isDirBelow(r, base, filepath.Dir(dir)) && r.IsDir(dir)
-}
-
 // unreadableBelow finds the first folder from base down to dir that exists and cannot be listed.
 func unreadableBelow(r *catalog.Resolver, base, dir string) (string, error) {
 	if len(dir) <= len(base) {
@@ -87,12 +82,4 @@ func unreadableBelow(r *catalog.Resolver, base, dir string) (string, error) {
 
 func relative(base, path string) string {
 	return filepath.ToSlash(strings.TrimPrefix(path, base+string(filepath.Separator)))
-}
-
-// withoutPath keeps this machine's paths out of an index.
-func withoutPath(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -118,7 +119,7 @@ func (v View) addHistories(facts *grading.MemberFacts, dir string, schema schema
 		return
 	}
 	if err := v.Resolver.ListError(toolsDir); err != nil {
-		facts.Fault = cmp.Or(facts.Fault, "its tools' gradings cannot be read: "+withoutPath(err).Error())
+		facts.Fault = cmp.Or(facts.Fault, "its tools' gradings cannot be read: "+paths.Cause(err).Error())
 	}
 	for _, tool := range v.Resolver.List(toolsDir) {
 		if tool.IsDir {

@@ -54,19 +54,19 @@ func (s *Selection) readAbout(r *catalog.Resolver, path string, found bool) {
 
 func (s *Selection) readSkills(r *catalog.Resolver, dir string, definition *source.Value) {
 	listed := map[string]bool{}
-	for _, ref := range selection.SkillRefs(definition) {
-		part := Part{SkillID: strings.ToValidUTF8(SkillID(ref.File.Text()), "\ufffd")}
-		if ref.File == nil || listed[part.SkillID] {
+	for _, ref := range selection.SkillFiles(definition) {
+		part := Part{SkillID: strings.ToValidUTF8(SkillID(ref.Text()), "\ufffd")}
+		if ref == nil || listed[part.SkillID] {
 			continue
 		}
 		listed[part.SkillID] = true
 		input := grading.SkillInput{ID: part.SkillID}
-		path, err := selection.SkillPath(r, dir, ref.File.Str)
+		path, err := selection.SkillPath(r, dir, ref.Str)
 		if err == nil {
 			err = CheckName("skill id", part.SkillID)
 		}
 		if err != nil {
-			part.Standing = blocked(grading.ReasonValidationFailed, "its file "+ref.File.String()+" "+err.Error())
+			part.Standing = blocked(grading.ReasonValidationFailed, "its file "+ref.String()+" "+err.Error())
 		} else {
 			input = part.readSkill(r, path)
 		}
@@ -100,7 +100,7 @@ func (s *Selection) derive(v View) {
 		p.Digest = digest
 		subject := grading.Subject{Hash: p.Hash, Aliases: aliases, Digest: digest, Snapshots: snapshotsIn(v.Resolver, p.Path)}
 		var entries grading.History
-		if isDirBelow(v.Resolver, v.Root, dir) {
+		if selection.Reachable(v.Resolver, v.Root, dir) {
 			entries = history(v.Resolver, dir, in, areas...)
 		}
 		if standing := grading.Derive(entries, subject); p.Status != grading.Blocked || standing.Status == grading.Rejected {

@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -80,7 +81,7 @@ func Selections(r *catalog.Resolver, root string) []string {
 }
 
 func definitionIn(r *catalog.Resolver, root, id string) (string, bool) {
-	if root == "" || CheckName("selection id", id) != nil || !isDirBelow(r, root, SelectionDir(root, id)) {
+	if root == "" || CheckName("selection id", id) != nil || !selection.Reachable(r, root, SelectionDir(root, id)) {
 		return "", false
 	}
 	return selection.DefinitionPath(r, SelectionDir(root, id))
@@ -154,7 +155,7 @@ func (s *Selection) readIndex(v View) {
 // ReadIndex reads a selection's index. A missing one is no error.
 func ReadIndex(r *catalog.Resolver, root, id string) (Index, error) {
 	path := IndexPath(root, id)
-	if !isDirBelow(r, root, filepath.Dir(path)) {
+	if !selection.Reachable(r, root, filepath.Dir(path)) {
 		return Index{}, nil
 	}
 	text, err := r.Read(path)
@@ -170,7 +171,7 @@ func ReadIndex(r *catalog.Resolver, root, id string) (Index, error) {
 	}
 	if err != nil {
 		return index, fmt.Errorf("cannot read %s: %w; it was left alone, as it may hold the only copy of a lock: mend it, or move it away",
-			path, withoutPath(err))
+			path, paths.Cause(err))
 	}
 	return index, nil
 }

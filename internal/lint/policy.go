@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/flowvet/flowvet/internal/config"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -114,10 +115,7 @@ func best(selectors []config.Selector, rule *rules.Rule) config.Selector {
 }
 
 func (p *policy) scope(path, code string) bool {
-	named := slices.ContainsFunc(p.Paths, func(top string) bool {
-		relative, err := filepath.Rel(top, path)
-		return err == nil && filepath.IsLocal(relative)
-	})
+	named := slices.ContainsFunc(p.Paths, func(top string) bool { return paths.Within(top, path) })
 	i, known := slices.BinarySearchFunc(p.known, code, func(rule *rules.Rule, code string) int { return strings.Compare(rule.Code, code) })
 	return named && known && !p.excludes(path, false) && p.settings(path).Severity(p.known[i]) != rules.Off
 }

@@ -17,7 +17,7 @@ func AboutFile(selectionID string) string { return "resources/about/" + selectio
 func AboutPath(r *catalog.Resolver, dir string) (string, bool) {
 	path := filepath.Join(dir, AboutFile(filepath.Base(dir)))
 	switch {
-	case !reachable(r, dir, filepath.Dir(path)):
+	case !Reachable(r, dir, filepath.Dir(path)):
 		return "", false
 	case r.IsFile(path):
 		return path, true

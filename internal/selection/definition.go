@@ -40,14 +40,10 @@ func MemberIDs(definition *source.Value) []string {
 	return ids
 }
 
-// SkillRef is one item of a definition's skills.
-type SkillRef struct {
-	File *source.Value // a string that is not empty, or nil if the item is malformed
-}
-
-// SkillRefs reads skills in any of its three spellings: [{file}], [string], or a map of either.
-func SkillRefs(definition *source.Value) []SkillRef {
-	var refs []SkillRef
+// SkillFiles reads skills in any of its three spellings: [{file}], [string], or a map of either.
+// Each item gives a string that is not empty, or nil if it is malformed.
+func SkillFiles(definition *source.Value) []*source.Value {
+	var files []*source.Value
 	add := func(item *source.Value) {
 		if item.Is(source.Object) {
 			item = item.Get("file")
@@ -55,7 +51,7 @@ func SkillRefs(definition *source.Value) []SkillRef {
 		if item.Text() == "" {
 			item = nil
 		}
-		refs = append(refs, SkillRef{File: item})
+		files = append(files, item)
 	}
 	skills := definition.Get("skills")
 	for _, item := range skills.Elements() {
@@ -64,5 +60,5 @@ func SkillRefs(definition *source.Value) []SkillRef {
 	for _, field := range skills.Properties() {
 		add(field.Value)
 	}
-	return refs
+	return files
 }

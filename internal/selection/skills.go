@@ -24,7 +24,7 @@ func SkillPath(r *catalog.Resolver, dir, file string) (string, error) {
 	}
 	path := filepath.Join(dir, file)
 	name := strings.TrimSuffix(filepath.Base(path), ".mjs")
-	if reachable(r, dir, filepath.Dir(path)) {
+	if Reachable(r, dir, filepath.Dir(path)) {
 		if r.IsFile(path) {
 			return path, nil
 		}
@@ -32,7 +32,7 @@ func SkillPath(r *catalog.Resolver, dir, file string) (string, error) {
 			return snapshot, nil
 		}
 	}
-	if folder := filepath.Join(dir, "skills", name); name != "" && reachable(r, dir, folder) {
+	if folder := filepath.Join(dir, "skills", name); name != "" && Reachable(r, dir, folder) {
 		if snapshot, ok := r.NewestSnapshot(folder, name); ok {
 			return snapshot, nil
 		}
@@ -40,8 +40,8 @@ func SkillPath(r *catalog.Resolver, dir, file string) (string, error) {
 	return "", ErrNotFound
 }
 
-// reachable checks each step from dir down to folder, since any may be a link out of the root.
-func reachable(r *catalog.Resolver, dir, folder string) bool {
+// Reachable checks each step from dir down to folder, since any may be a link out of the root.
+func Reachable(r *catalog.Resolver, dir, folder string) bool {
 	for ; len(folder) > len(dir); folder = filepath.Dir(folder) {
 		if !r.IsDir(folder) {
 			return false
@@ -99,8 +99,8 @@ func Skills(r *catalog.Resolver, dir string) []Skill {
 		_, definition := r.Parse(path)
 		var skills []Skill
 		seen := map[string]bool{}
-		for _, ref := range SkillRefs(definition.Document) {
-			path, err := SkillPath(r, dir, ref.File.Text())
+		for _, ref := range SkillFiles(definition.Document) {
+			path, err := SkillPath(r, dir, ref.Text())
 			switch {
 			case err != nil:
 				skills = append(skills, Skill{})

@@ -160,12 +160,12 @@ func (w Workspace) sources(r *catalog.Resolver, id, dir string) (sources []islan
 func skillSources(r *catalog.Resolver, id, dir string, definition *source.Value) ([]island.Source, error) {
 	var sources []island.Source
 	pathOf := map[string]string{}
-	for _, ref := range selection.SkillRefs(definition) {
-		path, err := selection.SkillPath(r, dir, ref.File.Text())
+	for _, ref := range selection.SkillFiles(definition) {
+		path, err := selection.SkillPath(r, dir, ref.Text())
 		if err != nil {
-			return nil, fmt.Errorf("cannot import %s: the skill file %s %w", id, ref.File, err)
+			return nil, fmt.Errorf("cannot import %s: the skill file %s %w", id, ref, err)
 		}
-		skill := island.SkillID(ref.File.Str)
+		skill := island.SkillID(ref.Str)
 		if other, taken := pathOf[skill]; taken && other != path {
 			return nil, fmt.Errorf("cannot import %s: %s and %s would share the island's skills/%s; give each skill its own folder", id, other, path, skill)
 		}
@@ -174,7 +174,7 @@ func skillSources(r *catalog.Resolver, id, dir string, definition *source.Value)
 		if file.Broken() {
 			return nil, fmt.Errorf("cannot import %s: %s", path, file.Problems[0].Message)
 		}
-		sources = append(sources, island.SkillSource(id, ref.File.Str, file))
+		sources = append(sources, island.SkillSource(id, ref.Str, file))
 	}
 	return sources, nil
 }

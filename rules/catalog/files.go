@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"unsafe"
 
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -59,14 +60,6 @@ func (r *Resolver) Read(path string) (string, error) {
 		return "", &fs.PathError{Op: "read", Path: path, Err: err}
 	}
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil // nothing else holds data
-}
-
-// cause drops the operation and the absolute path from a file error.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
 }
 
 // List returns a folder's entries sorted by name, and none if it cannot be read. A link counts as
@@ -174,12 +167,7 @@ func follow(link, tree string) (target fs.FileInfo, inside bool, err error) {
 		return nil, false, err
 	}
 	target, err = os.Stat(realTarget)
-	return target, err == nil && isWithin(realTree, realTarget), err
-}
-
-func isWithin(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
+	return target, err == nil && paths.Within(realTree, realTarget), err
 }
 
 // IsRepository reports whether a folder is the top of a git work tree.

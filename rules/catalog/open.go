@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -25,7 +26,7 @@ func (r *Resolver) Open(p Place) (Place, *source.File) {
 func (r *Resolver) read(p Place) (Place, *source.File) {
 	text, err := r.Read(p.Path)
 	if err != nil {
-		problem := source.Problem{Kind: source.Unreadable, Message: "the file cannot be read: " + cause(err).Error()}
+		problem := source.Problem{Kind: source.Unreadable, Message: "the file cannot be read: " + paths.Cause(err).Error()}
 		return p, &source.File{Problems: []source.Problem{problem}}
 	}
 	ext := filepath.Ext(p.Path)

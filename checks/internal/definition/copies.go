@@ -24,8 +24,8 @@ func (c *checker) copies(ids []string) {
 	}
 	at := c.Document.Field("members").KeySpan
 	for _, path := range ownFiles(c.Resolver, nil, c.OwnerDir(), 0) {
-		for _, mark := range printsOf(c.Resolver, path) {
-			if found, ok := c.originalOf(ids, mark); ok {
+		for _, p := range partsOf(c.Resolver, path) {
+			if found, ok := c.originalOf(ids, p.mark); ok {
 				d := copiedMember.Diagnostic(c.pass, at, "%s is a copy of %s of member %s; expected only the reference in members",
 					source.Quote(filepath.ToSlash(path[len(c.OwnerDir())+1:])), found.what, source.Quote(found.member))
 				d.Related = c.Related(path, source.Span{}, "the copy")
@@ -74,15 +74,15 @@ func (c *checker) indexOriginals(ids []string, files bool) map[fingerprint]origi
 			for _, folder := range []string{"skills", "resources"} {
 				if c.Resolver.IsDir(filepath.Join(dir, folder)) {
 					for _, path := range ownFiles(c.Resolver, nil, filepath.Join(dir, folder), 0) {
-						for _, mark := range printsOf(c.Resolver, path) {
-							index[mark] = original{id, "the file " + source.Quote(filepath.Base(path))}
+						for _, p := range partsOf(c.Resolver, path) {
+							index[p.mark] = original{id, "the file " + source.Quote(filepath.Base(path))}
 						}
 					}
 				}
 			}
 		case ok && !files && member.Path != "":
-			for mark, what := range schemaPrints(c.Resolver, member.Path) {
-				index[mark] = original{id, what}
+			for _, p := range partsOf(c.Resolver, member.Path) {
+				index[p.mark] = original{id, p.what}
 			}
 		}
 	}
@@ -105,12 +105,18 @@ func ownFiles(r *catalog.Resolver, found []string, dir string, depth int) []stri
 	return found
 }
 
-func printsOf(r *catalog.Resolver, path string) []fingerprint {
+// part is a file, or something in a schema, with its fingerprint.
+type part struct {
+	mark fingerprint
+	what string // as a message names it; empty for a file
+}
+
+func partsOf(r *catalog.Resolver, path string) []part {
 	type key string
-	return catalog.Memo(r, key(path), func(r *catalog.Resolver) []fingerprint {
+	return catalog.Memo(r, key(path), func(r *catalog.Resolver) []part {
 		_, file := r.Parse(path)
 		if file.Exports.Get("main") != nil {
-			return orderedPrints(view.Read(file), func(fingerprint, string) {})
+			return schemaParts(view.Read(file))
 		}
 		text := file.Text
 		if file.Exports != nil {
@@ -121,26 +127,13 @@ func printsOf(r *catalog.Resolver, path string) []fingerprint {
 		if text = strings.Join(strings.Fields(text), " "); len(text) < shortest {
 			return nil
 		}
-		return []fingerprint{{"file", source.HashBytes(text) + source.HashBytes(" "+text)}}
+		return []part{{mark: fingerprint{"file", source.HashBytes(text) + source.HashBytes(" "+text)}}}
 	})
 }
 
-func schemaPrints(r *catalog.Resolver, path string) map[fingerprint]string {
-	type key string
-	return catalog.Memo(r, key(path), func(r *catalog.Resolver) map[fingerprint]string {
-		_, file := r.Parse(path)
-		names := map[fingerprint]string{}
-		orderedPrints(view.Read(file), func(mark fingerprint, what string) { names[mark] = what })
-		return names
-	})
-}
-
-// orderedPrints fingerprints a schema as a whole, then its tools and resources, naming each.
-func orderedPrints(schema *view.Schema, name func(fingerprint, string)) (prints []fingerprint) {
-	add := func(mark fingerprint, what string) {
-		prints = append(prints, mark)
-		name(mark, what)
-	}
+// schemaParts gives a schema as a whole, then its tools and resources.
+func schemaParts(schema *view.Schema) (parts []part) {
+	add := func(mark fingerprint, what string) { parts = append(parts, part{mark, what}) }
 	if hash, err := source.SchemaHash(schema.Main); err == nil {
 		add(fingerprint{"schema", hash}, "the schema")
 	}
@@ -150,7 +143,7 @@ func orderedPrints(schema *view.Schema, name func(fingerprint, string)) (prints 
 	for _, resource := range schema.Main.Get("resources").Properties() {
 		add(fingerprint{"primitive", primitivePrint(resource.Value)}, "the resource "+source.Quote(resource.Key))
 	}
-	return prints
+	return parts
 }
 
 // primitivePrint leaves out the keys that a copy would gain or lose when it moves into a list.
