@@ -50,7 +50,7 @@ linters:
           deny:
             - {pkg: "github.com/flowvet/flowvet/rules$", desc: "the engine imports this package"}
         below-the-checks:
-          files: ["**/rules/**", "**/schemas/*.go", "**/internal/island/*.go", "!$test"]
+          files: ["**/rules/**", "**/schemas/*.go", "**/internal/grading/island/*.go", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/checks, desc: "the checks import this package"}
         checks-only-report:

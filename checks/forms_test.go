@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
 	"github.com/flowvet/flowvet/internal/ruletest"
 	"github.com/flowvet/flowvet/rules"
 )

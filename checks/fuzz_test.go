@@ -4,9 +4,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/fix"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/lint/fix"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
 	"github.com/flowvet/flowvet/internal/ruletest"
 	"github.com/flowvet/flowvet/rules"
 )

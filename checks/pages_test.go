@@ -8,8 +8,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/ruledocs"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
 )
 

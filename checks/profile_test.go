@@ -5,7 +5,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/ruletest"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 // BenchmarkPublicCatalog runs in this process, so that -cpuprofile shows which rule is slow.

@@ -9,7 +9,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/ruletest"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
 )
 

@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/config"
-	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
 	"github.com/flowvet/flowvet/rules"
 )
 

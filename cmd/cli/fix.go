@@ -7,9 +7,9 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
-	"github.com/flowvet/flowvet/internal/fix"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/internal/lint/fix"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 

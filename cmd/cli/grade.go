@@ -7,12 +7,12 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/config"
 	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading/grader"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/run"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 type gradeFlags struct {
@@ -70,11 +70,11 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 	if g.wantsFindings() {
 		console.stdout = a.stderr
 	}
-	outcome, err := run.Grade(ctx, run.Options{
+	outcome, err := grader.Grade(ctx, grader.Options{
 		Workspace: w, ID: id, Folder: folder, Evaluator: judge, Persona: g.persona, Model: g.model, Jobs: g.jobs,
 		Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun, Observer: &console,
 	})
-	if refused, ok := errors.AsType[*state.RefusedError](err); ok {
+	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
 		err := a.report(g.output, &report.Report{Findings: refused.Findings, Files: refused.Files, All: true})
 		a.warn(refused.Error())
 		if err == nil {
@@ -98,11 +98,11 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 }
 
 // gradeStatus gives the errors of a run, and the exit status that it calls for whatever --fail-on says.
-func gradeStatus(g *gradeFlags, outcome *run.Outcome) (failures []error, status exitStatus) {
-	if outcome.Stop != run.NotStopped || len(outcome.In(run.Blocked)) > 0 {
+func gradeStatus(g *gradeFlags, outcome *grader.Outcome) (failures []error, status exitStatus) {
+	if outcome.Stop != grader.NotStopped || len(outcome.In(grader.Blocked)) > 0 {
 		status = exitFindings
 	}
-	for _, step := range outcome.In(run.Failed) {
+	for _, step := range outcome.In(grader.Failed) {
 		failures = append(failures, fmt.Errorf("%s: %w", step.Name(), step.Err))
 		if evaluator.IsFailure(step.Err) {
 			status = exitEvaluator
@@ -110,14 +110,14 @@ func gradeStatus(g *gradeFlags, outcome *run.Outcome) (failures []error, status 
 			status = max(status, exitUsage)
 		}
 	}
-	if open := outcome.In(run.Emitted); g.consume != "" && len(open) > 0 && len(outcome.In(run.Stored)) == 0 && failures == nil {
+	if open := outcome.In(grader.Emitted); g.consume != "" && len(open) > 0 && len(outcome.In(grader.Stored)) == 0 && failures == nil {
 		return []error{fmt.Errorf("%s holds no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
 	}
 	return failures, status
 }
 
 // reportGrading writes the findings if they are wanted. Like [app.report], it returns the failures or what --fail-on calls for.
-func (a *app) reportGrading(g *gradeFlags, w state.Workspace, outcome *run.Outcome, failures []error) error {
+func (a *app) reportGrading(g *gradeFlags, w workbench.Workspace, outcome *grader.Outcome, failures []error) error {
 	result, err := outcome.Findings(w, g.output.format.value == "sarif")
 	if err != nil {
 		return errors.Join(append(failures, err)...)

@@ -7,9 +7,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/island"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -62,7 +62,7 @@ func (a *app) importOne(places *placeFlags, arg string) error {
 		}
 	}
 	imported, err := w.Import(dir)
-	if refused, ok := errors.AsType[*state.RefusedError](err); ok {
+	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
 		shown := report.Report{Findings: refused.Findings, Files: refused.Files, Dir: a.dir, Color: wantsColor(a.stdout), All: true}
 		if err := shown.Write(a.stdout, "text"); err != nil {
 			return err

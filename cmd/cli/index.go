@@ -3,7 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
 )
 
 func (a *app) indexCommand() *cobra.Command {
@@ -32,7 +32,7 @@ keys that other tools added, stay as they are. An index that is up to date is no
 	return cmd
 }
 
-func (a *app) rebuildIndexes(places *placeFlags, args []string) ([]*state.Rebuilt, error) {
+func (a *app) rebuildIndexes(places *placeFlags, args []string) ([]*workbench.Rebuilt, error) {
 	if len(args) == 0 {
 		w, err := a.workspace(places, "")
 		if err != nil {
@@ -48,5 +48,5 @@ func (a *app) rebuildIndexes(places *placeFlags, args []string) ([]*state.Rebuil
 	if err != nil {
 		return nil, err
 	}
-	return []*state.Rebuilt{rebuilt}, nil
+	return []*workbench.Rebuilt{rebuilt}, nil
 }

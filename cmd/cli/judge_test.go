@@ -10,7 +10,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/flowvet/flowvet/internal/evaluator/standin"
+	"github.com/flowvet/flowvet/internal/test/standin"
 )
 
 // The stand-ins come first on PATH, so no script can reach a real Claude Code.

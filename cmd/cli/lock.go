@@ -4,8 +4,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -25,7 +25,7 @@ The gate is open if every member is stable. A closed gate is a result, not a fai
 		if err != nil {
 			return err
 		}
-		locked, err := w.Lock(id, state.FreezeAnew)
+		locked, err := w.Lock(id, workbench.FreezeAnew)
 		if err != nil {
 			return err
 		}
@@ -39,7 +39,7 @@ The gate is open if every member is stable. A closed gate is a result, not a fai
 	return cmd
 }
 
-func (a *app) showGate(locked *state.Rebuilt) {
+func (a *app) showGate(locked *workbench.Rebuilt) {
 	summary := locked.Rollup.Summary
 	a.say("Froze %s in %s: %s, %s.", locked.ID, a.shown(locked.Path), membersStable(summary), report.Count(summary.Namespaces, "namespace"))
 	if locked.Lock.GateOpen() {

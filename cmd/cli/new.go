@@ -5,11 +5,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
 )
 
 func (a *app) newCommand() *cobra.Command {
-	var scaffold state.Scaffold
+	var scaffold workbench.Scaffold
 	cmd := &cobra.Command{
 		Use:   "new NAME",
 		Short: "Scaffold a selection in a catalog",
@@ -38,7 +38,7 @@ Outside a catalog, the working folder becomes one.`,
 		if created.StandIn != "" {
 			a.say("The member %s is only a stand-in: put your own in its place.", created.StandIn)
 		}
-		a.say("Fill in the files, then run: %s", state.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.words()...)...))
+		a.say("Fill in the files, then run: %s", workbench.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.words()...)...))
 		return nil
 	}
 	return cmd

@@ -13,10 +13,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading/review"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/review"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 const cacheVariable = "FLOWVET_CACHE_DIR"
@@ -132,7 +132,7 @@ func (a *app) showEmitted(r *reviewFlags, schemas []*review.Schema) error {
 	}
 	if len(schemas) > 0 {
 		fmt.Fprintf(a.stderr, "Wrote %s. Answer each in its .answer.json, then run this again with --consume %s.\n",
-			report.Count(len(schemas), "request"), report.Safe(state.ShellWords(filepath.ToSlash(r.emit))))
+			report.Count(len(schemas), "request"), report.Safe(workbench.ShellWords(filepath.ToSlash(r.emit))))
 	}
 	return nil
 }

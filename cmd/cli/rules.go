@@ -6,9 +6,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/config"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
 	"github.com/flowvet/flowvet/rules"
 )
 

@@ -12,7 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 var update = flag.Bool("update", false, "rewrite the expected output in the scripts")

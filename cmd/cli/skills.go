@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
-	"github.com/flowvet/flowvet/internal/evaluator/prompt"
-	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/internal/grading/prompt"
+	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 func (a *app) skillsCommand() *cobra.Command {

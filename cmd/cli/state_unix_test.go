@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 // unprivileged returns a way to run the command that file modes apply to.

@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 const statusFormatVersion = 1
@@ -34,7 +34,7 @@ grade, and what to run next. It writes nothing, and works on a catalog that has 
 }
 
 func (a *app) status(places *placeFlags, args []string, format string) (err error) {
-	var w state.Workspace
+	var w workbench.Workspace
 	var id string
 	if len(args) == 0 {
 		w, err = a.workspace(places, "")
@@ -44,7 +44,7 @@ func (a *app) status(places *placeFlags, args []string, format string) (err erro
 	if err != nil {
 		return err
 	}
-	terminal := state.Terminal{Path: func(path string) string { return report.Relative(a.dir, path) }, Flags: a.flagsToReach(w, places)}
+	terminal := workbench.Terminal{Path: func(path string) string { return report.Relative(a.dir, path) }, Flags: a.flagsToReach(w, places)}
 	statuses, err := w.Status(id, terminal)
 	switch {
 	case len(statuses) == 0 && err != nil:
@@ -65,7 +65,7 @@ func (a *app) status(places *placeFlags, args []string, format string) (err erro
 }
 
 // flagsToReach gives the flags with which a command that gets only an id finds the same folders.
-func (a *app) flagsToReach(w state.Workspace, typed *placeFlags) []string {
+func (a *app) flagsToReach(w workbench.Workspace, typed *placeFlags) []string {
 	needed := *typed
 	if plain, err := a.workspace(typed, ""); err == nil {
 		if plain.Island != w.Island {
@@ -78,12 +78,12 @@ func (a *app) flagsToReach(w state.Workspace, typed *placeFlags) []string {
 	return needed.words()
 }
 
-func (a *app) statusJSON(w state.Workspace, statuses []state.Status) error {
+func (a *app) statusJSON(w workbench.Workspace, statuses []workbench.Status) error {
 	document := struct {
-		FormatVersion int            `json:"formatVersion"`
-		Island        string         `json:"island"`
-		Catalog       string         `json:"catalog,omitzero"`
-		Selections    []state.Status `json:"selections"`
+		FormatVersion int                `json:"formatVersion"`
+		Island        string             `json:"island"`
+		Catalog       string             `json:"catalog,omitzero"`
+		Selections    []workbench.Status `json:"selections"`
 	}{FormatVersion: statusFormatVersion, Island: report.Relative(a.dir, w.Island), Selections: statuses}
 	if w.Catalog != "" {
 		document.Catalog = report.Relative(a.dir, w.Catalog)
@@ -95,7 +95,7 @@ func (a *app) statusJSON(w state.Workspace, statuses []state.Status) error {
 	return err
 }
 
-func (a *app) statusText(s state.Status) {
+func (a *app) statusText(s workbench.Status) {
 	a.say("%s: %s, %s", s.SelectionID, membersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
 	a.say("Status %s, grade %s, highest reachable grade %s", s.Status, s.Grade, s.HighestReachable)
 
@@ -147,7 +147,7 @@ func stateOf(node grading.Node) string {
 	return string(node.Status)
 }
 
-func lockRows(lock *state.LockStatus) [][]string {
+func lockRows(lock *workbench.LockStatus) [][]string {
 	if lock == nil {
 		return [][]string{{"none yet, so the gate is closed"}}
 	}

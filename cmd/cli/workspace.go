@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/island"
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -28,9 +28,9 @@ func addPlaceFlags(cmd *cobra.Command) *placeFlags {
 }
 
 // workspace finds the island and the catalog. given is a folder that the command was given, or "".
-func (a *app) workspace(p *placeFlags, given string) (state.Workspace, error) {
+func (a *app) workspace(p *placeFlags, given string) (workbench.Workspace, error) {
 	home, _ := os.UserHomeDir() // without one, FlowMCP's own island is not looked for
-	return state.Locate(state.Where{
+	return workbench.Locate(workbench.Where{
 		Dir: a.dir, Given: given, Home: home, Catalog: a.absolute(p.catalog),
 		Island: a.absolute(cmp.Or(p.island, os.Getenv("FLOWMCP_GRADING_DATA"))),
 	}, a.checks)
@@ -38,7 +38,7 @@ func (a *app) workspace(p *placeFlags, given string) (state.Workspace, error) {
 
 // selectionArg reads a SEL argument, which is an id or the path of a selection's folder or of its
 // selection.json. It returns the folder too if that is a catalog's.
-func (a *app) selectionArg(p *placeFlags, arg string) (w state.Workspace, id, catalogDir string, err error) {
+func (a *app) selectionArg(p *placeFlags, arg string) (w workbench.Workspace, id, catalogDir string, err error) {
 	r, path := catalog.NewResolver(nil), a.absolute(arg)
 	if filepath.Base(path) == "selection.json" {
 		path = filepath.Dir(path)
@@ -81,7 +81,7 @@ func (a *app) say(format string, args ...any) {
 }
 
 func (a *app) warnAbout(s *island.Selection) {
-	for _, warning := range state.Warnings(s) {
+	for _, warning := range workbench.Warnings(s) {
 		a.warn(s.ID + ": " + warning)
 	}
 }

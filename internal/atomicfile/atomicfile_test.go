@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 func TestCreateThenReplace(t *testing.T) {

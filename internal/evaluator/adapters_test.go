@@ -12,8 +12,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/flowvet/flowvet/internal/evaluator/standin"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/standin"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 // standinsOnly leaves nothing on PATH but the stand-ins, so that no test can reach a real Claude Code.

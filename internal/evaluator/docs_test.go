@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 func TestTheDocumentedScriptWorks(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/flowvet/flowvet/internal/baseline"
+	"github.com/flowvet/flowvet/internal/lint/baseline"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )

@@ -11,7 +11,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 // BenchmarkEdit opens the public catalog and types in its largest file. The time runs from sending

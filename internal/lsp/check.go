@@ -9,9 +9,9 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/flowvet/flowvet/internal/baseline"
-	"github.com/flowvet/flowvet/internal/config"
 	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/baseline"
+	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )

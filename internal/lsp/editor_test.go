@@ -18,7 +18,7 @@ import (
 	"github.com/sourcegraph/jsonrpc2"
 
 	"github.com/flowvet/flowvet/checks"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
 )
 

@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowvet/flowvet/internal/report"
-	"github.com/flowvet/flowvet/internal/ruledocs"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
 	"github.com/flowvet/flowvet/rules"
 )
 

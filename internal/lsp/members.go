@@ -2,7 +2,7 @@ package lsp
 
 import (
 	"github.com/flowvet/flowvet/checks/view"
-	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )

@@ -7,8 +7,8 @@ import (
 	"time"
 
 	"github.com/flowvet/flowvet/checks"
-	"github.com/flowvet/flowvet/internal/islandtest"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/test/islandtest"
 )
 
 // completeAt opens the definition with the text, and asks for completions at its |.
@@ -91,7 +91,7 @@ func TestHoverOnAMember(t *testing.T) {
 	}
 	hasStatus("tidewatch.tides", "pending (selection member, not imported)")
 
-	w := state.Workspace{Island: e.path("grading-data"), Catalog: e.root, Checks: checks.All(), Now: time.Now}
+	w := workbench.Workspace{Island: e.path("grading-data"), Catalog: e.root, Checks: checks.All(), Now: time.Now}
 	_, err := w.Import(e.path("selections/coast"))
 	must(t, err)
 	must(t, islandtest.Grade(w.Island, "tidewatch.tides", "B", time.Now()))

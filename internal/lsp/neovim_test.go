@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 // TestClientNeovim drives a real Neovim, set up with the snippet in the manual, through testdata/neovim.lua.

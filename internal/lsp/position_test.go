@@ -10,9 +10,9 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/checks"
-	"github.com/flowvet/flowvet/internal/fix"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/lint/fix"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 var encodings = []encoding{utf8Units, utf16Units, utf32Units}

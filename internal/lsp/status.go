@@ -4,18 +4,18 @@ import (
 	"path/filepath"
 
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/state"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // gradingStatus is what the status command, run in the definition's folder, says of a member. Like
 // that command it goes by the saved files.
 func (s *server) gradingStatus(definition catalog.Place, id string) string {
-	where := state.Where{Dir: filepath.Dir(definition.Path), Island: s.Island, Home: s.Home}
+	where := workbench.Where{Dir: filepath.Dir(definition.Path), Island: s.Island, Home: s.Home}
 	if definition.History {
 		where.Island = definition.Root
 	}
-	w, err := state.Locate(where, s.Checks)
+	w, err := workbench.Locate(where, s.Checks)
 	if err != nil {
 		return "unknown: " + err.Error()
 	}

@@ -9,10 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/fix"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruledocs"
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/lint/fix"
+	"github.com/flowvet/flowvet/internal/lint/ruledocs"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
 )
 

@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/flowvet/flowvet/internal/config"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/report"
+	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )

@@ -6,7 +6,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/flowvet/flowvet/internal/testenv"
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 func catalogHashes(tb testing.TB) (dir string, hashes map[string]string) {

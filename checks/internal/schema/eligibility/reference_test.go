@@ -1,0 +1,76 @@
+package eligibility
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/testenv"
+	"github.com/flowvet/flowvet/rules"
+)
+
+var (
+	only  = []*rules.Check{Check}
+	kinds = map[byte]string{'1': "write", '2': "oauth", '3': "mixed-access", '4': "tenant-admin", '5': "undocumented", '6': "paid-only", '7': "key-domain-mismatch"}
+)
+
+func kindOf(f rules.Finding) string { return kinds[f.Rule.Code[5]] }
+
+func TestReferenceCases(t *testing.T) {
+	var cases []struct{ Name, Kind, Label, Path, Source string }
+	testenv.SharedJSON(t, "data/eligibility/cases.json", &cases)
+	for _, c := range cases {
+		var got, want []string
+		for _, f := range ruletest.Findings(t, ruletest.Options(t, only, map[string]string{c.Path: c.Source})) {
+			if f.Severity > rules.Info {
+				got = append(got, kindOf(f))
+			}
+		}
+		if c.Label == "violation" {
+			want = []string{c.Kind}
+		}
+		if !slices.Equal(slices.Compact(got), want) {
+			t.Errorf("%s: found %q, want %q", c.Name, got, want)
+		}
+	}
+	t.Logf("%d cases", len(cases))
+}
+
+func TestPublicCatalogLabels(t *testing.T) {
+	var labels struct {
+		Rows []struct{ File, Tool, Kind, Label string }
+	}
+	testenv.SharedJSON(t, "data/eligibility/labels.json", &labels)
+	dir := testenv.Catalog(t)
+	findings := ruletest.Findings(t, lint.Options{Checks: only, Paths: []string{dir}, Anchors: true})
+	explained, violations := map[int]bool{}, 0
+	for _, row := range labels.Rows {
+		found := false
+		for i, f := range findings {
+			sameTool := row.Tool == "" || slices.Contains(strings.Split(f.Anchor, "."), row.Tool)
+			if row.Label != "clean" && f.Path == filepath.Join(dir, strings.TrimPrefix(row.File, "schemas/v4.0.0/")) && kindOf(f) == row.Kind && sameTool {
+				explained[i], found = true, true
+			}
+		}
+		if row.Label == "violation" {
+			if violations++; !found {
+				t.Errorf("missed %+v", row)
+			}
+		}
+	}
+	warnings := 0
+	for i, f := range findings {
+		if !explained[i] {
+			warnings++
+			if t.Logf("%s %s: %s", f.Rule.Code, filepath.Base(f.Path), f.Message); f.Severity == rules.Error {
+				t.Error("that is an error on something not labelled a violation")
+			}
+		}
+	}
+	if t.Logf("%d violations, %d other warnings", violations, warnings); warnings > 15 {
+		t.Error("too many warnings")
+	}
+}

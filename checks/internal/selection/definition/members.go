@@ -1,0 +1,100 @@
+package definition
+
+import (
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/suggest"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+func (c *checker) members() {
+	first := map[string]*source.Value{}
+	var ids []string
+	for _, member := range c.Document.Get("members").Elements() {
+		c.override(member.Field("override"))
+		id := member.Get("schemaId")
+		if !id.Is(source.String) || c.faulty[id] {
+			continue
+		}
+		if earlier := first[id.Str]; earlier != nil {
+			d := repeatedMember.Diagnostic(c.pass, id.Span, "member %s is listed twice", id)
+			d.Related = c.Related(c.Path, earlier.Span, "first listed here")
+			if len(member.Fields) == 1 {
+				d.SuggestedFixes = c.RemoveItem("remove the repeated member", member)
+			}
+			c.pass.Report(d)
+			continue
+		}
+		first[id.Str], ids = id, append(ids, id.Str)
+		c.resolve(id)
+	}
+	if len(ids) > 0 {
+		c.size(selection.MemberIDs(c.Document))
+		c.copies(ids)
+	}
+}
+
+func (c *checker) override(field *source.Field) {
+	if field == nil || !field.Value.Is(source.Object) || c.faulty[field.Value] {
+		return
+	}
+	for _, inner := range field.Value.Fields {
+		if c.faulty[inner.Value] {
+			return
+		}
+	}
+	memberOverride.Reportf(c.pass, field.KeySpan, `the member has an "override"; the specification expects only schemaId here`)
+}
+
+func (c *checker) resolve(id *source.Value) {
+	if !c.Resolver.HasProviders(c.Root) {
+		return
+	}
+	if _, ok := c.Resolver.Member(c.Root, id.Str); ok {
+		return
+	}
+	namespace, schema, _ := catalog.SplitMemberID(id.Str)
+	siblings := c.Resolver.Members(c.Root, namespace)
+	problem := "its namespace has no schema " + source.Quote(schema)
+	if len(siblings) == 0 {
+		problem = "there is no namespace " + source.Quote(namespace) + " with schemas in providers/"
+		if nearest, ok := c.nearestNamespace(namespace); ok {
+			siblings = c.Resolver.Members(c.Root, nearest)
+		}
+	}
+	var candidates []string
+	for _, m := range siblings {
+		candidates = append(candidates, m.ID)
+	}
+	hint := suggest.Hint(id.Str, candidates)
+	if hint == "" && len(candidates) == 1 {
+		hint = "; did you mean " + source.Quote(candidates[0]) + "?"
+	}
+	unresolvedMember.Reportf(c.pass, id.Span, "member %s does not resolve: %s%s", id, problem, hint)
+}
+
+// nearestNamespace searches all namespaces, so it gives up in a file where that would add up.
+func (c *checker) nearestNamespace(namespace string) (string, bool) {
+	const mostSearches = 100
+	if c.searches++; c.searches > mostSearches {
+		return "", false
+	}
+	return suggest.Nearest(namespace, c.Resolver.Namespaces(c.Root))
+}
+
+func (c *checker) size(ids []string) {
+	at := c.Document.Field("members").KeySpan
+	count := grading.CountNamespaces(ids)
+	namespaces := "namespaces"
+	if count == 1 {
+		namespaces = "namespace"
+	}
+	switch grading.Threshold(count) {
+	case grading.NotGradable:
+		tooFewNamespaces.Reportf(c.pass, at, "the members come from %d %s; a selection needs %d to be graded", count, namespaces, grading.SoftThreshold)
+	case grading.CappedAtB:
+		cappedAtB.Reportf(c.pass, at, "the members come from %d %s; a selection needs %d to reach grade A", count, namespaces, grading.HardThreshold)
+	case grading.Uncapped:
+	}
+}

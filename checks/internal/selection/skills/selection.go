@@ -1,0 +1,155 @@
+package skills
+
+import (
+	"maps"
+	"path/filepath"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/selection/definition"
+	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// selectionChecker checks a selection in module form.
+type selectionChecker struct {
+	*expect.Checker
+	export expect.Object
+	in     *scope
+}
+
+func checkSelection(base *expect.Checker) {
+	c := selectionChecker{base, expect.Called("the selection", base.Exports.Get("selection")), newScope(base)}
+	c.Exported(malformedSelection, "selection")
+	if !c.Is(malformedSelection, c.export, source.Object) {
+		return
+	}
+	for _, key := range []string{"namespace", "name", "description"} {
+		c.Prose(malformedSelection, c.export, key)
+	}
+	if c.Prose(malformedSelection, c.export, "version") != nil {
+		version(base, selectionVersion, c.export)
+	}
+	c.Prose(noSelectionTrigger, c.export, "whenToUse")
+	c.in.members = newMembers()
+	c.in.members.addModule(c.export.Value)
+	isEmpty := !c.export.Open
+	for _, kind := range []string{"tool", "resource", "prompt", "skill"} {
+		list := c.export.Get(kind + "s")
+		// One that is not an array has its own finding.
+		isEmpty = isEmpty && (expect.Absent(list) || (list.Kind == source.Array || list.Kind == source.Object) && len(list.Items)+len(list.Fields) == 0 && !list.Open)
+		if kind == "skill" {
+			c.skills(list)
+		} else if !expect.Absent(list) {
+			c.ids(kind)
+		}
+	}
+	if isEmpty {
+		c.Reportf(noMembers, c.export.At, "the selection has no tool, skill, resource or prompt")
+	}
+}
+
+func (c selectionChecker) ids(kind string) {
+	for _, v := range c.Required(malformedSelection, c.export, kind+"s", source.Array).Elements() {
+		switch {
+		case !v.Known():
+		case !strings.Contains(v.Text(), "/"):
+			c.Reportf(slashRule, v.Head(), "an item of %ss is %s; expected a whole id, as namespace/%s/name", kind, v, kind)
+		case checkID(c.Checker, v, kind):
+			if where, names := c.in.missing(kind, v.Str); where != "" && (kind != "prompt" || !c.hasPromptFile(v.Str)) {
+				c.Reportf(unresolvedID, v.Span, "%s has no %s %s%s", where, kind, source.Quote(plainName(v.Str)), c.Hint(plainName(v.Str), names))
+			}
+		}
+	}
+}
+
+// hasPromptFile reports whether a prompt might be a file of a provider or of an agent.
+func (c selectionChecker) hasPromptFile(id string) bool {
+	namespace, _, _ := strings.Cut(id, "/")
+	for _, side := range []string{"providers", "agents"} {
+		owner := filepath.Join(c.Root, side, namespace)
+		if c.Resolver.IsDir(filepath.Dir(owner)) && c.Resolver.IsDir(owner) && c.Resolver.IsDir(filepath.Join(owner, "prompts")) {
+			return true // flowvet does not read prompts, and one's name need not be its file's
+		}
+	}
+	return false
+}
+
+// skills takes an array of ids, names and whole skills, or an object of names and files.
+func (c selectionChecker) skills(list *source.Value) {
+	if expect.Absent(list) {
+		return
+	}
+	if list.Kind != source.Array && list.Kind != source.Object {
+		c.Wrong(malformedSelection, c.export, "skills", "an array")
+		return
+	}
+	if n := len(list.Items) + len(list.Fields); n > selection.MaxSkills {
+		c.Reportf(definition.TooManySkills, c.export.Field("skills").KeySpan, "the selection has %d skills; expected at most %d", n, selection.MaxSkills)
+	}
+	all := *peersIn(c.Resolver, filepath.Join(filepath.Dir(c.Path), "skills"))
+	all.nests, all.complete = maps.Clone(all.nests), !list.Open && c.Selection != ""
+	for _, item := range list.Items {
+		all.complete = all.complete && item.Known()
+		all.add("", item)
+	}
+	for _, field := range list.Fields {
+		all.add(field.Key, field.Value)
+	}
+	c.in.peers = &all
+	for _, item := range list.Items {
+		c.skill(item)
+	}
+	for _, field := range list.Fields {
+		if strings.Contains(field.Key, "/") {
+			if expect.Absent(field.Value) { // a reference to a skill elsewhere
+				continue
+			}
+			c.Reportf(slashRule, field.KeySpan, "the skill %s is defined here; expected its name, without a slash", source.Quote(field.Key))
+		} else if name := c.skill(field.Value); name != "" && name != field.Key {
+			c.Reportf(otherName, field.KeySpan, "the skill is registered as %s; expected %s, its own name", source.Quote(field.Key), source.Quote(name))
+		}
+	}
+}
+
+// skill checks one entry, and returns the name that a skill defined by it gives itself.
+func (c selectionChecker) skill(entry *source.Value) string {
+	switch {
+	case strings.HasSuffix(entry.Text(), ".mjs"):
+		return c.skillFile(entry)
+	case entry.Is(source.String):
+		c.skillReference(entry)
+	case !c.Is(malformedSelection, expect.Called("an item of skills", entry), source.Object):
+	case entry.Get("file") != nil:
+		if file := c.Filled(definition.SkillNotModule, expect.Called("the skill", entry), "file"); file != nil {
+			return c.skillFile(file)
+		}
+	default:
+		c.Reportf(inlineSkill, entry.Head(), "the skill is written inline, and is checked like a skill's file")
+		return checkSkill(c.Checker, expect.Called("the skill", entry), c.in).Text()
+	}
+	return ""
+}
+
+func (c selectionChecker) skillReference(v *source.Value) {
+	if strings.Contains(v.Str, "/") && !checkID(c.Checker, v, "skill") {
+		return
+	}
+	name, among := plainName(v.Str), c.in.peersOf(v.Str)
+	if _, exists := among.nests[name]; !exists && among.complete {
+		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", among.where, source.Quote(name), c.Hint(name, maps.Keys(among.nests)))
+	}
+}
+
+func (c selectionChecker) skillFile(file *source.Value) string {
+	if !strings.HasSuffix(file.Str, ".mjs") {
+		c.Reportf(definition.SkillNotModule, file.Span, "skill file %s is not a module; expected a path that ends in .mjs", file)
+		return ""
+	}
+	path, err := selection.SkillPath(c.Resolver, filepath.Dir(c.Path), file.Str)
+	if err != nil {
+		c.Reportf(definition.SkillNotFound, file.Span, "skill file %s %v; expected a path from the selection's folder", file, err)
+		return ""
+	}
+	return nameIn(c.Resolver, path)
+}

@@ -1,0 +1,103 @@
+package grader
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Findings puts the remarks on the files and fields that they concern: the catalog's, which can be
+// edited, else the island's snapshots.
+func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, error) {
+	paths := pathsOf(o.Selection)
+	if view := (island.View{Resolver: catalog.NewResolver(nil), Root: w.Island, Catalog: w.Catalog}); island.HasSelection(view.Resolver, w.Catalog, o.Selection.ID) {
+		if draft, err := view.Draft(w.Catalog, o.Selection.ID); err == nil { // a definition that is being edited leaves the snapshots
+			maps.Copy(paths, pathsOf(draft))
+		}
+	}
+	byPath := map[string][]Remark{paths[""]: nil}
+	for _, remark := range o.Remarks() {
+		path := cmp.Or(paths[remark.Part], paths[""])
+		byPath[path] = append(byPath[path], remark)
+	}
+	const family = "JDG"
+	report := func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
+		file := rules.FileOf(pass)
+		for _, remark := range byPath[file.Path] {
+			byCode[remark.Code].Reportf(pass, locate(file, remark.Field), "%s", remark.Message)
+		}
+	}
+	return lint.Run(lint.Options{
+		Checks: lint.Activate(w.Checks, family, []*analysis.Analyzer{rules.Input}, report),
+		Paths:  slices.Sorted(maps.Keys(byPath)), Select: []string{family}, NoBaseline: true, Anchors: anchors,
+	})
+}
+
+func pathsOf(s *island.Selection) map[string]string {
+	paths := map[string]string{}
+	for _, part := range s.Parts() {
+		if part.Path != "" {
+			paths[(&Step{Part: part}).part()] = part.Path
+		}
+	}
+	return paths
+}
+
+// locate finds the field that a remark names, as well as an evaluator's free wording allows.
+func locate(file *rules.File, field string) source.Span {
+	switch file.Kind {
+	case catalog.About:
+		return locateHeading(file.File, field)
+	case catalog.Skill:
+		return locateKey(file.Exports.Get("skill"), append(wordsOf(field), "content"))
+	}
+	members, words := selection.Members(file.Document), wordsOf(field)
+	for i, member := range members {
+		if field == member.Str || strings.HasSuffix(field, "."+member.Str) || len(words) > 1 && words[0] == "members" && words[1] == strconv.Itoa(i) {
+			return member.Span
+		}
+	}
+	return locateKey(file.Document, append(words, "selectionId"))
+}
+
+func locateKey(object *source.Value, keys []string) source.Span {
+	for _, key := range keys {
+		if field := object.Field(key); field != nil {
+			return field.KeySpan
+		}
+	}
+	return source.Span{}
+}
+
+// locateHeading prefers the longest title that the field holds, as "Forbidden Conventions" holds "Conventions".
+func locateHeading(about *source.File, field string) source.Span {
+	var best source.Span
+	if len(about.Headings) > 0 {
+		best = about.Headings[0].Span
+	}
+	field, longest := strings.ToLower(field), 0
+	try := func(title string, heading *source.Heading) {
+		if heading != nil && len(title) > longest && strings.Contains(field, strings.ToLower(title)) {
+			best, longest = heading.Span, len(title)
+		}
+	}
+	for _, section := range selection.Sections(about) {
+		try(section.Title, section.Heading)
+	}
+	for i := range about.Headings {
+		try(about.Headings[i].Text, &about.Headings[i])
+	}
+	return best
+}

@@ -1,0 +1,189 @@
+// Package grader is one grading of a selection: lock, gate, thresholds, the Areas in their order, and the
+// storing of each entry as it completes.
+package grader
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+)
+
+// Options describe a run.
+type Options struct {
+	Workspace workbench.Workspace
+	ID        string
+	Folder    string // the selection's folder in a catalog, to import first; or ""
+
+	Evaluator      evaluator.Evaluator // unused in a dry run
+	Persona, Model string
+	Jobs           int
+	Version        string // flowvet's
+
+	Force, KeepLock, DryRun bool
+
+	Observer Observer
+}
+
+// Observer follows a run. Its methods are called one at a time.
+type Observer interface {
+	// Warn passes on what does not stop the run.
+	Warn(message string)
+	// Asking says that a request is on its way.
+	Asking(step *Step)
+	// Settled is called for each step that was stored or has failed, in the steps' order.
+	Settled(step *Step, graded, total int)
+}
+
+// Stop is why a run asked nothing.
+type Stop int
+
+// The stops, in the order in which they are tested.
+const (
+	NotStopped Stop = iota
+	GateClosed
+	TooFewNamespaces
+)
+
+// Outcome is how a run ended.
+type Outcome struct {
+	Selection *island.Selection // as it stands afterwards
+	Stop      Stop
+	Steps     []*Step // none after a stop
+}
+
+// Namespaces is the count that the thresholds are held against: the lock's, unless the selection has shrunk since.
+func (o *Outcome) Namespaces() int {
+	return min(o.Selection.Lock.Namespaces(), o.Selection.Rollup.Summary.Namespaces)
+}
+
+// In lists the steps that are in a state.
+func (o *Outcome) In(state StepState) []*Step {
+	var steps []*Step
+	for _, step := range o.Steps {
+		if step.State == state {
+			steps = append(steps, step)
+		}
+	}
+	return steps
+}
+
+// Progress counts the steps that have today's grade, and those that should.
+func (o *Outcome) Progress() (graded, total int) {
+	return len(o.In(Current)) + len(o.In(Stored)), len(o.Steps) - len(o.In(Absent))
+}
+
+// Grade runs the selection Areas. A step that fails is no error: see its State. When interrupted, it
+// returns the context's error once every evaluator has ended.
+func Grade(ctx context.Context, o Options) (*Outcome, error) {
+	round, err := openRound(&o)
+	if err != nil {
+		return nil, err
+	}
+	var chosen *grading.Persona
+	if o.Persona != "" {
+		persona, err := grading.ParsePersona(o.Persona)
+		if err != nil {
+			return nil, fmt.Errorf("--persona: %w", err)
+		}
+		chosen = &persona
+	}
+	s, err := o.lock()
+	if err != nil {
+		return nil, err
+	}
+	outcome := &Outcome{Selection: s}
+	switch {
+	case !s.Lock.GateOpen():
+		outcome.Stop = GateClosed
+	case grading.Threshold(outcome.Namespaces()) == grading.NotGradable:
+		outcome.Stop = TooFewNamespaces
+	}
+	if outcome.Stop != NotStopped {
+		return outcome, nil
+	}
+
+	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.forces(step) })
+	r := &runner{Options: o, outcome: outcome, start: s, round: round}
+	if due := outcome.In(Due); len(due) > 0 {
+		if chosen != nil {
+			r.persona = *chosen
+		} else if r.persona, err = s.Persona(); err != nil {
+			return nil, err
+		}
+		r.material = readMaterial(o.Workspace.View().Resolver, s)
+	}
+	if o.DryRun {
+		return outcome, r.word()
+	}
+	if err := round.begin(o, outcome.In(Due)); err != nil {
+		return nil, err
+	}
+	return outcome, r.run(ctx)
+}
+
+// lock imports the folder if there is one, and gives the selection with the lock that the run goes by.
+func (o Options) lock() (*island.Selection, error) {
+	s, err := o.read()
+	switch {
+	case err != nil:
+		return nil, err
+	case s.LockErr != nil:
+		return nil, fmt.Errorf("the lock of %s cannot be read: %w; freeze it anew with flowvet lock", o.ID, s.LockErr)
+	case s.Lock == nil:
+		return nil, fmt.Errorf("%s has no lock to go on with; run flowvet lock, or grade without --keep-lock and --consume", o.ID)
+	}
+	if o.KeepLock {
+		for _, drift := range s.Drift() {
+			o.Observer.Warn("the lock is kept, though " + drift.Message)
+		}
+	}
+	if w := o.Workspace; o.Folder == "" && w.Unimported(w.View().Resolver, o.ID) {
+		o.Observer.Warn("the catalog has changes that are not imported; to grade those, name the folder " + island.SelectionDir(w.Catalog, o.ID))
+	}
+	return s, nil
+}
+
+func (o Options) read() (*island.Selection, error) {
+	if o.DryRun {
+		return o.preview()
+	}
+	if o.Folder != "" {
+		imported, err := o.Workspace.Import(o.Folder)
+		if err != nil {
+			return nil, err
+		}
+		for _, note := range imported.Notes {
+			o.Observer.Warn(note)
+		}
+	}
+	freeze := workbench.FreezeIfChanged
+	if o.KeepLock {
+		freeze = workbench.KeepLock
+	}
+	rebuilt, err := o.Workspace.Lock(o.ID, freeze)
+	if err != nil {
+		return nil, err
+	}
+	return rebuilt.Selection, nil
+}
+
+// preview is what read would give, with nothing written.
+func (o Options) preview() (s *island.Selection, err error) {
+	if o.Folder == "" {
+		s, err = o.Workspace.Read(o.ID)
+	} else {
+		s, err = o.Workspace.Preview(o.ID, o.Folder)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if !o.KeepLock {
+		s.LockErr = nil
+		s.SetLock(new(s.Freeze(o.Workspace.Now())))
+	}
+	return s, s.IndexErr
+}

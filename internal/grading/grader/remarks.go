@@ -1,0 +1,151 @@
+package grader
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// The codes of a run's remarks.
+const (
+	Stopped  = "JDG001"
+	Capped   = "JDG002"
+	LowScore = "JDG003"
+	Hint     = "JDG004"
+)
+
+// Remark is one thing that the summary and the findings both have to say. Its Message may quote a
+// catalog or an evaluator, and has yet to be made safe for a terminal.
+type Remark struct {
+	Code    string
+	Message string
+	Part    string // the skill's id, or aboutPart, or "" for the definition
+	Field   string // a key, a member's id or a heading there
+}
+
+// aboutPart is no skill's id, since it is no folder's name.
+const aboutPart = "/about"
+
+// Remarks lists the stops, the caps, the low scores, and the hints from high priority to low.
+func (o *Outcome) Remarks() []Remark {
+	remarks := o.stops()
+	if o.Stop == NotStopped {
+		remarks = slices.Concat(remarks, o.caps(), o.lowScores(), o.hints())
+	}
+	for i := range remarks {
+		remarks[i].Message = evaluator.DefuseMarker(remarks[i].Message)
+	}
+	return remarks
+}
+
+func (o *Outcome) stops() []Remark {
+	var remarks []Remark
+	switch o.Stop {
+	case GateClosed:
+		for _, held := range o.Selection.HeldAtGate() {
+			message := fmt.Sprintf("the member %s is %s, not stable", source.Quote(held.ID), held.Status)
+			remarks = append(remarks, Remark{Code: Stopped, Field: held.ID, Message: strings.TrimSuffix(message+": "+held.Why, ": ")})
+		}
+		if remarks == nil {
+			remarks = []Remark{{Code: Stopped, Field: "members", Message: "the lock has no members"}}
+		}
+	case TooFewNamespaces:
+		remarks = []Remark{{Code: Stopped, Field: "members",
+			Message: fmt.Sprintf("grading needs %d distinct namespaces, and the members have %d", grading.SoftThreshold, o.Namespaces())}}
+	}
+	for _, step := range o.In(Blocked) {
+		remarks = append(remarks, Remark{Code: Stopped, Part: step.part(), Message: fmt.Sprintf("%s is %s: %s", step.Name(), step.Status, step.Why())})
+	}
+	return remarks
+}
+
+func (o *Outcome) caps() []Remark {
+	var remarks []Remark
+	if grading.Threshold(o.Namespaces()) == grading.CappedAtB {
+		remarks = append(remarks, Remark{Code: Capped, Field: "members",
+			Message: fmt.Sprintf("capped at B: A needs %d distinct namespaces, and the members have %d", grading.HardThreshold, o.Namespaces())})
+	}
+	for _, stop := range o.Selection.Stops {
+		remarks = append(remarks, Remark{Code: Capped, Part: aboutPart, Field: stop.Detail, Message: "capped at B, with domainConformance not scored: " + stop.Detail})
+	}
+	return remarks
+}
+
+// fieldOfQuestion says where a question looks, if not at its file as a whole.
+var fieldOfQuestion = map[string]string{
+	"Q-about-selection-02":            "Identity",
+	"Q-about-selection-03":            "Use Cases",
+	"Q-selection-skills-L3-03":        "whenToUse",
+	"Q-selection-aggregate-02":        "members",
+	grading.QuestionDomainConformance: "members",
+	"Q-selection-aggregate-04":        "whenToUse",
+}
+
+func (o *Outcome) lowScores() []Remark {
+	var remarks []Remark
+	for _, step := range o.Steps {
+		if step.Entry == nil {
+			continue
+		}
+		for _, answer := range step.Entry.Gradings {
+			question, known := step.Area.Question(answer.QuestionID)
+			alone, _ := grading.Aggregate([]grading.Weighted{{Score: answer.Score, Weight: 1}}, grading.GroupBound, "") // the weight is valid
+			if known && !question.Deterministic && alone.Grade.Status() == grading.Graded {
+				remarks = append(remarks, Remark{Code: LowScore, Part: step.part(), Field: fieldOfQuestion[question.ID],
+					Message: fmt.Sprintf("%s scores %s on %s (%s): %s", step.Name(), answer.Score, question.ID, question.Topic, evaluator.OneLine(answer.Reasoning))})
+			}
+		}
+	}
+	return remarks
+}
+
+func (o *Outcome) hints() []Remark {
+	var remarks []Remark
+	for _, priority := range []string{"high", "medium", "low"} {
+		for _, step := range o.Steps {
+			if step.Entry == nil {
+				continue
+			}
+			for _, hint := range step.Entry.Record.ImprovementHints {
+				if hint.Priority == priority {
+					remarks = append(remarks, Remark{Code: Hint, Part: o.partNamed(hint.TargetField, step), Field: hint.TargetField,
+						Message: fmt.Sprintf("%s priority, %s, %s: %s", priority, step.Name(), evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))})
+				}
+			}
+		}
+	}
+	return remarks
+}
+
+// partNamed follows a hint of the aggregate that points at the About or at a skill.
+func (o *Outcome) partNamed(target string, from *Step) string {
+	if from.Area != grading.SelectionAggregate {
+		return from.part()
+	}
+	words := wordsOf(target)
+	if len(words) > 0 && strings.EqualFold(words[0], "about") {
+		return aboutPart
+	}
+	for _, step := range o.Steps {
+		if step.SkillID != "" && (target == step.SkillID || len(words) > 1 && words[0] == "skills" && words[1] == step.SkillID) {
+			return step.SkillID
+		}
+	}
+	return ""
+}
+
+func (s *Step) part() string {
+	if s.Area == grading.AboutSelection {
+		return aboutPart
+	}
+	return s.SkillID
+}
+
+// wordsOf splits a target such as "members[2].schemaId".
+func wordsOf(target string) []string {
+	return strings.FieldsFunc(target, func(r rune) bool { return strings.ContainsRune(" .,:/#[]`'\"", r) })
+}

@@ -1,0 +1,42 @@
+package grader
+
+import (
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading/prompt"
+)
+
+func (r *runner) request(step *Step) (*evaluator.Request, error) {
+	asked := prompt.Grading{
+		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(),
+		Selection: r.material.selection, Skill: r.material.skills[step.SkillID], Manifest: r.material.manifest,
+	}
+	for _, need := range step.Needs {
+		earned := prompt.AreaGrade{Area: need.Area, Skill: need.SkillID, Status: need.Status, Grade: need.Grade}
+		if need.State == Stored {
+			earned.Status, earned.Grade = need.Entry.Status, need.Entry.Grade
+		}
+		asked.Grades = append(asked.Grades, earned)
+		if step.Area.IsSkill() {
+			predecessor := r.material.skills[need.SkillID]
+			predecessor.Grade = earned.Grade
+			asked.Predecessors = append(asked.Predecessors, predecessor)
+		}
+	}
+	rubrics, err := asked.Rubrics()
+	if err != nil {
+		return nil, err
+	}
+	request := &evaluator.Request{
+		Protocol: evaluator.Protocol, Area: string(step.Area), SelectionID: r.ID, SkillID: step.SkillID,
+		Iteration: asked.Iteration, Persona: &r.persona, Model: r.Model,
+		Subject: step.subject(r.ID), Binding: step.Digest,
+	}
+	for _, rubric := range rubrics {
+		request.Questions = append(request.Questions, evaluator.Question{ID: rubric.ID, Text: rubric.Text()})
+	}
+	if request.ResponseSchema, err = evaluator.JudgmentSchema(request.Questions); err != nil {
+		return nil, err
+	}
+	request.Prompt, err = asked.Prompt()
+	return request, err
+}

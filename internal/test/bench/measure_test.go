@@ -1,0 +1,76 @@
+//go:build unix
+
+package bench
+
+import (
+	"bytes"
+	"errors"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/flowvet/flowvet/internal/test/testenv"
+)
+
+func build(b *testing.B) string {
+	path := filepath.Join(b.TempDir(), "flowvet")
+	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/flowvet")
+	cmd.Dir = testenv.Repo(b, ".")
+	if out, err := cmd.CombinedOutput(); err != nil {
+		b.Fatalf("%v\n%s", err, out)
+	}
+	return path
+}
+
+// job is a command, and what its runs have cost.
+type job struct {
+	dir     string
+	command []string
+	times   []time.Duration
+	peakMiB float64
+}
+
+func newJob(dir string, command ...string) *job { return &job{dir: dir, command: command} }
+
+func (j *job) run(b *testing.B) {
+	var stderr bytes.Buffer
+	cmd := exec.Command(j.command[0], j.command[1:]...)
+	cmd.Dir, cmd.Stderr = j.dir, &stderr
+	start := time.Now()
+	err := cmd.Run()
+	j.times = append(j.times, time.Since(start))
+	// For flowvet, 1 means findings.
+	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1 || j.command[0] == "node") {
+		b.Fatalf("%.3q: %v\n%.2000s", j.command, err, &stderr)
+	}
+	// On Linux a child starts from its parent's peak, so these benchmarks must stay small themselves.
+	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	if runtime.GOOS == "darwin" {
+		peak /= 1024
+	}
+	j.peakMiB = max(j.peakMiB, peak)
+}
+
+// ms is the median wall time.
+func (j *job) ms() float64 {
+	slices.Sort(j.times)
+	return float64(j.times[len(j.times)/2]) / float64(time.Millisecond)
+}
+
+// race runs the jobs in turn, so that a busy machine slows them alike, after one run to warm the disk cache.
+func race(b *testing.B, jobs ...*job) {
+	for _, j := range jobs {
+		j.run(b)
+		j.times = nil
+	}
+	for b.Loop() {
+		for _, j := range jobs {
+			j.run(b)
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+}
