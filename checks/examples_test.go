@@ -7,8 +7,9 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/internal/lint/ruledocs"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 func TestRulesAreComplete(t *testing.T) {
@@ -38,8 +39,8 @@ func TestExamples(t *testing.T) {
 			if !strings.HasPrefix(rule.Code, "ELG1") && rule.Family() != "JDG" {
 				testBadExample(t, rule)
 			}
-			ruletest.Expect(t, All(), rule.Code, rule.Good)
-			for _, f := range ruletest.Findings(t, ruletest.Options(t, All(), ruletest.Files(t, rule.Good))) {
+			rulestest.Expect(t, All(), rule.Code, rule.Good)
+			for _, f := range linttest.Findings(t, linttest.Options(t, All(), rulestest.Files(t, rule.Good))) {
 				if f.Severity == rules.Error {
 					t.Errorf("the good example has %s: %s", f.Rule.Code, f.Message)
 				}
@@ -49,7 +50,7 @@ func TestExamples(t *testing.T) {
 }
 
 func testBadExample(t *testing.T, rule *rules.Rule) {
-	findings := ruletest.Expect(t, All(), rule.Code, rule.Bad)
+	findings := rulestest.Expect(t, All(), rule.Code, rule.Bad)
 	if len(findings) == 0 {
 		t.Fatal("the bad example does not fire")
 	}
@@ -58,10 +59,10 @@ func testBadExample(t *testing.T, rule *rules.Rule) {
 		t.Errorf("Fixable is %v, but the bad example's having a fix is %v", rule.Fixable, hasFix)
 	}
 	if hasFix {
-		fixed := rules.Example{Path: rule.Bad.Path, Text: ruletest.Fixed(t, All(), rule.Bad), With: map[string]string{}}
+		fixed := rules.Example{Path: rule.Bad.Path, Text: rulestest.Fixed(t, All(), rule.Bad), With: map[string]string{}}
 		for path, text := range rule.Bad.With {
 			fixed.With[path] = ruledocs.Unmarked(text)
 		}
-		ruletest.Expect(t, All(), rule.Code, fixed)
+		rulestest.Expect(t, All(), rule.Code, fixed)
 	}
 }

@@ -8,8 +8,9 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/internal/lint/ruledocs"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 // savedForms are ways in which editors save the same text.
@@ -26,7 +27,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 		if rule.Family() == "SNP" {
 			continue
 		}
-		text := ruledocs.Unmarked(ruletest.Files(t, rule.Bad)[rule.Bad.Path])
+		text := ruledocs.Unmarked(rulestest.Files(t, rule.Bad)[rule.Bad.Path])
 		inForm := func(form func(string) string) rules.Example {
 			return rules.Example{Path: rule.Bad.Path, Text: form(text), With: rule.Bad.With}
 		}
@@ -38,7 +39,7 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 			}
 		}
 		if form := savedForms["BOM and CRLF"]; rule.Fixable {
-			if got, want := ruletest.Fixed(t, All(), inForm(form)), form(ruletest.Fixed(t, All(), plain)); got != want {
+			if got, want := rulestest.Fixed(t, All(), inForm(form)), form(rulestest.Fixed(t, All(), plain)); got != want {
 				t.Errorf("%s fixes to\n%q, want\n%q", rule.Code, got, want)
 			}
 		}
@@ -46,15 +47,15 @@ func TestFilesAsPeopleSaveThem(t *testing.T) {
 }
 
 func placesIn(t *testing.T, example rules.Example) (places []string) {
-	o := ruletest.Options(t, All(), nil)
+	o := linttest.Options(t, All(), nil)
 	o.Overlay = map[string]string{}
-	for path, text := range ruletest.Files(t, example) {
+	for path, text := range rulestest.Files(t, example) {
 		o.Overlay[filepath.Join(o.Paths[0], path)] = ruledocs.Unmarked(text)
 	}
 	if _, needsDisk := example.With[".flowvet.yml"]; needsDisk {
-		o = ruletest.Options(t, All(), ruletest.Files(t, example))
+		o = linttest.Options(t, All(), rulestest.Files(t, example))
 	}
-	for _, f := range ruletest.Findings(t, o) {
+	for _, f := range linttest.Findings(t, o) {
 		places = append(places, fmt.Sprint(filepath.Base(f.Path), ":", f.Start.Line, " ", f.Rule.Code, " ", f.Excerpt.Marked))
 	}
 	return places

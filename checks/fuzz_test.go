@@ -7,8 +7,9 @@ import (
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/fix"
 	"github.com/flowvet/flowvet/internal/lint/ruledocs"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 // FuzzFix starts from every rule's bad example. No rule may fail on any text, and a fix must leave
@@ -19,12 +20,12 @@ func FuzzFix(f *testing.F) {
 	var everyRule []string
 	for _, rule := range rules.Of(checks) {
 		if rule.Family() != "SUP" {
-			f.Add(uint16(len(examples)), ruledocs.Unmarked(ruletest.Files(f, rule.Bad)[rule.Bad.Path]))
+			f.Add(uint16(len(examples)), ruledocs.Unmarked(rulestest.Files(f, rule.Bad)[rule.Bad.Path]))
 			examples = append(examples, rule.Bad)
 		}
 		everyRule = append(everyRule, rule.Code)
 	}
-	root := ruletest.Options(f, checks, nil).Paths[0]
+	root := linttest.Options(f, checks, nil).Paths[0]
 	f.Fuzz(func(t *testing.T, which uint16, text string) {
 		example := examples[int(which)%len(examples)]
 		path := filepath.Join(root, example.Path)
@@ -36,7 +37,7 @@ func FuzzFix(f *testing.F) {
 			o.Select = everyRule // those that are off by default too
 		}
 		fixable := false
-		for _, finding := range ruletest.Findings(t, o) {
+		for _, finding := range linttest.Findings(t, o) {
 			if finding.Path == path && (finding.Start.Offset > finding.End.Offset || finding.End.Offset > len(text)) {
 				t.Fatalf("%s is at %+v", finding.Rule.Code, finding.Location)
 			}

@@ -8,9 +8,10 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -119,7 +120,7 @@ func TestIslandRules(t *testing.T) {
 			`"override": null}, {"schemaId": «"tidewatch.tides"», "schemaVersion": null, "schemaHash": null, "gradingStatus": "stable"`),
 		"LCK002 empty": marked(index, `"override": null`, `"override": «{»}`),
 	} {
-		t.Run(name, func(t *testing.T) { ruletest.Expect(t, All(), name[:6], example) })
+		t.Run(name, func(t *testing.T) { rulestest.Expect(t, All(), name[:6], example) })
 	}
 }
 
@@ -128,7 +129,7 @@ const seenInCatalog = `"schemaHash": "0badc0de", "resolvedArtifact": "tidewatch/
 func TestIslandOfTheJavaScriptToolHasOnlyItsRealErrors(t *testing.T) {
 	paths := []string{testenv.Shared(t, "data/grading/island"), testenv.Shared(t, "data/grading/proofs")}
 	var got []string
-	for _, f := range ruletest.Findings(t, lint.Options{Checks: All(), Paths: paths}) {
+	for _, f := range linttest.Findings(t, lint.Options{Checks: All(), Paths: paths}) {
 		if f.Severity == rules.Error {
 			got = append(got, f.Rule.Code+" "+f.Excerpt.Marked)
 			t.Logf("%s: %s", filepath.Base(f.Path), f.Message)

@@ -4,7 +4,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
@@ -13,6 +13,6 @@ func BenchmarkPublicCatalog(b *testing.B) {
 	o := lint.Options{Checks: All(), Paths: []string{testenv.Catalog(b)}}
 	b.ReportAllocs()
 	for b.Loop() {
-		ruletest.Findings(b, o)
+		linttest.Findings(b, o)
 	}
 }

@@ -8,9 +8,10 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 const (
@@ -26,7 +27,7 @@ func mark(when bool, text string) string {
 }
 
 func TestTheExampleIsClean(t *testing.T) {
-	for _, f := range ruletest.Findings(t, lint.Options{Checks: All(), Paths: []string{testenv.Repo(t, "testdata/example")}}) {
+	for _, f := range linttest.Findings(t, lint.Options{Checks: All(), Paths: []string{testenv.Repo(t, "testdata/example")}}) {
 		if f.Severity > rules.Info {
 			t.Errorf("%s: %s %s", f.Path, f.Rule.Code, f.Message)
 		}
@@ -47,7 +48,7 @@ func TestThresholds(t *testing.T) {
 			members = append(members, fmt.Sprintf(`{"schemaId": "n%d.s%d"}`, i%c.namespaces, i))
 		}
 		for code, fires := range map[string]bool{"THR001": c.namespaces == 4, "THR002": c.namespaces == 5 || c.namespaces == 6} {
-			ruletest.Expect(t, All(), code, sample.Definition.Edit(membersLine, mark(fires, `"members"`)+": ["+strings.Join(members, ",")+"]"))
+			rulestest.Expect(t, All(), code, sample.Definition.Edit(membersLine, mark(fires, `"members"`)+": ["+strings.Join(members, ",")+"]"))
 		}
 	}
 }
@@ -60,9 +61,9 @@ func TestSkillLimitInEachSpelling(t *testing.T) {
 				items = append(items, strings.ReplaceAll(spelling[1:len(spelling)-1], "#", fmt.Sprint(i)))
 			}
 			example := sample.Definition.Edit(skillsLine, mark(count == 5, `"skills"`)+": "+spelling[:1]+strings.Join(items, ",")+spelling[len(spelling)-1:])
-			ruletest.Expect(t, All(), "SKL018", example)
+			rulestest.Expect(t, All(), "SKL018", example)
 			if count == 4 {
-				ruletest.Expect(t, All(), "DEF002", example)
+				rulestest.Expect(t, All(), "DEF002", example)
 			}
 		}
 	}
@@ -90,10 +91,10 @@ func TestOneFaultOneError(t *testing.T) {
 		{sample.Definition.Text, `«[»]`, "DEF002", "an object"},
 	} {
 		example := base.Edit(c.old, c.text)
-		if found := ruletest.Expect(t, All(), c.code, example); len(found) != 1 || !strings.Contains(found[0].Message, c.message) {
+		if found := rulestest.Expect(t, All(), c.code, example); len(found) != 1 || !strings.Contains(found[0].Message, c.message) {
 			t.Errorf("%s: %+v, want %q", c.text, found, c.message)
 		}
-		for _, f := range ruletest.Findings(t, ruletest.Options(t, All(), ruletest.Files(t, example))) {
+		for _, f := range linttest.Findings(t, linttest.Options(t, All(), rulestest.Files(t, example))) {
 			if f.Severity == rules.Error && f.Rule.Code != c.code {
 				t.Errorf("%s: also %s %s", c.text, f.Rule.Code, f.Message)
 			}
@@ -112,7 +113,7 @@ func TestCopies(t *testing.T) {
 		false: {{own, providers.Changed("each height", "the lowest")}, {renamed.Changed("/tides'", "/surges'")}},
 	} {
 		for _, beside := range files {
-			ruletest.Expect(t, All(), "DEF008", sample.Definition.Beside(sample.Schema).Beside(beside...).Edit(`"members"`, mark(fires, `"members"`)))
+			rulestest.Expect(t, All(), "DEF008", sample.Definition.Beside(sample.Schema).Beside(beside...).Edit(`"members"`, mark(fires, `"members"`)))
 		}
 	}
 }
@@ -124,21 +125,21 @@ func TestAboutHeadings(t *testing.T) {
 		strings.NewReplacer("## Identity", `<h2 id="a">Identity</h2>`, "Personas Reference and Lens", "Personas and their use cases", "## Forbidden", "### Forbidden"),
 		strings.NewReplacer("\n", "\r\n", "# Coastal", "\ufeff# Coastal"),
 	} {
-		ruletest.Expect(t, All(), "ABT002", sample.About.Whole(form.Replace(sample.About.Text)))
+		rulestest.Expect(t, All(), "ABT002", sample.About.Whole(form.Replace(sample.About.Text)))
 	}
 	titled := sample.About.Changed("Coastal passage", "«Digital identity»")
 	for old, text := range map[string]string{"## Conventions": "", "## Identity": "", "## Use Cases": "```\n## Use Cases\n```"} {
-		ruletest.Expect(t, All(), "ABT002", titled.Edit(old, text))
+		rulestest.Expect(t, All(), "ABT002", titled.Edit(old, text))
 	}
-	ruletest.Expect(t, All(), "ABT002", titled.Edit("## Conventions", "### Date conventions"))
+	rulestest.Expect(t, All(), "ABT002", titled.Edit("## Conventions", "### Date conventions"))
 }
 
 func TestChainStaysSilentWhenUnsure(t *testing.T) {
 	useCase, topic := sample.Skill("arrival", "L3", "Go."), sample.Skill("tides", "L2", "Nothing.")
-	ruletest.Expect(t, All(), "SKC002", sample.Bound(useCase, topic.Changed("'Nothing.'", "build()")).Whole(useCase.Text))
-	ruletest.Expect(t, All(), "SKC002", sample.Bound(useCase, topic.Changed("}\n", "")).Whole(useCase.Text))
-	ruletest.Expect(t, All(), "SKC005", sample.Bound(useCase).Edit("'arrival'", "'l2-bridge-fees'"))
-	ruletest.Expect(t, All(), "SKC003", sample.Bound(useCase).Edit("'Go.'", "'Use the `«tide-table»` skill, and `low-water` marks.'"))
+	rulestest.Expect(t, All(), "SKC002", sample.Bound(useCase, topic.Changed("'Nothing.'", "build()")).Whole(useCase.Text))
+	rulestest.Expect(t, All(), "SKC002", sample.Bound(useCase, topic.Changed("}\n", "")).Whole(useCase.Text))
+	rulestest.Expect(t, All(), "SKC005", sample.Bound(useCase).Edit("'arrival'", "'l2-bridge-fees'"))
+	rulestest.Expect(t, All(), "SKC003", sample.Bound(useCase).Edit("'Go.'", "'Use the `«tide-table»` skill, and `low-water` marks.'"))
 }
 
 func TestUsesOfRemovedSchemas(t *testing.T) {
@@ -153,6 +154,6 @@ func TestUsesOfRemovedSchemas(t *testing.T) {
 		"notes.md":                          "@",
 		"spec/" + name:                      `{"$ref": "@"}`,
 	} {
-		ruletest.Expect(t, All(), "OLD002", rules.Example{Path: path, Text: strings.ReplaceAll(text, "@", name)})
+		rulestest.Expect(t, All(), "OLD002", rules.Example{Path: path, Text: strings.ReplaceAll(text, "@", name)})
 	}
 }

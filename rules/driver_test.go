@@ -10,9 +10,10 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/rulestest"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -54,7 +55,7 @@ func TestAPanicCostsOnlyThatRuleOnThatFile(t *testing.T) {
 	for i := range 40 {
 		files[fmt.Sprintf("providers/n%02d/s.mjs", i)] = "export const main = [ 'bad', 'bad' ]"
 	}
-	result, err := lint.Run(ruletest.Options(t, []*rules.Check{panics, onStrings("AAA001", "bad", nil)}, files))
+	result, err := lint.Run(linttest.Options(t, []*rules.Check{panics, onStrings("AAA001", "bad", nil)}, files))
 	if err != nil || len(result.Errors) != 1 || len(result.Findings) != 80 {
 		t.Fatalf("%v, %v, %d findings", err, result.Errors, len(result.Findings))
 	}
@@ -69,7 +70,7 @@ func TestAPanicCostsOnlyThatRuleOnThatFile(t *testing.T) {
 }
 
 func TestTwoRulesCannotShareACode(t *testing.T) {
-	_, err := lint.Run(ruletest.Options(t, []*rules.Check{onStrings("AAA001", "a", nil), onStrings("AAA001", "b", nil)}, nil))
+	_, err := lint.Run(linttest.Options(t, []*rules.Check{onStrings("AAA001", "a", nil), onStrings("AAA001", "b", nil)}, nil))
 	if err == nil || !strings.Contains(err.Error(), "AAA001") {
 		t.Errorf("got %v", err)
 	}
@@ -91,15 +92,15 @@ func TestSuppressions(t *testing.T) {
 		"'bad', '// flowvet-ignore AAA001: in a string' // see flowvet-ignore":       "AAA001",
 	} {
 		var got []string
-		for _, f := range ruletest.Findings(t, ruletest.Options(t, suppressible, map[string]string{schemaPath: "export const main = [\n" + body + "\n]"})) {
+		for _, f := range linttest.Findings(t, linttest.Options(t, suppressible, map[string]string{schemaPath: "export const main = [\n" + body + "\n]"})) {
 			got = append(got, f.Rule.Code)
 		}
 		if strings.Join(got, " ") != want {
 			t.Errorf("%q: %v, want %q", body, got, want)
 		}
 	}
-	o := ruletest.Options(t, suppressible, map[string]string{schemaPath: "export const main = 'bad' // flowvet-ignore AAA001: why"})
-	if o.Ignore = []string{"AAA"}; len(ruletest.Findings(t, o)) > 0 {
+	o := linttest.Options(t, suppressible, map[string]string{schemaPath: "export const main = 'bad' // flowvet-ignore AAA001: why"})
+	if o.Ignore = []string{"AAA"}; len(linttest.Findings(t, o)) > 0 {
 		t.Error("the suppression of a rule that is off is reported")
 	}
 }
@@ -109,7 +110,7 @@ func FuzzSuppressions(f *testing.F) {
 	dir := f.TempDir()
 	f.Fuzz(func(t *testing.T, body string) {
 		path, text := filepath.Join(dir, schemaPath), "export const main = [\n"+body+"\n]"
-		for _, f := range ruletest.Findings(t, lint.Options{Checks: suppressible, Paths: []string{path}, Overlay: map[string]string{path: text}, Anchors: true}) {
+		for _, f := range linttest.Findings(t, lint.Options{Checks: suppressible, Paths: []string{path}, Overlay: map[string]string{path: text}, Anchors: true}) {
 			if f.Start.Offset > f.End.Offset || f.End.Offset > len(text) || f.Start.Column < 1 {
 				t.Fatalf("%q: %+v", body, f.Location)
 			}
@@ -138,7 +139,7 @@ func TestRemoveField(t *testing.T) {
 		"{ ...shared }; const other = shared.x;": "{ ...shared }; const other = shared.x;",
 	} {
 		const prefix = "\ufeffconst shared = { x: 1 }\nexport const main = "
-		if got := ruletest.Fixed(t, removes, rules.Example{Path: schemaPath, Text: prefix + before}); got != prefix+after {
+		if got := rulestest.Fixed(t, removes, rules.Example{Path: schemaPath, Text: prefix + before}); got != prefix+after {
 			t.Errorf("%q gives %q, want %q", before, got, after)
 		}
 	}
@@ -151,7 +152,7 @@ func TestTwoFixesOnOneString(t *testing.T) {
 		}
 	}
 	checks := []*rules.Check{onStrings("AAA001", "a", to("b")), onStrings("BBB001", "a", to("c")), onStrings("CCC001", "b", to(`it's "${d}"`))}
-	got := ruletest.Fixed(t, checks, rules.Example{Path: schemaPath, Text: "export const main = [ 'a', \"a\", `a`, '' + 'a' ]"})
+	got := rulestest.Fixed(t, checks, rules.Example{Path: schemaPath, Text: "export const main = [ 'a', \"a\", `a`, '' + 'a' ]"})
 	if want := "export const main = [ 'it\\'s \"${d}\"', \"it's \\\"${d}\\\"\", `it's \"\\${d}\"`, '' + 'a' ]"; got != want {
 		t.Errorf("got %s", got)
 	}

@@ -8,9 +8,10 @@ import (
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 // BenchmarkManyFaults shows that the time for each fault does not grow with their number.
@@ -35,7 +36,7 @@ func BenchmarkManyFaults(b *testing.B) {
 	} {
 		for _, n := range []int{5_000, 50_000} {
 			b.Run(fmt.Sprintf("%s/%d", name, n), func(b *testing.B) {
-				o := ruletest.Options(b, checks.All(), ruletest.Files(b, example(func(text string) string {
+				o := linttest.Options(b, checks.All(), rulestest.Files(b, example(func(text string) string {
 					var all strings.Builder
 					for i := range n {
 						all.WriteString(strings.ReplaceAll(text, "#", fmt.Sprint(i)))

@@ -5,7 +5,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/checks/internal/sample"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 func TestFixes(t *testing.T) {
@@ -48,7 +48,7 @@ func TestFixes(t *testing.T) {
 		if c.want == "" {
 			want = c.in.Changed(c.old, c.faulty)
 		}
-		if got := ruletest.Fixed(t, checks.All(), c.in.Edit(c.old, c.faulty)); got != want.Text {
+		if got := rulestest.Fixed(t, checks.All(), c.in.Edit(c.old, c.faulty)); got != want.Text {
 			t.Errorf("%s is fixed to:\n%s", c.faulty, got)
 		}
 	}

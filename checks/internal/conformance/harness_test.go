@@ -8,8 +8,9 @@ import (
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 // verdict is an example and the codes of all its findings, sorted, with spaces between them.
@@ -24,7 +25,7 @@ var otherFamilies = []string{"ELG", "ABT", "THR"}
 func findings(tb testing.TB, o lint.Options) []rules.Finding {
 	tb.Helper()
 	o.Ignore = otherFamilies
-	return ruletest.Findings(tb, o)
+	return linttest.Findings(tb, o)
 }
 
 func run(t *testing.T, verdicts []verdict) {
@@ -32,7 +33,7 @@ func run(t *testing.T, verdicts []verdict) {
 	t.Parallel()
 	for _, v := range verdicts {
 		var codes, messages []string
-		for _, f := range findings(t, ruletest.Options(t, checks.All(), ruletest.Files(t, v.example))) {
+		for _, f := range findings(t, linttest.Options(t, checks.All(), rulestest.Files(t, v.example))) {
 			codes, messages = append(codes, f.Rule.Code), append(messages, f.Message)
 		}
 		slices.Sort(codes)

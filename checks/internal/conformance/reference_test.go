@@ -11,7 +11,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
 )
@@ -44,7 +44,7 @@ func TestMutants(t *testing.T) {
 			files := map[string]string{mutants[0].Path: mutants[0].Source}
 			files[m.Path] = m.Source
 			var errors, all []string
-			for _, f := range ruletest.Findings(t, ruletest.Options(t, checks.All(), files)) {
+			for _, f := range linttest.Findings(t, linttest.Options(t, checks.All(), files)) {
 				// PATCH is also a write, which is a fault of its own.
 				if all = append(all, f.Rule.Code); f.Severity == rules.Error && (m.Valid || f.Rule.Family() != "ELG") {
 					errors = append(errors, f.Rule.Code)

@@ -16,9 +16,10 @@ import (
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 // scripted fails one question at the first tool, and gives one verdict to the rest.
@@ -67,7 +68,7 @@ func TestAFailingVerdictMarksTheToolOfEachRulesExample(t *testing.T) {
 		rule := byCode[criterion.Code]
 		marked := regexp.MustCompile(`«(.*)»`).FindStringSubmatch(rule.Bad.Text)[1]
 		for failing, want := range map[string]string{criterion.ID: fmt.Sprint([]string{rule.Code, marked}), "": "[]"} {
-			o := ruletest.Options(t, checks.All(), ruletest.Files(t, rule.Bad))
+			o := linttest.Options(t, checks.All(), rulestest.Files(t, rule.Bad))
 			result, err := Findings(o, reviewed(t, o, &scripted{failing: failing, others: evaluator.Pass}, nil))
 			if err != nil {
 				t.Fatal(err)
@@ -88,7 +89,7 @@ func catalogOf(t *testing.T, schemas int) lint.Options {
 	for i := range schemas {
 		files[fmt.Sprintf("providers/p/s%d.mjs", i)] = fmt.Sprintf("export const main = { tools: { get%d: {} } }", i)
 	}
-	return ruletest.Options(t, checks.All(), files)
+	return linttest.Options(t, checks.All(), files)
 }
 
 func TestCannotTellIsNeverAPass(t *testing.T) {

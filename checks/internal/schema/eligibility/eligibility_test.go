@@ -6,13 +6,14 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/checks/internal/sample"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
+	"github.com/flowvet/flowvet/rules/rulestest"
 )
 
 func expectCodes(t *testing.T, file sample.File, note string, want ...string) {
 	t.Helper()
 	var got, messages []string
-	for _, f := range ruletest.Findings(t, ruletest.Options(t, only, ruletest.Files(t, file.Whole(file.Text)))) {
+	for _, f := range linttest.Findings(t, linttest.Options(t, only, rulestest.Files(t, file.Whole(file.Text)))) {
 		got, messages = append(got, f.Rule.Code), append(messages, f.Message)
 	}
 	if !slices.Equal(got, strings.Fields(strings.Join(want, " "))) {

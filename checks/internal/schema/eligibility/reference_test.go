@@ -7,7 +7,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/ruletest"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules"
 )
@@ -24,7 +24,7 @@ func TestReferenceCases(t *testing.T) {
 	testenv.SharedJSON(t, "data/eligibility/cases.json", &cases)
 	for _, c := range cases {
 		var got, want []string
-		for _, f := range ruletest.Findings(t, ruletest.Options(t, only, map[string]string{c.Path: c.Source})) {
+		for _, f := range linttest.Findings(t, linttest.Options(t, only, map[string]string{c.Path: c.Source})) {
 			if f.Severity > rules.Info {
 				got = append(got, kindOf(f))
 			}
@@ -45,7 +45,7 @@ func TestPublicCatalogLabels(t *testing.T) {
 	}
 	testenv.SharedJSON(t, "data/eligibility/labels.json", &labels)
 	dir := testenv.Catalog(t)
-	findings := ruletest.Findings(t, lint.Options{Checks: only, Paths: []string{dir}, Anchors: true})
+	findings := linttest.Findings(t, lint.Options{Checks: only, Paths: []string{dir}, Anchors: true})
 	explained, violations := map[int]bool{}, 0
 	for _, row := range labels.Rows {
 		found := false

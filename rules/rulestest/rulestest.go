@@ -1,6 +1,6 @@
-// Package ruletest runs checks on small catalogs whose expected ranges are marked in the text, as
+// Package rulestest runs checks on small catalogs whose expected ranges are marked in the text, as
 // «range». A missing finding and a surplus one both fail.
-package ruletest
+package rulestest
 
 import (
 	"maps"
@@ -9,10 +9,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/fix"
 	"github.com/flowvet/flowvet/internal/lint/ruledocs"
-	"github.com/flowvet/flowvet/internal/test/testenv"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
 )
 
@@ -31,35 +30,12 @@ func Files(tb testing.TB, example rules.Example) map[string]string {
 	return files
 }
 
-// Options writes files, without their marks, to a new root and returns the options that check it.
-func Options(tb testing.TB, checks []*rules.Check, files map[string]string) lint.Options {
-	tb.Helper()
-	plain := map[string]string{".git/HEAD": ""} // nothing above a repository counts
-	for path, text := range files {
-		plain[path] = ruledocs.Unmarked(text)
-	}
-	return lint.Options{Checks: checks, Paths: []string{testenv.Write(tb, tb.TempDir(), plain)}}
-}
-
-// Findings runs lint, and fails the test if a check fails.
-func Findings(tb testing.TB, o lint.Options) []rules.Finding {
-	tb.Helper()
-	result, err := lint.Run(o)
-	if err != nil {
-		tb.Fatal(err)
-	}
-	if len(result.Errors) > 0 {
-		tb.Fatal(result.Errors)
-	}
-	return result.Findings
-}
-
 // Expect requires that one rule reports exactly the marked ranges, and returns its findings.
 // With no marks, the example is a near miss.
 func Expect(tb testing.TB, checks []*rules.Check, code string, example rules.Example) []rules.Finding {
 	tb.Helper()
 	files := Files(tb, example)
-	o := Options(tb, checks, files)
+	o := linttest.Options(tb, checks, files)
 	all := rules.Of(checks)
 	// Other rules stay on, as some rules are about their findings.
 	for _, rule := range all {
@@ -67,7 +43,7 @@ func Expect(tb testing.TB, checks []*rules.Check, code string, example rules.Exa
 			o.Select = append(o.Select, rule.Code)
 		}
 	}
-	findings := slices.DeleteFunc(Findings(tb, o), func(f rules.Finding) bool { return f.Rule.Code != code })
+	findings := slices.DeleteFunc(linttest.Findings(tb, o), func(f rules.Finding) bool { return f.Rule.Code != code })
 	for path, want := range files {
 		var here []rules.Finding
 		var messages []string
@@ -107,7 +83,7 @@ func marked(text string, findings []rules.Finding) string {
 // Fixed returns the example's file after --fix, and requires that a second run changes nothing.
 func Fixed(tb testing.TB, checks []*rules.Check, example rules.Example) string {
 	tb.Helper()
-	o := Options(tb, checks, Files(tb, example))
+	o := linttest.Options(tb, checks, Files(tb, example))
 	path := filepath.Join(o.Paths[0], example.Path)
 	change, err := fix.File(o, path)
 	if err != nil {
