@@ -3,6 +3,7 @@ package cli
 import (
 	"github.com/spf13/cobra"
 
+	"github.com/flowvet/flowvet/internal/grading/console"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 )
 
@@ -25,7 +26,7 @@ keys that other tools added, stay as they are. An index that is up to date is no
 			if rebuilt.Written {
 				outcome = "wrote " + a.shown(rebuilt.Path)
 			}
-			a.say("%s: %s, grade %s, %s; %s", rebuilt.ID, rebuilt.Rollup.Status, rebuilt.Rollup.Grade, membersStable(rebuilt.Rollup.Summary), outcome)
+			a.say("%s: %s, grade %s, %s; %s", rebuilt.ID, rebuilt.Rollup.Status, rebuilt.Rollup.Grade, console.MembersStable(rebuilt.Rollup.Summary), outcome)
 		}
 		return err
 	}

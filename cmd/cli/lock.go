@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/console"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -41,7 +42,7 @@ The gate is open if every member is stable. A closed gate is a result, not a fai
 
 func (a *app) showGate(locked *workbench.Rebuilt) {
 	summary := locked.Rollup.Summary
-	a.say("Froze %s in %s: %s, %s.", locked.ID, a.shown(locked.Path), membersStable(summary), report.Count(summary.Namespaces, "namespace"))
+	a.say("Froze %s in %s: %s, %s.", locked.ID, a.shown(locked.Path), console.MembersStable(summary), report.Count(summary.Namespaces, "namespace"))
 	if locked.Lock.GateOpen() {
 		a.say("The gate is open.")
 		if grading.Threshold(summary.Namespaces) == grading.NotGradable {
@@ -54,5 +55,5 @@ func (a *app) showGate(locked *workbench.Rebuilt) {
 	for _, held := range locked.HeldAtGate() {
 		rows = append(rows, []string{held.ID, string(held.Status), held.Why})
 	}
-	a.table(rows)
+	console.Table(a.stdout, rows)
 }

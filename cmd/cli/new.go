@@ -38,7 +38,7 @@ Outside a catalog, the working folder becomes one.`,
 		if created.StandIn != "" {
 			a.say("The member %s is only a stand-in: put your own in its place.", created.StandIn)
 		}
-		a.say("Fill in the files, then run: %s", workbench.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.words()...)...))
+		a.say("Fill in the files, then run: %s", workbench.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.args()...)...))
 		return nil
 	}
 	return cmd

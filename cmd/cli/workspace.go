@@ -8,10 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/console"
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
-	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -77,7 +76,7 @@ func oneSelection(cmd *cobra.Command, args []string) error {
 
 // say writes one line of a result, which may hold text from a user's file.
 func (a *app) say(format string, args ...any) {
-	fmt.Fprintln(a.stdout, report.Safe(fmt.Sprintf(format, args...)))
+	console.Line(a.stdout, format, args...)
 }
 
 func (a *app) warnAbout(s *island.Selection) {
@@ -86,18 +85,14 @@ func (a *app) warnAbout(s *island.Selection) {
 	}
 }
 
-func membersStable(summary grading.Summary) string {
-	return fmt.Sprintf("%d of %s stable", summary.MembersStable, report.Count(summary.Members, "member"))
-}
-
-// words gives the flags back as they were typed, for a command that is suggested.
-func (p *placeFlags) words() []string {
-	var words []string
+// args returns the flags as they were typed, for use in a suggested command.
+func (p *placeFlags) args() []string {
+	var args []string
 	if p.island != "" {
-		words = append(words, "--grading-data", p.island)
+		args = append(args, "--grading-data", p.island)
 	}
 	if p.catalog != "" {
-		words = append(words, "--catalog", p.catalog)
+		args = append(args, "--catalog", p.catalog)
 	}
-	return words
+	return args
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -104,7 +105,7 @@ func (w Workspace) refuse(r *catalog.Resolver, id, dir string) error {
 		}
 	}
 	refused := &RefusedError{ID: id, Files: len(paths)}
-	find := w.errorFinder(r, func(*rules.Rule) bool { return true })
+	find := lint.ErrorFinder(w.Checks, r, func(*rules.Rule) bool { return true })
 	for _, path := range paths {
 		findings, err := find(path)
 		if err != nil {

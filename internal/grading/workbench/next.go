@@ -11,10 +11,10 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// Step is one thing to do next.
-type Step struct {
+// NextAction is one thing to do next.
+type NextAction struct {
 	Why     string   `json:"why"`
-	Command string   `json:"command,omitzero"` // quoted for a POSIX shell; absent if the step is an edit
+	Command string   `json:"command,omitzero"` // quoted for a POSIX shell; absent if the action is an edit
 	Args    []string `json:"args,omitempty"`
 }
 
@@ -24,12 +24,12 @@ type planner struct {
 	selection *island.Selection
 	status    *Status
 	resolver  *catalog.Resolver
-	steps     []Step
+	actions   []NextAction
 	listed    map[string]bool
 }
 
-// plan lists the steps up to the first whose outcome cannot be foreseen.
-func (p *planner) plan() []Step {
+// plan lists the actions up to the first whose outcome cannot be foreseen.
+func (p *planner) plan() []NextAction {
 	s, status := p.selection, p.status
 	if status.Unimported {
 		why := "the catalog has edits that the island lacks"
@@ -57,12 +57,12 @@ func (p *planner) plan() []Step {
 	if gradable && status.Summary.MembersStable == status.Summary.Members {
 		p.grading()
 	}
-	if len(p.steps) == 0 {
+	if len(p.actions) == 0 {
 		if data, err := s.Index.Rebuild(s.ID, s.Rollup, nil, p.Now()); err == nil && data != nil {
 			p.flowvet("the index is out of date", "index", s.ID)
 		}
 	}
-	return p.steps
+	return p.actions
 }
 
 func (p *planner) member(m island.Member) {
@@ -106,7 +106,7 @@ func (p *planner) grading() {
 		p.flowvet(why, "grade", s.ID, flags...)
 	case hints > 0:
 		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog (grade --dry-run lists them), and grade again")
-	case p.status.Status != grading.RollupOperational && len(p.steps) == 0:
+	case p.status.Status != grading.RollupOperational && len(p.actions) == 0:
 		p.add("improve the Areas that are not stable, and grade again")
 	}
 }
@@ -144,7 +144,8 @@ func (p *planner) add(why string, args ...string) {
 	if p.listed == nil {
 		p.listed = map[string]bool{}
 	}
-	p.listed[command], p.steps = true, append(p.steps, Step{Why: why, Command: command, Args: args})
+	p.listed[command] = true
+	p.actions = append(p.actions, NextAction{Why: why, Command: command, Args: args})
 }
 
 // ShellWords joins a command's words so that a name from a file stays one word when it is pasted into a shell.
@@ -152,7 +153,8 @@ func ShellWords(args ...string) string {
 	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
 	words := make([]string, len(args))
 	for i, arg := range args {
-		if words[i] = arg; arg == "" || strings.Trim(arg, plain) != "" {
+		words[i] = arg
+		if arg == "" || strings.Trim(arg, plain) != "" {
 			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
 		}
 	}

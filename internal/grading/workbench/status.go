@@ -27,7 +27,7 @@ type Status struct {
 	Lock             *LockStatus          `json:"lock"`
 	Blockers         []grading.Blocker    `json:"blockers"`
 	Warnings         []string             `json:"warnings"`
-	Next             []Step               `json:"next"`
+	Next             []NextAction         `json:"next"`
 }
 
 // MemberStatus is one member's state today.

@@ -5,14 +5,11 @@ package workbench
 import (
 	"errors"
 	"fmt"
-	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
 	"time"
 
 	"github.com/flowvet/flowvet/internal/grading/island"
-	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -67,7 +64,7 @@ func (w Workspace) eligibility(r *catalog.Resolver) func(path string) (string, e
 		fault string
 		err   error
 	}
-	find := w.errorFinder(r, func(rule *rules.Rule) bool { return rule.Family() == "ELG" })
+	find := lint.ErrorFinder(w.Checks, r, func(rule *rules.Rule) bool { return rule.Family() == "ELG" })
 	return func(path string) (string, error) {
 		v := catalog.Memo(r, key(path), func(*catalog.Resolver) verdict {
 			findings, err := find(path)
@@ -77,31 +74,6 @@ func (w Workspace) eligibility(r *catalog.Resolver) func(path string) (string, e
 			return verdict{fault: findings[0].Rule.Code + " " + findings[0].Message, err: err}
 		})
 		return v.fault, v.err
-	}
-}
-
-// errorFinder returns a function that lists a file's errors under the wanted rules. The config's
-// severities and the file's suppressions count. Its excludes and baseline do not: those only keep
-// a report short, and must not open a gate.
-func (w Workspace) errorFinder(r *catalog.Resolver, wanted func(*rules.Rule) bool) func(path string) ([]rules.Finding, error) {
-	known := sync.OnceValue(func() []*rules.Rule { return rules.Of(w.Checks) })
-	return func(path string) ([]rules.Finding, error) {
-		c, err := config.Find(r, filepath.Dir(path), known())
-		if err != nil {
-			return nil, err
-		}
-		settings := c.Settings(c.Variant(path))
-		for _, rule := range known() {
-			if !wanted(rule) {
-				settings.Severities[rule.Code] = rules.Off
-			}
-		}
-		driver := rules.Driver{Checks: w.Checks, Settings: func(string) *rules.Settings { return settings }}
-		result, err := driver.Run(r, &catalog.Found{Files: []catalog.Place{r.Locate(path)}})
-		if err != nil {
-			return nil, err
-		}
-		return slices.DeleteFunc(result.Findings, func(f rules.Finding) bool { return f.Severity != rules.Error }), errors.Join(result.Errors...)
 	}
 }
 

@@ -1,0 +1,147 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
+)
+
+const statusFormatVersion = 1
+
+// StatusJSON writes the document of `status --format json`. Its paths are relative to dir.
+func StatusJSON(out io.Writer, dir string, w workbench.Workspace, statuses []workbench.Status) error {
+	document := struct {
+		FormatVersion int                `json:"formatVersion"`
+		Island        string             `json:"island"`
+		Catalog       string             `json:"catalog,omitzero"`
+		Selections    []workbench.Status `json:"selections"`
+	}{FormatVersion: statusFormatVersion, Island: report.Relative(dir, w.Island), Selections: statuses}
+	if w.Catalog != "" {
+		document.Catalog = report.Relative(dir, w.Catalog)
+	}
+	data, err := grading.EncodeJSON(document)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(data)
+	return err
+}
+
+// StatusText writes each selection's status for a person to read.
+func StatusText(out io.Writer, statuses []workbench.Status) {
+	for i, s := range statuses {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		Line(out, "%s: %s, %s", s.SelectionID, MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
+		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, s.Grade, s.HighestReachable)
+		Section(out, "Members", memberRows(s.Members))
+		Section(out, "Areas", areaRows(s.Areas))
+		Section(out, "Lock", lockRows(s.Lock))
+		Section(out, "Blocked by", blockerRows(s.Blockers))
+		Section(out, "Warnings", warningRows(s.Warnings))
+		Section(out, "Next", nextRows(s.Next))
+	}
+}
+
+// MembersStable returns a phrase such as "4 of 5 members stable".
+func MembersStable(summary grading.Summary) string {
+	return fmt.Sprintf("%d of %s stable", summary.MembersStable, report.Count(summary.Members, "member"))
+}
+
+// StateOf returns a node's status, followed by its grade if it has one.
+func StateOf(node grading.Node) string {
+	if node.Grade.IsLetter() {
+		return string(node.Status) + " " + string(node.Grade)
+	}
+	return string(node.Status)
+}
+
+func memberRows(members []workbench.MemberStatus) [][]string {
+	var rows [][]string
+	for _, m := range members {
+		why := m.Why()
+		if m.Proof != nil {
+			why += strings.TrimSpace(fmt.Sprintf("; grade.json says %s %s", m.Proof.Status, m.Proof.Grade))
+		}
+		rows = append(rows, []string{m.SchemaID, StateOf(m.Node), why})
+	}
+	return rows
+}
+
+func areaRows(areas []workbench.AreaStatus) [][]string {
+	var rows [][]string
+	for _, area := range areas {
+		why := area.Why()
+		if area.OpenHints > 0 {
+			why = strings.TrimPrefix(why+"; "+report.Count(area.OpenHints, "open hint"), "; ")
+		}
+		name := strings.TrimSpace(cmp.Or(string(area.Area), "skill") + " " + area.SkillID)
+		rows = append(rows, []string{name, StateOf(area.Node), why})
+	}
+	return rows
+}
+
+func lockRows(lock *workbench.LockStatus) [][]string {
+	if lock == nil {
+		return [][]string{{"none yet, so the gate is closed"}}
+	}
+	gate := "closed"
+	if lock.GateOpen {
+		gate = "open"
+	}
+	rows := [][]string{{"frozen at " + lock.GeneratedAt + "; the gate is " + gate}}
+	for _, held := range lock.Held {
+		rows = append(rows, []string{fmt.Sprintf("%s was frozen as %s: %s", held.ID, held.Status, held.Why)})
+	}
+	unpinned := 0
+	for _, drift := range lock.Drift {
+		if drift.Unpinned {
+			unpinned++
+		} else {
+			rows = append(rows, []string{"drift: " + drift.Message})
+		}
+	}
+	if unpinned > 0 {
+		rows = append(rows, []string{"drift: " + report.Count(unpinned, "pin") + " cannot be compared: the locked or the current value is unknown"})
+	}
+	return rows
+}
+
+// blockerRows leaves out the blockers that the rows of members and Areas already show.
+func blockerRows(blockers []grading.Blocker) [][]string {
+	var rows [][]string
+	for _, b := range blockers {
+		if b.Reason == grading.BlockerGateClosed || b.Reason == grading.BlockerBelowSoftThreshold || b.Node == grading.NodeDomainConformance {
+			rows = append(rows, []string{b.Reason, b.Detail})
+		}
+	}
+	return rows
+}
+
+func warningRows(warnings []string) [][]string {
+	var rows [][]string
+	for _, warning := range warnings {
+		rows = append(rows, []string{warning})
+	}
+	return rows
+}
+
+func nextRows(actions []workbench.NextAction) [][]string {
+	if len(actions) == 0 {
+		return [][]string{{"Nothing to do."}}
+	}
+	var rows [][]string
+	for _, action := range actions {
+		rows = append(rows, []string{"# " + action.Why})
+		if action.Command != "" {
+			rows = append(rows, []string{action.Command})
+		}
+	}
+	return rows
+}

@@ -1,0 +1,39 @@
+package lint
+
+import (
+	"errors"
+	"path/filepath"
+	"slices"
+	"sync"
+
+	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+// ErrorFinder returns a function that lists a file's errors under the wanted rules. It reads through
+// the caller's resolver, so that checking many files one by one parses each of them once.
+//
+// The config's severities and the file's suppressions apply. Its excludes and baseline do not: those
+// only keep a report short, and must not open a gate.
+func ErrorFinder(checks []*rules.Check, r *catalog.Resolver, wanted func(*rules.Rule) bool) func(path string) ([]rules.Finding, error) {
+	known := sync.OnceValue(func() []*rules.Rule { return rules.Of(checks) })
+	return func(path string) ([]rules.Finding, error) {
+		c, err := config.Find(r, filepath.Dir(path), known())
+		if err != nil {
+			return nil, err
+		}
+		settings := c.Settings(c.Variant(path))
+		for _, rule := range known() {
+			if !wanted(rule) {
+				settings.Severities[rule.Code] = rules.Off
+			}
+		}
+		driver := rules.Driver{Checks: checks, Settings: func(string) *rules.Settings { return settings }}
+		result, err := driver.Run(r, &catalog.Found{Files: []catalog.Place{r.Locate(path)}})
+		if err != nil {
+			return nil, err
+		}
+		return slices.DeleteFunc(result.Findings, func(f rules.Finding) bool { return f.Severity != rules.Error }), errors.Join(result.Errors...)
+	}
+}
