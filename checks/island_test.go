@@ -1,6 +1,7 @@
 package checks
 
 import (
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -127,7 +128,11 @@ func TestIslandRules(t *testing.T) {
 const seenInCatalog = `"schemaHash": "0badc0de", "resolvedArtifact": "tidewatch/tides/schema/tides--2026-06-01T08-00-00Z--288830f7.mjs"`
 
 func TestIslandOfTheJavaScriptToolHasOnlyItsRealErrors(t *testing.T) {
-	paths := []string{testenv.Shared(t, "data/grading/island"), testenv.Shared(t, "data/grading/proofs")}
+	dir := t.TempDir()
+	if err := os.CopyFS(dir, os.DirFS(testenv.Reference(t, "grading"))); err != nil {
+		t.Fatal(err)
+	}
+	paths := []string{filepath.Join(dir, "island"), filepath.Join(dir, "proofs")}
 	var got []string
 	for _, f := range linttest.Findings(t, lint.Options{Checks: All(), Paths: paths}) {
 		if f.Severity == rules.Error {

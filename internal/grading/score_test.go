@@ -44,7 +44,7 @@ func TestAggregateVectors(t *testing.T) {
 		NormalizedScore                              float64
 		Codes                                        []string
 	}
-	testenv.SharedJSON(t, "data/grading/aggregate-vectors.json", &vectors)
+	testenv.ReferenceJSON(t, "grading/aggregate-vectors.json", &vectors)
 	if len(vectors) == 0 {
 		t.Fatal("no vectors")
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func catalogHashes(tb testing.TB) (dir string, hashes map[string]string) {
-	testenv.SharedJSON(tb, "data/grading/corpus-hashes.json", &hashes)
+	testenv.ReferenceJSON(tb, "grading/corpus-hashes.json", &hashes)
 	return filepath.Join(testenv.Catalog(tb), "providers"), hashes
 }
 
@@ -49,7 +49,7 @@ func TestHashVectors(t *testing.T) {
 		Artifacts      []struct{ Kind, Input, Hash8 string }
 		JavascriptOnly []struct{ Source, Canonical string }
 	}
-	testenv.SharedJSON(t, "data/grading/hash-vectors.json", &data)
+	testenv.ReferenceJSON(t, "grading/hash-vectors.json", &data)
 	for _, v := range data.Vectors {
 		for _, value := range []*Value{Parse(JSON, v.Input).Document, valueOf(t, v.Input)} {
 			if hash, err := Hash8(value); hash != v.Hash8 || canonical(value) != v.Canonical {

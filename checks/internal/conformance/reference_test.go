@@ -1,13 +1,10 @@
 package conformance
 
 import (
-	"maps"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/google/go-cmp/cmp"
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -38,7 +35,7 @@ func TestMutants(t *testing.T) {
 		Valid              bool   `json:"peer_valid"`
 		Intended           string `json:"intended_code"`
 	}
-	testenv.SharedJSON(t, "data/schemas/mutants.json", &mutants)
+	testenv.ReferenceJSON(t, "schemas/mutants.json", &mutants)
 	for _, m := range mutants {
 		t.Run(m.Name, func(t *testing.T) {
 			files := map[string]string{mutants[0].Path: mutants[0].Source}
@@ -62,41 +59,31 @@ func TestMutants(t *testing.T) {
 	}
 }
 
-func TestPublicCatalog(t *testing.T) {
-	var reference struct{ Errors, PeerWarnings map[string]any }
-	testenv.SharedJSON(t, "data/schemas/catalog-findings.json", &reference)
+// The reference list was made without flowvet, so -update cannot hide the loss of one of its faults.
+func TestKnownFaultsOfThePublicCatalog(t *testing.T) {
+	var reference struct {
+		Errors       map[string][]string
+		PeerWarnings struct{ TST001 []string }
+	}
+	testenv.ReferenceJSON(t, "schemas/known-faults.json", &reference)
 	providers := filepath.Join(testenv.Catalog(t), "providers")
-	files, errors := map[string]map[string]bool{}, map[string]bool{}
+	type fault struct{ file, code string }
+	found := map[fault]rules.Severity{}
 	for _, f := range findings(t, lint.Options{Checks: checks.All(), Paths: []string{providers}}) {
-		if files[f.Rule.Code] == nil {
-			files[f.Rule.Code] = map[string]bool{}
-		}
-		files[f.Rule.Code][filepath.ToSlash(f.Path[len(providers)+1:])] = true
-		if f.Severity == rules.Error {
-			errors[f.Rule.Code] = true
-		}
+		found[fault{filepath.ToSlash(f.Path[len(providers)+1:]), f.Rule.Code}] = f.Severity
 	}
-	same := func(code string, listed any) {
-		var want []string
-		for _, file := range listed.([]any) {
-			want = append(want, file.(string))
+	expect := func(code string, severity rules.Severity, files []string) {
+		if len(files) == 0 {
+			t.Errorf("the reference lists no file for %s", code)
 		}
-		slices.Sort(want)
-		if diff := cmp.Diff(want, slices.Sorted(maps.Keys(files[code]))); diff != "" {
-			t.Errorf("%s (-want +got):\n%s", code, diff)
+		for _, file := range files {
+			if found[fault{file, code}] != severity {
+				t.Errorf("%s has no %s %s", file, severity, code)
+			}
 		}
 	}
-	for name, listed := range reference.Errors {
-		same(ourCode(name), listed)
-		if !errors[ourCode(name)] {
-			t.Errorf("%s is no error", name)
-		}
+	for name, files := range reference.Errors {
+		expect(ourCode(name), rules.Error, files)
 	}
-	if len(errors) != len(reference.Errors) {
-		t.Errorf("the codes of the errors are %v", errors)
-	}
-	same("TST001", reference.PeerWarnings["TST001"])
-	if len(files["VAL028"]) != 364 || len(files["VAL027"]) != 0 {
-		t.Errorf("VAL028 is on %d files and VAL027 on %d; want all 364, and none", len(files["VAL028"]), len(files["VAL027"]))
-	}
+	expect("TST001", rules.Warning, reference.PeerWarnings.TST001)
 }

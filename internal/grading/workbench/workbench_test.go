@@ -179,12 +179,12 @@ func TestShellWords(t *testing.T) {
 func TestIslandOfTheJavaScriptTool(t *testing.T) {
 	w := exampleWorkspace(t)
 	w.Catalog = ""
-	must(t, os.CopyFS(w.Island, os.DirFS(testenv.Shared(t, "data/grading/island"))))
+	must(t, os.CopyFS(w.Island, os.DirFS(testenv.Reference(t, "grading/island"))))
 	before := tree(t, w.Island)
 	all, err := w.IndexAll()
 	must(t, err)
 	var verdicts map[string]struct{ MissingSingleGradings []string }
-	testenv.SharedJSON(t, "data/grading/precondition.json", &verdicts)
+	testenv.ReferenceJSON(t, "grading/precondition.json", &verdicts)
 	got := map[string]string{}
 	for _, s := range all {
 		held := []string{}

@@ -11,19 +11,6 @@ import (
 // Catalog is the public catalog's schemas/v4.0.0 folder. The test is skipped without it.
 func Catalog(tb testing.TB) string { return fromEnv(tb, "FLOWVET_CATALOG") }
 
-// Shared is a path in the folder of reference data. The test is skipped without it.
-func Shared(tb testing.TB, path string) string {
-	return filepath.Join(fromEnv(tb, "FLOWVET_SHARED"), path)
-}
-
-// SharedJSON decodes a file of the reference data.
-func SharedJSON(tb testing.TB, path string, into any) {
-	tb.Helper()
-	if err := json.Unmarshal([]byte(Read(tb, Shared(tb, path))), into); err != nil {
-		tb.Fatal(err)
-	}
-}
-
 func fromEnv(tb testing.TB, name string) string {
 	tb.Helper()
 	dir := os.Getenv(name)
@@ -31,6 +18,20 @@ func fromEnv(tb testing.TB, name string) string {
 		tb.Skipf("%s is not set", name)
 	}
 	return dir
+}
+
+// Reference is a path in testdata/reference.
+func Reference(tb testing.TB, path string) string {
+	tb.Helper()
+	return Repo(tb, filepath.Join("testdata", "reference", path))
+}
+
+// ReferenceJSON decodes a file in testdata/reference.
+func ReferenceJSON(tb testing.TB, path string, into any) {
+	tb.Helper()
+	if err := json.Unmarshal([]byte(Read(tb, Reference(tb, path))), into); err != nil {
+		tb.Fatal(err)
+	}
 }
 
 // Repo is a path in this repository.

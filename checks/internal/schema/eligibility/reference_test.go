@@ -21,7 +21,7 @@ func kindOf(f rules.Finding) string { return kinds[f.Rule.Code[5]] }
 
 func TestReferenceCases(t *testing.T) {
 	var cases []struct{ Name, Kind, Label, Path, Source string }
-	testenv.SharedJSON(t, "data/eligibility/cases.json", &cases)
+	testenv.ReferenceJSON(t, "eligibility/cases.json", &cases)
 	for _, c := range cases {
 		var got, want []string
 		for _, f := range linttest.Findings(t, linttest.Options(t, only, map[string]string{c.Path: c.Source})) {
@@ -43,7 +43,7 @@ func TestPublicCatalogLabels(t *testing.T) {
 	var labels struct {
 		Rows []struct{ File, Tool, Kind, Label string }
 	}
-	testenv.SharedJSON(t, "data/eligibility/labels.json", &labels)
+	testenv.ReferenceJSON(t, "eligibility/labels.json", &labels)
 	dir := testenv.Catalog(t)
 	findings := linttest.Findings(t, lint.Options{Checks: only, Paths: []string{dir}, Anchors: true})
 	explained, violations := map[int]bool{}, 0
@@ -61,16 +61,13 @@ func TestPublicCatalogLabels(t *testing.T) {
 			}
 		}
 	}
-	warnings := 0
-	for i, f := range findings {
-		if !explained[i] {
-			warnings++
-			if t.Logf("%s %s: %s", f.Rule.Code, filepath.Base(f.Path), f.Message); f.Severity == rules.Error {
-				t.Error("that is an error on something not labelled a violation")
-			}
-		}
+	if violations == 0 {
+		t.Error("no row is labelled a violation")
 	}
-	if t.Logf("%d violations, %d other warnings", violations, warnings); warnings > 15 {
-		t.Error("too many warnings")
+	// The warnings are pinned in testdata/catalog-findings.txt.
+	for i, f := range findings {
+		if !explained[i] && f.Severity == rules.Error {
+			t.Errorf("%s: %s is an error on something that is labelled clean: %s", f.Path, f.Rule.Code, f.Message)
+		}
 	}
 }
