@@ -13,7 +13,7 @@ import (
 	"github.com/flowvet/flowvet/rules"
 )
 
-var update = flag.Bool("update", false, "rewrite the rule pages")
+var update = flag.Bool("update", false, "rewrite the rule pages, and the list of the public catalog's findings")
 
 const generated = "<!-- Generated from the rules by `go test ./checks -update`. -->\n\n"
 
