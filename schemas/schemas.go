@@ -50,7 +50,8 @@ func once[T any](cache *sync.Map, key string, compute func() T) T {
 func compile(name string) *jsonschema.Schema {
 	return once(&compiled, name, func() *jsonschema.Schema {
 		compiler := jsonschema.NewCompiler()
-		compiler.Draft, compiler.AssertFormat = jsonschema.Draft2020, true
+		compiler.Draft = jsonschema.Draft2020
+		compiler.AssertFormat = true
 		// The default loader would read any file that a $ref names.
 		compiler.LoadURL = func(url string) (io.ReadCloser, error) {
 			text, err := files.ReadFile(path.Base(url))

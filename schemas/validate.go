@@ -92,7 +92,8 @@ func intendedBranch(e *jsonschema.ValidationError) *jsonschema.ValidationError {
 			}
 		})
 		if fits && (best == nil || faults < fewest) {
-			best, fewest = branch, faults
+			best = branch
+			fewest = faults
 		}
 	}
 	return best
@@ -156,7 +157,8 @@ func pointerSteps(pointer string) []string {
 // descend follows a path, and also returns the field of its last step if that is a key.
 func descend(v *source.Value, steps []string) (_ *source.Value, field *source.Field) {
 	for _, step := range steps {
-		if field = v.Field(step); field != nil {
+		field = v.Field(step)
+		if field != nil {
 			v = field.Value
 		} else if i, err := strconv.Atoi(step); err == nil && 0 <= i && i < len(v.Elements()) {
 			v = v.Items[i]

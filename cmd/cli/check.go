@@ -75,7 +75,8 @@ func (a *app) check(c *checkFlags, args []string) error {
 	case c.diff:
 		return a.showDiff(o, result)
 	case c.fix:
-		if result, err = a.applyFixes(o, result, c.stdinName != ""); err != nil {
+		result, err = a.applyFixes(o, result, c.stdinName != "")
+		if err != nil {
 			return err
 		}
 	}
@@ -90,7 +91,10 @@ func (a *app) check(c *checkFlags, args []string) error {
 
 func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
 	o := c.options
-	o.Checks, o.Paths, o.Config, o.Baseline = a.checks, a.paths(args), a.absolute(o.Config), a.absolute(o.Baseline)
+	o.Checks = a.checks
+	o.Paths = a.paths(args)
+	o.Config = a.absolute(o.Config)
+	o.Baseline = a.absolute(o.Baseline)
 	o.NoBaseline = c.writeBaseline != ""
 	o.Anchors = o.NoBaseline || c.format.value == "sarif"
 	if c.stdinName == "" {
@@ -107,7 +111,8 @@ func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
 		return o, fmt.Errorf("standard input is larger than the limit of %d MiB", source.MaxFileSize>>20)
 	}
 	path := filepath.Clean(a.absolute(c.stdinName))
-	o.Paths, o.Overlay = []string{path}, map[string]string{path: string(text)}
+	o.Paths = []string{path}
+	o.Overlay = map[string]string{path: string(text)}
 	return o, nil
 }
 

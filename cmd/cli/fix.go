@@ -27,7 +27,8 @@ func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*
 	}
 	if len(changes) > 0 {
 		var err error
-		if result, err = lint.Run(o); err != nil {
+		result, err = lint.Run(o)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -47,7 +48,9 @@ func (a *app) writeChanges(changes []fix.Change) (failed error) {
 			failed = errors.Join(failed, err)
 		} else {
 			place, _ := resolver.Parse(change.Path)
-			fixes, files, schemas = fixes+change.Fixes, files+1, schemas || place.Kind == catalog.Schema
+			fixes += change.Fixes
+			files++
+			schemas = schemas || place.Kind == catalog.Schema
 		}
 	}
 	if files > 0 {
@@ -66,7 +69,8 @@ func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 		name := a.shown(change.Path)
 		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)
 		safe := report.SafeLines(diff)
-		if fmt.Fprint(a.stdout, safe); safe != diff {
+		fmt.Fprint(a.stdout, safe)
+		if safe != diff {
 			a.warn("the diff of " + name + " has escaped characters, so it will not apply as a patch")
 		}
 	}

@@ -27,7 +27,8 @@ Outside a catalog, the working folder becomes one.`,
 		if err != nil {
 			return err
 		}
-		scaffold.ID, w.Catalog = args[0], cmp.Or(w.Catalog, a.dir)
+		scaffold.ID = args[0]
+		w.Catalog = cmp.Or(w.Catalog, a.dir)
 		created, err := w.New(scaffold)
 		if err != nil {
 			return err

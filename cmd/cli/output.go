@@ -35,7 +35,9 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 
 // report writes findings, and returns the exit status that they call for.
 func (a *app) report(o *outputFlags, r *report.Report) error {
-	r.Dir, r.Version, r.Notes = a.dir, versionString(), a.stderr
+	r.Dir = a.dir
+	r.Version = versionString()
+	r.Notes = a.stderr
 	r.All = r.All || o.all || o.file != ""
 	r.Color = o.file == "" && wantsColor(a.stdout)
 	if o.file == "" {

@@ -20,7 +20,8 @@ func Nearest(word string, candidates []string) (string, bool) {
 			continue
 		}
 		if d := distance(lower, strings.ToLower(candidate)); d <= limit {
-			best, limit = candidate, d-1
+			best = candidate
+			limit = d - 1
 		}
 	}
 	return best, best != ""

@@ -212,7 +212,8 @@ func (c *Checker) AtMost(rule *rules.Rule, o Object, key string, most int) {
 // Hint is [suggest.Hint]. It gives up after some searches, which keeps a file of many faults linear.
 func (c *Checker) Hint(word string, candidates iter.Seq[string]) string {
 	const mostSearches = 50
-	if c.hints++; c.hints > mostSearches {
+	c.hints++
+	if c.hints > mostSearches {
 		return ""
 	}
 	return suggest.Hint(word, slices.Sorted(candidates))

@@ -42,7 +42,8 @@ func IsIdentifier(name string) bool {
 func IsVersion(text string) bool {
 	parts := 0
 	for part := range strings.SplitSeq(text, ".") {
-		if parts++; part == "" || strings.Trim(part, "0123456789") != "" {
+		parts++
+		if part == "" || strings.Trim(part, "0123456789") != "" {
 			return false
 		}
 	}

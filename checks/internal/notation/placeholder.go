@@ -30,9 +30,11 @@ func Placeholders(text string) iter.Seq[Placeholder] {
 			start := from + open + strings.LastIndex(text[from+open:end], "{{")
 			p := Placeholder{Name: strings.TrimSpace(text[start+2 : end]), Start: start, End: end + 2}
 			if kind, name, typed := strings.Cut(p.Name, ":"); typed {
-				p.Type, p.Name = kind, strings.TrimSpace(name)
+				p.Type = kind
+				p.Name = strings.TrimSpace(name)
 			}
-			if from = p.End; !strings.ContainsAny(text[start+2:end], "{}\n") && !yield(p) {
+			from = p.End
+			if !strings.ContainsAny(text[start+2:end], "{}\n") && !yield(p) {
 				return
 			}
 		}

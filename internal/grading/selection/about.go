@@ -91,7 +91,8 @@ func sectionOf(heading string) (which int, exact bool) {
 				at = 0 // so that it is never Conventions
 			}
 			if at >= 0 && at <= earliest {
-				which, earliest = i, at
+				which = i
+				earliest = at
 			}
 		}
 	}

@@ -35,7 +35,8 @@ func Locate(where Where, checks []*rules.Check) (Workspace, error) {
 		if err != nil {
 			return w, err
 		}
-		w.Island, w.Catalog = cmp.Or(w.Island, c.GradingData), cmp.Or(w.Catalog, c.Catalog)
+		w.Island = cmp.Or(w.Island, c.GradingData)
+		w.Catalog = cmp.Or(w.Catalog, c.Catalog)
 	}
 	if w.Island == "" {
 		w.Island = findIsland(r, where)

@@ -112,7 +112,8 @@ func memberLines(r *catalog.Resolver, root string, ids []string) (string, error)
 			return "", fmt.Errorf("the member %q is not in the catalog %s%s", id, root, memberHint(r, root, namespace, id))
 		}
 		if !listed[id] {
-			listed[id], lines = true, append(lines, `        { "schemaId": `+string(quoted)+` }`)
+			listed[id] = true
+			lines = append(lines, `        { "schemaId": `+string(quoted)+` }`)
 		}
 	}
 	return strings.Join(lines, ",\n"), nil

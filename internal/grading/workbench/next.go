@@ -101,7 +101,8 @@ func (p *planner) grading() {
 	case slices.ContainsFunc(s.Parts(), due):
 		why, flags := "grade the pending Areas; --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
 		if _, err := s.Persona(); err != nil {
-			why, flags = why+"; personaIds gives no persona, so name one", append(flags, "--persona", "BASE--LENS")
+			why += "; personaIds gives no persona, so name one"
+			flags = append(flags, "--persona", "BASE--LENS")
 		}
 		p.flowvet(why, "grade", s.ID, flags...)
 	case hints > 0:

@@ -132,7 +132,8 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 	if s.Lock != nil {
 		status.Lock = &LockStatus{GeneratedAt: s.Lock.GeneratedAt, GateOpen: s.Lock.GateOpen(), Held: s.HeldAtGate(), Drift: s.Drift()}
 	}
-	status.Next = (&planner{Workspace: w, terminal: terminal, selection: s, status: &status, resolver: view.Resolver}).plan()
+	next := planner{Workspace: w, terminal: terminal, selection: s, status: &status, resolver: view.Resolver}
+	status.Next = next.plan()
 	return status, nil
 }
 

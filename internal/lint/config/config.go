@@ -69,7 +69,9 @@ func Parse(path, text string, known []*rules.Rule) (*Config, error) {
 	if len(r.faults) > 0 {
 		return nil, errors.Join(r.faults...)
 	}
-	r.Baseline, r.Catalog, r.GradingData = r.path(root.Get("baseline")), r.path(root.Get("catalog")), r.path(root.Get("grading-data"))
+	r.Baseline = r.path(root.Get("baseline"))
+	r.Catalog = r.path(root.Get("catalog"))
+	r.GradingData = r.path(root.Get("grading-data"))
 	r.exclude = r.globs(root.Get("exclude"))
 	r.overrides = []override{{severities: r.severities(root.Get("rules"))}}
 	for _, o := range root.Get("overrides").Elements() {

@@ -55,8 +55,10 @@ func (c *converter) span(node *yaml.Node) source.Span {
 func (c *converter) value(node *yaml.Node, depth int) *source.Value {
 	const mostNodes, deepest = 100_000, 64 // aliases can multiply, and can refer to themselves
 	v := &source.Value{Span: c.span(node)}
-	if c.nodes++; c.nodes > mostNodes || depth > deepest {
-		if c.nodes = mostNodes; len(c.faults) == 0 {
+	c.nodes++
+	if c.nodes > mostNodes || depth > deepest {
+		c.nodes = mostNodes
+		if len(c.faults) == 0 {
 			c.fail(v.Span, "the config is too large or too deep")
 		}
 		return v
@@ -89,11 +91,13 @@ func scalar(v *source.Value, node *yaml.Node) {
 	case "!!null":
 		v.Kind = source.Null
 	case "!!bool":
-		v.Kind, v.Bool = source.Bool, strings.EqualFold(node.Value, "true")
+		v.Kind = source.Bool
+		v.Bool = strings.EqualFold(node.Value, "true")
 	case "!!int", "!!float":
 		v.Kind = source.Number
 		v.Num, _ = strconv.ParseFloat(node.Value, 64)
 	default:
-		v.Kind, v.Str = source.String, node.Value
+		v.Kind = source.String
+		v.Str = node.Value
 	}
 }

@@ -33,7 +33,9 @@ func File(o lint.Options, path string) (Change, error) {
 	if err != nil {
 		return change, err
 	}
-	o.Paths, o.Tracked, o.Overlay = []string{path}, false, maps.Collect(maps.All(o.Overlay))
+	o.Paths = []string{path}
+	o.Tracked = false
+	o.Overlay = maps.Collect(maps.All(o.Overlay))
 	for range mostRounds {
 		o.Overlay[path] = change.After
 		result, err := lint.Run(o)
@@ -47,7 +49,8 @@ func File(o lint.Options, path string) (Change, error) {
 		if breaks(path, fixed) {
 			return Change{}, fmt.Errorf("%s was not fixed: the result would not parse", path)
 		}
-		change.After, change.Fixes = fixed, change.Fixes+applied
+		change.After = fixed
+		change.Fixes += applied
 	}
 	return Change{}, fmt.Errorf("%s was not fixed: its fixes undo each other", path)
 }

@@ -73,7 +73,8 @@ func (s *sarifWriter) add(f *rules.Finding) {
 	}
 	for i, related := range f.Related {
 		location := s.location(related.Location)
-		location.ID, location.Message = i+1, &sarifText{Text: plainMessage(related.Message)}
+		location.ID = i + 1
+		location.Message = &sarifText{Text: plainMessage(related.Message)}
 		result.Related = append(result.Related, location)
 	}
 	for _, fix := range f.Fixes {
@@ -99,7 +100,8 @@ func (s *sarifWriter) location(at rules.Location) (l sarifLocation) {
 	for i, segment := range segments {
 		segments[i] = strings.ReplaceAll(url.PathEscape(segment), ":", "%3A") // a colon could read as a scheme
 	}
-	l.Physical.Artifact.URI, l.Physical.Region = strings.Join(segments, "/"), region(at.Start, at.End)
+	l.Physical.Artifact.URI = strings.Join(segments, "/")
+	l.Physical.Region = region(at.Start, at.End)
 	return l
 }
 
@@ -119,7 +121,8 @@ func describeRule(rule *rules.Rule) sarifRule {
 	out.Configuration.Level = sarifLevels[rule.Severity]
 	out.Properties.Tags = []string{"flowmcp"}
 	if rule.Family() == "SEC" && rule.Severity == rules.Error {
-		out.Properties.Tags, out.Properties.SecuritySeverity = []string{"flowmcp", "security"}, "7.0"
+		out.Properties.Tags = []string{"flowmcp", "security"}
+		out.Properties.SecuritySeverity = "7.0"
 	}
 	return out
 }

@@ -30,7 +30,8 @@ func (c *checker) mixedAccess() {
 		}
 		rule, doubt := provenMixed, ""
 		if slices.ContainsFunc(e.hooks, func(hook *reach) bool { return sharesHelper(hook, withKey.hooks) }) {
-			rule, doubt = suspectedMixed, ", unless a helper that they share adds it"
+			rule = suspectedMixed
+			doubt = ", unless a helper that they share adds it"
 		}
 		d := rule.Diagnostic(c.pass, e.NameSpan, "tool %s sends no key while %s does%s; expected free and keyed tools in separate files",
 			source.Quote(e.Name), source.Quote(withKey.Name), doubt)
@@ -81,7 +82,8 @@ func (c *checker) administration(e *endpoint) *signal {
 		if isAdmin || tenantSegments.has(segment) || leading && segment == "my" || previous == "account" && accountSegments.has(segment) {
 			return &signal{suspectedAdmin, e.Path.Span, "the path segment " + source.Quote(segment) + " suggests that tool " + source.Quote(e.Name) + " administers one customer's account" + expectedGeneral}
 		}
-		leading, previous = leading && (segment == "" || segment == "api" || isVersion(segment)), segment
+		leading = leading && (segment == "" || segment == "api" || isVersion(segment))
+		previous = segment
 	}
 	return e.prose.find(tenantPhrases)
 }

@@ -160,8 +160,10 @@ func (c *checker) reachOf(span source.Span) *reach {
 			continue
 		}
 		if used := c.declaredBy(name); used != nil && used.lastUser != r {
-			r.uses, used.lastUser = append(r.uses, used), r
-			r.calls, r.readsKey = r.calls || used.calls, r.readsKey || used.readsKey
+			r.uses = append(r.uses, used)
+			used.lastUser = r
+			r.calls = r.calls || used.calls
+			r.readsKey = r.readsKey || used.readsKey
 		}
 	}
 	r.readsKey = r.readsKey || slices.ContainsFunc(r.strings, func(s source.Literal) bool {
@@ -178,7 +180,9 @@ func (c *checker) declaredBy(name *source.Name) *reach {
 	span, value, key := name.Declaration, name.Value, ""
 	// Of a table of queries or helpers only the named entry is used, unless it can reach the others.
 	if entry := value.Get(name.Member); name.Member != "" && entry.Known() && !value.Open && !c.usesThis(entry.Span) {
-		span, value, key = entry.Span, entry, name.Member
+		span = entry.Span
+		value = entry
+		key = name.Member
 	}
 	_, seen := c.reached[span]
 	r := c.reachOf(span)
@@ -239,7 +243,8 @@ func (e *endpoint) eachReach(visit func(*reach)) {
 	for queue := slices.Clone(e.hooks); len(queue) > 0 && *e.steps < mostSteps; queue = queue[1:] {
 		if r := queue[0]; !seen[r] {
 			*e.steps += len(r.strings) + len(r.uses)
-			seen[r], queue = true, append(queue, r.uses...)
+			seen[r] = true
+			queue = append(queue, r.uses...)
 			visit(r)
 		}
 	}

@@ -83,7 +83,8 @@ func (c *checker) hostsOfKeyed() (hosts []string) {
 			continue
 		}
 		root := c.Main.Get("root").Text()
-		if add(root); hostOf(root) == "" || e.MayHave("executeRequest") {
+		add(root)
+		if hostOf(root) == "" || e.MayHave("executeRequest") {
 			e.eachString(func(s source.Literal, _ string) { add(s.Text) })
 		}
 	}

@@ -110,7 +110,8 @@ func readList(export *source.Value) *list {
 func fingerprint(values []string) string {
 	const fewest = 3
 	slices.Sort(values)
-	if values = slices.Compact(values); len(values) < fewest {
+	values = slices.Compact(values)
+	if len(values) < fewest {
 		return ""
 	}
 	return strings.Join(values, ",")

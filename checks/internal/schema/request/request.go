@@ -44,7 +44,8 @@ func run(base *expect.Checker) {
 				c.Reportf(unsentBody, p.Location.Span, "a %s request has no body, so FlowMCP does not send this parameter", method)
 			}
 		}
-		if sentAsIs = sentAsIs || asIs; asIs && t.Path.Text() != "" {
+		sentAsIs = sentAsIs || asIs
+		if asIs && t.Path.Text() != "" {
 			c.pair(t, rootSlots, root.Known() || c.Main.Lacks("root"))
 		}
 	}

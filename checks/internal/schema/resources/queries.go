@@ -77,7 +77,8 @@ func countMarks(sql string) (n int, ok bool) {
 		case c == '-' && strings.HasPrefix(rest, "-"):
 			closer = "\n"
 		case c == '/' && strings.HasPrefix(rest, "*"):
-			closer, i = "*/", i+1
+			closer = "*/"
+			i++
 		case c == '?' && (rest == "" || rest[0] < '0' || rest[0] > '9'):
 			n++
 		case c == '?' || c == ':' || c == '@' || c == '$' || c == '{':

@@ -44,7 +44,8 @@ func usages(tests *source.Value) map[string]usage {
 		}
 		for _, field := range test.Fields {
 			u := byKey[field.Key]
-			if u.count++; u.count == 1 {
+			u.count++
+			if u.count == 1 {
 				u.first = field.Value.Text()
 			}
 			u.varies = u.varies || !field.Value.Is(source.String) || field.Value.Str != u.first
@@ -66,7 +67,8 @@ func coverage(c *expect.Checker, subject expect.Object, parameters []view.Parame
 			continue
 		}
 		z, u := notation.ConstraintOf(p.Z), byKey[p.Key.Str]
-		hasOptional, triesOptional = hasOptional || z.Optional, triesOptional || z.Optional && u.count > 0
+		hasOptional = hasOptional || z.Optional
+		triesOptional = triesOptional || z.Optional && u.count > 0
 		// Leaving an optional one out is a second case.
 		varies := u.varies || z.Optional && u.count > 0 && u.count < len(tests.Items)
 		if z.Type == "enum" && strings.ContainsAny(z.Choices, ",{") && !varies {

@@ -59,7 +59,9 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	}
 	clear(in.byKey)
 	parameters := t.Value.Get("parameters")
-	in.list, in.required, in.complete = in.list[:0], in.required[:0], parameters.Is(source.Array) && !parameters.Open
+	in.list = in.list[:0]
+	in.required = in.required[:0]
+	in.complete = parameters.Is(source.Array) && !parameters.Open
 	for _, p := range t.Parameters {
 		key, value := p.Key.Text(), p.Value.Text()
 		_, repeated := in.byKey[key]
@@ -75,7 +77,8 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 		case value != "" && !mayMeanUser(c, value):
 			continue
 		}
-		in.byKey[key], in.list = len(in.list), append(in.list, next)
+		in.byKey[key] = len(in.list)
+		in.list = append(in.list, next)
 		if !next.Optional {
 			in.required = append(in.required, key)
 		}
@@ -160,7 +163,8 @@ func (in *inputs) noteMissing(test expect.Object, missing int) {
 	var names []string
 	for _, key := range in.required {
 		if test.Field(key) == nil {
-			if names = append(names, source.Quote(key)); len(names) == mostNamed {
+			names = append(names, source.Quote(key))
+			if len(names) == mostNamed {
 				break
 			}
 		}

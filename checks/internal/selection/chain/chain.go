@@ -32,7 +32,8 @@ type checker struct {
 
 func run(pass *analysis.Pass) (any, error) {
 	c := checker{File: rules.FileOf(pass), pass: pass}
-	if c.export = c.Exports.Get("skill"); !c.export.Is(source.Object) {
+	c.export = c.Exports.Get("skill")
+	if !c.export.Is(source.Object) {
 		return nil, nil
 	}
 	var bound []selection.Skill

@@ -124,7 +124,8 @@ func partsOf(r *catalog.Resolver, path string) []part {
 		}
 		// Short texts can be equal by chance.
 		const shortest = 40
-		if text = strings.Join(strings.Fields(text), " "); len(text) < shortest {
+		text = strings.Join(strings.Fields(text), " ")
+		if len(text) < shortest {
 			return nil
 		}
 		return []part{{mark: fingerprint{"file", source.HashBytes(text) + source.HashBytes(" "+text)}}}

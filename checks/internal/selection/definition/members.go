@@ -26,7 +26,8 @@ func (c *checker) members() {
 			c.pass.Report(d)
 			continue
 		}
-		first[id.Str], ids = id, append(ids, id.Str)
+		first[id.Str] = id
+		ids = append(ids, id.Str)
 		c.resolve(id)
 	}
 	if len(ids) > 0 {
@@ -77,7 +78,8 @@ func (c *checker) resolve(id *source.Value) {
 // nearestNamespace searches all namespaces, so it gives up in a file where that would add up.
 func (c *checker) nearestNamespace(namespace string) (string, bool) {
 	const mostSearches = 100
-	if c.searches++; c.searches > mostSearches {
+	c.searches++
+	if c.searches > mostSearches {
 		return "", false
 	}
 	return suggest.Nearest(namespace, c.Resolver.Namespaces(c.Root))

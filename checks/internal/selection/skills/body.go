@@ -65,7 +65,8 @@ func (b *body) check() {
 }
 
 func (b *body) require(n *needs, requires expect.Object) {
-	n.listed, n.used = map[string]bool{}, map[string]bool{}
+	n.listed = map[string]bool{}
+	n.used = map[string]bool{}
 	_, n.knowsListed = expect.Set(requires.Value, n.key)
 	n.knowsListed = n.knowsListed || b.skill.Lacks("requires")
 	for _, item := range b.Strings(n.unknown, requires, n.key).Elements() {

@@ -56,7 +56,8 @@ func scopeOf(c *expect.Checker) *scope {
 		s.peers = peersBelow(c.Resolver, c.Root, c.Namespace)
 	case c.Selection != "":
 		bound := selection.Skills(c.Resolver, c.OwnerDir())
-		if s.isBound = slices.ContainsFunc(bound, func(b selection.Skill) bool { return b.Path == c.Path }); s.isBound {
+		s.isBound = slices.ContainsFunc(bound, func(b selection.Skill) bool { return b.Path == c.Path })
+		if s.isBound {
 			s.peers = &peers{nests: map[string]bool{}}
 			for _, b := range bound {
 				s.peers.nests[b.Name] = hasSkillPlaceholder(b.Content)
@@ -152,7 +153,8 @@ func peersIn(r *catalog.Resolver, dir string) *peers {
 			} else if !isModule {
 				continue
 			}
-			if p.nests[stem] = false; r.IsFile(path) {
+			p.nests[stem] = false
+			if r.IsFile(path) {
 				_, file := r.Parse(path)
 				p.add(stem, file.Exports.Get("skill"))
 			}
@@ -216,7 +218,8 @@ func (m *members) addDefinition(r *catalog.Resolver, root string, definition *so
 			return
 		}
 		namespace, _, _ := catalog.SplitMemberID(id)
-		paths[member.Path], namespaces[namespace] = true, true
+		paths[member.Path] = true
+		namespaces[namespace] = true
 	}
 	for namespace := range namespaces {
 		n := inventory.Of(r, root, namespace)

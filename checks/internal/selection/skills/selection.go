@@ -88,7 +88,8 @@ func (c selectionChecker) skills(list *source.Value) {
 		c.Reportf(definition.TooManySkills, c.export.Field("skills").KeySpan, "the selection has %d skills; expected at most %d", n, selection.MaxSkills)
 	}
 	all := *peersIn(c.Resolver, filepath.Join(filepath.Dir(c.Path), "skills"))
-	all.nests, all.complete = maps.Clone(all.nests), !list.Open && c.Selection != ""
+	all.nests = maps.Clone(all.nests)
+	all.complete = !list.Open && c.Selection != ""
 	for _, item := range list.Items {
 		all.complete = all.complete && item.Known()
 		all.add("", item)

@@ -95,7 +95,8 @@ func version(c *expect.Checker, rule *rules.Rule, o expect.Object) {
 // inputs returns the keys of a skill's input, and whether those are all of them.
 func inputs(c *expect.Checker, skill expect.Object) (keys map[string]bool, complete bool) {
 	list := c.Optional(malformed, skill, "input", source.Array)
-	keys, complete = map[string]bool{}, skill.Lacks("input") || list != nil && !list.Open
+	keys = map[string]bool{}
+	complete = skill.Lacks("input") || list != nil && !list.Open
 	for _, item := range list.Elements() {
 		key := item.Get("key").Text()
 		keys[key] = true
