@@ -36,8 +36,8 @@ Outside a catalog, the working folder becomes one.`,
 		for _, path := range created.Files {
 			a.say("wrote %s", a.shown(path))
 		}
-		if created.StandIn != "" {
-			a.say("The member %s is only a stand-in: put your own in its place.", created.StandIn)
+		if created.Placeholder != "" {
+			a.say("The member %s is only a stand-in: put your own in its place.", created.Placeholder)
 		}
 		a.say("Fill in the files, then run: %s", workbench.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.args()...)...))
 		return nil

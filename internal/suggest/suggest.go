@@ -9,8 +9,8 @@ import (
 // Nearest returns the candidate closest to word, if one is close enough to be a slip.
 // Of equally close ones it returns the first.
 func Nearest(word string, candidates []string) (string, bool) {
-	const longest = 128
-	if len(word) > longest {
+	const maxLength = 128
+	if len(word) > maxLength {
 		return "", false
 	}
 	lower := strings.ToLower(word)

@@ -49,8 +49,8 @@ type Object struct {
 	At   source.Span // where a missing field is reported
 }
 
-// Called makes an Object of a value without a name, which may be nil.
-func Called(noun string, v *source.Value) Object {
+// Describe makes an Object of a value without a name, which may be nil.
+func Describe(noun string, v *source.Value) Object {
 	if v == nil {
 		return Object{}
 	}
@@ -123,8 +123,8 @@ func (c *Checker) Optional(rule *rules.Rule, o Object, key string, kind source.K
 	return c.Required(rule, o, key, kind)
 }
 
-// Filled is [Checker.Required] for a string that is not empty.
-func (c *Checker) Filled(rule *rules.Rule, o Object, key string) *source.Value {
+// NonEmpty is [Checker.Required] for a string that is not empty.
+func (c *Checker) NonEmpty(rule *rules.Rule, o Object, key string) *source.Value {
 	if v := o.Get(key); v.Text() != "" {
 		return v
 	}
@@ -132,8 +132,8 @@ func (c *Checker) Filled(rule *rules.Rule, o Object, key string) *source.Value {
 	return nil
 }
 
-// Prose is [Checker.Required] for a string that is not blank.
-func (c *Checker) Prose(rule *rules.Rule, o Object, key string) *source.Value {
+// NonBlank is [Checker.Required] for a string that is not blank.
+func (c *Checker) NonBlank(rule *rules.Rule, o Object, key string) *source.Value {
 	if v := o.Get(key); strings.TrimSpace(v.Text()) != "" {
 		return v
 	}
@@ -165,17 +165,17 @@ func (c *Checker) OneOf(rule *rules.Rule, o Object, key string, choices ...strin
 	if slices.Contains(choices, v.Text()) {
 		return v.Str
 	}
-	meant := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(v.Text())) })
-	if meant >= 0 && rule.Fixable {
-		c.Fixf(rule, v.Span, c.Rewrite(v, choices[meant]), "%s is %s; expected %q", key, v, choices[meant])
+	corrected := slices.IndexFunc(choices, func(choice string) bool { return strings.EqualFold(choice, strings.TrimSpace(v.Text())) })
+	if corrected >= 0 && rule.Fixable {
+		c.Fixf(rule, v.Span, c.Rewrite(v, choices[corrected]), "%s is %s; expected %q", key, v, choices[corrected])
 	} else {
-		c.Wrong(rule, o, key, Either(choices))
+		c.Wrong(rule, o, key, Alternatives(choices))
 	}
 	return ""
 }
 
-// Either lists choices for a message.
-func Either(choices []string) string {
+// Alternatives lists choices for a message.
+func Alternatives(choices []string) string {
 	var b strings.Builder
 	for i, choice := range choices {
 		if i > 0 && i == len(choices)-1 {
@@ -203,17 +203,17 @@ func (c *Checker) UnknownKey(rule *rules.Rule, o Object, field *source.Field, kn
 }
 
 // AtMost reports an object with too many entries, at its key in its owner.
-func (c *Checker) AtMost(rule *rules.Rule, o Object, key string, most int) {
-	if n := len(o.Get(key).Properties()); n > most {
-		c.Reportf(rule, o.Field(key).KeySpan, "%s has %d %s; expected at most %d", o, n, key, most)
+func (c *Checker) AtMost(rule *rules.Rule, o Object, key string, limit int) {
+	if n := len(o.Get(key).Properties()); n > limit {
+		c.Reportf(rule, o.Field(key).KeySpan, "%s has %d %s; expected at most %d", o, n, key, limit)
 	}
 }
 
 // Hint is [suggest.Hint]. It gives up after some searches, which keeps a file of many faults linear.
 func (c *Checker) Hint(word string, candidates iter.Seq[string]) string {
-	const mostSearches = 50
+	const maxSearches = 50
 	c.hints++
-	if c.hints > mostSearches {
+	if c.hints > maxSearches {
 		return ""
 	}
 	return suggest.Hint(word, slices.Sorted(candidates))

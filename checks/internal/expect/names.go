@@ -50,8 +50,8 @@ func IsVersion(text string) bool {
 	return parts == 3
 }
 
-// VersionMeant returns the x.y.z that a version such as "v4.0" or "flowmcp/4" spells, or "".
-func VersionMeant(text string) string {
+// NormalizeVersion returns the x.y.z that a version such as "v4.0" or "flowmcp/4" spells, or "".
+func NormalizeVersion(text string) string {
 	number := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "flowmcp/"), "v")
 	number += strings.Repeat(".0", max(0, 2-strings.Count(number, ".")))
 	if !IsVersion(number) {

@@ -13,39 +13,39 @@ import (
 var Eligibility = &rules.Check{
 	Kinds: []catalog.Kind{catalog.Schema},
 	Rules: []*rules.Rule{
-		verdict("ELG101", "judged-write", "a tool writes without a reason that holds",
+		verdictRule("ELG101", "judged-write", "a tool writes without a reason that holds",
 			"Remove the tool, or say in meta.writeJustification why the schema cannot read without it.",
 			"A static check sees that a justification is there, not whether it is any good, nor what a query that is passed on can do.",
 			tool("«runQuery»", "POST", "/graphql", "Runs any GraphQL document that the caller writes.")),
-		verdict("ELG102", "judged-oauth-only", "OAuth is the only way to an endpoint",
+		verdictRule("ELG102", "judged-oauth-only", "OAuth is the only way to an endpoint",
 			"Remove the tool, or use a static key if the provider offers one.",
 			"A schema can only hold a static key. Whether the provider accepts one is in its documentation, not in the file.",
 			tool("«getSavedPorts»", "GET", "/saved-ports", "The ports that the signed-in user has saved.")),
-		verdict("ELG103", "judged-mixed-access", "a schema with a key holds endpoints that need none",
+		verdictRule("ELG103", "judged-mixed-access", "a schema with a key holds endpoints that need none",
 			"Move the free endpoints to a schema of their own.",
 			"A header that all tools share hides which of them work without the key. It is asked only of schemas that declare one.",
-			keyed(tool("«getStatus»", "GET", "/public/status", "Whether the gauges are reporting."))),
-		verdict("ELG104", "judged-tenant-administration", "a tool administers one customer's account",
+			withKey(tool("«getStatus»", "GET", "/public/status", "Whether the gauges are reporting."))),
+		verdictRule("ELG104", "judged-tenant-administration", "a tool administers one customer's account",
 			"Remove the tool.",
 			"A catalog is for endpoints that give the same data to any caller.",
 			tool("«getInvoices»", "GET", "/invoices", "The invoices of the last year.")),
-		verdict("ELG105", "judged-undocumented", "the provider does not document an endpoint",
+		verdictRule("ELG105", "judged-undocumented", "the provider does not document an endpoint",
 			"Remove the tool, or link in docs to the page that describes its path.",
 			"An endpoint that can be reached may still have been exposed by mistake. Only someone who knows the documentation can tell.",
 			tool("«getMapData»", "GET", "/map/ajax.php", "The values behind the map on the website.")),
-		verdict("ELG106", "judged-no-free-tier", "an endpoint is in paid plans only",
+		verdictRule("ELG106", "judged-no-free-tier", "an endpoint is in paid plans only",
 			"Remove the tool.",
 			"Commercial sources belong in the catalog only as far as they have a free tier, and prices are not in the file.",
 			tool("«getArchive»", "GET", "/enterprise/archive", "Fifty years of readings.")),
-		verdict("ELG107", "judged-foreign-key", "a key is sent to another company than its issuer",
+		verdictRule("ELG107", "judged-foreign-key", "a key is sent to another company than its issuer",
 			"Send the key only to its issuer's hosts.",
 			"Names alone cannot show that two domains belong to one company. It is asked only of schemas that declare a key.",
-			keyed(tool("«getForecast»", "GET", "/relay/stormdesk", "Passes the key on to a forecast service."))),
-		verdict("ELG108", "judged-non-public", "an endpoint or its data is not for the public",
+			withKey(tool("«getForecast»", "GET", "/relay/stormdesk", "Passes the key on to a forecast service."))),
+		verdictRule("ELG108", "judged-non-public", "an endpoint or its data is not for the public",
 			"Remove the tool.",
 			"The law or the provider's terms can forbid a use that works, and a schema for private data is outside the graded corpus.",
 			tool("«getCrewList»", "GET", "/vessels/crew", "Names and passport numbers of crew members.")),
-		verdict("ELG109", "judged-outside-audience", "the source is not one that the catalog is for",
+		verdictRule("ELG109", "judged-outside-audience", "the source is not one that the catalog is for",
 			"Keep the schema in a private folder.",
 			"The catalog is for authorities, public institutions and publishers of open data, and then for companies with a free tier.",
 			tool("«getShifts»", "GET", "/intranet/shifts", "The duty roster of one harbour office.")),
@@ -57,10 +57,10 @@ const sampleTool = `getTides: {
             path: '/ports/{{port}}/tides',
             description: 'High and low water at one port.',`
 
-func verdict(code, name, fault, help, why string, bad rules.Example) *rules.Rule {
+func verdictRule(code, name, problem, help, why string, bad rules.Example) *rules.Rule {
 	return &rules.Rule{
 		Code: code, Name: name, Severity: rules.Warning, Spec: spec.Grading + "02-eligibility.md",
-		Summary: "The evaluator finds that " + fault + ".",
+		Summary: "The evaluator finds that " + problem + ".",
 		Help:    help,
 		Why:     why + " Only `flowvet review` reports this. It is a warning because an evaluator can be wrong.",
 		Bad:     bad,
@@ -73,7 +73,7 @@ func tool(name, method, path, description string) rules.Example {
 	return sample.Schema.Edit(sampleTool, name+": {"+indent+"method: '"+method+"',"+indent+"path: '"+path+"',"+indent+"description: '"+description+"',")
 }
 
-func keyed(example rules.Example) rules.Example {
+func withKey(example rules.Example) rules.Example {
 	example.Base = sample.Schema.Changed("requiredServerParams: [],",
 		"requiredServerParams: [ 'TIDEWATCH_API_KEY' ],\n    headers: { 'X-Api-Key': '{{SERVER_PARAM:TIDEWATCH_API_KEY}}' },").Text
 	return example

@@ -24,12 +24,12 @@ func Section(out io.Writer, title string, rows [][]string) {
 
 // Table writes rows indented, with their cells in columns.
 func Table(out io.Writer, rows [][]string) {
-	const widest = 48 // so that one long name does not widen every row
+	const maxWidth = 48 // so that one long name does not widen every row
 	widths := map[int]int{}
 	for _, row := range rows {
 		for i, cell := range row {
 			row[i] = report.Safe(cell)
-			widths[i] = min(widest, max(widths[i], utf8.RuneCountInString(row[i])))
+			widths[i] = min(maxWidth, max(widths[i], utf8.RuneCountInString(row[i])))
 		}
 	}
 	var text strings.Builder

@@ -47,7 +47,7 @@ func (w Workspace) Import(dir string) (*Imported, error) {
 		return nil, err
 	}
 	w.Catalog = cmp.Or(w.Catalog, place.Root)
-	if err := checkApart(r, w.Island, place.Root); err != nil {
+	if err := checkSeparate(r, w.Island, place.Root); err != nil {
 		return nil, err
 	}
 	if err := w.refuse(r, id, dir); err != nil {

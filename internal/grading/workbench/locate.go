@@ -49,20 +49,20 @@ func Locate(where Where, checks []*rules.Check) (Workspace, error) {
 	}
 	for _, dir := range starts {
 		if w.Catalog == "" {
-			w.Catalog = upward(dir, func(dir string) bool { return r.IsRoot(dir) && !sameFolder(dir, w.Island) && !isIsland(r, dir) })
+			w.Catalog = findUpward(dir, func(dir string) bool { return r.IsRoot(dir) && !sameFolder(dir, w.Island) && !isIsland(r, dir) })
 		}
 	}
-	return w, checkApart(r, w.Island, w.Catalog)
+	return w, checkSeparate(r, w.Island, w.Catalog)
 }
 
 func findIsland(r *catalog.Resolver, where Where) string {
-	if holder := upward(where.Dir, func(dir string) bool { return isDir(filepath.Join(dir, defaultIsland)) }); holder != "" {
+	if holder := findUpward(where.Dir, func(dir string) bool { return isDir(filepath.Join(dir, defaultIsland)) }); holder != "" {
 		return filepath.Join(holder, defaultIsland)
 	}
 	if own := flowMCPIsland(r, where.Home); own != "" && isDir(own) {
 		return own
 	}
-	if around := upward(where.Dir, r.IsRoot); around != "" && isIsland(r, around) {
+	if around := findUpward(where.Dir, r.IsRoot); around != "" && isIsland(r, around) {
 		return around
 	}
 	// A new island goes beside providers/ and selections/, never into them.
@@ -93,7 +93,7 @@ func rootAround(r *catalog.Resolver, dir string) string {
 	return r.Locate(filepath.Join(dir, "folder", "file")).Root
 }
 
-func checkApart(r *catalog.Resolver, islandRoot, catalogRoot string) error {
+func checkSeparate(r *catalog.Resolver, islandRoot, catalogRoot string) error {
 	switch {
 	case catalogRoot != "" && sameFolder(islandRoot, catalogRoot), island.Holds(r, islandRoot).Catalog:
 		return fmt.Errorf("%s cannot be both a catalog and the island; name another folder with --grading-data", islandRoot)
@@ -105,7 +105,7 @@ func checkApart(r *catalog.Resolver, islandRoot, catalogRoot string) error {
 	return nil
 }
 
-func upward(dir string, matches func(dir string) bool) string {
+func findUpward(dir string, matches func(dir string) bool) string {
 	for !matches(dir) {
 		if dir == filepath.Dir(dir) {
 			return ""

@@ -37,9 +37,9 @@ type Scaffold struct {
 
 // Created is a new selection.
 type Created struct {
-	Dir     string
-	Files   []string
-	StandIn string // the member that was put in because none was given, or ""
+	Dir         string
+	Files       []string
+	Placeholder string // the member that was put in because none was given, or ""
 }
 
 // New scaffolds a selection in the catalog. It passes check without an error, and overwrites nothing.
@@ -52,13 +52,13 @@ func (w Workspace) New(s Scaffold) (*Created, error) {
 	if err != nil {
 		return nil, fmt.Errorf("--persona: %w", err)
 	}
-	if err := checkApart(r, w.Island, w.Catalog); err != nil {
+	if err := checkSeparate(r, w.Island, w.Catalog); err != nil {
 		return nil, err
 	}
 	created := &Created{Dir: island.SelectionDir(w.Catalog, s.ID)}
 	if len(s.Members) == 0 {
-		created.StandIn = firstMember(r, w.Catalog)
-		s.Members = []string{created.StandIn}
+		created.Placeholder = firstMember(r, w.Catalog)
+		s.Members = []string{created.Placeholder}
 	}
 	members, err := memberLines(r, w.Catalog, s.Members)
 	if err != nil {

@@ -51,9 +51,9 @@ func (e *Error) Error() string {
 
 type reader struct {
 	*Config
-	lines  *source.Lines
-	known  []*rules.Rule
-	faults []error
+	lines    *source.Lines
+	known    []*rules.Rule
+	problems []error
 }
 
 // Parse reads the config at an absolute path. Its error joins one *[Error] for each fault.
@@ -61,13 +61,13 @@ func Parse(path, text string, known []*rules.Rule) (*Config, error) {
 	r := reader{Config: &Config{Path: path}, lines: source.NewLines(text), known: known}
 	root := r.readYAML(text)
 	if root == nil || root.Kind == source.Null {
-		return r.Config, errors.Join(r.faults...)
+		return r.Config, errors.Join(r.problems...)
 	}
 	for _, fault := range schemas.Validate("config", root) {
 		r.fail(fault.Span, fault.Message)
 	}
-	if len(r.faults) > 0 {
-		return nil, errors.Join(r.faults...)
+	if len(r.problems) > 0 {
+		return nil, errors.Join(r.problems...)
 	}
 	r.Baseline = r.path(root.Get("baseline"))
 	r.Catalog = r.path(root.Get("catalog"))
@@ -81,11 +81,11 @@ func Parse(path, text string, known []*rules.Rule) (*Config, error) {
 	for _, alias := range root.Get("options", "key-aliases").Properties() {
 		r.options.KeyAliases[alias.Key] = texts(alias.Value)
 	}
-	return r.Config, errors.Join(r.faults...)
+	return r.Config, errors.Join(r.problems...)
 }
 
 func (r *reader) fail(at source.Span, message string) {
-	r.faults = append(r.faults, &Error{Path: r.Path, Span: at, At: r.lines.Position(at.Start), Message: message})
+	r.problems = append(r.problems, &Error{Path: r.Path, Span: at, At: r.lines.Position(at.Start), Message: message})
 }
 
 func (r *reader) path(v *source.Value) string {

@@ -53,12 +53,12 @@ func (c *converter) span(node *yaml.Node) source.Span {
 }
 
 func (c *converter) value(node *yaml.Node, depth int) *source.Value {
-	const mostNodes, deepest = 100_000, 64 // aliases can multiply, and can refer to themselves
+	const maxNodes, maxDepth = 100_000, 64 // aliases can multiply, and can refer to themselves
 	v := &source.Value{Span: c.span(node)}
 	c.nodes++
-	if c.nodes > mostNodes || depth > deepest {
-		c.nodes = mostNodes
-		if len(c.faults) == 0 {
+	if c.nodes > maxNodes || depth > maxDepth {
+		c.nodes = maxNodes
+		if len(c.problems) == 0 {
 			c.fail(v.Span, "the config is too large or too deep")
 		}
 		return v

@@ -27,7 +27,7 @@ type Change struct {
 // File works out a file's text with every fix applied, under the options of a run. It writes nothing.
 // Of two fixes that overlap, one is applied and the file is checked again, until nothing is left.
 func File(o lint.Options, path string) (Change, error) {
-	const mostRounds = 20
+	const maxRounds = 20
 	text, err := catalog.NewResolver(o.Overlay).Read(path)
 	change := Change{Path: path, Before: text, After: text}
 	if err != nil {
@@ -36,7 +36,7 @@ func File(o lint.Options, path string) (Change, error) {
 	o.Paths = []string{path}
 	o.Tracked = false
 	o.Overlay = maps.Collect(maps.All(o.Overlay))
-	for range mostRounds {
+	for range maxRounds {
 		o.Overlay[path] = change.After
 		result, err := lint.Run(o)
 		if err != nil {

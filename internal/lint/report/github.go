@@ -24,8 +24,8 @@ func (r *Report) github(w io.Writer) {
 		if f.Start.Line == f.End.Line {
 			fmt.Fprintf(w, ",col=%d,endColumn=%d", f.Start.Column, f.End.Column)
 		}
-		const longest = 3000 // the runner cuts a message at 4,096 characters
-		message := Safe(strings.ToValidUTF8(f.Message[:min(len(f.Message), longest)], ""))
+		const maxLength = 3000 // the runner cuts a message at 4,096 characters
+		message := Safe(strings.ToValidUTF8(f.Message[:min(len(f.Message), maxLength)], ""))
 		fmt.Fprintf(w, ",title=%s::%s%%0A%s\n", property.Replace(f.Rule.Code+" "+f.Rule.Name), data.Replace(message), data.Replace(f.Rule.Help))
 	}
 	fmt.Fprintln(w, r.Summary())

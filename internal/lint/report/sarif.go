@@ -16,8 +16,8 @@ import (
 
 // GitHub rejects a run with more results, or a rule with a longer description.
 const (
-	mostResults        = 25_000
-	longestDescription = 1024
+	maxResults           = 25_000
+	maxDescriptionLength = 1024
 )
 
 var sarifLevels = [...]string{rules.Off: "none", rules.Info: "note", rules.Warning: "warning", rules.Error: "error"}
@@ -39,12 +39,12 @@ func (r *Report) sarif(w io.Writer) error {
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText{Text: err.Error()}})
 	}
 	findings := r.Findings
-	if len(findings) > mostResults {
+	if len(findings) > maxResults {
 		findings = slices.Clone(findings)
 		slices.SortStableFunc(findings, func(a, b rules.Finding) int { return cmp.Compare(b.Severity, a.Severity) })
-		findings = findings[:mostResults]
+		findings = findings[:maxResults]
 		rules.Sort(findings)
-		note := fmt.Sprintf("the SARIF holds the %d most severe of %d findings, as GitHub accepts no more", mostResults, len(r.Findings))
+		note := fmt.Sprintf("the SARIF holds the %d most severe of %d findings, as GitHub accepts no more", maxResults, len(r.Findings))
 		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText{Text: note}})
 		if r.Notes != nil {
 			fmt.Fprintln(r.Notes, "flowvet: "+note)
@@ -115,7 +115,7 @@ func describeRule(rule *rules.Rule) sarifRule {
 	out := sarifRule{
 		ID: rule.Code, Name: rule.Name, HelpURI: rule.Spec,
 		ShortDescription: sarifText{Text: summary},
-		FullDescription:  sarifText{Text: string(full[:min(len(full), longestDescription)])},
+		FullDescription:  sarifText{Text: string(full[:min(len(full), maxDescriptionLength)])},
 		Help:             sarifText{Text: cmp.Or(rule.Help, summary), Markdown: ruledocs.Markdown(rule)},
 	}
 	out.Configuration.Level = sarifLevels[rule.Severity]

@@ -20,14 +20,14 @@ const (
 	bold = "1"
 	dim  = "2"
 
-	// Past floodAbove warnings and notes, text shows foldedTo of each rule, and the errors last.
-	floodAbove = 50
-	foldedTo   = 1
+	// Past foldThreshold warnings and notes, text shows shownPerRule of each rule, and the errors last.
+	foldThreshold = 50
+	shownPerRule  = 1
 )
 
 var severityStyles = [...]string{rules.Info: "1;36", rules.Warning: "1;33", rules.Error: "1;31"}
 
-func (r *Report) paint(style, text string) string {
+func (r *Report) colorize(style, text string) string {
 	if !r.Color {
 		return text
 	}
@@ -35,14 +35,14 @@ func (r *Report) paint(style, text string) string {
 }
 
 func (r *Report) text(w io.Writer) {
-	fold := !r.All && len(r.Findings)-r.tally().bySeverity[rules.Error] > floodAbove
+	fold := !r.All && len(r.Findings)-r.tally().bySeverity[rules.Error] > foldThreshold
 	seen, folded := map[*rules.Rule]int{}, map[ruleAt]int{}
 	var last []*rules.Finding
 	for i := range r.Findings {
 		switch f := &r.Findings[i]; {
 		case fold && f.Severity == rules.Error:
 			last = append(last, f)
-		case fold && seen[f.Rule] >= foldedTo:
+		case fold && seen[f.Rule] >= shownPerRule:
 			folded[ruleAt{f.Rule, f.Severity}]++
 		default:
 			seen[f.Rule]++
@@ -58,33 +58,33 @@ func (r *Report) text(w io.Writer) {
 		fmt.Fprintln(w)
 	}
 	if r.Files > 0 || len(r.Findings) > 0 {
-		fmt.Fprintln(w, r.paint(bold, r.Summary()))
+		fmt.Fprintln(w, r.colorize(bold, r.Summary()))
 	}
 }
 
 func (r *Report) finding(w io.Writer, f *rules.Finding) {
 	style := severityStyles[f.Severity]
-	fmt.Fprintf(w, "%s: %s %s\n", r.paint(bold, r.place(f.Location)), r.paint(style, f.Severity.String()+" "+f.Rule.Code), Safe(f.Message))
+	fmt.Fprintf(w, "%s: %s %s\n", r.colorize(bold, r.place(f.Location)), r.colorize(style, f.Severity.String()+" "+f.Rule.Code), Safe(f.Message))
 	number := strconv.Itoa(f.Start.Line)
 	gutter := strings.Repeat(" ", len(number)+2)
 	if e := f.Excerpt; e != (rules.Excerpt{}) {
 		before := strings.TrimLeft(e.Before, " \t")
-		indent := columns(shown(before))
-		marked := columns(shown(before+e.Marked)) - indent
-		fmt.Fprintf(w, " %s %s\n", r.paint(dim, number+" |"), shown(before+e.Marked+e.After))
-		fmt.Fprintf(w, "%s%s %s%s\n", gutter, r.paint(dim, "|"), strings.Repeat(" ", indent), r.paint(style, strings.Repeat("^", max(marked, 1))))
+		indent := columns(displayText(before))
+		marked := columns(displayText(before+e.Marked)) - indent
+		fmt.Fprintf(w, " %s %s\n", r.colorize(dim, number+" |"), displayText(before+e.Marked+e.After))
+		fmt.Fprintf(w, "%s%s %s%s\n", gutter, r.colorize(dim, "|"), strings.Repeat(" ", indent), r.colorize(style, strings.Repeat("^", max(marked, 1))))
 	}
 	for _, related := range f.Related {
-		fmt.Fprintf(w, "%s%s %s: %s\n", gutter, r.paint(dim, "= see"), r.place(related.Location), Safe(related.Message))
+		fmt.Fprintf(w, "%s%s %s: %s\n", gutter, r.colorize(dim, "= see"), r.place(related.Location), Safe(related.Message))
 	}
-	fmt.Fprintf(w, "%s%s %s\n", gutter, r.paint(dim, "= help:"), f.Rule.Help)
+	fmt.Fprintf(w, "%s%s %s\n", gutter, r.colorize(dim, "= help:"), f.Rule.Help)
 	if len(f.Fixes) > 0 {
-		fmt.Fprintf(w, "%s%s %s\n", gutter, r.paint(dim, "= --fix:"), Safe(f.Fixes[0].Title))
+		fmt.Fprintf(w, "%s%s %s\n", gutter, r.colorize(dim, "= --fix:"), Safe(f.Fixes[0].Title))
 	}
 	fmt.Fprintln(w)
 }
 
-func shown(text string) string { return Safe(strings.ReplaceAll(text, "\t", "    ")) }
+func displayText(text string) string { return Safe(strings.ReplaceAll(text, "\t", "    ")) }
 
 // columns is how wide a terminal draws text.
 func columns(text string) (n int) {

@@ -66,9 +66,9 @@ func isProse(text string) bool {
 
 // usesInLines reads shell, Python, YAML and the like, for which there is no parser here.
 func usesInLines(text, commentMark string, comments []source.Span) (found []source.Span) {
-	const reach = 400 // of a line, to either side
+	const maxContext = 400 // of a line, to either side
 	for _, at := range mentions(text, 0) {
-		before, after := text[max(0, at.Start-reach):at.Start], text[at.End:min(len(text), at.End+reach)]
+		before, after := text[max(0, at.Start-maxContext):at.Start], text[at.End:min(len(text), at.End+maxContext)]
 		before = before[strings.LastIndexAny(before, "\r\n")+1:]
 		after, _, _ = strings.Cut(after, "\n")
 		_, inComment := slices.BinarySearchFunc(comments, at, func(comment, at source.Span) int {
@@ -77,14 +77,14 @@ func usesInLines(text, commentMark string, comments []source.Span) (found []sour
 			}
 			return comment.Start - at.Start
 		})
-		if !inComment && !isTalk(before, after, commentMark) {
+		if !inComment && !isOnlyMention(before, after, commentMark) {
 			found = append(found, at)
 		}
 	}
 	return found
 }
 
-func isTalk(before, after, commentMark string) bool {
+func isOnlyMention(before, after, commentMark string) bool {
 	line := strings.TrimLeft(before, " \t-")
 	if strings.Contains(line, "$schema") || strings.Contains(line, "$ref") {
 		return false

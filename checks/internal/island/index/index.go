@@ -60,16 +60,16 @@ func run(pass *analysis.Pass) (any, error) {
 		return nil, nil
 	}
 	lock := file.Document.Get(lockKey)
-	checkOwner(pass, malformed, file.Document)
-	checkOwner(pass, malformedLock, lock)
+	checkSelectionID(pass, malformed, file.Document)
+	checkSelectionID(pass, malformedLock, lock)
 	checkMembers(pass, lock)
 	checkPins(pass, lock)
-	checkClaim(pass, file.Document)
+	checkGrade(pass, file.Document)
 	return nil, nil
 }
 
-func checkOwner(pass *analysis.Pass, rule *rules.Rule, holder *source.Value) {
-	if id, folder := holder.Get("selectionId"), rules.FileOf(pass).Selection; id.Text() != "" && id.Str != folder {
+func checkSelectionID(pass *analysis.Pass, rule *rules.Rule, parent *source.Value) {
+	if id, folder := parent.Get("selectionId"), rules.FileOf(pass).Selection; id.Text() != "" && id.Str != folder {
 		rule.Reportf(pass, id.Span, "selectionId is %s; expected its folder's name, %s", id, source.Quote(folder))
 	}
 }
@@ -104,14 +104,14 @@ func checkPins(pass *analysis.Pass, lock *source.Value) {
 	}
 }
 
-func checkClaim(pass *analysis.Pass, index *source.Value) {
+func checkGrade(pass *analysis.Pass, index *source.Value) {
 	var ids []string
 	for _, member := range index.Get(lockKey, "members").Elements() {
 		ids = append(ids, member.Get("schemaId").Text())
 	}
-	holder := "the lock"
+	parent := "the lock"
 	if ids == nil {
-		holder = "the manifest"
+		parent = "the manifest"
 		for _, member := range index.Get("members").Properties() {
 			ids = append(ids, member.Key)
 		}
@@ -119,16 +119,16 @@ func checkClaim(pass *analysis.Pass, index *source.Value) {
 	if ids == nil {
 		return
 	}
-	for _, claim := range []*source.Value{claimedGrade(index), index.Get("selectionAggregate", "grade")} {
-		if why := entry.Forbids(grading.CountNamespaces(ids), grading.Grade(claim.Text())); why != "" {
-			entry.ForbiddenGrade.Reportf(pass, claim.Span, "the grade is %s, but %s has %s", claim, holder, why)
+	for _, grade := range []*source.Value{storedGrade(index), index.Get("selectionAggregate", "grade")} {
+		if why := entry.Forbids(grading.CountNamespaces(ids), grading.Grade(grade.Text())); why != "" {
+			entry.ForbiddenGrade.Reportf(pass, grade.Span, "the grade is %s, but %s has %s", grade, parent, why)
 			return
 		}
 	}
 }
 
-// claimedGrade is the index's grade, or nil for the F that FlowMCP's tools write when there is none.
-func claimedGrade(index *source.Value) *source.Value {
+// storedGrade is the index's grade, or nil for the F that FlowMCP's tools write when there is none.
+func storedGrade(index *source.Value) *source.Value {
 	grade := index.Get("grade")
 	if grade.Text() == string(grading.F) && !grading.Grade(index.Get("selectionAggregate", "grade").Text()).IsLetter() {
 		return nil

@@ -44,7 +44,7 @@ func entryBy(persona, stamp string) sample.File {
 	return sample.SkillEntry.At("selections/coast/skills/port-call/_gradings/selection-skills-L1--" + persona + "--" + stamp + ".json")
 }
 
-var outranked = &rules.Rule{
+var misordered = &rules.Rule{
 	Code: "SNP004", Name: "newest-is-outranked", Severity: rules.Warning, Spec: chapter,
 	Summary: "FlowMCP's tools would take another file for the newest.",
 	Help:    "Remove a stray file; otherwise rebuild this selection's index with flowvet only.",

@@ -17,14 +17,14 @@ import (
 // Check reports the SNP rules, on old files as well.
 var Check = &rules.Check{
 	Analyzer:   &analysis.Analyzer{Name: "snapshot", Doc: "checks the names and hashes of history", Requires: []*analysis.Analyzer{rules.Input}, Run: run},
-	Rules:      []*rules.Rule{badName, wrongHash, wrongSkillHash, outranked},
+	Rules:      []*rules.Rule{badName, wrongHash, wrongSkillHash, misordered},
 	Kinds:      []catalog.Kind{catalog.Schema, catalog.Skill, catalog.Definition, catalog.About, catalog.Entry},
 	Superseded: true,
 	Broken:     true,
 }
 
-// top stands for the file as a whole, since a name has no place in the text.
-var top source.Span
+// wholeFile stands for the file as a whole, since a name has no place in the text.
+var wholeFile source.Span
 
 func run(pass *analysis.Pass) (any, error) {
 	switch file := rules.FileOf(pass); {
@@ -41,11 +41,11 @@ func checkEntry(pass *analysis.Pass, file *rules.File) {
 	base := filepath.Base(file.Path)
 	switch name, ok := catalog.ParseEntryName(base); {
 	case !ok:
-		badName.Reportf(pass, top, "the entry's name is %s; expected <area>[--<persona>--<lens>]--<YYYY-MM-DDTHH-MM-SSZ>.json", source.Quote(base))
+		badName.Reportf(pass, wholeFile, "the entry's name is %s; expected <area>[--<persona>--<lens>]--<YYYY-MM-DDTHH-MM-SSZ>.json", source.Quote(base))
 	case grading.Area(name.Area).Tier() == "":
-		badName.Reportf(pass, top, "the entry's name starts with %s; expected one of the eleven Areas", source.Quote(name.Area))
+		badName.Reportf(pass, wholeFile, "the entry's name starts with %s; expected one of the eleven Areas", source.Quote(name.Area))
 	default:
-		checkRank(pass, file, name.Area)
+		checkOrder(pass, file, name.Area)
 	}
 }
 
@@ -53,13 +53,13 @@ func checkSnapshot(pass *analysis.Pass, file *rules.File) {
 	base := filepath.Base(file.Path)
 	name, ok := catalog.ParseSnapshotName(base)
 	if !ok {
-		badName.Reportf(pass, top, "the snapshot's name is %s; expected <name>--<YYYY-MM-DDTHH-MM-SSZ>--<hash8>%s", source.Quote(base), filepath.Ext(base))
+		badName.Reportf(pass, wholeFile, "the snapshot's name is %s; expected <name>--<YYYY-MM-DDTHH-MM-SSZ>--<hash8>%s", source.Quote(base), filepath.Ext(base))
 		return
 	}
 	if file.Kind == catalog.Definition && name.Name != file.Selection {
-		badName.Reportf(pass, top, "the snapshot's name starts with %s; expected the selection's id, %s", source.Quote(name.Name), source.Quote(file.Selection))
+		badName.Reportf(pass, wholeFile, "the snapshot's name starts with %s; expected the selection's id, %s", source.Quote(name.Name), source.Quote(file.Selection))
 	}
-	checkRank(pass, file, name.Name)
+	checkOrder(pass, file, name.Name)
 	if file.Broken() {
 		return
 	}
@@ -69,7 +69,7 @@ func checkSnapshot(pass *analysis.Pass, file *rules.File) {
 		if file.Kind == catalog.Skill {
 			rule = wrongSkillHash
 		}
-		rule.Reportf(pass, top, "the content has the hash %s; expected %s, as in the snapshot's name", hash, name.Hash)
+		rule.Reportf(pass, wholeFile, "the content has the hash %s; expected %s, as in the snapshot's name", hash, name.Hash)
 	}
 }
 
@@ -88,8 +88,8 @@ func hashOf(file *rules.File) (hash string, known bool) {
 	return hash, err == nil
 }
 
-// checkRank compares the newest file of a series with the last of the names that start like it.
-func checkRank(pass *analysis.Pass, file *rules.File, series string) {
+// checkOrder compares the newest file of a series with the last of the names that start like it.
+func checkOrder(pass *analysis.Pass, file *rules.File, series string) {
 	if file.Resolver.Superseded(file.Place) {
 		return
 	}
@@ -100,6 +100,6 @@ func checkRank(pass *analysis.Pass, file *rules.File, series string) {
 		return
 	}
 	if last := names[after-1].Name; last != filepath.Base(file.Path) && strings.HasPrefix(last, series+"--") {
-		outranked.Reportf(pass, top, "this is the newest, but FlowMCP's tools would read %q, which sorts after it", last)
+		misordered.Reportf(pass, wholeFile, "this is the newest, but FlowMCP's tools would read %q, which sorts after it", last)
 	}
 }

@@ -19,7 +19,7 @@ var Check = &rules.Check{
 	},
 	Rules: []*rules.Rule{
 		provenWrite, provenOAuth, provenMixed, provenUndocumented, foreignKey,
-		suspectedWrite, suspectedOAuth, suspectedMixed, suspectedAdmin, suspectedUndocumented, suspectedPaid, strayKey,
+		suspectedWrite, suspectedOAuth, suspectedMixed, suspectedAdmin, suspectedUndocumented, suspectedPaid, mismatchedKey,
 		justifiedWrite,
 	},
 	Kinds: []catalog.Kind{catalog.Schema},
@@ -32,8 +32,8 @@ type checker struct {
 	endpoints []*endpoint
 	keys      []*source.Value // the declared server parameters that are credentials
 	steps     int
-	reached   map[source.Span]*reach
-	selfUsers map[source.Span]bool // whether the code there mentions this
+	summaries map[source.Span]*codeSummary
+	thisUses  map[source.Span]bool // whether the code there mentions this
 }
 
 // signal is a piece of evidence, and the rule that it is strong enough for.
@@ -44,7 +44,7 @@ type signal struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, reached: map[source.Span]*reach{}, selfUsers: map[source.Span]bool{}}
+	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, summaries: map[source.Span]*codeSummary{}, thisUses: map[source.Span]bool{}}
 	if !c.Main.Is(source.Object) {
 		return nil, nil
 	}
@@ -57,7 +57,7 @@ func run(pass *analysis.Pass) (any, error) {
 		c.report(c.write(e))
 		c.report(c.oauthOf(e))
 		c.report(c.administration(e))
-		c.report(admitsUndocumented(e.prose))
+		c.report(saysUndocumented(e.prose))
 		c.report(paidOnly(e.prose))
 	}
 	c.mixedAccess()

@@ -13,7 +13,7 @@ type endpoint struct {
 	view.Tool
 	prose  prose
 	method string // in upper case
-	hooks  []*reach
+	hooks  []*codeSummary
 	access access
 	steps  *int // of eachString, for the whole file
 }
@@ -21,19 +21,19 @@ type endpoint struct {
 type access uint8
 
 const (
-	unsure access = iota
+	unknownAccess access = iota
 	free
 	keyed
 )
 
-// reach is what a piece of code does, with the helpers and constants that it uses.
-type reach struct {
+// codeSummary is what a piece of code does, with the helpers and constants that it uses.
+type codeSummary struct {
 	strings  []source.Literal // its own
 	writes   []*source.Name   // its own calls of a library that change something
-	uses     []*reach
+	uses     []*codeSummary
 	calls    bool // it may call the network
 	readsKey bool
-	lastUser *reach // keeps most repeats out of uses
+	lastUser *codeSummary // keeps most repeats out of uses
 }
 
 func (c *checker) readEndpoints() {
@@ -44,14 +44,14 @@ func (c *checker) readEndpoints() {
 	}
 	shared := strongestAccess(c.accessOf(c.Main.Get("root")), c.accessOf(c.Main.Get("headers")))
 	if c.Main.Open || c.Main.Get("requiredServerParams").Is(source.Unknown) {
-		shared = strongestAccess(shared, unsure)
+		shared = strongestAccess(shared, unknownAccess)
 	}
 	for _, tool := range c.Tools {
 		if !tool.Value.Is(source.Object) {
 			continue
 		}
 		e := &endpoint{Tool: tool, steps: &c.steps, method: strings.ToUpper(tool.Method.Text())}
-		if execute := tool.Handler.Get("executeRequest"); execute.Is(source.Function) && !c.reachOf(execute.Span).calls {
+		if execute := tool.Handler.Get("executeRequest"); execute.Is(source.Function) && !c.summarize(execute.Span).calls {
 			continue
 		}
 		e.prose = newProse(c.File.File, tool.Description)
@@ -60,7 +60,7 @@ func (c *checker) readEndpoints() {
 			e.access = strongestAccess(e.access, c.accessOf(p.Value))
 		}
 		if hasUnknownParameters(tool) {
-			e.access = strongestAccess(e.access, unsure)
+			e.access = strongestAccess(e.access, unknownAccess)
 		}
 		c.endpoints = append(c.endpoints, e)
 	}
@@ -75,10 +75,10 @@ func hasUnknownParameters(tool view.Tool) bool {
 func (c *checker) readHooks(e *endpoint) access {
 	found := free
 	if e.Handler != nil && (e.Handler.Kind == source.Unknown || e.Handler.Open) {
-		found = unsure
+		found = unknownAccess
 	}
 	for _, hook := range e.Handler.Properties() {
-		r := c.reachOf(hook.Value.Span)
+		r := c.summarize(hook.Value.Span)
 		if hook.Key == "postRequest" && !r.calls {
 			continue
 		}
@@ -86,7 +86,7 @@ func (c *checker) readHooks(e *endpoint) access {
 		if r.readsKey {
 			found = keyed
 		} else if hook.Value.Kind == source.Unknown {
-			found = strongestAccess(found, unsure)
+			found = strongestAccess(found, unknownAccess)
 		}
 	}
 	return found
@@ -106,7 +106,7 @@ func (c *checker) accessOf(v *source.Value) access {
 		if c.holdsKey(inner.Text()) {
 			return keyed
 		} else if inner.Kind == source.Unknown {
-			found = unsure
+			found = unknownAccess
 		}
 	}
 	return found
@@ -142,13 +142,13 @@ func isCredential(name string) bool {
 	return true
 }
 
-func (c *checker) reachOf(span source.Span) *reach {
-	if r := c.reached[span]; r != nil {
+func (c *checker) summarize(span source.Span) *codeSummary {
+	if r := c.summaries[span]; r != nil {
 		return r
 	}
 	code := c.Code.In(span)
-	r := &reach{strings: code.Strings, calls: len(code.Awaits) > 0 || len(code.Imports) > 0}
-	c.reached[span] = r
+	r := &codeSummary{strings: code.Strings, calls: len(code.Awaits) > 0 || len(code.Imports) > 0}
+	c.summaries[span] = r
 	for i := range code.Names {
 		name := &code.Names[i]
 		r.calls = r.calls || name.Text == "fetch" || name.Text == "axios" || name.Text == "then" && name.Called
@@ -173,7 +173,7 @@ func (c *checker) reachOf(span source.Span) *reach {
 }
 
 // declaredBy gives the reach of a helper or a constant. Constants of plain data are not in Code.
-func (c *checker) declaredBy(name *source.Name) *reach {
+func (c *checker) declaredBy(name *source.Name) *codeSummary {
 	if name.Value == c.Main {
 		return nil
 	}
@@ -184,8 +184,8 @@ func (c *checker) declaredBy(name *source.Name) *reach {
 		value = entry
 		key = name.Member
 	}
-	_, seen := c.reached[span]
-	r := c.reachOf(span)
+	_, seen := c.summaries[span]
+	r := c.summarize(span)
 	if !seen && len(r.strings) == 0 {
 		add := func(key string, v *source.Value) {
 			if v.Is(source.String) {
@@ -204,10 +204,10 @@ func (c *checker) declaredBy(name *source.Name) *reach {
 }
 
 func (c *checker) usesThis(span source.Span) bool {
-	uses, seen := c.selfUsers[span]
+	uses, seen := c.thisUses[span]
 	if !seen {
 		uses = strings.Contains(c.Slice(span), "this")
-		c.selfUsers[span] = uses
+		c.thisUses[span] = uses
 	}
 	return uses
 }
@@ -224,7 +224,7 @@ func (c *checker) readsKey(name *source.Name) bool {
 
 // eachString visits the strings that an endpoint's hooks can reach, with the one before each.
 func (e *endpoint) eachString(visit func(s source.Literal, previous string)) {
-	e.eachReach(func(r *reach) {
+	e.eachSummary(func(r *codeSummary) {
 		previous := ""
 		for _, s := range r.strings {
 			visit(s, previous)
@@ -233,14 +233,14 @@ func (e *endpoint) eachString(visit func(s source.Literal, previous string)) {
 	})
 }
 
-func (e *endpoint) eachReach(visit func(*reach)) {
+func (e *endpoint) eachSummary(visit func(*codeSummary)) {
 	if len(e.hooks) == 0 {
 		return
 	}
 	// Many tools that share one large helper would take their product. No real file comes near this.
-	const mostSteps = 1_000_000
-	seen := map[*reach]bool{}
-	for queue := slices.Clone(e.hooks); len(queue) > 0 && *e.steps < mostSteps; queue = queue[1:] {
+	const maxSteps = 1_000_000
+	seen := map[*codeSummary]bool{}
+	for queue := slices.Clone(e.hooks); len(queue) > 0 && *e.steps < maxSteps; queue = queue[1:] {
 		if r := queue[0]; !seen[r] {
 			*e.steps += len(r.strings) + len(r.uses)
 			seen[r] = true

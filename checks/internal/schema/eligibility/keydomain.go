@@ -59,13 +59,13 @@ func (c *checker) keyDomains() {
 	for _, key := range c.keys {
 		vendor := vendorDomains(key.Str)
 		allowed := slices.Concat(vendor, c.Options.KeyAliases[key.Str])
-		named := slices.ContainsFunc(hosts, func(host string) bool { return fits(key.Str, host) })
+		named := slices.ContainsFunc(hosts, func(host string) bool { return hostMatchesKey(key.Str, host) })
 		switch {
 		case slices.ContainsFunc(hosts, func(host string) bool { return isUnder(host, allowed) }):
 		case vendor != nil && !named && strings.IndexByte(key.Str+"_", '_') > 2: // two letters may stand for anything
 			foreignKey.Reportf(c.pass, key.Span, "%s is another vendor's key, and is sent to %s; expected a host under %s", key, source.Quote(hosts[0]), source.Quote(vendor[0]))
-		case !named, vendor != nil && !slices.ContainsFunc(hosts, func(host string) bool { return fits(key.Str, domainOf(host)) }):
-			strayKey.Reportf(c.pass, key.Span, "%s is sent to %s, which does not bear its name; expected a host of the key's owner", key, source.Quote(hosts[0]))
+		case !named, vendor != nil && !slices.ContainsFunc(hosts, func(host string) bool { return hostMatchesKey(key.Str, domainOf(host)) }):
+			mismatchedKey.Reportf(c.pass, key.Span, "%s is sent to %s, which does not bear its name; expected a host of the key's owner", key, source.Quote(hosts[0]))
 		}
 	}
 }
@@ -126,9 +126,9 @@ func isUnder(host string, domains []string) bool {
 // A variable's name cannot start with a digit, so it spells one out.
 var digitNames = strings.NewReplacer("0", "zero", "1", "one", "2", "two", "3", "three", "4", "four")
 
-// fits reports whether a host bears a key's name, as a word, a run of words or initials.
+// hostMatchesKey reports whether a host bears a key's name, as a word, a run of words or initials.
 // A name that has only generic words fits any host.
-func fits(key, host string) bool {
+func hostMatchesKey(key, host string) bool {
 	names := slices.DeleteFunc(words(key), genericWords.has)
 	labels := strings.Split(strings.ReplaceAll(host, "-", ""), ".")
 	flat := strings.Join(labels, "")

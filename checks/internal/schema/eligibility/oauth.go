@@ -7,43 +7,43 @@ import (
 )
 
 const (
-	oauth       = `oauth( ?[12](\.[01]a?)?)?`
-	staticOnly  = "; expected no credential or a static key"
-	otherWaysIn = `\bor (an? |with |by )*(\w+ )?(api.?key|key|token)|\b(key|token),? or\b|\boptional|\b(write|other|some|private) (\w+ )?(endpoints|operations|access|methods|calls)|` +
+	oauth            = `oauth( ?[12](\.[01]a?)?)?`
+	staticOnly       = "; expected no credential or a static key"
+	otherAuthMethods = `\bor (an? |with |by )*(\w+ )?(api.?key|key|token)|\b(key|token),? or\b|\boptional|\b(write|other|some|private) (\w+ )?(endpoints|operations|access|methods|calls)|` +
 		`\bnot (required|needed)|personal access token|higher|client.credentials|` +
 		`\bstatic (\w+ )?(key|token)|consumer.key|oauth.(style|like)|\b(required|needed) (only )?for private\b|\brequired by\b`
-	// notHere denies the need inside the wording, or gives it to writes, or to what the tool lists.
-	notHere = `\b(no|neither|not|instead of|rather than) (\w+ )?oauth|` + oauth + ` (\w+ ){0,2}(no longer|never|not)\b|\b(for|to) (writ|edit|post|upload|creat|updat|delet|modif)(e|es|y|s|ing)?\b|` +
+	// oauthNotNeeded denies the need inside the wording, or gives it to writes, or to what the tool lists.
+	oauthNotNeeded = `\b(no|neither|not|instead of|rather than) (\w+ )?oauth|` + oauth + ` (\w+ ){0,2}(no longer|never|not)\b|\b(for|to) (writ|edit|post|upload|creat|updat|delet|modif)(e|es|y|s|ing)?\b|` +
 		`^\W*(only the|writes|(writ|edit|post|upload|creat|updat|delet|modify)ing)\b|\bso (this \w+|we) uses?\b|\ws requiring`
 	saysOAuth = "says that OAuth is the way in" + staticOnly
 )
 
 var (
-	unlessOtherWay = lazy(otherWaysIn + "|" + notHere)
+	unlessOtherAuth = lazyRegexp(otherAuthMethods + "|" + oauthNotNeeded)
 	// isThisEndpoint ends the words before a verb whose subject is the endpoint, its caller or nothing.
-	isThisEndpoint = lazy(`(^|\(|\band )\W*((this|these|the|all|every|each|any) )?(([\w.-]+ ){0,2}(endpoint|tool|api|call|request|route|method|schema|service|operation|user|caller|client|app)s?|` +
+	isThisEndpoint = lazyRegexp(`(^|\(|\band )\W*((this|these|the|all|every|each|any) )?(([\w.-]+ ){0,2}(endpoint|tool|api|call|request|route|method|schema|service|operation|user|caller|client|app)s?|` +
 		`it|this|you|access|auth\w*)? ?(also |always |still |first |will )?$`)
 )
 
 var oauthPhrases = []phrase{
 	{
-		rule: provenOAuth, cue: cueOAuth, unless: unlessOtherWay, meaning: saysOAuth,
-		pattern: lazy(`\b(requires?|requiring|needs?) ([\w-]+ ){0,3}` + oauth + `|\bmust ([\w-]+ ){1,5}` + oauth),
-		weaker:  suspectedOAuth, doubts: func(lead, _ string) bool { return !isThisEndpoint().MatchString(lead) },
+		rule: provenOAuth, cue: cueOAuth, unless: unlessOtherAuth, meaning: saysOAuth,
+		pattern: lazyRegexp(`\b(requires?|requiring|needs?) ([\w-]+ ){0,3}` + oauth + `|\bmust ([\w-]+ ){1,5}` + oauth),
+		weaker:  suspectedOAuth, isUncertain: func(lead, _ string) bool { return !isThisEndpoint().MatchString(lead) },
 	},
 	{
-		rule: provenOAuth, cue: cueOAuth, unless: unlessOtherWay, meaning: saysOAuth,
-		pattern: lazy(`\bonly (\w+ ){0,2}(via|through|with|by|using) (an? )?` + oauth + `|\b` + oauth + ` ([\w-]+ ){0,3}(required|mandatory|needed)\b|\b` +
+		rule: provenOAuth, cue: cueOAuth, unless: unlessOtherAuth, meaning: saysOAuth,
+		pattern: lazyRegexp(`\bonly (\w+ ){0,2}(via|through|with|by|using) (an? )?` + oauth + `|\b` + oauth + ` ([\w-]+ ){0,3}(required|mandatory|needed)\b|\b` +
 			oauth + ` is the only (\w+ )?(auth|way|method|option)|\bonly ` + oauth + ` is (supported|accepted)`),
 	},
 	{
-		rule: provenOAuth, cue: cueOAuth, meaning: saysOAuth, pattern: lazy(`\b` + oauth + `[ -]only\b`),
-		unless: lazy(otherWaysIn + "|" + notHere + `|-only (provider|service|app|site|server|apis)`),
+		rule: provenOAuth, cue: cueOAuth, meaning: saysOAuth, pattern: lazyRegexp(`\b` + oauth + `[ -]only\b`),
+		unless: lazyRegexp(otherAuthMethods + "|" + oauthNotNeeded + `|-only (provider|service|app|site|server|apis)`),
 	},
 	{
 		rule: suspectedOAuth, cue: cueOAuth, meaning: "suggests that a token must be obtained through OAuth" + staticOnly,
-		unless: lazy(`\b(api.?key|personal access token|optional|static|oauth.(style|like)|lists?|supports?|cookies?|explains?|describes?)\b|` + notHere),
-		pattern: lazy(`\bclient.credentials (grant|flow)|\b` + oauth + ` client.credentials|` +
+		unless: lazyRegexp(`\b(api.?key|personal access token|optional|static|oauth.(style|like)|lists?|supports?|cookies?|explains?|describes?)\b|` + oauthNotNeeded),
+		pattern: lazyRegexp(`\bclient.credentials (grant|flow)|\b` + oauth + ` client.credentials|` +
 			`\b(authenticat\w+|authoriz\w+|sign(s|ed)?.in|log(s|ged)?.in|obtained|issued) (\w+ ){0,2}(via|through|with|using|from) (the |an? )?` + oauth +
 			`|\b(auth\w*:|uses) (the |an? )?((three|3).legged )?` + oauth + `|\b(uses|via|through|requires|needs) (the |an? )?authorization code (flow|grant)|` +
 			`\b(protected|secured) (by|with) ` + oauth + `|\b(complete|go through) the ` + oauth + `|\b` + oauth + ` ([\w.:-]+ ){4,8}is required|` +
@@ -66,7 +66,7 @@ func (c *checker) oauthOfSchema(about prose) *signal {
 
 func (c *checker) oauthOf(e *endpoint) *signal {
 	found := e.prose.find(oauthPhrases)
-	judge := func(s source.Literal, previous string) {
+	inspect := func(s source.Literal, previous string) {
 		grant := s.Text
 		if _, after, inline := strings.Cut(s.Text, "grant_type"); inline {
 			grant = strings.TrimLeft(after, `=": `)
@@ -83,7 +83,7 @@ func (c *checker) oauthOf(e *endpoint) *signal {
 			}
 		}
 	}
-	e.eachFixedValue(func(s source.Literal) { judge(s, "") })
-	e.eachString(judge)
+	e.eachFixedValue(func(s source.Literal) { inspect(s, "") })
+	e.eachString(inspect)
 	return found
 }

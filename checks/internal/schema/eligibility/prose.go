@@ -98,24 +98,24 @@ type phrase struct {
 	unless  func() *regexp.Regexp // on the clause; may be nil
 	meaning string
 	// A proof counts only as the suspicion weaker where doubts, if set, is true of its wording.
-	weaker *rules.Rule
-	doubts func(lead, after string) bool
+	weaker      *rules.Rule
+	isUncertain func(lead, after string) bool
 }
 
-// lazy compiles a pattern on first use. It ignores case, except inside (?-i:…).
-func lazy(pattern string) func() *regexp.Regexp {
+// lazyRegexp compiles a pattern on first use. It ignores case, except inside (?-i:…).
+func lazyRegexp(pattern string) func() *regexp.Regexp {
 	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) })
 }
 
 var (
-	earlierPart = lazy(`(?s)^.*([,:—]| [-–] |\b(so|but|because|hence|therefore)\b)`)
-	denied      = lazy(`\b(no|not|never|without|nor|neither|none|avoids?|unlike|instead of|rather than|replaces?|formerly|previously|whether|if)\b|n['’]t\b|` +
+	earlierPart = lazyRegexp(`(?s)^.*([,:—]| [-–] |\b(so|but|because|hence|therefore)\b)`)
+	denied      = lazyRegexp(`\b(no|not|never|without|nor|neither|none|avoids?|unlike|instead of|rather than|replaces?|formerly|previously|whether|if)\b|n['’]t\b|` +
 		`\b(that|which|who)\s+$|["“]$|\b(about|regarding|concerning|related to|(migrated|switched|moved) (away )?from) (the |an? )?$`)
-	leftOut = lazy(`\b(left out|omitted|excluded|removed|skipped|dropped|ignored|avoided|out of scope|not (yet )?(included|covered|exposed|supported|used|called|wrapped|implemented|part)|` +
+	leftOut = lazyRegexp(`\b(left out|omitted|excluded|removed|skipped|dropped|ignored|avoided|out of scope|not (yet )?(included|covered|exposed|supported|used|called|wrapped|implemented|part)|` +
 		`we (do not|don['’]t|never) (use|call|wrap|include)|(is|are|lives?) in (\S+\.mjs|(another|a separate) (schema|file)))\b`)
 	// These wordings tell what the provider does, not what the author left out.
-	byProvider = lazy(`\b(may|might|can|could) (\w+ ){0,4}(removed|dropped)|\bnot \w+ by\b|\bnot part of the (public|official|documented)|\bnot included \w+ the free`)
-	refersBack = lazy(`^\W*(not|(it|they|these|those) (is|are|was|were)|we \S+ (not )?\w+ (it|them))\b`)
+	byProvider = lazyRegexp(`\b(may|might|can|could) (\w+ ){0,4}(removed|dropped)|\bnot \w+ by\b|\bnot part of the (public|official|documented)|\bnot included \w+ the free`)
+	refersBack = lazyRegexp(`^\W*(not|(it|they|these|those) (is|are|was|were)|we \S+ (not )?\w+ (it|them))\b`)
 )
 
 // leadIn is the part of a clause that governs what comes next.
@@ -148,7 +148,7 @@ func (p prose) first(f *phrase) *signal {
 			continue
 		}
 		rule := f.rule
-		if f.doubts != nil && f.doubts(lead, clause[at[1]:]) {
+		if f.isUncertain != nil && f.isUncertain(lead, clause[at[1]:]) {
 			rule = f.weaker
 		}
 		return &signal{rule, p.span(start+at[0], start+at[1]), source.Quote(clause[at[0]:at[1]]) + " " + f.meaning}

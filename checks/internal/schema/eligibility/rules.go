@@ -161,7 +161,7 @@ var foreignKey = &rules.Rule{
 	Good:    base.Edit(paramsLine, sendsKey("'TIDEWATCH_API_KEY'", "TIDEWATCH_API_KEY")),
 }
 
-var strayKey = &rules.Rule{
+var mismatchedKey = &rules.Rule{
 	Code: "ELG017", Name: "suspected-key-mismatch", Severity: rules.Warning, Spec: securityChapter,
 	Summary: "A key's name does not fit the host that it is sent to.",
 	Help:    "If both belong to one company, add the domain to `options.key-aliases`.",

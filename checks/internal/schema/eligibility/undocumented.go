@@ -14,47 +14,47 @@ const (
 var undocumentedPhrases = []phrase{
 	{
 		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
-		pattern: lazy(`\b(undocumented|unofficial),? ` + apiKinds + `(api|endpoint)s?\b|\bprivate ((rest|json|graphql|web|mobile) )?(api|endpoint)\b|\b(api|endpoint)s? (is|are) (\w+ and )?(undocumented|unofficial)\b`),
+		pattern: lazyRegexp(`\b(undocumented|unofficial),? ` + apiKinds + `(api|endpoint)s?\b|\bprivate ((rest|json|graphql|web|mobile) )?(api|endpoint)\b|\b(api|endpoint)s? (is|are) (\w+ and )?(undocumented|unofficial)\b`),
 		// To an exchange, the private API is the documented part that needs a key.
-		unless: lazy(`private (\w+ )?(api|endpoint)[ -](key|token|secret|requires|needs)|public (and|or) private|\b(lists?|detects?|finds?|scans?|search(es)?( for)?) (\w+ )?(undocumented|unofficial)`),
-		weaker: suspectedUndocumented, doubts: func(lead, after string) bool {
-			return besideThis().MatchString(lead) || qualifiesNoun().MatchString(after)
+		unless: lazyRegexp(`private (\w+ )?(api|endpoint)[ -](key|token|secret|requires|needs)|public (and|or) private|\b(lists?|detects?|finds?|scans?|search(es)?( for)?) (\w+ )?(undocumented|unofficial)`),
+		weaker: suspectedUndocumented, isUncertain: func(lead, after string) bool {
+			return mentionsOtherAPI().MatchString(lead) || qualifiesNoun().MatchString(after)
 		},
 	},
 	{
 		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
-		pattern: lazy(`\b(api|endpoints?|schema|requests?|paths?) (\w+ ){0,2}reverse.engineered|\breverse.engineered (` + apiKinds + `(api|endpoint)s?\b|from\b)|^\W*reverse.engineered( (by|via|using|with)\b|\W*$)`),
+		pattern: lazyRegexp(`\b(api|endpoints?|schema|requests?|paths?) (\w+ ){0,2}reverse.engineered|\breverse.engineered (` + apiKinds + `(api|endpoint)s?\b|from\b)|^\W*reverse.engineered( (by|via|using|with)\b|\W*$)`),
 	},
 	{
 		rule: suspectedUndocumented, cue: cueUndocumented, meaning: "suggests that the endpoint is not documented" + expectedDocumented,
-		pattern: lazy(`\b(internal|hidden|non-public) (rest |json |web |graphql |xhr |ajax )?(api|endpoint)\b|\b(api|endpoint|route)s? (is|are) not (officially |publicly )?documented|` +
+		pattern: lazyRegexp(`\b(internal|hidden|non-public) (rest |json |web |graphql |xhr |ajax )?(api|endpoint)\b|\b(api|endpoint|route)s? (is|are) not (officially |publicly )?documented|` +
 			`\bno (official|public) (api )?documentation|\bno (docs|documentation) (exists? |is available )?for th(is|ese) (api|endpoint)|` +
 			`\b(undocumented|unofficial) ([\w/-]+ ){1,2}(api|endpoint|route)\b|\bundocumented (route|backend|back end)\b|` +
 			`^\W*(undocumented|not (officially|publicly) documented)\W*$|\bnot part of the (public|official|documented) api\b`),
-		unless: lazy(`\b(lists?|detects?|finds?|scans?) (\w+ )?(undocumented|unofficial|hidden|internal)|\b(api|endpoint) (ids?|identifiers?|keys?|names?|errors?|versions?|fields?)\b`),
+		unless: lazyRegexp(`\b(lists?|detects?|finds?|scans?) (\w+ )?(undocumented|unofficial|hidden|internal)|\b(api|endpoint) (ids?|identifiers?|keys?|names?|errors?|versions?|fields?)\b`),
 	},
 	{
 		rule: suspectedUndocumented, cue: cueObserved, meaning: "suggests that the endpoint is a site's own back end" + expectedDocumented,
-		pattern: lazy(`\b(found|discovered|captured|taken|copied|observed|seen) (\w+ ){0,2}(by|with|in|from|through|via|using) ([\w'’]+ ){0,4}(dev ?tools|developer tools|network tab)\b|` +
+		pattern: lazyRegexp(`\b(found|discovered|captured|taken|copied|observed|seen) (\w+ ){0,2}(by|with|in|from|through|via|using) ([\w'’]+ ){0,4}(dev ?tools|developer tools|network tab)\b|` +
 			`\b(inspecting|watching|intercepting|capturing) ([\w'’]+ ){0,3}network (traffic|requests)|\bsniffed (from|with)\b|\b((found|discovered) (by|through|via)|based on) reverse.engineering|` +
 			`\bscrapes the ([\w'’]+ ){0,2}(html|web ?site|portal)\b`),
-		unless: lazy(`\b(urls?|any|given|malware)\b`), // a scraping or security service has an API of its own
+		unless: lazyRegexp(`\b(urls?|any|given|malware)\b`), // a scraping or security service has an API of its own
 	},
 }
 
 // In "unofficial API client" or "private API usage" the subject is something else, and an API that exists "also" may not be this one.
 var (
-	qualifiesNoun = lazy(`^[ -](client|wrapper|library|sdk|binding|usage|use\b|calls|access|function|symbol|statistics|detection)`)
-	besideThis    = lazy(`\bthere (is|are) also\b|\balso (has|offers)\b`)
+	qualifiesNoun    = lazyRegexp(`^[ -](client|wrapper|library|sdk|binding|usage|use\b|calls|access|function|symbol|statistics|detection)`)
+	mentionsOtherAPI = lazyRegexp(`\bthere (is|are) also\b|\balso (has|offers)\b`)
 )
 
-func admitsUndocumented(p prose) *signal { return p.find(undocumentedPhrases) }
+func saysUndocumented(p prose) *signal { return p.find(undocumentedPhrases) }
 
 // undocumentedSchema gives one finding for a schema that admits it, or that poses as a web site.
 func (c *checker) undocumentedSchema(about prose) *signal {
-	found := admitsUndocumented(about)
+	found := saysUndocumented(about)
 	for _, block := range c.commentBlocks() {
-		found = strongest(found, admitsUndocumented(commentProse(c.File.File, block)))
+		found = strongest(found, saysUndocumented(commentProse(c.File.File, block)))
 	}
 	if found != nil || len(c.endpoints) == 0 {
 		return found
@@ -68,10 +68,10 @@ func (c *checker) undocumentedSchema(about prose) *signal {
 		}
 	}
 	for _, header := range c.Main.Get("headers").Properties() {
-		found = strongest(found, posesAsBrowser(source.Literal{Text: header.Value.Text(), Span: header.Value.Span, Key: header.Key}, ""))
+		found = strongest(found, imitatesBrowser(source.Literal{Text: header.Value.Text(), Span: header.Value.Span, Key: header.Key}, ""))
 	}
 	for _, e := range c.endpoints {
-		e.eachString(func(s source.Literal, previous string) { found = strongest(found, posesAsBrowser(s, previous)) })
+		e.eachString(func(s source.Literal, previous string) { found = strongest(found, imitatesBrowser(s, previous)) })
 	}
 	return found
 }
@@ -91,7 +91,7 @@ func (c *checker) commentBlocks() (blocks []source.Span) {
 	return blocks
 }
 
-func posesAsBrowser(s source.Literal, previous string) *signal {
+func imitatesBrowser(s source.Literal, previous string) *signal {
 	switch {
 	case strings.HasPrefix(s.Text, "Mozilla/"):
 		return &signal{suspectedUndocumented, s.Span, "the user agent " + source.Quote(s.Text) + " poses as a browser, as a scraper does; expected an endpoint that the provider documents"}

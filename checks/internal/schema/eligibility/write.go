@@ -45,23 +45,23 @@ func (c *checker) write(e *endpoint) *signal {
 		}
 		return found
 	}
-	flaw := flawIn(reason.Value, e)
-	if flaw == "" {
+	problem := justificationProblem(reason.Value, e)
+	if problem == "" {
 		return &signal{justifiedWrite, reason.KeySpan, tool + " is a justified write, so graders must not run its tests"}
 	}
 	if found == nil {
 		found = &signal{rule: suspectedWrite, at: reason.KeySpan}
 	}
-	found.message = tool + " changes data, and its writeJustification does not count: " + flaw
+	found.message = tool + " changes data, and its writeJustification does not count: " + problem
 	return found
 }
 
-func flawIn(reason *source.Value, e *endpoint) string {
+func justificationProblem(reason *source.Value, e *endpoint) string {
 	readOnly := e.Value.Get("meta", "isReadOnly")
-	switch said := words(reason.Text()); {
-	case len(said) < 3:
+	switch reasonWords := words(reason.Text()); {
+	case len(reasonWords) < 3:
 		return fmt.Sprintf("it is %s; expected a sentence", reason)
-	case slices.Equal(said, words(e.Description.Text())):
+	case slices.Equal(reasonWords, words(e.Description.Text())):
 		return "it only repeats the description"
 	case !readOnly.Is(source.Unknown) && (!readOnly.Is(source.Bool) || readOnly.Bool):
 		return "meta.isReadOnly must be false"
@@ -74,25 +74,25 @@ func isWriteMethod(method string) bool {
 }
 
 var (
-	mutation     = lazy(`(?-i:(^(\s|#[^\n]*\n)*|^\s*fragment\s(?s:.*)\}\s*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
-	sparqlUpdate = lazy(`(?-i:(^|[>\n])\s*(INSERT|DELETE)\s+(DATA|WHERE)\s*\{)`)
-	sendsInJSON  = lazy(`"method"\s*:\s*"eth_send`)
-	goesOnAsList = lazy(`^(,?\s*\]|,\s*['"])`)
-	comparison   = lazy(`([=!]==?|\bcase|\b(includes|startsWith|endsWith|has|indexOf)\s*\()\s*$`)
+	mutation      = lazyRegexp(`(?-i:(^(\s|#[^\n]*\n)*|^\s*fragment\s(?s:.*)\}\s*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
+	sparqlUpdate  = lazyRegexp(`(?-i:(^|[>\n])\s*(INSERT|DELETE)\s+(DATA|WHERE)\s*\{)`)
+	sendsInJSON   = lazyRegexp(`"method"\s*:\s*"eth_send`)
+	continuesList = lazyRegexp(`^(,?\s*\]|,\s*['"])`)
+	comparison    = lazyRegexp(`([=!]==?|\bcase|\b(includes|startsWith|endsWith|has|indexOf)\s*\()\s*$`)
 )
 
 func (c *checker) provenWrite(e *endpoint) (found *signal) {
 	if isWriteMethod(e.method) {
 		return &signal{provenWrite, e.Method.Span, "its method is " + e.Method.String()}
 	}
-	judge := func(s source.Literal) {
+	inspect := func(s source.Literal) {
 		if what := writeIn(s); what != "" && found == nil && !c.isOnlyCompared(s) {
 			found = &signal{provenWrite, firstLine(c.File.File, s.Span), what}
 		}
 	}
-	e.eachFixedValue(judge)
-	e.eachString(func(s source.Literal, _ string) { judge(s) })
-	e.eachReach(func(r *reach) {
+	e.eachFixedValue(inspect)
+	e.eachString(func(s source.Literal, _ string) { inspect(s) })
+	e.eachSummary(func(r *codeSummary) {
 		if len(r.writes) == 0 {
 			return
 		}
@@ -141,7 +141,7 @@ func writeIn(s source.Literal) string {
 func (c *checker) isOnlyCompared(s source.Literal) bool {
 	before := strings.TrimRight(c.Text[max(0, s.Span.Start-40):s.Span.Start], " \t\r\n")
 	after := strings.TrimLeft(c.Text[s.Span.End:], " \t\r\n")
-	inList := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",") && goesOnAsList().MatchString(after)
+	inList := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",") && continuesList().MatchString(after)
 	return inList && !strings.Contains(s.Text, "{") || comparison().MatchString(before) || strings.HasPrefix(after, "==") || strings.HasPrefix(after, "!=")
 }
 
@@ -169,7 +169,7 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 	opening := stem(firstWord)
 	// "Posts by an author" and "Stores in a town" start with a noun.
 	opensWithNoun := (afterNoun.has(secondWord) || strings.HasSuffix(secondWord, "ed") && postVerbs.has(opening)) && !plainVerbs.has(opening) && strings.HasSuffix(firstWord, "s")
-	w := wording{
+	w := verbContext{
 		post:  e.method == "POST",
 		reads: namedAsRead || readWords.has(opening),
 	}
@@ -194,7 +194,7 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 		}
 	})
 	opensWithVerb := plainVerbs.has(opening) || postVerbs.has(opening) || nounVerbs.has(opening) || objectVerbs.has(opening) && (secondWord == "a" || secondWord == "an")
-	if w.post && !namedAsRead && opensWithVerb && !opensWithNoun && !asksOnly().MatchString(e.prose.text) {
+	if w.post && !namedAsRead && opensWithVerb && !opensWithNoun && !describesQuery().MatchString(e.prose.text) {
 		suspect(e.prose.span(0, len(firstWord)), "it is a POST described as %s", opening)
 	}
 	// FlowMCP generates these flags from the method, so they tell only where they go against it.
@@ -209,7 +209,7 @@ func writeChoice(e *endpoint) (source.Span, string) {
 	for _, p := range e.Parameters {
 		if key := p.Key.Text(); actionKeys.has(key) {
 			for choice := range notation.ConstraintOf(p.Z).EachChoice() {
-				if isEthSend(choice) || (wording{}).verbInValue(key, choice) != "" {
+				if isEthSend(choice) || (verbContext{}).verbInValue(key, choice) != "" {
 					return p.Z.Span, choice
 				}
 			}
@@ -232,19 +232,19 @@ func stem(word string) string {
 	return strings.TrimSuffix(word, "s")
 }
 
-var asksOnly = lazy(`\b(quer(y|ies)|search|lookup|calculat|comput|read-only|and (get|return|receive))`)
+var describesQuery = lazyRegexp(`\b(quer(y|ies)|search|lookup|calculat|comput|read-only|and (get|return|receive))`)
 
-// wording is what decides whether an ambiguous word is a verb.
-type wording struct {
+// verbContext is what decides whether an ambiguous word is a verb.
+type verbContext struct {
 	post  bool
 	reads bool // the tool's name or description says that it reads
 }
 
-func (w wording) isVerb(word string) bool {
+func (w verbContext) isVerb(word string) bool {
 	return plainVerbs.has(word) || !w.reads && (nounVerbs.has(word) || w.post && postVerbs.has(word))
 }
 
-func (w wording) verbInURL(url string) string {
+func (w verbContext) verbInURL(url string) string {
 	path, query, _ := strings.Cut(url, "?")
 	for segment := range strings.SplitSeq(path, "/") {
 		// A method may end a segment, as in notes.create and {{id}}:delete.
@@ -268,7 +268,7 @@ func (w wording) verbInURL(url string) string {
 	return ""
 }
 
-func (w wording) verbInValue(key, value string) string {
+func (w verbContext) verbInValue(key, value string) string {
 	if value == "" || len(value) > 40 || key == "method" && strings.EqualFold(value, "POST") {
 		return ""
 	}

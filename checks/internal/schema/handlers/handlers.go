@@ -26,7 +26,7 @@ func run(c *expect.Checker) {
 		}
 	}
 	factory := c.Exports.Get("handlers")
-	if !c.Is(notFunction, expect.Called("handlers", factory), source.Function) {
+	if !c.Is(notFunction, expect.Describe("handlers", factory), source.Function) {
 		return
 	}
 	if rest, ok := strings.CutPrefix(c.Slice(factory.Span), "async"); ok && strings.IndexAny(rest, " \t\r\n(") == 0 {
@@ -35,17 +35,17 @@ func run(c *expect.Checker) {
 	if c.Handlers.Known() && c.Handlers.Kind != source.Object {
 		c.Reportf(noSuchTool, c.Exports.Field("handlers").KeySpan, "handlers returns %s; expected an object with a key for each tool that it handles", c.Handlers)
 	}
-	owners(c)
+	checkHandlerKeys(c)
 	for _, tool := range c.Tools {
-		hooks(c, tool.Name, tool.Handler)
+		checkHooks(c, tool.Name, tool.Handler)
 	}
 }
 
-func owners(c *expect.Checker) {
+func checkHandlerKeys(c *expect.Checker) {
 	tools, routes, resources := c.Main.Get("tools"), c.Main.Get("routes"), c.Main.Get("resources")
 	// Where main does not list its tools properly, that is the one fault.
-	isUnread := func(v *source.Value) bool { return !expect.Absent(v) && (v.Kind != source.Object || v.Open) }
-	if c.Main == nil || c.Main.Open || tools == nil && routes == nil && resources == nil || isUnread(tools) || isUnread(routes) || isUnread(resources) {
+	isUnreadable := func(v *source.Value) bool { return !expect.Absent(v) && (v.Kind != source.Object || v.Open) }
+	if c.Main == nil || c.Main.Open || tools == nil && routes == nil && resources == nil || isUnreadable(tools) || isUnreadable(routes) || isUnreadable(resources) {
 		return
 	}
 	for _, field := range c.Handlers.Properties() {
@@ -56,16 +56,16 @@ func owners(c *expect.Checker) {
 	}
 }
 
-func hooks(c *expect.Checker, tool string, handler *source.Value) {
+func checkHooks(c *expect.Checker, tool string, handler *source.Value) {
 	if expect.Absent(handler) || !c.Is(neverCalled, expect.Object{Value: handler, Noun: "the handler of", Name: tool}, source.Object) {
 		return
 	}
 	for _, hook := range handler.Fields {
 		switch {
 		case !slices.Contains(hookNames, hook.Key):
-			c.Reportf(neverCalled, hook.KeySpan, "FlowMCP never calls %s; expected %s", source.Quote(hook.Key), expect.Either(hookNames))
+			c.Reportf(neverCalled, hook.KeySpan, "FlowMCP never calls %s; expected %s", source.Quote(hook.Key), expect.Alternatives(hookNames))
 		case hook.Value.Kind != source.Null && hook.Value.Kind != source.Undefined:
-			c.Is(neverCalled, expect.Called(hook.Key, hook.Value), source.Function)
+			c.Is(neverCalled, expect.Describe(hook.Key, hook.Value), source.Function)
 		}
 	}
 }

@@ -20,19 +20,19 @@ var Check = expect.Check("lists", "checks a schema's use of shared lists", run, 
 
 type checker struct {
 	*expect.Checker
-	shelf    *shelf
+	folder   *listFolder
 	declared map[string]*source.Value // each ref, by its file's stem
 	complete bool                     // no other list is declared
 	used     map[string]bool
 }
 
 func run(base *expect.Checker) {
-	c := checker{Checker: base, shelf: shelfFor(base.File), declared: map[string]*source.Value{}, used: map[string]bool{}}
-	main := expect.Called("main", c.Main)
+	c := checker{Checker: base, folder: listFolderOf(base.File), declared: map[string]*source.Value{}, used: map[string]bool{}}
+	main := expect.Describe("main", c.Main)
 	entries := c.Optional(malformed, main, "sharedLists", source.Array)
 	c.complete = main.Lacks("sharedLists") || entries != nil && !entries.Open
 	for _, entry := range entries.Elements() {
-		c.declaration(expect.Called("the shared list", entry))
+		c.declaration(expect.Describe("the shared list", entry))
 	}
 	for _, tool := range c.Tools {
 		c.uses(tool.Parameters)
@@ -49,11 +49,11 @@ func run(base *expect.Checker) {
 
 func (c *checker) declaration(entry expect.Object) {
 	c.Is(malformed, entry, source.Object)
-	ref, version := c.Filled(badRef, entry, "ref"), entry.Get("version")
+	ref, version := c.NonEmpty(badRef, entry, "ref"), entry.Get("version")
 	number, _, _ := strings.Cut(version.Text(), "-")
-	if meant := expect.VersionMeant(number); !expect.IsVersion(number) {
-		if meant != "" && number == version.Str {
-			c.Fixf(badVersion, version.Span, c.Rewrite(version, meant), "version is %s; expected %s", version, source.Quote(meant))
+	if corrected := expect.NormalizeVersion(number); !expect.IsVersion(number) {
+		if corrected != "" && number == version.Str {
+			c.Fixf(badVersion, version.Span, c.Rewrite(version, corrected), "version is %s; expected %s", version, source.Quote(corrected))
 		} else {
 			c.Wrong(badVersion, entry, "version", `three numbers, such as "1.0.0"`)
 		}
@@ -61,20 +61,20 @@ func (c *checker) declaration(entry expect.Object) {
 	}
 	var key *source.Value
 	if !expect.Absent(entry.Get("filter")) {
-		key = c.Filled(badFilter, expect.Called("filter", c.Required(badFilter, entry, "filter", source.Object)), "key")
+		key = c.NonEmpty(badFilter, expect.Describe("filter", c.Required(badFilter, entry, "filter", source.Object)), "key")
 	}
 	if ref == nil {
 		c.complete = false
 		return
 	}
 	c.declared[stemOf(ref.Str)] = ref
-	if c.shelf == nil {
+	if c.folder == nil {
 		return
 	}
-	l := c.shelf.list(c.Resolver, stemOf(ref.Str))
+	l := c.folder.list(c.Resolver, stemOf(ref.Str))
 	switch {
 	case l == nil:
-		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.shelf.name()+"/"+stemOf(ref.Str)+".mjs"))
+		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.folder.name()+"/"+stemOf(ref.Str)+".mjs"))
 		return
 	case version != nil && l.version != "" && l.version != version.Str:
 		c.Reportf(otherVersion, version.Span, "version is %s; expected %s, the version of the list", version, source.Quote(l.version))
@@ -102,9 +102,9 @@ func (c *checker) uses(parameters []view.Parameter) {
 		for _, item := range p.Z.Get("enum").Elements() {
 			c.references(item, true)
 		}
-		if c.shelf != nil && notation.ConstraintOf(p.Z).HasChoices() {
-			if original := c.shelf.originalOf(c.Resolver, slices.Collect(notation.ConstraintOf(p.Z).EachChoice())); original != "" {
-				c.Reportf(copied, primitive.Span, "the enum copies a shared list; expected %s", source.Quote("enum("+original+")"))
+		if c.folder != nil && notation.ConstraintOf(p.Z).HasChoices() {
+			if placeholder := c.folder.matchingField(c.Resolver, slices.Collect(notation.ConstraintOf(p.Z).EachChoice())); placeholder != "" {
+				c.Reportf(copied, primitive.Span, "the enum copies a shared list; expected %s", source.Quote("enum("+placeholder+")"))
 			}
 		}
 	}
@@ -124,8 +124,8 @@ func (c *checker) references(v *source.Value, inEnum bool) {
 			c.Reportf(outsideEnum, at, "%s stands outside enum(…), where FlowMCP does not fill it", source.Quote(v.Str[p.Start:p.End]))
 		case c.declared[stem] == nil && c.complete:
 			c.Reportf(undeclared, at, "the list %s is not in sharedLists", source.Quote(p.Type))
-		case c.declared[stem] != nil && c.shelf != nil:
-			c.field(unknownField, c.shelf.list(c.Resolver, stem), p.Name, at)
+		case c.declared[stem] != nil && c.folder != nil:
+			c.field(unknownField, c.folder.list(c.Resolver, stem), p.Name, at)
 		}
 	}
 }

@@ -12,7 +12,7 @@ var Conventions = expect.Check("conventions", "checks a schema's naming and vers
 
 func conventions(c *expect.Checker) {
 	if !expect.IsVersion(c.Main.Get("schemaVersion").Text()) {
-		c.Wrong(noSchemaVersion, expect.Called("main", c.Main), "schemaVersion", `three numbers, such as "1.0.0"`)
+		c.Wrong(noSchemaVersion, expect.Describe("main", c.Main), "schemaVersion", `three numbers, such as "1.0.0"`)
 	}
 	if name := c.Main.Get("name"); name.Is(source.String) && (!expect.IsIdentifier(name.Str) || expect.IsCamelCase(name.Str)) {
 		c.Reportf(unconventionalName, name.Span, "name is %s; expected letters and digits, starting with a capital", name)

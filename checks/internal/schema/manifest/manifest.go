@@ -17,7 +17,7 @@ import (
 var Check = expect.Check("manifest", "checks the top-level fields of a schema", run, []*rules.Rule{
 	noMain, mainNotObject, unknownKey, noNamespace, badNamespace, noName, noDescription, badVersion, badRoot, badTools,
 	toolsAndRoutes, oldRoutes, wrongFolder, badDocs, badTags, badServerParams, badHeaders, badLibraries, noDocs, noTerms,
-	emptyRoot, emptySchema, refusedPrompts,
+	emptyRoot, emptySchema, unsupportedPrompts,
 })
 
 var mainKeys = []string{
@@ -32,7 +32,7 @@ type checker struct {
 }
 
 func run(base *expect.Checker) {
-	c := checker{base, expect.Called("main", base.Main)}
+	c := checker{base, expect.Describe("main", base.Main)}
 	c.Exported(noMain, "main")
 	if !c.Is(mainNotObject, c.main, source.Object) {
 		return
@@ -48,7 +48,7 @@ func run(base *expect.Checker) {
 	c.Strings(badServerParams, c.main, "requiredServerParams")
 	c.Strings(badLibraries, c.main, "requiredLibraries")
 	c.headers()
-	c.provenance()
+	c.docsAndTerms()
 }
 
 func (c checker) keys() {
@@ -64,7 +64,7 @@ func (c checker) keys() {
 		case field.Key == "routes":
 			c.Fixf(oldRoutes, field.KeySpan, c.renameRoutes(field), `"routes" is the old name, which FlowMCP refuses; expected "tools"`)
 		case field.Key == "prompts":
-			c.Reportf(refusedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP refuses to load")
+			c.Reportf(unsupportedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP refuses to load")
 		case field.Key == "schemaHash":
 			c.Fixf(unknownKey, field.KeySpan, c.RemoveField("remove schemaHash", field), `main has "schemaHash", which is derived and must not be in the source`)
 		default:
@@ -87,11 +87,11 @@ func (c checker) namespace() {
 	switch v := c.Required(noNamespace, c.main, "namespace", source.String); {
 	case v == nil:
 	case !expect.IsKebabCase(v.Str):
-		meant := ""
+		corrected := ""
 		if strings.ReplaceAll(strings.ToLower(v.Str), "_", "-") == c.Namespace && expect.IsKebabCase(c.Namespace) {
-			meant = c.Namespace
+			corrected = c.Namespace
 		}
-		c.Fixf(badNamespace, v.Span, c.Rewrite(v, meant), "namespace is %s; expected %s", v, expect.KebabCase)
+		c.Fixf(badNamespace, v.Span, c.Rewrite(v, corrected), "namespace is %s; expected %s", v, expect.KebabCase)
 	case c.Namespace != "" && v.Str != c.Namespace:
 		c.Reportf(wrongFolder, v.Span, "namespace is %s; expected %s, the name of its folder", v, source.Quote(c.Namespace))
 	}
@@ -99,11 +99,11 @@ func (c checker) namespace() {
 
 func (c checker) version() {
 	v := c.Main.Get("version")
-	switch meant := expect.VersionMeant(v.Text()); {
-	case !strings.HasPrefix(meant, "4."):
+	switch corrected := expect.NormalizeVersion(v.Text()); {
+	case !strings.HasPrefix(corrected, "4."):
 		c.Wrong(badVersion, c.main, "version", `4.x.y, such as "4.0.0"`)
-	case meant != v.Str:
-		c.Fixf(badVersion, v.Span, c.Rewrite(v, meant), "version is %s; expected %s", v, source.Quote(meant))
+	case corrected != v.Str:
+		c.Fixf(badVersion, v.Span, c.Rewrite(v, corrected), "version is %s; expected %s", v, source.Quote(corrected))
 	}
 }
 
@@ -116,11 +116,11 @@ func (c checker) root() {
 		c.Wrong(badRoot, c.main, "root", `a URL that starts with "https://"`)
 	case strings.HasSuffix(v.Str, "/"):
 		// A path without its own slash needs this one.
-		meant := strings.TrimRight(v.Str, "/")
-		if !expect.IsHTTPS(meant) || slices.ContainsFunc(c.Tools, func(t view.Tool) bool { return !strings.HasPrefix(t.Path.Text(), "/") }) {
-			meant = ""
+		corrected := strings.TrimRight(v.Str, "/")
+		if !expect.IsHTTPS(corrected) || slices.ContainsFunc(c.Tools, func(t view.Tool) bool { return !strings.HasPrefix(t.Path.Text(), "/") }) {
+			corrected = ""
 		}
-		c.Fixf(badRoot, v.Span, c.Rewrite(v, meant), "root %s ends with a slash; expected none, as each path starts with one", v)
+		c.Fixf(badRoot, v.Span, c.Rewrite(v, corrected), "root %s ends with a slash; expected none, as each path starts with one", v)
 	}
 }
 
@@ -148,7 +148,7 @@ func (c checker) headers() {
 	}
 }
 
-func (c checker) provenance() {
+func (c checker) docsAndTerms() {
 	if expect.Absent(c.Main.Get("docs")) {
 		c.Wrong(noDocs, c.main, "docs", "the URLs of the API's documentation")
 	} else if docs := c.Strings(badDocs, c.main, "docs"); docs != nil {

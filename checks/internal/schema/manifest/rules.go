@@ -22,7 +22,7 @@ const (
 var (
 	schema = sample.Schema
 	// Its tools are kept out of main, so that an example can show another value in their place.
-	toolless = schema.Changed("    tools: {", "    TOOLS\n}\nconst tools = { all: {")
+	withoutTools = schema.Changed("    tools: {", "    TOOLS\n}\nconst tools = { all: {")
 )
 
 var noMain = &rules.Rule{
@@ -112,7 +112,7 @@ var badTools = &rules.Rule{
 	Summary: "`tools` is missing or is not an object of objects, or `main` has `skills`.",
 	Help:    "Put each tool in `tools` under its name, and each skill in a file of its own.",
 	Why:     "A schema needs `tools` or `resources`. Since version 4 a skill belongs to a namespace, a selection or an agent, and not to a schema.",
-	Bad:     toolless.Edit("TOOLS", "tools: «[» 'getTides' ],\n«skills»: { report: { file: './skills/report.mjs' } }"),
+	Bad:     withoutTools.Edit("TOOLS", "tools: «[» 'getTides' ],\n«skills»: { report: { file: './skills/report.mjs' } }"),
 	Good:    schema.Show("tools: {\n        getTides: {"),
 }
 
@@ -220,11 +220,11 @@ var emptySchema = &rules.Rule{
 	Summary: "`tools` is empty, and there is no `resources`.",
 	Help:    "Add a tool or a resource, or delete the file.",
 	Why:     "The schema loads and offers nothing.",
-	Bad:     toolless.Edit("TOOLS", "tools: «{»}"),
+	Bad:     withoutTools.Edit("TOOLS", "tools: «{»}"),
 	Good:    schema.Show("tools: {\n        getTides: {"),
 }
 
-var refusedPrompts = &rules.Rule{
+var unsupportedPrompts = &rules.Rule{
 	Code: "VAL903", Name: "prompts-in-main", Severity: rules.Warning, Spec: spec.Schemas + "12-prompt-architecture.md",
 	Summary: "`main` has `prompts`, which FlowMCP refuses.",
 	Help:    "Remove `prompts` if the schema must load in FlowMCP today.",

@@ -11,7 +11,7 @@ import (
 
 // Check reports the rules about a tool's output.
 var Check = expect.Check("outputs", "checks the output schemas of a schema's tools", run, []*rules.Rule{
-	noOutput, badMIME, badSchema, unfitType, tooDeep, strayProperties, strayItems, badNested, excludedKeyword,
+	noOutput, badMIME, badSchema, typeMismatch, tooDeep, misplacedProperties, misplacedItems, badNested, excludedKeyword,
 })
 
 const maxDepth = 4
@@ -24,29 +24,29 @@ func run(c *expect.Checker) {
 		if tool.Lacks("output") && tool.Lacks("outputSchema") {
 			c.Reportf(noOutput, tool.At, "%s does not describe its output", tool)
 		}
-		output := expect.Called("output", c.Optional(badSchema, tool, "output", source.Object))
+		output := expect.Describe("output", c.Optional(badSchema, tool, "output", source.Object))
 		mime := c.OneOf(badMIME, output, "mimeType", "application/json", "image/png", "text/plain")
 		if schema := c.Required(badSchema, output, "schema", source.Object); schema != nil {
-			top := expect.Called("the output schema", schema)
+			top := expect.Describe("the output schema", schema)
 			kind := c.OneOf(badSchema, top, "type", types...)
-			fit(c, top, mime, kind)
+			checkTypeForMIME(c, top, mime, kind)
 			w := walker{Checker: c}
-			w.below(schema, kind, 1, strayProperties, strayItems)
+			w.checkKeywords(schema, kind, 1, misplacedProperties, misplacedItems)
 		}
 	}
 }
 
-func fit(c *expect.Checker, schema expect.Object, mime, kind string) {
+func checkTypeForMIME(c *expect.Checker, schema expect.Object, mime, kind string) {
 	switch {
 	case mime == "" || kind == "":
 	case mime == "application/json":
 		if kind != "object" && kind != "array" {
-			c.Wrong(unfitType, schema, "type", `"object" or "array" for application/json`)
+			c.Wrong(typeMismatch, schema, "type", `"object" or "array" for application/json`)
 		}
 	case kind != "string":
-		c.Wrong(unfitType, schema, "type", `"string" for `+mime)
+		c.Wrong(typeMismatch, schema, "type", `"string" for `+mime)
 	case mime == "image/png" && schema.Get("format").Text() != "base64":
-		c.Wrong(unfitType, schema, "format", `"base64" for image/png`)
+		c.Wrong(typeMismatch, schema, "format", `"base64" for image/png`)
 	}
 }
 
@@ -56,18 +56,18 @@ type walker struct {
 	reportedDepth bool
 }
 
-// below checks the keywords of a schema whose type is kind, or is not known if that is empty.
-func (w *walker) below(schema *source.Value, kind string, depth int, forProperties, forItems *rules.Rule) {
+// checkKeywords checks the keywords of a schema whose type is kind, or is not known if that is empty.
+func (w *walker) checkKeywords(schema *source.Value, kind string, depth int, forProperties, forItems *rules.Rule) {
 	for i := range schema.Fields {
 		switch field := &schema.Fields[i]; field.Key {
 		case "properties":
-			if w.belongs(forProperties, field, kind, "object") && w.Is(badNested, expect.Called("properties", field.Value), source.Object) {
+			if w.checkPlacement(forProperties, field, kind, "object") && w.Is(badNested, expect.Describe("properties", field.Value), source.Object) {
 				for j := range field.Value.Fields {
 					w.nested(&field.Value.Fields[j], depth+1)
 				}
 			}
 		case "items":
-			if w.belongs(forItems, field, kind, "array") {
+			if w.checkPlacement(forItems, field, kind, "array") {
 				w.nested(field, depth)
 			}
 		case "$ref", "oneOf", "anyOf", "allOf", "required", "additionalProperties", "pattern", "minimum", "maximum":
@@ -76,7 +76,7 @@ func (w *walker) below(schema *source.Value, kind string, depth int, forProperti
 	}
 }
 
-func (w *walker) belongs(rule *rules.Rule, field *source.Field, kind, expected string) bool {
+func (w *walker) checkPlacement(rule *rules.Rule, field *source.Field, kind, expected string) bool {
 	if field.Value.Kind == source.Undefined {
 		return false
 	}
@@ -103,7 +103,7 @@ func (w *walker) nested(field *source.Field, depth int) {
 	case v.Text() == "integer":
 		w.Fixf(badNested, v.Span, w.Rewrite(v, "number"), `type is "integer"; expected "number"`)
 	default:
-		w.OneOf(badNested, expect.Called("the schema", schema), "type", types...)
+		w.OneOf(badNested, expect.Describe("the schema", schema), "type", types...)
 	}
-	w.below(schema, kind, depth, badNested, badNested)
+	w.checkKeywords(schema, kind, depth, badNested, badNested)
 }

@@ -48,7 +48,7 @@ var badSchema = &rules.Rule{
 	Good:    good,
 }
 
-var unfitType = &rules.Rule{
+var typeMismatch = &rules.Rule{
 	Code: "OUT003", Name: "type-unfit-for-mime", Severity: rules.Error, Spec: chapter,
 	Summary: "An output schema's type does not fit its MIME type.",
 	Help:    "Use object or array for JSON, string for text, and string with `format: 'base64'` for PNG.",
@@ -66,7 +66,7 @@ var tooDeep = &rules.Rule{
 	Good:    schema("type: 'object', properties: {\n    a: { properties: { b: { properties: { c: { type: 'array', items: { type: 'number' } } } } } }\n}"),
 }
 
-var strayProperties = &rules.Rule{
+var misplacedProperties = &rules.Rule{
 	Code: "OUT005", Name: "properties-on-non-object", Severity: rules.Error, Spec: chapter,
 	Summary: "An output schema has `properties`, and its type is not object.",
 	Help:    "Describe the fields of an array's elements inside `items`.",
@@ -75,7 +75,7 @@ var strayProperties = &rules.Rule{
 	Good:    schema("type: 'array', items: { type: 'object', properties: { height: { type: 'number' } } }"),
 }
 
-var strayItems = &rules.Rule{
+var misplacedItems = &rules.Rule{
 	Code: "OUT006", Name: "items-on-non-array", Severity: rules.Error, Spec: chapter,
 	Summary: "An output schema has `items`, and its type is not array.",
 	Help:    "Set the type to array, or move a field named items into `properties`.",

@@ -18,7 +18,7 @@ import (
 // Check reports the rules about one parameter.
 var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
-	slashedRegex, ignoredOption, unfitOption, badDefault,
+	regexWithSlashes, ignoredOption, inapplicableOption, badDefault,
 })
 
 var (
@@ -48,10 +48,10 @@ func parameter(c *expect.Checker, p view.Parameter) expect.Object {
 	if !c.Is(malformed, entry, source.Object) {
 		return expect.Object{}
 	}
-	position := expect.Called("position", c.Required(malformed, entry, "position", source.Object))
-	c.Filled(badKey, position, "key")
-	c.Filled(badValue, position, "value")
-	if z := expect.Called("z", c.Required(malformed, entry, "z", source.Object)); z.Value != nil {
+	position := expect.Describe("position", c.Required(malformed, entry, "position", source.Object))
+	c.NonEmpty(badKey, position, "key")
+	c.NonEmpty(badValue, position, "value")
+	if z := expect.Describe("z", c.Required(malformed, entry, "z", source.Object)); z.Value != nil {
 		kind, isEmptyEnum := primitive(c, z)
 		for _, option := range c.Strings(badOptions, z, "options").Elements() {
 			if option.Is(source.String) && (!isEmptyEnum || !strings.HasPrefix(option.Str, "values(")) {
@@ -80,8 +80,8 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 	case slices.ContainsFunc(slices.Collect(notation.Placeholders(v.Text())), notation.Placeholder.IsList) && !strings.HasPrefix(v.Str, "enum("):
 		// That is VAL047.
 	default:
-		if meant := primitiveMeant(v.Text()); meant != "" {
-			c.Fixf(badPrimitive, v.Span, c.Rewrite(v, meant), "primitive is %s; expected %s", v, source.Quote(meant))
+		if corrected := normalizePrimitive(v.Text()); corrected != "" {
+			c.Fixf(badPrimitive, v.Span, c.Rewrite(v, corrected), "primitive is %s; expected %s", v, source.Quote(corrected))
 		} else {
 			c.Wrong(badPrimitive, z, "primitive", expected)
 		}
@@ -89,17 +89,17 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 	return kind, false
 }
 
-// primitiveMeant mends a primitive's case, its blanks, a "z." before it, and missing parentheses.
-func primitiveMeant(text string) string {
+// normalizePrimitive mends a primitive's case, its blanks, a "z." before it, and missing parentheses.
+func normalizePrimitive(text string) string {
 	name, argument, ok := notation.SplitCall(strings.TrimPrefix(strings.TrimSpace(text), "z."))
 	if !ok && strings.Contains(text, "(") {
 		return ""
 	}
-	meant := strings.ToLower(strings.TrimSpace(name)) + "(" + strings.TrimSpace(argument) + ")"
-	if kind, choices := notation.SplitPrimitive(meant); kind == "" || kind == "enum" && (choices == "" || strings.ContainsAny(choices, `['"`)) {
+	corrected := strings.ToLower(strings.TrimSpace(name)) + "(" + strings.TrimSpace(argument) + ")"
+	if kind, choices := notation.SplitPrimitive(corrected); kind == "" || kind == "enum" && (choices == "" || strings.ContainsAny(choices, `['"`)) {
 		return ""
 	}
-	return meant
+	return corrected
 }
 
 func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
@@ -113,15 +113,15 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it refuses every one; expected them inside the parentheses", primitive)
 		return
 	}
-	meant := "enum" + strings.TrimPrefix(lists[0].Str, "values")
+	corrected := "enum" + strings.TrimPrefix(lists[0].Str, "values")
 	var fix []analysis.SuggestedFix
 	// An option that comes from a constant cannot be removed here.
-	if len(lists) == 1 && options.Span.Contains(lists[0].Span) && !strings.ContainsAny(meant, `['"`) {
-		if write, remove := c.Rewrite(primitive, meant), c.RemoveItem("", lists[0]); write != nil && remove != nil {
+	if len(lists) == 1 && options.Span.Contains(lists[0].Span) && !strings.ContainsAny(corrected, `['"`) {
+		if write, remove := c.Rewrite(primitive, corrected), c.RemoveItem("", lists[0]); write != nil && remove != nil {
 			fix = []analysis.SuggestedFix{{Message: "move the values into enum(…)", TextEdits: append(write[0].TextEdits, remove[0].TextEdits...)}}
 		}
 	}
-	c.Fixf(emptyEnum, primitive.Span, fix, "%s refuses every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(meant))
+	c.Fixf(emptyEnum, primitive.Span, fix, "%s refuses every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(corrected))
 }
 
 func checkOption(c *expect.Checker, kind string, option *source.Value) {
@@ -132,24 +132,24 @@ func checkOption(c *expect.Checker, kind string, option *source.Value) {
 	case !slices.Contains(optionNames, name):
 		c.Reportf(ignoredOption, option.Span, "FlowMCP ignores the option %s%s", option, c.Hint(name, slices.Values(optionNames)))
 	case name == "optional" || name == "default":
-	case !fits(name, kind):
-		c.Reportf(unfitOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
+	case !appliesTo(name, kind):
+		c.Reportf(inapplicableOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
 	case name != "regex":
 		if _, isNumber := notation.ParseNumber(argument); !isNumber {
 			c.Reportf(ignoredOption, option.Span, "option %s has no number; expected one such as %s(1)", option, name)
 		}
 	}
 	if pattern, flags, slashed := notation.SplitRegexLiteral(argument); ok && name == "regex" && slashed {
-		meant := ""
+		corrected := ""
 		if flags == "" {
-			meant = "regex(" + pattern + ")"
+			corrected = "regex(" + pattern + ")"
 		}
-		c.Fixf(slashedRegex, option.Span, c.Rewrite(option, meant), "the slashes in %s become part of the pattern; expected the pattern alone", option)
+		c.Fixf(regexWithSlashes, option.Span, c.Rewrite(option, corrected), "the slashes in %s become part of the pattern; expected the pattern alone", option)
 	}
 }
 
-// fits reports whether Zod has the method for the type, which is empty if it is not known.
-func fits(option, kind string) bool {
+// appliesTo reports whether Zod has the method for the type, which is empty if it is not known.
+func appliesTo(option, kind string) bool {
 	switch kind {
 	case "", "string":
 		return true
@@ -166,7 +166,7 @@ func defaultValue(c *expect.Checker, p view.Parameter, kind string) {
 	// Of several, the last one counts.
 	for _, option := range slices.Backward(p.Z.Get("options").Elements()) {
 		if name, argument, ok := notation.SplitCall(option.Text()); ok && name == "default" {
-			if expected := refusal(notation.ConstraintOf(p.Z), argument); expected != "" {
+			if expected := violation(notation.ConstraintOf(p.Z), argument); expected != "" {
 				c.Reportf(badDefault, option.Span, "%s does not pass the parameter's own z; expected %s", option, expected)
 			}
 			return
@@ -174,8 +174,8 @@ func defaultValue(c *expect.Checker, p view.Parameter, kind string) {
 	}
 }
 
-// refusal says what a default should have been, and is empty if it passes.
-func refusal(z notation.Constraint, value string) string {
+// violation says what a default should have been, and is empty if it passes.
+func violation(z notation.Constraint, value string) string {
 	switch {
 	case z.HasChoices():
 		for choice := range z.EachChoice() {

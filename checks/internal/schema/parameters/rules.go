@@ -94,7 +94,7 @@ var badEnumKey = &rules.Rule{
 	Good:    goodEnum,
 }
 
-var slashedRegex = &rules.Rule{
+var regexWithSlashes = &rules.Rule{
 	Code: "RUN001", Name: "regex-with-slashes", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A `regex(…)` option has its pattern between slashes.",
 	Help:    "Write the pattern alone, without slashes or flags.",
@@ -112,7 +112,7 @@ var ignoredOption = &rules.Rule{
 	Good:    goodPosition,
 }
 
-var unfitOption = &rules.Rule{
+var inapplicableOption = &rules.Rule{
 	Code: "RUN009", Name: "option-unfit-for-type", Severity: rules.Warning, Spec: chapter,
 	Summary: "An option does not apply to the parameter's type.",
 	Help:    "Remove the option, or change the type.",

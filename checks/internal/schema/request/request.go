@@ -46,7 +46,7 @@ func run(base *expect.Checker) {
 		}
 		sentAsIs = sentAsIs || asIs
 		if asIs && t.Path.Text() != "" {
-			c.pair(t, rootSlots, root.Known() || c.Main.Lacks("root"))
+			c.matchSlots(t, rootSlots, root.Known() || c.Main.Lacks("root"))
 		}
 	}
 	for _, header := range c.Main.Get("headers").Properties() {
@@ -55,8 +55,8 @@ func run(base *expect.Checker) {
 }
 
 // placeholders reports the server parameters in a value that are not declared, and, with
-// bareToo, each {{NAME}} that is not one.
-func (c checker) placeholders(v *source.Value, bareToo bool) {
+// includeBare, each {{NAME}} that is not one.
+func (c checker) placeholders(v *source.Value, includeBare bool) {
 	if !c.knowsDeclared || v.Text() == notation.UserParam {
 		return
 	}
@@ -66,7 +66,7 @@ func (c checker) placeholders(v *source.Value, bareToo bool) {
 		case p.IsServerParam():
 			c.Reportf(undeclaredServerParam, c.Within(v, p.Start, p.End), "the server parameter %s is not in requiredServerParams%s",
 				source.Quote(p.Name), c.Hint(p.Name, maps.Keys(c.declared)))
-		case bareToo && p.Type == "" && notation.IsWord(p.Name) && v.Str[p.Start:p.End] != notation.UserParam:
+		case includeBare && p.Type == "" && notation.IsWord(p.Name) && v.Str[p.Start:p.End] != notation.UserParam:
 			c.Reportf(undeclaredName, c.Within(v, p.Start, p.End), "nothing fills %s; expected {{USER_PARAM}} or a name in requiredServerParams%s",
 				source.Quote(v.Str[p.Start:p.End]), c.Hint(p.Name, maps.Keys(c.declared)))
 		}
@@ -78,8 +78,8 @@ type slot struct {
 	key        string
 	in         *source.Value
 	start, end int
-	// sure is set where the text can be nothing but a slot that a parameter must fill.
-	sure bool
+	// certain is set where the text can be nothing but a slot that a parameter must fill.
+	certain bool
 }
 
 func (c checker) slotsIn(slots []slot, v *source.Value) []slot {
@@ -106,16 +106,16 @@ func (c checker) slotsIn(slots []slot, v *source.Value) []slot {
 	return slots
 }
 
-// pair matches a tool's insert parameters with the slots in its URL.
-func (c checker) pair(t *view.Tool, rootSlots []slot, knowsRoot bool) {
-	const mostInRoot = 64 // each tool goes through them again
-	slots := c.slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), mostInRoot)]), t.Path)
+// matchSlots matches a tool's insert parameters with the slots in its URL.
+func (c checker) matchSlots(t *view.Tool, rootSlots []slot, knowsRoot bool) {
+	const maxRootSlots = 64 // each tool goes through them again
+	slots := c.slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), maxRootSlots)]), t.Path)
 	filled := map[string]bool{}
 	for _, s := range slots {
 		filled[s.key] = false
 	}
-	var orphans []*source.Value
-	unsure := 0 // parameters that may be meant for any slot
+	var unmatched []*source.Value
+	ambiguous := 0 // parameters that may be meant for any slot
 	for _, p := range t.Parameters {
 		key, location := p.Key.Text(), p.Location.Text()
 		_, hasSlot := filled[key]
@@ -124,29 +124,29 @@ func (c checker) pair(t *view.Tool, rootSlots []slot, knowsRoot bool) {
 		case hasSlot:
 			filled[key] = true
 		case key == "" || location != "insert":
-			unsure++
+			ambiguous++
 		default:
-			orphans = append(orphans, p.Key)
+			unmatched = append(unmatched, p.Key)
 		}
 	}
 	// A key and a slot that miss each other are one fault.
-	unsure += len(orphans)
+	ambiguous += len(unmatched)
 	if knowsRoot {
-		c.reportOrphans(t, orphans)
+		c.reportUnmatched(t, unmatched)
 	}
-	slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return !s.sure || filled[s.key] })
-	if list := t.Value.Get("parameters"); len(slots) > unsure && list.Is(source.Array) && !list.Open {
+	slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return !s.certain || filled[s.key] })
+	if list := t.Value.Get("parameters"); len(slots) > ambiguous && list.Is(source.Array) && !list.Open {
 		for _, s := range slots {
 			c.Reportf(unfilledSlot, c.Within(s.in, s.start, s.end), "no insert parameter of tool %s fills the slot %s", source.Quote(t.Name), source.Quote(s.in.Str[s.start:s.end]))
 		}
 	}
 }
 
-func (c checker) reportOrphans(t *view.Tool, orphans []*source.Value) {
-	const mostSearches = 64 // each reads the whole path
-	for i, key := range orphans {
+func (c checker) reportUnmatched(t *view.Tool, unmatched []*source.Value) {
+	const maxSearches = 64 // each reads the whole path
+	for i, key := range unmatched {
 		var fix []analysis.SuggestedFix
-		if i < mostSearches {
+		if i < maxSearches {
 			if hasColonSlot(t.Path.Str, key.Str) || hasColonSlot(c.Main.Get("root").Text(), key.Str) {
 				continue
 			}

@@ -21,22 +21,22 @@ func query(c *expect.Checker, q *view.Tool, readOnly bool) {
 		return
 	}
 	c.Required(noQueryDescription, o, "description", source.String)
-	sql, parameters := c.Prose(noSQL, o, "sql"), c.Required(noParameters, o, "parameters", source.Array)
+	sql, parameters := c.NonBlank(noSQL, o, "sql"), c.Required(noParameters, o, "parameters", source.Array)
 	if sql != nil && strings.TrimSpace(sql.Str) != dynamicSQL {
 		if readOnly && !isSelect(sql.Str) {
 			c.Reportf(notSelect, sql.Span, "the resource is read-only, and sql is %s; expected it to start with SELECT or WITH", sql)
 		}
-		if n, ok := countMarks(sql.Str); ok && parameters != nil && !parameters.Open && n != len(parameters.Items) {
+		if n, ok := countBindParameters(sql.Str); ok && parameters != nil && !parameters.Open && n != len(parameters.Items) {
 			c.Reportf(wrongCount, sql.Span, `%s has %d "?" in its sql and %d in parameters; expected as many of each`, o, n, len(parameters.Items))
 		}
 	}
 	for _, p := range q.Parameters {
 		parameter(c, p)
 	}
-	output := expect.Called("output", c.Required(badOutput, o, "output", source.Object))
-	c.Filled(badOutput, output, "mimeType")
+	output := expect.Describe("output", c.Required(badOutput, o, "output", source.Object))
+	c.NonEmpty(badOutput, output, "mimeType")
 	if schema := c.Required(badOutput, output, "schema", source.Object); schema.Get("type").Text() != "array" {
-		c.Wrong(notRows, expect.Called("the output schema", schema), "type", `"array", as a query returns rows`)
+		c.Wrong(notRows, expect.Describe("the output schema", schema), "type", `"array", as a query returns rows`)
 	}
 }
 
@@ -51,7 +51,7 @@ func parameter(c *expect.Checker, p view.Parameter) {
 		}
 	}
 	if kind := notation.ConstraintOf(p.Z).Type; kind == "array" || kind == "object" {
-		c.Wrong(notScalar, expect.Called("z", p.Z), "primitive", "string(), number(), boolean() or enum(…) for a query")
+		c.Wrong(notScalar, expect.Describe("z", p.Z), "primitive", "string(), number(), boolean() or enum(…) for a query")
 	}
 }
 
@@ -64,9 +64,9 @@ func isSelect(sql string) bool {
 	return strings.EqualFold(sql[:end], "SELECT") || strings.EqualFold(sql[:end], "WITH")
 }
 
-// countMarks counts the ? outside strings, quoted names and comments. It gives up on a statement
+// countBindParameters counts the ? outside strings, quoted names and comments. It gives up on a statement
 // with numbered or named parameters, which may repeat.
-func countMarks(sql string) (n int, ok bool) {
+func countBindParameters(sql string) (n int, ok bool) {
 	for i := 0; i < len(sql); i++ {
 		closer := ""
 		switch c, rest := sql[i], sql[i+1:]; {

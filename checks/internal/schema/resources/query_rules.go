@@ -3,19 +3,19 @@ package resources
 import "github.com/flowvet/flowvet/rules"
 
 const (
-	sqlLine       = "sql: 'SELECT name FROM ports WHERE code = ?',"
-	aboutLine     = "description: 'One port by its code.',"
-	positionPart  = "position: { key: 'code', value: '{{USER_PARAM}}' }"
-	zPart         = "z: { primitive: 'string()', options: [ 'length(5)' ] }"
-	outputLine    = "output: { mimeType: 'application/json', schema: { type: 'array' } },"
-	refusedAtLoad = "FlowMCP refuses the schema when it loads it, although `schema-check` passes it."
+	sqlLine        = "sql: 'SELECT name FROM ports WHERE code = ?',"
+	aboutLine      = "description: 'One port by its code.',"
+	positionPart   = "position: { key: 'code', value: '{{USER_PARAM}}' }"
+	zPart          = "z: { primitive: 'string()', options: [ 'length(5)' ] }"
+	outputLine     = "output: { mimeType: 'application/json', schema: { type: 'array' } },"
+	rejectedAtLoad = "FlowMCP refuses the schema when it loads it, although `schema-check` passes it."
 )
 
 var noSQL = &rules.Rule{
 	Code: "RES007", Name: "missing-sql", Severity: rules.Error, Spec: chapter,
 	Summary: "A query is not an object with an `sql` string.",
 	Help:    "Write the statement in `sql`, with a ? for each parameter.",
-	Why:     refusedAtLoad,
+	Why:     rejectedAtLoad,
 	Bad:     database.Edit(sqlLine, "sql: «''»,"),
 	Good:    database.Show(sqlLine),
 }
@@ -24,7 +24,7 @@ var noQueryDescription = &rules.Rule{
 	Code: "RES008", Name: "missing-query-description", Severity: rules.Error, Spec: chapter,
 	Summary: "A query's `description` is missing, or is not a string.",
 	Help:    "Say which rows the query returns.",
-	Why:     refusedAtLoad,
+	Why:     rejectedAtLoad,
 	Bad:     database.Edit(aboutLine, "description: «null»,"),
 	Good:    database.Show(aboutLine),
 }
@@ -33,7 +33,7 @@ var noParameters = &rules.Rule{
 	Code: "RES009", Name: "missing-query-parameters", Severity: rules.Error, Spec: chapter,
 	Summary: "A query's `parameters` is missing, or is not an array.",
 	Help:    "List the parameters in the order of their ?, or write [].",
-	Why:     refusedAtLoad,
+	Why:     rejectedAtLoad,
 	Bad:     database.Edit("parameters: [ { "+positionPart+", "+zPart+" } ],", "parameters: «{» code: 'string' },"),
 	Good:    database.Show("parameters: [ { " + positionPart + ", " + zPart + " } ],"),
 }
@@ -42,7 +42,7 @@ var badOutput = &rules.Rule{
 	Code: "RES010", Name: "missing-query-output", Severity: rules.Error, Spec: chapter,
 	Summary: "A query has no `output` with a `mimeType` and a `schema`.",
 	Help:    "Describe the rows, as for a tool.",
-	Why:     refusedAtLoad,
+	Why:     rejectedAtLoad,
 	Bad:     database.Edit(outputLine, "output: «{» mimeType: 'application/json' },"),
 	Good:    database.Show(outputLine),
 }
@@ -60,7 +60,7 @@ var location = &rules.Rule{
 	Code: "RES015", Name: "location-in-query", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A query's parameter has a `location`.",
 	Help:    "Remove `location`.",
-	Why:     "A query's parameters are bound by their order. " + refusedAtLoad,
+	Why:     "A query's parameters are bound by their order. " + rejectedAtLoad,
 	Bad:     database.Edit(positionPart, "position: { key: 'code', value: '{{USER_PARAM}}', «location»: 'query' }"),
 	Good:    database.Show(positionPart),
 }
@@ -78,7 +78,7 @@ var badQueryName = &rules.Rule{
 	Code: "RES018", Name: "malformed-query-name", Severity: rules.Error, Spec: chapter,
 	Summary: "A query's name is not in camelCase.",
 	Help:    "Use letters and digits, starting with a lower-case letter.",
-	Why:     refusedAtLoad,
+	Why:     rejectedAtLoad,
 	Bad:     database.Edit("byCode: {", "«by_code»: {"),
 	Good:    database.Show("byCode: {"),
 }
@@ -96,7 +96,7 @@ var notRows = &rules.Rule{
 	Code: "RES021", Name: "query-output-not-array", Severity: rules.Warning, Spec: chapter,
 	Summary: "A query's output schema is not of the type array.",
 	Help:    "Set the type to array, and describe a row in `items`.",
-	Why:     "A query returns a list of rows, even if it finds one." + loads,
+	Why:     "A query returns a list of rows, even if it finds one." + stillLoads,
 	Bad:     database.Edit(outputLine, "output: { mimeType: 'application/json', schema: { type: «'object'» } },"),
 	Good:    database.Show(outputLine),
 }
@@ -105,7 +105,7 @@ var notSelect = &rules.Rule{
 	Code: "RES029", Name: "write-to-read-only", Severity: rules.Error, Spec: chapter,
 	Summary: "A read-only resource's query does not start with SELECT or WITH.",
 	Help:    "Only read, or make the resource file-based.",
-	Why:     "An http resource is read-only, and so is an sqlite one unless it is file-based. " + refusedAtLoad,
+	Why:     "An http resource is read-only, and so is an sqlite one unless it is file-based. " + rejectedAtLoad,
 	Bad:     database.Edit(sqlLine, "sql: «'DELETE FROM ports WHERE code = ?'»,"),
 	Good:    database.Edit(sqlLine, "sql: 'with found as ( select * from ports where code = ? ) select name from found',"),
 }

@@ -26,7 +26,7 @@ const (
 )
 
 func run(c *expect.Checker) {
-	main := expect.Called("the schema", c.Main)
+	main := expect.Describe("the schema", c.Main)
 	c.Optional(incomplete, main, "resources", source.Object)
 	c.AtMost(tooMany, main, "resources", maxResources)
 	for _, r := range c.Resources {
@@ -40,7 +40,7 @@ func run(c *expect.Checker) {
 }
 
 func resource(c *expect.Checker, o expect.Object, queries []view.Tool) {
-	c.Prose(noDescription, o, "description")
+	c.NonBlank(noDescription, o, "description")
 	kind := c.OneOf(badSource, o, "source", "sqlite", "markdown", "http", "sqlite-gtfs", "geo-geojson", "geo-csv")
 	mode := o.Get("mode")
 	if mode.Text() == "url" && (kind == "sqlite" || kind == "http" || kind == "sqlite-gtfs") {
@@ -52,7 +52,7 @@ func resource(c *expect.Checker, o expect.Object, queries []view.Tool) {
 	case "sqlite":
 		sqlite(c, o)
 	case "http":
-		c.Prose(noCachePath, o, "path")
+		c.NonBlank(noCachePath, o, "path")
 		https(c, badURL, o)
 	case "sqlite-gtfs":
 		gtfs(c, o)
@@ -90,7 +90,7 @@ func fileName(c *expect.Checker, o expect.Object, key, extension string) *source
 
 func markdown(c *expect.Checker, o expect.Object) {
 	if from, name := origin(c, o), fileName(c, o, "name", ".md"); from == "inline" {
-		shipped(c, name)
+		checkInlineFile(c, name)
 	}
 	if o.Get("mode") != nil {
 		c.Fixf(markdownMode, o.Field("mode").KeySpan, c.RemoveField("remove mode", o.Field("mode")), "%s is Markdown, which has no mode", o)
@@ -130,12 +130,12 @@ func sqlite(c *expect.Checker, o expect.Object) {
 		c.Wrong(sharedWritable, o, "origin", `"project" for a database that is written to`)
 	case from == "inline":
 		c.Reportf(inlineDatabase, o.Get("origin").Span, `%s ships its database with the schema; expected the origin "global" or "project"`, o)
-		shipped(c, name)
+		checkInlineFile(c, name)
 	}
 }
 
-// shipped looks for an inline resource's file. An island keeps none beside a snapshot.
-func shipped(c *expect.Checker, name *source.Value) {
+// checkInlineFile looks for an inline resource's file. An island keeps none beside a snapshot.
+func checkInlineFile(c *expect.Checker, name *source.Value) {
 	if name == nil || c.History || !inventory.IsFolderName(name.Str) {
 		return
 	}
@@ -147,12 +147,12 @@ func shipped(c *expect.Checker, name *source.Value) {
 }
 
 func gtfs(c *expect.Checker, o expect.Object) {
-	c.Filled(noAddon, o, "addon")
+	c.NonEmpty(noAddon, o, "addon")
 	if o.Get("mode").Text() == "url" {
 		return
 	}
 	c.OneOf(gtfsMode, o, "mode", "file-based")
-	path := c.Filled(incomplete, o, "path")
+	path := c.NonEmpty(incomplete, o, "path")
 	const opening = "${FLOWMCP_"
 	for rest := path.Text(); strings.Contains(rest, opening); {
 		_, rest, _ = strings.Cut(rest, opening)
@@ -165,7 +165,7 @@ func gtfs(c *expect.Checker, o expect.Object) {
 }
 
 func dataset(c *expect.Checker, o expect.Object, kind string) {
-	c.Filled(noAddon, o, "addon")
+	c.NonEmpty(noAddon, o, "addon")
 	if c.OneOf(urlMode, o, "mode", "url") == "" && o.Lacks("url") {
 		return // it is written for another mode, and that is one fault
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 const (
-	chapter = spec.Schemas + "13-resources.md"
-	loads   = " FlowMCP loads the schema all the same, so this is a warning."
+	chapter    = spec.Schemas + "13-resources.md"
+	stillLoads = " FlowMCP loads the schema all the same, so this is a warning."
 
 	guide     = "guide: { source: 'markdown', origin: 'project', name: 'guide.md', description: 'How to read a tide table.' }"
 	remote    = "ports: {\n    source: 'http', url: 'https://tidewatch.example/ports.db', path: 'ports.db',\n    description: 'All ports.', queries: {}\n}"
@@ -83,7 +83,7 @@ var badURL = &rules.Rule{
 	Code: "RES024", Name: "bad-resource-url", Severity: rules.Warning, Spec: chapter,
 	Summary: "An http resource has no HTTPS `url`.",
 	Help:    "Give the URL of the database, with https://.",
-	Why:     "Over plain HTTP, anyone on the way can replace the data." + loads,
+	Why:     "Over plain HTTP, anyone on the way can replace the data." + stillLoads,
 	Bad:     edited(remote, "'https://tidewatch.example/ports.db'", "«'http://tidewatch.example/ports.db'»"),
 	Good:    goodRemote,
 }
@@ -166,7 +166,7 @@ var sharedWritable = &rules.Rule{
 	Code: "RES037", Name: "writable-outside-project", Severity: rules.Warning, Spec: chapter,
 	Summary: "A file-based database has an origin other than project.",
 	Help:    "Set `origin` to project, or `mode` to in-memory.",
-	Why:     "Several projects would write to one file." + loads,
+	Why:     "Several projects would write to one file." + stillLoads,
 	Bad:     database.Edit("mode: 'in-memory',\n            origin: 'global',", "mode: 'file-based',\norigin: «'global'»,"),
 	Good:    database.Edit("mode: 'in-memory',\n            origin: 'global',", "mode: 'file-based',\norigin: 'project',"),
 }

@@ -20,7 +20,7 @@ var Check = expect.Check("security", "finds forbidden imports and globals", run,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection)
 
 // The specification's packages, and those that FlowMCP's loader adds.
-var usualLibraries = []string{
+var defaultLibraries = []string{
 	"@erc725/erc725.js", "axios", "better-sqlite3", "buffer", "canvas", "ccxt", "crypto", "ethers", "indicatorts", "irys", "moment", "path",
 	"pinata", "querystring", "stream", "talib", "technicalindicators", "trading-signals", "url", "util", "vega", "vega-lite", "yahoo-finance2", "zlib",
 }
@@ -33,18 +33,18 @@ func run(c *expect.Checker) {
 		} else {
 			c.Reportf(anyImport, at, "the module imports %s; expected packages in requiredLibraries, and data in shared lists", source.Quote(in.Specifier))
 		}
-		loads(c, at, in.Specifier)
+		checkLoadedModule(c, at, in.Specifier)
 	}
 	for i := range c.Code.Names {
 		if name := &c.Code.Names[i]; name.Role == source.Free {
-			free(c, name)
+			checkGlobal(c, name)
 		} else if name.Role == source.Property && name.Text == "constructor" {
 			constructor(c, name)
 		}
 	}
 	for _, v := range c.Main.Get("requiredLibraries").Elements() {
-		if v.Is(source.String) && !slices.Contains(usualLibraries, strings.TrimPrefix(v.Str, "node:")) && !slices.Contains(c.Options.AllowedLibraries, v.Str) {
-			c.Reportf(library, v.Span, "the library %s is not on the allowlist%s", v, c.Hint(v.Str, slices.Values(usualLibraries)))
+		if v.Is(source.String) && !slices.Contains(defaultLibraries, strings.TrimPrefix(v.Str, "node:")) && !slices.Contains(c.Options.AllowedLibraries, v.Str) {
+			c.Reportf(library, v.Span, "the library %s is not on the allowlist%s", v, c.Hint(v.Str, slices.Values(defaultLibraries)))
 		}
 	}
 }
@@ -87,7 +87,7 @@ func ruleFor(name string, isNew bool) *rules.Rule {
 	return nil
 }
 
-func free(c *expect.Checker, name *source.Name) {
+func checkGlobal(c *expect.Checker, name *source.Name) {
 	rule := ruleFor(name.Text, name.New)
 	if rule == nil || isHarmless(c.Text, name) {
 		return
@@ -103,7 +103,7 @@ func free(c *expect.Checker, name *source.Name) {
 	switch {
 	case rule == require:
 		if specifier, ok := firstArgument(c, name); ok {
-			loads(c, specifier.Span, specifier.Text)
+			checkLoadedModule(c, specifier.Span, specifier.Text)
 		}
 	case (rule == globalThis || rule == global) && ruleFor(name.Member, false) != nil:
 		// What is reached through the global object is forbidden in its own right.
@@ -115,8 +115,8 @@ func free(c *expect.Checker, name *source.Name) {
 }
 
 const (
-	blanks = " \t\r\n"
-	reach  = 200 // how far from a name its neighbours are looked for
+	whitespace  = " \t\r\n"
+	maxDistance = 200 // how far from a name its neighbours are looked for
 )
 
 // isHarmless reports whether a global is only tested, as in `typeof process` or `x instanceof Function`.
@@ -124,7 +124,7 @@ func isHarmless(text string, name *source.Name) bool {
 	if name.Text == "Function" && name.Member == "prototype" {
 		return true // its constructor is found as any function's is
 	}
-	before, after := strings.TrimRight(text[:name.Span.Start], blanks), strings.TrimLeft(text[name.Span.End:], blanks)
+	before, after := strings.TrimRight(text[:name.Span.Start], whitespace), strings.TrimLeft(text[name.Span.End:], whitespace)
 	if name.Called || name.Member != "" || after != "" && strings.IndexByte("[./", after[0]) >= 0 || strings.HasPrefix(after, "?.") {
 		return false
 	}
@@ -142,9 +142,9 @@ func endsWithWord(text, word string) bool {
 
 // constructor finds the Function constructor where it is taken from a function, and not by its name.
 func constructor(c *expect.Checker, name *source.Name) {
-	before := strings.TrimRight(c.Text[max(0, name.Span.Start-reach):name.Span.Start], blanks+"?.[")
+	before := strings.TrimRight(c.Text[max(0, name.Span.Start-maxDistance):name.Span.Start], whitespace+"?.[")
 	inner, isGrouped := strings.CutSuffix(before, ")")
-	ofLiteral := isGrouped && strings.HasSuffix(strings.TrimRight(inner, blanks), "}") && name.Member == "" && isFunctionEnd(inner)
+	ofLiteral := isGrouped && strings.HasSuffix(strings.TrimRight(inner, whitespace), "}") && name.Member == "" && isFunctionEnd(inner)
 	if name.Member == "constructor" || ofLiteral || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
 		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")
 	}
@@ -156,14 +156,14 @@ func runsText(c *expect.Checker, name *source.Name) bool {
 	if !ok {
 		return false
 	}
-	rest, closed := strings.CutPrefix(strings.TrimLeft(c.Text[text.Span.End:], blanks), ")")
+	rest, closed := strings.CutPrefix(strings.TrimLeft(c.Text[text.Span.End:], whitespace), ")")
 	return closed && strings.HasPrefix(rest, "(")
 }
 
 // firstArgument gives the string with which a call's arguments start.
 func firstArgument(c *expect.Checker, name *source.Name) (source.Literal, bool) {
 	after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Strings
-	if name.Called && len(after) > 0 && after[0].Span.Start-name.Span.End < reach && strings.Trim(c.Text[name.Span.End:after[0].Span.Start], blanks+"?.") == "(" {
+	if name.Called && len(after) > 0 && after[0].Span.Start-name.Span.End < maxDistance && strings.Trim(c.Text[name.Span.End:after[0].Span.Start], whitespace+"?.") == "(" {
 		return after[0], true
 	}
 	return source.Literal{}, false
@@ -171,14 +171,14 @@ func firstArgument(c *expect.Checker, name *source.Name) (source.Literal, bool) 
 
 // isFunctionEnd reports whether code ends in a function with an empty body, as in `( () => {} )`.
 func isFunctionEnd(code string) bool {
-	code = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(code, blanks), "}"), blanks)
+	code = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(code, whitespace), "}"), whitespace)
 	code, isEmpty := strings.CutSuffix(code, "{")
-	code = strings.TrimRight(code, blanks)
+	code = strings.TrimRight(code, whitespace)
 	return isEmpty && (strings.HasSuffix(code, "=>") || strings.HasSuffix(code, ")"))
 }
 
-// loads reports the Node modules that have a code of their own.
-func loads(c *expect.Checker, at source.Span, specifier string) {
+// checkLoadedModule reports the Node modules that have a code of their own.
+func checkLoadedModule(c *expect.Checker, at source.Span, specifier string) {
 	var rule *rules.Rule
 	switch specifier {
 	case "child_process", "node:child_process":

@@ -17,7 +17,7 @@ type mismatch struct {
 	hint  string
 }
 
-func (all *mismatches) note(rule *rules.Rule, at source.Span, message string) *mismatch {
+func (all *mismatches) record(rule *rules.Rule, at source.Span, message string) *mismatch {
 	if *all == nil {
 		*all = mismatches{}
 	}

@@ -51,7 +51,7 @@ var missingValue = &rules.Rule{
 	Good:    good,
 }
 
-var refusedValue = &rules.Rule{
+var invalidValue = &rules.Rule{
 	Code: "TST004", Name: "refused-test-value", Severity: rules.Warning, Spec: chapter,
 	Summary: "A test's value does not pass its parameter's `z`.",
 	Help:    "Correct the value, or the `z` if the API takes the value.",
@@ -106,7 +106,7 @@ var untestedQuery = &rules.Rule{
 	Good:    goodQuery,
 }
 
-var refusedQueryValue = &rules.Rule{
+var invalidQueryValue = &rules.Rule{
 	Code: "RES022", Name: "refused-query-test-value", Severity: rules.Warning, Spec: resourceChapter,
 	Summary: "A value in a query's test does not pass its parameter's `z`.",
 	Help:    "Correct the value, or the `z`.",

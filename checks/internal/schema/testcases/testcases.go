@@ -14,24 +14,24 @@ import (
 
 // Check reports the rules about tests.
 var Check = expect.Check("testcases", "checks tests against their parameters", run, []*rules.Rule{
-	tooFew, noDescription, missingValue, refusedValue, notJSON, unknownKey, untestedQuery, refusedQueryValue, queryNotJSON,
+	tooFew, noDescription, missingValue, invalidValue, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
 })
 
-// owner is what differs between the tests of a tool and those of a query.
-type owner struct {
+// testOwner is what differs between the tests of a tool and those of a query.
+type testOwner struct {
 	noun                     string
-	least                    int
-	tooFew, refused, notJSON *rules.Rule
+	minTests                 int
+	tooFew, invalid, notJSON *rules.Rule
 }
 
 func run(c *expect.Checker) {
 	in := inputs{byKey: map[string]int{}}
 	for i := range c.Tools {
-		check(c, &in, &c.Tools[i], owner{"tool", 3, tooFew, refusedValue, notJSON})
+		check(c, &in, &c.Tools[i], testOwner{"tool", 3, tooFew, invalidValue, notJSON})
 	}
 	for _, resource := range c.Resources {
 		for i := range resource.Queries {
-			check(c, &in, &resource.Queries[i], owner{"query", 1, untestedQuery, refusedQueryValue, queryNotJSON})
+			check(c, &in, &resource.Queries[i], testOwner{"query", 1, untestedQuery, invalidQueryValue, queryNotJSON})
 		}
 	}
 }
@@ -53,8 +53,8 @@ type inputs struct {
 }
 
 func (in *inputs) read(c *expect.Checker, t *view.Tool) {
-	const mostKept = 64 // clearing a map takes as long as it once was
-	if len(in.byKey) > mostKept {
+	const maxReusedKeys = 64 // clearing a map takes as long as it once was
+	if len(in.byKey) > maxReusedKeys {
 		in.byKey = map[string]int{}
 	}
 	clear(in.byKey)
@@ -74,7 +74,7 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 			continue
 		case strings.Contains(value, notation.UserParam):
 			next.Constraint = notation.ConstraintOf(p.Z)
-		case value != "" && !mayMeanUser(c, value):
+		case value != "" && !mayBeUserParam(c, value):
 			continue
 		}
 		in.byKey[key] = len(in.list)
@@ -85,13 +85,13 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	}
 }
 
-// mayMeanUser reports whether a value has a placeholder that is no server parameter. Such a value
+// mayBeUserParam reports whether a value has a placeholder that is no server parameter. Such a value
 // is one fault, which another rule reports, and the tests that supply it are right.
-func mayMeanUser(c *expect.Checker, value string) bool {
-	const mostSearched = 64
+func mayBeUserParam(c *expect.Checker, value string) bool {
+	const maxSearched = 64
 	for p := range notation.Placeholders(value) {
 		isServer := p.IsServerParam()
-		for _, declared := range c.ServerParams[:min(len(c.ServerParams), mostSearched)] {
+		for _, declared := range c.ServerParams[:min(len(c.ServerParams), maxSearched)] {
 			isServer = isServer || declared.Str == p.Name
 		}
 		if !isServer {
@@ -101,30 +101,30 @@ func mayMeanUser(c *expect.Checker, value string) bool {
 	return false
 }
 
-func check(c *expect.Checker, in *inputs, t *view.Tool, o owner) {
+func check(c *expect.Checker, in *inputs, t *view.Tool, o testOwner) {
 	subject, tests := expect.Named(o.noun, t), t.Value.Get("tests")
 	switch {
 	case subject.Lacks("tests"):
-		c.Reportf(o.tooFew, t.NameSpan, "%s has no tests; expected at least %d", subject, o.least)
-	case !c.Is(o.tooFew, expect.Called("tests", tests), source.Array):
-	case len(tests.Items) < o.least && !tests.Open:
-		c.Reportf(o.tooFew, subject.Field("tests").KeySpan, "%s has %s; expected at least %d", subject, [...]string{"no tests", "1 test", "2 tests"}[len(tests.Items)], o.least)
+		c.Reportf(o.tooFew, t.NameSpan, "%s has no tests; expected at least %d", subject, o.minTests)
+	case !c.Is(o.tooFew, expect.Describe("tests", tests), source.Array):
+	case len(tests.Items) < o.minTests && !tests.Open:
+		c.Reportf(o.tooFew, subject.Field("tests").KeySpan, "%s has %s; expected at least %d", subject, [...]string{"no tests", "1 test", "2 tests"}[len(tests.Items)], o.minTests)
 	}
 	if len(tests.Elements()) == 0 {
 		return
 	}
 	in.read(c, t)
 	for _, v := range tests.Items {
-		if test := expect.Called("the test", v); c.Is(noDescription, test, source.Object) {
+		if test := expect.Describe("the test", v); c.Is(noDescription, test, source.Object) {
 			c.Required(noDescription, test, "_description", source.String)
-			in.judge(c, test, o)
+			in.checkTest(c, test, o)
 		}
 	}
 	in.flush(c)
 }
 
-func (in *inputs) judge(c *expect.Checker, test expect.Object, o owner) {
-	supplied, strays := 0, 0
+func (in *inputs) checkTest(c *expect.Checker, test expect.Object, o testOwner) {
+	supplied, typos := 0, 0
 	for i := range test.Fields {
 		field := &test.Fields[i]
 		if field.Key == "_description" {
@@ -138,41 +138,41 @@ func (in *inputs) judge(c *expect.Checker, test expect.Object, o owner) {
 				supplied++
 			}
 			if isData {
-				if expected := in.list[at].refusal(c.Resolver, field.Value); expected != "" {
-					c.Reportf(o.refused, field.Value.Head(), "the test gives %s for %s; expected %s", field.Value, source.Quote(field.Key), expected)
+				if expected := in.list[at].violation(c.Resolver, field.Value); expected != "" {
+					c.Reportf(o.invalid, field.Value.Head(), "the test gives %s for %s; expected %s", field.Value, source.Quote(field.Key), expected)
 				}
 			}
 		case in.complete:
-			m := in.note(unknownKey, field.KeySpan, "the "+o.noun+" takes no value "+source.Quote(field.Key)+" from its caller")
+			m := in.record(unknownKey, field.KeySpan, "the "+o.noun+" takes no value "+source.Quote(field.Key)+" from its caller")
 			if m.tests == 1 {
 				m.hint = c.Hint(field.Key, maps.Keys(in.byKey))
 			}
 			if m.hint != "" {
-				strays++
+				typos++
 			}
 		}
 	}
 	// A misspelt key is one fault.
-	if missing := len(in.required) - supplied; missing > strays && !test.Open {
-		in.noteMissing(test, missing)
+	if missing := len(in.required) - supplied; missing > typos && !test.Open {
+		in.recordMissing(test, missing)
 	}
 }
 
-func (in *inputs) noteMissing(test expect.Object, missing int) {
-	const mostNamed = 3
+func (in *inputs) recordMissing(test expect.Object, missing int) {
+	const maxNamed = 3
 	var names []string
 	for _, key := range in.required {
 		if test.Field(key) == nil {
 			names = append(names, source.Quote(key))
-			if len(names) == mostNamed {
+			if len(names) == maxNamed {
 				break
 			}
 		}
 	}
-	if missing > mostNamed {
+	if missing > maxNamed {
 		names = append(names, "…")
 	}
-	in.note(missingValue, test.At, "the test has no value for the required "+strings.Join(names, ", "))
+	in.record(missingValue, test.At, "the test has no value for the required "+strings.Join(names, ", "))
 }
 
 // plainData reports each value in a test's field that JSON cannot hold, and whether there is none.

@@ -12,36 +12,36 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// refusal says what the input's z expects in place of a value. It is empty if the value passes,
+// violation says what the input's z expects in place of a value. It is empty if the value passes,
 // or if that cannot be told.
-func (in *input) refusal(r *catalog.Resolver, v *source.Value) string {
+func (in *input) violation(r *catalog.Resolver, v *source.Value) string {
 	if !v.Known() {
 		return ""
 	}
 	switch in.Type {
 	case "enum":
-		if in.HasChoices() && (v.Kind != source.String || !in.offers(v.Str)) {
+		if in.HasChoices() && (v.Kind != source.String || !in.allows(v.Str)) {
 			return "a string that is one of " + source.Quote(in.Choices)
 		}
 	case "string":
 		if v.Kind != source.String {
 			return source.String.String()
 		}
-		if expected := in.outside(float64(expect.Length(v.Str)), "a length of "); expected != "" {
+		if expected := in.rangeViolation(float64(expect.Length(v.Str)), "a length of "); expected != "" {
 			return expected
 		}
-		return in.unmatched(r, v.Str)
+		return in.patternViolation(r, v.Str)
 	case "number":
 		if v.Kind != source.Number {
 			return source.Number.String()
 		}
-		return in.outside(v.Num, "")
+		return in.rangeViolation(v.Num, "")
 	case "array":
 		if v.Kind != source.Array {
 			return source.Array.String()
 		}
 		if !v.Open {
-			return in.outside(float64(len(v.Items)), "a length of ")
+			return in.rangeViolation(float64(len(v.Items)), "a length of ")
 		}
 	case "boolean":
 		if v.Kind != source.Bool {
@@ -55,7 +55,7 @@ func (in *input) refusal(r *catalog.Resolver, v *source.Value) string {
 	return ""
 }
 
-func (in *input) offers(value string) bool {
+func (in *input) allows(value string) bool {
 	const long = 512
 	if len(in.Choices) > long && in.choices == nil {
 		in.choices = map[string]bool{}
@@ -74,7 +74,7 @@ func (in *input) offers(value string) bool {
 	return false
 }
 
-func (in *input) outside(n float64, measure string) string {
+func (in *input) rangeViolation(n float64, measure string) string {
 	number := func(n float64) string { return strconv.FormatFloat(n, 'f', -1, 64) }
 	switch {
 	case n >= in.Min && n <= in.Max:
@@ -87,13 +87,13 @@ func (in *input) outside(n float64, measure string) string {
 	return measure + "at most " + number(in.Max)
 }
 
-func (in *input) unmatched(r *catalog.Resolver, value string) string {
-	const mostPatterns = 8
+func (in *input) patternViolation(r *catalog.Resolver, value string) string {
+	const maxPatterns = 8
 	// Beyond printable ASCII, Go and JavaScript differ on what a dot or \s matches.
 	if len(in.Patterns) == 0 || strings.ContainsFunc(value, func(r rune) bool { return r > unicode.MaxASCII || r == '\r' || r == '\v' }) {
 		return ""
 	}
-	for _, pattern := range in.Patterns[:min(len(in.Patterns), mostPatterns)] {
+	for _, pattern := range in.Patterns[:min(len(in.Patterns), maxPatterns)] {
 		if compiled := compile(r, pattern); compiled != nil && !compiled.MatchString(value) {
 			return "a match for " + source.Quote(pattern)
 		}
@@ -102,18 +102,18 @@ func (in *input) unmatched(r *catalog.Resolver, value string) string {
 }
 
 // Go reads these, but not as JavaScript does.
-var falseFriends = []string{`\A`, `\z`, `\p`, `\P`, `\Q`, `\a`, `\x{`, "[:", "[]", "[^]"}
+var incompatibleSyntax = []string{`\A`, `\z`, `\p`, `\P`, `\Q`, `\a`, `\x{`, "[:", "[]", "[^]"}
 
 // compile returns nil for a JavaScript pattern that Go cannot read, or would read differently.
 func compile(r *catalog.Resolver, pattern string) *regexp.Regexp {
-	const longest = 2000
-	if len(pattern) > longest {
+	const maxLength = 2000
+	if len(pattern) > maxLength {
 		return nil
 	}
 	type key string
 	pattern = strings.Clone(pattern)
 	return catalog.Memo(r, key(pattern), func(*catalog.Resolver) *regexp.Regexp {
-		if slices.ContainsFunc(falseFriends, func(s string) bool { return strings.Contains(pattern, s) }) {
+		if slices.ContainsFunc(incompatibleSyntax, func(s string) bool { return strings.Contains(pattern, s) }) {
 			return nil
 		}
 		compiled, _ := regexp.Compile(pattern)

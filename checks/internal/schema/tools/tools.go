@@ -30,8 +30,8 @@ const maxTools = 8
 var toolKeys = []string{"method", "path", "description", "parameters", "tests", "output", "outputSchema", "preload", "meta"}
 
 func run(c *expect.Checker) {
-	c.AtMost(tooMany, expect.Called("the schema", c.Main), "tools", maxTools)
-	c.AtMost(tooMany, expect.Called("the schema", c.Main), "routes", maxTools)
+	c.AtMost(tooMany, expect.Describe("the schema", c.Main), "tools", maxTools)
+	c.AtMost(tooMany, expect.Describe("the schema", c.Main), "routes", maxTools)
 	for i := range c.Tools {
 		t := &c.Tools[i]
 		if !expect.IsCamelCase(t.Name) {
@@ -47,7 +47,7 @@ func run(c *expect.Checker) {
 		}
 		c.OneOf(badMethod, tool, "method", "GET", "POST", "PUT", "DELETE")
 		path(c, tool)
-		c.Filled(noDescription, tool, "description")
+		c.NonEmpty(noDescription, tool, "description")
 		c.Required(badParameters, tool, "parameters", source.Array)
 		preload(c, t)
 		meta(c, tool)
@@ -55,20 +55,20 @@ func run(c *expect.Checker) {
 }
 
 func path(c *expect.Checker, tool expect.Object) {
-	v := c.Filled(badPath, tool, "path")
+	v := c.NonEmpty(badPath, tool, "path")
 	if v == nil || v.Str[0] == '/' {
 		return
 	}
 	// Anything else, such as "?q=" or a whole URL, may be meant to follow the root as it is.
-	meant := ""
+	corrected := ""
 	if notation.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) {
-		meant = "/" + v.Str
+		corrected = "/" + v.Str
 	}
-	c.Fixf(badPath, v.Span, c.Rewrite(v, meant), "path is %s; expected it to start with a slash", v)
+	c.Fixf(badPath, v.Span, c.Rewrite(v, corrected), "path is %s; expected it to start with a slash", v)
 }
 
 func preload(c *expect.Checker, t *view.Tool) {
-	o := expect.Called("preload", c.Optional(badPreload, expect.Named("tool", t), "preload", source.Object))
+	o := expect.Describe("preload", c.Optional(badPreload, expect.Named("tool", t), "preload", source.Object))
 	if o.Value == nil {
 		return
 	}
@@ -93,11 +93,11 @@ func meta(c *expect.Checker, tool expect.Object) {
 	if expect.Absent(tool.Get("meta")) {
 		return
 	}
-	o := expect.Called("meta", c.Required(badMeta, tool, "meta", source.Object))
+	o := expect.Describe("meta", c.Required(badMeta, tool, "meta", source.Object))
 	c.Required(badReadOnly, o, "isReadOnly", source.Bool)
 	c.Required(badConcurrency, o, "isConcurrencySafe", source.Bool)
 	c.Required(badDestructive, o, "isDestructive", source.Bool)
-	c.Filled(badSearchHint, o, "searchHint")
+	c.NonEmpty(badSearchHint, o, "searchHint")
 	if c.Required(badAliases, o, "aliases", source.Array) != nil {
 		c.Strings(badAliases, o, "aliases")
 	}

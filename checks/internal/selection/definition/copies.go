@@ -41,7 +41,7 @@ func (c *checker) copies(ids []string) {
 			items = append(items, field.Value)
 		}
 		for _, item := range items {
-			if found, ok := c.originalOf(ids, fingerprint{"primitive", primitivePrint(item)}); ok {
+			if found, ok := c.originalOf(ids, fingerprint{"primitive", primitiveFingerprint(item)}); ok {
 				copiedMember.Reportf(c.pass, item.Head(), "this is a copy of %s of member %s; expected only the reference in members", found.what, source.Quote(found.member))
 			}
 		}
@@ -91,12 +91,12 @@ func (c *checker) indexOriginals(ids []string, files bool) map[fingerprint]origi
 
 // ownFiles lists the modules and documents below a folder, without history that is superseded.
 func ownFiles(r *catalog.Resolver, found []string, dir string, depth int) []string {
-	const deepest = 6
+	const maxDepth = 6
 	for _, entry := range r.List(dir) {
 		path := filepath.Join(dir, entry.Name)
 		switch ext := filepath.Ext(entry.Name); {
 		case entry.Name[0] == '.' || entry.Name[0] == '_' || entry.Name == "node_modules":
-		case entry.IsDir && depth < deepest:
+		case entry.IsDir && depth < maxDepth:
 			found = ownFiles(r, found, path, depth+1)
 		case !entry.IsDir && (ext == ".mjs" || ext == ".md") && !r.Superseded(r.Locate(path)):
 			found = append(found, path)
@@ -123,9 +123,9 @@ func partsOf(r *catalog.Resolver, path string) []part {
 			text = file.Exports.Get("skill", "content").Text()
 		}
 		// Short texts can be equal by chance.
-		const shortest = 40
+		const minLength = 40
 		text = strings.Join(strings.Fields(text), " ")
-		if len(text) < shortest {
+		if len(text) < minLength {
 			return nil
 		}
 		return []part{{mark: fingerprint{"file", source.HashBytes(text) + source.HashBytes(" "+text)}}}
@@ -139,16 +139,16 @@ func schemaParts(schema *view.Schema) (parts []part) {
 		add(fingerprint{"schema", hash}, "the schema")
 	}
 	for _, tool := range schema.Tools {
-		add(fingerprint{"primitive", primitivePrint(tool.Value)}, "the tool "+source.Quote(tool.Name))
+		add(fingerprint{"primitive", primitiveFingerprint(tool.Value)}, "the tool "+source.Quote(tool.Name))
 	}
 	for _, resource := range schema.Main.Get("resources").Properties() {
-		add(fingerprint{"primitive", primitivePrint(resource.Value)}, "the resource "+source.Quote(resource.Key))
+		add(fingerprint{"primitive", primitiveFingerprint(resource.Value)}, "the resource "+source.Quote(resource.Key))
 	}
 	return parts
 }
 
-// primitivePrint leaves out the keys that a copy would gain or lose when it moves into a list.
-func primitivePrint(v *source.Value) string {
+// primitiveFingerprint leaves out the keys that a copy would gain or lose when it moves into a list.
+func primitiveFingerprint(v *source.Value) string {
 	if len(v.Properties()) < 3 {
 		return ""
 	}

@@ -30,13 +30,13 @@ var Check = &rules.Check{
 type checker struct {
 	*rules.File
 	pass      *analysis.Pass
-	faulty    map[*source.Value]bool // already reported, so that no second rule reports them
+	reported  map[*source.Value]bool // already reported, so that no second rule reports them
 	searches  int
 	originals map[bool]map[fingerprint]original // of the members, by whether they are files
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	c := checker{File: rules.FileOf(pass), pass: pass, faulty: map[*source.Value]bool{}, originals: map[bool]map[fingerprint]original{}}
+	c := checker{File: rules.FileOf(pass), pass: pass, reported: map[*source.Value]bool{}, originals: map[bool]map[fingerprint]original{}}
 	c.shape()
 	if c.Document.Is(source.Object) {
 		c.identity()
@@ -48,9 +48,9 @@ func run(pass *analysis.Pass) (any, error) {
 	return nil, nil
 }
 
-// sound returns a top-level string field, unless it is absent or the schema has faulted it.
-func (c *checker) sound(key string) *source.Value {
-	if v := c.Document.Get(key); v.Is(source.String) && !c.faulty[v] {
+// validString returns a top-level string field, unless it is absent or the schema has faulted it.
+func (c *checker) validString(key string) *source.Value {
+	if v := c.Document.Get(key); v.Is(source.String) && !c.reported[v] {
 		return v
 	}
 	return nil
@@ -58,7 +58,7 @@ func (c *checker) sound(key string) *source.Value {
 
 func (c *checker) shape() {
 	for _, fault := range schemas.Validate("definition", c.Document) {
-		c.faulty[fault.Value] = true
+		c.reported[fault.Value] = true
 		d := c.ruleFor(fault).Diagnostic(c.pass, fault.Span, "%s", fault.Message)
 		switch key := strings.Join(fault.Path, "/"); {
 		case d.Category == removedKey.Code:
@@ -67,7 +67,7 @@ func (c *checker) shape() {
 		case d.Category == memberKey.Code && len(fault.Path) == 3 && isPin(fault.Path[2]):
 			d.Message += "; the lock in index.json holds the pins"
 		case key == "version" && fault.Kind == schemas.BadValue:
-			if number := expect.VersionMeant(fault.Value.Text()); strings.HasPrefix(number, "4.") {
+			if number := expect.NormalizeVersion(fault.Value.Text()); strings.HasPrefix(number, "4.") {
 				d.SuggestedFixes = c.ReplaceString("write flowmcp/"+number, fault.Value, "flowmcp/"+number)
 			}
 		}
@@ -95,7 +95,7 @@ func isPin(key string) bool {
 }
 
 func (c *checker) identity() {
-	if id := c.sound("selectionId"); id != nil && c.Selection != "" && id.Str != c.Selection {
+	if id := c.validString("selectionId"); id != nil && c.Selection != "" && id.Str != c.Selection {
 		wrongID.Reportf(c.pass, id.Span, "selectionId is %s; expected %s, the name of its folder", id, source.Quote(c.Selection))
 	}
 }
@@ -104,7 +104,7 @@ func (c *checker) trigger() {
 	words := func(v *source.Value) []string {
 		return strings.FieldsFunc(strings.ToLower(v.Str), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) })
 	}
-	trigger, description := c.sound("whenToUse"), c.sound("description")
+	trigger, description := c.validString("whenToUse"), c.validString("description")
 	if trigger != nil && description != nil && slices.Equal(words(trigger), words(description)) {
 		repeatedDescription.Reportf(c.pass, trigger.Span, "whenToUse %s only repeats description; expected the situation that calls for this selection", trigger)
 	}

@@ -14,7 +14,7 @@ func (c *checker) members() {
 	for _, member := range c.Document.Get("members").Elements() {
 		c.override(member.Field("override"))
 		id := member.Get("schemaId")
-		if !id.Is(source.String) || c.faulty[id] {
+		if !id.Is(source.String) || c.reported[id] {
 			continue
 		}
 		if earlier := first[id.Str]; earlier != nil {
@@ -37,11 +37,11 @@ func (c *checker) members() {
 }
 
 func (c *checker) override(field *source.Field) {
-	if field == nil || !field.Value.Is(source.Object) || c.faulty[field.Value] {
+	if field == nil || !field.Value.Is(source.Object) || c.reported[field.Value] {
 		return
 	}
 	for _, inner := range field.Value.Fields {
-		if c.faulty[inner.Value] {
+		if c.reported[inner.Value] {
 			return
 		}
 	}
@@ -77,9 +77,9 @@ func (c *checker) resolve(id *source.Value) {
 
 // nearestNamespace searches all namespaces, so it gives up in a file where that would add up.
 func (c *checker) nearestNamespace(namespace string) (string, bool) {
-	const mostSearches = 100
+	const maxSearches = 100
 	c.searches++
-	if c.searches > mostSearches {
+	if c.searches > maxSearches {
 		return "", false
 	}
 	return suggest.Nearest(namespace, c.Resolver.Namespaces(c.Root))

@@ -20,8 +20,8 @@ type body struct {
 	knowsInputs bool
 }
 
-// needs is the tools or the resources of a skill.
-type needs struct {
+// requirements is the tools or the resources of a skill.
+type requirements struct {
 	kind, key                             string
 	unknown, unresolved, unlisted, unused *rules.Rule
 
@@ -33,9 +33,9 @@ type needs struct {
 }
 
 func (b *body) check() {
-	tools := &needs{kind: "tool", key: "tools", unknown: unknownTool, unresolved: unresolvedTool, unlisted: unlistedTool, unused: unusedTool}
-	resources := &needs{kind: "resource", key: "resources", unknown: unknownResource, unresolved: unknownResource, unlisted: unlistedResource, unused: unusedResource}
-	requires := expect.Called("requires", b.Optional(malformed, b.skill, "requires", source.Object))
+	tools := &requirements{kind: "tool", key: "tools", unknown: unknownTool, unresolved: unresolvedTool, unlisted: unlistedTool, unused: unusedTool}
+	resources := &requirements{kind: "resource", key: "resources", unknown: unknownResource, unresolved: unknownResource, unlisted: unlistedResource, unused: unusedResource}
+	requires := expect.Describe("requires", b.Optional(malformed, b.skill, "requires", source.Object))
 	b.Strings(malformed, requires, "external")
 	b.require(tools, requires)
 	b.require(resources, requires)
@@ -47,7 +47,7 @@ func (b *body) check() {
 		switch {
 		case name == "" && (p.IsForSkills() || p.Type == "prompt" || p.Type == "prefill"):
 			b.Reportf(emptyPlaceholder, at, "the placeholder names no %s", p.Type)
-			if n := map[string]*needs{"tool": tools, "resource": resources}[p.Type]; n != nil {
+			if n := map[string]*requirements{"tool": tools, "resource": resources}[p.Type]; n != nil {
 				n.found = nil
 			}
 		case p.Type == "tool":
@@ -64,7 +64,7 @@ func (b *body) check() {
 	b.reportUnused(resources)
 }
 
-func (b *body) require(n *needs, requires expect.Object) {
+func (b *body) require(n *requirements, requires expect.Object) {
 	n.listed = map[string]bool{}
 	n.used = map[string]bool{}
 	_, n.knowsListed = expect.Set(requires.Value, n.key)
@@ -91,7 +91,7 @@ func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span
 	return where == ""
 }
 
-func (b *body) use(n *needs, reference string, at source.Span) {
+func (b *body) use(n *requirements, reference string, at source.Span) {
 	name := plainName(reference)
 	n.used[name] = true
 	where, _ := b.in.missing(n.kind, reference)
@@ -106,7 +106,7 @@ func (b *body) use(n *needs, reference string, at source.Span) {
 	}
 }
 
-func (b *body) reportUnused(n *needs) {
+func (b *body) reportUnused(n *requirements) {
 	if b.content == nil {
 		return
 	}
@@ -117,9 +117,9 @@ func (b *body) reportUnused(n *needs) {
 	}
 }
 
-func (b *body) prefill(tools *needs) {
+func (b *body) prefill(tools *requirements) {
 	for _, item := range b.Optional(malformed, b.skill, "prefill", source.Array).Elements() {
-		call := expect.Called("the prefill", item)
+		call := expect.Describe("the prefill", item)
 		b.Is(malformed, call, source.Object)
 		if v := b.Required(malformed, call, "tool", source.String); v != nil {
 			tools.used[plainName(v.Str)] = true
@@ -149,11 +149,11 @@ func (b *body) input(key string, at source.Span) {
 
 func (b *body) otherSkill(reference string, at source.Span) {
 	name, peers := plainName(reference), b.in.peersOf(reference)
-	nests, exists := peers.nests[name]
+	hasSkillReference, exists := peers.hasSkillReference[name]
 	switch {
-	case nests:
+	case hasSkillReference:
 		b.Reportf(nestedSkill, at, "the skill %s has a {{skill:…}} of its own; expected references one level deep", source.Quote(name))
 	case !exists && peers.complete && (!b.in.isBound || name != reference):
-		b.Reportf(unknownSkill, at, "%s has no skill %s%s", peers.where, source.Quote(name), b.Hint(name, maps.Keys(peers.nests)))
+		b.Reportf(unknownSkill, at, "%s has no skill %s%s", peers.where, source.Quote(name), b.Hint(name, maps.Keys(peers.hasSkillReference)))
 	}
 }

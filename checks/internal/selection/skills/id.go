@@ -16,26 +16,26 @@ func checkID(c *expect.Checker, v *source.Value, kind string) bool {
 	}
 	// A catalog's name and a colon may come first.
 	namespace, name := parts[0][strings.IndexByte(parts[0], ':')+1:], parts[len(parts)-1]
-	sound := expect.IsKebabCase(namespace)
-	if !sound {
+	valid := expect.IsKebabCase(namespace)
+	if !valid {
 		c.Reportf(badIDNamespace, v.Span, "the id's namespace is %s; expected %s", source.Quote(namespace), expect.KebabCase)
 	}
 	switch {
 	case len(parts) == 2 && name != "" && name != kind:
-		meant := parts[0] + "/" + kind + "/" + name
+		corrected := parts[0] + "/" + kind + "/" + name
 		// With a hyphen, it may be the id of a whole schema.
-		if !sound || !expect.IsIdentifier(name) && kind != "skill" && kind != "prompt" {
-			meant = ""
+		if !valid || !expect.IsIdentifier(name) && kind != "skill" && kind != "prompt" {
+			corrected = ""
 		}
-		c.Fixf(shortID, v.Span, c.Rewrite(v, meant), "the id %s has no type; expected namespace/%s/name", v, kind)
+		c.Fixf(shortID, v.Span, c.Rewrite(v, corrected), "the id %s has no type; expected namespace/%s/name", v, kind)
 		return false
 	case len(parts) == 3 && parts[1] != kind:
 		c.Reportf(badIDType, v.Span, "the id's type is %s; expected %q here", source.Quote(parts[1]), kind)
-		sound = false
+		valid = false
 	}
 	if len(parts) == 2 || strings.TrimSpace(name) == "" || strings.Contains(name, "/") {
 		c.Reportf(noIDName, v.Span, "the id %s does not end in one name; expected namespace/%s/name", v, kind)
 		return false
 	}
-	return sound
+	return valid
 }

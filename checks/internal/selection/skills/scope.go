@@ -34,9 +34,9 @@ type members struct {
 
 // peers are the skills of a namespace or a selection.
 type peers struct {
-	where    string
-	nests    map[string]bool // by name: whether it has a {{skill:…}} itself
-	complete bool
+	where             string
+	hasSkillReference map[string]bool // by name: whether it has a {{skill:…}} itself
+	complete          bool
 }
 
 func newScope(c *expect.Checker) *scope {
@@ -58,9 +58,9 @@ func scopeOf(c *expect.Checker) *scope {
 		bound := selection.Skills(c.Resolver, c.OwnerDir())
 		s.isBound = slices.ContainsFunc(bound, func(b selection.Skill) bool { return b.Path == c.Path })
 		if s.isBound {
-			s.peers = &peers{nests: map[string]bool{}}
+			s.peers = &peers{hasSkillReference: map[string]bool{}}
 			for _, b := range bound {
-				s.peers.nests[b.Name] = hasSkillPlaceholder(b.Content)
+				s.peers.hasSkillReference[b.Name] = hasSkillPlaceholder(b.Content)
 			}
 		} else if !c.History {
 			s.peers = peersIn(c.Resolver, filepath.Join(c.OwnerDir(), "skills"))
@@ -112,7 +112,7 @@ func peersBelow(r *catalog.Resolver, root, namespace string) *peers {
 	type key struct{ root, namespace string }
 	namespace = strings.Clone(namespace)
 	return catalog.Memo(r, key{root, namespace}, func(r *catalog.Resolver) *peers {
-		all := &peers{where: "the namespace " + source.Quote(namespace), nests: map[string]bool{}, complete: true}
+		all := &peers{where: "the namespace " + source.Quote(namespace), hasSkillReference: map[string]bool{}, complete: true}
 		for _, side := range []string{"providers", "selections"} {
 			if owner := filepath.Join(root, side, namespace); r.IsDir(filepath.Dir(owner)) && r.IsDir(owner) {
 				all.search(r, owner, 0)
@@ -123,13 +123,13 @@ func peersBelow(r *catalog.Resolver, root, namespace string) *peers {
 }
 
 func (p *peers) search(r *catalog.Resolver, dir string, depth int) {
-	const deepest = 3 // a link could loop
+	const maxDepth = 3 // a link could loop
 	for _, entry := range r.List(dir) {
 		switch path := filepath.Join(dir, entry.Name); {
 		case !entry.IsDir || entry.Name[0] == '.' || entry.Name[0] == '_' || entry.Name == "node_modules":
 		case entry.Name == "skills":
-			maps.Copy(p.nests, peersIn(r, path).nests)
-		case depth == deepest:
+			maps.Copy(p.hasSkillReference, peersIn(r, path).hasSkillReference)
+		case depth == maxDepth:
 			p.complete = false
 		default:
 			p.search(r, path, depth+1)
@@ -141,7 +141,7 @@ func (p *peers) search(r *catalog.Resolver, dir string, depth int) {
 func peersIn(r *catalog.Resolver, dir string) *peers {
 	type key string
 	return catalog.Memo(r, key(dir), func(r *catalog.Resolver) *peers {
-		p := &peers{where: "the selection", nests: map[string]bool{}, complete: true}
+		p := &peers{where: "the selection", hasSkillReference: map[string]bool{}, complete: true}
 		if !r.IsDir(dir) {
 			return p
 		}
@@ -153,7 +153,7 @@ func peersIn(r *catalog.Resolver, dir string) *peers {
 			} else if !isModule {
 				continue
 			}
-			p.nests[stem] = false
+			p.hasSkillReference[stem] = false
 			if r.IsFile(path) {
 				_, file := r.Parse(path)
 				p.add(stem, file.Exports.Get("skill"))
@@ -166,7 +166,7 @@ func peersIn(r *catalog.Resolver, dir string) *peers {
 func (p *peers) add(name string, skill *source.Value) {
 	for _, name := range []string{name, strings.Clone(skill.Get("name").Text())} {
 		if name != "" {
-			p.nests[name] = hasSkillPlaceholder(skill.Get("content").Text())
+			p.hasSkillReference[name] = hasSkillPlaceholder(skill.Get("content").Text())
 		}
 	}
 }

@@ -19,18 +19,18 @@ type selectionChecker struct {
 }
 
 func checkSelection(base *expect.Checker) {
-	c := selectionChecker{base, expect.Called("the selection", base.Exports.Get("selection")), newScope(base)}
+	c := selectionChecker{base, expect.Describe("the selection", base.Exports.Get("selection")), newScope(base)}
 	c.Exported(malformedSelection, "selection")
 	if !c.Is(malformedSelection, c.export, source.Object) {
 		return
 	}
 	for _, key := range []string{"namespace", "name", "description"} {
-		c.Prose(malformedSelection, c.export, key)
+		c.NonBlank(malformedSelection, c.export, key)
 	}
-	if c.Prose(malformedSelection, c.export, "version") != nil {
+	if c.NonBlank(malformedSelection, c.export, "version") != nil {
 		version(base, selectionVersion, c.export)
 	}
-	c.Prose(noSelectionTrigger, c.export, "whenToUse")
+	c.NonBlank(noSelectionTrigger, c.export, "whenToUse")
 	c.in.members = newMembers()
 	c.in.members.addModule(c.export.Value)
 	isEmpty := !c.export.Open
@@ -88,7 +88,7 @@ func (c selectionChecker) skills(list *source.Value) {
 		c.Reportf(definition.TooManySkills, c.export.Field("skills").KeySpan, "the selection has %d skills; expected at most %d", n, selection.MaxSkills)
 	}
 	all := *peersIn(c.Resolver, filepath.Join(filepath.Dir(c.Path), "skills"))
-	all.nests = maps.Clone(all.nests)
+	all.hasSkillReference = maps.Clone(all.hasSkillReference)
 	all.complete = !list.Open && c.Selection != ""
 	for _, item := range list.Items {
 		all.complete = all.complete && item.Known()
@@ -120,14 +120,14 @@ func (c selectionChecker) skill(entry *source.Value) string {
 		return c.skillFile(entry)
 	case entry.Is(source.String):
 		c.skillReference(entry)
-	case !c.Is(malformedSelection, expect.Called("an item of skills", entry), source.Object):
+	case !c.Is(malformedSelection, expect.Describe("an item of skills", entry), source.Object):
 	case entry.Get("file") != nil:
-		if file := c.Filled(definition.SkillNotModule, expect.Called("the skill", entry), "file"); file != nil {
+		if file := c.NonEmpty(definition.SkillNotModule, expect.Describe("the skill", entry), "file"); file != nil {
 			return c.skillFile(file)
 		}
 	default:
 		c.Reportf(inlineSkill, entry.Head(), "the skill is written inline, and is checked like a skill's file")
-		return checkSkill(c.Checker, expect.Called("the skill", entry), c.in).Text()
+		return checkSkill(c.Checker, expect.Describe("the skill", entry), c.in).Text()
 	}
 	return ""
 }
@@ -136,9 +136,9 @@ func (c selectionChecker) skillReference(v *source.Value) {
 	if strings.Contains(v.Str, "/") && !checkID(c.Checker, v, "skill") {
 		return
 	}
-	name, among := plainName(v.Str), c.in.peersOf(v.Str)
-	if _, exists := among.nests[name]; !exists && among.complete {
-		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", among.where, source.Quote(name), c.Hint(name, maps.Keys(among.nests)))
+	name, peers := plainName(v.Str), c.in.peersOf(v.Str)
+	if _, exists := peers.hasSkillReference[name]; !exists && peers.complete {
+		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", peers.where, source.Quote(name), c.Hint(name, maps.Keys(peers.hasSkillReference)))
 	}
 }
 

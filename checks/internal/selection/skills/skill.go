@@ -24,9 +24,9 @@ var Check = expect.Check("skills", "checks skills and selections in module form"
 }, catalog.Skill, catalog.ModuleSelection)
 
 const (
-	formatVersion      = "flowmcp/4.0.0"
-	longestName        = 64
-	longestDescription = 1024
+	formatVersion        = "flowmcp/4.0.0"
+	maxNameLength        = 64
+	maxDescriptionLength = 1024
 )
 
 func run(c *expect.Checker) {
@@ -35,7 +35,7 @@ func run(c *expect.Checker) {
 		return
 	}
 	c.Exported(noSkill, "skill")
-	if skill := expect.Called("the skill", c.Exports.Get("skill")); c.Is(noSkill, skill, source.Object) {
+	if skill := expect.Describe("the skill", c.Exports.Get("skill")); c.Is(noSkill, skill, source.Object) {
 		name := checkSkill(c, skill, scopeOf(c))
 		if name != nil && c.Namespace != "" && c.Skill != "" && name.Str != c.Skill {
 			c.Reportf(otherName, name.Span, "name is %s; expected %s, the name of its file", name, source.Quote(c.Skill))
@@ -65,18 +65,18 @@ func registeredName(c *expect.Checker, name *source.Value) {
 // checkSkill returns the skill's name, if that is well formed.
 func checkSkill(c *expect.Checker, skill expect.Object, in *scope) *source.Value {
 	name := skill.Get("name")
-	if !expect.IsKebabCase(name.Text()) || len(name.Str) > longestName {
+	if !expect.IsKebabCase(name.Text()) || len(name.Str) > maxNameLength {
 		c.Wrong(badName, skill, "name", "at most 64 "+expect.KebabCase)
 		name = nil
 	}
 	version(c, badVersion, skill)
 	c.OneOf(badType, skill, "type", "namespace", "selection", "agent")
-	if v := c.Required(badDescription, skill, "description", source.String); v != nil && expect.Length(v.Str) > longestDescription {
-		c.Reportf(badDescription, skill.Field("description").KeySpan, "description has %d characters; expected at most %d", expect.Length(v.Str), longestDescription)
+	if v := c.Required(badDescription, skill, "description", source.String); v != nil && expect.Length(v.Str) > maxDescriptionLength {
+		c.Reportf(badDescription, skill.Field("description").KeySpan, "description has %d characters; expected at most %d", expect.Length(v.Str), maxDescriptionLength)
 	}
-	c.Prose(noTrigger, skill, "whenToUse")
-	c.Prose(noOutput, skill, "output")
-	b := body{Checker: c, in: in, skill: skill, content: c.Prose(noContent, skill, "content")}
+	c.NonBlank(noTrigger, skill, "whenToUse")
+	c.NonBlank(noOutput, skill, "output")
+	b := body{Checker: c, in: in, skill: skill, content: c.NonBlank(noContent, skill, "content")}
 	b.inputs, b.knowsInputs = inputs(c, skill)
 	b.check()
 	return name
@@ -85,7 +85,7 @@ func checkSkill(c *expect.Checker, skill expect.Object, in *scope) *source.Value
 func version(c *expect.Checker, rule *rules.Rule, o expect.Object) {
 	switch v := o.Get("version"); {
 	case v.Text() == formatVersion:
-	case expect.VersionMeant(v.Text()) == "4.0.0":
+	case expect.NormalizeVersion(v.Text()) == "4.0.0":
 		c.Fixf(rule, v.Span, c.Rewrite(v, formatVersion), "version is %s; expected %q", v, formatVersion)
 	default:
 		c.Wrong(rule, o, "version", `"`+formatVersion+`"`)
@@ -108,7 +108,7 @@ func inputs(c *expect.Checker, skill expect.Object) (keys map[string]bool, compl
 		if !c.Is(malformed, input, source.Object) {
 			continue
 		}
-		c.Prose(badInputDescription, input, "description")
+		c.NonBlank(badInputDescription, input, "description")
 		c.Required(badRequired, input, "required", source.Bool)
 		values(c, input, c.OneOf(badInputType, input, "type", "string", "number", "boolean", "enum"))
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// shelf is a root's folder of shared lists.
-type shelf struct{ dir string }
+// listFolder is a root's folder of shared lists.
+type listFolder struct{ dir string }
 
 // list is what the rules need of one list. A part that cannot be read is empty.
 type list struct {
@@ -23,18 +23,18 @@ type list struct {
 	columns map[string]string
 }
 
-// shelfFor returns nil where there are no lists to judge by, as in an island.
-func shelfFor(file *rules.File) *shelf {
+// listFolderOf returns nil where there are no lists to judge by, as in an island.
+func listFolderOf(file *rules.File) *listFolder {
 	if file.Root == "" || file.History {
 		return nil
 	}
 	type key string
-	return catalog.Memo(file.Resolver, key(file.Root), func(r *catalog.Resolver) *shelf {
+	return catalog.Memo(file.Resolver, key(file.Root), func(r *catalog.Resolver) *listFolder {
 		// FlowMCP takes the first of these that exists, but _shared may hold only helpers.
 		for _, name := range []string{"_lists", "_shared"} {
-			if s := (&shelf{filepath.Join(file.Root, name)}); r.IsDir(s.dir) {
-				if slices.ContainsFunc(r.List(s.dir), func(e catalog.DirEntry) bool { return s.holds(r, e) }) {
-					return s
+			if folder := (&listFolder{filepath.Join(file.Root, name)}); r.IsDir(folder.dir) {
+				if slices.ContainsFunc(r.List(folder.dir), func(e catalog.DirEntry) bool { return folder.isList(r, e) }) {
+					return folder
 				}
 				break
 			}
@@ -43,11 +43,11 @@ func shelfFor(file *rules.File) *shelf {
 	})
 }
 
-func (s *shelf) name() string { return filepath.Base(s.dir) }
+func (folder *listFolder) name() string { return filepath.Base(folder.dir) }
 
-func (s *shelf) holds(r *catalog.Resolver, entry catalog.DirEntry) bool {
+func (folder *listFolder) isList(r *catalog.Resolver, entry catalog.DirEntry) bool {
 	stem, isModule := strings.CutSuffix(entry.Name, ".mjs")
-	return isModule && !entry.IsDir && s.list(r, stem).version != ""
+	return isModule && !entry.IsDir && folder.list(r, stem).version != ""
 }
 
 // stemOf gives the name of a list's file as FlowMCP does: evmChains is in evm-chains.mjs.
@@ -63,8 +63,8 @@ func stemOf(ref string) string {
 }
 
 // list returns nil if there is no such file.
-func (s *shelf) list(r *catalog.Resolver, stem string) *list {
-	path := filepath.Join(s.dir, stem+".mjs")
+func (folder *listFolder) list(r *catalog.Resolver, stem string) *list {
+	path := filepath.Join(folder.dir, stem+".mjs")
 	if !inventory.IsFolderName(stem+".mjs") || !r.IsFile(path) {
 		return nil
 	}
@@ -108,23 +108,23 @@ func readList(export *source.Value) *list {
 // fingerprint is the same for the same set of values, and empty for one so small that two enums
 // could share it by chance. It sorts its argument.
 func fingerprint(values []string) string {
-	const fewest = 3
+	const minValues = 3
 	slices.Sort(values)
 	values = slices.Compact(values)
-	if len(values) < fewest {
+	if len(values) < minValues {
 		return ""
 	}
 	return strings.Join(values, ",")
 }
 
-// originalOf returns the placeholder of a list's field that has exactly these values, or "".
-func (s *shelf) originalOf(r *catalog.Resolver, values []string) string {
+// matchingField returns the placeholder of a list's field that has exactly these values, or "".
+func (folder *listFolder) matchingField(r *catalog.Resolver, values []string) string {
 	type key string
-	return catalog.Memo(r, key(s.dir), func(r *catalog.Resolver) map[string]string {
+	return catalog.Memo(r, key(folder.dir), func(r *catalog.Resolver) map[string]string {
 		all := map[string]string{}
-		for _, entry := range slices.Backward(r.List(s.dir)) {
-			if s.holds(r, entry) {
-				maps.Copy(all, s.list(r, strings.TrimSuffix(entry.Name, ".mjs")).columns)
+		for _, entry := range slices.Backward(r.List(folder.dir)) {
+			if folder.isList(r, entry) {
+				maps.Copy(all, folder.list(r, strings.TrimSuffix(entry.Name, ".mjs")).columns)
 			}
 		}
 		return all
