@@ -12,7 +12,7 @@
 # The fix touches only the staged files, as fixing a schema resets its grading status.
 - id: flowvet-fix
   name: flowvet --fix
-  description: Mend the faults that have one right answer in the staged FlowMCP files.
+  description: Apply the automatic fixes to the staged FlowMCP files.
   entry: flowvet check --tracked --fix
   language: golang
   files: '\.(mjs|json|md)$'

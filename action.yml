@@ -9,10 +9,10 @@ inputs:
     description: "The lowest severity that fails the job: error, warning, info or never."
     default: error
   config:
-    description: A config file to use in place of the nearest .flowvet.yml.
+    description: A config file to use instead of the nearest .flowvet.yml.
     default: ""
   baseline:
-    description: A baseline to use in place of the config's.
+    description: A baseline to use instead of the config's.
     default: ""
   upload-sarif:
     description: "Whether to upload to code scanning, which needs the permission security-events: write."

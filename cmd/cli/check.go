@@ -27,9 +27,9 @@ func (a *app) checkCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
 		Short: "Run the rules on files and folders",
-		Long: `Run the rules on files and folders, by default the working folder.
+		Long: `Run the rules on files and folders, by default the working directory.
 
-Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
+Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
 		Example: `  flowvet check
   flowvet check providers/tidewatch --select ELG,SEC
   flowvet check --format sarif --output flowvet.sarif`,
@@ -38,14 +38,14 @@ Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
 	c.outputFlags = addOutputFlags(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&c.options.Select, "select", nil, "run only these `RULES`: codes, names or prefixes")
-	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "leave out these `RULES`")
-	flags.BoolVar(&c.fix, "fix", false, "mend the faults that have one right answer")
+	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "skip these `RULES`")
+	flags.BoolVar(&c.fix, "fix", false, "apply the automatic fixes")
 	flags.BoolVar(&c.diff, "diff", false, "show what --fix would change, and change nothing")
-	flags.StringVar(&c.options.Baseline, "baseline", "", "leave out the known findings in `FILE`")
-	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record today's findings in `FILE`")
-	flags.StringVar(&c.options.Config, "config", "", "use `FILE` in place of the nearest .flowvet.yml")
+	flags.StringVar(&c.options.Baseline, "baseline", "", "ignore the known findings in `FILE`")
+	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
+	flags.StringVar(&c.options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
 	flags.StringVar(&c.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
-	flags.BoolVar(&c.options.Tracked, "tracked", false, "see only the files that git tracks")
+	flags.BoolVar(&c.options.Tracked, "tracked", false, "consider only the files that git tracks")
 	for _, name := range []string{"select", "ignore"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
 	}
@@ -66,7 +66,7 @@ func (a *app) check(c *checkFlags, args []string) error {
 		return err
 	}
 	for _, link := range result.Links {
-		a.warn(link + " was skipped: it is a symbolic link that leads out of the tree, or nowhere")
+		a.warn(link + " was skipped: it is a symbolic link that is broken or points outside the tree")
 	}
 	if result.Files == 0 {
 		a.warn("nothing to check: no FlowMCP schema, selection or grading file was found")

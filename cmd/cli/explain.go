@@ -14,7 +14,7 @@ import (
 func (a *app) explainCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:               "explain CODE",
-		Short:             "Say why a rule exists, with a bad and a good example",
+		Short:             "Explain a rule, with a bad and a good example",
 		ValidArgsFunction: a.completeRules,
 		RunE: func(_ *cobra.Command, args []string) error {
 			if len(args) != 1 {

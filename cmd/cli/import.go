@@ -18,9 +18,9 @@ func (a *app) importCommand() *cobra.Command {
 		Use:   "import DIR...",
 		Short: "Snapshot a selection and its members into the island",
 		Long: `Snapshot a catalog's selections/<sel> folder, and its members' schemas, into the island, and
-rebuild its index. A file whose bytes equal its newest snapshot writes nothing.
+rebuild its index. A file that equals its newest snapshot is skipped.
 
-Exit codes: 0 fine; 1 a definition or a skill has errors, and was refused; 2 usage, config or I/O.`,
+Exit codes: 0 success; 1 a definition or a skill has errors, and was refused; 2 usage, config or I/O.`,
 		Example: "  flowvet import selections/coast",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {

@@ -10,7 +10,7 @@ import (
 func (a *app) indexCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "index [SEL]",
-		Short: "Rebuild the live rollup of one selection, or of all",
+		Short: "Rebuild the index of one selection, or of all",
 		Long: `Rebuild a selection's index.json from the island's snapshots and entries. The lock's bytes, and
 keys that other tools added, stay as they are. An index that is up to date is not touched.`,
 		Example: "  flowvet index coast",

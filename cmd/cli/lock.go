@@ -13,8 +13,8 @@ import (
 func (a *app) lockCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "lock SEL",
-		Short: "Freeze a selection's members, and say whether the gate is open",
-		Long: `Freeze the index's lockSnapshot anew: pin the definition, and each member's version, hash and status.
+		Short: "Freeze a selection's members, and report whether the gate is open",
+		Long: `Rewrite the index's lockSnapshot: pin the definition, and each member's version, hash and status.
 The gate is open if every member is stable. A closed gate is a result, not a failure: the exit code is 0.`,
 		Example: "  flowvet lock coast",
 		Args:    oneSelection,

@@ -14,7 +14,7 @@ func (a *app) newCommand() *cobra.Command {
 		Use:   "new NAME",
 		Short: "Scaffold a selection in a catalog",
 		Long: `Create selections/NAME with a definition, an About with its seven sections, and one skill.
-Outside a catalog, the working folder becomes one.`,
+Outside a catalog, the working directory becomes one.`,
 		Example:           "  flowvet new coast --member tidewatch.tides,seawind.forecast --persona decision-maker--harbour-master",
 		Args:              oneSelection,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -37,7 +37,7 @@ Outside a catalog, the working folder becomes one.`,
 			a.say("wrote %s", a.shown(path))
 		}
 		if created.Placeholder != "" {
-			a.say("The member %s is only a stand-in: put your own in its place.", created.Placeholder)
+			a.say("The member %s is a placeholder; replace it with your own.", created.Placeholder)
 		}
 		a.say("Fill in the files, then run: %s", workbench.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.args()...)...))
 		return nil

@@ -28,7 +28,7 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	o.format.addTo(cmd, "format", "output format")
 	o.failOn.addTo(cmd, "fail-on", "the lowest severity that gives exit code 1")
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE`")
-	cmd.Flags().BoolVar(&o.statistics, "statistics", false, "count the findings of each rule, in place of listing them")
+	cmd.Flags().BoolVar(&o.statistics, "statistics", false, "count the findings of each rule, instead of listing them")
 	cmd.Flags().BoolVar(&o.all, "all", false, "in text, show every warning however many there are")
 	return o
 }

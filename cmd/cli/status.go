@@ -14,8 +14,8 @@ func (a *app) statusCommand() *cobra.Command {
 	format := newChoice("text", "text", "json")
 	cmd := &cobra.Command{
 		Use:   "status [SEL]",
-		Short: "Show members, Areas, what blocks, and what to run next",
-		Long: `Show how one selection, or each, stands today: its members, its Areas, the lock, what blocks a
+		Short: "Show members, Areas, blockers, and what to run next",
+		Long: `Show the current state of one selection, or of all: its members, its Areas, the lock, what blocks a
 grade, and what to run next. It writes nothing, and works on a catalog that has no island yet.`,
 		Example: "  flowvet status\n  flowvet status coast --format json",
 		Args:    cobra.MaximumNArgs(1),

@@ -19,8 +19,8 @@ type placeFlags struct{ island, catalog string }
 
 func addPlaceFlags(cmd *cobra.Command) *placeFlags {
 	var p placeFlags
-	cmd.Flags().StringVar(&p.island, "grading-data", "", "the island's `DIR`, in place of $FLOWMCP_GRADING_DATA or the nearest grading-data")
-	cmd.Flags().StringVar(&p.catalog, "catalog", "", "the catalog's `DIR`, in place of the one around the working folder")
+	cmd.Flags().StringVar(&p.island, "grading-data", "", "the island's `DIR`, instead of $FLOWMCP_GRADING_DATA or the nearest grading-data")
+	cmd.Flags().StringVar(&p.catalog, "catalog", "", "the catalog's `DIR`, instead of the one that contains the working directory")
 	_ = cmd.MarkFlagDirname("grading-data") // the flags exist
 	_ = cmd.MarkFlagDirname("catalog")
 	return &p

@@ -1,4 +1,4 @@
-// Package suggest finds the name that a misspelt one was meant to be.
+// Package suggest finds the name that a misspelled one was meant to be.
 package suggest
 
 import (
@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// Nearest returns the candidate closest to word, if one is close enough to be a slip.
+// Nearest returns the candidate closest to word, if one is close enough to be a typo.
 // Of equally close ones it returns the first.
 func Nearest(word string, candidates []string) (string, bool) {
 	const maxLength = 128

@@ -1,5 +1,5 @@
-// Package expect is what the rules of the schemas specification share: asking for a field of some
-// kind, and saying in one voice what was found instead. Nothing here reports a value that is
+// Package expect holds the helpers that the schema rules share. They require a field of a given
+// kind, and report what was found in a consistent format. Nothing here reports a value that is
 // unknown, or a key that an open object may have.
 package expect
 
@@ -41,7 +41,7 @@ func Check(name, doc string, run func(*Checker), reports []*rules.Rule, kinds ..
 	}}
 }
 
-// Object is a value whose fields are asked for, and how a message calls it.
+// Object is a value whose fields are checked, with its name in messages.
 type Object struct {
 	*source.Value
 	Noun string
@@ -159,7 +159,7 @@ func (c *Checker) Strings(rule *rules.Rule, o Object, key string) *source.Value 
 }
 
 // OneOf returns a field's text if it is among the choices, and else reports it and returns "".
-// A fixable rule mends a choice that is in the wrong case.
+// A fixable rule corrects a choice that is in the wrong case.
 func (c *Checker) OneOf(rule *rules.Rule, o Object, key string, choices ...string) string {
 	v := o.Get(key)
 	if slices.Contains(choices, v.Text()) {
@@ -209,7 +209,7 @@ func (c *Checker) AtMost(rule *rules.Rule, o Object, key string, limit int) {
 	}
 }
 
-// Hint is [suggest.Hint]. It gives up after some searches, which keeps a file of many faults linear.
+// Hint is [suggest.Hint]. It gives up after some searches, which keeps a file of many problems linear.
 func (c *Checker) Hint(word string, candidates iter.Seq[string]) string {
 	const maxSearches = 50
 	c.hints++
@@ -233,7 +233,7 @@ func KeysOf(v *source.Value) iter.Seq[string] {
 // Absent reports whether a value is missing or null, which FlowMCP often treats alike.
 func Absent(v *source.Value) bool { return v == nil || v.Kind == source.Null }
 
-// Set returns the strings of an optional array, and whether those are surely all that it holds.
+// Set returns the strings of an optional array, and whether those are known to be all of its items.
 func Set(owner *source.Value, key string) (set map[string]bool, complete bool) {
 	list := owner.Get(key)
 	complete = owner.Lacks(key) || list.Is(source.Array) && !list.Open
@@ -250,7 +250,7 @@ func Set(owner *source.Value, key string) (set map[string]bool, complete bool) {
 	return set, complete
 }
 
-// Exported reports a module that lacks an export, at the one that may have been meant.
+// Exported reports a module that lacks an export, at an export that may be misnamed.
 func (c *Checker) Exported(rule *rules.Rule, name string) {
 	if !c.Exports.Lacks(name) {
 		return

@@ -50,7 +50,7 @@ func IsVersion(text string) bool {
 	return parts == 3
 }
 
-// NormalizeVersion returns the x.y.z that a version such as "v4.0" or "flowmcp/4" spells, or "".
+// NormalizeVersion returns the x.y.z form of a version such as "v4.0" or "flowmcp/4", or "".
 func NormalizeVersion(text string) string {
 	number := strings.TrimPrefix(strings.TrimPrefix(strings.ToLower(strings.TrimSpace(text)), "flowmcp/"), "v")
 	number += strings.Repeat(".0", max(0, 2-strings.Count(number, ".")))

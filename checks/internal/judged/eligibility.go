@@ -13,11 +13,11 @@ import (
 var Eligibility = &rules.Check{
 	Kinds: []catalog.Kind{catalog.Schema},
 	Rules: []*rules.Rule{
-		verdictRule("ELG101", "judged-write", "a tool writes without a reason that holds",
+		verdictRule("ELG101", "judged-write", "a tool writes without a valid reason",
 			"Remove the tool, or say in meta.writeJustification why the schema cannot read without it.",
 			"A static check sees that a justification is there, not whether it is any good, nor what a query that is passed on can do.",
 			tool("«runQuery»", "POST", "/graphql", "Runs any GraphQL document that the caller writes.")),
-		verdictRule("ELG102", "judged-oauth-only", "OAuth is the only way to an endpoint",
+		verdictRule("ELG102", "judged-oauth-only", "an endpoint supports only OAuth",
 			"Remove the tool, or use a static key if the provider offers one.",
 			"A schema can only hold a static key. Whether the provider accepts one is in its documentation, not in the file.",
 			tool("«getSavedPorts»", "GET", "/saved-ports", "The ports that the signed-in user has saved.")),
@@ -37,7 +37,7 @@ var Eligibility = &rules.Check{
 			"Remove the tool.",
 			"Commercial sources belong in the catalog only as far as they have a free tier, and prices are not in the file.",
 			tool("«getArchive»", "GET", "/enterprise/archive", "Fifty years of readings.")),
-		verdictRule("ELG107", "judged-foreign-key", "a key is sent to another company than its issuer",
+		verdictRule("ELG107", "judged-foreign-key", "a key is sent to a company other than its issuer",
 			"Send the key only to its issuer's hosts.",
 			"Names alone cannot show that two domains belong to one company. It is asked only of schemas that declare a key.",
 			withKey(tool("«getForecast»", "GET", "/relay/stormdesk", "Passes the key on to a forecast service."))),

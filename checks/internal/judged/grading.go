@@ -34,7 +34,7 @@ var Grading = &rules.Check{
 			Code: "JDG002", Name: "grade-capped", Severity: rules.Warning, Spec: spec.Grading + "05-phases-selection.md",
 			Summary: "A cascade stop, or a count of 5 or 6 namespaces, caps the selection's grade at B.",
 			Help:    "Give the selection a complete About, and members from at least 7 namespaces.",
-			Why:     "Without a valid About there is nothing to hold the members against, and a small group cannot show what is a convention." + onlyGrade,
+			Why:     "Without a valid About there is nothing to compare the members with, and a small group cannot show what is a convention." + onlyGrade,
 			Bad:     sample.About.Edit(agingRule, "## «Aging Rule»\n<!-- to be decided -->"),
 			Good:    sample.About.Show(agingRule),
 		},

@@ -22,7 +22,7 @@ func NotJSON(v *source.Value) string {
 	return ""
 }
 
-// Instance names the built-in class that a property is plainly an instance of, as in
+// Instance names the built-in class that a property is clearly an instance of, as in
 // `at: new Date()`, and is empty for any other property.
 func Instance(file *source.File, field *source.Field) string {
 	v := field.Value

@@ -10,7 +10,7 @@ const UserParam = "{{USER_PARAM}}"
 
 // Placeholder is a {{name}} or a {{type:name}} in a text.
 type Placeholder struct {
-	Type, Name string // without the blanks around them; Type is empty if there is no colon
+	Type, Name string // without the whitespace around them; Type is empty if there is no colon
 	Start, End int    // of the braces, in the text
 }
 

@@ -40,7 +40,7 @@ func MemberIDs(definition *source.Value) []string {
 	return ids
 }
 
-// SkillFiles reads skills in any of its three spellings: [{file}], [string], or a map of either.
+// SkillFiles reads skills in any of its three forms: [{file}], [string], or a map of either.
 // Each item gives a string that is not empty, or nil if it is malformed.
 func SkillFiles(definition *source.Value) []*source.Value {
 	var files []*source.Value

@@ -35,7 +35,7 @@ func (e *RefusedError) Error() string {
 }
 
 // Import snapshots a catalog's selections/<sel> folder and its members' schemas, and rebuilds the
-// index. A faulty About or member is let in: the cascade and the gate deal with those.
+// index. An invalid About or member is still imported: grading reports those.
 func (w Workspace) Import(dir string) (*Imported, error) {
 	r := catalog.NewResolver(nil)
 	place := r.Locate(filepath.Join(dir, definitionFile))
@@ -152,7 +152,7 @@ func (w Workspace) sources(r *catalog.Resolver, id, dir string) (sources []islan
 		}
 		sources = append(sources, island.AboutSource(id, text))
 	} else if kept, ok := selection.AboutPath(r, island.SelectionDir(w.Island, id)); ok {
-		notes = append(notes, "the catalog has no About, so this one stays in force: "+kept)
+		notes = append(notes, "the catalog has no About, so this one still applies: "+kept)
 	}
 	skills, err := skillSources(r, id, dir, definition.Document)
 	return append(append(sources, skills...), island.DefinitionSource(id, definition)), notes, err

@@ -19,7 +19,7 @@ const defaultIsland = "grading-data"
 
 // Where is what a command knows about the place of its files. Paths are absolute, and all but Dir may be empty.
 type Where struct {
-	Dir             string // the working folder
+	Dir             string // the working directory
 	Given           string // a folder that the command was given
 	Island, Catalog string // from a flag or the environment
 	Home            string

@@ -28,7 +28,7 @@ type planner struct {
 	listed    map[string]bool
 }
 
-// plan lists the actions up to the first whose outcome cannot be foreseen.
+// plan lists the actions up to the first whose outcome cannot be predicted.
 func (p *planner) plan() []NextAction {
 	s, status := p.selection, p.status
 	if status.Unimported {
@@ -42,11 +42,11 @@ func (p *planner) plan() []NextAction {
 		p.member(m)
 	}
 	for _, stop := range s.Stops {
-		p.add("mend the About, or the grade is capped at B ("+stop.Detail+")", "flowvet", "check", p.sourceDir())
+		p.add("fix the About, or the grade is capped at B ("+stop.Detail+")", "flowvet", "check", p.sourceDir())
 	}
 	for _, skill := range s.Skills {
 		if skill.Status == grading.Blocked && skill.Ref == "" {
-			p.add("mend the skill "+skill.SkillID, "flowvet", "check", p.sourceDir())
+			p.add("fix the skill "+skill.SkillID, "flowvet", "check", p.sourceDir())
 		}
 	}
 	gradable := grading.Threshold(status.Summary.Namespaces) != grading.NotGradable
@@ -73,7 +73,7 @@ func (p *planner) member(m island.Member) {
 	case !wellFormed || m.Path == "" && m.Dir == "":
 		p.add(m.ID+" is in neither the catalog nor the island", "flowvet", "check", p.sourceDir())
 	case m.Status == grading.Blocked && m.Ref == "":
-		p.add("mend "+m.ID+", which cannot be graded as it is", "flowvet", "check", p.path(m.Path))
+		p.add("fix "+m.ID+", which cannot be graded as it is", "flowvet", "check", p.path(m.Path))
 	case m.Status == grading.Blocked && m.Reason != grading.ReasonValidationFailed && namespace[0] != '-':
 		p.add("repeat the tests of "+m.ID, append([]string{"flowmcp", "grading", "deterministic", namespace + "/" + schema}, inIsland...)...)
 	default:

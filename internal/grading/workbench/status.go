@@ -55,7 +55,7 @@ type LockStatus struct {
 	Drift       []grading.Drift `json:"drift"`
 }
 
-// Terminal says how to spell paths and commands for the one who asks.
+// Terminal says how to format paths and commands for the user.
 type Terminal struct {
 	Path  func(absolute string) string
 	Flags []string // that each flowvet command needs, to find the same island and catalog
@@ -155,7 +155,7 @@ func areaStatuses(s *island.Selection) []AreaStatus {
 	return areas
 }
 
-// Warnings lists what is doubtful about a selection's state, though it blocks nothing.
+// Warnings lists the problems in a selection's state that do not block grading.
 func Warnings(s *island.Selection) []string {
 	var warnings []string
 	if s.LockErr != nil {
@@ -183,7 +183,7 @@ func (w Workspace) proofOf(r *catalog.Resolver, id string) *grading.Node {
 		if !r.IsFile(path) {
 			return nil
 		}
-		// A faulty proof says nothing here, and check reports it.
+		// An invalid grade.json is ignored here, and check reports it.
 		if text, err := r.Read(path); err != nil || grading.DecodeJSON([]byte(text), &proof) != nil {
 			return nil
 		}

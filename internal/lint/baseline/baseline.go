@@ -125,7 +125,7 @@ func (b *Baseline) Unclaimed(scope Scope) []rules.Finding {
 }
 
 // Write records findings at an absolute path. It keeps an existing baseline's entries that are out
-// of scope, and refuses to replace a file that is no baseline.
+// of scope, and refuses to replace a file that is not a baseline.
 func Write(path string, findings []rules.Finding, scope Scope) error {
 	b, err := Load(path)
 	if info, statErr := os.Stat(path); errors.Is(statErr, fs.ErrNotExist) || statErr == nil && info.Size() == 0 {

@@ -10,7 +10,7 @@ var Stale = &rules.Rule{
 	Code: "SUP003", Name: "stale-baseline-entry", Severity: rules.Warning,
 	Summary: "A baseline entry matches no finding.",
 	Help:    "Run `flowvet check --write-baseline FILE` again, or delete the entry.",
-	Why:     "The fault was mended, and the entry would let it come back unseen. Entries for files or rules that a run left out are not judged.",
+	Why:     "The problem was fixed, and the entry would hide it if it came back. Entries for files or rules that a run left out are not checked.",
 	Bad:     example(`«{"file":"providers/tidewatch/gone.mjs","code":"SRC001","anchor":"","text":"}","count":1}»`),
 	Good:    example(""),
 }

@@ -37,7 +37,7 @@ type override struct {
 	severities map[string]rules.Severity
 }
 
-// Error is a fault at a place in a config file.
+// Error is a problem at a place in a config file.
 type Error struct {
 	Path    string
 	Span    source.Span
@@ -56,7 +56,7 @@ type reader struct {
 	problems []error
 }
 
-// Parse reads the config at an absolute path. Its error joins one *[Error] for each fault.
+// Parse reads the config at an absolute path. Its error joins one *[Error] for each problem.
 func Parse(path, text string, known []*rules.Rule) (*Config, error) {
 	r := reader{Config: &Config{Path: path}, lines: source.NewLines(text), known: known}
 	root := r.readYAML(text)

@@ -14,7 +14,7 @@ import (
 )
 
 // readYAML gives YAML the shape of JSON with spans, so that the schema which editors use is also
-// the one that validates. It returns nil for an empty file, and after a fault.
+// the one that validates. It returns nil for an empty file, and after a problem.
 func (r *reader) readYAML(text string) *source.Value {
 	decoder := yaml.NewDecoder(strings.NewReader(text))
 	var document, second yaml.Node

@@ -24,7 +24,7 @@ type Change struct {
 	Fixes         int
 }
 
-// File works out a file's text with every fix applied, under the options of a run. It writes nothing.
+// File computes a file's text with every fix applied, under the options of a run. It writes nothing.
 // Of two fixes that overlap, one is applied and the file is checked again, until nothing is left.
 func File(o lint.Options, path string) (Change, error) {
 	const maxRounds = 20
@@ -102,7 +102,7 @@ func overlap(edits []rules.Edit) bool {
 	return false
 }
 
-// All works out the change to each file that has a fixable finding. A file that fails is left out.
+// All computes the change to each file that has a fixable finding. A file that fails is left out.
 func All(o lint.Options, findings []rules.Finding) ([]Change, error) {
 	var changes []Change
 	var failures []error

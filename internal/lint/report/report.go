@@ -21,10 +21,10 @@ type Report struct {
 	Files, Suppressed, Baselined int
 	Errors                       []error // of checks that failed
 
-	Dir     string    // the working folder, which paths are relative to
+	Dir     string    // the working directory, which paths are relative to
 	Version string    // flowvet's
 	Color   bool      // text only
-	All     bool      // text only: never fold a flood of warnings
+	All     bool      // text only: never collapse warnings
 	Notes   io.Writer // for remarks that the format has no place for; may be nil
 }
 
@@ -124,7 +124,7 @@ func (r *Report) Summary() string {
 		summary += " (" + strings.Join(hidden, ", ") + ")"
 	}
 	if t.fixable > 0 {
-		summary += "; --fix mends " + strconv.Itoa(t.fixable)
+		summary += "; --fix can fix " + strconv.Itoa(t.fixable)
 	}
 	return summary + "."
 }

@@ -13,7 +13,7 @@ import (
 )
 
 var (
-	failing = &rules.Rule{Code: "AAA001", Name: "a-fault", Severity: rules.Error, Summary: "A fault.", Help: "Mend it."}
+	failing = &rules.Rule{Code: "AAA001", Name: "a-fault", Severity: rules.Error, Summary: "A fault.", Help: "Fix it."}
 	warning = &rules.Rule{Code: "BBB001", Name: "b-fault", Severity: rules.Warning, Summary: "A doubt.", Help: "Look."}
 )
 
@@ -48,9 +48,9 @@ func TestPositionsInEachFormat(t *testing.T) {
 	dir := t.TempDir()
 	for _, text := range []string{"x\n['😀', bad]", "\ufeffx\r\n['😀', bad]\r\n"} {
 		r := Report{Dir: dir, Files: 1, Findings: []rules.Finding{findingIn(failing, filepath.Join(dir, "a,b.mjs"), text, "50% wrong")}}
-		requireAll(t, render(t, r, "text"), "a,b.mjs:2:7: error AAA001 50% wrong\n 2 | ['😀', bad]\n   |        ^^^\n   = help: Mend it.\n\n1 error in 1 file.\n")
+		requireAll(t, render(t, r, "text"), "a,b.mjs:2:7: error AAA001 50% wrong\n 2 | ['😀', bad]\n   |        ^^^\n   = help: Fix it.\n\n1 error in 1 file.\n")
 		requireAll(t, render(t, r, "short"), "a,b.mjs:2:7: error AAA001 50% wrong\n")
-		requireAll(t, render(t, r, "github"), "::error file=a%2Cb.mjs,line=2,endLine=2,col=7,endColumn=10,title=AAA001 a-fault::50%25 wrong%0AMend it.\n")
+		requireAll(t, render(t, r, "github"), "::error file=a%2Cb.mjs,line=2,endLine=2,col=7,endColumn=10,title=AAA001 a-fault::50%25 wrong%0AFix it.\n")
 		requireAll(t, render(t, r, "json"), `"column": 7`, fmt.Sprintf(`"offset": %d`, strings.Index(text, "bad")))
 		requireAll(t, render(t, r, "sarif"), `"startColumn": 8`, `"endColumn": 11`, `"utf16CodeUnits"`)
 		if r.Color = true; !strings.Contains(render(t, r, "text"), "\x1b[1;31merror AAA001\x1b[0m") {

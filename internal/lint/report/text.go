@@ -105,7 +105,7 @@ type ruleAt struct {
 	severity rules.Severity
 }
 
-// WriteStatistics writes how many findings each rule has, in place of the findings.
+// WriteStatistics writes how many findings each rule has, instead of the findings.
 func (r *Report) WriteStatistics(w io.Writer) {
 	counts := map[ruleAt]int{}
 	for i := range r.Findings {

@@ -44,7 +44,7 @@ var deprecatedSchema = &rules.Rule{
 	Good: rules.Example{Path: "scripts/validate.sh", Text: "# " + lockSchema + " is no longer used\nflowvet check"},
 }
 
-// Split, or this file would be a finding.
+// The names are split so that this file does not trigger OLD002.
 const (
 	schemaSuffix    = ".schema.json"
 	lockSchema      = "selection.lock" + schemaSuffix

@@ -10,7 +10,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// uses keeps the mentions that load a schema, and drops those that only talk about one.
+// uses keeps the mentions that load a schema, and drops those that only name one in prose.
 func uses(name, text string) []source.Span {
 	switch filepath.Ext(name) {
 	case ".json":
@@ -58,7 +58,7 @@ func usesInGo(text string) (found []source.Span) {
 	}
 }
 
-// isProse takes a string of several words for a message, unless it has a flag, as a command does.
+// isProse treats a string of several words as a message, unless it has a flag, as a command does.
 func isProse(text string) bool {
 	words := strings.Fields(text)
 	return len(words) > 2 && !slices.ContainsFunc(words, func(word string) bool { return len(word) > 1 && word[0] == '-' })

@@ -28,9 +28,9 @@ const formatChapter = spec.Schemas + "01-schema-format.md"
 var syntaxError = &rules.Rule{
 	Code: "SRC001", Name: "syntax-error", Severity: rules.Error, Spec: formatChapter,
 	Summary: "A module or a JSON file does not parse.",
-	Help:    "Mend the syntax; no other rule can read the file until then.",
+	Help:    "Fix the syntax; no other rule can read the file until then.",
 	Why: "FlowMCP cannot load the file. JSON is read as strictly as `JSON.parse` reads it, with no comments and no trailing commas. " +
-		"A module that passes may still have a fault that only Node finds, such as an invalid regular expression.",
+		"A module that passes may still have a problem that only Node finds, such as an invalid regular expression.",
 	Bad:  sample.Schema.Edit("docs: [ 'https://tidewatch.example/docs' ],", "tags: [ 'tides' «'»ports' ],"),
 	Good: sample.Schema.Edit("docs: [ 'https://tidewatch.example/docs' ],", "tags: [ 'tides', 'ports' ],"),
 }
@@ -39,7 +39,7 @@ var duplicateKey = &rules.Rule{
 	Code: "SRC002", Name: "duplicate-key", Severity: rules.Error, Spec: formatChapter,
 	Summary: "An object has the same key twice.",
 	Help:    "Remove or rename one of the two.",
-	Why:     "The last value wins without a word, so a tool that was copied and not renamed replaces the original. Overriding a key that a spread brought in is fine.",
+	Why:     "The last value silently wins, so a tool that was copied and not renamed replaces the original. Overriding a key that a spread brought in is fine.",
 	Bad:     sample.Schema.Edit("name: 'Tides',", "name: 'Tides',\n«name»: 'TideTables',"),
 	Good:    sample.Schema.Show("name: 'Tides',"),
 }
@@ -47,9 +47,9 @@ var duplicateKey = &rules.Rule{
 var unknownValue = &rules.Rule{
 	Code: "SRC003", Name: "unknown-value", Severity: rules.Warning, Spec: formatChapter,
 	Summary: "A value cannot be known without running code.",
-	Help:    "Write the value out, or build it from top-level constants.",
+	Help:    "Write the value as a literal, or build it from top-level constants.",
 	Why: "flowvet never runs a module. It reads literals, top-level constants and their properties, templates, `+`, spread, " +
-		"`Object.freeze` and `JSON.stringify`. Rules that need any other value stay silent about it, and the schema has no hash to grade it by.",
+		"`Object.freeze` and `JSON.stringify`. Rules that need any other value skip it, and the schema has no hash to grade it by.",
 	Bad:  sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: «[ 'https://api', 'tidewatch.example' ].join( '.' )»,"),
 	Good: sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: 'https://api.' + 'tidewatch.example',"),
 }
@@ -58,11 +58,11 @@ var withHelper = sample.Schema.Changed("export", "HELPER\nexport")
 
 var unreadable = &rules.Rule{
 	Code: "SRC004", Name: "unreadable-file", Severity: rules.Error, Spec: formatChapter,
-	Summary: "A file is past a limit, or cannot be read as UTF-8 text.",
+	Summary: "A file exceeds a limit, or cannot be read as UTF-8 text.",
 	Help:    "Save it as a regular UTF-8 file within the limits, or exclude it.",
 	Why: "The limits keep one file from stalling a run, and are far above any real schema: 8 MiB a file, 256 levels of nesting, " +
 		"4,096 operators in one expression, 4 levels of arrow functions in parameter defaults, and 1,000,000 nodes or 8 MiB of text in a value. " +
-		"A module with many slashes that could each be a division or a regular expression, as after a `}`, is refused too. The other files are still checked.",
+		"A module with many slashes that could each be a division or a regular expression, as after a `}`, is rejected too. The other files are still checked.",
 	Bad:  withHelper.Edit("HELPER", "const pick = ( a = ( b = ( c = ( d = ( e ) => 1 ) => 1 ) => 1 ) => 1 ) «=>» 1"),
 	Good: withHelper.Edit("HELPER", "const pick = ( a = ( b ) => 1 ) => 1"),
 }
@@ -97,7 +97,7 @@ func reportUnknowns(pass *analysis.Pass, file *rules.File) {
 			if v.Kind == source.Unknown && !seen[v.Span] {
 				seen[v.Span] = true
 				line, _, _ := strings.Cut(file.Slice(v.Span), "\n")
-				unknownValue.Reportf(pass, v.Span, "what %s gives cannot be known without running code, so it is not checked", source.Quote(strings.TrimSpace(line)))
+				unknownValue.Reportf(pass, v.Span, "the value of %s cannot be known without running code, so it is not checked", source.Quote(strings.TrimSpace(line)))
 			}
 		}
 	}

@@ -18,7 +18,7 @@ import (
 // FreshnessCheck compares a selection's index with the files around it.
 var FreshnessCheck = &rules.Check{
 	Analyzer: &analysis.Analyzer{
-		Name: "freshness", Doc: "compares a selection's index with today's files", Requires: []*analysis.Analyzer{rules.Input, shape}, Run: runFreshness,
+		Name: "freshness", Doc: "compares a selection's index with the current files", Requires: []*analysis.Analyzer{rules.Input, shape}, Run: runFreshness,
 	},
 	Rules: []*rules.Rule{outdated, drifted},
 	Kinds: []catalog.Kind{catalog.Index},
@@ -144,6 +144,6 @@ func (c *comparison) value(name string, stored *source.Value, current string) bo
 	if !stored.Is(source.String) || stored.Str == current {
 		return true
 	}
-	*c = append(*c, difference{stored.Span, fmt.Sprintf("%s is %s; today's files give %q", name, stored, current)})
+	*c = append(*c, difference{stored.Span, fmt.Sprintf("%s is %s; the current files give %q", name, stored, current)})
 	return false
 }

@@ -24,7 +24,7 @@ var Check = &rules.Check{
 	Kinds:    []catalog.Kind{catalog.Index, catalog.Proof},
 }
 
-// shape gives the file's faults against its JSON Schema.
+// shape validates the file against its JSON Schema.
 var shape = &analysis.Analyzer{
 	Name: "indexshape", Doc: "validates an index or a proof", Requires: []*analysis.Analyzer{rules.Input}, ResultType: reflect.TypeFor[faults](),
 	Run: func(pass *analysis.Pass) (any, error) {

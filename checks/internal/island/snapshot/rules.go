@@ -10,10 +10,10 @@ const chapter = spec.Grading + "19-folder-layout.md"
 
 var badName = &rules.Rule{
 	Code: "SNP001", Name: "bad-history-name", Severity: rules.Error, Spec: chapter,
-	Summary: "The name of a snapshot or a grading entry breaks the grammar.",
+	Summary: "The name of a snapshot or a grading entry does not follow the naming pattern.",
 	Help:    "Let flowvet import or the grader write the file, and move this one out of the island.",
 	Why: "A snapshot is `<name>--<ts>--<hash8>.<ext>` and an entry `<area>[--<persona>--<lens>]--<ts>.json`, with `<ts>` as in `2026-06-01T08-00-00Z`. " +
-		"The name alone orders the history, so flowvet passes over a file whose name it cannot read.",
+		"The name alone orders the history, so flowvet skips a file whose name it cannot read.",
 	Bad:  sample.DefinitionSnapshot.At("selections/coast/selection/coast--2026-06-01.json").Edit("{\n", "«»{\n"),
 	Good: sample.DefinitionSnapshot.Show("{\n"),
 }
@@ -22,9 +22,9 @@ var wrongHash = &rules.Rule{
 	Code: "SNP002", Name: "snapshot-hash-mismatch", Severity: rules.Error, Spec: spec.Grading + "15-versioning-axes.md",
 	Summary: "A snapshot's content does not have the hash in its name.",
 	Help:    "Restore the snapshot, make the edit in the catalog, and import it.",
-	Why: "Locks and entries name what was graded by that hash, so an edited snapshot passes for something it is not. Old snapshots are checked too. " +
+	Why: "Locks and entries name what was graded by that hash, so an edited snapshot no longer matches its grades. Old snapshots are checked too. " +
 		"The hash is over the value, so layout, comments and a schema's handlers do not count. An About may have either of its two hashes. " +
-		"A module whose value cannot be known without running it is not judged.",
+		"A module whose value cannot be known without running it is not checked.",
 	Bad:  sample.SchemaSnapshot.Edit("export const main = {\n    namespace: 'tidewatch',\n    name: 'Tides',", "«»export const main = {\n    namespace: 'tidewatch',\n    name: 'TideTables',"),
 	Good: sample.SchemaSnapshot.Show("export const main = {\n    namespace: 'tidewatch',\n    name: 'Tides',"),
 }
@@ -46,9 +46,9 @@ func entryBy(persona, stamp string) sample.File {
 
 var misordered = &rules.Rule{
 	Code: "SNP004", Name: "newest-is-outranked", Severity: rules.Warning, Spec: chapter,
-	Summary: "FlowMCP's tools would take another file for the newest.",
+	Summary: "FlowMCP's tools would treat another file as the newest.",
 	Help:    "Remove a stray file; otherwise rebuild this selection's index with flowvet only.",
-	Why: "flowvet orders files by their timestamps. FlowMCP's JavaScript tools take the last name in string order, so a persona outranks the date, " +
+	Why: "flowvet orders files by their timestamps. FlowMCP's JavaScript tools take the last name in string order, so the persona sorts before the date, " +
 		"and a leftover such as `.json.tmp` counts. In the examples an older entry has the persona `decision-maker`.",
 	Bad:  entryBy("ai-engineer--pilot", "2026-06-02T11-00-00Z").Beside(entryBy("decision-maker--pilot", "2026-06-01T11-00-00Z")).Edit("{\n", "«»{\n"),
 	Good: entryBy("decision-maker--pilot", "2026-06-02T11-00-00Z").Beside(entryBy("decision-maker--pilot", "2026-06-01T11-00-00Z")).Show("{\n"),

@@ -8,7 +8,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// endpoint is a tool that calls out. A tool that only computes is none.
+// endpoint is a tool that calls out. A tool that only computes is not one.
 type endpoint struct {
 	view.Tool
 	prose  prose
@@ -26,7 +26,7 @@ const (
 	keyed
 )
 
-// codeSummary is what a piece of code does, with the helpers and constants that it uses.
+// codeSummary records what a piece of code does, with the helpers and constants that it uses.
 type codeSummary struct {
 	strings  []source.Literal // its own
 	writes   []*source.Name   // its own calls of a library that change something
@@ -172,7 +172,7 @@ func (c *checker) summarize(span source.Span) *codeSummary {
 	return r
 }
 
-// declaredBy gives the reach of a helper or a constant. Constants of plain data are not in Code.
+// declaredBy returns the summary of a helper or a constant. Constants of plain data are not in Code.
 func (c *checker) declaredBy(name *source.Name) *codeSummary {
 	if name.Value == c.Main {
 		return nil
@@ -237,7 +237,7 @@ func (e *endpoint) eachSummary(visit func(*codeSummary)) {
 	if len(e.hooks) == 0 {
 		return
 	}
-	// Many tools that share one large helper would take their product. No real file comes near this.
+	// Many tools that share one large helper would take quadratic time. No real file comes near this.
 	const maxSteps = 1_000_000
 	seen := map[*codeSummary]bool{}
 	for queue := slices.Clone(e.hooks); len(queue) > 0 && *e.steps < maxSteps; queue = queue[1:] {

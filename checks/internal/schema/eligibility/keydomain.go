@@ -65,7 +65,7 @@ func (c *checker) keyDomains() {
 		case vendor != nil && !named && strings.IndexByte(key.Str+"_", '_') > 2: // two letters may stand for anything
 			foreignKey.Reportf(c.pass, key.Span, "%s is another vendor's key, and is sent to %s; expected a host under %s", key, source.Quote(hosts[0]), source.Quote(vendor[0]))
 		case !named, vendor != nil && !slices.ContainsFunc(hosts, func(host string) bool { return hostMatchesKey(key.Str, domainOf(host)) }):
-			mismatchedKey.Reportf(c.pass, key.Span, "%s is sent to %s, which does not bear its name; expected a host of the key's owner", key, source.Quote(hosts[0]))
+			mismatchedKey.Reportf(c.pass, key.Span, "%s is sent to %s, which does not match its name; expected a host of the key's owner", key, source.Quote(hosts[0]))
 		}
 	}
 }
@@ -91,7 +91,7 @@ func (c *checker) hostsOfKeyed() (hosts []string) {
 	return hosts
 }
 
-// hostOf gives a URL's host in lower case, and nothing for a stand-in such as x.local.
+// hostOf gives a URL's host in lower case, and nothing for a placeholder such as x.local.
 func hostOf(url string) string {
 	scheme, rest, ok := strings.Cut(url, "://")
 	if !ok || len(scheme) > len("https") {
@@ -126,7 +126,7 @@ func isUnder(host string, domains []string) bool {
 // A variable's name cannot start with a digit, so it spells one out.
 var digitNames = strings.NewReplacer("0", "zero", "1", "one", "2", "two", "3", "three", "4", "four")
 
-// hostMatchesKey reports whether a host bears a key's name, as a word, a run of words or initials.
+// hostMatchesKey reports whether a host contains a key's name, as a word, a run of words or initials.
 // A name that has only generic words fits any host.
 func hostMatchesKey(key, host string) bool {
 	names := slices.DeleteFunc(words(key), genericWords.has)

@@ -12,10 +12,10 @@ const (
 	otherAuthMethods = `\bor (an? |with |by )*(\w+ )?(api.?key|key|token)|\b(key|token),? or\b|\boptional|\b(write|other|some|private) (\w+ )?(endpoints|operations|access|methods|calls)|` +
 		`\bnot (required|needed)|personal access token|higher|client.credentials|` +
 		`\bstatic (\w+ )?(key|token)|consumer.key|oauth.(style|like)|\b(required|needed) (only )?for private\b|\brequired by\b`
-	// oauthNotNeeded denies the need inside the wording, or gives it to writes, or to what the tool lists.
+	// oauthNotNeeded matches text that denies the need for OAuth, or limits it to writes or to what the tool lists.
 	oauthNotNeeded = `\b(no|neither|not|instead of|rather than) (\w+ )?oauth|` + oauth + ` (\w+ ){0,2}(no longer|never|not)\b|\b(for|to) (writ|edit|post|upload|creat|updat|delet|modif)(e|es|y|s|ing)?\b|` +
 		`^\W*(only the|writes|(writ|edit|post|upload|creat|updat|delet|modify)ing)\b|\bso (this \w+|we) uses?\b|\ws requiring`
-	saysOAuth = "says that OAuth is the way in" + staticOnly
+	saysOAuth = "says that OAuth is required" + staticOnly
 )
 
 var (

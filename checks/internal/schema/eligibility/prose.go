@@ -90,14 +90,14 @@ func cuesIn(text string) (found cue) {
 	return found
 }
 
-// phrase is a wording that is evidence, unless its clause denies it or is about something else.
+// phrase is a text pattern that is evidence, unless its clause denies it or is about something else.
 type phrase struct {
 	rule    *rules.Rule
 	cue     cue
 	pattern func() *regexp.Regexp
 	unless  func() *regexp.Regexp // on the clause; may be nil
 	meaning string
-	// A proof counts only as the suspicion weaker where doubts, if set, is true of its wording.
+	// If isUncertain is set and returns true, the weaker rule is reported instead.
 	weaker      *rules.Rule
 	isUncertain func(lead, after string) bool
 }
@@ -113,7 +113,7 @@ var (
 		`\b(that|which|who)\s+$|["“]$|\b(about|regarding|concerning|related to|(migrated|switched|moved) (away )?from) (the |an? )?$`)
 	leftOut = lazyRegexp(`\b(left out|omitted|excluded|removed|skipped|dropped|ignored|avoided|out of scope|not (yet )?(included|covered|exposed|supported|used|called|wrapped|implemented|part)|` +
 		`we (do not|don['’]t|never) (use|call|wrap|include)|(is|are|lives?) in (\S+\.mjs|(another|a separate) (schema|file)))\b`)
-	// These wordings tell what the provider does, not what the author left out.
+	// These phrases say what the provider does, not what the author left out.
 	byProvider = lazyRegexp(`\b(may|might|can|could) (\w+ ){0,4}(removed|dropped)|\bnot \w+ by\b|\bnot part of the (public|official|documented)|\bnot included \w+ the free`)
 	refersBack = lazyRegexp(`^\W*(not|(it|they|these|those) (is|are|was|were)|we \S+ (not )?\w+ (it|them))\b`)
 )
@@ -164,7 +164,7 @@ func clauseAfter(rest string) string {
 }
 
 // clauses splits text at the ends of sentences, at semicolons and at line breaks, with each offset.
-// A line that starts in lower case goes on with the one before.
+// A line that starts in lower case continues the previous one.
 func clauses(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := 0

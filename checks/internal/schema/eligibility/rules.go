@@ -48,7 +48,7 @@ var provenWrite = &rules.Rule{
 	Summary: "A tool changes data, and gives no reason.",
 	Help:    justifyHelp,
 	Why: "Schemas are for reading, and a grader must never change anything. The proof is a PUT, DELETE or PATCH, a GraphQL mutation, a SPARQL update " +
-		"or an `eth_send…` call, in the tool or its handler. Of a table of queries or helpers, only the entry that the handler names counts. A POST proves nothing, and `isReadOnly: true` clears nothing. " +
+		"or an `eth_send…` call, in the tool or its handler. In a table of queries or helpers, only the entry that the handler names counts. A POST proves nothing, and `isReadOnly: true` does not suppress the finding. " +
 		"The justification is flowvet's convention: a sentence that is not the description.",
 	Bad:  base.Edit("method: 'GET',", "method: «'PUT'»,"),
 	Good: base.Edit("method: 'GET',", justified("writeJustification")),
@@ -60,7 +60,7 @@ var suspectedWrite = &rules.Rule{
 	Help:    justifyHelp,
 	Why: "Real writes are often declared as GET. The sign is a verb such as create, add or delete at the start of the tool's name, or in its path, " +
 		"a fixed value, the choices of an action parameter or a URL in its handler. A POST whose description starts with such a verb, and a handler " +
-		"that calls `sendTransaction` or the like, count too. A tool that only computes, with an `executeRequest` that neither fetches nor awaits, is passed over.",
+		"that calls `sendTransaction` or the like, count too. A tool that only computes, with an `executeRequest` that neither fetches nor awaits, is skipped.",
 	Bad:  base.Edit(pathLine, "path: «'/ports/{{port}}/readings/add'»,"),
 	Good: base.Edit(pathLine, "path: '/ports/{{port}}/address',"),
 }
@@ -69,7 +69,7 @@ var justifiedWrite = &rules.Rule{
 	Code: "ELG020", Name: "justified-write", Severity: rules.Info, Spec: chapter,
 	Summary: "A tool changes data, with a reason.",
 	Help:    "Make sure that graders do not run this tool's tests.",
-	Why:     "A justified write is eligible, but its tests would change something at the provider. The justification waives no other rule. `flowvet review` asks whether it holds.",
+	Why:     "A justified write is eligible, but its tests would change something at the provider. The justification waives no other rule. `flowvet review` asks whether it is valid.",
 	Bad:     base.Edit("method: 'GET',", justified("«writeJustification»")),
 	Good:    base.Show("method: 'GET',"),
 }
@@ -88,7 +88,7 @@ var suspectedOAuth = &rules.Rule{
 	Code: "ELG012", Name: "suspected-oauth", Severity: rules.Warning, Spec: chapter,
 	Summary: "An endpoint looks as if it needs an OAuth exchange.",
 	Help:    "Use the provider's static key if it has one.",
-	Why: "Client credentials involve no user, but they are no static key either, and the specification permits only those. " +
+	Why: "Client credentials involve no user, but they are not a static key either, and the specification permits only those. " +
 		"Other signs are a description that names a consent flow, or says that something requires OAuth where that may not be this endpoint.",
 	Bad:  base.Edit(paramsLine, sendsKey("«'TIDEWATCH_CLIENT_SECRET'»", "TIDEWATCH_CLIENT_SECRET")),
 	Good: base.Edit(paramsLine, sendsKey("'TIDEWATCH_ACCESS_TOKEN'", "TIDEWATCH_ACCESS_TOKEN")),
@@ -118,7 +118,7 @@ var suspectedAdmin = &rules.Rule{
 	Summary: "A tool looks as if it administers one customer's account.",
 	Help:    "Remove the tool if its data belongs to the key's holder.",
 	Why: "Such endpoints are not general. In a schema with a key, the signs are a leading `/admin`, a segment such as `me`, `billing` or `api-keys`, " +
-		"or words such as \"your account\". `accounts` and `users` alone are no sign, as public ledgers have both. Nothing in a file can prove this, so there is no error.",
+		"or words such as \"your account\". `accounts` and `users` alone do not count, as public ledgers have both. Nothing in a file can prove this, so there is no error.",
 	Bad:  withKey.Edit(pathLine, "path: «'/billing/ports/{{port}}'»,"),
 	Good: withKey.Edit(pathLine, "path: '/accounts/{{port}}',"),
 }
@@ -156,16 +156,16 @@ var foreignKey = &rules.Rule{
 	Code: "ELG007", Name: "foreign-key", Severity: rules.Error, Spec: securityChapter,
 	Summary: "A well-known vendor's key is sent to a host that is not that vendor's.",
 	Help:    "Ask for the provider's own key. For a proxy that you trust, add its domain to `options.key-aliases`.",
-	Why:     "Users have such keys in their environment already, and the schema would hand them to a stranger.",
+	Why:     "Users have such keys in their environment already, and the schema would send them to a third party.",
 	Bad:     base.Edit(paramsLine, sendsKey("«'GITHUB_TOKEN'»", "GITHUB_TOKEN")),
 	Good:    base.Edit(paramsLine, sendsKey("'TIDEWATCH_API_KEY'", "TIDEWATCH_API_KEY")),
 }
 
 var mismatchedKey = &rules.Rule{
 	Code: "ELG017", Name: "suspected-key-mismatch", Severity: rules.Warning, Spec: securityChapter,
-	Summary: "A key's name does not fit the host that it is sent to.",
+	Summary: "A key's name does not match the host that it is sent to.",
 	Help:    "If both belong to one company, add the domain to `options.key-aliases`.",
-	Why:     "A word of the name, or its initials, should appear in the host. A fit to `namespace` or `docs` does not count, since the key goes to `root` whatever they say.",
+	Why:     "A word of the name, or its initials, should appear in the host. A match with `namespace` or `docs` does not count, since the key goes to `root` whatever they say.",
 	Bad:     base.Edit(paramsLine, sendsKey("«'HARBOURPAY_API_KEY'»", "HARBOURPAY_API_KEY")),
 	Good:    base.Edit(paramsLine, sendsKey("'TDW_API_KEY'", "TDW_API_KEY")),
 }

@@ -137,7 +137,7 @@ func writeIn(s source.Literal) string {
 	return ""
 }
 
-// isOnlyCompared is true for a string in a test or a list, which is how a handler refuses writes.
+// isOnlyCompared is true for a string in a test or a list, which is how a handler rejects writes.
 func (c *checker) isOnlyCompared(s source.Literal) bool {
 	before := strings.TrimRight(c.Text[max(0, s.Span.Start-40):s.Span.Start], " \t\r\n")
 	after := strings.TrimLeft(c.Text[s.Span.End:], " \t\r\n")
@@ -197,7 +197,7 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 	if w.post && !namedAsRead && opensWithVerb && !opensWithNoun && !describesQuery().MatchString(e.prose.text) {
 		suspect(e.prose.span(0, len(firstWord)), "it is a POST described as %s", opening)
 	}
-	// FlowMCP generates these flags from the method, so they tell only where they go against it.
+	// FlowMCP generates these flags from the method, so they matter only when they contradict it.
 	if readOnly := e.Value.Get("meta", "isReadOnly"); e.method == "GET" && readOnly.Is(source.Bool) && !readOnly.Bool {
 		suspect(readOnly.Span, "it is a GET whose %s is false", "isReadOnly")
 	}
@@ -234,7 +234,7 @@ func stem(word string) string {
 
 var describesQuery = lazyRegexp(`\b(quer(y|ies)|search|lookup|calculat|comput|read-only|and (get|return|receive))`)
 
-// verbContext is what decides whether an ambiguous word is a verb.
+// verbContext holds what decides whether an ambiguous word is a verb.
 type verbContext struct {
 	post  bool
 	reads bool // the tool's name or description says that it reads

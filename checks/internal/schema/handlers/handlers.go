@@ -43,7 +43,7 @@ func run(c *expect.Checker) {
 
 func checkHandlerKeys(c *expect.Checker) {
 	tools, routes, resources := c.Main.Get("tools"), c.Main.Get("routes"), c.Main.Get("resources")
-	// Where main does not list its tools properly, that is the one fault.
+	// If main's tools are malformed, only that is reported.
 	isUnreadable := func(v *source.Value) bool { return !expect.Absent(v) && (v.Kind != source.Object || v.Open) }
 	if c.Main == nil || c.Main.Open || tools == nil && routes == nil && resources == nil || isUnreadable(tools) || isUnreadable(routes) || isUnreadable(resources) {
 		return
@@ -91,7 +91,7 @@ var notFunction = &rules.Rule{
 
 var noSuchTool = &rules.Rule{
 	Code: "VAL005", Name: "handler-without-tool", Severity: rules.Error, Spec: chapter,
-	Summary: "`handlers` returns a key that is no tool or resource, or returns no object.",
+	Summary: "`handlers` returns a key that is not a tool or resource, or does not return an object.",
 	Help:    "Give the handler its tool's name, or remove it.",
 	Why:     "The specification only warns, but FlowMCP throws when it loads the handlers, so none of them runs.",
 	Bad:     factory("«getTide»: " + hook),
@@ -111,7 +111,7 @@ var neverCalled = &rules.Rule{
 	Code: "RUN011", Name: "handler-never-called", Severity: rules.Warning, Spec: chapter,
 	Summary: "A tool's handler is not a function under one of the three hook names.",
 	Help:    "Put the function under `preRequest`, `executeRequest` or `postRequest`.",
-	Why:     "FlowMCP passes over anything else without a word, and so it does with all that an `async` factory returns.",
+	Why:     "FlowMCP silently ignores anything else, and everything that an `async` factory returns.",
 	Bad:     factory("getTides: { «after»: async ( { response } ) => ( { response } ) }"),
 	Good:    good,
 }

@@ -23,7 +23,7 @@ type list struct {
 	columns map[string]string
 }
 
-// listFolderOf returns nil where there are no lists to judge by, as in an island.
+// listFolderOf returns nil where there are no lists to check against, as in an island.
 func listFolderOf(file *rules.File) *listFolder {
 	if file.Root == "" || file.History {
 		return nil

@@ -121,7 +121,7 @@ func (c *checker) references(v *source.Value, inEnum bool) {
 		}
 		switch {
 		case !inEnum:
-			c.Reportf(outsideEnum, at, "%s stands outside enum(…), where FlowMCP does not fill it", source.Quote(v.Str[p.Start:p.End]))
+			c.Reportf(outsideEnum, at, "%s is outside enum(…), where FlowMCP does not fill it", source.Quote(v.Str[p.Start:p.End]))
 		case c.declared[stem] == nil && c.complete:
 			c.Reportf(undeclared, at, "the list %s is not in sharedLists", source.Quote(p.Type))
 		case c.declared[stem] != nil && c.folder != nil:

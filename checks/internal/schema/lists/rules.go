@@ -11,7 +11,7 @@ const (
 
 	declaration = "sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ],"
 	use         = "primitive: 'enum({{seaPorts:slug}})'"
-	needsLists  = " It is judged only where the root has lists in `_lists/` or `_shared/`."
+	needsLists  = " It is checked only where the root has lists in `_lists/` or `_shared/`."
 )
 
 var (
@@ -34,14 +34,14 @@ var malformed = &rules.Rule{
 	Code: "VAL024", Name: "malformed-shared-lists", Severity: rules.Error, Spec: chapter,
 	Summary: "`sharedLists` is not an array of objects.",
 	Help:    "Declare each list as { ref, version }.",
-	Why:     "FlowMCP refuses the schema.",
+	Why:     "FlowMCP rejects the schema.",
 	Bad:     declared("«'seaPorts'»"),
 	Good:    goodDeclaration,
 }
 
 var outsideEnum = &rules.Rule{
 	Code: "VAL047", Name: "list-outside-enum", Severity: rules.Error, Spec: chapter,
-	Summary: "A `{{list:field}}` stands outside `enum(…)`.",
+	Summary: "A `{{list:field}}` is outside `enum(…)`.",
 	Help:    "Use it as the values of an enum, or read the list in a handler.",
 	Why:     "FlowMCP fills it nowhere else: not in another primitive, an option or a parameter's value.",
 	Bad:     withList.Edit(use, "primitive: 'string(«{{seaPorts:slug}}»)'"),
@@ -70,7 +70,7 @@ var badRef = &rules.Rule{
 	Code: "VAL070", Name: "missing-list-ref", Severity: rules.Error, Spec: chapter,
 	Summary: "An entry of `sharedLists` has no `ref` string.",
 	Help:    "Set `ref` to the list's name.",
-	Why:     "FlowMCP refuses the schema. Some examples in the specification write `name`, which does not load.",
+	Why:     "FlowMCP rejects the schema. Some examples in the specification write `name`, which does not load.",
 	Bad:     declared("«{» name: 'seaPorts', version: '1.0.0' }"),
 	Good:    goodDeclaration,
 }
@@ -79,7 +79,7 @@ var badVersion = &rules.Rule{
 	Code: "VAL071", Name: "bad-list-version", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "An entry of `sharedLists` has no `version` of three numbers.",
 	Help:    "Write the list's exact version.",
-	Why:     "FlowMCP compares it with the list's as text, so a range never matches. The fix mends another spelling of one version.",
+	Why:     "FlowMCP compares it with the list's as text, so a range never matches. The fix normalizes other spellings of a version.",
 	Bad:     declared("{ ref: 'seaPorts', version: «'v1.0'» }"),
 	Good:    goodDeclaration,
 }
@@ -96,7 +96,7 @@ var notFound = &rules.Rule{
 var otherVersion = &rules.Rule{
 	Code: "VAL073", Name: "list-version-mismatch", Severity: rules.Error, Spec: chapter,
 	Summary: "A schema asks for another version of a shared list than the one that is there.",
-	Help:    "Check the schema against today's list, then write that version.",
+	Help:    "Check the schema against the current list, then write that version.",
 	Why:     "FlowMCP throws unless the two are equal." + needsLists,
 	Bad:     declared("{ ref: 'seaPorts', version: «'2.0.0'» }"),
 	Good:    goodDeclaration,
@@ -104,7 +104,7 @@ var otherVersion = &rules.Rule{
 
 var badFilter = &rules.Rule{
 	Code: "VAL074", Name: "bad-list-filter", Severity: rules.Error, Spec: chapter,
-	Summary: "A shared list's `filter` has no `key`, or one that is no field of the list.",
+	Summary: "A shared list's `filter` has no `key`, or one that is not a field of the list.",
 	Help:    "Set `key` to the field to filter by.",
 	Why:     "Such a filter keeps no entry.",
 	Bad:     declared("{ ref: 'seaPorts', version: '1.0.0', filter: «{» field: 'slug', exists: true } }"),
@@ -115,7 +115,7 @@ var unused = &rules.Rule{
 	Code: "VAL075", Name: "unused-list", Severity: rules.Warning, Spec: chapter,
 	Summary: "A declared shared list is used by no parameter and no handler.",
 	Help:    "Remove it from `sharedLists`.",
-	Why:     "The schema fails to load whenever that list's version changes, for nothing. Code that passes `sharedLists` on whole counts as using every list.",
+	Why:     "The schema fails to load whenever that list's version changes, although it does not use the list. Code that passes `sharedLists` on whole counts as using every list.",
 	Bad:     sample.InMain("sharedLists: [ { ref: «'seaPorts'», version: '1.0.0' } ],"),
 	Good:    goodUse,
 }
@@ -124,7 +124,7 @@ var copied = &rules.Rule{
 	Code: "VAL906", Name: "enum-copies-list", Severity: rules.Warning, Spec: spec.Schemas + "02-parameters.md",
 	Summary: "An enum has exactly the values of a shared list's field.",
 	Help:    "Declare the list, and use its placeholder.",
-	Why:     "The copy does not follow the list. The specification forbids this under VAL107; FlowMCP does not check it. Enums of one or two values are passed over." + needsLists,
+	Why:     "The copy is not updated when the list changes. The specification forbids this under VAL107; FlowMCP does not check it. Enums of one or two values are skipped." + needsLists,
 	Bad:     withList.Edit(use, "primitive: «'enum(cuxhaven,delfzijl,helgoland)'»"),
 	Good:    goodUse,
 }

@@ -64,7 +64,7 @@ func (c checker) keys() {
 		case field.Key == "routes":
 			c.Fixf(oldRoutes, field.KeySpan, c.renameRoutes(field), `"routes" is the old name, which FlowMCP refuses; expected "tools"`)
 		case field.Key == "prompts":
-			c.Reportf(unsupportedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP refuses to load")
+			c.Reportf(unsupportedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP rejects to load")
 		case field.Key == "schemaHash":
 			c.Fixf(unknownKey, field.KeySpan, c.RemoveField("remove schemaHash", field), `main has "schemaHash", which is derived and must not be in the source`)
 		default:

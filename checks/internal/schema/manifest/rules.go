@@ -27,9 +27,9 @@ var (
 
 var noMain = &rules.Rule{
 	Code: "VAL001", Name: "missing-main", Severity: rules.Error, Spec: chapter,
-	Summary: "A module in a schema's place does not export `main`.",
-	Help:    "Export the schema as `main`, or start the file's name with `_` if it is no schema.",
-	Why:     "FlowMCP reads a schema from the named export `main`, and never from a default export. Other exports may stand beside it.",
+	Summary: "A module in a schema's location does not export `main`.",
+	Help:    "Export the schema as `main`, or start the file's name with `_` if it is not a schema.",
+	Why:     "FlowMCP reads a schema from the named export `main`, and never from a default export. Other exports are allowed.",
 	Bad:     schema.Edit(exportLine, "export const «schema» = {"),
 	Good:    schema.Show(exportLine),
 }
@@ -38,7 +38,7 @@ var mainNotObject = &rules.Rule{
 	Code: "VAL002", Name: "main-not-object", Severity: rules.Error, Spec: chapter,
 	Summary: "`main` is not an object.",
 	Help:    "Export one object, and give each further schema a file of its own.",
-	Why:     "FlowMCP refuses an array, a function or any other value.",
+	Why:     "FlowMCP rejects an array, a function or any other value.",
 	Bad:     schema.Whole("export const main = «[» { namespace: 'tidewatch' } ]"),
 	Good:    schema.Show(exportLine),
 }
@@ -47,7 +47,7 @@ var unknownKey = &rules.Rule{
 	Code: "VAL003", Name: "unknown-main-key", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "`main` has a key that FlowMCP does not know.",
 	Help:    "Correct the key, or remove it.",
-	Why:     "FlowMCP refuses the whole schema for one unknown key. The fix removes only `schemaHash`, which grading derives from the file.",
+	Why:     "FlowMCP rejects the whole schema for one unknown key. The fix removes only `schemaHash`, which grading derives from the file.",
 	Bad:     sample.InMain("«schemaHash»: '0a1b2c3d',"),
 	Good:    sample.InMain("schemaVersion: '1.0.0',"),
 }
@@ -56,7 +56,7 @@ var noNamespace = &rules.Rule{
 	Code: "VAL010", Name: "missing-namespace", Severity: rules.Error, Spec: chapter,
 	Summary: "`namespace` is missing, or is not a string.",
 	Help:    "Set `namespace` to the name of the provider's folder.",
-	Why:     "It is the first part of every tool's id, and FlowMCP refuses a schema without it.",
+	Why:     "It is the first part of every tool's id, and FlowMCP rejects a schema without it.",
 	Bad:     schema.Edit(namespaceLine, "namespace: «null»,"),
 	Good:    schema.Show(namespaceLine),
 }
@@ -65,7 +65,7 @@ var badNamespace = &rules.Rule{
 	Code: "VAL011", Name: "malformed-namespace", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "`namespace` is not lower-case letters, digits and hyphens.",
 	Help:    "Write it in lower case, starting with a letter.",
-	Why:     "FlowMCP refuses any other. There is a fix where it differs from the folder's name only in case, or by `_` for `-`.",
+	Why:     "FlowMCP rejects any other. There is a fix where it differs from the folder's name only in case, or by `_` for `-`.",
 	Bad:     schema.Edit(namespaceLine, "namespace: «'TideWatch'»,"),
 	Good:    schema.Show(namespaceLine),
 }
@@ -74,7 +74,7 @@ var noName = &rules.Rule{
 	Code: "VAL012", Name: "missing-schema-name", Severity: rules.Error, Spec: chapter,
 	Summary: "A schema's `name` is missing, or is not a string.",
 	Help:    "Give the schema a short name.",
-	Why:     "FlowMCP refuses a schema without one.",
+	Why:     "FlowMCP rejects a schema without one.",
 	Bad:     schema.Edit(nameLine, "name: «[» 'Tides' ],"),
 	Good:    schema.Show(nameLine),
 }
@@ -83,7 +83,7 @@ var noDescription = &rules.Rule{
 	Code: "VAL013", Name: "missing-schema-description", Severity: rules.Error, Spec: chapter,
 	Summary: "A schema's `description` is missing, or is not a string.",
 	Help:    "Say in a sentence what the schema offers.",
-	Why:     "Agents find a schema by it, and FlowMCP refuses a schema without one.",
+	Why:     "Agents find a schema by it, and FlowMCP rejects a schema without one.",
 	Bad:     schema.Edit(aboutLine, "description: «null»,"),
 	Good:    schema.Show(aboutLine),
 }
@@ -92,8 +92,8 @@ var badVersion = &rules.Rule{
 	Code: "VAL014", Name: "bad-schema-format-version", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A schema's `version` is not 4.x.y.",
 	Help:    "Write the version of the format, such as '4.0.0'; convert an older schema with `flowmcp migrate`.",
-	Why: "The specification only warns of 3.x, but FlowMCP refuses it. The rest of such a file is still checked. " +
-		"The fix mends another spelling of a version 4, and never raises a version.",
+	Why: "The specification only warns of 3.x, but FlowMCP rejects it. The rest of such a file is still checked. " +
+		"The fix normalizes other spellings of a 4.x.y version, and never upgrades one.",
 	Bad:  schema.Edit(versionLine, "version: «'v4.0'»,"),
 	Good: schema.Edit(versionLine, "version: '4.3.0',"),
 }
@@ -120,7 +120,7 @@ var toolsAndRoutes = &rules.Rule{
 	Code: "VAL017", Name: "tools-and-routes", Severity: rules.Error, Spec: chapter,
 	Summary: "`main` has both `tools` and `routes`.",
 	Help:    "Move what is in `routes` into `tools`.",
-	Why:     "`routes` is the old name of `tools`, and FlowMCP refuses it.",
+	Why:     "`routes` is the old name of `tools`, and FlowMCP rejects it.",
 	Bad:     schema.Edit("tools: {", "«routes»: {},\ntools: {"),
 	Good:    schema.Show("tools: {"),
 }
@@ -129,7 +129,7 @@ var oldRoutes = &rules.Rule{
 	Code: "VAL018", Name: "deprecated-routes", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "`main` has its tools under the old name `routes`.",
 	Help:    "Rename `routes` to `tools`.",
-	Why:     "The specification keeps it as an alias, but FlowMCP refuses it. The tools in it are checked all the same.",
+	Why:     "The specification keeps it as an alias, but FlowMCP rejects it. The tools in it are still checked.",
 	Bad:     schema.Edit("tools: {", "«routes»: {"),
 	Good:    schema.Show("tools: {"),
 }
@@ -138,7 +138,7 @@ var wrongFolder = &rules.Rule{
 	Code: "VAL019", Name: "namespace-not-folder", Severity: rules.Error, Spec: spec.Schemas + "16-id-schema.md",
 	Summary: "`namespace` is not the name of the schema's folder in `providers/`.",
 	Help:    "Correct the namespace, or move the file.",
-	Why:     "Ids are built from the namespace and resolved by the folder, so the two must agree. A schema outside `providers/` is not judged.",
+	Why:     "Ids are built from the namespace and resolved by the folder, so the two must agree. A schema outside `providers/` is not checked.",
 	Bad:     schema.Edit(namespaceLine, "namespace: «'tide-watch'»,"),
 	Good:    schema.Show(namespaceLine),
 }
@@ -156,7 +156,7 @@ var badTags = &rules.Rule{
 	Code: "VAL021", Name: "malformed-tags", Severity: rules.Error, Spec: chapter,
 	Summary: "`tags` is not an array of strings.",
 	Help:    "List the tags in an array.",
-	Why:     "FlowMCP refuses a `tags` that is no array. It may be left out.",
+	Why:     "FlowMCP rejects a `tags` that is not an array. It may be left out.",
 	Bad:     sample.InMain("tags: «'tides, ports'»,"),
 	Good:    sample.InMain("tags: [ 'tides', 'ports' ],"),
 }
@@ -226,7 +226,7 @@ var emptySchema = &rules.Rule{
 
 var unsupportedPrompts = &rules.Rule{
 	Code: "VAL903", Name: "prompts-in-main", Severity: rules.Warning, Spec: spec.Schemas + "12-prompt-architecture.md",
-	Summary: "`main` has `prompts`, which FlowMCP refuses.",
+	Summary: "`main` has `prompts`, which FlowMCP rejects.",
 	Help:    "Remove `prompts` if the schema must load in FlowMCP today.",
 	Why:     "The specification defines the key, but FlowMCP's validator does not know it. flowvet does not check what is in it.",
 	Bad:     sample.InMain("«prompts»: { about: { contentFile: './prompts/about.mjs' } },"),

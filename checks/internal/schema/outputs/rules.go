@@ -34,7 +34,7 @@ var badMIME = &rules.Rule{
 	Code: "OUT001", Name: "bad-mime-type", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "`output.mimeType` is not application/json, image/png or text/plain.",
 	Help:    "Use one of the three; XML and CSV are text/plain.",
-	Why:     "FlowMCP refuses any other. The fix mends the case. This was VAL060 in version 4.2 of the specification.",
+	Why:     "FlowMCP rejects any other. The fix corrects the letter case. This was VAL060 in version 4.2 of the specification.",
 	Bad:     output("mimeType: «'application/JSON'», schema: { type: 'object' }"),
 	Good:    good,
 }
@@ -43,16 +43,16 @@ var badSchema = &rules.Rule{
 	Code: "OUT002", Name: "bad-output-schema", Severity: rules.Error, Spec: chapter,
 	Summary: "`output` is not an object with a `schema` of a known `type`.",
 	Help:    "Give `schema` the type string, number, boolean, object or array.",
-	Why:     "FlowMCP refuses the schema. This was VAL061 in version 4.2 of the specification.",
+	Why:     "FlowMCP rejects the schema. This was VAL061 in version 4.2 of the specification.",
 	Bad:     output("mimeType: 'application/json', schema: { type: «'json'» }"),
 	Good:    good,
 }
 
 var typeMismatch = &rules.Rule{
 	Code: "OUT003", Name: "type-unfit-for-mime", Severity: rules.Error, Spec: chapter,
-	Summary: "An output schema's type does not fit its MIME type.",
+	Summary: "An output schema's type does not match its MIME type.",
 	Help:    "Use object or array for JSON, string for text, and string with `format: 'base64'` for PNG.",
-	Why:     "FlowMCP refuses the schema. This was VAL062 in version 4.2 of the specification.",
+	Why:     "FlowMCP rejects the schema. This was VAL062 in version 4.2 of the specification.",
 	Bad:     output("mimeType: 'text/plain', schema: { type: «'array'» }"),
 	Good:    output("mimeType: 'text/plain', schema: { type: 'string' }"),
 }
@@ -70,7 +70,7 @@ var misplacedProperties = &rules.Rule{
 	Code: "OUT005", Name: "properties-on-non-object", Severity: rules.Error, Spec: chapter,
 	Summary: "An output schema has `properties`, and its type is not object.",
 	Help:    "Describe the fields of an array's elements inside `items`.",
-	Why:     "FlowMCP refuses this at the top level; further down it is OUT007. This was VAL064 in version 4.2 of the specification.",
+	Why:     "FlowMCP rejects this at the top level; further down it is OUT007. This was VAL064 in version 4.2 of the specification.",
 	Bad:     schema("type: 'array', «properties»: { height: { type: 'number' } }"),
 	Good:    schema("type: 'array', items: { type: 'object', properties: { height: { type: 'number' } } }"),
 }
@@ -79,7 +79,7 @@ var misplacedItems = &rules.Rule{
 	Code: "OUT006", Name: "items-on-non-array", Severity: rules.Error, Spec: chapter,
 	Summary: "An output schema has `items`, and its type is not array.",
 	Help:    "Set the type to array, or move a field named items into `properties`.",
-	Why:     "FlowMCP refuses this at the top level; further down it is OUT007. This was VAL065 in version 4.2 of the specification.",
+	Why:     "FlowMCP rejects this at the top level; further down it is OUT007. This was VAL065 in version 4.2 of the specification.",
 	Bad:     schema("type: 'object', «items»: { type: 'array' }"),
 	Good:    schema("type: 'object', properties: { items: { type: 'array' } }"),
 }

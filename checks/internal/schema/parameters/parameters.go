@@ -89,7 +89,7 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 	return kind, false
 }
 
-// normalizePrimitive mends a primitive's case, its blanks, a "z." before it, and missing parentheses.
+// normalizePrimitive corrects a primitive's case, its whitespace, a "z." before it, and missing parentheses.
 func normalizePrimitive(text string) string {
 	name, argument, ok := notation.SplitCall(strings.TrimPrefix(strings.TrimSpace(text), "z."))
 	if !ok && strings.Contains(text, "(") {
@@ -110,7 +110,7 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 		}
 	}
 	if len(lists) == 0 {
-		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it refuses every one; expected them inside the parentheses", primitive)
+		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it rejects every one; expected them inside the parentheses", primitive)
 		return
 	}
 	corrected := "enum" + strings.TrimPrefix(lists[0].Str, "values")
@@ -121,7 +121,7 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 			fix = []analysis.SuggestedFix{{Message: "move the values into enum(…)", TextEdits: append(write[0].TextEdits, remove[0].TextEdits...)}}
 		}
 	}
-	c.Fixf(emptyEnum, primitive.Span, fix, "%s refuses every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(corrected))
+	c.Fixf(emptyEnum, primitive.Span, fix, "%s rejects every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(corrected))
 }
 
 func checkOption(c *expect.Checker, kind string, option *source.Value) {

@@ -17,7 +17,7 @@ var malformed = &rules.Rule{
 	Code: "VAL040", Name: "malformed-parameter", Severity: rules.Error, Spec: chapter,
 	Summary: "A parameter is not an object with `position` and `z`.",
 	Help:    "Say in `position` where the value goes, and in `z` what it may be.",
-	Why:     "FlowMCP refuses the schema. A fixed value needs a `z` too.",
+	Why:     "FlowMCP rejects the schema. A fixed value needs a `z` too.",
 	Bad:     sample.InParameters("«{» position: { key: 'unit', value: 'm', location: 'query' } }"),
 	Good:    sample.InPosition("key: 'unit', value: 'm', location: 'query'"),
 }
@@ -35,7 +35,7 @@ var badValue = &rules.Rule{
 	Code: "VAL042", Name: "bad-parameter-value", Severity: rules.Error, Spec: chapter,
 	Summary: "`position.value` is missing, empty or not a string.",
 	Help:    "Write '{{USER_PARAM}}', '{{SERVER_PARAM:KEY}}' or a fixed value in quotes.",
-	Why:     "FlowMCP refuses an empty string as missing. It loads a number, and then every call throws.",
+	Why:     "FlowMCP rejects an empty string as missing. It loads a number, and then every call throws.",
 	Bad:     sample.InPosition("key: 'days', value: «7», location: 'query'"),
 	Good:    sample.InPosition("key: 'days', value: '7', location: 'query'"),
 }
@@ -44,7 +44,7 @@ var badLocation = &rules.Rule{
 	Code: "VAL043", Name: "bad-parameter-location", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "`position.location` is not insert, query or body.",
 	Help:    "Use insert for a slot in the path, and `main.headers` for a header.",
-	Why:     "FlowMCP refuses any other. The fix mends the case.",
+	Why:     "FlowMCP rejects any other. The fix corrects the letter case.",
 	Bad:     sample.InPosition("key: 'unit', value: '{{USER_PARAM}}', location: «'Query'»"),
 	Good:    goodPosition,
 }
@@ -53,7 +53,7 @@ var badPrimitive = &rules.Rule{
 	Code: "VAL044", Name: "bad-primitive", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "`z.primitive` is missing, or is not one of the six types.",
 	Help:    "Write string(), number(), boolean(), array(), object() or enum(a,b).",
-	Why:     "FlowMCP takes a type that it does not know for a string, and then refuses the numbers that callers send. The fix mends the case and missing parentheses.",
+	Why:     "FlowMCP treats an unknown type as a string, and then rejects the numbers that callers send. The fix corrects the letter case and adds missing parentheses.",
 	Bad:     sample.InZ("primitive: «'number'», options: [ 'optional()' ]"),
 	Good:    sample.InZ("primitive: 'number()', options: [ 'optional()' ]"),
 }
@@ -62,7 +62,7 @@ var badOptions = &rules.Rule{
 	Code: "VAL045", Name: "malformed-options", Severity: rules.Error, Spec: chapter,
 	Summary: "`z.options` is not an array of strings.",
 	Help:    "List each option as a string in an array.",
-	Why:     "FlowMCP refuses the schema, or throws when it builds the tool. It reads a missing `options` as an empty one, and so does flowvet.",
+	Why:     "FlowMCP rejects the schema, or throws when it builds the tool. It reads a missing `options` as an empty one, and so does flowvet.",
 	Bad:     sample.InZ("primitive: 'string()', options: «'optional()'»"),
 	Good:    goodPosition,
 }
@@ -71,7 +71,7 @@ var emptyEnum = &rules.Rule{
 	Code: "VAL046", Name: "empty-enum", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "An `enum()` has no values.",
 	Help:    "Write the values inside the parentheses, with commas between them.",
-	Why:     "FlowMCP has no `values(…)` option. It loads such a schema, and then refuses every real value. The fix moves the values into the primitive. One with its values in `z.enum` is left to VAL107.",
+	Why:     "FlowMCP has no `values(…)` option. It loads such a schema, and then rejects every real value. The fix moves the values into the primitive. One with its values in `z.enum` is left to VAL107.",
 	Bad:     sample.InZ("primitive: «'enum()'», options: [ 'values(m,ft)', 'default(m)' ]"),
 	Good:    goodEnum,
 }
@@ -80,7 +80,7 @@ var unknownKey = &rules.Rule{
 	Code: "VAL077", Name: "unknown-parameter-key", Severity: rules.Error, Spec: chapter,
 	Summary: "A tool's parameter has a key other than `position`, `z` and `description`.",
 	Help:    "Remove the key; optional() and default(…) belong in `z.options`.",
-	Why:     "FlowMCP refuses the whole schema. It allows further keys inside `position` and `z`.",
+	Why:     "FlowMCP rejects the whole schema. It allows further keys inside `position` and `z`.",
 	Bad:     sample.Schema.Edit("z: { primitive: 'string()', options: [] }", "z: { primitive: 'string()', options: [] }, «required»: true"),
 	Good:    sample.Schema.Edit("z: { primitive: 'string()', options: [] }", "z: { primitive: 'string()', options: [] }, description: 'The name of the port.'"),
 }
@@ -89,7 +89,7 @@ var badEnumKey = &rules.Rule{
 	Code: "VAL107", Name: "hardcoded-enum-key", Severity: rules.Error, Spec: chapter,
 	Summary: "`z.enum` holds something other than references to shared lists.",
 	Help:    "Write fixed values in the primitive, as enum(a,b).",
-	Why:     "FlowMCP refuses a `z.enum` unless it is an array of `{{list:field}}` strings. An enum that copies a shared list is VAL906.",
+	Why:     "FlowMCP rejects a `z.enum` unless it is an array of `{{list:field}}` strings. An enum that copies a shared list is VAL906.",
 	Bad:     sample.InZ("primitive: 'string()', enum: [ «'m'», «'ft'» ], options: [ 'default(m)' ]"),
 	Good:    goodEnum,
 }
@@ -98,7 +98,7 @@ var regexWithSlashes = &rules.Rule{
 	Code: "RUN001", Name: "regex-with-slashes", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A `regex(…)` option has its pattern between slashes.",
 	Help:    "Write the pattern alone, without slashes or flags.",
-	Why:     "FlowMCP hands the text to `new RegExp`, so the slashes must occur in the value, and real values are refused. There is no fix where flags follow, as the option cannot express them.",
+	Why:     "FlowMCP hands the text to `new RegExp`, so the slashes must occur in the value, and real values are rejected. There is no fix where flags follow, as the option cannot express them.",
 	Bad:     sample.InZ("primitive: 'string()', options: [ «'regex(/^[a-z]+$/)'», 'optional()' ]"),
 	Good:    sample.InZ("primitive: 'string()', options: [ 'regex(^[a-z]+$)', 'optional()' ]"),
 }
@@ -107,7 +107,7 @@ var ignoredOption = &rules.Rule{
 	Code: "RUN008", Name: "ignored-option", Severity: rules.Warning, Spec: chapter,
 	Summary: "An option in `z.options` is unknown or malformed.",
 	Help:    "Write min(n), max(n), length(n), regex(…), optional() or default(…).",
-	Why:     "FlowMCP passes over any other without a word, so a misspelt `optional()` leaves the parameter required.",
+	Why:     "FlowMCP silently ignores any other option, so a misspelled `optional()` leaves the parameter required.",
 	Bad:     sample.InZ("primitive: 'string()', options: [ «'optinal()'» ]"),
 	Good:    goodPosition,
 }
@@ -126,7 +126,7 @@ var badDefault = &rules.Rule{
 	Code: "RUN010", Name: "refused-default", Severity: rules.Warning, Spec: chapter,
 	Summary: "A default does not pass its parameter's own `z`.",
 	Help:    "Choose a default that the type allows, and write it without quotes.",
-	Why:     "Zod checks a default like any other value, so a call that leaves the parameter out fails. Enums, numbers and booleans are judged.",
+	Why:     "Zod checks a default like any other value, so a call that leaves the parameter out fails. Enums, numbers and booleans are checked.",
 	Bad:     sample.InZ("primitive: 'enum(m,ft)', options: [ «'default(cm)'» ]"),
 	Good:    goodEnum,
 }

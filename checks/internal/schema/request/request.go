@@ -129,7 +129,7 @@ func (c checker) matchSlots(t *view.Tool, rootSlots []slot, knowsRoot bool) {
 			unmatched = append(unmatched, p.Key)
 		}
 	}
-	// A key and a slot that miss each other are one fault.
+	// A key and a slot that do not match are one finding.
 	ambiguous += len(unmatched)
 	if knowsRoot {
 		c.reportUnmatched(t, unmatched)

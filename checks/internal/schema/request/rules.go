@@ -9,7 +9,7 @@ import (
 const (
 	chapter  = spec.Schemas + "02-parameters.md"
 	pathLine = "path: '/ports/{{port}}/tides',"
-	hooks    = " A tool with a `preRequest` or `executeRequest` handler is not judged, as that may build the request itself."
+	hooks    = " A tool with a `preRequest` or `executeRequest` handler is not checked, as that may build the request itself."
 )
 
 var noSlot = &rules.Rule{
@@ -42,9 +42,9 @@ var undeclaredServerParam = &rules.Rule{
 
 var undeclaredName = &rules.Rule{
 	Code: "RUN004", Name: "undeclared-placeholder", Severity: rules.Warning, Spec: chapter,
-	Summary: "A parameter's value or a header has a `{{NAME}}` that is no declared server parameter.",
+	Summary: "A parameter's value or a header has a `{{NAME}}` that is not a declared server parameter.",
 	Help:    "Write {{USER_PARAM}} for the caller's value, or declare the name in `requiredServerParams`.",
-	Why:     "FlowMCP takes every other name for a server parameter, finds none, and sends an empty string in place of what the caller gave." + hooks,
+	Why:     "FlowMCP treats every other name as a server parameter, finds none, and sends an empty string instead of what the caller gave." + hooks,
 	Bad:     sample.InPosition("key: 'unit', value: '«{{UNIT}}»', location: 'query'"),
 	Good:    sample.InPosition("key: 'unit', value: '{{USER_PARAM}}', location: 'query'"),
 }

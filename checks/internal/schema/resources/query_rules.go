@@ -8,7 +8,7 @@ const (
 	positionPart   = "position: { key: 'code', value: '{{USER_PARAM}}' }"
 	zPart          = "z: { primitive: 'string()', options: [ 'length(5)' ] }"
 	outputLine     = "output: { mimeType: 'application/json', schema: { type: 'array' } },"
-	rejectedAtLoad = "FlowMCP refuses the schema when it loads it, although `schema-check` passes it."
+	rejectedAtLoad = "FlowMCP rejects the schema when it loads it, although `schema-check` passes it."
 )
 
 var noSQL = &rules.Rule{
@@ -49,9 +49,9 @@ var badOutput = &rules.Rule{
 
 var wrongCount = &rules.Rule{
 	Code: "RES014", Name: "query-parameter-count", Severity: rules.Error, Spec: chapter,
-	Summary: "A query has not as many parameters as its SQL has `?`.",
+	Summary: "The number of a query's parameters differs from the number of `?` in its SQL.",
 	Help:    "Give each ? a parameter, in the same order.",
-	Why:     "SQLite refuses every call. A `?` in a string or a comment is not counted, and a statement with numbered or named parameters is not judged. In the examples the query has one parameter.",
+	Why:     "SQLite rejects every call. A `?` in a string or a comment is not counted, and a statement with numbered or named parameters is not checked. In the examples the query has one parameter.",
 	Bad:     database.Edit(sqlLine, "sql: «'SELECT name FROM ports WHERE code = ? OR alias = ?'»,"),
 	Good:    database.Edit(sqlLine, `sql: "SELECT coalesce( name, '?' ) FROM ports WHERE code = ?",`),
 }

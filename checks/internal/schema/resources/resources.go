@@ -109,7 +109,7 @@ func sqlite(c *expect.Checker, o expect.Object) {
 		fileName(c, o, "database", ".db")
 		hasDatabase = true
 	} else {
-		c.Reportf(noDatabase, o.At, "%s has no database, without which FlowMCP refuses it", o)
+		c.Reportf(noDatabase, o.At, "%s has no database, without which FlowMCP rejects it", o)
 	}
 	var mode, from string
 	var name *source.Value
@@ -167,7 +167,7 @@ func gtfs(c *expect.Checker, o expect.Object) {
 func dataset(c *expect.Checker, o expect.Object, kind string) {
 	c.NonEmpty(noAddon, o, "addon")
 	if c.OneOf(urlMode, o, "mode", "url") == "" && o.Lacks("url") {
-		return // it is written for another mode, and that is one fault
+		return // it is written for another mode, and that is one problem
 	}
 	https(c, badDatasetURL, o)
 	if kind == "geo-csv" {

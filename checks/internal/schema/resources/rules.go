@@ -10,7 +10,7 @@ import (
 
 const (
 	chapter    = spec.Schemas + "13-resources.md"
-	stillLoads = " FlowMCP loads the schema all the same, so this is a warning."
+	stillLoads = " FlowMCP still loads the schema, so this is a warning."
 
 	guide     = "guide: { source: 'markdown', origin: 'project', name: 'guide.md', description: 'How to read a tide table.' }"
 	remote    = "ports: {\n    source: 'http', url: 'https://tidewatch.example/ports.db', path: 'ports.db',\n    description: 'All ports.', queries: {}\n}"
@@ -20,7 +20,7 @@ const (
 
 var database = sample.Database
 
-// edited shows a resource with text in place of old.
+// edited shows a resource with old replaced by text.
 func edited(resource, old, text string) rules.Example {
 	return sample.InResources(strings.Replace(resource, old, text, 1))
 }
@@ -36,7 +36,7 @@ var badSource = &rules.Rule{
 	Code: "RES001", Name: "bad-resource-source", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A resource's `source` is missing or unknown.",
 	Help:    "Use sqlite, markdown or http, or an add-on's sqlite-gtfs, geo-geojson or geo-csv.",
-	Why:     "The source decides which other fields the resource needs, so those are not judged until it is right. The fix mends the case.",
+	Why:     "The source decides which other fields the resource needs, so those are not checked until it is right. The fix corrects the letter case.",
 	Bad:     edited(guide, "'markdown'", "«'Markdown'»"),
 	Good:    goodGuide,
 }
@@ -45,7 +45,7 @@ var noDescription = &rules.Rule{
 	Code: "RES002", Name: "missing-resource-description", Severity: rules.Error, Spec: chapter,
 	Summary: "A resource's `description` is missing or blank.",
 	Help:    "Say what data the resource holds.",
-	Why:     "Agents find a resource by it, and FlowMCP refuses one without it.",
+	Why:     "Agents find a resource by it, and FlowMCP rejects one without it.",
 	Bad:     edited(guide, "'How to read a tide table.'", "«' '»"),
 	Good:    goodGuide,
 }
@@ -54,7 +54,7 @@ var tooMany = &rules.Rule{
 	Code: "RES005", Name: "too-many-resources", Severity: rules.Error, Spec: chapter,
 	Summary: "A schema has more than 2 resources.",
 	Help:    "Move some to another file of the same namespace.",
-	Why:     "FlowMCP refuses the schema.",
+	Why:     "FlowMCP rejects the schema.",
 	Bad:     withGuide.Edit("requiredServerParams: [],", "«resources»: { tides: guide, currents: guide, locks: guide },"),
 	Good:    withGuide.Edit("requiredServerParams: [],", "resources: { tides: guide, currents: guide },"),
 }
@@ -65,7 +65,7 @@ var badName = &rules.Rule{
 	Code: "RES017", Name: "malformed-resource-name", Severity: rules.Error, Spec: chapter,
 	Summary: "A resource's name is not in camelCase.",
 	Help:    "Use letters and digits, starting with a lower-case letter.",
-	Why:     "FlowMCP refuses any other when it loads the schema.",
+	Why:     "FlowMCP rejects any other when it loads the schema.",
 	Bad:     edited(guide, "guide:", "«'tide-guide'»:"),
 	Good:    goodGuide,
 }
@@ -74,7 +74,7 @@ var noFile = &rules.Rule{
 	Code: "RES020", Name: "missing-resource-file", Severity: rules.Warning, Spec: chapter,
 	Summary: "An inline resource's file is not in `resources/` beside the schema.",
 	Help:    "Commit the file there, or correct `name`.",
-	Why:     "Only the origin `inline` is judged, as the other two are on each user's own machine. A file in `resources/about/` counts, and snapshots are not judged.",
+	Why:     "Only the origin `inline` is checked, as the other two are on each user's own machine. A file in `resources/about/` counts, and snapshots are not checked.",
 	Bad:     edited(guide, "'project', name: 'guide.md'", "'inline', name: «'guide.md'»"),
 	Good:    goodGuide,
 }
@@ -83,7 +83,7 @@ var badURL = &rules.Rule{
 	Code: "RES024", Name: "bad-resource-url", Severity: rules.Warning, Spec: chapter,
 	Summary: "An http resource has no HTTPS `url`.",
 	Help:    "Give the URL of the database, with https://.",
-	Why:     "Over plain HTTP, anyone on the way can replace the data." + stillLoads,
+	Why:     "Over plain HTTP, anyone on the network path can replace the data." + stillLoads,
 	Bad:     edited(remote, "'https://tidewatch.example/ports.db'", "«'http://tidewatch.example/ports.db'»"),
 	Good:    goodRemote,
 }
@@ -110,7 +110,7 @@ var badFileName = &rules.Rule{
 	Code: "RES027", Name: "bad-resource-file-name", Severity: rules.Error, Spec: chapter,
 	Summary: "A resource's `name` or `database` is missing, or has the wrong extension.",
 	Help:    "Give the file's whole name, with .md for Markdown and .db for SQLite.",
-	Why:     "FlowMCP refuses the schema. An sqlite resource that has `database` may leave `name` out.",
+	Why:     "FlowMCP rejects the schema. An sqlite resource that has `database` may leave `name` out.",
 	Bad:     edited(guide, "'guide.md'", "«'guide'»"),
 	Good:    goodGuide,
 }
@@ -121,7 +121,7 @@ var tooManyQueries = &rules.Rule{
 	Code: "RES028", Name: "too-many-queries", Severity: rules.Error, Spec: chapter,
 	Summary: "A resource has more than 7 queries.",
 	Help:    "Keep the common ones; FlowMCP adds `runSql` for the rest.",
-	Why:     "FlowMCP refuses the schema.",
+	Why:     "FlowMCP rejects the schema.",
 	Bad:     withQuery.Edit("queries: {", "«queries»: {\n    a: query, b: query, c: query, d: query, e: query, f: query, g: query,\n    // and byCode"),
 	Good:    withQuery.Edit("queries: {", "queries: {\n    a: query, b: query, c: query, d: query, e: query, f: query,\n    // and byCode"),
 }
@@ -157,7 +157,7 @@ var noCachePath = &rules.Rule{
 	Code: "RES036", Name: "missing-cache-path", Severity: rules.Error, Spec: chapter,
 	Summary: "An http resource has no `path`.",
 	Help:    "Name the local file that keeps the download.",
-	Why:     "FlowMCP refuses the schema without it.",
+	Why:     "FlowMCP rejects the schema without it.",
 	Bad:     edited(remote, "path: 'ports.db'", "path: «''»"),
 	Good:    goodRemote,
 }
@@ -175,7 +175,7 @@ var markdownMode = &rules.Rule{
 	Code: "RES038", Name: "mode-on-markdown", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A Markdown resource has a `mode`.",
 	Help:    "Remove `mode`.",
-	Why:     "Markdown is only ever read, and FlowMCP refuses the key when it loads the schema.",
+	Why:     "Markdown is only ever read, and FlowMCP rejects the key when it loads the schema.",
 	Bad:     edited(guide, "origin:", "«mode»: 'in-memory', origin:"),
 	Good:    goodGuide,
 }
@@ -184,7 +184,7 @@ var markdownQueries = &rules.Rule{
 	Code: "RES039", Name: "queries-on-markdown", Severity: rules.Error, Spec: chapter,
 	Summary: "A Markdown resource has `queries` or a `database`.",
 	Help:    "Remove the key, or change the source to sqlite.",
-	Why:     "FlowMCP refuses the schema. It offers sections, lines and search on a document by itself.",
+	Why:     "FlowMCP rejects the schema. It offers sections, lines and search on a document by itself.",
 	Bad:     edited(guide, "origin:", "«queries»: {}, origin:"),
 	Good:    goodGuide,
 }
@@ -202,7 +202,7 @@ var incomplete = &rules.Rule{
 	Code: "RES041", Name: "malformed-resource", Severity: rules.Error, Spec: chapter,
 	Summary: "`resources` or a resource is not an object, or lacks a field that has no code of its own.",
 	Help:    "Put each resource under its name; give sqlite and http their `queries`, and sqlite-gtfs its `path`.",
-	Why:     "FlowMCP refuses an array of resources, although one example in the specification has it. The resources in it are still checked.",
+	Why:     "FlowMCP rejects an array of resources, although one example in the specification has it. The resources in it are still checked.",
 	Bad:     edited(remote, "queries: {}", "queries: «[»]"),
 	Good:    goodRemote,
 }
@@ -220,7 +220,7 @@ var badDatasetURL = &rules.Rule{
 	Code: "RES044", Name: "bad-dataset-url", Severity: rules.Error, Spec: chapter,
 	Summary: "A resource with the mode url has no HTTPS `url`.",
 	Help:    "Give the URL of the whole dataset, with https://.",
-	Why:     "FlowMCP refuses any other.",
+	Why:     "FlowMCP rejects any other.",
 	Bad:     edited(buoys, "'https://tidewatch.example/buoys.csv'", "«'http://tidewatch.example/buoys.csv'»"),
 	Good:    goodBuoys,
 }
@@ -238,7 +238,7 @@ var noDatabase = &rules.Rule{
 	Code: "RES901", Name: "missing-database", Severity: rules.Warning, Spec: chapter,
 	Summary: "An sqlite resource follows the specification, but has no `database`.",
 	Help:    "Add `database` with the file's name, beside `mode`, `origin` and `name`.",
-	Why:     "The specification asks for `mode`, `origin` and `name`. FlowMCP ignores those, and refuses the schema without `database`. With all four it suits both.",
+	Why:     "The specification asks for `mode`, `origin` and `name`. FlowMCP ignores those, and rejects the schema without `database`. With all four it suits both.",
 	Bad:     database.Changed("database: 'ports.db',", "").Edit("ports: {", "«ports»: {\n    // mode, origin and name, but no database"),
 	Good:    database.Show("name: 'ports.db',\n            database: 'ports.db',"),
 }

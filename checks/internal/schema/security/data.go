@@ -13,7 +13,7 @@ var Data = expect.Check("maindata", "checks that main is plain data", runData, [
 func runData(c *expect.Checker) {
 	w := dataWalker{Checker: c}
 	for i := range c.Main.Properties() {
-		// The text of a prompt or a skill may have placeholders, and other rules judge those keys.
+		// The text of a prompt or a skill may have placeholders, and other rules check those keys.
 		if field := &c.Main.Fields[i]; field.Key != "prompts" && field.Key != "skills" {
 			w.field(field, 0)
 		}
@@ -23,7 +23,7 @@ func runData(c *expect.Checker) {
 type dataWalker struct{ *expect.Checker }
 
 // field takes the depth of a key below main, to tell the tests of a tool or a query from a property
-// of that name. The TST and RES rules judge those.
+// of that name. The TST and RES rules check those.
 func (w dataWalker) field(field *source.Field, depth int) {
 	if field.Value.Kind == source.Array && field.Key == "tests" && (depth == 2 || depth == 4) {
 		return

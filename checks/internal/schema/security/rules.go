@@ -10,7 +10,7 @@ const (
 	chapter = spec.Schemas + "05-security.md"
 
 	useLibraries = "List the package in `requiredLibraries`, and take it from the factory's `libraries`."
-	writeItOut   = "Write the logic out; read data with JSON.parse."
+	writeItOut   = "Write the logic as ordinary code; read data with JSON.parse."
 	useResource  = "Declare the file as a resource, or its values as a shared list."
 	useOwnScope  = "Use the built-in by its own name, and keep state in the handlers factory."
 	anyUse       = " Any use of the global counts, an alias or a destructuring too. A local variable or a property of that name does not."
@@ -20,7 +20,7 @@ var anyImport = &rules.Rule{
 	Code: "SEC001", Name: "forbidden-import", Severity: rules.Error, Spec: chapter,
 	Summary: "A module imports code.",
 	Help:    useLibraries,
-	Why:     "A module may use only what FlowMCP hands it, and FlowMCP's scanner refuses any import. This finds `import`, `import()`, `export … from` and `import.meta`.",
+	Why:     "A module may use only what FlowMCP hands it, and FlowMCP's scanner rejects any import. This finds `import`, `import()`, `export … from` and `import.meta`.",
 	Bad:     sample.InHook("const moment = await «import»( 'moment' )"),
 	Good:    sample.InHook("response.note = response.import ?? 'no import duty'"),
 }
@@ -74,7 +74,7 @@ var childProcess = &rules.Rule{
 	Code: "SEC007", Name: "forbidden-child-process", Severity: rules.Error, Spec: chapter,
 	Summary: "A module loads or uses `child_process`.",
 	Help:    "Do the work in JavaScript, or behind an API.",
-	Why:     "It runs any command with the server's rights.",
+	Why:     "It runs any command with the server's privileges.",
 	Bad:     sample.InHook("const { exec } = await «import»( 'node:child_process' )"),
 	Good:    sample.InHook("response.kind = 'child_process'"),
 }
@@ -128,7 +128,7 @@ var dirname = &rules.Rule{
 	Code: "SEC013", Name: "forbidden-dirname", Severity: rules.Error, Spec: chapter,
 	Summary: "A module uses `__dirname`.",
 	Help:    useResource,
-	Why:     "It gives away the server's paths, and an ES module does not have it.",
+	Why:     "It exposes the server's paths, and an ES module does not have it.",
 	Bad:     sample.InHook("response.file = `${ «__dirname» }/ports.json`"),
 	Good:    sample.InHook("response.file = `__dirname/ports.json`"),
 }
@@ -136,8 +136,8 @@ var dirname = &rules.Rule{
 var filename = &rules.Rule{
 	Code: "SEC014", Name: "forbidden-filename", Severity: rules.Error, Spec: chapter,
 	Summary: "A module uses `__filename`.",
-	Help:    "Write the schema's name out.",
-	Why:     "It gives away the server's paths, and an ES module does not have it.",
+	Help:    "Write the schema's name as a string.",
+	Why:     "It exposes the server's paths, and an ES module does not have it.",
 	Bad:     sample.InHook("response.source = «__filename»"),
 	Good:    sample.InHook("response.source = response.__filename"),
 }
@@ -173,7 +173,7 @@ var library = &rules.Rule{
 	Code: "SEC020", Name: "unapproved-library", Severity: rules.Warning, Spec: chapter,
 	Summary: "`requiredLibraries` names a package that is not on the allowlist.",
 	Help:    "Use an allowed package, or allow this one in the config.",
-	Why:     "A library runs with the server's rights. The list is the specification's and FlowMCP's together, and a server can extend its own, so this is a warning. It covers VAL026 too.",
+	Why:     "A library runs with the server's privileges. The list is the specification's and FlowMCP's together, and a server can extend its own, so this is a warning. It covers VAL026 too.",
 	Bad:     sample.InMain("requiredLibraries: [ «'shelljs'» ],"),
 	Good:    sample.InMain("requiredLibraries: [ 'moment' ],"),
 }

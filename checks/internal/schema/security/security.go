@@ -1,4 +1,4 @@
-// Package security finds the code that a module must not contain: the SEC rules. It judges names by
+// Package security finds the code that a module must not contain: the SEC rules. It checks names by
 // their scopes, so any use of a forbidden global counts, and no word in a string or a comment does.
 package security
 

@@ -10,9 +10,9 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Coverage reports what tests leave untried. It is a check of its own so that it costs nothing
+// Coverage reports what tests do not cover. It is a check of its own so that it costs nothing
 // while its rules are off.
-var Coverage = expect.Check("coverage", "finds enums and optional parameters that tests leave untried", runCoverage, []*rules.Rule{oneChoice, noOptional})
+var Coverage = expect.Check("coverage", "finds enums and optional parameters that tests do not cover", runCoverage, []*rules.Rule{oneChoice, noOptional})
 
 func runCoverage(c *expect.Checker) {
 	for i := range c.Tools {

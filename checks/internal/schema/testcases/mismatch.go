@@ -7,7 +7,7 @@ import (
 )
 
 // mismatches gathers where one tool's tests and parameters disagree on keys. One changed parameter
-// puts every test in the wrong, and that is one finding.
+// makes every test wrong, and that is one finding.
 type mismatches map[string]*mismatch
 
 type mismatch struct {

@@ -10,7 +10,7 @@ const (
 	chapter         = spec.Schemas + "10-tests.md"
 	resourceChapter = spec.Schemas + "13-resources.md"
 
-	once = " Where several tests of one tool have the same fault, as after a parameter is renamed, the first is reported."
+	once = " Where several tests of one tool have the same problem, as after a parameter is renamed, the first is reported."
 
 	firstTest = "{ _description: 'An estuary port', port: 'cuxhaven' },"
 	queryTest = "tests: [ { _description: 'Cuxhaven', code: 'DECUX' } ]"
@@ -55,8 +55,8 @@ var invalidValue = &rules.Rule{
 	Code: "TST004", Name: "refused-test-value", Severity: rules.Warning, Spec: chapter,
 	Summary: "A test's value does not pass its parameter's `z`.",
 	Help:    "Correct the value, or the `z` if the API takes the value.",
-	Why: "An agent that copies the test is refused. The type, the enum's values, `min`, `max`, `length` and `regex` are checked, and nothing is converted: " +
-		"'7' is no number. An enum from a shared list, a pattern that Go cannot read and a `z` that has a finding of its own are skipped.",
+	Why: "An agent that copies the test is rejected. The type, the enum's values, `min`, `max`, `length` and `regex` are checked, and nothing is converted: " +
+		"'7' is not a number. An enum from a shared list, a pattern that Go cannot read and a `z` that has a finding of its own are skipped.",
 	Bad:  schema.Edit(firstTest, "{ _description: 'A port by its number', port: «27472» },"),
 	Good: schema.Edit(firstTest, "{ _description: 'A port by its number', port: '27472' },"),
 }
@@ -72,7 +72,7 @@ var notJSON = &rules.Rule{
 
 var unknownKey = &rules.Rule{
 	Code: "TST006", Name: "unknown-test-key", Severity: rules.Warning, Spec: chapter,
-	Summary: "A test has a key that is no parameter of the caller's.",
+	Summary: "A test has a key that is not a user parameter.",
 	Help:    "Use the key of a {{USER_PARAM}} parameter, or remove it.",
 	Why:     "The value is never sent, so the test does not try what it claims to. Fixed values and server parameters have no place in a test." + once,
 	Bad:     schema.Edit(firstTest, "{ _description: 'An estuary port', «ports»: 'cuxhaven' },"),

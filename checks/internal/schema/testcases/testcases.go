@@ -85,8 +85,8 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	}
 }
 
-// mayBeUserParam reports whether a value has a placeholder that is no server parameter. Such a value
-// is one fault, which another rule reports, and the tests that supply it are right.
+// mayBeUserParam reports whether a value has a placeholder that is not a server parameter. Such a value
+// is one problem, which another rule reports, and the tests that supply it are right.
 func mayBeUserParam(c *expect.Checker, value string) bool {
 	const maxSearched = 64
 	for p := range notation.Placeholders(value) {
@@ -152,7 +152,7 @@ func (in *inputs) checkTest(c *expect.Checker, test expect.Object, o testOwner) 
 			}
 		}
 	}
-	// A misspelt key is one fault.
+	// A misspelled key is one problem.
 	if missing := len(in.required) - supplied; missing > typos && !test.Open {
 		in.recordMissing(test, missing)
 	}

@@ -12,7 +12,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// violation says what the input's z expects in place of a value. It is empty if the value passes,
+// violation says what the input's z expects instead of a value. It is empty if the value passes,
 // or if that cannot be told.
 func (in *input) violation(r *catalog.Resolver, v *source.Value) string {
 	if !v.Known() {

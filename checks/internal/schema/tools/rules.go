@@ -46,7 +46,7 @@ var tooMany = &rules.Rule{
 	Code: "VAL031", Name: "too-many-tools", Severity: rules.Error, Spec: chapter,
 	Summary: "A schema has more than 8 tools.",
 	Help:    "Split it into several files of the same namespace.",
-	Why:     "FlowMCP refuses the schema. The limit is for each file, not for the namespace.",
+	Why:     "FlowMCP rejects the schema. The limit is for each file, not for the namespace.",
 	Bad:     withTool.Edit("tools: {", "«tools»: {\n    a: tool, b: tool, c: tool, d: tool, e: tool, f: tool, g: tool, h: tool,\n    // and getTides"),
 	Good:    withTool.Edit("tools: {", "tools: {\n    a: tool, b: tool, c: tool, d: tool, e: tool, f: tool, g: tool,\n    // and getTides"),
 }
@@ -55,7 +55,7 @@ var badMethod = &rules.Rule{
 	Code: "VAL032", Name: "bad-method", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A tool's `method` is not GET, POST, PUT or DELETE.",
 	Help:    "Write one of the four, in capitals.",
-	Why:     "FlowMCP refuses any other, PATCH and HEAD included. The fix mends the case.",
+	Why:     "FlowMCP rejects any other, PATCH and HEAD included. The fix corrects the letter case.",
 	Bad:     schema.Edit("method: 'GET',", "method: «'get'»,"),
 	Good:    schema.Show("method: 'GET',"),
 }
@@ -73,7 +73,7 @@ var noDescription = &rules.Rule{
 	Code: "VAL034", Name: "missing-tool-description", Severity: rules.Error, Spec: chapter,
 	Summary: "A tool's `description` is missing, empty or not a string.",
 	Help:    "Say what the tool returns.",
-	Why:     "An agent chooses a tool by it, and FlowMCP refuses a tool without one.",
+	Why:     "An agent chooses a tool by it, and FlowMCP rejects a tool without one.",
 	Bad:     schema.Edit(aboutLine, "description: «''»,"),
 	Good:    schema.Show(aboutLine),
 }
@@ -82,7 +82,7 @@ var badParameters = &rules.Rule{
 	Code: "VAL035", Name: "missing-parameters", Severity: rules.Error, Spec: chapter,
 	Summary: "A tool's `parameters` is missing, or is not an array.",
 	Help:    "List the parameters in an array, which may be empty.",
-	Why:     "FlowMCP refuses the schema, even if the tool takes none.",
+	Why:     "FlowMCP rejects the schema, even if the tool takes none.",
 	Bad:     schema.Edit("tools: {", "tools: {\n    «getPorts»: { method: 'GET', path: '/ports', description: 'All ports.' },"),
 	Good:    schema.Edit("tools: {", "tools: {\n    getPorts: { method: 'GET', path: '/ports', description: 'All ports.', parameters: [] },"),
 }
@@ -91,7 +91,7 @@ var reservedAsync = &rules.Rule{
 	Code: "VAL037", Name: "reserved-async", Severity: rules.Info, Spec: spec.Schemas + "07-tasks.md",
 	Summary: "A tool has the reserved key `async`.",
 	Help:    "Remove it, and poll for the result in a second tool.",
-	Why:     "The specification keeps the key for long-running tasks, which nothing runs yet. FlowMCP refuses it as an unknown key, which is VAL076.",
+	Why:     "The specification keeps the key for long-running tasks, which nothing runs yet. FlowMCP rejects it as an unknown key, which is VAL076.",
 	Bad:     sample.InTool("«async»: { enabled: true },"),
 	Good:    withCache,
 }
@@ -100,7 +100,7 @@ var unknownKey = &rules.Rule{
 	Code: "VAL076", Name: "unknown-tool-key", Severity: rules.Error, Spec: chapter,
 	Summary: "A tool has a key that FlowMCP does not know.",
 	Help:    "Correct the key, or remove it.",
-	Why:     "FlowMCP refuses the whole schema. A tool may have `method`, `path`, `description`, `parameters`, `tests`, `output`, `outputSchema`, `preload` and `meta`.",
+	Why:     "FlowMCP rejects the whole schema. A tool may have `method`, `path`, `description`, `parameters`, `tests`, `output`, `outputSchema`, `preload` and `meta`.",
 	Bad:     preloadWith("preload", "«cache»"),
 	Good:    withCache,
 }
@@ -109,7 +109,7 @@ var badPreload = &rules.Rule{
 	Code: "VAL060", Name: "malformed-preload", Severity: rules.Error, Spec: preloadChapter,
 	Summary: "A tool's `preload` is not an object.",
 	Help:    "Write an object with `enabled` and `ttl`, or leave `preload` out.",
-	Why:     "FlowMCP refuses the schema. Version 4.2 of the specification used VAL060 to VAL065 for output schemas, which are the OUT rules here.",
+	Why:     "FlowMCP rejects the schema. Version 4.2 of the specification used VAL060 to VAL065 for output schemas, which are the OUT rules here.",
 	Bad:     sample.InTool("preload: «true»,"),
 	Good:    withCache,
 }
@@ -118,7 +118,7 @@ var badEnabled = &rules.Rule{
 	Code: "VAL061", Name: "bad-preload-enabled", Severity: rules.Error, Spec: preloadChapter,
 	Summary: "`preload.enabled` is missing, or is not a boolean.",
 	Help:    "Set it to true or false.",
-	Why:     "It has no default, and FlowMCP refuses the schema without it.",
+	Why:     "It has no default, and FlowMCP rejects the schema without it.",
 	Bad:     preloadWith("true", "«'yes'»"),
 	Good:    withCache,
 }
@@ -136,7 +136,7 @@ var badPreloadDescription = &rules.Rule{
 	Code: "VAL063", Name: "bad-preload-description", Severity: rules.Error, Spec: preloadChapter,
 	Summary: "`preload.description` is not a string.",
 	Help:    "Write a sentence, or leave it out.",
-	Why:     "The specification only warns, but FlowMCP refuses the schema.",
+	Why:     "The specification only warns, but FlowMCP rejects the schema.",
 	Bad:     preloadWith("'Cached for each port.'", "«null»"),
 	Good:    withCache,
 }
@@ -145,7 +145,7 @@ var idealPreload = &rules.Rule{
 	Code: "VAL064", Name: "parameterless-preload", Severity: rules.Off, Spec: preloadChapter,
 	Summary: "A cached tool takes no parameters.",
 	Help:    "Leave it as it is; such a tool can be fetched ahead of its first call.",
-	Why:     "This is no fault, so the rule is off. Select it to list the tools that suit a cache best.",
+	Why:     "This is not a problem, so the rule is off. Select it to list the tools that suit a cache best.",
 	Bad:     withTool.Edit("tools: {", "tools: {\n    getLevel: { ...tool, parameters: [], preload: «{» enabled: true, ttl: 60 } },"),
 	Good:    withCache,
 }
@@ -163,7 +163,7 @@ var badMeta = &rules.Rule{
 	Code: "VAL100", Name: "malformed-meta", Severity: rules.Error, Spec: metaChapter,
 	Summary: "A tool's `meta` is not an object.",
 	Help:    "Write all six fields, or leave `meta` out.",
-	Why:     "FlowMCP derives `meta` for a tool that has none, and refuses one that is malformed or incomplete.",
+	Why:     "FlowMCP derives `meta` for a tool that has none, and rejects one that is malformed or incomplete.",
 	Bad:     sample.InTool("meta: «[» 'isReadOnly' ],"),
 	Good:    sample.InTool(goodMeta),
 }

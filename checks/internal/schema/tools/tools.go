@@ -22,7 +22,7 @@ var Check = expect.Check("tools", "checks the fields of a schema's tools", run, 
 	badMeta, badReadOnly, badConcurrency, badDestructive, badSearchHint, badAliases, badAlwaysLoad,
 })
 
-// Unique reports a tool id in two files. It is apart from [Check] as it alone reads other files.
+// Unique reports a tool id in two files. It is separate from [Check] because only it reads other files.
 var Unique = expect.Check("toolids", "finds a tool id in two schemas", unique, []*rules.Rule{repeatedID})
 
 const maxTools = 8

@@ -48,7 +48,7 @@ func run(pass *analysis.Pass) (any, error) {
 	return nil, nil
 }
 
-// validString returns a top-level string field, unless it is absent or the schema has faulted it.
+// validString returns a top-level string field, unless it is absent or failed validation.
 func (c *checker) validString(key string) *source.Value {
 	if v := c.Document.Get(key); v.Is(source.String) && !c.reported[v] {
 		return v

@@ -40,7 +40,7 @@ var badField = &rules.Rule{
 	Summary: "A field of the definition has the wrong type or format.",
 	Help:    "Give the field a value of the expected form.",
 	Why: "A pattern must match the whole string. `description` needs 10 characters, `whenToUse` must not be blank, and `personaIds` and " +
-		"`members` must not be empty. A version that is plainly 4.x.y in another spelling is fixed.",
+		"`members` must not be empty. A version that is clearly 4.x.y in another spelling is fixed.",
 	Bad:  base.Edit(`"version": "flowmcp/4.0.0",`, `"version": «"4.0.0"»,`),
 	Good: base.Show(`"version": "flowmcp/4.0.0",`),
 }
@@ -58,7 +58,7 @@ var removedKey = &rules.Rule{
 	Code: "DEF004", Name: "removed-definition-key", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "The definition has `selectionHash`, `aboutHash` or `selectionVersion`.",
 	Help:    "Remove the key.",
-	Why:     "These left the source in version 2 of the grading specification. A snapshot's name and the lock carry them now, though the specification's own `selection.schema.json` still asks for them.",
+	Why:     "These keys were removed from the definition in version 2 of the grading specification. A snapshot's name and the lock carry them now, though the specification's own `selection.schema.json` still asks for them.",
 	Bad:     base.Edit(idLine, idLine+"\n«\"selectionHash\"»: \"ef67ab12\","),
 	Good:    base.Show(idLine),
 }
@@ -86,7 +86,7 @@ var repeatedDescription = &rules.Rule{
 	Code: "DEF007", Name: "trigger-repeats-description", Severity: rules.Warning, Spec: chapter,
 	Summary: "`whenToUse` only repeats `description`.",
 	Help:    "Say in which situation an agent should pick this selection.",
-	Why:     "`description` says what is covered, and `whenToUse` when to reach for it. Each is graded on its own. Case and punctuation make no difference here.",
+	Why:     "`description` says what is covered, and `whenToUse` when to use it. Each is graded on its own. Case and punctuation make no difference here.",
 	Bad:     base.Edit(triggerLine, `"whenToUse": «"Tides, weather and berths along the coast"»,`),
 	Good:    base.Show(triggerLine),
 }
@@ -96,7 +96,7 @@ var copiedMember = &rules.Rule{
 	Summary: "A member's schema, tool, resource or skill is copied into the selection.",
 	Help:    "Delete the copy; listing the member is enough.",
 	Why: "A member is graded once, in `providers/`, and a copy drifts from what was graded. A selection keeps only what is its own. " +
-		"A copy is known by equal content, so one that has been edited is not found. In the bad example, `selections/coast/tools/tides.mjs` holds the member's schema.",
+		"A copy is detected by equal content, so one that has been edited is not found. In the bad example, `selections/coast/tools/tides.mjs` holds the member's schema.",
 	Bad:  withSchema.Beside(sample.File{Path: "selections/coast/tools/tides.mjs", Text: sample.Schema.Text}).Edit(membersLine, `«"members"»: [{ "schemaId": "tidewatch.tides" }],`),
 	Good: withSchema.Show(membersLine),
 }
@@ -114,7 +114,7 @@ var unknownKey = &rules.Rule{
 	Code: "DEF010", Name: "unknown-definition-key", Severity: rules.Warning, Spec: chapter,
 	Summary: "The definition has a key that nothing reads.",
 	Help:    "Correct the key or remove it.",
-	Why:     "Most often it is a misspelt field. `$schema` and `domainDocId` are known.",
+	Why:     "Most often it is a misspelled field. `$schema` and `domainDocId` are known.",
 	Bad:     base.Edit(skillsLine, skillsLine+",\n«\"resorces\"»: []"),
 	Good:    base.Edit(skillsLine, skillsLine+",\n\"resources\": []"),
 }
@@ -150,7 +150,7 @@ var tooManySkills = &rules.Rule{
 	Code: "SKL018", Name: "too-many-skills", Severity: rules.Error, Spec: skillsChapter,
 	Summary: "A selection has more than 4 skills.",
 	Help:    "Merge skills, or split the selection.",
-	Why:     "The limit holds for each spelling of `skills`: a list of objects, a list of paths, or a map.",
+	Why:     "The limit applies to each form of `skills`: a list of objects, a list of paths, or a map.",
 	Bad:     withSkills(`«"skills"»`, "tides", "berths", "pilots", "fuel", "customs"),
 	Good:    withSkills(`"skills"`, "tides", "berths", "pilots", "fuel"),
 }

@@ -82,7 +82,7 @@ func (b *body) require(n *requirements, requires expect.Object) {
 	}
 }
 
-// resolves reports a tool or a resource that is surely not there, and returns false for it.
+// resolves reports a tool or a resource that is known to be missing, and returns false for it.
 func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span) bool {
 	where, names := b.in.missing(kind, reference)
 	if where != "" {

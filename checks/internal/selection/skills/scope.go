@@ -15,10 +15,10 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// scope is what the references in one file can reach. Where the files do not tell, all is there.
+// scope is what the references in one file can reach. If that is unknown, every reference resolves.
 type scope struct {
 	resolver *catalog.Resolver
-	root     string // empty unless the providers' files can be judged by
+	root     string // empty if the providers' files are not available
 
 	namespace string   // of a provider's skill
 	members   *members // of a selection's skill
@@ -75,7 +75,7 @@ func scopeOf(c *expect.Checker) *scope {
 // plainName is the last part of ns/type/name, ns/name or ns.schema.name.
 func plainName(reference string) string { return reference[strings.LastIndexAny(reference, "/.")+1:] }
 
-// missing says where a tool, a resource or a prompt surely is not, with the names that are there.
+// missing names the scope that lacks a tool, a resource or a prompt, and the names that it has.
 // It is empty if the reference resolves, or might.
 func (s *scope) missing(kind, reference string) (where string, names iter.Seq[string]) {
 	name, namespace := plainName(reference), s.namespace

@@ -25,7 +25,7 @@ var noSelectionTrigger = &rules.Rule{
 	Code: "SEL001", Name: "missing-selection-trigger", Severity: rules.Error, Spec: selectionChapter,
 	Summary: "A selection module's `whenToUse` is missing or blank.",
 	Help:    "Say in which situation an agent should activate the selection.",
-	Why:     "FlowMCP refuses the selection. The SEL rules are for a selection that is an `.mjs` file; a `selection.json` has the DEF rules.",
+	Why:     "FlowMCP rejects the selection. The SEL rules are for a selection that is an `.mjs` file; a `selection.json` has the DEF rules.",
 	Bad:     module.Edit("whenToUse: 'Use before a ship is due.',", "whenToUse: «''»,"),
 	Good:    module.Show("whenToUse: 'Use before a ship is due.',"),
 }
@@ -34,7 +34,7 @@ var noMembers = &rules.Rule{
 	Code: "SEL002", Name: "empty-selection", Severity: rules.Error, Spec: selectionChapter,
 	Summary: "A selection module has no tool, skill, resource or prompt.",
 	Help:    "List at least one id.",
-	Why:     "FlowMCP refuses the selection.",
+	Why:     "FlowMCP rejects the selection.",
 	Bad:     module.Changed(toolsLine, "tools: [],").Edit("export const selection = {", "export const selection = «{»\n    // tools, skills, resources and prompts are all []"),
 	Good:    goodTools,
 }
@@ -53,7 +53,7 @@ var inlineSkill = &rules.Rule{
 	Code: "SEL004", Name: "inline-skill", Severity: rules.Info, Spec: selectionChapter,
 	Summary: "A selection module has a skill written inline.",
 	Help:    "Move it to a file in `skills/` if it is to be graded or shared.",
-	Why:     "This is no fault. The specification asks a validator to say so, and to apply the SKL rules to the skill.",
+	Why:     "This is not a problem. The specification asks a validator to say so, and to apply the SKL rules to the skill.",
 	Bad: module.Edit("skills: [],", "skills: [ «{»\n    name: 'tide-check', version: 'flowmcp/4.0.0', type: 'selection', description: 'Checks the tide.',\n"+
 		"    whenToUse: 'Use before docking.', output: 'A time.', content: 'Find the next high water.'\n} ],"),
 	Good: module.Beside(sample.ProviderSkill).Edit("skills: [],", "skills: [ 'tidewatch/skill/tide-report' ],"),
@@ -61,9 +61,9 @@ var inlineSkill = &rules.Rule{
 
 var malformedSelection = &rules.Rule{
 	Code: "SEL901", Name: "malformed-selection", Severity: rules.Error, Spec: selectionChapter,
-	Summary: "A selection module lacks its export or a required string, or a list in it is no array.",
+	Summary: "A selection module lacks its export or a required string, or a list in it is not an array.",
 	Help:    "Export `selection` with `namespace`, `name`, `version` and `description`, and list ids in arrays.",
-	Why:     "FlowMCP refuses the selection, under the codes SEL000 and STRUCT. `skills` may also be an object of names and files.",
+	Why:     "FlowMCP rejects the selection, under the codes SEL000 and STRUCT. `skills` may also be an object of names and files.",
 	Bad:     module.Edit("description: 'What a port call needs.',", "description: «''»,"),
 	Good:    module.Show("description: 'What a port call needs.',"),
 }
@@ -72,7 +72,7 @@ var selectionVersion = &rules.Rule{
 	Code: "SEL902", Name: "bad-selection-version", Severity: rules.Warning, Spec: selectionChapter, Fixable: true,
 	Summary: "A selection module's `version` is not 'flowmcp/4.0.0'.",
 	Help:    "Write 'flowmcp/4.0.0'.",
-	Why:     "FlowMCP accepts any text, so this is a warning. The fix mends another spelling of 4.0.0.",
+	Why:     "FlowMCP accepts any text, so this is a warning. The fix normalizes other spellings of 4.0.0.",
 	Bad:     module.Edit(versionLine, "version: «'4.0.0'»,"),
 	Good:    module.Show(versionLine),
 }
@@ -81,7 +81,7 @@ var slashRule = &rules.Rule{
 	Code: "VAL110", Name: "bare-name-in-selection", Severity: rules.Error, Spec: selectionChapter,
 	Summary: "A selection module lists a tool, a resource or a prompt by its bare name.",
 	Help:    "Write the whole id, as namespace/type/name.",
-	Why: "FlowMCP refuses the selection. A skill may be listed by its id, as the specification shows, or by its name, as FlowMCP wants; " +
+	Why: "FlowMCP rejects the selection. A skill may be listed by its id, as the specification shows, or by its name, as FlowMCP wants; " +
 		"only the key of a skill that the selection defines must have no slash.",
 	Bad:  tool("getTides"),
 	Good: goodTools,
@@ -91,7 +91,7 @@ var noSeparator = &rules.Rule{
 	Code: "ID001", Name: "id-without-slash", Severity: rules.Warning, Spec: idChapter,
 	Summary: "An id has no slash.",
 	Help:    "Write it as namespace/type/name.",
-	Why:     "A bare name does not say whose it is. FlowMCP lets one pass in a skill's `prefill`, so this is a warning. In a selection module it is the error VAL110.",
+	Why:     "A bare name does not identify its namespace. FlowMCP lets one pass in a skill's `prefill`, so this is a warning. In a selection module it is the error VAL110.",
 	Bad:     skill.Edit(outputLine, "prefill: [ { tool: «'getTides'», params: { port: '{{input:port}}' } } ],\n"+outputLine),
 	Good:    skill.Edit(outputLine, "prefill: [ { tool: 'tidewatch/tool/getTides', params: { port: '{{input:port}}' } } ],\n"+outputLine),
 }
@@ -107,7 +107,7 @@ var badIDNamespace = &rules.Rule{
 
 var badIDType = &rules.Rule{
 	Code: "ID003", Name: "bad-id-type", Severity: rules.Error, Spec: idChapter,
-	Summary: "An id's type is unknown, or is not that of the list that it stands in.",
+	Summary: "An id's type is unknown, or is not that of the list that contains it.",
 	Help:    "Write tool, resource, prompt or skill, in the singular.",
 	Why:     "The id resolves to nothing." + whereIDs,
 	Bad:     tool("tidewatch/tools/getTides"),

@@ -47,7 +47,7 @@ func content(text string) rules.Example { return skill.Edit(contentLine, "conten
 
 var noSkill = &rules.Rule{
 	Code: "SKL001", Name: "missing-skill-export", Severity: rules.Error, Spec: chapter,
-	Summary: "A module in a skill's place does not export a `skill` object.",
+	Summary: "A module in a skill's location does not export a `skill` object.",
 	Help:    "Export the skill as `skill`.",
 	Why:     "FlowMCP reads a skill from that named export, and never from a default export.",
 	Bad:     skill.Edit("export const skill = {", "export const «tideReport» = {"),
@@ -58,7 +58,7 @@ var badName = &rules.Rule{
 	Code: "SKL002", Name: "bad-skill-name", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill's `name` is missing, or is not at most 64 lower-case letters, digits and hyphens.",
 	Help:    "Write it in kebab-case, starting with a letter.",
-	Why:     "It becomes the name of an MCP prompt, and FlowMCP refuses any other.",
+	Why:     "It becomes the name of an MCP prompt, and FlowMCP rejects any other.",
 	Bad:     skill.Edit(nameLine, "name: «'tideReport'»,"),
 	Good:    skill.Show(nameLine),
 }
@@ -76,7 +76,7 @@ var badVersion = &rules.Rule{
 	Code: "SKL004", Name: "bad-skill-version", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A skill's `version` is not 'flowmcp/4.0.0'.",
 	Help:    "Write 'flowmcp/4.0.0'; it is the format's version, not the skill's.",
-	Why:     "FlowMCP refuses any other, including the old 'flowmcp-skill/1.0.0' that the specification still accepts. The fix mends another spelling of 4.0.0.",
+	Why:     "FlowMCP rejects any other, including the old 'flowmcp-skill/1.0.0' that the specification still accepts. The fix normalizes other spellings of 4.0.0.",
 	Bad:     skill.Edit(versionLine, "version: «'4.0.0'»,"),
 	Good:    skill.Show(versionLine),
 }
@@ -85,7 +85,7 @@ var unknownTool = &rules.Rule{
 	Code: "SKL005", Name: "unknown-required-tool", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill requires a tool that does not exist.",
 	Help:    "Correct the name, or remove it from `requires.tools`.",
-	Why:     "FlowMCP refuses the skill. The tools in `prefill` count too." + reach,
+	Why:     "FlowMCP rejects the skill. The tools in `prefill` count too." + reach,
 	Bad:     skill.Edit(requiresLine, "requires: { tools: [ 'getTides', «'getWaves'» ] },"),
 	Good:    goodRequires,
 }
@@ -94,7 +94,7 @@ var unknownResource = &rules.Rule{
 	Code: "SKL006", Name: "unknown-required-resource", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill requires or uses a resource that does not exist.",
 	Help:    "Correct the name, or remove it.",
-	Why:     "FlowMCP refuses the skill." + reach,
+	Why:     "FlowMCP rejects the skill." + reach,
 	Bad:     skill.Edit(requiresLine, "requires: { tools: [ 'getTides' ], resources: [ «'port'» ] },"),
 	Good:    readsPorts,
 }
@@ -103,7 +103,7 @@ var badDescription = &rules.Rule{
 	Code: "SKL007", Name: "bad-skill-description", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill's `description` is missing, is not a string, or is longer than 1,024 characters.",
 	Help:    "Say in a sentence or two what the skill does, and keep the steps in `content`.",
-	Why:     "It is shown in the list of prompts, and FlowMCP refuses the skill.",
+	Why:     "It is shown in the list of prompts, and FlowMCP rejects the skill.",
 	Bad:     skill.Edit(aboutLine, "description: «[» 'Reports the tides.' ],"),
 	Good:    skill.Show(aboutLine),
 }
@@ -112,7 +112,7 @@ var unknownInput = &rules.Rule{
 	Code: "SKL008", Name: "unknown-input", Severity: rules.Error, Spec: chapter,
 	Summary: "An `{{input:key}}` names no entry of the skill's `input`.",
 	Help:    "Correct the key, or add the input.",
-	Why:     "Nobody is asked for the value, and FlowMCP refuses the skill.",
+	Why:     "Nobody is asked for the value, and FlowMCP rejects the skill.",
 	Bad:     content("Call {{tool:getTides}} for «{{input:harbour}}»."),
 	Good:    goodContent,
 }
@@ -130,7 +130,7 @@ var noContent = &rules.Rule{
 	Code: "SKL010", Name: "missing-skill-content", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill's `content` is missing or blank.",
 	Help:    "Write the steps that an agent is to follow.",
-	Why:     "FlowMCP refuses the skill. The text may stand in a top-level constant of any name.",
+	Why:     "FlowMCP rejects the skill. The text may be in a top-level constant of any name.",
 	Bad:     skill.Edit(contentLine, "content: «''»"),
 	Good:    goodContent,
 }
@@ -139,7 +139,7 @@ var noOutput = &rules.Rule{
 	Code: "SKL011", Name: "missing-skill-output", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill's `output` is missing, blank or not a string.",
 	Help:    "Say in a sentence what the skill produces.",
-	Why:     "Unlike a tool's, it is prose and no schema. FlowMCP refuses the skill without it.",
+	Why:     "Unlike a tool's, it is prose, not a schema. FlowMCP rejects the skill without it.",
 	Bad:     skill.Edit(outputLine, "output: «{» mimeType: 'text/plain' },"),
 	Good:    skill.Show(outputLine),
 }
@@ -157,7 +157,7 @@ var badInputType = &rules.Rule{
 	Code: "SKL013", Name: "bad-input-type", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "An input's `type` is not string, number, boolean or enum.",
 	Help:    "Use one of the four, without parentheses.",
-	Why:     "FlowMCP refuses the skill. It prints this code for the skill's own `type`, which is SKL901 here. The fix mends the case.",
+	Why:     "FlowMCP rejects the skill. It prints this code for the skill's own `type`, which is SKL901 here. The fix corrects the letter case.",
 	Bad:     inputWith("'string'", "«'String'»"),
 	Good:    goodInput,
 }
@@ -166,7 +166,7 @@ var badInputDescription = &rules.Rule{
 	Code: "SKL014", Name: "missing-input-description", Severity: rules.Error, Spec: chapter,
 	Summary: "An input's `description` is missing or blank.",
 	Help:    "Say what the user is to give.",
-	Why:     "A client shows it when it asks for the value, and FlowMCP refuses the skill without it.",
+	Why:     "A client shows it when it asks for the value, and FlowMCP rejects the skill without it.",
 	Bad:     inputWith("'The name of the port.'", "«''»"),
 	Good:    goodInput,
 }
@@ -175,7 +175,7 @@ var badRequired = &rules.Rule{
 	Code: "SKL015", Name: "bad-input-required", Severity: rules.Error, Spec: chapter,
 	Summary: "An input's `required` is missing, or is not a boolean.",
 	Help:    "Set it to true or false.",
-	Why:     "It has no default, and FlowMCP refuses the skill without it.",
+	Why:     "It has no default, and FlowMCP rejects the skill without it.",
 	Bad:     inputWith("true", "«'yes'»"),
 	Good:    goodInput,
 }
@@ -211,7 +211,7 @@ var unknownSkill = &rules.Rule{
 	Code: "SKL022", Name: "unknown-skill", Severity: rules.Error, Spec: chapter,
 	Summary: "A `{{skill:name}}` names no skill of the same namespace or selection.",
 	Help:    "Correct the name, or add the skill.",
-	Why:     "FlowMCP refuses the skill. In a skill that a `selection.json` binds, this is SKC003.",
+	Why:     "FlowMCP rejects the skill. In a skill that a `selection.json` binds, this is SKC003.",
 	Bad:     withPeer.Edit(contentLine, "content: 'Follow «{{skill:gauges}}», then call {{tool:getTides}}.'"),
 	Good:    goodPeer,
 }
@@ -247,7 +247,7 @@ var badType = &rules.Rule{
 	Code: "SKL901", Name: "bad-skill-type", Severity: rules.Error, Spec: chapter, Fixable: true,
 	Summary: "A skill's `type` is not namespace, selection or agent.",
 	Help:    "Set `type` to what owns the skill.",
-	Why:     "FlowMCP refuses the skill under SKL013, a code that the specification gives to an input's type. The fix mends the case.",
+	Why:     "FlowMCP rejects the skill under SKL013, a code that the specification gives to an input's type. The fix corrects the letter case.",
 	Bad:     skill.Edit("type: 'namespace',", "type: «'Namespace'»,"),
 	Good:    skill.Show("type: 'namespace',"),
 }
@@ -256,7 +256,7 @@ var malformed = &rules.Rule{
 	Code: "SKL902", Name: "malformed-skill-field", Severity: rules.Error, Spec: chapter,
 	Summary: "A skill's `requires`, `input` or `prefill` has the wrong shape.",
 	Help:    "Write `requires` as an object of arrays, and `input` and `prefill` as arrays of objects.",
-	Why:     "FlowMCP refuses the skill, or cannot run the prefill. Each of the three may be left out.",
+	Why:     "FlowMCP rejects the skill, or cannot run the prefill. Each of the three may be left out.",
 	Bad:     skill.Edit(requiresLine, "requires: «[» 'getTides' ],"),
 	Good:    goodRequires,
 }
@@ -274,7 +274,7 @@ var unresolvedTool = &rules.Rule{
 	Code: "PH002", Name: "unknown-tool-placeholder", Severity: rules.Error, Spec: placeholderChapter,
 	Summary: "A `{{tool:name}}` names a tool that does not exist.",
 	Help:    "Correct the name.",
-	Why:     "FlowMCP refuses the skill. Where `requires.tools` has the same name, that is reported instead, as SKL005." + reach,
+	Why:     "FlowMCP rejects the skill. Where `requires.tools` has the same name, that is reported instead, as SKL005." + reach,
 	Bad:     content("Call «{{tool:getTide}}» for {{input:port}}."),
 	Good:    content("Call {{tool:tidewatch/getTides:parameters}} for {{input:port}}."),
 }
