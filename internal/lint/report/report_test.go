@@ -107,7 +107,7 @@ func TestTextFromAFileStaysText(t *testing.T) {
 func TestAFloodOfWarningsIsFolded(t *testing.T) {
 	dir := t.TempDir()
 	r := Report{Dir: dir, Findings: []rules.Finding{findingIn(failing, filepath.Join(dir, "a"), "bad", "the error")}}
-	for range floodAbove + 1 {
+	for range foldThreshold + 1 {
 		r.Findings = append(r.Findings, findingIn(warning, filepath.Join(dir, "b"), "bad", "a warning"))
 	}
 	folded := render(t, r, "text")

@@ -136,9 +136,9 @@ func (c selectionChecker) skillReference(v *source.Value) {
 	if strings.Contains(v.Str, "/") && !checkID(c.Checker, v, "skill") {
 		return
 	}
-	name, peers := plainName(v.Str), c.in.peersOf(v.Str)
-	if _, exists := peers.hasSkillReference[name]; !exists && peers.complete {
-		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", peers.where, source.Quote(name), c.Hint(name, maps.Keys(peers.hasSkillReference)))
+	name, candidates := plainName(v.Str), c.in.peersOf(v.Str)
+	if _, exists := candidates.hasSkillReference[name]; !exists && candidates.complete {
+		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", candidates.where, source.Quote(name), c.Hint(name, maps.Keys(candidates.hasSkillReference)))
 	}
 }
 
