@@ -20,7 +20,7 @@ func (a *app) importCommand() *cobra.Command {
 		Long: `Snapshot a catalog's selections/<sel> folder, and its members' schemas, into the island, and
 rebuild its index. A file that equals its newest snapshot is skipped.
 
-Exit codes: 0 success; 1 a definition or a skill has errors, and was refused; 2 usage, config or I/O.`,
+Exit codes: 0 success; 1 a definition or a skill has errors, and was not imported; 2 usage, config or I/O.`,
 		Example: "  flowvet import selections/coast",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {

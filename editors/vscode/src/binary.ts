@@ -18,7 +18,7 @@ export type Found = { path: string } | { problem: string };
 const howToInstall =
   'To install it, run "go install ./cmd/flowvet" in a clone of flowvet. Then put it on PATH, or set flowvet.path.';
 
-/** Gives an absolute path, so that the system never searches the working folder for the binary. */
+/** Gives an absolute path, so that the system never searches the working directory for the binary. */
 export function findBinary(search: Search): Found {
   const setting = (search.trusted ? search.workspaceSetting : undefined) || search.userSetting || "flowvet";
   const wanted = /^~[/\\]/.test(setting) ? path.join(search.home, setting.slice(2)) : setting;

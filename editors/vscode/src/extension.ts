@@ -5,7 +5,7 @@ import { LanguageClient } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
 
 let client: LanguageClient | undefined;
-// Starts and stops take turns, so that two quick changes of a setting leave one server.
+// Starts and stops are serialized, so that two quick changes of a setting leave one server.
 let turn: Promise<void> = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): Promise<void> {
@@ -54,7 +54,7 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
   client = new LanguageClient(
     "flowvet",
     "flowvet",
-    // A version manager's shim would pick its binary by the working folder.
+    // A version manager's shim would pick its binary by the working directory.
     { command: binary.path, args: ["lsp"], options: { cwd: homedir() } },
     {
       documentSelector: ["**/*.{mjs,json,md}", "**/.flowvet.yml"].map((pattern) => ({ scheme: "file", pattern })),

@@ -62,7 +62,7 @@ func (c checker) keys() {
 		case field.Key == "routes" && c.Main.Get("tools") != nil:
 			c.Reportf(toolsAndRoutes, field.KeySpan, "main has routes beside tools; expected every tool in tools")
 		case field.Key == "routes":
-			c.Fixf(oldRoutes, field.KeySpan, c.renameRoutes(field), `"routes" is the old name, which FlowMCP refuses; expected "tools"`)
+			c.Fixf(oldRoutes, field.KeySpan, c.renameRoutes(field), `"routes" is the old name, which FlowMCP rejects; expected "tools"`)
 		case field.Key == "prompts":
 			c.Reportf(unsupportedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP rejects to load")
 		case field.Key == "schemaHash":
