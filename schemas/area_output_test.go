@@ -36,3 +36,13 @@ func TestEachAreaPartAsksForItsQuestions(t *testing.T) {
 		}
 	}
 }
+
+func TestTheSchemasNameEveryArea(t *testing.T) {
+	var named []grading.Area
+	for _, name := range source.Parse(source.JSON, string(Text("grading-terms"))).Document.Get("$defs", "area", "enum").Elements() {
+		named = append(named, grading.Area(name.Text()))
+	}
+	if !slices.Equal(named, grading.Areas()) {
+		t.Errorf("the schema names %v, and the Areas are %v", named, grading.Areas())
+	}
+}

@@ -29,11 +29,18 @@ const (
 
 // Text returns a schema by name, such as "definition". It panics if there is none.
 func Text(name string) []byte {
-	text, err := files.ReadFile(name + suffix)
+	text, err := load(name)
 	if err != nil {
 		panic(err)
 	}
 	return text
+}
+
+func load(name string) ([]byte, error) {
+	if area, ok := strings.CutPrefix(name, areaOutputPrefix); ok {
+		return areaOutput(area)
+	}
+	return files.ReadFile(name + suffix)
 }
 
 // Schemas are compiled on first use: most runs need none, and each costs a millisecond or two.
@@ -54,7 +61,7 @@ func compile(name string) *jsonschema.Schema {
 		compiler.AssertFormat = true
 		// The default loader would read any file that a $ref names.
 		compiler.LoadURL = func(url string) (io.ReadCloser, error) {
-			text, err := files.ReadFile(path.Base(url))
+			text, err := load(strings.TrimSuffix(path.Base(url), suffix))
 			if err != nil {
 				return nil, fmt.Errorf("%s is not an embedded schema", url)
 			}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -70,6 +71,17 @@ func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 	}
 	return nil, nil
 }
+
+// live is where to say what is being asked just now. An exchange of files takes no time, and needs no such lines.
+func (e *evaluatorFlags) live(stderr io.Writer) io.Writer {
+	if e.emit != "" || e.consume != "" {
+		return io.Discard
+	}
+	return stderr
+}
+
+// exitOnFault is the exit status of a run in which tasks failed.
+var exitOnFault = map[evaluator.Fault]exitStatus{evaluator.LocalFault: exitUsage, evaluator.EvaluatorFault: exitEvaluator}
 
 // interruptibly runs work until a signal asks to stop. Evaluators are in process groups of their own,
 // which a terminal's signals do not reach, so flowvet has to outlive them to end them.

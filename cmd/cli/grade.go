@@ -8,7 +8,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading/console"
 	"github.com/flowvet/flowvet/internal/grading/grader"
+	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
@@ -66,13 +68,13 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 		return err
 	}
 	// Beside a report of findings, the rest goes to standard error.
-	console := gradeConsole{app: *a, flags: g}
+	screen := console.Grade{Out: a.stdout, Live: g.live(a.stderr), Warning: a.warn, DryRun: g.dryRun, Brief: g.wantsFindings()}
 	if g.wantsFindings() {
-		console.stdout = a.stderr
+		screen.Out = a.stderr
 	}
 	outcome, err := grader.Grade(ctx, grader.Options{
 		Workspace: w, ID: id, Folder: folder, Evaluator: judge, Persona: g.persona, Model: g.model, Jobs: g.jobs,
-		Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun, Observer: &console,
+		Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun, Observer: screen,
 	})
 	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
 		err := a.report(g.output, &report.Report{Findings: refused.Findings, Files: refused.Files, All: true})
@@ -84,8 +86,8 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 	} else if err != nil {
 		return err
 	}
-	console.warnAbout(outcome.Selection)
-	console.conclude(outcome, w)
+	a.warnAbout(outcome.Selection)
+	screen.Conclude(outcome, a.shown(island.IndexPath(w.Island, id)))
 
 	failures, status := gradeStatus(g, outcome)
 	reported := a.reportGrading(g, w, outcome, failures)
@@ -99,18 +101,12 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 
 // gradeStatus gives the errors of a run, and the exit status that it calls for whatever --fail-on says.
 func gradeStatus(g *gradeFlags, outcome *grader.Outcome) (failures []error, status exitStatus) {
-	if outcome.Stop != grader.NotStopped || len(outcome.In(grader.Blocked)) > 0 {
-		status = exitFindings
+	failures, fault := outcome.Tasks().Failures()
+	status = exitOnFault[fault]
+	if outcome.Stop != grader.NotStopped || len(outcome.In(evaluator.Excluded)) > 0 {
+		status = max(status, exitFindings)
 	}
-	for _, step := range outcome.In(grader.Failed) {
-		failures = append(failures, fmt.Errorf("%s: %w", step.Name(), step.Err))
-		if evaluator.IsFailure(step.Err) {
-			status = exitEvaluator
-		} else {
-			status = max(status, exitUsage)
-		}
-	}
-	if open := outcome.In(grader.Emitted); g.consume != "" && len(open) > 0 && len(outcome.In(grader.Stored)) == 0 && failures == nil {
+	if open := outcome.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(outcome.In(evaluator.Stored)) == 0 && failures == nil {
 		return []error{fmt.Errorf("%s holds no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
 	}
 	return failures, status

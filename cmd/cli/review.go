@@ -5,16 +5,14 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading/console"
 	"github.com/flowvet/flowvet/internal/grading/review"
-	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
@@ -69,28 +67,34 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 		a.warn("nothing to review: no FlowMCP schema with a tool was found")
 	}
 	cache := a.reviewCache(r, judge)
+	kept := cache.Reply
+	if exchange, ok := judge.(*evaluator.Exchange); ok {
+		kept = exchange.ClosedAnswer
+	}
 	if !r.force {
-		cache.Fill(schemas)
+		review.Recall(schemas, kept)
 	}
-	if r.dryRun {
-		a.showReviewPlan(schemas)
-		return nil
+	tasks := review.Plan(schemas, cache, a.shown)
+	scheduler := evaluator.Scheduler{
+		Evaluator: judge, Jobs: r.jobs, DryRun: r.dryRun, NeedsEveryAnswer: true,
+		Observer: console.ReviewProgress{Live: r.live(a.stderr), Warning: a.warn},
 	}
-	asker := review.Asker{Evaluator: judge, Cache: cache, Jobs: r.jobs, Done: func(done, total int) {
-		if r.emit == "" && r.consume == "" {
-			fmt.Fprintf(a.stderr, "%s PROGRESS %d/%d\n", evaluator.Marker, done, total)
-		}
-	}}
-	if err := asker.Ask(ctx, schemas); err != nil {
+	if err := scheduler.Run(ctx, tasks); err != nil {
 		return err
 	}
 	if err := cache.Err(); err != nil {
 		a.warn("verdicts were not cached: " + err.Error())
 	}
-	if r.emit != "" {
-		return a.showEmitted(r, schemas)
+	switch {
+	case r.dryRun:
+		console.ReviewPlan(a.stdout, tasks)
+		return nil
+	case r.emit != "":
+		console.ReviewRequests(a.stdout, a.stderr, tasks, r.emit)
+		failures, _ := tasks.Failures()
+		return errors.Join(failures...)
 	}
-	return a.reportReview(r, o, schemas)
+	return a.reportReview(r, o, schemas, tasks)
 }
 
 func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cache {
@@ -109,40 +113,12 @@ func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cac
 	return review.NewCache(dir, judge.Identity())
 }
 
-func (a *app) showReviewPlan(schemas []*review.Schema) {
-	asked, size := 0, 0
-	for _, s := range schemas {
-		if !s.Cached {
-			asked, size = asked+1, size+len(s.Request.Prompt)
-			fmt.Fprintf(a.stdout, "would ask %s about %s\n", report.Count(len(s.Request.Questions), "question"), a.shown(s.Path))
-		}
-	}
-	fmt.Fprintf(a.stdout, "%s with %s of prompts; %d cached.\n", report.Count(asked, "request"), kilobytes(size), len(schemas)-asked)
-}
-
-func kilobytes(size int) string { return fmt.Sprintf("%d KB", (size+999)/1000) }
-
-func (a *app) showEmitted(r *reviewFlags, schemas []*review.Schema) error {
-	for _, s := range schemas {
-		waiting, ok := errors.AsType[*evaluator.Waiting](s.Err)
-		if !ok {
-			return s.Err
-		}
-		fmt.Fprintln(a.stdout, report.Safe(filepath.ToSlash(waiting.Request)))
-	}
-	if len(schemas) > 0 {
-		fmt.Fprintf(a.stderr, "Wrote %s. Answer each in its .answer.json, then run this again with --consume %s.\n",
-			report.Count(len(schemas), "request"), report.Safe(workbench.ShellWords(filepath.ToSlash(r.emit))))
-	}
-	return nil
-}
-
-func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Schema) error {
+func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Schema, tasks evaluator.Tasks) error {
 	result, err := review.Findings(o, schemas)
 	if err != nil {
 		return err
 	}
-	failures, evaluatorsFault := a.reviewFailures(schemas)
+	failures, fault := tasks.Failures()
 	if len(failures) == 0 {
 		fmt.Fprintln(a.stderr, evaluator.Marker, "DONE")
 	}
@@ -154,48 +130,10 @@ func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Sch
 	if r.output.format.value == "text" && r.output.file == "" {
 		summary = a.stdout
 	}
-	a.showTally(summary, schemas, r.output.all)
-	if evaluatorsFault {
+	console.ReviewTally(summary, schemas, r.output.all, a.shown)
+	if fault == evaluator.EvaluatorFault {
 		a.warn(err.Error())
 		return exitStatus(exitEvaluator)
 	}
 	return err
-}
-
-func (a *app) reviewFailures(schemas []*review.Schema) (failures []error, evaluatorsFault bool) {
-	var notTried []error
-	for _, s := range schemas {
-		_, unanswered := errors.AsType[*evaluator.Waiting](s.Err)
-		evaluatorsFault = evaluatorsFault || unanswered || evaluator.IsFailure(s.Err)
-		if errors.Is(s.Err, review.ErrNotTried) {
-			notTried = append(notTried, s.Err)
-		} else if s.Err != nil {
-			failures = append(failures, fmt.Errorf("%s: %w", a.shown(s.Path), s.Err))
-		}
-	}
-	if len(notTried) > 0 {
-		failures = append(failures, fmt.Errorf("%s: %w", report.Count(len(notTried), "more schema"), notTried[0]))
-	}
-	return failures, evaluatorsFault
-}
-
-func (a *app) showTally(w io.Writer, schemas []*review.Schema, all bool) {
-	const listed = 20
-	cached, undecided := 0, 0
-	for _, s := range schemas {
-		if s.Cached {
-			cached++
-		}
-		if codes := s.Undecided(); len(codes) > 0 {
-			if undecided++; all || undecided <= listed {
-				fmt.Fprintf(w, "%s: not checked: %s\n", a.shown(s.Path), strings.Join(codes, ", "))
-			}
-		}
-	}
-	if !all && undecided > listed {
-		fmt.Fprintf(w, "and %s; --all lists them\n", report.Count(undecided-listed, "more schema"))
-	}
-	tally := review.Count(schemas)
-	fmt.Fprintf(w, "Questions on %s (%d cached): %d passed, %d failed, %d not checked.\n",
-		report.Count(len(schemas), "schema"), cached, tally.Passed, tally.Failed, tally.NotChecked)
 }

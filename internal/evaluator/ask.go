@@ -28,7 +28,7 @@ type envelope struct {
 }
 
 // ask evaluates a request, and once more with the faults listed if the reply has any. What asking again
-// cannot mend (a crash, a time-out, a cut-off reply, a blocker) costs one call only.
+// cannot fix (a crash, a time-out, a cut-off reply, a blocker) costs one call only.
 func ask[R reply](ctx context.Context, evaluator Evaluator, request *Request) (result R, model string, err error) {
 	attempt := *request
 	for first := true; ; first = false {

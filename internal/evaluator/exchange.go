@@ -9,7 +9,9 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
 )
@@ -21,6 +23,8 @@ const (
 	answerSuffix  = ".answer.json"
 )
 
+var suffixes = []string{requestSuffix, promptSuffix, answerSuffix}
+
 // Where the files of a request go once it is closed. Nothing is deleted: an answer cost someone work.
 const (
 	consumedFolder = "consumed"
@@ -29,18 +33,21 @@ const (
 
 const digestLength = 12
 
-// Waiting is the error of a request that has been written out and has no answer yet.
-type Waiting struct {
+// Unanswered is the error of a request that has been written out and has no answer yet.
+type Unanswered struct {
 	Request string // the path of its file
 }
 
-func (w *Waiting) Error() string { return "waiting for an answer to " + w.Request }
+func (w *Unanswered) Error() string { return "waiting for an answer to " + w.Request }
 
 // Exchange is an evaluator made of files in a folder, for an agent or a person. A file's name ends in
 // a digest of its request, so an answer can only ever be taken for the request that it was given to.
 type Exchange struct {
 	dir     string
 	consume bool
+
+	mutex sync.Mutex
+	known map[string][]string // the requests in the folder, by subject; read once, as there may be thousands
 }
 
 // NewEmitter returns an Exchange that writes requests and reads no answers.
@@ -65,7 +72,7 @@ func (e *Exchange) Consumes() bool { return e.consume }
 // Identity has no fingerprint: anyone may have written an answer.
 func (e *Exchange) Identity() Identity { return Identity{Name: "answer-file"} }
 
-// Evaluate returns the request's answer file. Without one, it writes the request and returns a *Waiting.
+// Evaluate returns the request's answer file. Without one, it writes the request and returns a *Unanswered.
 func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error) {
 	text, name, err := fileOf(request)
 	if err != nil {
@@ -92,7 +99,7 @@ func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error)
 	if e.consume && outdated != "" {
 		return Output{}, e.refusal(outdated, "the request to answer is "+base+requestSuffix)
 	}
-	return Output{}, &Waiting{Request: base + requestSuffix}
+	return Output{}, &Unanswered{Request: base + requestSuffix}
 }
 
 // Withdraw sets aside what was emitted on a subject that is not to be asked about now. If that had an
@@ -112,12 +119,25 @@ func (e *Exchange) refusal(name, next string) *Failure {
 // Close moves the files of a request whose answer has been stored, so that only open requests are in view.
 func (e *Exchange) Close(request *Request) error {
 	_, name, err := fileOf(request)
-	for _, suffix := range []string{requestSuffix, promptSuffix, answerSuffix} {
-		if err == nil {
-			err = e.move(name+suffix, consumedFolder)
-		}
+	if err != nil {
+		return err
 	}
-	return err
+	return e.move(name, consumedFolder)
+}
+
+// ClosedAnswer returns the answer that a request had when it was closed, unless it has been opened again since.
+func (e *Exchange) ClosedAnswer(request *Request) ([]byte, bool) {
+	_, name, err := fileOf(request)
+	if err != nil || e.has(name+requestSuffix) || e.has(name+answerSuffix) {
+		return nil, false
+	}
+	answer, err := readAnswer(filepath.Join(e.dir, consumedFolder, name+answerSuffix))
+	return answer, err == nil
+}
+
+func (e *Exchange) has(file string) bool {
+	_, err := os.Lstat(filepath.Join(e.dir, file))
+	return err == nil
 }
 
 func fileOf(request *Request) (text []byte, name string, err error) {
@@ -146,38 +166,65 @@ func fileSafe(subject string) string {
 
 // setAside moves the files of all requests on a subject but the one to keep. It names one that had an answer.
 func (e *Exchange) setAside(subject, keep string) (answered string, err error) {
-	files, err := os.ReadDir(e.dir)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
-	}
-	for _, file := range files {
-		rest, sameSubject := strings.CutPrefix(file.Name(), subject+"--")
-		if !sameSubject || len(rest) < digestLength || subject+"--"+rest[:digestLength] == keep {
-			continue
-		}
-		switch rest[digestLength:] {
-		case answerSuffix:
-			answered = strings.TrimSuffix(file.Name(), answerSuffix)
-		case requestSuffix, promptSuffix:
-		default:
-			continue
-		}
-		if err := e.move(file.Name(), outdatedFolder); err != nil {
+	e.mutex.Lock()
+	defer e.mutex.Unlock()
+	if e.known == nil {
+		if e.known, err = requestsIn(e.dir); err != nil {
 			return "", err
 		}
+	}
+	for _, name := range e.known[subject] {
+		if name == keep {
+			continue
+		}
+		if e.has(name + answerSuffix) {
+			answered = name
+		}
+		if err := e.move(name, outdatedFolder); err != nil {
+			return "", err
+		}
+	}
+	delete(e.known, subject)
+	if keep != "" {
+		e.known[subject] = []string{keep}
 	}
 	return answered, nil
 }
 
-func (e *Exchange) move(file, folder string) error {
+// requestsIn lists the names of the requests that have a file in a folder, by subject.
+func requestsIn(dir string) (map[string][]string, error) {
+	files, err := os.ReadDir(dir)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	names := map[string][]string{}
+	for _, file := range files {
+		for _, suffix := range suffixes {
+			name, ours := strings.CutSuffix(file.Name(), suffix)
+			if !ours || len(name) < digestLength {
+				continue
+			}
+			subject, ours := strings.CutSuffix(name[:len(name)-digestLength], "--")
+			if ours && !slices.Contains(names[subject], name) {
+				names[subject] = append(names[subject], name)
+			}
+		}
+	}
+	return names, nil
+}
+
+// move puts the files of a request into a subfolder.
+func (e *Exchange) move(name, folder string) error {
 	if err := os.MkdirAll(filepath.Join(e.dir, folder), 0o777); err != nil {
 		return err
 	}
-	err := os.Rename(filepath.Join(e.dir, file), filepath.Join(e.dir, folder, file))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
+	for _, suffix := range suffixes {
+		err := os.Rename(filepath.Join(e.dir, name+suffix), filepath.Join(e.dir, folder, name+suffix))
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return err
+		}
 	}
-	return err
+	return nil
 }
 
 func readAnswer(path string) ([]byte, error) {

@@ -14,7 +14,7 @@ import (
 func emit(t *testing.T, dir string, request *Request) string {
 	t.Helper()
 	_, err := Judge(t.Context(), NewEmitter(dir), request)
-	waiting, ok := errors.AsType[*Waiting](err)
+	waiting, ok := errors.AsType[*Unanswered](err)
 	if !ok {
 		t.Fatalf("error = %v, want a waiting request", err)
 	}

@@ -1,5 +1,5 @@
 // Package evaluator puts questions that take judgment to an outside program, agent or person, and
-// checks what comes back. It holds the protocol and the three ways to reach an evaluator.
+// checks what comes back. It holds the protocol, the ways to reach an evaluator, and the scheduler.
 package evaluator
 
 import (

@@ -3,144 +3,131 @@ package grading
 import (
 	"fmt"
 	"slices"
-	"strings"
 )
 
-// Area is one of the specification's eleven rubrics.
+// Area names one of the specification's rubrics. All that is known of it is in its [Rubric].
 type Area string
 
-// The six provider-side Areas, which flowvet only reads.
-const (
-	SingleTest              Area = "single-test"
-	ToolsAggregateSchema    Area = "tools-aggregate-schema"
-	ToolsAggregateNamespace Area = "tools-aggregate-namespace"
-	NamespaceDescription    Area = "namespace-description"
-	NamespaceSkills         Area = "namespace-skills"
-	AboutNamespace          Area = "about-namespace"
-)
-
-// The five selection-side Areas.
-const (
-	AboutSelection     Area = "about-selection"
-	SkillsL1           Area = "selection-skills-L1"
-	SkillsL2           Area = "selection-skills-L2"
-	SkillsL3           Area = "selection-skills-L3"
-	SelectionAggregate Area = "selection-aggregate"
-)
-
-// The questions that code answers, and the one that a cascade stop takes from the evaluator.
-const (
-	QuestionAboutExists       = "Q-about-selection-01"
-	QuestionThresholds        = "Q-selection-aggregate-01"
-	QuestionDomainConformance = "Q-selection-aggregate-03"
-	QuestionTier              = "Q-selection-aggregate-05"
-	QuestionCascadeStop       = "Q-selection-aggregate-06"
-)
-
-const skillAreaPrefix = "selection-skills-"
-
-// SelectionAreas lists the selection-side Areas in the order in which they run.
-func SelectionAreas() []Area {
-	return []Area{AboutSelection, SkillsL1, SkillsL2, SkillsL3, SelectionAggregate}
+// Rubric is all that flowvet knows of an Area. Prompts, skills, entries, their folders and their checks
+// derive from it, so a new Area takes this value and a prompt template of the Area's name.
+type Rubric struct {
+	Area         Area
+	Side         Side
+	Tier         Tier
+	Unit         Unit
+	Folder       string // holds its _gradings, below the namespace's or the selection's folder
+	NeedsPersona bool
+	Hints        HintGuide
+	Questions    []Question
 }
+
+// Side says whether an Area grades a provider's files or a selection's.
+type Side int
+
+// The two sides.
+const (
+	ProviderSide Side = iota + 1
+	SelectionSide
+)
+
+// Unit is what one grading of an Area is about.
+type Unit int
+
+// The units.
+const (
+	UnitWhole Unit = iota + 1 // the namespace or the selection
+	UnitSchema
+	UnitTool
+	UnitSkill
+	UnitAbout
+)
+
+// HintGuide tells an evaluator what its improvement hints may point at, and an agent where to apply them.
+type HintGuide struct {
+	Example, Targets, Edits string
+}
+
+// Question is one dimension of an Area.
+type Question struct {
+	ID            string
+	Topic         string
+	Weight        float64
+	Deterministic bool   // code answers it, so it has no wording
+	Field         string // the key or heading that it looks at, if not the whole file
+
+	Ask              string
+	One, Three, Five string // what those scores look like
+}
+
+// Text is the question as a request lists it.
+func (q Question) Text() string {
+	return fmt.Sprintf("%s 1: %s 3: %s 5: %s", q.Ask, q.One, q.Three, q.Five)
+}
+
+var rubrics = slices.Concat(providerRubrics, selectionRubrics)
+
+// Areas lists every Area, in the order in which they run.
+func Areas() []Area { return areasOf(rubrics) }
 
 // ProviderAreas lists the provider-side Areas.
-func ProviderAreas() []Area {
-	return []Area{SingleTest, ToolsAggregateSchema, ToolsAggregateNamespace, NamespaceDescription, NamespaceSkills, AboutNamespace}
+func ProviderAreas() []Area { return areasOf(providerRubrics) }
+
+// SelectionAreas lists the selection-side Areas.
+func SelectionAreas() []Area { return areasOf(selectionRubrics) }
+
+func areasOf(rubrics []Rubric) []Area {
+	areas := make([]Area, len(rubrics))
+	for i, rubric := range rubrics {
+		areas[i] = rubric.Area
+	}
+	return areas
 }
 
-// SkillArea gives the Area that grades a skill of level "L1", "L2" or "L3".
+// SkillArea gives the Area that grades a selection's skill of level "L1", "L2" or "L3".
 func SkillArea(level string) (Area, bool) {
-	area := Area(skillAreaPrefix + level)
-	if !area.IsSelection() {
+	area := Area("selection-skills-" + level)
+	if !area.Known() {
 		return "", false
 	}
 	return area, true
 }
 
+// Rubric is the zero value for a name that is no Area's.
+func (a Area) Rubric() Rubric {
+	for _, rubric := range rubrics {
+		if rubric.Area == a {
+			return rubric
+		}
+	}
+	return Rubric{}
+}
+
+// Known reports whether a is an Area's name.
+func (a Area) Known() bool { return a.Rubric().Side != 0 }
+
 // IsSelection reports whether a is a selection-side Area.
-func (a Area) IsSelection() bool { return rubrics[a] != nil }
+func (a Area) IsSelection() bool { return a.Rubric().Side == SelectionSide }
 
 // IsSkill reports whether a grades one skill of a selection.
-func (a Area) IsSkill() bool { return a.IsSelection() && strings.HasPrefix(string(a), skillAreaPrefix) }
+func (a Area) IsSkill() bool { return a.IsSelection() && a.Rubric().Unit == UnitSkill }
 
-// Tier is the tier of the Area's gradings, or "" for an Area that the specification does not have.
-func (a Area) Tier() Tier {
-	switch {
-	case a.IsSelection():
-		return GroupBound
-	case slices.Contains(ProviderAreas(), a):
-		return Autonomous
-	default:
-		return ""
-	}
-}
+// Tier is the tier of the Area's gradings, or "" for an unknown Area.
+func (a Area) Tier() Tier { return a.Rubric().Tier }
 
-// Question is one dimension of a selection Area.
-type Question struct {
-	ID            string
-	Topic         string
-	Weight        float64
-	Deterministic bool
-}
+// Questions lists the Area's questions in order.
+func (a Area) Questions() []Question { return slices.Clone(a.Rubric().Questions) }
 
-// Questions lists a selection Area's questions in order. Other Areas have none that flowvet knows.
-func (a Area) Questions() []Question {
-	questions := slices.Clone(rubrics[a])
-	for i := range questions {
-		questions[i].ID = fmt.Sprintf("Q-%s-%02d", a, i+1)
-	}
-	return questions
+// JudgedQuestions lists the questions that an evaluator answers.
+func (a Area) JudgedQuestions() []Question {
+	return slices.DeleteFunc(a.Questions(), func(q Question) bool { return q.Deterministic })
 }
 
 // Question finds one of the Area's questions by its id.
 func (a Area) Question(id string) (Question, bool) {
-	for _, question := range a.Questions() {
+	for _, question := range a.Rubric().Questions {
 		if question.ID == id {
 			return question, true
 		}
 	}
 	return Question{}, false
-}
-
-var rubrics = map[Area][]Question{
-	AboutSelection: {
-		{Topic: "About exists", Weight: .34, Deterministic: true},
-		{Topic: "theme", Weight: .33},
-		{Topic: "persona use case", Weight: .33},
-		{Topic: "why these namespaces", Weight: .25},
-		{Topic: "skill levels explained", Weight: .25},
-		{Topic: "no marketing", Weight: .25},
-		{Topic: "decision-maker fit", Weight: .25},
-	},
-	SkillsL1: {
-		{Topic: "one step to the next skill", Weight: .5},
-		{Topic: "persona wording", Weight: .5},
-		{Topic: "minimal input", Weight: .5},
-		{Topic: "relevance", Weight: .5},
-	},
-	SkillsL2: {
-		{Topic: "composition", Weight: .5},
-		{Topic: "added value", Weight: .5},
-		{Topic: "no L1 overlap", Weight: .34},
-		{Topic: "condensed output", Weight: .33},
-		{Topic: "real workflow", Weight: .33},
-	},
-	SkillsL3: {
-		{Topic: "daily routine", Weight: .34},
-		{Topic: "composition", Weight: .33},
-		{Topic: "natural trigger", Weight: .33},
-		{Topic: "actionable", Weight: .34},
-		{Topic: "no About repetition", Weight: .33},
-		{Topic: "cross-namespace", Weight: .33},
-	},
-	// The specification gives no weights here. These keep three free passes from lifting a middling selection to B.
-	SelectionAggregate: {
-		{Topic: "thresholds", Weight: .25, Deterministic: true},
-		{Topic: "topic coherence", Weight: 1},
-		{Topic: "domainConformance", Weight: 2},
-		{Topic: "personaUseCaseFit", Weight: 1},
-		{Topic: "group-bound tier", Weight: .25, Deterministic: true},
-		{Topic: "cascade stop", Weight: .25, Deterministic: true},
-	},
 }

@@ -28,14 +28,11 @@ type Options struct {
 	Observer Observer
 }
 
-// Observer follows a run. Its methods are called one at a time.
+// Observer is an [evaluator.Observer] that is told of steps.
 type Observer interface {
-	// Warn passes on what does not stop the run.
 	Warn(message string)
-	// Asking says that a request is on its way.
 	Asking(step *Step)
-	// Settled is called for each step that was stored or has failed, in the steps' order.
-	Settled(step *Step, graded, total int)
+	Settled(step *Step, progress evaluator.Progress)
 }
 
 // Stop is why a run asked nothing.
@@ -61,7 +58,7 @@ func (o *Outcome) Namespaces() int {
 }
 
 // In lists the steps that are in a state.
-func (o *Outcome) In(state StepState) []*Step {
+func (o *Outcome) In(state evaluator.State) []*Step {
 	var steps []*Step
 	for _, step := range o.Steps {
 		if step.State == state {
@@ -71,9 +68,13 @@ func (o *Outcome) In(state StepState) []*Step {
 	return steps
 }
 
-// Progress counts the steps that have today's grade, and those that should.
-func (o *Outcome) Progress() (graded, total int) {
-	return len(o.In(Current)) + len(o.In(Stored)), len(o.Steps) - len(o.In(Absent))
+// Tasks gives the steps as the scheduler sees them.
+func (o *Outcome) Tasks() evaluator.Tasks {
+	tasks := make(evaluator.Tasks, len(o.Steps))
+	for i, step := range o.Steps {
+		tasks[i] = &step.Task
+	}
+	return tasks
 }
 
 // Grade runs the selection Areas. A step that fails is no error: see its State. When interrupted, it
@@ -108,7 +109,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 
 	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.forces(step) })
 	r := &runner{Options: o, outcome: outcome, start: s, round: round}
-	if due := outcome.In(Due); len(due) > 0 {
+	if due := outcome.In(evaluator.Due); len(due) > 0 {
 		if chosen != nil {
 			r.persona = *chosen
 		} else if r.persona, err = s.Persona(); err != nil {
@@ -116,10 +117,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 		}
 		r.material = readMaterial(o.Workspace.View().Resolver, s)
 	}
-	if o.DryRun {
-		return outcome, r.word()
-	}
-	if err := round.begin(o, outcome.In(Due)); err != nil {
+	if err := round.begin(o, outcome.In(evaluator.Due)); err != nil {
 		return nil, err
 	}
 	return outcome, r.run(ctx)

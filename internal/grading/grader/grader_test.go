@@ -67,9 +67,9 @@ func (s *scripted) asked() []string {
 
 type silent struct{}
 
-func (silent) Warn(string)             {}
-func (silent) Asking(*Step)            {}
-func (silent) Settled(*Step, int, int) {}
+func (silent) Warn(string)                       {}
+func (silent) Asking(*Step)                      {}
+func (silent) Settled(*Step, evaluator.Progress) {}
 
 // bench is a copy of the example, with a clock that stands still.
 type bench struct {
@@ -101,8 +101,8 @@ func (b *bench) grade() *Outcome {
 	if err != nil {
 		b.Fatal(err)
 	}
-	for _, step := range outcome.In(Failed) {
-		b.Fatalf("%s: %v", step.Name(), step.Err)
+	for _, step := range outcome.In(evaluator.Failed) {
+		b.Fatalf("%s: %v", step.Name, step.Err)
 	}
 	return outcome
 }
@@ -299,8 +299,8 @@ func TestACascadeStopCapsAtB(t *testing.T) {
 			if got.Grade != grading.B || entry.Record.CascadeStops[0].Kind != kind || !slices.ContainsFunc(got.Blockers, func(b grading.Blocker) bool { return b.Reason == kind }) {
 				t.Errorf("grade %s, record %+v, blockers %v", got.Grade, entry.Record, got.Blockers)
 			}
-			if graded, total := outcome.Progress(); graded != total || (kind == grading.StopNoAbout) != (total == 4 && got.About.Status == grading.Blocked) {
-				t.Errorf("%d of %d graded; the About is %+v", graded, total, got.About)
+			if p := outcome.Tasks().Progress(); p.Answered != p.Total || (kind == grading.StopNoAbout) != (p.Total == 4 && got.About.Status == grading.Blocked) {
+				t.Errorf("%d of %d graded; the About is %+v", p.Answered, p.Total, got.About)
 			}
 			b.wantNoErrors()
 		})
@@ -415,7 +415,7 @@ func TestASkillThatCannotBeReadHoldsUpWhatDependsOnIt(t *testing.T) {
 	b.edit("skills/arrival-window/arrival-window.mjs", "    content\n", "    content: content.trim()\n")
 	outcome := b.grade()
 	b.wantAsked("about-selection", "port-call", "tide-planning")
-	if remarks := outcome.Remarks(); len(outcome.In(Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != Stopped {
+	if remarks := outcome.Remarks(); len(outcome.In(evaluator.Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != Stopped {
 		t.Errorf("remarks %v", remarks)
 	}
 }
@@ -429,14 +429,14 @@ func TestFilesAndACommandStoreTheSameEntries(t *testing.T) {
 
 	dir := t.TempDir()
 	byFiles.Evaluator = evaluator.NewEmitter(dir)
-	for open := byFiles.grade().In(Emitted); len(open) > 0; open = byFiles.grade().In(Emitted) {
+	for open := byFiles.grade().In(evaluator.Emitted); len(open) > 0; open = byFiles.grade().In(evaluator.Emitted) {
 		for _, step := range open {
 			var request evaluator.Request
 			if err := json.Unmarshal([]byte(testenv.Read(t, step.File)), &request); err != nil {
 				t.Fatal(err)
 			}
 			if !slices.ContainsFunc(direct.judge.requests, func(other evaluator.Request) bool { return other.Prompt == request.Prompt }) {
-				t.Errorf("%s has another prompt in a file", step.Name())
+				t.Errorf("%s has another prompt in a file", step.Name)
 			}
 			reply, _ := byFiles.judge.Evaluate(t.Context(), &request)
 			testenv.Write(t, dir, map[string]string{strings.Replace(filepath.Base(step.File), ".request.", ".answer.", 1): string(reply.Text)})
@@ -498,8 +498,8 @@ func TestADryRunForetellsTheRun(t *testing.T) {
 			b.DryRun = true
 			dry := b.grade()
 			b.DryRun = false
-			if wet := b.grade(); dry.Stop != wet.Stop || len(dry.In(Due)) != len(wet.In(Stored)) {
-				t.Errorf("foretold stop %d and %d requests; got stop %d and %d", dry.Stop, len(dry.In(Due)), wet.Stop, len(wet.In(Stored)))
+			if wet := b.grade(); dry.Stop != wet.Stop || len(dry.In(evaluator.Due)) != len(wet.In(evaluator.Stored)) {
+				t.Errorf("foretold stop %d and %d requests; got stop %d and %d", dry.Stop, len(dry.In(evaluator.Due)), wet.Stop, len(wet.In(evaluator.Stored)))
 			}
 		})
 	}
@@ -521,7 +521,7 @@ func TestAnswersSurviveAnIndexThatBreaksMeanwhile(t *testing.T) {
 	if err == nil || !strings.Contains(err.Error(), "the gradings are stored") || !strings.Contains(err.Error(), "not valid JSON at byte") {
 		t.Errorf("error %v", err)
 	}
-	if stored := len(outcome.In(Stored)); stored != len(everything) {
+	if stored := len(outcome.In(evaluator.Stored)); stored != len(everything) {
 		t.Errorf("%d steps count as stored", stored)
 	}
 }

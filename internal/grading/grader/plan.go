@@ -9,55 +9,29 @@ import (
 	"github.com/flowvet/flowvet/internal/grading/island"
 )
 
-// StepState is how far a step has got.
-type StepState int
-
-// The states of a step. After a run that was neither dry nor interrupted, none is Due or Running.
-const (
-	Due     StepState = iota
-	Running           // its request is with the evaluator
-	Current           // its entry is of today's inputs, so nothing was asked
-	Stored            // graded in this run
-	Emitted           // its request waits in a file for an answer
-	Waiting           // a step that it depends on has no grade
-	Failed
-	Blocked // it cannot be graded as it stands
-	Absent  // there is no About, which the aggregate goes on without
-)
-
 // Step is one grading: the About's, a skill's or the aggregate's.
 type Step struct {
 	island.Part // as it stood before the run
-	State       StepState
-	Needs       []*Step
+	evaluator.Task
+	Entry *grading.Entry // when Current or Stored
 
-	Entry   *grading.Entry     // when Current or Stored
-	Request *evaluator.Request // once it has been worded
-	File    string             // the entry when Stored, the request when Emitted
-	Err     error              // when Failed
+	builtOn []*Step // the steps behind its Needs
 }
 
-// Name is the Area, and for a skill its id too.
-func (s *Step) Name() string {
-	if s.SkillID == "" {
-		return string(s.Area)
+func newStep(selectionID string, part island.Part) *Step {
+	step := &Step{Part: part}
+	step.Name, step.Subject = string(part.Area), selectionID+"--"+string(part.Area)
+	if part.SkillID != "" {
+		step.Name = string(cmp.Or(part.Area, "skill")) + "/" + evaluator.DefuseMarker(part.SkillID)
+		step.Subject += "--" + part.SkillID
 	}
-	return string(cmp.Or(s.Area, "skill")) + "/" + evaluator.DefuseMarker(s.SkillID)
+	return step
 }
 
-// Unmet lists the steps that this one still waits for.
-func (s *Step) Unmet() []*Step {
-	return slices.DeleteFunc(slices.Clone(s.Needs), func(need *Step) bool {
-		return need.State == Current || need.State == Stored || need.State == Absent
-	})
-}
-
-// subject names the step in an exchange's files.
-func (s *Step) subject(selectionID string) string {
-	if s.SkillID == "" {
-		return selectionID + "--" + string(s.Area)
+func (s *Step) need(others ...*Step) {
+	for _, other := range others {
+		s.builtOn, s.Needs = append(s.builtOn, other), append(s.Needs, &other.Task)
 	}
-	return selectionID + "--" + string(s.Area) + "--" + s.SkillID
 }
 
 // iteration counts up only after a change: asking again about the same thing improves nothing.
@@ -74,28 +48,30 @@ func plan(s *island.Selection, persona *grading.Persona, forced func(*Step) bool
 	bySkill := map[string]*Step{}
 	var skills []*Step
 	for _, part := range s.Skills {
-		bySkill[part.SkillID] = &Step{Part: part}
+		bySkill[part.SkillID] = newStep(s.ID, part)
 		skills = append(skills, bySkill[part.SkillID])
 	}
 	for _, skill := range s.Inputs.Skills {
 		for _, predecessor := range s.Inputs.Predecessors(skill) {
-			bySkill[skill.ID].Needs = append(bySkill[skill.ID].Needs, bySkill[predecessor.ID])
+			bySkill[skill.ID].need(bySkill[predecessor.ID])
 		}
 	}
 	slices.SortStableFunc(skills, func(a, b *Step) int { return cmp.Compare(a.Area, b.Area) })
-	steps := append([]*Step{{Part: s.About}}, skills...)
-	steps = append(steps, &Step{Part: s.Aggregate, Needs: slices.Clone(steps)})
+	steps := append([]*Step{newStep(s.ID, s.About)}, skills...)
+	aggregate := newStep(s.ID, s.Aggregate)
+	aggregate.need(steps...)
+	steps = append(steps, aggregate)
 
 	for _, step := range steps {
 		entry := step.Stored.Entry
 		switch {
 		case step.Area == grading.AboutSelection && step.Path == "":
-			step.State = Absent
-		// A node that is blocked by an entry, such as an unreadable one, is mended by a newer entry.
+			step.State = evaluator.Absent
+		// A node that is blocked by an entry, such as an unreadable one, is unblocked by a newer entry.
 		case step.Status == grading.Blocked && step.Ref == "", step.Status == grading.Rejected && !forced(step):
-			step.State = Blocked
+			step.State = evaluator.Excluded
 		case step.GradedFor(s.Lock.Namespaces()) && !forced(step) && (persona == nil || entry.Persona == *persona):
-			step.State, step.Entry = Current, entry
+			step.State, step.Entry = evaluator.Current, entry
 		}
 	}
 	return steps

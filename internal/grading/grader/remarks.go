@@ -57,8 +57,8 @@ func (o *Outcome) stops() []Remark {
 		remarks = []Remark{{Code: Stopped, Field: "members",
 			Message: fmt.Sprintf("grading needs %d distinct namespaces, and the members have %d", grading.SoftThreshold, o.Namespaces())}}
 	}
-	for _, step := range o.In(Blocked) {
-		remarks = append(remarks, Remark{Code: Stopped, Part: step.part(), Message: fmt.Sprintf("%s is %s: %s", step.Name(), step.Status, step.Why())})
+	for _, step := range o.In(evaluator.Excluded) {
+		remarks = append(remarks, Remark{Code: Stopped, Part: step.part(), Message: fmt.Sprintf("%s is %s: %s", step.Name, step.Status, step.Why())})
 	}
 	return remarks
 }
@@ -75,16 +75,6 @@ func (o *Outcome) caps() []Remark {
 	return remarks
 }
 
-// fieldOfQuestion says where a question looks, if not at its file as a whole.
-var fieldOfQuestion = map[string]string{
-	"Q-about-selection-02":            "Identity",
-	"Q-about-selection-03":            "Use Cases",
-	"Q-selection-skills-L3-03":        "whenToUse",
-	"Q-selection-aggregate-02":        "members",
-	grading.QuestionDomainConformance: "members",
-	"Q-selection-aggregate-04":        "whenToUse",
-}
-
 func (o *Outcome) lowScores() []Remark {
 	var remarks []Remark
 	for _, step := range o.Steps {
@@ -95,8 +85,8 @@ func (o *Outcome) lowScores() []Remark {
 			question, known := step.Area.Question(answer.QuestionID)
 			alone, _ := grading.Aggregate([]grading.Weighted{{Score: answer.Score, Weight: 1}}, grading.GroupBound, "") // the weight is valid
 			if known && !question.Deterministic && alone.Grade.Status() == grading.Graded {
-				remarks = append(remarks, Remark{Code: LowScore, Part: step.part(), Field: fieldOfQuestion[question.ID],
-					Message: fmt.Sprintf("%s scores %s on %s (%s): %s", step.Name(), answer.Score, question.ID, question.Topic, evaluator.OneLine(answer.Reasoning))})
+				remarks = append(remarks, Remark{Code: LowScore, Part: step.part(), Field: question.Field,
+					Message: fmt.Sprintf("%s scores %s on %s (%s): %s", step.Name, answer.Score, question.ID, question.Topic, evaluator.OneLine(answer.Reasoning))})
 			}
 		}
 	}
@@ -113,7 +103,7 @@ func (o *Outcome) hints() []Remark {
 			for _, hint := range step.Entry.Record.ImprovementHints {
 				if hint.Priority == priority {
 					remarks = append(remarks, Remark{Code: Hint, Part: o.partNamed(hint.TargetField, step), Field: hint.TargetField,
-						Message: fmt.Sprintf("%s priority, %s, %s: %s", priority, step.Name(), evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))})
+						Message: fmt.Sprintf("%s priority, %s, %s: %s", priority, step.Name, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))})
 				}
 			}
 		}

@@ -10,9 +10,9 @@ func (r *runner) request(step *Step) (*evaluator.Request, error) {
 		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(),
 		Selection: r.material.selection, Skill: r.material.skills[step.SkillID], Manifest: r.material.manifest,
 	}
-	for _, need := range step.Needs {
+	for _, need := range step.builtOn {
 		earned := prompt.AreaGrade{Area: need.Area, Skill: need.SkillID, Status: need.Status, Grade: need.Grade}
-		if need.State == Stored {
+		if need.State == evaluator.Stored {
 			earned.Status, earned.Grade = need.Entry.Status, need.Entry.Grade
 		}
 		asked.Grades = append(asked.Grades, earned)
@@ -22,18 +22,15 @@ func (r *runner) request(step *Step) (*evaluator.Request, error) {
 			asked.Predecessors = append(asked.Predecessors, predecessor)
 		}
 	}
-	rubrics, err := asked.Rubrics()
-	if err != nil {
-		return nil, err
-	}
 	request := &evaluator.Request{
 		Protocol: evaluator.Protocol, Area: string(step.Area), SelectionID: r.ID, SkillID: step.SkillID,
 		Iteration: asked.Iteration, Persona: &r.persona, Model: r.Model,
-		Subject: step.subject(r.ID), Binding: step.Digest,
+		Binding: step.Digest,
 	}
-	for _, rubric := range rubrics {
-		request.Questions = append(request.Questions, evaluator.Question{ID: rubric.ID, Text: rubric.Text()})
+	for _, question := range asked.Questions() {
+		request.Questions = append(request.Questions, evaluator.Question{ID: question.ID, Text: question.Text()})
 	}
+	var err error
 	if request.ResponseSchema, err = evaluator.JudgmentSchema(request.Questions); err != nil {
 		return nil, err
 	}

@@ -59,16 +59,16 @@ func openRound(o *Options) (*round, error) {
 
 func (r *round) path() string { return filepath.Join(r.exchange.Dir(), r.id+".state.json") }
 
-func (r *round) forces(step *Step) bool { return r != nil && slices.Contains(r.Forced, step.Name()) }
+func (r *round) forces(step *Step) bool { return r != nil && slices.Contains(r.Forced, step.Name) }
 
 func (r *round) begin(o Options, due []*Step) error {
-	if r == nil || r.exchange.Consumes() {
+	if r == nil || r.exchange.Consumes() || o.DryRun {
 		return nil
 	}
 	r.Persona, r.Model = o.Persona, o.Model
 	if o.Force {
 		for _, step := range due {
-			r.Forced = append(r.Forced, step.Name())
+			r.Forced = append(r.Forced, step.Name)
 		}
 	}
 	if err := os.MkdirAll(r.exchange.Dir(), 0o777); err != nil {
@@ -77,24 +77,13 @@ func (r *round) begin(o Options, due []*Step) error {
 	return r.save()
 }
 
-func (r *round) withdraw(step *Step) error {
-	if r == nil {
+// noteStored keeps a later --consume from forcing the step again.
+func (r *round) noteStored(step *Step) error {
+	if !r.forces(step) {
 		return nil
 	}
-	return r.exchange.Withdraw(step.subject(r.id))
-}
-
-// close notes that a step has been stored.
-func (r *round) close(step *Step) error {
-	if r == nil {
-		return nil
-	}
-	var err error
-	if i := slices.Index(r.Forced, step.Name()); i >= 0 {
-		r.Forced = slices.Delete(r.Forced, i, i+1)
-		err = r.save()
-	}
-	return errors.Join(err, r.exchange.Close(step.Request))
+	r.Forced = slices.DeleteFunc(r.Forced, func(name string) bool { return name == step.Name })
+	return r.save()
 }
 
 func (r *round) save() error {

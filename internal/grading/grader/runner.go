@@ -1,18 +1,16 @@
 package grader
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
 )
 
-// runner takes the due steps through the evaluator. Only the calls run in parallel.
+// runner holds what the steps of one grading share, and hands them to the scheduler.
 type runner struct {
 	Options
 	outcome  *Outcome
@@ -20,80 +18,27 @@ type runner struct {
 	persona  grading.Persona
 	material material
 	round    *round
-	indexErr error // of the last rebuild
-
-	reported, graded int // how many steps the observer has been told of, and how many of those have a grade
 }
 
-type reply struct {
-	step     *Step
-	judgment evaluator.Judgment
-	err      error
-}
-
+// run schedules the steps, and rebuilds the index once if an entry was stored, even after an interruption.
 func (r *runner) run(ctx context.Context) error {
-	replies, running := make(chan reply), 0
-	for _, step := range r.outcome.In(Current) {
-		r.graded++
-		if err := r.round.withdraw(step); err != nil {
-			r.Observer.Warn(step.Name() + " has today's grade already: " + err.Error())
-		}
+	observer := stepObserver{Observer: r.Observer, steps: map[*evaluator.Task]*Step{}}
+	for _, step := range r.outcome.Steps {
+		observer.steps[&step.Task] = step
+		step.Build = func() (*evaluator.Request, error) { return r.request(step) }
+		step.Call = evaluator.NewCall(evaluator.Judge, func(judgment evaluator.Judgment) error { return r.store(step, judgment) })
 	}
-	for {
-		for _, step := range r.outcome.In(Due) {
-			if ctx.Err() == nil && r.advance(step, running < r.Jobs) {
-				running++
-				go func() {
-					judgment, err := evaluator.Judge(ctx, r.Evaluator, step.Request)
-					replies <- reply{step, judgment, err}
-				}()
-			}
-		}
-		r.report(running == 0)
-		if running == 0 {
-			return cmp.Or(ctx.Err(), r.indexErr)
-		}
-		r.settle(<-replies)
-		running--
+	scheduler := evaluator.Scheduler{Evaluator: r.Evaluator, Jobs: r.Jobs, DryRun: r.DryRun, Observer: observer}
+	interrupted := scheduler.Run(ctx, r.outcome.Tasks())
+	if len(r.outcome.In(evaluator.Stored)) == 0 {
+		return interrupted
 	}
-}
-
-// advance moves a due step on as far as it can, and reports whether it is to be asked now.
-func (r *runner) advance(step *Step, slotFree bool) bool {
-	unmet := step.Unmet()
-	if slices.ContainsFunc(unmet, func(need *Step) bool { return need.State != Due && need.State != Running }) {
-		step.State = Waiting
-		if err := r.round.withdraw(step); err != nil {
-			step.State, step.Err = Failed, err
-		}
-		return false
-	}
-	if len(unmet) > 0 || !slotFree {
-		return false
-	}
-	if step.Request, step.Err = r.request(step); step.Err != nil {
-		step.State = Failed
-		return false
-	}
-	step.State = Running
-	r.Observer.Asking(step)
-	return true
-}
-
-func (r *runner) settle(got reply) {
-	step, err := got.step, got.err
-	if waiting, ok := errors.AsType[*evaluator.Waiting](err); ok {
-		step.State, step.File = Emitted, waiting.Request
-		return
-	} else if errors.Is(err, context.Canceled) {
-		step.State = Due
-		return
-	} else if err == nil {
-		err = r.store(step, got.judgment)
-	}
+	rebuilt, err := r.Workspace.Index(r.ID)
 	if err != nil {
-		step.State, step.Err = Failed, err
+		return errors.Join(interrupted, fmt.Errorf("the gradings are stored, but the index was not rebuilt: %w", err))
 	}
+	r.outcome.Selection = rebuilt.Selection
+	return interrupted
 }
 
 func (r *runner) store(step *Step, judgment evaluator.Judgment) error {
@@ -101,48 +46,24 @@ func (r *runner) store(step *Step, judgment evaluator.Judgment) error {
 	if err != nil {
 		return err
 	}
-	path, rebuilt, err := r.Workspace.Store(entry)
-	switch {
-	case path == "":
+	if _, err := r.Workspace.Store(entry); err != nil {
 		return err
-	case err != nil:
-		r.indexErr = fmt.Errorf("the gradings are stored, but the index was not rebuilt: %w", err)
-	default:
-		r.outcome.Selection, r.indexErr = rebuilt.Selection, nil
 	}
-	step.State, step.Entry, step.File = Stored, entry, path
-	if err := r.round.close(step); err != nil {
+	step.Entry = entry
+	if err := r.round.noteStored(step); err != nil {
 		r.Observer.Warn(err.Error())
 	}
 	return nil
 }
 
-// report keeps to the steps' order, so that the output does not depend on which call ends first.
-func (r *runner) report(last bool) {
-	_, total := r.outcome.Progress()
-	for ; r.reported < len(r.outcome.Steps); r.reported++ {
-		switch step := r.outcome.Steps[r.reported]; step.State {
-		case Due, Running:
-			if !last {
-				return
-			}
-		case Stored:
-			r.graded++
-			r.Observer.Settled(step, r.graded, total)
-		case Failed:
-			r.Observer.Settled(step, r.graded, total)
-		}
-	}
+// stepObserver tells an [Observer] of the steps behind the scheduler's tasks.
+type stepObserver struct {
+	Observer
+	steps map[*evaluator.Task]*Step
 }
 
-// word writes the requests of a dry run. They lack only the grades that are yet to be given.
-func (r *runner) word() (err error) {
-	for _, step := range r.outcome.In(Due) {
-		if slices.ContainsFunc(step.Needs, func(need *Step) bool { return need.State == Blocked || need.State == Waiting }) {
-			step.State = Waiting
-		} else if step.Request, err = r.request(step); err != nil {
-			return err
-		}
-	}
-	return nil
+func (o stepObserver) Asking(task *evaluator.Task) { o.Observer.Asking(o.steps[task]) }
+
+func (o stepObserver) Settled(task *evaluator.Task, progress evaluator.Progress) {
+	o.Observer.Settled(o.steps[task], progress)
 }

@@ -90,20 +90,10 @@ func (w *Writer) Snapshot(s Source, now time.Time) (path string, written bool, e
 // AppendEntry stores a selection's entry in the folder of its Area, and returns its path. It sets
 // the entry's time to that of its name.
 func (w *Writer) AppendEntry(entry *grading.Entry, now time.Time) (string, error) {
-	err := errors.Join(CheckName("selection id", entry.SelectionID), CheckName("persona", entry.Persona.Base), CheckName("lens", entry.Persona.Lens))
-	dir := SelectionDir("", entry.SelectionID)
-	switch {
-	case entry.Area == grading.AboutSelection:
-		dir = aboutDir(dir)
-	case entry.Area.IsSkill():
-		dir, err = skillDir(dir, entry.SkillID), errors.Join(err, CheckName("skill id", entry.SkillID))
-	case entry.Area != grading.SelectionAggregate:
-		err = fmt.Errorf("flowvet writes no entry for the Area %q", entry.Area)
-	}
+	dir, err := entryDir(entry)
 	if err != nil {
 		return "", err
 	}
-	dir = filepath.Join(dir, gradingsDir)
 	at, err := w.prepare(dir, now)
 	if err != nil {
 		return "", err
@@ -116,6 +106,20 @@ func (w *Writer) AppendEntry(entry *grading.Entry, now time.Time) (string, error
 	name := catalog.EntryName{Area: string(entry.Area), Persona: entry.Persona.Base, Lens: entry.Persona.Lens, Stamp: grading.Stamp(at)}
 	path := filepath.Join(w.root, dir, name.String())
 	return path, createReadable(path, data, atomicfile.Create)
+}
+
+// entryDir is the folder of an entry, below the island.
+func entryDir(entry *grading.Entry) (string, error) {
+	if !entry.Area.IsSelection() {
+		return "", fmt.Errorf("flowvet writes no entry for the Area %q", entry.Area)
+	}
+	rubric := entry.Area.Rubric()
+	err := errors.Join(CheckName("selection id", entry.SelectionID), CheckName("persona", entry.Persona.Base), CheckName("lens", entry.Persona.Lens))
+	if rubric.Unit == grading.UnitSkill {
+		err = errors.Join(err, CheckName("skill id", entry.SkillID))
+	}
+	folder := strings.Replace(rubric.Folder, "<skill>", entry.SkillID, 1)
+	return filepath.Join(SelectionDir("", entry.SelectionID), filepath.FromSlash(folder), gradingsDir), err
 }
 
 // WriteIndex rebuilds a selection's index from what a [View] read under this lock. With a nil

@@ -73,7 +73,6 @@ func wantNoPlaceholder(t *testing.T, name, text string) {
 }
 
 func TestEveryPromptIsComplete(t *testing.T) {
-	worded := 0
 	for _, area := range grading.SelectionAreas() {
 		text := must(t, sample(area, ""))
 		wantNoPlaceholder(t, string(area), text)
@@ -82,18 +81,9 @@ func TestEveryPromptIsComplete(t *testing.T) {
 			if asked := strings.Contains(text, "### "+question.ID); asked == question.Deterministic {
 				t.Errorf("%s: asked = %v", question.ID, asked)
 			}
-			if rubric, ok := rubricFor(question.ID); ok {
-				worded++
-				wantAll(t, question.ID, text, "- 1: "+rubric.One, "- 3: "+rubric.Three, "- 5: "+rubric.Five)
+			if !question.Deterministic {
+				wantAll(t, question.ID, text, "- 1: "+question.One, "- 3: "+question.Three, "- 5: "+question.Five)
 			}
-		}
-	}
-	if worded != len(rubrics) {
-		t.Errorf("%d rubrics, but %d belong to a question", len(rubrics), worded)
-	}
-	for _, base := range grading.BasePersonas() {
-		if personaSketches[base] == "" {
-			t.Errorf("%s has no sketch", base)
 		}
 	}
 }
@@ -197,9 +187,8 @@ func TestTheTriadsAreValidSkills(t *testing.T) {
 	for _, area := range grading.SelectionAreas() {
 		wantAll(t, string(area), texts[skillName(area, "start-grade")], "no hints, at iteration 5, or on a blocker", "Goal-Block", "lockSnapshot")
 		wantAll(t, string(area), texts[skillName(area, "apply-improvement")], "flowvet import", "never an edit of history")
-		asked, _ := rubricsOf(area, true)
-		for _, rubric := range asked {
-			wantAll(t, string(area), texts[skillName(area, "evaluate")], "context: fork", rubric.Ask, rubric.Three)
+		for _, question := range area.JudgedQuestions() {
+			wantAll(t, string(area), texts[skillName(area, "evaluate")], "context: fork", question.Ask, question.Three)
 		}
 	}
 }

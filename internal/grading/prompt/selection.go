@@ -1,7 +1,7 @@
 package prompt
 
 import (
-	"fmt"
+	"slices"
 
 	"github.com/flowvet/flowvet/internal/grading"
 )
@@ -86,41 +86,23 @@ type Grading struct {
 
 // Prompt writes the prompt.
 func (g Grading) Prompt() (string, error) {
-	rubrics, err := g.Rubrics()
-	if err != nil {
-		return "", err
-	}
 	return render(string(g.Area), struct {
 		Grading
-		areaWording
-		Rubrics                                    []Rubric
+		Hints                                      grading.HintGuide
 		PersonaSketch                              string
 		Reduced                                    bool
 		MaxIteration, SoftThreshold, HardThreshold int
 	}{
-		g, wordingOf(g.Area), rubrics, personaSketches[g.Persona.Base], grading.Threshold(g.Selection.Namespaces) != grading.Uncapped,
+		g, g.Area.Rubric().Hints, personaSketches[g.Persona.Base], grading.Threshold(g.Selection.Namespaces) != grading.Uncapped,
 		grading.MaxIteration, grading.SoftThreshold, grading.HardThreshold,
 	})
 }
 
-// Rubrics lists what the evaluator is asked: the Area's judgment questions, but for one that a cascade stop rules out.
-func (g Grading) Rubrics() ([]Rubric, error) {
-	return rubricsOf(g.Area, g.Selection.HasValidAbout())
-}
-
-func rubricsOf(area grading.Area, validAbout bool) ([]Rubric, error) {
-	var asked []Rubric
-	for _, question := range area.Questions() {
-		if question.Deterministic || question.ID == grading.QuestionDomainConformance && !validAbout {
-			continue
-		}
-		rubric, ok := rubricFor(question.ID)
-		if !ok {
-			return nil, fmt.Errorf("%s has no wording", question.ID)
-		}
-		asked = append(asked, rubric)
-	}
-	return asked, nil
+// Questions lists what the evaluator is asked: the Area's judged questions, but for one that a cascade stop rules out.
+func (g Grading) Questions() []grading.Question {
+	return slices.DeleteFunc(g.Area.JudgedQuestions(), func(question grading.Question) bool {
+		return question.ID == grading.QuestionDomainConformance && !g.Selection.HasValidAbout()
+	})
 }
 
 // HasValidAbout reports whether the members can be held against the About.
@@ -149,23 +131,4 @@ var personaSketches = map[string]string{
 	"decision-maker":    "someone who acts on the results, does not read schemas, and needs to know what an answer means and how far to trust it.",
 	"hackathon-builder": "someone with a few hours, who needs the first call to work without studying the documentation.",
 	"schema-maintainer": "someone who keeps schemas alive, and cares for conventions, tests and what will break next.",
-}
-
-// areaWording is what an Area's hints may point at, and where they are applied.
-type areaWording struct {
-	HintExample, HintTargets, Edits string
-}
-
-func wordingOf(area grading.Area) areaWording {
-	switch area {
-	case grading.AboutSelection:
-		return areaWording{"Use Cases", "the heading of the About's section", "the About, in the folder's `resources/about/`"}
-	case grading.SelectionAggregate:
-		return areaWording{
-			"members", "a key of the definition (members, description, whenToUse, personaIds, skills), a member's id, or about",
-			"the folder's `selection.json`, or its About where a hint points there",
-		}
-	default:
-		return areaWording{"content", "a key of the skill (content, description, whenToUse)", "the skill that the hint is about, in the folder's `skills/`"}
-	}
 }

@@ -26,10 +26,13 @@ type frontMatter struct {
 	Context      string `yaml:"context,omitempty"`
 }
 
-// Triads writes start-grade, evaluate and apply-improvement for each selection Area.
+// Triads writes start-grade, evaluate and apply-improvement for each Area that has questions.
 func Triads() ([]SkillFile, error) {
 	var files []SkillFile
-	for _, area := range grading.SelectionAreas() {
+	for _, area := range grading.Areas() {
+		if len(area.Questions()) == 0 {
+			continue
+		}
 		triad, err := triadOf(area)
 		if err != nil {
 			return nil, err
@@ -45,17 +48,13 @@ func skillName(area grading.Area, role string) string {
 }
 
 func triadOf(area grading.Area) ([]SkillFile, error) {
-	rubrics, err := rubricsOf(area, true)
-	if err != nil {
-		return nil, err
-	}
 	task, err := execute("task "+string(area), nil, "")
 	if err != nil {
 		return nil, err
 	}
 	var needs []string
 	for _, earlier := range grading.SelectionAreas() {
-		if earlier == area {
+		if earlier == area || !area.IsSelection() {
 			break
 		}
 		if area == grading.SelectionAggregate || earlier.IsSkill() {
@@ -63,14 +62,14 @@ func triadOf(area grading.Area) ([]SkillFile, error) {
 		}
 	}
 	input := struct {
-		areaWording
+		Hints                                    grading.HintGuide
 		Area                                     grading.Area
-		Rubrics                                  []Rubric
+		Questions                                []grading.Question
 		Needs                                    []string
 		Task, Exchange, Start, Evaluate, Improve string
 		MaxIteration                             int
 	}{
-		wordingOf(area), area, rubrics, needs, task, exchangeFolder,
+		area.Rubric().Hints, area, area.JudgedQuestions(), needs, task, exchangeFolder,
 		skillName(area, "start-grade"), skillName(area, "evaluate"), skillName(area, "apply-improvement"), grading.MaxIteration,
 	}
 

@@ -28,17 +28,13 @@ func NewCache(dir string, of evaluator.Identity) *Cache {
 	return &Cache{dir: filepath.Join(dir, "review-1"), fingerprint: of.Fingerprint}
 }
 
-// Fill gives the schemas the verdicts that are known. A file that is damaged counts as absent.
-func (c *Cache) Fill(schemas []*Schema) {
+// Reply returns the reply that is kept for a request.
+func (c *Cache) Reply(request *evaluator.Request) ([]byte, bool) {
 	if c == nil {
-		return
+		return nil, false
 	}
-	for _, s := range schemas {
-		if text, err := os.ReadFile(c.path(s.Request)); err == nil {
-			reply, ok := evaluator.ParseVerdicts(text, s.Request)
-			s.Verdicts, s.Cached = reply.Answers, ok
-		}
-	}
+	text, err := os.ReadFile(c.path(request))
+	return text, err == nil
 }
 
 // Err says why a reply could not be kept. That costs a call next time, and nothing else.

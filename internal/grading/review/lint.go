@@ -30,7 +30,7 @@ var requires = []*analysis.Analyzer{rules.Input, view.Analyzer}
 // eligibility findings as leads. A schema with no tool has nothing to review, and an island's snapshot
 // gives way to the catalog's file.
 func Gather(o lint.Options, model string) ([]*Schema, error) {
-	// A slip in --select must show before any call is paid for.
+	// A typo in --select must show before any call is paid for.
 	if len(o.Select) > 0 {
 		if _, err := lint.Run(lint.Options{Checks: o.Checks, Select: o.Select}); err != nil {
 			return nil, err
@@ -59,16 +59,17 @@ func Gather(o lint.Options, model string) ([]*Schema, error) {
 		}
 	}
 	var schemas []*Schema
-	namesakes := map[string]int{}
+	sameSubject := map[string]int{}
 	for _, path := range slices.Sorted(maps.Keys(byPath)) {
 		s := byPath[path]
 		if s.snapshot && editable[s.Request.SchemaID] {
 			continue
 		}
-		if namesakes[s.Request.Subject]++; namesakes[s.Request.Subject] > 1 {
-			s.Request.Subject += fmt.Sprintf(".%d", namesakes[s.Request.Subject])
+		sameSubject[s.Request.Subject]++
+		if sameSubject[s.Request.Subject] > 1 {
+			s.Request.Subject += fmt.Sprintf(".%d", sameSubject[s.Request.Subject])
 		}
-		if err := s.word(leads[path], model); err != nil {
+		if err := s.buildRequest(leads[path], model); err != nil {
 			return nil, err
 		}
 		schemas = append(schemas, s)
@@ -92,7 +93,7 @@ func read(file *rules.File, schema *view.Schema) *Schema {
 	return &Schema{Path: file.Path, Request: request, text: file.Text, snapshot: file.History, criteria: prompt.Criteria(keyed)}
 }
 
-func (s *Schema) word(leads []prompt.Lead, model string) (err error) {
+func (s *Schema) buildRequest(leads []prompt.Lead, model string) (err error) {
 	request := s.Request
 	request.Model = model
 	for _, criterion := range s.criteria {

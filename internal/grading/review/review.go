@@ -3,21 +3,11 @@
 package review
 
 import (
-	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"sync"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
 )
-
-// hopeless is how many calls may fail, with none that succeeded, before the rest are not tried.
-const hopeless = 8
-
-// ErrNotTried marks a schema that was left out because the evaluator kept failing.
-var ErrNotTried = errors.New("not tried")
 
 // Schema is one schema under review.
 type Schema struct {
@@ -26,7 +16,6 @@ type Schema struct {
 
 	Verdicts []evaluator.Verdict
 	Cached   bool
-	Err      error // why there are no verdicts
 
 	text     string
 	snapshot bool
@@ -72,50 +61,32 @@ func Count(schemas []*Schema) Tally {
 	return tally
 }
 
-// Asker gets verdicts.
-type Asker struct {
-	Evaluator evaluator.Evaluator
-	Cache     *Cache // nil for none
-	Jobs      int
-	Done      func(done, total int) // called for one schema at a time
+// Plan gives each schema a task, which fills in its Verdicts. name gives a path as messages show it.
+func Plan(schemas []*Schema, cache *Cache, name func(path string) string) evaluator.Tasks {
+	tasks := make(evaluator.Tasks, len(schemas))
+	for i, s := range schemas {
+		tasks[i] = &evaluator.Task{
+			Name: name(s.Path), Subject: s.Request.Subject,
+			Build: func() (*evaluator.Request, error) { return s.Request, nil },
+			Call: evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
+				s.Verdicts = reply.Answers
+				cache.store(s.Request, reply)
+				return nil
+			}),
+		}
+		if s.Cached {
+			tasks[i].State = evaluator.Current
+		}
+	}
+	return tasks
 }
 
-// Ask fills in the Verdicts or the Err of each schema that has no verdicts yet. It fails only when interrupted.
-func (a Asker) Ask(ctx context.Context, schemas []*Schema) error {
-	open := slices.DeleteFunc(slices.Clone(schemas), func(s *Schema) bool { return s.Verdicts != nil })
-	_, fromFiles := a.Evaluator.(*evaluator.Exchange)
-	var (
-		mutex          sync.Mutex
-		done, failures int
-		workers        sync.WaitGroup
-	)
-	slots := make(chan struct{}, a.Jobs)
-	for _, s := range open {
-		slots <- struct{}{}
-		mutex.Lock()
-		givenUp := !fromFiles && failures >= hopeless && failures == done
-		mutex.Unlock()
-		if givenUp || ctx.Err() != nil {
-			s.Err = fmt.Errorf("%w, as the evaluator's first %d calls all failed", ErrNotTried, hopeless)
-			<-slots
-			continue
+// Recall gives the schemas the verdicts of earlier runs. A kept reply that is damaged counts as absent.
+func Recall(schemas []*Schema, kept func(*evaluator.Request) ([]byte, bool)) {
+	for _, s := range schemas {
+		if text, found := kept(s.Request); found {
+			reply, valid := evaluator.ParseVerdicts(text, s.Request)
+			s.Verdicts, s.Cached = reply.Answers, valid
 		}
-		workers.Go(func() {
-			defer func() { <-slots }()
-			reply, err := evaluator.Review(ctx, a.Evaluator, s.Request)
-			s.Verdicts, s.Err = reply.Answers, err
-			mutex.Lock()
-			defer mutex.Unlock()
-			if done++; err != nil {
-				failures++
-			} else {
-				a.Cache.store(s.Request, reply)
-			}
-			if ctx.Err() == nil {
-				a.Done(done, len(open))
-			}
-		})
 	}
-	workers.Wait()
-	return ctx.Err()
 }

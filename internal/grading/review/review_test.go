@@ -3,7 +3,6 @@ package review
 import (
 	"context"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -46,14 +45,20 @@ func (s *scripted) Evaluate(_ context.Context, request *evaluator.Request) (eval
 	return evaluator.Output{Text: text}, err
 }
 
+type silent struct{}
+
+func (silent) Warn(string)                                 {}
+func (silent) Asking(*evaluator.Task)                      {}
+func (silent) Settled(*evaluator.Task, evaluator.Progress) {}
+
 func reviewed(t *testing.T, o lint.Options, with *scripted, cache *Cache) []*Schema {
 	t.Helper()
 	schemas, err := Gather(o, "")
 	if err != nil {
 		t.Fatal(err)
 	}
-	cache.Fill(schemas)
-	if err := (Asker{Evaluator: with, Cache: cache, Jobs: 1, Done: func(int, int) {}}).Ask(t.Context(), schemas); err != nil {
+	Recall(schemas, cache.Reply)
+	if err := (evaluator.Scheduler{Evaluator: with, Jobs: 1, Observer: silent{}}).Run(t.Context(), Plan(schemas, cache, filepath.Base)); err != nil {
 		t.Fatal(err)
 	}
 	return schemas
@@ -115,8 +120,8 @@ func TestADamagedCacheFileIsAskedAgain(t *testing.T) {
 func TestAnEvaluatorThatAlwaysFailsIsGivenUp(t *testing.T) {
 	with := &scripted{others: "nonsense"}
 	schemas := reviewed(t, catalogOf(t, 20), with, nil)
-	if with.calls.Load() != 2*hopeless || !errors.Is(schemas[19].Err, ErrNotTried) || Count(schemas) != (Tally{NotChecked: 140}) {
-		t.Errorf("%d calls, %+v, last error %v", with.calls.Load(), Count(schemas), schemas[19].Err)
+	if with.calls.Load() != 2*evaluator.MaxFailuresInARow || Count(schemas) != (Tally{NotChecked: 140}) {
+		t.Errorf("%d calls, %+v", with.calls.Load(), Count(schemas))
 	}
 }
 

@@ -64,24 +64,19 @@ func (w Workspace) IndexAll() (all []*Rebuilt, err error) {
 	return all, err
 }
 
-// Store appends an entry and rebuilds its selection's index. If only the rebuild fails, path is still set.
-func (w Workspace) Store(entry *grading.Entry) (path string, rebuilt *Rebuilt, err error) {
+// Store appends an entry, and returns its path. The caller rebuilds the index, once for all that it stores.
+func (w Workspace) Store(entry *grading.Entry) (path string, err error) {
 	if err := w.require(entry.SelectionID); err != nil {
-		return "", nil, err
+		return "", err
 	}
 	err = w.write(func(writer *island.Writer) error {
-		stored, err := writer.AppendEntry(entry, w.Now())
-		if err != nil {
-			return err
-		}
-		path = stored
-		rebuilt, err = w.rebuild(writer, w.View(), entry.SelectionID, KeepLock)
+		path, err = writer.AppendEntry(entry, w.Now())
 		return err
 	})
-	return path, rebuilt, err
+	return path, err
 }
 
-// require comes before the lock is taken, so that a slip in a name creates no island.
+// require comes before the lock is taken, so that a typo in a name creates no island.
 func (w Workspace) require(id string) error {
 	if err := island.CheckName("selection id", id); err != nil {
 		return err

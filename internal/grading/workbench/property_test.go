@@ -108,7 +108,10 @@ func (k *walker) step() (name string) {
 		part := pick(k.random, append(s.Parts(), s.Aggregate, s.Aggregate)...)
 		// NewEntry refuses a closed gate, and too few namespaces.
 		if entry, refusal := entryFor(s, part, pick(k.random, grading.BasePersonas()...), pick(k.random, 1, 3, 4.5, 5)); refusal == nil {
-			_, _, err = k.w.Store(entry)
+			_, err = k.w.Store(entry)
+			if err == nil {
+				_, err = k.w.Index("coast")
+			}
 		}
 	case "lock":
 		_, err = k.w.Lock("coast", pick(k.random, FreezeAnew, FreezeIfChanged))

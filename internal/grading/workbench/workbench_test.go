@@ -27,7 +27,9 @@ func store(tb testing.TB, w Workspace, part island.Part, persona string, judgmen
 	tb.Helper()
 	entry, err := entryFor(read(tb, w), part, persona, judgment)
 	must(tb, err)
-	path, rebuilt, err := w.Store(entry)
+	path, err := w.Store(entry)
+	must(tb, err)
+	rebuilt, err := w.Index(entry.SelectionID)
 	must(tb, err)
 	return path, rebuilt
 }

@@ -3,6 +3,7 @@ package entry
 
 import (
 	"cmp"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -69,30 +70,29 @@ func (c *checker) isGrading() bool {
 	return !c.entry.IsVeto() && !c.entry.Blocked && c.entry.Mode != grading.ModePartial && c.answers != nil
 }
 
-// homes gives each Area's folder below providers/<ns> or selections/<sel>, as a glob and in words.
-var homes = map[grading.Area][2]string{
-	grading.SingleTest:              {"*/tools/*/_gradings", "providers/<ns>/<schema>/tools/<tool>/_gradings"},
-	grading.ToolsAggregateSchema:    {"*/_gradings", "providers/<ns>/<schema>/_gradings"},
-	grading.ToolsAggregateNamespace: {"_gradings", "providers/<ns>/_gradings"},
-	grading.NamespaceDescription:    {"_gradings", "providers/<ns>/_gradings"},
-	grading.NamespaceSkills:         {"**/skills/*/_gradings", "providers/<ns>/<schema>/skills/<skill>/_gradings"},
-	grading.AboutNamespace:          {"**/resources/about/_gradings", "providers/<ns>/<schema>/resources/about/_gradings"},
-	grading.AboutSelection:          {"resources/about/_gradings", "selections/<sel>/resources/about/_gradings"},
-	grading.SkillsL1:                {"skills/*/_gradings", "selections/<sel>/skills/<skill>/_gradings"},
-	grading.SkillsL2:                {"skills/*/_gradings", "selections/<sel>/skills/<skill>/_gradings"},
-	grading.SkillsL3:                {"skills/*/_gradings", "selections/<sel>/skills/<skill>/_gradings"},
-	grading.SelectionAggregate:      {"_gradings", "selections/<sel>/_gradings"},
+// home gives the folder of an Area's entries: as a glob below providers/<ns> or selections/<sel>, and in words.
+func home(rubric grading.Rubric) (glob, words string) {
+	folder := path.Join(rubric.Folder, "_gradings")
+	schema := "*"
+	if rubric.Unit == grading.UnitSkill || rubric.Unit == grading.UnitAbout {
+		schema = "**" // FlowMCP's tools also keep these beside the schemas
+	}
+	glob = strings.NewReplacer("<schema>", schema, "<tool>", "*", "<skill>", "*").Replace(folder)
+	if rubric.Side == grading.SelectionSide {
+		return glob, "selections/<sel>/" + folder
+	}
+	return glob, "providers/<ns>/" + folder
 }
 
 func (c *checker) place(named grading.Area) {
 	e := c.entry
-	home, known := homes[e.Area]
+	glob, expected := home(e.Area.Rubric())
 	folder := filepath.ToSlash(filepath.Dir(c.Path)[len(c.OwnerDir())+1:])
 	switch {
-	case !known:
-	case e.Area.IsSelection() != (c.Selection != "") || !doublestar.MatchUnvalidated(home[0], folder):
-		misplaced.Reportf(c.pass, c.at("area"), "an entry of %s is in %s; expected it in %s", e.Area, source.Quote(folder), home[1])
-	case named != e.Area && named.Tier() != "":
+	case !e.Area.Known():
+	case e.Area.IsSelection() != (c.Selection != "") || !doublestar.MatchUnvalidated(glob, folder):
+		misplaced.Reportf(c.pass, c.at("area"), "an entry of %s is in %s; expected it in %s", e.Area, source.Quote(folder), expected)
+	case named != e.Area && named.Known():
 		misplaced.Reportf(c.pass, c.at("area"), "the entry is of %s, but its name says %s", e.Area, named)
 	case e.Area.IsSelection() && e.SelectionID != "" && e.SelectionID != c.Selection:
 		misplaced.Reportf(c.pass, c.at("selectionId"), "the entry is of the selection %s, but is in the folder of %s", source.Quote(e.SelectionID), source.Quote(c.Selection))

@@ -1,0 +1,240 @@
+package grading
+
+// The five selection-side Areas.
+const (
+	AboutSelection     Area = "about-selection"
+	SkillsL1           Area = "selection-skills-L1"
+	SkillsL2           Area = "selection-skills-L2"
+	SkillsL3           Area = "selection-skills-L3"
+	SelectionAggregate Area = "selection-aggregate"
+)
+
+// The questions that code answers, and the one that a cascade stop takes from the evaluator.
+const (
+	QuestionAboutExists       = "Q-about-selection-01"
+	QuestionThresholds        = "Q-selection-aggregate-01"
+	QuestionDomainConformance = "Q-selection-aggregate-03"
+	QuestionTier              = "Q-selection-aggregate-05"
+	QuestionCascadeStop       = "Q-selection-aggregate-06"
+)
+
+var skillHints = HintGuide{
+	Example: "content",
+	Targets: "a key of the skill (content, description, whenToUse)",
+	Edits:   "the skill that the hint is about, in the folder's `skills/`",
+}
+
+// selectionRubrics is in the order in which the Areas run.
+var selectionRubrics = []Rubric{
+	{
+		Area: AboutSelection, Side: SelectionSide, Tier: GroupBound, Unit: UnitAbout, Folder: "resources/about", NeedsPersona: true,
+		Hints: HintGuide{
+			Example: "Use Cases",
+			Targets: "the heading of the About's section",
+			Edits:   "the About, in the folder's `resources/about/`",
+		},
+		Questions: []Question{
+			{ID: QuestionAboutExists, Topic: "About exists", Weight: .34, Deterministic: true},
+			{
+				ID: "Q-about-selection-02", Topic: "theme", Weight: .33, Field: "Identity",
+				Ask:   "Does the About state one theme and its borders, and do its seven sections tell the same story?",
+				One:   "No theme can be made out, the sections contradict each other, or a mandatory section is missing or a placeholder.",
+				Three: "The theme is named, but what lies outside it is left open, or some sections could belong to any selection.",
+				Five:  "One paragraph says what is covered and what is not, and every section is specific to that.",
+			},
+			{
+				ID: "Q-about-selection-03", Topic: "persona use case", Weight: .33, Field: "Use Cases",
+				Ask:   "Do the use cases show this persona doing real work with the selection?",
+				One:   "There are none, or they only restate what the tools are called.",
+				Three: "They are plausible but general: no situation, or no decision at the end, or not this persona's.",
+				Five:  "Each has a situation, a question and the action that follows, and the persona's lens is defined.",
+			},
+			{
+				ID: "Q-about-selection-04", Topic: "why these namespaces", Weight: .25,
+				Ask:   "Does it explain why these namespaces belong together?",
+				One:   "The members are not mentioned, or it describes members that the selection does not have.",
+				Three: "The members are listed with what each offers, but not why they are combined or which to prefer where they overlap.",
+				Five:  "Each namespace has a stated part to play, and overlaps and gaps are named.",
+			},
+			{
+				ID: "Q-about-selection-05", Topic: "skill levels explained", Weight: .25,
+				Ask:   "Does it tell a reader which skill to start with, and how the signpost, topic and use-case skills lead on from each other?",
+				One:   "The skills go unmentioned, or it names skills that do not exist.",
+				Three: "The skills are listed, with no word on when to take which.",
+				Five:  "The way from the signpost through a topic to a use case is clear, by name. A selection with no skills says so, and says where to start instead.",
+			},
+			{
+				ID: "Q-about-selection-06", Topic: "no marketing", Weight: .25,
+				Ask:   "Is it factual, free of advertising, and open about limits?",
+				One:   "Praise and promises stand in place of facts, and no limit is admitted.",
+				Three: "Mostly factual, with some claims that cannot be checked, or with limits that are vague.",
+				Five:  "Every claim could be checked, and the limits of coverage, freshness and accuracy are stated plainly.",
+			},
+			{
+				ID: "Q-about-selection-07", Topic: "decision-maker fit", Weight: .25,
+				Ask:   "Could a decision-maker with no technical background tell from it whether to adopt the selection?",
+				One:   "It cannot be understood without reading the schemas.",
+				Three: "The purpose comes across, but what is needed to use it or how far to trust it has to be asked.",
+				Five:  "One reading gives the purpose, the sources, what is needed to use it, and when it must be reviewed.",
+			},
+		},
+	},
+	{
+		Area: SkillsL1, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Hints: skillHints,
+		Questions: []Question{
+			{
+				ID: "Q-selection-skills-L1-01", Topic: "one step to the next skill", Weight: .5,
+				Ask:   "Does the signpost take a reader to the right next skill or tool in a single step?",
+				One:   "It points nowhere, or tries to carry out whole use cases itself.",
+				Three: "It names the topic skills, but the reader has to open them to learn which one fits.",
+				Five:  "Each topic is named with the kind of question that leads to it, so one choice is enough.",
+			},
+			{
+				ID: "Q-selection-skills-L1-02", Topic: "persona wording", Weight: .5,
+				Ask:   "Does it say whom it is for, and speak that persona's language?",
+				One:   "No persona is named, and the wording is that of the APIs.",
+				Three: "A persona is named, but the text would read the same for anyone.",
+				Five:  "The persona is named, and the topics are put in the words that they would use to ask.",
+			},
+			{
+				ID: "Q-selection-skills-L1-03", Topic: "minimal input", Weight: .5,
+				Ask:   "Can a newcomer start with next to no input, and do they learn the limits at once?",
+				One:   "It needs ids or codes that a newcomer cannot know, or it states no limitations.",
+				Three: "It needs little, but some of that is unexplained, or the limitations are vague or buried.",
+				Five:  "A plain question is enough, the few domain facts that matter are given, and the limitations are prominent.",
+			},
+			{
+				ID: "Q-selection-skills-L1-04", Topic: "relevance", Weight: .5,
+				Ask:   "Is it a true map of this selection?",
+				One:   "It describes topics or tools that the members do not offer.",
+				Three: "What it says is right, but it leaves out a large part of the selection or dwells on side matters.",
+				Five:  "Its topics cover what the members offer and what the selection is meant for, and nothing else.",
+			},
+		},
+	},
+	{
+		Area: SkillsL2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Hints: skillHints,
+		Questions: []Question{
+			{
+				ID: "Q-selection-skills-L2-01", Topic: "composition", Weight: .5,
+				Ask:   "Does it bring the namespaces, tools and use-case skills of one topic together into a whole?",
+				One:   "It names no tools, tools that the members lack, or tools with nothing in common.",
+				Three: "The right tools are listed, but not how they relate or which use-case skill takes over.",
+				Five:  "It says which tool serves what, what passes between them, where each namespace is described, and which use-case skills go deeper.",
+			},
+			{
+				ID: "Q-selection-skills-L2-02", Topic: "added value", Weight: .5,
+				Ask:   "Does it add knowledge that the tools' own descriptions lack, limitations included?",
+				One:   "It repeats the tool descriptions, or it states no limitations.",
+				Three: "It has some advice, but the traps and limitations are general.",
+				Five:  "It says which source to prefer when, where units or ids differ, and what the topic cannot answer.",
+			},
+			{
+				ID: "Q-selection-skills-L2-03", Topic: "no L1 overlap", Weight: .34,
+				Ask:   "Does it go deeper than its signpost without repeating it?",
+				One:   "It is the signpost again in other words.",
+				Three: "It goes deeper in part, and restates the overview in part.",
+				Five:  "It starts where the signpost stops, and keeps to its own topic.",
+			},
+			{
+				ID: "Q-selection-skills-L2-04", Topic: "condensed output", Weight: .33,
+				Ask:   "Does it lead to a condensed result instead of raw responses?",
+				One:   "It says nothing of the result, or passes responses on whole.",
+				Three: "It asks for a summary without saying what belongs in it.",
+				Five:  "It names the few values to report, with their units, and what to leave out.",
+			},
+			{
+				ID: "Q-selection-skills-L2-05", Topic: "real workflow", Weight: .33,
+				Ask:   "Is the topic one that the persona really works through, in this order?",
+				One:   "No persona is named, or the grouping exists only because the tools do.",
+				Three: "The persona might do this, but steps are missing or out of order.",
+				Five:  "It follows a piece of the persona's work from question to answer.",
+			},
+		},
+	},
+	{
+		Area: SkillsL3, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Hints: skillHints,
+		Questions: []Question{
+			{
+				ID: "Q-selection-skills-L3-01", Topic: "daily routine", Weight: .34,
+				Ask:   "Is the use case a recurring part of this persona's day?",
+				One:   "No persona is named, or it is a demonstration that nobody would need.",
+				Three: "It is plausible, but rare or not tied to a moment in the persona's work.",
+				Five:  "It is a task that comes up again and again, and the skill says when.",
+			},
+			{
+				ID: "Q-selection-skills-L3-02", Topic: "composition", Weight: .33,
+				Ask:   "Does it say which tools to call, with which parameters and in which order?",
+				One:   "The steps cannot be followed, use tools that the members lack, or hand the work to another use-case skill.",
+				Three: "The tools and their order are right, but parameters or what passes between steps must be guessed.",
+				Five:  "Every step has its tool and parameters, each input has a source, and it leans only on topic and signpost skills.",
+			},
+			{
+				ID: "Q-selection-skills-L3-03", Topic: "natural trigger", Weight: .33, Field: "whenToUse",
+				Ask:   "Would the persona's own words set it off, going by its whenToUse and description?",
+				One:   "There is no trigger, or it is a list of tool names.",
+				Three: "The trigger fits, but is so wide or so technical that it would fire wrongly or be missed.",
+				Five:  "The trigger is a situation as the persona would put it, and sets this skill apart from the others.",
+			},
+			{
+				ID: "Q-selection-skills-L3-04", Topic: "actionable", Weight: .34,
+				Ask:   "Does it end in something the persona can act on, with its limitations stated?",
+				One:   "It ends in raw data, or it states no limitations.",
+				Three: "It ends in a summary, and leaves the reader to work out what to do or how far to trust it.",
+				Five:  "It ends in a recommendation with its grounds, says what to do when a source fails, and says what it cannot tell.",
+			},
+			{
+				ID: "Q-selection-skills-L3-05", Topic: "no About repetition", Weight: .33,
+				Ask:   "Does it apply the About's conventions without repeating the About?",
+				One:   "It is largely the About again, or it goes against the About.",
+				Three: "Some background is copied that the steps do not need.",
+				Five:  "It holds only what this use case needs, and points to the About for the rest.",
+			},
+			{
+				ID: "Q-selection-skills-L3-06", Topic: "cross-namespace", Weight: .33,
+				Ask:   "Does it combine namespaces into an answer that none of them gives alone?",
+				One:   "One namespace would do, so it need not be a selection's skill.",
+				Three: "It calls several namespaces, and sets their results side by side.",
+				Five:  "It joins them by place, time or id, and the conclusion depends on that.",
+			},
+		},
+	},
+	{
+		Area: SelectionAggregate, Side: SelectionSide, Tier: GroupBound, Unit: UnitWhole, NeedsPersona: true,
+		Hints: HintGuide{
+			Example: "members",
+			Targets: "a key of the definition (members, description, whenToUse, personaIds, skills), a member's id, or about",
+			Edits:   "the folder's `selection.json`, or its About where a hint points there",
+		},
+		// The specification gives no weights here. These keep three free passes from lifting a middling selection to B.
+		Questions: []Question{
+			{ID: QuestionThresholds, Topic: "thresholds", Weight: .25, Deterministic: true},
+			{
+				ID: "Q-selection-aggregate-02", Topic: "topic coherence", Weight: 1, Field: "members",
+				Ask:   "Topic coherence: do the members form one topic, the one that the description claims?",
+				One:   "They are an arbitrary collection, or were gathered to reach the count.",
+				Three: "There is a core, but several members are only loosely tied to it, or an obvious part of the topic is missing.",
+				Five:  "Every member has a part in the topic, and together they cover it.",
+			},
+			{
+				ID: QuestionDomainConformance, Topic: "domainConformance", Weight: 2, Field: "members",
+				Ask:   "domainConformance: do the members keep to the About's shared lists and conventions, and avoid its forbidden conventions? Judge the members, not the document.",
+				One:   "A member plainly uses a forbidden convention, or most ignore the shared lists and conventions.",
+				Three: "Nothing forbidden shows, but several members differ from the conventions in names, units or ids.",
+				Five:  "As far as their descriptions and parameters show, all members follow the conventions and use nothing forbidden.",
+			},
+			{
+				ID: "Q-selection-aggregate-04", Topic: "personaUseCaseFit", Weight: 1, Field: "whenToUse",
+				Ask:   "personaUseCaseFit: can the declared personas carry out their use cases with these tools and skills, and does whenToUse, read on its own, send an agent here for just those cases?",
+				One:   "The main use cases cannot be done, or whenToUse gives no situation or a wrong one.",
+				Three: "The main use cases can be done with gaps, or whenToUse mostly restates the description.",
+				Five:  "Every use case can be done from start to end, and whenToUse names the situations precisely enough to choose by.",
+			},
+			{ID: QuestionTier, Topic: "group-bound tier", Weight: .25, Deterministic: true},
+			{ID: QuestionCascadeStop, Topic: "cascade stop", Weight: .25, Deterministic: true},
+		},
+	},
+}

@@ -1,0 +1,159 @@
+package console
+
+import (
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/grader"
+	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
+)
+
+// Grade is what a person, or an agent's transcript, sees of a selection's grading.
+type Grade struct {
+	Out     io.Writer
+	Live    io.Writer // for what is being asked just now
+	Warning func(message string)
+	DryRun  bool
+	Brief   bool // a report of findings has the low scores and the hints
+}
+
+// Warn implements [grader.Observer].
+func (c Grade) Warn(message string) { c.Warning(evaluator.DefuseMarker(message)) }
+
+// Asking implements [grader.Observer].
+func (c Grade) Asking(step *grader.Step) { Line(c.Live, "Asking about %s ...", step.Name) }
+
+// Settled implements [grader.Observer].
+func (c Grade) Settled(step *grader.Step, progress evaluator.Progress) {
+	if step.State == evaluator.Failed {
+		Line(c.Out, "%s area=%s schema-valid=✗ status=%s written=✗", evaluator.Marker, step.Name, step.Status)
+		return
+	}
+	Line(c.Out, "%s area=%s schema-valid=✓ status=%s written=✓", evaluator.Marker, step.Name, step.Entry.Status)
+	progressLine(c.Out, progress)
+}
+
+func progressLine(out io.Writer, progress evaluator.Progress) {
+	Line(out, "%s PROGRESS %d/%d", evaluator.Marker, progress.Answered, progress.Total)
+}
+
+// Conclude writes the last progress lines and the summary. index is the index's path, as it is to be shown.
+func (c Grade) Conclude(o *grader.Outcome, index string) {
+	stored := o.In(evaluator.Stored)
+	if progress := o.Tasks().Progress(); o.Stop == grader.NotStopped && !c.DryRun {
+		if len(stored) == 0 {
+			progressLine(c.Out, progress)
+		}
+		if progress.Answered == progress.Total {
+			Line(c.Out, "%s DONE", evaluator.Marker)
+		}
+	}
+	c.summarize(o)
+	Line(c.Out, "")
+	if o.Stop != grader.NotStopped {
+		Line(c.Out, "Nothing was asked. flowvet status says what to do next.")
+	}
+	if c.DryRun {
+		c.showPlan(o.In(evaluator.Due))
+		return
+	}
+	if open := o.In(evaluator.Emitted); len(open) > 0 {
+		Line(c.Out, "Open requests. Answer each in its .answer.json, then run this with --consume %s:", workbench.ShellWords(filepath.ToSlash(filepath.Dir(open[0].File))))
+		for _, step := range open {
+			Line(c.Out, "  %s", filepath.ToSlash(step.File))
+		}
+		Line(c.Out, "")
+	}
+	Line(c.Out, "Stored %s; the index is %s.", report.Count(len(stored), "new grading"), index)
+}
+
+func (c Grade) summarize(o *grader.Outcome) {
+	byCode := map[string][][]string{}
+	for _, remark := range o.Remarks() {
+		if !c.Brief || remark.Code == grader.Stopped || remark.Code == grader.Capped {
+			byCode[remark.Code] = append(byCode[remark.Code], []string{remark.Message})
+		}
+	}
+	Section(c.Out, "Low scores", byCode[grader.LowScore])
+	if !c.DryRun && o.Stop == grader.NotStopped || byCode[grader.LowScore] != nil {
+		Line(c.Out, "")
+	}
+	Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
+	var rows [][]string
+	for _, step := range o.Steps {
+		rows = append(rows, stepRow(step))
+	}
+	Table(c.Out, rows)
+	Section(c.Out, "Stopped", byCode[grader.Stopped])
+	Section(c.Out, "Cap", byCode[grader.Capped])
+	Section(c.Out, "Hints", byCode[grader.Hint])
+}
+
+func headline(o *grader.Outcome) string {
+	s := o.Selection
+	size := fmt.Sprintf("%s from %s", report.Count(len(s.Lock.Members), "member"), report.Count(s.Lock.Namespaces(), "namespace"))
+	if len(s.Lock.Members) != len(s.Members) || s.Lock.Namespaces() != s.Rollup.Summary.Namespaces {
+		size += fmt.Sprintf(" in the lock; %d from %d today", len(s.Members), s.Rollup.Summary.Namespaces)
+	}
+	switch {
+	case o.Stop == grader.GateClosed:
+		return fmt.Sprintf("%s: not graded, as the gate is closed (%s)", s.ID, size)
+	case o.Stop == grader.TooFewNamespaces:
+		return fmt.Sprintf("%s: grade %s (%s)", s.ID, grading.GradeNone, size)
+	case !s.Rollup.Grade.IsLetter():
+		return fmt.Sprintf("%s: no grade yet (%s)", s.ID, size)
+	case o.Steps[len(o.Steps)-1].Entry == nil:
+		return fmt.Sprintf("%s: grade %s from an earlier run (%s)", s.ID, s.Rollup.Grade, size)
+	}
+	return fmt.Sprintf("%s: grade %s (%s)", s.ID, s.Rollup.Grade, size)
+}
+
+func stepRow(step *grader.Step) []string {
+	switch step.State {
+	case evaluator.Current, evaluator.Stored:
+		node, note := step.Node, "unchanged"
+		if step.State == evaluator.Stored {
+			node, note = grading.Node{Status: step.Entry.Status, Grade: step.Entry.Grade, NormalizedScore: step.Entry.NormalizedScore}, "new"
+		}
+		note = fmt.Sprintf("%.2f, %s, iteration %d of %d", node.NormalizedScore, note, step.Entry.Record.Iteration, grading.MaxIteration)
+		return []string{step.Name, StateOf(node), note}
+	case evaluator.Due:
+		return []string{step.Name, StateOf(step.Node), "would be asked"}
+	case evaluator.Emitted:
+		return []string{step.Name, StateOf(step.Node), "its request is open"}
+	case evaluator.Failed:
+		return []string{step.Name, StateOf(step.Node), "failed; nothing was stored"}
+	case evaluator.NotTried:
+		return []string{step.Name, StateOf(step.Node), "not tried"}
+	case evaluator.Waiting:
+		var names []string
+		for _, need := range step.Unmet() {
+			names = append(names, need.Name)
+		}
+		return []string{step.Name, StateOf(step.Node), "waiting for " + strings.Join(names, ", ")}
+	}
+	return []string{step.Name, StateOf(step.Node), evaluator.DefuseMarker(step.Why())}
+}
+
+func (c Grade) showPlan(due []*grader.Step) {
+	size := 0
+	for _, step := range due {
+		request := step.Request
+		size += len(request.Prompt)
+		Line(c.Out, "Would ask about %s, as %s, in iteration %d:", step.Name, request.Persona, request.Iteration)
+		var rows [][]string
+		for _, asked := range request.Questions {
+			question, _ := step.Area.Question(asked.ID)
+			rows = append(rows, []string{asked.ID, question.Topic})
+		}
+		Table(c.Out, rows)
+	}
+	Line(c.Out, "A dry run, so nothing was written. It would make %s, with %s of prompts.", report.Count(len(due), "request"), kilobytes(size))
+}
+
+func kilobytes(size int) string { return fmt.Sprintf("%d KB", (size+999)/1000) }
