@@ -13,15 +13,13 @@ const (
 )
 
 // tuneCollector suits the garbage collector to a short run. By default it would start at 4 MiB and
-// run a dozen times for one catalog. After its first run it is a little keener than usual, as what
+// run a dozen times for one catalog. After its first run it runs a little more often than usual, as what
 // grows from then on is findings, which stay.
 var tuneCollector = sync.OnceFunc(func() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
 	const startsAt = 4 << 20 // at the usual 100 percent
-	debug.SetGCPercent(-1)
-	useHugePages(firstCollection)
 	debug.SetGCPercent(100 * firstCollection / startsAt)
 	runtime.AddCleanup(new([64]byte), func(percent int) { debug.SetGCPercent(percent) }, laterPercent)
 })
