@@ -23,7 +23,7 @@ const (
 
 // actionList gathers the actions for one document.
 type actionList struct {
-	*snapshot
+	*editorState
 	doc       *document
 	versioned bool
 	actions   []codeAction
@@ -38,7 +38,7 @@ func (s *server) codeActions(p codeActionParams) []codeAction {
 	if len(findings) == 0 {
 		return nil
 	}
-	list := actionList{snapshot: s.snapshot(), doc: doc, versioned: s.client.Workspace.WorkspaceEdit.DocumentChanges}
+	list := actionList{editorState: s.editorState(), doc: doc, versioned: s.client.Workspace.WorkspaceEdit.DocumentChanges}
 	if asksFor(p.Context.Only, kindQuickFix) {
 		here := findingsAt(findings, list.mapper(doc.path).span(p.Range))
 		list.addFixes(here)
@@ -94,7 +94,8 @@ func (l *actionList) addFixes(findings []*rules.Finding) {
 				edits = append(edits, udiff.Edit{Start: edit.Start.Offset, End: edit.End.Offset, New: edit.Text})
 			}
 			action := l.quickFix(f, offered.Title)
-			if action.IsPreferred = i == 0; len(edits) > 0 {
+			action.IsPreferred = i == 0
+			if len(edits) > 0 {
 				l.add(action, edits...)
 			}
 		}
@@ -103,7 +104,7 @@ func (l *actionList) addFixes(findings []*rules.Finding) {
 
 // addFixAll edits whole lines, and only those that change, which keeps the cursor and marks in place.
 func (l *actionList) addFixAll(c *checker) error {
-	o := c.settle(l.snapshot, []string{l.doc.path}).Options
+	o := c.settle(l.editorState, []string{l.doc.path}).Options
 	change, err := fix.File(o, l.doc.path)
 	if err != nil { // as in the check, which has said so if the baseline is at fault
 		o.NoBaseline = true

@@ -16,8 +16,8 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// snapshot is the editor's state at one moment. It is a job's own copy.
-type snapshot struct {
+// editorState is the editor's state at one moment. It is a job's own copy.
+type editorState struct {
 	documents map[string]document
 	overlay   map[string]string
 	folders   map[string]string
@@ -25,34 +25,34 @@ type snapshot struct {
 	mappers   map[string]*mapper
 }
 
-func (s *server) snapshot() *snapshot {
-	v := &snapshot{
+func (s *server) editorState() *editorState {
+	state := &editorState{
 		documents: map[string]document{}, overlay: map[string]string{}, folders: maps.Clone(s.folders),
 		encoding: s.encoding, mappers: map[string]*mapper{},
 	}
 	for path, doc := range s.documents {
 		if !doc.deleted {
-			v.documents[path], v.overlay[path] = *doc, doc.source()
+			state.documents[path], state.overlay[path] = *doc, doc.source()
 		}
 	}
-	return v
+	return state
 }
 
-func (v *snapshot) mapper(path string) *mapper {
-	if v.mappers[path] != nil {
-		return v.mappers[path]
+func (state *editorState) mapper(path string) *mapper {
+	if state.mappers[path] != nil {
+		return state.mappers[path]
 	}
-	if doc, ok := v.documents[path]; ok {
-		v.mappers[path] = doc.mapper(v.encoding)
+	if doc, ok := state.documents[path]; ok {
+		state.mappers[path] = doc.mapper(state.encoding)
 	} else {
 		text, _ := catalog.NewResolver(nil).Read(path) // if it cannot be read, the place is its start
-		v.mappers[path] = newMapper(text, v.encoding, false)
+		state.mappers[path] = newMapper(text, state.encoding, false)
 	}
-	return v.mappers[path]
+	return state.mappers[path]
 }
 
-func (v *snapshot) exists(path string) bool {
-	if _, open := v.overlay[path]; open {
+func (state *editorState) exists(path string) bool {
+	if _, open := state.overlay[path]; open {
 		return true
 	}
 	info, err := os.Stat(path)
@@ -95,10 +95,10 @@ type settled struct {
 
 // settle makes the options for a run on some files. A faulty config is most often half typed, so
 // its last good text stands in for it, or else the defaults.
-func (c *checker) settle(v *snapshot, paths []string) settled {
+func (c *checker) settle(state *editorState, paths []string) settled {
 	s := settled{
 		// Stale baseline entries are known only to a run over all files.
-		Options: lint.Options{Checks: c.checks, Overlay: maps.Clone(v.overlay), TrackReads: true},
+		Options: lint.Options{Checks: c.checks, Overlay: maps.Clone(state.overlay), TrackReads: true},
 		reads:   map[string][]string{}, faults: map[string][]*config.Error{},
 	}
 	if slices.Contains(c.known, baseline.Stale) {
@@ -122,7 +122,8 @@ func (c *checker) settle(v *snapshot, paths []string) settled {
 		} else if err == nil && found.Path != "" {
 			c.rememberGood(resolver, found.Path)
 		}
-		if s.reads[dir] = tracking.Reads(); err == nil && found.Baseline != "" {
+		s.reads[dir] = tracking.Reads()
+		if err == nil && found.Baseline != "" {
 			s.reads[dir] = append(s.reads[dir], found.Baseline)
 		}
 	}
@@ -158,8 +159,8 @@ func configFaults(err error) (faults []*config.Error) {
 
 // check has a result for each of the paths, and for each faulty config that they fall under.
 // Strays are the modules that a walk takes for scripts, whatever they export.
-func (c *checker) check(v *snapshot, paths []string, strays map[string]bool) checkResult {
-	s := c.settle(v, paths)
+func (c *checker) check(state *editorState, paths []string, strays map[string]bool) checkResult {
+	s := c.settle(state, paths)
 	result := checkResult{files: map[string]*checkedFile{}}
 	for _, path := range paths {
 		result.files[path] = &checkedFile{reads: append([]string{path}, s.reads[filepath.Dir(path)]...)}
@@ -167,7 +168,7 @@ func (c *checker) check(v *snapshot, paths []string, strays map[string]bool) che
 	for path, faults := range s.faults {
 		result.files[path] = &checkedFile{reads: []string{path}, faults: faults}
 	}
-	run, err := c.run(v, s.Options, paths)
+	run, err := c.run(state, s.Options, paths)
 	if err != nil {
 		result.errors = append(result.errors, err)
 	}
@@ -181,7 +182,7 @@ func (c *checker) check(v *snapshot, paths []string, strays map[string]bool) che
 		result.files[path].reads = append(result.files[path].reads, reads...)
 	}
 	for _, f := range run.Findings {
-		_, open := v.documents[f.Path]
+		_, open := state.documents[f.Path]
 		if checked := result.files[f.Path]; checked != nil && (open || !strays[f.Path] || c.runsOnScripts(f.Rule)) {
 			checked.findings = append(checked.findings, f)
 		}
@@ -190,9 +191,9 @@ func (c *checker) check(v *snapshot, paths []string, strays map[string]bool) che
 }
 
 // run has both a result and an error where the baseline had to be left out.
-func (c *checker) run(v *snapshot, o lint.Options, paths []string) (*lint.Result, error) {
+func (c *checker) run(state *editorState, o lint.Options, paths []string) (*lint.Result, error) {
 	present := func() []string {
-		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return isConfig(path) || !v.exists(path) })
+		return slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return isConfig(path) || !state.exists(path) })
 	}
 	for o.Paths = present(); len(o.Paths) > 0; {
 		result, err := lint.Run(o)

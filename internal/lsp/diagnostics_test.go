@@ -244,7 +244,7 @@ func TestConfigIsPickedUp(t *testing.T) {
 func TestFaultyConfigFromTheStart(t *testing.T) {
 	e := startEditor(t, testenv.Write(t, example(t), map[string]string{".flowvet.yml": "rules: [", tidesFile: brokenModule}), setup{})
 	e.has(".flowvet.yml", "")
-	e.told("until it is mended")
+	e.told("until it is fixed")
 	e.has(tidesFile, "SRC001")
 	e.remove(".flowvet.yml")
 	e.clean(".flowvet.yml")

@@ -4,8 +4,6 @@ import (
 	"encoding/json"
 	"slices"
 
-	"github.com/sourcegraph/jsonrpc2"
-
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -21,24 +19,24 @@ func (s *server) handle(m *message) {
 		s.guard(func() { s.notification(*m.Method, m.Params) })
 	default:
 		var result any
-		failure := fault(jsonrpc2.CodeInternalError, internalError)
+		failure := fault(codeInternalError, internalError)
 		s.guard(func() { result, failure = s.request(*m.Method, m.Params) })
 		s.reply(m.ID, result, failure)
 	}
 }
 
-func (s *server) request(method string, params json.RawMessage) (any, *jsonrpc2.Error) {
+func (s *server) request(method string, params json.RawMessage) (any, *responseError) {
 	switch {
 	case s.phase == starting && method == "initialize":
 		return answer(params, s.initialize)
 	case s.phase == starting:
 		return nil, fault(codeNotInitialized, "the first request must be initialize")
 	case s.phase == shutDown:
-		return nil, fault(jsonrpc2.CodeInvalidRequest, "the server is shut down")
+		return nil, fault(codeInvalidRequest, "the server is shut down")
 	}
 	switch method {
 	case "initialize":
-		return nil, fault(jsonrpc2.CodeInvalidRequest, "the server is initialized already")
+		return nil, fault(codeInvalidRequest, "the server is initialized already")
 	case "shutdown":
 		s.phase = shutDown
 		return nil, nil
@@ -53,19 +51,20 @@ func (s *server) request(method string, params json.RawMessage) (any, *jsonrpc2.
 	case "textDocument/hover":
 		return answer(params, s.hover)
 	}
-	return nil, fault(jsonrpc2.CodeMethodNotFound, "there is no method %s", source.Quote(method))
+	return nil, fault(codeMethodNotFound, "there is no method %s", source.Quote(method))
 }
 
-func answer[P, R any](raw json.RawMessage, handler func(P) R) (any, *jsonrpc2.Error) {
+func answer[P, R any](raw json.RawMessage, handler func(P) R) (any, *responseError) {
 	var params P
 	if err := json.Unmarshal(raw, &params); err != nil {
-		return nil, fault(jsonrpc2.CodeInvalidParams, "the params are malformed: %v", err)
+		return nil, fault(codeInvalidParams, "the params are malformed: %v", err)
 	}
 	return handler(params), nil
 }
 
 func (s *server) notification(method string, params json.RawMessage) {
-	if s.exited = method == "exit"; s.phase != running {
+	s.exited = method == "exit"
+	if s.phase != running {
 		return
 	}
 	var err error

@@ -146,7 +146,7 @@ func (s *server) findingsOf(doc *document) []rules.Finding {
 	if doc.fresh && s.changes.none() {
 		return doc.findings
 	}
-	if checked := s.checker.check(s.snapshot(), []string{doc.path}, nil).files[doc.path]; checked != nil {
+	if checked := s.checker.check(s.editorState(), []string{doc.path}, nil).files[doc.path]; checked != nil {
 		return checked.findings
 	}
 	return nil

@@ -97,7 +97,8 @@ func startEditor(tb testing.TB, root string, with setup) *editor {
 	s := newServer(far, Options{Checks: append(checks.All(), with.extra...), Version: "1.2.3"})
 	if _, isTest := tb.(*testing.T); isTest {
 		s.pauseBy = time.Millisecond
-		if s.pollEvery = time.Hour; with.poll {
+		s.pollEvery = time.Hour
+		if with.poll {
 			s.pollEvery = time.Millisecond
 		}
 	}
@@ -148,7 +149,8 @@ func (e *editor) Handle(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Re
 			e.tb.Errorf("malformed diagnostics: %s", *r.Params)
 		}
 		path, _ := pathOf(p.URI)
-		if e.shown[path] = p; p.Version != nil && !e.noHistory {
+		e.shown[path] = p
+		if p.Version != nil && !e.noHistory {
 			e.history[path] = append(e.history[path], *p.Version)
 		}
 	default:

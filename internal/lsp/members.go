@@ -9,7 +9,7 @@ import (
 
 // memberCursor is a position in the members of a selection's definition.
 type memberCursor struct {
-	*snapshot
+	*editorState
 	resolver *catalog.Resolver
 	place    catalog.Place
 	slot     *slot
@@ -21,9 +21,10 @@ func (s *server) memberCursor(p positionParams) (c memberCursor, ok bool) {
 	if doc == nil || doc.lost || len(doc.text) > source.MaxFileSize {
 		return c, false
 	}
-	c.snapshot = s.snapshot()
+	c.editorState = s.editorState()
 	c.resolver = catalog.NewResolver(c.overlay)
-	if c.place = c.resolver.Locate(doc.path); c.place.Kind != catalog.Definition {
+	c.place = c.resolver.Locate(doc.path)
+	if c.place.Kind != catalog.Definition {
 		return c, false
 	}
 	m := c.mapper(doc.path)
@@ -65,7 +66,7 @@ func (s *server) complete(p positionParams) []completionItem {
 
 func (s *server) describeCompletion(item completionItem) completionItem {
 	if doc := s.document(item.Data); doc != nil {
-		resolver := catalog.NewResolver(s.snapshot().overlay)
+		resolver := catalog.NewResolver(s.editorState().overlay)
 		if member, ok := resolver.Member(resolver.Locate(doc.path).Root, item.Label); ok {
 			item.Documentation = &markup{"plaintext", summarize(resolver, member).description}
 		}
@@ -86,13 +87,13 @@ func (s *server) definition(p positionParams) *location {
 	return &location{c.uriIn(member.Path), c.mapper(member.Path).textRange(at.Start, at.End)}
 }
 
-// summary is what the editor shows of a member's schema.
-type summary struct {
+// memberSummary is what the editor shows of a member's schema.
+type memberSummary struct {
 	at                 source.Span // the name main, or the start of a file that has none
 	description, tools string
 }
 
-func summarize(resolver *catalog.Resolver, member catalog.Member) (s summary) {
+func summarize(resolver *catalog.Resolver, member catalog.Member) (s memberSummary) {
 	if member.Path == "" {
 		return s
 	}

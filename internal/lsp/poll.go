@@ -51,7 +51,8 @@ func (s stamps) compare(watched map[string]bool) (seen changes) {
 	now := time.Now()
 	for path := range watched {
 		before, after := s[path], stampOf(path, now)
-		if s[path] = after; before.recent || before != after {
+		s[path] = after
+		if before.recent || before != after {
 			seen.add(path, before.exists != after.exists)
 		}
 	}

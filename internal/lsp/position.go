@@ -79,7 +79,8 @@ func (m *mapper) offset(p position) int {
 	}
 	left := int64(p.Character)
 	for i, r := range m.text[line.Start:line.End] {
-		if left -= int64(m.encoding.width(r)); left < 0 {
+		left -= int64(m.encoding.width(r))
+		if left < 0 {
 			return line.Start + i
 		}
 	}

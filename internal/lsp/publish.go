@@ -9,33 +9,33 @@ import (
 
 const sourceName = "flowvet"
 
-func (v *snapshot) rangeOf(at rules.Location) textRange {
-	return v.mapper(at.Path).textRange(at.Start.Offset, at.End.Offset)
+func (state *editorState) rangeOf(at rules.Location) textRange {
+	return state.mapper(at.Path).textRange(at.Start.Offset, at.End.Offset)
 }
 
-func (v *snapshot) diagnostic(f *rules.Finding) diagnostic {
+func (state *editorState) diagnostic(f *rules.Finding) diagnostic {
 	levels := [...]int{rules.Info: levelInfo, rules.Warning: levelWarning, rules.Error: levelError}
-	d := diagnostic{Range: v.rangeOf(f.Location), Severity: levels[f.Severity], Code: f.Rule.Code, Source: sourceName, Message: f.Message}
+	d := diagnostic{Range: state.rangeOf(f.Location), Severity: levels[f.Severity], Code: f.Rule.Code, Source: sourceName, Message: f.Message}
 	if f.Rule.Spec != "" {
 		d.CodeDescription = &codeDescription{f.Rule.Spec}
 	}
 	for _, related := range f.Related {
-		d.Related = append(d.Related, relatedPlace{location{v.uriIn(related.Path), v.rangeOf(related.Location)}, related.Message})
+		d.Related = append(d.Related, relatedPlace{location{state.uriIn(related.Path), state.rangeOf(related.Location)}, related.Message})
 	}
 	return d
 }
 
 // encode does the slow part of publishing, so that the job can do it.
-func (c *checkedFile) encode(v *snapshot, path string) {
-	params := publishParams{URI: v.uriIn(path), Diagnostics: make([]diagnostic, 0, len(c.findings))}
-	if doc, open := v.documents[path]; open && !doc.lost {
+func (c *checkedFile) encode(state *editorState, path string) {
+	params := publishParams{URI: state.uriIn(path), Diagnostics: make([]diagnostic, 0, len(c.findings))}
+	if doc, open := state.documents[path]; open && !doc.lost {
 		params.Version = &doc.version
 	}
 	for i := range c.findings {
-		params.Diagnostics = append(params.Diagnostics, v.diagnostic(&c.findings[i]))
+		params.Diagnostics = append(params.Diagnostics, state.diagnostic(&c.findings[i]))
 	}
 	for _, fault := range c.faults {
-		at := v.mapper(path).textRange(fault.Span.Start, fault.Span.End)
+		at := state.mapper(path).textRange(fault.Span.Start, fault.Span.End)
 		params.Diagnostics = append(params.Diagnostics, diagnostic{Range: at, Severity: levelError, Source: sourceName, Message: fault.Message})
 	}
 	c.uri = params.URI
@@ -63,7 +63,7 @@ func (s *server) publish(path string, checked *checkedFile) {
 	f.uri, f.digest = checked.uri, hash.Sum64()
 	s.notify("textDocument/publishDiagnostics", json.RawMessage(checked.encoded))
 	if doc == nil && len(checked.faults) > 0 {
-		s.tell("flowvet is not using " + path + " until it is mended: " + checked.faults[0].Message)
+		s.tell("flowvet is not using " + path + " until it is fixed: " + checked.faults[0].Message)
 	}
 }
 

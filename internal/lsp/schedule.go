@@ -111,12 +111,12 @@ func (s *server) startCheck(candidates []string) {
 	if len(paths) == 0 {
 		return
 	}
-	v, strays := s.snapshot(), s.strays
+	state, strays := s.editorState(), s.strays
 	s.start(func() func() {
 		began := time.Now()
-		result := s.checker.check(v, paths, strays)
+		result := s.checker.check(state, paths, strays)
 		for path, checked := range result.files {
-			checked.encode(v, path)
+			checked.encode(state, path)
 			s.stamps.remember(checked.reads, began)
 		}
 		return func() { s.finishCheck(result) }
@@ -144,12 +144,12 @@ func (s *server) finishCheck(result checkResult) {
 
 func (s *server) startList() {
 	s.relist = false
-	v := s.snapshot()
+	state := s.editorState()
 	s.start(func() func() {
 		began := time.Now()
-		listed, strays, reads := map[string]bool{}, map[string]bool{}, slices.Collect(maps.Keys(v.folders))
-		for folder := range v.folders {
-			found, read, err := lint.List(lint.Options{Checks: s.Checks, Paths: []string{folder}, Overlay: v.overlay})
+		listed, strays, reads := map[string]bool{}, map[string]bool{}, slices.Collect(maps.Keys(state.folders))
+		for folder := range state.folders {
+			found, read, err := lint.List(lint.Options{Checks: s.Checks, Paths: []string{folder}, Overlay: state.overlay})
 			if err != nil { // the folder is gone, and polling will see it come back
 				found = &catalog.Found{}
 			}

@@ -82,11 +82,14 @@ func (s *server) serve(in io.Reader) error {
 		case m, ok := <-inbox:
 			if !ok && readError != nil {
 				return fmt.Errorf("cannot read from the editor: %w", readError)
-			} else if s.exited = !ok; ok {
+			}
+			s.exited = !ok
+			if ok {
 				s.handle(m)
 			}
 		case finish := <-done:
-			if s.busy = false; s.phase == running {
+			s.busy = false
+			if s.phase == running {
 				s.guard(finish)
 			}
 		case <-s.pause.C:

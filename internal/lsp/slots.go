@@ -26,7 +26,7 @@ const (
 	bareItem                  // in the list, with no object yet
 )
 
-type scope struct {
+type jsonScope struct {
 	bracket byte
 	key     string
 	inValue bool // after the key's colon
@@ -34,7 +34,7 @@ type scope struct {
 
 type slotScanner struct {
 	text   string
-	scopes []scope
+	scopes []jsonScope
 }
 
 // scanSlots gives the ids that are written, and the slot at an offset, if there is one.
@@ -48,7 +48,8 @@ func scanSlots(text string, cursor int) (ids []slot, atCursor *slot) {
 		if at <= cursor && cursor <= end && atCursor == nil {
 			atCursor = s.bareSlot(source.Span{Start: at, End: end})
 		}
-		if at = end + 1; end == len(text) {
+		at = end + 1
+		if end == len(text) {
 			break
 		} else if text[end] != '"' {
 			s.punctuation(text[end])
@@ -56,14 +57,16 @@ func scanSlots(text string, cursor int) (ids []slot, atCursor *slot) {
 		}
 		written := s.readString(at)
 		if s.inSchemaID() {
-			if ids = append(ids, written); written.Start <= cursor && cursor <= written.End {
+			ids = append(ids, written)
+			if written.Start <= cursor && cursor <= written.End {
 				atCursor = &written
 			}
 		}
 		if n := len(s.scopes); n > 0 {
-			s.scopes[n-1] = scope{bracket: s.scopes[n-1].bracket, key: written.id}
+			s.scopes[n-1] = jsonScope{bracket: s.scopes[n-1].bracket, key: written.id}
 		}
-		if at = written.End; written.kind == inString {
+		at = written.End
+		if written.kind == inString {
 			at++
 		}
 	}
@@ -73,7 +76,7 @@ func scanSlots(text string, cursor int) (ids []slot, atCursor *slot) {
 func (s *slotScanner) punctuation(c byte) {
 	switch n := len(s.scopes); {
 	case c == '{' || c == '[':
-		s.scopes = append(s.scopes, scope{bracket: c})
+		s.scopes = append(s.scopes, jsonScope{bracket: c})
 	case n == 0:
 	case c == '}' || c == ']':
 		s.scopes = s.scopes[:n-1]
@@ -87,7 +90,7 @@ func (s *slotScanner) inMembers() bool {
 }
 
 func (s *slotScanner) inSchemaID() bool {
-	return s.inMembers() && len(s.scopes) == 3 && s.scopes[2] == scope{'{', "schemaId", true}
+	return s.inMembers() && len(s.scopes) == 3 && s.scopes[2] == jsonScope{'{', "schemaId", true}
 }
 
 func (s *slotScanner) bareSlot(word source.Span) *slot {

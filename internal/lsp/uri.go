@@ -39,12 +39,12 @@ func uriOf(path string) string {
 }
 
 // uriIn spells a path as the client spelled its document, or the folder that it is in.
-func (v *snapshot) uriIn(path string) string {
-	if doc, ok := v.documents[path]; ok {
+func (state *editorState) uriIn(path string) string {
+	if doc, ok := state.documents[path]; ok {
 		return doc.uri
 	}
 	for dir := range ancestors(path) {
-		if uri, ok := v.folders[dir]; ok {
+		if uri, ok := state.folders[dir]; ok {
 			below := url.URL{Path: "/" + strings.TrimPrefix(filepath.ToSlash(path[len(dir):]), "/")}
 			return strings.TrimSuffix(uri, "/") + below.EscapedPath()
 		}

@@ -9,8 +9,6 @@ import (
 	"io"
 	"strconv"
 
-	"github.com/sourcegraph/jsonrpc2"
-
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -19,7 +17,20 @@ import (
 // maxMessageSize leaves room for the largest file that is checked, however it is escaped.
 const maxMessageSize = 8 * source.MaxFileSize
 
-const codeNotInitialized = -32002
+// The error codes of JSON-RPC 2.0, and one of the Language Server Protocol.
+const (
+	codeParseError     = -32700
+	codeInvalidRequest = -32600
+	codeMethodNotFound = -32601
+	codeInvalidParams  = -32602
+	codeInternalError  = -32603
+	codeNotInitialized = -32002
+)
+
+type responseError struct {
+	Code    int64  `json:"code"`
+	Message string `json:"message"`
+}
 
 // message is a request, a notification or a response from the client, or what stood in place of one.
 type message struct {
@@ -29,12 +40,12 @@ type message struct {
 	Result json.RawMessage `json:"result"`
 	Error  json.RawMessage `json:"error"`
 
-	fault   *jsonrpc2.Error
+	fault   *responseError
 	dropped []byte // the two ends of a body that was too large to keep
 }
 
-func fault(code int64, format string, args ...any) *jsonrpc2.Error {
-	return &jsonrpc2.Error{Code: code, Message: fmt.Sprintf(format, args...)}
+func fault(code int64, format string, args ...any) *responseError {
+	return &responseError{Code: code, Message: fmt.Sprintf(format, args...)}
 }
 
 // readMessage fails only if the input does. After a malformed message it finds the next header.
@@ -44,7 +55,7 @@ func readMessage(in *bufio.Reader) (*message, error) {
 	case err != nil:
 		return nil, err
 	case size < 0:
-		return &message{fault: fault(jsonrpc2.CodeParseError, "the header has no valid Content-Length")}, nil
+		return &message{fault: fault(codeParseError, "the header has no valid Content-Length")}, nil
 	case size > maxMessageSize:
 		return dropBody(in, size)
 	}
@@ -101,7 +112,7 @@ func dropBody(in *bufio.Reader, size int64) (*message, error) {
 		return nil, err
 	}
 	_, err := io.ReadFull(in, ends[keep:])
-	tooLarge := fault(jsonrpc2.CodeInvalidRequest, "the message is larger than the limit of %d MiB", maxMessageSize>>20)
+	tooLarge := fault(codeInvalidRequest, "the message is larger than the limit of %d MiB", maxMessageSize>>20)
 	return &message{fault: tooLarge, dropped: ends}, err
 }
 
@@ -119,16 +130,16 @@ func decode(body []byte) *message {
 	m := &message{}
 	err := json.Unmarshal(body, m)
 	if _, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return &message{fault: fault(jsonrpc2.CodeParseError, "the message is not JSON: %v", err)}
+		return &message{fault: fault(codeParseError, "the message is not JSON: %v", err)}
 	}
 	switch {
 	case string(m.ID) == "null":
 		m.ID = nil
 	case m.ID != nil && !bytes.ContainsAny(m.ID[:1], `"-0123456789`):
-		return &message{fault: fault(jsonrpc2.CodeInvalidRequest, "the id is neither a number nor a string")}
+		return &message{fault: fault(codeInvalidRequest, "the id is neither a number nor a string")}
 	}
 	if err != nil || m.Method == nil && m.Result == nil && m.Error == nil {
-		m.fault = fault(jsonrpc2.CodeInvalidRequest, "the message is no request, notification or response")
+		m.fault = fault(codeInvalidRequest, "the message is no request, notification or response")
 	}
 	return m
 }
@@ -152,7 +163,7 @@ func (w *writer) send(fields map[string]any) {
 }
 
 // reply answers a request. A nil id is sent as null.
-func (w *writer) reply(id json.RawMessage, result any, failure *jsonrpc2.Error) {
+func (w *writer) reply(id json.RawMessage, result any, failure *responseError) {
 	if failure != nil {
 		w.send(map[string]any{"id": id, "error": failure})
 	} else {

@@ -157,7 +157,8 @@ func (s *server) diskChanged(seen changes) {
 	for path, doc := range s.documents {
 		if seen.affects(path) || seen.paths[filepath.Dir(path)] {
 			wasDeleted := doc.deleted
-			if doc.lookAtDisk(); doc.deleted != wasDeleted {
+			doc.lookAtDisk()
+			if doc.deleted != wasDeleted {
 				s.changes.add(path, true)
 				s.markDirty(path)
 			}

@@ -45,7 +45,7 @@ break_again()
 for _, code in ipairs({ 'DEF002', 'DEF004', 'DEF005' }) do
   vim.api.nvim_win_set_cursor(0, { finding(code).lnum + 1, finding(code).col })
   vim.lsp.buf.code_action({ context = { only = { 'quickfix' } }, apply = true })
-  step('the quick fix mends ' .. code, function() return not finding(code) end)
+  step('the quick fix removes ' .. code, function() return not finding(code) end)
 end
 step('the definition is clean', is_clean)
 vim.cmd('silent write quick-fixes.txt')
