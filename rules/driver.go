@@ -53,19 +53,24 @@ type Result struct {
 }
 
 // Run checks the files of a walk. It fails only if the checks are not well formed.
+// Any number of runs may share a driver and a resolver, at once or in turn.
 func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result, error) {
 	byCode, err := index(d.Checks)
 	if err != nil {
 		return nil, err
 	}
-	r := run{Driver: d, resolver: resolver, found: found, byCode: byCode, outcomes: make([]outcome, len(found.Files))}
+	r := driverRun{Driver: d, resolver: resolver, found: found, byCode: byCode, outcomes: make([]fileOutcome, len(found.Files))}
 	batches := batchesOf(found.Files)
 	var next atomic.Int64
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
 		workers.Go(func() {
 			var scratch []Finding
-			for i := next.Add(1) - 1; i < int64(len(batches)); i = next.Add(1) - 1 {
+			for {
+				i := int(next.Add(1)) - 1
+				if i >= len(batches) {
+					return
+				}
 				r.batch(batches[i][0], batches[i][1], &scratch)
 			}
 		})
@@ -107,15 +112,15 @@ func batchesOf(files []catalog.Place) [][2]int {
 	return batches
 }
 
-type run struct {
+type driverRun struct {
 	*Driver
 	resolver *catalog.Resolver
 	found    *catalog.Found
 	byCode   map[string]*Rule
-	outcomes []outcome
+	outcomes []fileOutcome
 }
 
-type outcome struct {
+type fileOutcome struct {
 	findings   []Finding
 	errors     []error
 	reads      []string
@@ -124,7 +129,7 @@ type outcome struct {
 }
 
 // batch parses neighbours before it checks any, as rules compare them, and then drops their trees.
-func (r *run) batch(from, to int, scratch *[]Finding) {
+func (r *driverRun) batch(from, to int, scratch *[]Finding) {
 	const mostBytes = 2 << 20
 	for from < to {
 		var passes []*filePass
@@ -146,8 +151,8 @@ func (r *run) batch(from, to int, scratch *[]Finding) {
 	}
 }
 
-func (r *run) open(place catalog.Place, into *outcome) *filePass {
-	p := &filePass{run: r, outcome: into, file: &File{Place: place, Resolver: r.resolver}}
+func (r *driverRun) open(place catalog.Place, into *fileOutcome) *filePass {
+	p := &filePass{driverRun: r, fileOutcome: into, file: &File{Place: place, Resolver: r.resolver}}
 	if r.resolver.IsTracking() {
 		p.file.Resolver = r.resolver.Tracking()
 	}
@@ -166,7 +171,7 @@ func (r *run) open(place catalog.Place, into *outcome) *filePass {
 	return p
 }
 
-func (r *run) result() *Result {
+func (r *driverRun) result() *Result {
 	result := &Result{Errors: slices.Clone(r.found.Errors), Reads: map[string][]string{}}
 	total := 0
 	for i := range r.outcomes {

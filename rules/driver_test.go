@@ -100,7 +100,8 @@ func TestSuppressions(t *testing.T) {
 		}
 	}
 	o := linttest.Options(t, suppressible, map[string]string{schemaPath: "export const main = 'bad' // flowvet-ignore AAA001: why"})
-	if o.Ignore = []string{"AAA"}; len(linttest.Findings(t, o)) > 0 {
+	o.Ignore = []string{"AAA"}
+	if len(linttest.Findings(t, o)) > 0 {
 		t.Error("the suppression of a rule that is off is reported")
 	}
 }

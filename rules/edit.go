@@ -11,7 +11,7 @@ import (
 )
 
 // The methods here make a diagnostic's SuggestedFixes. Offer a fix only for a fault with one right
-// answer. Each returns nil where the edit might do more than that.
+// answer. Each returns nil where the edit might do more than that, or what it would edit is nil.
 
 // Replace puts text in place of a span.
 func (f *File) Replace(title string, at source.Span, text string) []analysis.SuggestedFix {
@@ -24,8 +24,11 @@ func (f *File) edit(at source.Span, text string) analysis.TextEdit {
 
 // ReplaceString gives a string literal a new value, in the quotes that it has.
 func (f *File) ReplaceString(title string, v *source.Value, text string) []analysis.SuggestedFix {
+	if !v.Is(source.String) {
+		return nil
+	}
 	raw := f.Slice(v.Span)
-	if v.Kind != source.String || !f.writtenInPlace(v.Span) || !isOneLiteral(raw) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
+	if !f.writtenInPlace(v.Span) || !isOneLiteral(raw) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
 		return nil
 	}
 	quote := raw[:1]
@@ -38,11 +41,17 @@ func (f *File) ReplaceString(title string, v *source.Value, text string) []analy
 
 // RemoveField deletes an object's property, with its comma, and its line if it has one to itself.
 func (f *File) RemoveField(title string, field *source.Field) []analysis.SuggestedFix {
+	if field == nil {
+		return nil
+	}
 	return f.remove(title, source.Span{Start: field.KeySpan.Start, End: field.End})
 }
 
 // RemoveItem is [File.RemoveField] for an item that is written out in an array.
 func (f *File) RemoveItem(title string, item *source.Value) []analysis.SuggestedFix {
+	if item == nil {
+		return nil
+	}
 	return f.remove(title, item.Span)
 }
 

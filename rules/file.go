@@ -11,7 +11,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Input is the analyzer whose result is the [File] under check. Every check requires it.
+// Input is the analyzer whose result is the [File] under check. The driver gives it to every pass.
 var Input = &analysis.Analyzer{
 	Name:       "input",
 	Doc:        "provides the file under check, and a view of the files around it",
@@ -21,7 +21,8 @@ var Input = &analysis.Analyzer{
 	},
 }
 
-// File is the file under check. Its values are valid until the pass ends, when their memory is reused.
+// File is the file under check. Other checks share it, so change nothing in it. A check of your own
+// may keep its values for as long as it likes. A built-in check must not, as their memory is reused.
 type File struct {
 	catalog.Place
 	*source.File
@@ -42,7 +43,7 @@ type Options struct {
 	Catalog string
 }
 
-// FileOf returns the file of a pass whose analyzer requires [Input].
+// FileOf returns the file of a pass.
 func FileOf(pass *analysis.Pass) *File { return pass.ResultOf[Input].(*File) }
 
 // Pos converts a byte offset in the file.

@@ -14,14 +14,16 @@ import (
 
 // filePass runs the checks on one file.
 type filePass struct {
-	*run
-	*outcome
+	*driverRun
+	*fileOutcome
 	file       *File
 	superseded bool
 	parsed     bool // as the resolver would, so others may share it
 	settings   *Settings
 
-	pass     analysis.Pass
+	template analysis.Pass
+	pass     analysis.Pass // of the analyzer that is running
+	running  *analysis.Analyzer
 	results  map[*analysis.Analyzer]any
 	failed   map[*analysis.Analyzer]bool
 	locators map[string]*Locator
@@ -41,7 +43,7 @@ func (p *filePass) check(scratch *[]Finding) {
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
 	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/2)
 	p.results[Input] = f
-	p.pass = analysis.Pass{
+	p.template = analysis.Pass{
 		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,
 		ReadFile: func(path string) ([]byte, error) {
 			text, err := f.Resolver.Read(path)
@@ -59,7 +61,8 @@ func (p *filePass) check(scratch *[]Finding) {
 	Sort(p.findings)
 	// A constant that is used twice is judged twice, at one place.
 	p.findings = slices.CompactFunc(p.findings, func(a, b Finding) bool { return compare(&a, &b) == 0 })
-	*scratch, p.findings = p.findings[:0], append([]Finding(nil), p.findings...)
+	*scratch = p.findings[:0]
+	p.findings = append([]Finding(nil), p.findings...)
 	if p.Anchors {
 		setAnchors(f.File, p.findings)
 	}
@@ -110,36 +113,10 @@ func (p *filePass) call(a *analysis.Analyzer) (_ any, err error) {
 			err = fmt.Errorf("panic: %v", cause)
 		}
 	}()
-	p.pass.Analyzer = a // one analyzer runs at a time, so they can share the rest
+	p.running = a
+	p.pass = p.template // undoes what the last analyzer changed, such as a wrapped Report
+	p.pass.Analyzer = a
 	return a.Run(&p.pass)
-}
-
-func (p *filePass) report(d analysis.Diagnostic) {
-	rule := p.byCode[d.Category]
-	if rule == nil {
-		panic(fmt.Sprintf("the code %q is in no check's Rules", d.Category))
-	}
-	_, at := p.resolve(d.Pos, d.End)
-	f := p.add(rule, at, d.Message)
-	if f == nil {
-		return
-	}
-	for _, related := range d.Related {
-		path, at := p.resolve(related.Pos, related.End)
-		f.Related = append(f.Related, Related{Location: p.locator(path).locate(at), Message: related.Message})
-	}
-	if p.file.History {
-		return
-	}
-	for _, suggested := range d.SuggestedFixes {
-		fix := Fix{Title: suggested.Message}
-		for _, edit := range suggested.TextEdits {
-			_, at := p.resolve(edit.Pos, edit.End)
-			place := p.locator(f.Path).locate(at)
-			fix.Edits = append(fix.Edits, Edit{Start: place.Start, End: place.End, Text: string(edit.NewText)})
-		}
-		f.Fixes = append(f.Fixes, fix)
-	}
 }
 
 // add records a finding and returns it, or nil if its rule is off.
@@ -152,14 +129,6 @@ func (p *filePass) add(rule *Rule, at source.Span, message string) *Finding {
 	f.Severity = severity
 	p.findings = append(p.findings, f)
 	return &p.findings[len(p.findings)-1]
-}
-
-func (p *filePass) resolve(start, end token.Pos) (path string, at source.Span) {
-	in := p.file.fset.File(start)
-	if in == nil {
-		return p.file.Path, source.Span{}
-	}
-	return in.Name(), source.Span{Start: in.Offset(start), End: in.Offset(max(start, end))}
 }
 
 func (p *filePass) locator(path string) *Locator {

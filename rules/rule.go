@@ -37,6 +37,9 @@ type Rule struct {
 	Why      string // a short paragraph of Markdown: why it matters, and where the rule stops
 	Spec     string // URL of the chapter that it comes from, if any
 	Fixable  bool   // some of its findings carry a fix
+	// OptIn says that the Severity of your own rule is Off on purpose. Off is also the zero value,
+	// so without OptIn the command warns that the rule has no Severity.
+	OptIn bool
 
 	Bad, Good Example
 }
@@ -52,6 +55,7 @@ type Example struct {
 }
 
 // Check is an analyzer and the rules that it reports. The analyzer gets its file from [FileOf].
+// It reports with [Rule.Reportf]; if the check has one rule, pass.Reportf and its kin do as well.
 type Check struct {
 	Analyzer *analysis.Analyzer // nil for rules that something other than the driver reports
 	Rules    []*Rule

@@ -99,7 +99,8 @@ func (p *filePass) parseDirective(comment source.Span, line int) []directive {
 	if !ok {
 		return nil
 	}
-	if rest, ok = strings.CutPrefix(rest, "-file"); ok {
+	rest, ok = strings.CutPrefix(rest, "-file")
+	if ok {
 		line = 0
 	}
 	word := source.Span{Start: start, End: comment.End - len(rest)}

@@ -7,7 +7,7 @@ var malformedSuppression = &Rule{
 	Code: "SUP001", Name: "malformed-suppression", Severity: Warning,
 	Summary: "A suppression comment has no reason, or names no rule that exists.",
 	Help:    "Write it as `// flowvet-ignore CODE: reason`.",
-	Why:     "The reason is what lets the next maintainer tell a decision from an oversight. Until the comment is mended it suppresses nothing.",
+	Why:     "The reason is what lets the next maintainer tell a decision from an oversight. Until the comment is fixed it suppresses nothing.",
 	Bad:     suppressionExample("// «flowvet-ignore» SRC003\ndescription: describe(),"),
 	Good:    suppressionExample("// flowvet-ignore SRC003: built from the port list\ndescription: describe(),"),
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Analyzer gives the file's *[Schema] as its result. Require it beside [rules.Input].
+// Analyzer gives the file's *[Schema] as its result. The checks that require it share one reading.
 var Analyzer = &analysis.Analyzer{
 	Name:       "schemaview",
 	Doc:        "reads a schema's tools, parameters and handlers",
@@ -20,8 +20,13 @@ var Analyzer = &analysis.Analyzer{
 	Run:        func(pass *analysis.Pass) (any, error) { return Read(rules.FileOf(pass).File), nil },
 }
 
-// Of returns the schema of a pass whose analyzer requires [Analyzer].
-func Of(pass *analysis.Pass) *Schema { return pass.ResultOf[Analyzer].(*Schema) }
+// Of returns the schema of a pass. Other checks share it, so change nothing in it.
+func Of(pass *analysis.Pass) *Schema {
+	if schema, ok := pass.ResultOf[Analyzer].(*Schema); ok {
+		return schema
+	}
+	return Read(rules.FileOf(pass).File)
+}
 
 // Schema is a module's main export and its handlers.
 type Schema struct {
@@ -60,11 +65,15 @@ type Parameter struct {
 	Z                    *source.Value
 }
 
-// Read makes the view of a parsed module.
+// Read makes the view of a parsed module. That of any other file, or of nil, is empty.
 func Read(file *source.File) *Schema {
+	if file == nil {
+		return &Schema{}
+	}
 	s := &Schema{Main: file.Exports.Get("main")}
 	if factory := file.Exports.Get("handlers"); factory != nil {
-		if s.Handlers = factory.Returns(); s.Handlers == nil {
+		s.Handlers = factory.Returns()
+		if s.Handlers == nil {
 			s.Handlers = &source.Value{Span: factory.Span}
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/checks"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules"
 )
@@ -39,8 +40,12 @@ type app struct {
 }
 
 // Main runs the command line with flowvet's own checks and any extra ones, and returns the exit code.
+// It first warns of each extra check or rule that lacks what it needs to report anything.
 func Main(extra ...*rules.Check) int {
 	a := &app{checks: append(checks.All(), extra...), stdin: os.Stdin, stdout: os.Stdout, stderr: os.Stderr}
+	for _, omission := range lint.Omissions(extra) {
+		a.warn(omission)
+	}
 	return a.run(os.Args[1:])
 }
 

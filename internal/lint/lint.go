@@ -11,6 +11,7 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/internal/lint/baseline"
+	"github.com/flowvet/flowvet/internal/reuse"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -51,6 +52,9 @@ func Run(o Options) (*Result, error) {
 	if o.TrackReads {
 		resolver = resolver.Tracking()
 	}
+	if allBuiltIn(o.Checks) {
+		catalog.Memo(resolver, reuse.Key{}, func(*catalog.Resolver) bool { return true })
+	}
 	policy, err := newPolicy(o, resolver)
 	if err != nil {
 		return nil, err
@@ -79,6 +83,15 @@ func Run(o Options) (*Result, error) {
 	return result, nil
 }
 
+func allBuiltIn(checks []*rules.Check) bool {
+	for _, check := range checks {
+		if check.Analyzer != nil && !reuse.IsBuiltIn(check.Analyzer) {
+			return false
+		}
+	}
+	return true
+}
+
 // subtract drops the findings that a baseline knows, and adds its entries that none matches.
 func (r *Result) subtract(path string, policy *policy) error {
 	known, err := baseline.Load(path)
@@ -94,7 +107,7 @@ func (r *Result) subtract(path string, policy *policy) error {
 	if severity == rules.Off || len(r.Errors) > 0 {
 		return nil
 	}
-	// A file that does not parse hides its other findings, and they are not mended.
+	// A file that does not parse hides its other findings, which does not mean that they are fixed.
 	broken := map[string]bool{}
 	for _, f := range r.Findings {
 		broken[f.Path] = broken[f.Path] || f.Rule.Code == "SRC001" || f.Rule.Code == "SRC004"

@@ -45,7 +45,8 @@ func TestLocate(t *testing.T) {
 		"deploy/namespace.json":                                         {Kind: Script},
 		"providers/checkout/lib/a.mjs":                                  {Kind: Script},
 	} {
-		if want.Path = filepath.Join(root, path); want.Namespace+want.Selection != "" {
+		want.Path = filepath.Join(root, path)
+		if want.Namespace+want.Selection != "" {
 			want.Root = root
 		}
 		if got := NewResolver(nil).Locate(want.Path); got != want {

@@ -4,29 +4,40 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/flowvet/flowvet/internal/reuse"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
 type heldFile struct {
 	sync.RWMutex
 	place Place
-	file  *source.File // nil once released
+	file  *source.File // nil once recycled
 	kept  atomic.Bool  // Open gave it out, so it may be in use for good
 }
 
 // Hold is for the driver. It shares a parsed file until release is called, so that rules which
-// compare neighbours parse none twice. release recycles the file unless Open gave it out.
+// compare neighbours parse none twice. The file stays valid after release.
 func (r *Resolver) Hold(p Place, file *source.File) (release func()) {
 	held := &heldFile{place: p, file: file}
 	r.shared.held.Store(p.Path, held)
 	return func() {
-		r.shared.held.Delete(p.Path)
+		r.shared.held.CompareAndDelete(p.Path, held) // another run may hold the path by now
+		if !r.reusesMemory() {
+			return
+		}
 		held.Lock()
 		defer held.Unlock()
-		if held.file = nil; !held.kept.Load() {
+		held.file = nil
+		if !held.kept.Load() {
 			file.Recycle()
 		}
 	}
+}
+
+// reusesMemory is true only for a resolver that serves one run of built-in checks, and nothing else.
+func (r *Resolver) reusesMemory() bool {
+	_, allowed := r.shared.memos.Load(reuse.Key{})
+	return allowed
 }
 
 // borrow returns a held file with its read lock taken, or nil.
@@ -36,15 +47,16 @@ func (r *Resolver) borrow(path string) *heldFile {
 		return nil
 	}
 	held := stored.(*heldFile)
-	if held.RLock(); held.file == nil {
+	held.RLock()
+	if held.file == nil {
 		held.RUnlock()
 		return nil
 	}
 	return held
 }
 
-// Peek is a cheaper [Resolver.Parse] for a summary. look must keep no value of the file, and must
-// not use the resolver.
+// Peek is [Resolver.Parse] for a summary. In a built-in check it is cheaper, and there look must
+// keep no value of the file and must not use the resolver.
 func (r *Resolver) Peek(path string, look func(Place, *source.File)) {
 	r.note(path)
 	if held := r.borrow(path); held != nil {
@@ -54,5 +66,7 @@ func (r *Resolver) Peek(path string, look func(Place, *source.File)) {
 	}
 	p, file := r.read(r.Locate(path))
 	look(p, file)
-	file.Recycle()
+	if r.reusesMemory() {
+		file.Recycle()
+	}
 }

@@ -150,7 +150,8 @@ func (p *Place) inSelection(folders []string, name string) {
 	case at == "" && ext == ".mjs" && !strings.HasPrefix(name, "_"):
 		p.Kind = ModuleSelection
 	case at == "resources/about" && ext == ".md":
-		if p.History = isSnapshotOf(name, p.Selection+"-about"); p.History || name == p.Selection+"-about.md" {
+		p.History = isSnapshotOf(name, p.Selection+"-about")
+		if p.History || name == p.Selection+"-about.md" {
 			p.Kind = About
 		}
 	case ext == ".mjs":

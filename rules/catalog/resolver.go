@@ -7,7 +7,8 @@ import (
 )
 
 // Resolver is how a rule sees other files. It reads lazily, remembers folders and summaries, and
-// is safe for concurrent use. It takes the files as unchanging: make a new one for each run.
+// is safe for concurrent use, by any number of runs. It takes the files as unchanging: make a new one
+// once they have changed.
 type Resolver struct {
 	shared *shared
 	reads  *readSet // nil unless tracking
@@ -75,7 +76,8 @@ func (r *Resolver) note(paths ...string) {
 
 // Memo computes a summary once for each key, which should be of a type of the caller's own.
 // compute must read through the resolver that it is given, and must not ask for its own key.
-// A summary lives as long as the run: keep no tree in it, and strings.Clone text from a file.
+// A summary lives as long as the resolver, so to save memory keep no tree in it, and
+// strings.Clone text from a file.
 func Memo[T any](r *Resolver, key any, compute func(*Resolver) T) T {
 	stored, ok := r.shared.memos.Load(key)
 	if !ok {

@@ -75,7 +75,8 @@ type walk struct {
 
 func (w *walk) isStray(path string) bool {
 	for dir := path; len(dir) > len(w.top); {
-		if dir = filepath.Dir(dir); w.roots[dir] {
+		dir = filepath.Dir(dir)
+		if w.roots[dir] {
 			return false
 		}
 	}

@@ -1,5 +1,9 @@
-// Package rulestest runs checks on small catalogs whose expected ranges are marked in the text, as
-// «range». A missing finding and a surplus one both fail.
+// Package rulestest tests checks, as analysistest does for Go code. A test gives a small catalog as
+// a [rules.Example], with « and » around each range that a rule must report. A missing finding and a
+// surplus one both fail the test.
+//
+// The files are written to a temporary folder and checked as flowvet check would. So a path decides a
+// file's kind, as in providers/tidewatch/tides.mjs, and a .flowvet.yml in [rules.Example.With] applies.
 package rulestest
 
 import (
@@ -18,6 +22,9 @@ import (
 // Files returns an example's files by path, marks and all.
 func Files(tb testing.TB, example rules.Example) map[string]string {
 	tb.Helper()
+	if example.Path == "" {
+		tb.Fatal(`the example has no Path; expected one such as "providers/tidewatch/tides.mjs"`)
+	}
 	text := example.Text
 	if example.Base != "" {
 		if !strings.Contains(example.Base, example.Replaces) {
@@ -31,9 +38,10 @@ func Files(tb testing.TB, example rules.Example) map[string]string {
 }
 
 // Expect requires that one rule reports exactly the marked ranges, and returns its findings.
-// With no marks, the example is a near miss.
+// With no marks, the rule must report nothing. A rule that is off by default is turned on.
 func Expect(tb testing.TB, checks []*rules.Check, code string, example rules.Example) []rules.Finding {
 	tb.Helper()
+	requireRule(tb, checks, code)
 	files := Files(tb, example)
 	o := linttest.Options(tb, checks, files)
 	all := rules.Of(checks)
@@ -57,6 +65,21 @@ func Expect(tb testing.TB, checks []*rules.Check, code string, example rules.Exa
 		}
 	}
 	return findings
+}
+
+// requireRule fails a test that would pass only because its rule never runs.
+func requireRule(tb testing.TB, checks []*rules.Check, code string) {
+	tb.Helper()
+	for _, check := range checks {
+		if !slices.ContainsFunc(check.Rules, func(rule *rules.Rule) bool { return rule.Code == code }) {
+			continue
+		}
+		if check.Analyzer != nil && len(check.Kinds) == 0 {
+			tb.Fatalf("the check of %s has no Kinds, so it runs on no file", code)
+		}
+		return
+	}
+	tb.Fatalf("the code %q is in no check's Rules", code)
 }
 
 // marked puts « and » around each finding's range, once for each finding.

@@ -87,7 +87,8 @@ func TestFastPathAgreesWithFullParser(t *testing.T) {
 	for i, text := range generatedModules(1000) {
 		requireSameBothWays(t, text)
 		reader := literalReader{builder: newBuilder(), text: text}
-		if reader.constants(); i%2 == 0 && reader.at != len(text) {
+		reader.constants()
+		if i%2 == 0 && reader.at != len(text) {
 			t.Fatalf("the fast path gave up on plain data: %q", text)
 		}
 	}

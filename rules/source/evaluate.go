@@ -24,7 +24,8 @@ type evaluator struct {
 func (e *evaluator) unknown(node ast.Node) *Value { return &Value{Span: e.span(node)} }
 
 func (e *evaluator) evaluate(expression ast.Expression) *Value {
-	if e.depth++; e.depth > 2*maxChain {
+	e.depth++
+	if e.depth > 2*maxChain {
 		panic(refusal{tooDeep(e.span(expression).Start)})
 	}
 	defer func() { e.depth-- }()

@@ -35,6 +35,7 @@ const (
 )
 
 // File is a parsed file. One that is [File.Broken] has only its text and its problem.
+// Its methods accept nil, which stands for a file that could not be read.
 type File struct {
 	Text     string
 	Problems []Problem
@@ -91,12 +92,16 @@ func Parse(format Format, text string) *File {
 
 // Broken reports whether the file could not be read at all.
 func (f *File) Broken() bool {
-	return len(f.Problems) > 0 && f.Problems[0].Kind <= Unreadable
+	return f == nil || len(f.Problems) > 0 && f.Problems[0].Kind <= Unreadable
 }
 
 // Recycle hands the file's memory to later parses, which is far cheaper than collecting it.
 // After it, nothing may use the file, its values or its code. Strings taken from them stay valid.
+// Call it only on a file that you got from [Parse] yourself, never on one from a pass or a resolver.
 func (f *File) Recycle() {
+	if f == nil {
+		return
+	}
 	if f.memory != nil {
 		f.memory.recycle(f.Code)
 	}
@@ -104,11 +109,19 @@ func (f *File) Recycle() {
 }
 
 // Slice returns the text of a span.
-func (f *File) Slice(s Span) string { return f.Text[s.Start:s.End] }
+func (f *File) Slice(s Span) string {
+	if f == nil {
+		return ""
+	}
+	return f.Text[s.Start:s.End]
+}
 
 // Within returns the span of the bytes [start, end) of a string value's text. Where the value is
 // not spelled out in the file as it reads (it has escapes, or is built), that is the whole value.
 func (f *File) Within(v *Value, start, end int) Span {
+	if v == nil {
+		return Span{}
+	}
 	if raw := f.Slice(v.Span); len(raw) == len(v.Str)+2 && strings.IndexByte("'\"`", raw[0]) >= 0 && raw[0] == raw[len(raw)-1] {
 		if raw[1+start:1+end] == v.Str[start:end] {
 			return Span{v.Span.Start + 1 + start, v.Span.Start + 1 + end}

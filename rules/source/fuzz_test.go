@@ -18,7 +18,8 @@ func requireSpansInside(t *testing.T, f *File) {
 		}
 	}
 	for _, p := range f.Problems {
-		if spans = append(spans, p.Span, p.Earlier); strings.Contains(p.Message, "cannot be parsed") {
+		spans = append(spans, p.Span, p.Earlier)
+		if strings.Contains(p.Message, "cannot be parsed") {
 			t.Fatalf("%q: %s", f.Text, p.Message)
 		}
 	}

@@ -46,10 +46,12 @@ func (l *Lines) scan() bool {
 	} else {
 		next = strings.IndexByte(l.text[at:], '\n')
 	}
-	if l.complete = next < 0; l.complete {
+	l.complete = next < 0
+	if l.complete {
 		return false
 	}
-	if at += next + 1; l.hasCR && strings.HasPrefix(l.text[at-1:], "\r\n") {
+	at += next + 1
+	if l.hasCR && strings.HasPrefix(l.text[at-1:], "\r\n") {
 		at++
 	}
 	l.starts = append(l.starts, at)

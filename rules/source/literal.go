@@ -48,7 +48,8 @@ func (r *literalReader) constants() []constant {
 
 func (r *literalReader) constant() (c constant, ok bool) {
 	word := r.name()
-	if c.exported = word == "export"; c.exported {
+	c.exported = word == "export"
+	if c.exported {
 		r.skipSpace()
 		word = r.name()
 	}
@@ -59,7 +60,8 @@ func (r *literalReader) constant() (c constant, ok bool) {
 	if word != "const" || c.name == "" || isReserved(c.name) || !r.accept('=') {
 		return c, false
 	}
-	if c.value = r.next(0); c.value == nil {
+	c.value = r.next(0)
+	if c.value == nil {
 		return c, false
 	}
 	if r.accept(';') || r.at == len(r.text) {
@@ -171,7 +173,8 @@ func (r *literalReader) object(depth int) *Value {
 		if !ok || field.Key == "__proto__" || !r.accept(':') {
 			return nil
 		}
-		if field.Value = r.next(depth); field.Value == nil {
+		field.Value = r.next(depth)
+		if field.Value == nil {
 			return nil
 		}
 		field.End = r.at

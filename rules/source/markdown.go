@@ -126,7 +126,8 @@ func skipFrontMatter(text string) string {
 	for line := range strings.Lines(text) {
 		at += len(line)
 		isFence := strings.TrimRight(line, " \t\r\n") == "---"
-		switch lines++; {
+		lines++
+		switch {
 		case lines == 1 && !isFence, lines == 2 && !strings.Contains(line, ":"):
 			return text
 		case lines > 1 && isFence:

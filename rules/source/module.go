@@ -89,7 +89,7 @@ func (m *module) export(name string, at Span, v *Value) {
 
 func (m *module) offset(index file.Idx) int { return m.base + int(index) }
 
-// span gives a node's span, mending the kinds whose ends the parser gets wrong.
+// span gives a node's span, correcting the kinds whose ends the parser gets wrong.
 func (m *module) span(node ast.Node) Span {
 	start := node.Idx0()
 	s := Span{m.offset(start), m.offset(node.Idx1())}

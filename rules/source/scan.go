@@ -50,7 +50,8 @@ func scanCode(text string, from int) (*scanner, *Problem) {
 	budget := 2*len(text) + 1<<20
 	for doubts := s.doubts; problem == nil && len(doubts) > 0; {
 		other := doubts[len(doubts)-1]
-		if budget -= len(text) - other.at; budget < 0 {
+		budget -= len(text) - other.at
+		if budget < 0 {
 			return nil, tooManyDoubts(other.at)
 		}
 		problem = other.run()
@@ -95,7 +96,8 @@ func (s *scanner) slash() {
 	if doubtful {
 		other := *s
 		other.open, other.comments, other.doubts, other.previous = slices.Clone(s.open), nil, nil, "/"
-		if other.readSlash(!divides); !divides || other.text[other.at-1] == '/' {
+		other.readSlash(!divides)
+		if !divides || other.text[other.at-1] == '/' {
 			s.doubts = append(s.doubts, &other)
 		}
 	}

@@ -58,7 +58,8 @@ func (s *scope) own(name string) *binding {
 func (s *scope) add(b *binding) {
 	const indexFrom = 16
 	b.scope, b.earlier, s.latest = s, s.latest, b
-	if s.count++; s.count == indexFrom {
+	s.count++
+	if s.count == indexFrom {
 		s.index = map[string]*binding{}
 		for ; b != nil; b = b.earlier {
 			s.index[b.name] = b
@@ -138,7 +139,8 @@ func (w *walker) declareTarget(target, initial ast.Expression, lexical bool) {
 	}
 	targetNames(target, func(id *ast.Identifier) {
 		b := w.declare(w.scope, text(id.Name), w.span(id), lexical)
-		if b.declaration = declaration; isPlain {
+		b.declaration = declaration
+		if isPlain {
 			b.initial = initial
 		}
 	})

@@ -33,7 +33,8 @@ func (s *stringifier) write(v *Value, depth int) bool {
 		})
 	default:
 		var isJSON bool
-		if s.out, isJSON = appendScalar(s.out, v); !isJSON {
+		s.out, isJSON = appendScalar(s.out, v)
+		if !isJSON {
 			s.out = append(s.out, "null"...)
 		}
 		return true

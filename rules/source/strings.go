@@ -111,7 +111,8 @@ func appendQuoted(b []byte, s string) []byte {
 			b = append(b, '\\', `"\bfnrt`[short])
 			continue
 		} else if c == 0xED {
-			if unit = surrogateAt(s[i:]); unit == 0 {
+			unit = surrogateAt(s[i:])
+			if unit == 0 {
 				b = append(b, c)
 				continue
 			}

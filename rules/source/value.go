@@ -134,8 +134,12 @@ func (v *Value) Properties() []Field {
 }
 
 // Head is the span to mark for a finding about v as a whole: only the opening bracket of an
-// object or array, since editors and pull requests show short ranges best.
+// object or array, since editors and pull requests show short ranges best. For nil it is the
+// start of the file.
 func (v *Value) Head() Span {
+	if v == nil {
+		return Span{}
+	}
 	if v.Kind == Object || v.Kind == Array || v.Kind == Function {
 		return Span{v.Span.Start, min(v.Span.Start+1, v.Span.End)}
 	}

@@ -128,7 +128,8 @@ func (w *walker) addString(s string, at Span, u use) {
 
 func (w *walker) reference(id *ast.Identifier, u use) {
 	n := Name{Text: text(id.Name), Span: w.span(id), Called: u.called, New: u.isNew, Member: u.member}
-	if n.binding = w.scope.lookup(n.Text); n.binding != nil {
+	n.binding = w.scope.lookup(n.Text)
+	if n.binding != nil {
 		n.Role, n.Declaration = Bound, n.binding.declaration
 	}
 	w.addName(n)

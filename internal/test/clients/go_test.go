@@ -41,6 +41,7 @@ func TestARuleOfOnesOwn(t *testing.T) {
 	s.write(map[string]string{"go.mod": requirements, "go.sum": testenv.Read(t, filepath.Join(repo, "go.sum"))})
 	s.run("go", "mod", "edit", "-require=github.com/flowvet/flowvet@v0.0.0", "-replace=github.com/flowvet/flowvet="+repo)
 	s.run("go", "build", "-o", "teamvet.exe", ".")
+	s.run("go", "test", ".")
 
 	teamvet := filepath.Join(s.dir, "teamvet.exe")
 	s.copyIn("testdata/broken", "catalog")
