@@ -15,7 +15,7 @@ type Inputs struct {
 	Description   string
 	WhenToUse     string
 	PersonaIDs    []string
-	Members       []Member // only ID and SchemaHash count
+	Members       []MemberNode // only ID and SchemaHash count
 	HasAbout      bool
 	About         string
 	Skills        []SkillInput

@@ -152,7 +152,7 @@ func ParseEntry(data []byte) (*Entry, error) {
 	return &entry, nil
 }
 
-// DescribeDecodeError words a decoding error without Go's type names.
+// DescribeDecodeError describes a decoding error without Go's type names.
 func DescribeDecodeError(err error) error {
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
 		if semantic.JSONPointer == "" {

@@ -10,10 +10,10 @@ import (
 
 var noon = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
 
-func stableMembers(namespaces int) []Member {
-	var members []Member
+func stableMembers(namespaces int) []MemberNode {
+	var members []MemberNode
 	for i := range namespaces {
-		members = append(members, Member{ID: string(rune('a'+i)) + ".main", Node: Node{Status: Stable}, SchemaHash: "0000000a"})
+		members = append(members, MemberNode{ID: string(rune('a'+i)) + ".main", Node: Node{Status: Stable}, SchemaHash: "0000000a"})
 	}
 	return members
 }

@@ -43,7 +43,7 @@ type LockedMember struct {
 }
 
 // Freeze pins a definition's snapshot and its members.
-func Freeze(selectionID string, definition Snapshot, members []Member, now time.Time) Lock {
+func Freeze(selectionID string, definition Snapshot, members []MemberNode, now time.Time) Lock {
 	lock := Lock{
 		SelectionID: selectionID, SelectionVersion: Pin(definition.Stamp), SelectionHash: Pin(definition.Hash),
 		GeneratedAt: Stamp(now),

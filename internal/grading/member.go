@@ -50,8 +50,8 @@ func DeriveMember(facts MemberFacts) Standing {
 	}
 }
 
-// Member is one row of the members manifest.
-type Member struct {
+// MemberNode is one row of the members manifest.
+type MemberNode struct {
 	ID string `json:"-"`
 	Node
 	ResolvedArtifact Pin `json:"resolvedArtifact"` // the newest snapshot, from providers/

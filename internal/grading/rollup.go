@@ -14,7 +14,7 @@ type Skill struct {
 
 // Nodes is the state of each part of a selection.
 type Nodes struct {
-	Members   []Member
+	Members   []MemberNode
 	About     Node
 	Skills    []Skill
 	Aggregate Node

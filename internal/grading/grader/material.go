@@ -69,8 +69,8 @@ func readSkill(r *catalog.Resolver, path string) prompt.Skill {
 	}
 }
 
-func readMember(r *catalog.Resolver, member island.Member) prompt.Member {
-	m := prompt.Member{ID: member.ID}
+func readMember(r *catalog.Resolver, member island.MemberState) prompt.MemberEvidence {
+	m := prompt.MemberEvidence{ID: member.ID}
 	if member.Path == "" {
 		m.Note = "its schema is not at hand, so its description and tools cannot be shown"
 	} else {

@@ -57,8 +57,8 @@ func (x Index) Lock() (*grading.Lock, error) {
 }
 
 // Manifest returns the members as the last rebuild saw them, or nil if they cannot be read.
-func (x Index) Manifest() map[string]grading.Member {
-	var members map[string]grading.Member
+func (x Index) Manifest() map[string]grading.MemberNode {
+	var members map[string]grading.MemberNode
 	if grading.DecodeJSON(x.fields.get("members"), &members) != nil {
 		return nil
 	}

@@ -12,7 +12,7 @@ var noon = time.Date(2026, 6, 1, 12, 0, 0, 0, time.UTC)
 
 func rollupOf(status grading.Status) grading.Rollup {
 	pending := grading.Node{Status: grading.Pending}
-	members := []grading.Member{{ID: "tides.levels", Node: grading.Node{Status: status}}}
+	members := []grading.MemberNode{{ID: "tides.levels", Node: grading.Node{Status: status}}}
 	return grading.NewRollup(grading.Nodes{Members: members, About: pending, Aggregate: pending}, nil, nil)
 }
 

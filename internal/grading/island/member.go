@@ -22,9 +22,9 @@ type View struct {
 	Fault func(path string) (string, error)
 }
 
-// Member is a member's row in the manifest, and where it was read from.
-type Member struct {
-	grading.Member
+// MemberState is a member's row in the manifest, and where it was read from.
+type MemberState struct {
+	grading.MemberNode
 	Path string // its source: the catalog's file, else the newest snapshot, else ""
 	Dir  string // its folder in the island, or ""
 	Err  error  // from [View.Fault]
@@ -32,23 +32,23 @@ type Member struct {
 
 // Member gives one member's status. It reads the member's source and, of each of its _gradings
 // folders, the newest entries down to the first full one.
-func (v View) Member(id string) Member { return v.member(id, grading.Member{}) }
+func (v View) Member(id string) MemberState { return v.member(id, grading.MemberNode{}) }
 
 // member trusts seen, a manifest's row if it is not zero, for what only a catalog or the checks could tell.
-func (v View) member(id string, seen grading.Member) Member {
+func (v View) member(id string, seen grading.MemberNode) MemberState {
 	type key struct {
 		root, catalog, id string
 		checked           bool
-		seen              grading.Member
+		seen              grading.MemberNode
 	}
-	return catalog.Memo(v.Resolver, key{v.Root, v.Catalog, id, v.Fault != nil, seen}, func(r *catalog.Resolver) Member {
+	return catalog.Memo(v.Resolver, key{v.Root, v.Catalog, id, v.Fault != nil, seen}, func(r *catalog.Resolver) MemberState {
 		v.Resolver = r
 		return v.deriveMember(id, seen)
 	})
 }
 
-func (v View) deriveMember(id string, seen grading.Member) Member {
-	m := Member{Member: grading.Member{ID: id}}
+func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
+	m := MemberState{MemberNode: grading.MemberNode{ID: id}}
 	if _, _, ok := catalog.SplitMemberID(id); !ok {
 		m.Node = grading.DeriveMember(grading.MemberFacts{Fault: "the id is not <namespace>.<schema>"}).Node
 		return m
@@ -86,7 +86,7 @@ func (v View) deriveMember(id string, seen grading.Member) Member {
 }
 
 // source reads the member's source, and points m at the catalog's file where there is one.
-func (v View) source(m *Member, snapshot catalog.SnapshotName) schemaSummary {
+func (v View) source(m *MemberState, snapshot catalog.SnapshotName) schemaSummary {
 	var stored schemaSummary
 	if m.Path != "" {
 		stored = summarize(v.Resolver, m.Path)
@@ -102,7 +102,7 @@ func (v View) source(m *Member, snapshot catalog.SnapshotName) schemaSummary {
 }
 
 // recall takes over what the last rebuild saw in the catalog and in the checks' findings.
-func recall(facts *grading.MemberFacts, seen grading.Member, noCatalog bool) {
+func recall(facts *grading.MemberFacts, seen grading.MemberNode, noCatalog bool) {
 	hash := string(seen.SchemaHash)
 	if noCatalog && hash != "" && hash != facts.Subject.Hash && (facts.Subject.Hash != "" || !seen.Status.HasGrade()) {
 		facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = hash, facts.Subject.Inexact && facts.Subject.Hash != "", ""

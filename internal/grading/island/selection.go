@@ -27,7 +27,7 @@ type Selection struct {
 	Inputs     grading.Inputs   // what the Areas judge
 	Stops      []grading.CascadeStop
 
-	Members   []Member
+	Members   []MemberState
 	About     Part
 	Skills    []Part // in the definition's order, like Inputs.Skills
 	Aggregate Part   // its Path is the definition's
@@ -50,15 +50,15 @@ type Part struct {
 	grading.Standing
 }
 
-// Undigested reports whether the part has its grade from another tool's entry, which does not say what it judged.
-func (p Part) Undigested() bool {
+// GradedByOtherTool reports whether the part has its grade from another tool's entry, which does not say what it judged.
+func (p Part) GradedByOtherTool() bool {
 	return p.Status.HasGrade() && (p.Stored.Entry.Record == nil || p.Stored.Entry.Record.Digest == "")
 }
 
 // GradedFor reports whether the part's grade is known to be of today's inputs, and was given under
 // the threshold of this many namespaces. If so, it need not be asked about again.
 func (p Part) GradedFor(namespaces int) bool {
-	return p.Status.HasGrade() && !p.Undigested() && grading.Threshold(p.Stored.Entry.Record.Namespaces) == grading.Threshold(namespaces)
+	return p.Status.HasGrade() && !p.GradedByOtherTool() && grading.Threshold(p.Stored.Entry.Record.Namespaces) == grading.Threshold(namespaces)
 }
 
 // Parts lists the About, the skills and the aggregate.
@@ -113,7 +113,7 @@ func (v View) read(root, id string, recall bool) (*Selection, error) {
 	s := &Selection{ID: id}
 	s.readDefinition(path, file)
 	s.readIndex(v)
-	var seen map[string]grading.Member
+	var seen map[string]grading.MemberNode
 	if recall {
 		seen = s.Index.Manifest()
 	}
@@ -170,13 +170,13 @@ func ReadIndex(r *catalog.Resolver, root, id string) (Index, error) {
 		index, err = ParseIndex([]byte(text))
 	}
 	if err != nil {
-		return index, fmt.Errorf("cannot read %s: %w; it was left alone, as it may hold the only copy of a lock: mend it, or move it away",
+		return index, fmt.Errorf("cannot read %s: %w; it was left alone, as it may hold the only copy of a lock: fix it, or move it away",
 			path, paths.Cause(err))
 	}
 	return index, nil
 }
 
-func (s *Selection) readMembers(v View, definition *source.Value, seen map[string]grading.Member) error {
+func (s *Selection) readMembers(v View, definition *source.Value, seen map[string]grading.MemberNode) error {
 	listed := map[string]bool{"": true}
 	for _, item := range definition.Get("members").Elements() {
 		id := strings.ToValidUTF8(item.Get("schemaId").Text(), "\ufffd")
@@ -192,7 +192,7 @@ func (s *Selection) readMembers(v View, definition *source.Value, seen map[strin
 		if override != (grading.Override{}) {
 			m.Override = &override
 		}
-		s.Members, s.Inputs.Members = append(s.Members, m), append(s.Inputs.Members, m.Member)
+		s.Members, s.Inputs.Members = append(s.Members, m), append(s.Inputs.Members, m.MemberNode)
 	}
 	return nil
 }

@@ -18,7 +18,7 @@ func sample(area grading.Area, text string) Grading {
 		Area: area, SelectionID: "coast", Iteration: 2, Persona: grading.Persona{Base: "decision-maker", Lens: "pilot"},
 		Selection: Selection{
 			Name: text, Description: "described" + text, WhenToUse: "trigger" + text, PersonaIDs: []string{"persona" + text}, Namespaces: 7,
-			Members: []Member{{ID: "tides.levels" + text, Description: "member" + text, Tools: []Tool{{Name: "getLevel" + text, Parameters: []string{text}}}}},
+			Members: []MemberEvidence{{ID: "tides.levels" + text, Description: "member" + text, Tools: []Tool{{Name: "getLevel" + text, Parameters: []string{text}}}}},
 			About:   &About{Text: "about" + text},
 			Skills:  []Skill{skill},
 		},

@@ -1,4 +1,4 @@
-// Package prompt words what flowvet asks an evaluator: the prompt of each Area, the eligibility review,
+// Package prompt writes what flowvet asks an evaluator: the prompt of each Area, the eligibility review,
 // and the Claude Code skills that are made from the same templates.
 package prompt
 

@@ -12,7 +12,7 @@ type Selection struct {
 	Description string
 	WhenToUse   string
 	PersonaIDs  []string
-	Members     []Member
+	Members     []MemberEvidence
 	Namespaces  int
 	About       *About // nil when there is none
 	Skills      []Skill
@@ -24,8 +24,8 @@ type About struct {
 	Fault string // why it is invalid, in flowvet's words; empty if it is valid
 }
 
-// Member is one member schema.
-type Member struct {
+// MemberEvidence is what a prompt shows of a member.
+type MemberEvidence struct {
 	ID          string `json:"schemaId"`
 	Name        string `json:"name,omitempty"`
 	Description string `json:"description,omitempty"`

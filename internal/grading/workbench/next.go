@@ -65,7 +65,7 @@ func (p *planner) plan() []NextAction {
 	return p.actions
 }
 
-func (p *planner) member(m island.Member) {
+func (p *planner) member(m island.MemberState) {
 	namespace, schema, wellFormed := catalog.SplitMemberID(m.ID)
 	inIsland := []string{"--grading-data", p.path(p.Island)}
 	switch {

@@ -91,14 +91,14 @@ func (k *walker) step() (name string) {
 	k.steps++
 	s, err := k.w.Read("coast")
 	must(k, err)
-	switch name = pick(k.random, "edit", "import", "import", "entry", "mend", "grade", "grade", "grade", "lock", "lock", "index"); name {
+	switch name = pick(k.random, "edit", "import", "import", "entry", "stabilize", "grade", "grade", "grade", "lock", "lock", "index"); name {
 	case "edit":
 		k.editCatalog()
 	case "import":
 		importCoast(k, k.w)
 	case "entry":
 		must(k, islandtest.Grade(k.w.Island, pick(k.random, k.members...), pick(k.random, "B", "C", "veto", "partial"), k.w.Now()))
-	case "mend":
+	case "stabilize":
 		for _, m := range s.Members {
 			if m.Status != grading.Stable {
 				must(k, islandtest.Grade(k.w.Island, m.ID, "B", k.w.Now()))

@@ -115,7 +115,7 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 		Areas:            areaStatuses(s), Warnings: Warnings(s),
 	}
 	for _, part := range s.Parts() {
-		if part.Undigested() {
+		if part.GradedByOtherTool() {
 			status.Warnings = append(status.Warnings, part.Ref+" is another tool's entry and does not say what it judged, so its grade may be out of date")
 		}
 	}

@@ -65,7 +65,7 @@ var pastStop = &rules.Rule{
 	Summary: "By its own record, an entry was graded past a cascade stop.",
 	Help:    gradeAgain,
 	Why: "No selection Area may run while a frozen member is not stable, and `domainConformance` cannot be scored without a valid About. " +
-		"The entry is judged by the pins and stops under its `flowvet` key, never by today's files.",
+		"The entry is judged by the pins and stops under its `flowvet` key, never by the current files.",
 	Bad:  sample.SkillEntry.Edit(`"gradingStatus": "stable"`, `"gradingStatus": «"graded"»`),
 	Good: sample.SkillEntry.Show(`"gradingStatus": "stable"`),
 }
