@@ -53,6 +53,30 @@ linters:
           files: ["**/rules/**", "**/schemas/*.go", "**/internal/grading/island/*.go", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/checks, desc: "the checks import this package"}
+        lint-knows-no-grading:
+          files: ["**/internal/lint/**", "**/rules/**", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet/internal/grading, desc: "grading builds on a lint run"}
+            - {pkg: github.com/flowvet/flowvet/internal/evaluator, desc: "a lint run asks nobody"}
+        evaluator-knows-no-planner:
+          files: ["**/internal/evaluator/**", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet/internal/grading/, desc: "planners import the scheduler"}
+            - {pkg: github.com/flowvet/flowvet/internal/lint, desc: "planners import the scheduler"}
+        readers-ask-nobody:
+          files: ["**/checks/**", "**/internal/grading/island/*.go", "**/internal/grading/selection/*.go", "**/internal/lsp/*.go", "**/internal/vet/*.go", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet/internal/evaluator, desc: "reading a catalog or an island starts nothing"}
+            - {pkg: github.com/flowvet/flowvet/internal/grading/grader, desc: "reading a catalog or an island starts nothing"}
+        only-commands-render:
+          files: [$all, "!**/cmd/**", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet/internal/grading/console, desc: "return data, and let the command render it"}
+            - {pkg: github.com/spf13/cobra, desc: "flags belong in cmd"}
+        test-helpers-stay-in-tests:
+          files: [$all, "!**/internal/test/**", "!**/rules/rulestest/**", "!$test"]
+          deny:
+            - {pkg: github.com/flowvet/flowvet/internal/test, desc: "this is for tests only"}
         checks-only-report:
           files: ["**/checks/**", "!$test"]
           deny:

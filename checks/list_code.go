@@ -1,0 +1,12 @@
+package checks
+
+import (
+	"github.com/flowvet/flowvet/checks/internal/schema/handlers"
+	"github.com/flowvet/flowvet/checks/internal/schema/security"
+	"github.com/flowvet/flowvet/rules"
+)
+
+// codeChecks read a module's code.
+var codeChecks = []*rules.Check{
+	handlers.Check, security.Check, security.Data,
+}

@@ -1,0 +1,15 @@
+package checks
+
+import (
+	"github.com/flowvet/flowvet/checks/internal/file/removed"
+	"github.com/flowvet/flowvet/checks/internal/file/syntax"
+	"github.com/flowvet/flowvet/checks/internal/schema/lists"
+	"github.com/flowvet/flowvet/checks/internal/schema/resources"
+	"github.com/flowvet/flowvet/internal/lint/baseline"
+	"github.com/flowvet/flowvet/rules"
+)
+
+// fileChecks apply to any file, and to those that a catalog has beside its schemas and selections.
+var fileChecks = []*rules.Check{
+	syntax.Check, rules.Suppressions, baseline.Check, removed.Check, lists.Check, resources.Check,
+}
