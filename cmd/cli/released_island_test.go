@@ -123,11 +123,11 @@ func (p releasedProject) selectionStatus(id string) releasedStatus {
 	return decodeReleased[output](p, p.flowvet("status", id, "--format", "json")).Selections[0]
 }
 
-// stillAsked reports whether the requests in the folder "today" are the ones in the release's folder.
+// stillAsked reports whether the folder "today" has each of the release's requests with some prefix.
 // A name ends in a digest of what is asked, so a new rubric or prompt changes it.
-func (p releasedProject) stillAsked(folder string) bool {
+func (p releasedProject) stillAsked(prefix string) bool {
 	p.Helper()
-	for _, name := range p.glob(folder + "/*.request.json") {
+	for _, name := range p.glob(prefix + "*.request.json") {
 		if len(p.glob("today/"+path.Base(name))) == 0 {
 			return false
 		}
@@ -176,8 +176,11 @@ func TestReleasedGradingExchangeCanBeFinished(t *testing.T) {
 
 	// The stored answers score 4, and count if their questions are still the ones asked. All others score 5.
 	exitCodes, wantGrade := []int{0}, "B"
-	if !p.stillAsked("exchange") {
-		exitCodes, wantGrade = []int{0, 3}, "A"
+	if !p.stillAsked("exchange/") {
+		exitCodes = []int{0, 3}
+	}
+	if !p.stillAsked("exchange/open--about-selection") {
+		wantGrade = "A"
 	}
 	output := p.run(exitCodes, "flowvet", "grade", "open", "--consume", "exchange")
 	for round := 0; !strings.Contains(output, "[GRADING] DONE"); round++ {
@@ -203,7 +206,7 @@ func TestReleasedReviewExchangeCanBeFinished(t *testing.T) {
 	const schemas, folder = "schemas/providers/ferries", "review-exchange"
 	p.flowvet("review", schemas, "--emit", "today")
 	p.expectRequestKeys(folder)
-	if !p.stillAsked(folder) {
+	if !p.stillAsked(folder + "/") {
 		p.run([]int{0, 3}, "flowvet", "review", schemas, "--consume", folder)
 		p.expectAnswersKept(folder)
 		p.flowvet("review", schemas, "--emit", folder)
