@@ -66,8 +66,3 @@ func (a *app) flagsToReach(w workbench.Workspace, typed *placeFlags) []string {
 	}
 	return needed.args()
 }
-
-var stateOf = console.StateOf
-
-func (a *app) section(title string, rows [][]string) { console.Section(a.stdout, title, rows) }
-func (a *app) table(rows [][]string)                 { console.Table(a.stdout, rows) }

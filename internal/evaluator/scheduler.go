@@ -144,8 +144,9 @@ func (r *run) start(task *Task) bool {
 func (r *run) settle(result callResult) {
 	task := result.task
 	unanswered, isOpen := errors.AsType[*Unanswered](result.err)
+	overdue := isOpen && r.NeedsEveryAnswer && r.exchange.Consumes()
 	switch {
-	case isOpen && !(r.NeedsEveryAnswer && r.exchange.Consumes()):
+	case isOpen && !overdue:
 		task.File = unanswered.Request
 		r.end(task, Emitted, nil)
 	case errors.Is(result.err, context.Canceled):
