@@ -11,7 +11,7 @@ type Key struct{}
 
 var builtIn = map[*analysis.Analyzer]bool{}
 
-// MarkBuiltIn records that an analyzer keeps no value past its pass. Call it only from an init function.
+// MarkBuiltIn records that an analyzer keeps no value past its pass. Call it before any run starts.
 func MarkBuiltIn(a *analysis.Analyzer) { builtIn[a] = true }
 
 // IsBuiltIn reports whether an analyzer was marked.
