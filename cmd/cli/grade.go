@@ -30,6 +30,10 @@ func (g *gradeFlags) wantsFindings() bool {
 	return g.output.format.value != "text" || g.output.file != "" || g.output.statistics
 }
 
+func (a *app) gradingCommands() []*cobra.Command {
+	return []*cobra.Command{a.gradeCommand(), a.reviewCommand(), a.skillsCommand()}
+}
+
 func (a *app) gradeCommand() *cobra.Command {
 	var g gradeFlags
 	cmd := &cobra.Command{

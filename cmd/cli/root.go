@@ -85,9 +85,9 @@ func (a *app) rootCommand() *cobra.Command {
 	root.AddCommand(
 		a.checkCommand(), a.rulesCommand(), a.explainCommand(),
 		a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand(),
-		a.gradeCommand(), a.reviewCommand(), a.skillsCommand(),
-		a.lspCommand(), a.versionCommand(),
 	)
+	root.AddCommand(a.gradingCommands()...)
+	root.AddCommand(a.lspCommand(), a.versionCommand())
 	return root
 }
 
