@@ -40,6 +40,9 @@ type Rule struct {
 	// OptIn says that the Severity of your own rule is Off on purpose. Off is also the zero value,
 	// so without OptIn the command warns that the rule has no Severity.
 	OptIn bool
+	// Formerly has the codes under which some of its findings were once reported, at the same place.
+	// A suppression comment, a baseline entry, a config key or a flag with such a code covers them too.
+	Formerly []string
 
 	Bad, Good Example
 }

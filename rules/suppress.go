@@ -18,7 +18,7 @@ type directive struct {
 }
 
 type coverage struct {
-	rule *Rule
+	code string
 	line int
 }
 
@@ -34,21 +34,24 @@ func (p *filePass) suppress() {
 	}
 	used := map[coverage]bool{}
 	for _, d := range directives {
-		used[coverage{d.rule, d.line}] = false
+		used[coverage{d.rule.Code, d.line}] = false
 	}
 	before := len(p.findings)
 	p.findings = slices.DeleteFunc(p.findings, func(f Finding) bool {
-		for _, c := range []coverage{{f.Rule, f.Start.Line}, {f.Rule, 0}} {
-			if _, covered := used[c]; covered {
-				used[c] = true
-				return true
+		covers := func(code string) bool {
+			for _, c := range []coverage{{code, f.Start.Line}, {code, 0}} {
+				if _, covered := used[c]; covered {
+					used[c] = true
+					return true
+				}
 			}
+			return false
 		}
-		return false
+		return covers(f.Rule.Code) || slices.ContainsFunc(f.Rule.Formerly, covers)
 	})
 	p.suppressed = before - len(p.findings)
 	for _, d := range directives {
-		if !used[coverage{d.rule, d.line}] && p.couldReport(d.rule) {
+		if !used[coverage{d.rule.Code, d.line}] && p.couldReport(d.rule) {
 			p.add(unusedSuppression, d.at, fmt.Sprintf("there is no %s finding for this comment to suppress", d.rule.Code))
 		}
 	}

@@ -104,11 +104,15 @@ func (b *Baseline) inScope(k key, scope Scope) bool {
 // Claim reports whether a finding is a known one. Each entry covers as many as it counts.
 func (b *Baseline) Claim(f *rules.Finding) bool {
 	k := b.keyOf(f)
-	if b.counts[k] == 0 {
-		return false
+	claim := func(code string) bool {
+		k.Code = code
+		if b.counts[k] == 0 {
+			return false
+		}
+		b.counts[k]--
+		return true
 	}
-	b.counts[k]--
-	return true
+	return claim(f.Rule.Code) || slices.ContainsFunc(f.Rule.Formerly, claim)
 }
 
 // Unclaimed reports, after all claims, the entries in scope that are no longer needed.
