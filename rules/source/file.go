@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/internal/flow"
 )
 
 // MaxFileSize is the size, in bytes, of the largest file that is read.
@@ -47,6 +49,7 @@ type File struct {
 	Headings []Heading // Markdown
 
 	memory *builder
+	flow   *flow.Module
 }
 
 // ProblemKind says what kept a file from being read cleanly.

@@ -1,0 +1,75 @@
+// Package code answers what the rules about declarations need to know of a schema's code. Where the
+// code cannot be followed, each May… is true.
+package code
+
+import (
+	"slices"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// The parts of a request.
+const (
+	URL     = flow.URL
+	Headers = flow.Headers
+	Body    = flow.Body
+)
+
+// Hooks are the hooks of one tool. One that it surely lacks is nil.
+type Hooks struct{ Pre, Execute, Post *flow.Hook }
+
+var opaque = &flow.Hook{AnyParam: true, Uses: URL | Headers | Body, Sets: URL | Headers | Body}
+
+// HooksOf returns the hooks of a tool.
+func HooksOf(file *source.File, tool *view.Tool) Hooks {
+	find := func(name string) *flow.Hook {
+		if !tool.MayHave(name) {
+			return nil
+		}
+		if module := flow.Of(file); module != nil {
+			if hook := module.Hooks[flow.HookID{Tool: tool.Name, Hook: name}]; hook != nil {
+				return hook
+			}
+		}
+		return opaque
+	}
+	return Hooks{find(flow.PreRequest), find(flow.ExecuteRequest), find(flow.PostRequest)}
+}
+
+// MayRead reports whether some hook may read the caller's value of a parameter.
+func (h Hooks) MayRead(key string) bool { return h.MaySendParam(key) || mayRead(h.Post, key) }
+
+// MaySendParam is MayRead for the hooks that run before there is a reply.
+func (h Hooks) MaySendParam(key string) bool { return mayRead(h.Pre, key) || mayRead(h.Execute, key) }
+
+func mayRead(hook *flow.Hook, key string) bool {
+	return hook != nil && (hook.AnyParam || slices.Contains(hook.Params, key))
+}
+
+// Misreads reports whether a hook looks for a parameter in a wrong place, which the rules about handlers report.
+func (h Hooks) Misreads(key string) bool {
+	return slices.ContainsFunc([]*flow.Hook{h.Pre, h.Execute, h.Post}, func(hook *flow.Hook) bool {
+		return hook != nil && slices.Contains(hook.Misread, key)
+	})
+}
+
+// MaySet reports whether the preRequest may change a part of the request.
+func (h Hooks) MaySet(part flow.Part) bool { return h.Pre != nil && h.Pre.Sets&part != 0 }
+
+// Discards reports whether a part of the request, as FlowMCP builds it, is surely never sent:
+// the preRequest builds it anew, or the executeRequest does not look at it.
+func (h Hooks) Discards(part flow.Part) bool {
+	return h.Pre != nil && h.Pre.Replaces&part != 0 || h.Execute != nil && h.Execute.Uses&part == 0
+}
+
+// SendsAsBuilt reports whether FlowMCP surely sends a part of the request as it builds it.
+func (h Hooks) SendsAsBuilt(part flow.Part) bool { return h.Execute == nil && !h.MaySet(part) }
+
+// MayReadMain reports whether the file's code may read a place in main, such as "tools", "getTides", "path".
+// An array's index is a key in decimal.
+func MayReadMain(file *source.File, place ...string) bool {
+	module := flow.Of(file)
+	return module != nil && module.MainReads.Touch(place...)
+}

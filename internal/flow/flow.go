@@ -1,0 +1,61 @@
+// Package flow holds what a schema's code does with the values that FlowMCP hands it. The reader of
+// modules fills it in, so that the checks need no syntax tree and the public API stays small.
+package flow
+
+import "slices"
+
+// Of returns the flow of a *source.File, or nil if it has no code. Package source sets it.
+var Of func(file any) *Module
+
+// Module is the flow of one file.
+type Module struct {
+	// Hooks has the hooks that could be followed, by tool and name.
+	Hooks map[HookID]*Hook
+	// MainReads are the parts of main that code reads. Each stands for all that is below it.
+	MainReads Paths
+}
+
+// HookID names one hook of one tool.
+type HookID struct{ Tool, Hook string }
+
+// The hooks, in the order in which FlowMCP calls them.
+const (
+	PreRequest     = "preRequest"
+	ExecuteRequest = "executeRequest"
+	PostRequest    = "postRequest"
+)
+
+// Part is a set of the parts of a request that a preRequest can change.
+type Part uint8
+
+// The parts.
+const (
+	URL Part = 1 << iota
+	Headers
+	Body
+)
+
+// Hook is what one hook does when FlowMCP calls it.
+type Hook struct {
+	// Params are the caller's values that it reads where FlowMCP puts them.
+	Params []string
+	// AnyParam says that those values go, as a whole, where they cannot be followed.
+	AnyParam bool
+	// Misread are the caller's values that it looks for in a wrong place.
+	Misread []string
+	// Uses are the parts of the request, as it is given them, that it may look at or pass on.
+	Uses Part
+	// Sets are the parts that a preRequest may change, and Replaces those that it always builds anew.
+	Sets, Replaces Part
+}
+
+// Paths are places in a value, each as the keys that lead to it.
+type Paths [][]string
+
+// Touch reports whether one of the paths leads to the place, to something in it, or to something around it.
+func (p Paths) Touch(place ...string) bool {
+	return slices.ContainsFunc(p, func(path []string) bool {
+		n := min(len(path), len(place))
+		return slices.Equal(path[:n], place[:n])
+	})
+}
