@@ -23,6 +23,22 @@ type list struct {
 	columns map[string]string
 }
 
+// describeFields names the list's fields for a message.
+func (l *list) describeFields() string {
+	const maxNamed = 20
+	if len(l.fields) == 0 || len(l.fields) > 10*maxNamed {
+		return "expected one of the keys in its meta.fields"
+	}
+	names := slices.Sorted(maps.Keys(l.fields))
+	for i, name := range names {
+		names[i] = source.Quote(name)
+	}
+	if len(names) > maxNamed {
+		names = append(names[:maxNamed], "…")
+	}
+	return "its fields are " + strings.Join(names, ", ")
+}
+
 // listFolderOf returns nil where there are no lists to check against, as in an island.
 func listFolderOf(file *rules.File) *listFolder {
 	if file.Root == "" || file.History {

@@ -2,7 +2,6 @@
 package lists
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -86,7 +85,7 @@ func (c *checker) declaration(entry expect.Object) {
 
 func (c *checker) field(rule *rules.Rule, l *list, field string, at source.Span) {
 	if l != nil && l.fields != nil && !l.fields[field] {
-		c.Reportf(rule, at, "the shared list has no field %s%s", source.Quote(field), c.Hint(field, maps.Keys(l.fields)))
+		c.Reportf(rule, at, "the shared list has no field %s; %s", source.Quote(field), l.describeFields())
 	}
 }
 
@@ -104,7 +103,7 @@ func (c *checker) uses(parameters []view.Parameter) {
 		}
 		if c.folder != nil && notation.ConstraintOf(p.Z).HasChoices() {
 			if placeholder := c.folder.matchingField(c.Resolver, slices.Collect(notation.ConstraintOf(p.Z).EachChoice())); placeholder != "" {
-				c.Reportf(copied, primitive.Span, "the enum copies a shared list; expected %s", source.Quote("enum("+placeholder+")"))
+				c.Reportf(copied, primitive.Span, "the enum copies %s, and has to be updated by hand when that list changes", source.Quote(placeholder))
 			}
 		}
 	}

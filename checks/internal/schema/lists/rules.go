@@ -121,10 +121,17 @@ var unused = &rules.Rule{
 }
 
 var copied = &rules.Rule{
-	Code: "VAL906", Name: "enum-copies-list", Severity: rules.Warning, Spec: spec.Schemas + "02-parameters.md",
+	Code: "VAL906", Name: "enum-copies-list", Severity: rules.Info, Spec: spec.Schemas + "02-parameters.md",
 	Summary: "An enum has exactly the values of a shared list's field.",
-	Help:    "Declare the list, and use its placeholder.",
-	Why:     "The copy is not updated when the list changes. The specification forbids this under VAL107; FlowMCP does not check it. Enums of one or two values are skipped." + needsLists,
-	Bad:     withList.Edit(use, "primitive: «'enum(cuxhaven,delfzijl,helgoland)'»"),
-	Good:    goodUse,
+	Help:    "Keep the values in step with the list, or take a string() and look it up in `sharedLists` in a handler.",
+	Why: "The copy is not updated when the list changes. The specification asks for `enum({{list:field}})` instead, under VAL107, but FlowMCP does not fill that in the input schema " +
+		"of an MCP tool, which then refuses every real value. So the copy is the form that works, and this is a note. Enums of one or two values are skipped." + needsLists,
+	Bad: withList.Edit(use, "primitive: «'enum(cuxhaven,delfzijl,helgoland)'»"),
+	Good: sample.File{
+		Path: withList.Path, With: withList.With,
+		Text: withList.Changed(use, "primitive: 'string()'").Text + "GAP",
+	}.Edit("GAP", `export const handlers = ( { sharedLists } ) => ( { getTides: { preRequest: async ( { struct, payload } ) => {
+    if( !sharedLists.seaPorts.some( ( { slug } ) => slug === payload.port ) ) { throw new Error( 'Unknown port.' ) }
+    return { struct }
+} } } )`),
 }
