@@ -59,12 +59,12 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	}
 	o := r.options
 	o.Checks, o.Paths, o.Config, o.Anchors = a.checks, a.paths(args), a.absolute(o.Config), r.output.format.value == "sarif"
-	schemas, err := review.Gather(o, r.model)
+	schemas, _, err := review.Gather(o, r.model)
 	if err != nil {
 		return err
 	}
 	if len(schemas) == 0 {
-		a.warn("nothing to review: no FlowMCP schema with a tool was found")
+		a.warn("nothing to review: no FlowMCP schema was found")
 	}
 	cache := a.reviewCache(r, judge)
 	kept := cache.Reply

@@ -2,11 +2,18 @@ package prompt
 
 import "fmt"
 
+// The questions whose verdicts the grader reads by name.
+const (
+	WriteQuestion = "Q-eligibility-01"
+	KeyQuestion   = "Q-eligibility-07"
+)
+
 // Criterion is one eligibility question.
 type Criterion struct {
 	ID         string
 	Code       string // of the finding that a failing verdict becomes
 	NeedsKey   bool   // only a schema that declares a key can fail it
+	OnlyWarns  bool   // the specification states a preference, so failing it blocks no member
 	Ask        string
 	Fail, Pass string
 }
@@ -29,7 +36,7 @@ func Criteria(keyed bool) []Criterion {
 
 var criteria = []Criterion{
 	{
-		ID: "Q-eligibility-01", Code: "ELG101",
+		ID: WriteQuestion, Code: "ELG101",
 		Ask:  "Is every tool read-only, or else does its meta.writeJustification hold? The HTTP method proves little: a POST can search, and a GET can write.",
 		Fail: "A tool changes something at the provider, or passes on a query that could, and gives no reason or only one that would fit any write.",
 		Pass: "Nothing writes, or each write has a specific reason why the schema needs it in order to read.",
@@ -65,7 +72,7 @@ var criteria = []Criterion{
 		Pass: "Each is free, or in a free tier.",
 	},
 	{
-		ID: "Q-eligibility-07", Code: "ELG107", NeedsKey: true,
+		ID: KeyQuestion, Code: "ELG107", NeedsKey: true,
 		Ask:  "Does every key go to the company that issued it?",
 		Fail: "A key named for one vendor is sent to a host of another.",
 		Pass: "The hosts that receive a key belong to its issuer, or to a service that officially accepts it.",
@@ -77,7 +84,7 @@ var criteria = []Criterion{
 		Pass: "You know the data to be public, and this use to be allowed.",
 	},
 	{
-		ID: "Q-eligibility-09", Code: "ELG109",
+		ID: "Q-eligibility-09", Code: "ELG109", OnlyWarns: true,
 		Ask:  "Is the source one that the catalog is for: an authority, a public institution, a publisher of open data, or a company with a free tier?",
 		Fail: "It is none of these, such as an in-house system or a service for a closed circle.",
 		Pass: "It is one of these.",

@@ -17,25 +17,32 @@ type Schema struct {
 	Verdicts []evaluator.Verdict
 	Cached   bool
 
-	text     string
+	// Digest changes when the questions or the file do, but not with a suppression comment or a line
+	// ending. Stored verdicts hold for as long as it does.
+	Digest string
+
+	files    *fileSet
 	snapshot bool
 	criteria []prompt.Criterion
+	writes   map[string]string // by tool, the code of the static rule that takes it for a write
 }
 
 // Undecided lists the codes of the rules on which the schema has neither passed nor failed.
-func (s *Schema) Undecided() []string {
+func (s *Schema) Undecided() []string { return s.undecided(s.Verdicts) }
+
+func (s *Schema) undecided(verdicts []evaluator.Verdict) []string {
 	var codes []string
 	for _, criterion := range s.criteria {
-		if verdict := s.verdict(criterion).Verdict; verdict != evaluator.Pass && verdict != evaluator.Fail {
+		if verdict := verdictOn(verdicts, criterion.ID).Verdict; verdict != evaluator.Pass && verdict != evaluator.Fail {
 			codes = append(codes, criterion.Code)
 		}
 	}
 	return codes
 }
 
-func (s *Schema) verdict(criterion prompt.Criterion) evaluator.Verdict {
-	if i := slices.IndexFunc(s.Verdicts, func(v evaluator.Verdict) bool { return v.QuestionID == criterion.ID }); i >= 0 {
-		return s.Verdicts[i]
+func verdictOn(verdicts []evaluator.Verdict, question string) evaluator.Verdict {
+	if i := slices.IndexFunc(verdicts, func(v evaluator.Verdict) bool { return v.QuestionID == question }); i >= 0 {
+		return verdicts[i]
 	}
 	return evaluator.Verdict{}
 }
@@ -48,7 +55,7 @@ func Count(schemas []*Schema) Tally {
 	var tally Tally
 	for _, s := range schemas {
 		for _, criterion := range s.criteria {
-			switch s.verdict(criterion).Verdict {
+			switch verdictOn(s.Verdicts, criterion.ID).Verdict {
 			case evaluator.Pass:
 				tally.Passed++
 			case evaluator.Fail:

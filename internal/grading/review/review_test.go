@@ -53,7 +53,7 @@ func (silent) Settled(*evaluator.Task, evaluator.Progress) {}
 
 func reviewed(t *testing.T, o lint.Options, with *scripted, cache *Cache) []*Schema {
 	t.Helper()
-	schemas, err := Gather(o, "")
+	schemas, _, err := Gather(o, "")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -126,7 +126,7 @@ func TestAnEvaluatorThatAlwaysFailsIsGivenUp(t *testing.T) {
 }
 
 func TestEveryPublicSchemaHasARequestOfItsOwn(t *testing.T) {
-	schemas, err := Gather(lint.Options{Checks: checks.All(), Paths: []string{testenv.Catalog(t)}}, "")
+	schemas, _, err := Gather(lint.Options{Checks: checks.All(), Paths: []string{testenv.Catalog(t)}}, "")
 	if err != nil || len(schemas) < 350 {
 		t.Fatalf("%d schemas, error %v", len(schemas), err)
 	}

@@ -3,6 +3,8 @@
 package eligibility
 
 import (
+	"reflect"
+
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
@@ -11,11 +13,13 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Check reports ELG001 to ELG020.
+// Check reports ELG001 to ELG020. Its result says which tools may write, whatever a comment or a config
+// silences: by name, ELG001 if that is proven, ELG020 if the tool has any justification, else ELG011.
 var Check = &rules.Check{
 	Analyzer: &analysis.Analyzer{
 		Name: "eligibility", Doc: "finds endpoints that are not eligible",
 		Requires: []*analysis.Analyzer{rules.Input, view.Analyzer}, Run: run,
+		ResultType: reflect.TypeFor[map[string]string](),
 	},
 	Rules: []*rules.Rule{
 		provenWrite, provenOAuth, provenMixed, provenUndocumented, foreignKey,
@@ -45,8 +49,9 @@ type signal struct {
 
 func run(pass *analysis.Pass) (any, error) {
 	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, summaries: map[source.Span]*codeSummary{}, thisUses: map[source.Span]bool{}}
+	writes := map[string]string{}
 	if !c.Main.Is(source.Object) {
-		return nil, nil
+		return writes, nil
 	}
 	c.readEndpoints()
 	about := newProse(c.File.File, c.Main.Get("description"))
@@ -54,7 +59,13 @@ func run(pass *analysis.Pass) (any, error) {
 	c.report(c.undocumentedSchema(about))
 	c.report(paidOnly(about))
 	for _, e := range c.endpoints {
-		c.report(c.write(e))
+		write := c.signOfWrite(e)
+		if e.justification() != nil {
+			writes[e.Name] = justifiedWrite.Code
+		} else if write != nil {
+			writes[e.Name] = write.rule.Code
+		}
+		c.report(weighJustification(e, write))
 		c.report(c.oauthOf(e))
 		c.report(c.administration(e))
 		c.report(saysUndocumented(e.prose))
@@ -62,7 +73,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	c.mixedAccess()
 	c.keyDomains()
-	return nil, nil
+	return writes, nil
 }
 
 func (c *checker) report(s *signal) {

@@ -24,15 +24,22 @@ var (
 	actionKeys = listOf("action op operation cmd command do method mode request function task")
 )
 
-func (c *checker) write(e *endpoint) *signal {
-	meta := e.Value.Get("meta")
-	reason := meta.Field("writeJustification")
+func (c *checker) signOfWrite(e *endpoint) *signal {
+	if found := c.provenWrite(e); found != nil {
+		return found
+	}
+	return suspectedWriteOf(e)
+}
+
+func (e *endpoint) justification() *source.Field {
+	return e.Value.Get("meta").Field("writeJustification")
+}
+
+// weighJustification gives what to report of a tool, given its sign of a write, which may be nil.
+func weighJustification(e *endpoint, found *signal) *signal {
+	meta, reason := e.Value.Get("meta"), e.justification()
 	if e.Value.Open || meta != nil && (meta.Kind == source.Unknown || meta.Open) || reason != nil && !reason.Value.Known() {
 		return nil
-	}
-	found := c.provenWrite(e)
-	if found == nil {
-		found = suspectedWriteOf(e)
 	}
 	tool := "tool " + source.Quote(e.Name)
 	if reason == nil {

@@ -1,0 +1,177 @@
+package review
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading/prompt"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+const (
+	staticCodes = "ELG0"
+	judgedCodes = "ELG1"
+)
+
+var requires = []*analysis.Analyzer{rules.Input, view.Analyzer}
+
+// Prepare writes the request of each schema in texts, which holds files by their absolute paths. A file
+// that does not parse, or has no main, is left out of the result.
+//
+// The evaluator is shown no suppression comment, and gets every static finding as a lead, whatever the
+// comments and the config silence. So a comment neither sways a verdict nor has the question asked again.
+func Prepare(checks []*rules.Check, texts map[string]string, model string) (map[string]*Schema, error) {
+	static := slices.IndexFunc(checks, func(c *rules.Check) bool {
+		return slices.ContainsFunc(c.Rules, func(rule *rules.Rule) bool { return rule.Code == provenWrite })
+	})
+	if static < 0 {
+		return nil, errors.New("a review needs the built-in eligibility checks")
+	}
+	eligibility := checks[static].Analyzer
+	shown := make(map[string]string, len(texts))
+	for path, text := range texts {
+		shown[path] = withoutSuppressions(strings.ReplaceAll(text, "\r\n", "\n"))
+	}
+	files := newFileSet(checks, texts, judgedCodes)
+	var mutex sync.Mutex
+	byPath := map[string]*Schema{}
+	collect := func(pass *analysis.Pass, _ map[string]*rules.Rule) {
+		if view.Of(pass).Main == nil {
+			return
+		}
+		s := read(rules.FileOf(pass), view.Of(pass))
+		s.files = files
+		s.writes, _ = pass.ResultOf[eligibility].(map[string]string)
+		mutex.Lock()
+		defer mutex.Unlock()
+		byPath[s.Path] = s
+	}
+	findings, err := newFileSet(checks, shown, "ELG").run(slices.Sorted(maps.Keys(shown)), append(slices.Clone(requires), eligibility), collect)
+	if err != nil {
+		return nil, err
+	}
+	leads := map[string][]prompt.Lead{}
+	for _, f := range findings {
+		if strings.HasPrefix(f.Rule.Code, staticCodes) {
+			leads[f.Path] = append(leads[f.Path], prompt.Lead{Code: f.Rule.Code, Line: f.Start.Line, Message: f.Message})
+		}
+	}
+	for path, s := range byPath {
+		if err := s.buildRequest(shown[path], leads[path], model); err != nil {
+			return nil, err
+		}
+	}
+	return byPath, nil
+}
+
+// fileSet runs one family of rules on given texts, with no config.
+type fileSet struct {
+	checks   []*rules.Check
+	texts    map[string]string
+	resolver *catalog.Resolver
+	settings *rules.Settings
+}
+
+func newFileSet(checks []*rules.Check, texts map[string]string, codePrefix string) *fileSet {
+	settings := &rules.Settings{Severities: map[string]rules.Severity{}}
+	for _, rule := range rules.Of(checks) {
+		if !strings.HasPrefix(rule.Code, codePrefix) {
+			settings.Severities[rule.Code] = rules.Off
+		}
+	}
+	return &fileSet{checks: checks, texts: texts, resolver: catalog.NewResolver(texts), settings: settings}
+}
+
+// run checks some of the files, with judge as the analyzer of the judged rules.
+func (f *fileSet) run(paths []string, needs []*analysis.Analyzer, judge func(*analysis.Pass, map[string]*rules.Rule)) ([]rules.Finding, error) {
+	found := &catalog.Found{}
+	for _, path := range paths {
+		found.Files = append(found.Files, f.resolver.Locate(path))
+	}
+	driver := rules.Driver{
+		Checks:   lint.Activate(f.checks, judgedCodes, needs, judge),
+		Settings: func(string) *rules.Settings { return f.settings },
+	}
+	result, err := driver.Run(f.resolver, found)
+	if err != nil {
+		return nil, err
+	}
+	return result.Findings, errors.Join(result.Errors...)
+}
+
+// withoutSuppressions gives a module's text as it was before its suppression comments were added.
+func withoutSuppressions(text string) string {
+	const directive, blanks = "flowvet-ignore", " \t"
+	if !strings.Contains(text, directive) {
+		return text
+	}
+	var kept strings.Builder
+	from := 0
+	for _, comment := range source.Parse(source.Module, text).Comments {
+		if !strings.HasPrefix(strings.TrimLeft(text[comment.Start+len("//"):comment.End], blanks), directive) {
+			continue
+		}
+		start := max(from, len(strings.TrimRight(text[:comment.Start], blanks)))
+		end := len(text) - len(strings.TrimLeft(text[comment.End:], blanks))
+		startsLine := start == 0 || text[start-1] == '\n'
+		endsLine := end == len(text) || text[end] == '\n'
+		switch {
+		case startsLine && endsLine:
+			kept.WriteString(text[from:start])
+			end = min(end+1, len(text))
+		case endsLine:
+			kept.WriteString(text[from:start])
+		case startsLine:
+			kept.WriteString(text[from:comment.Start])
+		default:
+			kept.WriteString(text[from:start] + " ")
+		}
+		from = end
+	}
+	return kept.String() + text[from:]
+}
+
+func read(file *rules.File, schema *view.Schema) *Schema {
+	id := cmp.Or(file.Namespace, schema.Main.Get("namespace").Text()) + "." + cmp.Or(file.Schema, strings.TrimSuffix(filepath.Base(file.Path), ".mjs"))
+	request := &evaluator.Request{
+		Protocol: evaluator.Protocol, Area: evaluator.EligibilityArea, SchemaID: id, Subject: evaluator.EligibilityArea + "--" + id,
+	}
+	seen := map[string]bool{}
+	for _, tool := range schema.Tools {
+		if !seen[tool.Name] {
+			seen[tool.Name] = true
+			request.Tools = append(request.Tools, tool.Name)
+		}
+	}
+	// A key that a handler reads without declaring it is a key all the same.
+	keyed := len(schema.ServerParams) > 0 || strings.Contains(file.Text, "serverParams")
+	return &Schema{Path: file.Path, Request: request, snapshot: file.History, criteria: prompt.Criteria(keyed)}
+}
+
+func (s *Schema) buildRequest(text string, leads []prompt.Lead, model string) (err error) {
+	request := s.Request
+	request.Model = model
+	for _, criterion := range s.criteria {
+		request.Questions = append(request.Questions, evaluator.Question{ID: criterion.ID, Text: criterion.Text()})
+	}
+	s.Digest = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %s", request.Questions, text)))
+	if request.ResponseSchema, err = evaluator.VerdictSchema(request.Questions, request.Tools); err != nil {
+		return err
+	}
+	request.Prompt, err = prompt.Review{Source: text, Tools: request.Tools, Leads: leads, Criteria: s.criteria}.Prompt()
+	return err
+}
