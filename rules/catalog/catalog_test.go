@@ -63,7 +63,7 @@ func TestExportsDecideTheKind(t *testing.T) {
 		"lone.mjs=this is not JavaScript":                       Script,
 		"providers/a/b.mjs=export const schema = {}":            Schema,
 		"providers/a/b.mjs=export const skill = {}":             Skill,
-		"providers/a/b.mjs=export const list = {}":              Script,
+		"providers/a/b.mjs=export const list = {}":              List,
 		"selections/a/tools/b.mjs=const main={};export {main}":  Script,
 		"selections/a/b.mjs=export const main = { tools: {} } ": Schema,
 	} {

@@ -27,12 +27,21 @@ func (r *Resolver) read(p Place) (Place, *source.File) {
 	text, err := r.Read(p.Path)
 	if err != nil {
 		problem := source.Problem{Kind: source.Unreadable, Message: "the file cannot be read: " + paths.Cause(err).Error()}
+		p.Kind = r.unreadableKind(p)
 		return p, &source.File{Problems: []source.Problem{problem}}
 	}
 	ext := filepath.Ext(p.Path)
+	if kind, file := r.companionJSON(p, text); file != nil {
+		p.Kind = kind
+		return p, file
+	}
 	switch {
-	case ext == ".mjs" && (p.Kind != Script || strings.Contains(text, "export") && flowExport().MatchString(text)):
+	case ext == ".mjs" && (p.Kind != Script || strings.Contains(text, "export") && flowExport().MatchString(text) || r.mayBeCompanion(p, text)):
 		file := source.Parse(source.Module, text)
+		if kind := r.companionModule(p, file); kind != Other {
+			p.Kind = kind
+			return p, file
+		}
 		return identify(p, file), file
 	case p.Kind == Script || p.Kind == Removed:
 		return p, source.Parse(source.PlainText, text)
@@ -59,7 +68,9 @@ func identify(p Place, file *source.File) Place {
 	if file.Broken() {
 		// A lone module that does not parse is ours only if it plainly meant to be.
 		if p.Kind == Script && (strings.Contains(file.Text, "namespace") || strings.Contains(file.Text, "flowmcp/")) {
-			p.Kind = byExport[flowExport().FindStringSubmatch(file.Text)[1]]
+			if export := flowExport().FindStringSubmatch(file.Text); export != nil {
+				p.Kind = byExport[export[1]]
+			}
 		}
 		return p
 	}
@@ -68,10 +79,6 @@ func identify(p Place, file *source.File) Place {
 			p.Kind = byExport[name]
 			return p
 		}
-	}
-	// Agents, prompts and shared lists are FlowMCP's too, but have no rules here.
-	if slices.ContainsFunc([]string{"agent", "prompt", "content", "list"}, func(name string) bool { return file.Exports.Get(name) != nil }) {
-		p.Kind = Script
 	}
 	return p
 }

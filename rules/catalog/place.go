@@ -26,6 +26,10 @@ const (
 	Entry                // a file in _gradings/
 	Removed              // selection.lock.json or namespace.json
 	Script               // no FlowMCP file, but code or configuration that may refer to one
+	List                 // a shared list: a module that exports list
+	Registry             // a catalog's registry.json, or the _registry.json of its lists
+	Agent                // an agent's manifest
+	Prompt               // a module that exports prompt, or a prompt's content
 )
 
 const (

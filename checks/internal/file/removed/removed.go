@@ -19,7 +19,7 @@ import (
 var Check = &rules.Check{
 	Analyzer: &analysis.Analyzer{Name: "removed", Doc: "finds removed files and uses of their schemas", Requires: []*analysis.Analyzer{rules.Input}, Run: run},
 	Rules:    []*rules.Rule{removedFile, deprecatedSchema},
-	Kinds:    []catalog.Kind{catalog.Removed, catalog.Script, catalog.Definition, catalog.Index, catalog.Proof},
+	Kinds:    []catalog.Kind{catalog.Removed, catalog.Script, catalog.Registry, catalog.Definition, catalog.Index, catalog.Proof},
 	Broken:   true,
 }
 
