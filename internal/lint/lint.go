@@ -74,6 +74,7 @@ func Run(o Options) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	checked.Findings = keepOneNote(checked.Findings)
 	result := &Result{Result: checked, Links: found.Links, Scope: policy.scope}
 	for _, path := range baselines {
 		if err := result.subtract(path, policy); err != nil {

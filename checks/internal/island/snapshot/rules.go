@@ -23,7 +23,7 @@ var wrongHash = &rules.Rule{
 	Summary: "A snapshot's content does not have the hash in its name.",
 	Help:    "Restore the snapshot, make the edit in the catalog, and import it.",
 	Why: "Locks and entries name what was graded by that hash, so an edited snapshot no longer matches its grades. Old snapshots are checked too. " +
-		"The hash is over the value, so layout, comments and a schema's handlers do not count. An About may have either of its two hashes. " +
+		"The hash is over the value, so layout, comments and a schema's handlers do not count. An About may have either of its two hashes, with LF or CRLF. " +
 		"A module whose value cannot be known without running it is not checked.",
 	Bad:  sample.SchemaSnapshot.Edit("export const main = {\n    namespace: 'tidewatch',\n    name: 'Tides',", "«»export const main = {\n    namespace: 'tidewatch',\n    name: 'TideTables',"),
 	Good: sample.SchemaSnapshot.Show("export const main = {\n    namespace: 'tidewatch',\n    name: 'Tides',"),

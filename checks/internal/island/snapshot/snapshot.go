@@ -9,6 +9,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -63,14 +64,21 @@ func checkSnapshot(pass *analysis.Pass, file *rules.File) {
 	if file.Broken() {
 		return
 	}
-	// flowvet import names a file by its bytes where it has no value to hash.
-	if hash, known := hashOf(file); known && hash != name.Hash && source.HashBytes(file.Text) != name.Hash {
+	if hash, known := hashOf(file); known && hash != name.Hash && !hasTextHash(file, name.Hash) {
 		rule := wrongHash
 		if file.Kind == catalog.Skill {
 			rule = wrongSkillHash
 		}
 		rule.Reportf(pass, wholeFile, "the content has the hash %s; expected %s, as in the snapshot's name", hash, name.Hash)
 	}
+}
+
+// hasTextHash tries the hashes that are over text, which a checkout's line endings would change: an
+// About's, and that of the bytes, by which flowvet import names a file that has no value to hash.
+func hasTextHash(file *rules.File, hash string) bool {
+	return slices.ContainsFunc(lineends.Forms(file.Text), func(text string) bool {
+		return source.HashBytes(text) == hash || file.Kind == catalog.About && source.AboutHash(text) == hash
+	})
 }
 
 func hashOf(file *rules.File) (hash string, known bool) {
