@@ -74,7 +74,7 @@ func TestIslandRules(t *testing.T) {
 		"ENT001 weight 0":            marked(provider, `"weight": 1`, `"weight": «0»`),
 		"ENT001 not an object":       provider.Whole("«[»]"),
 		"ENT001 an old entry":        marked(provider.Beside(newer(provider)), `"score": 4`, `"score": 9`),
-		"ENT001 a later record":      marked(skill, `"formatVersion": 1, "iteration": 1,`, `"formatVersion": 2,`),
+		"ENT001 a later record":      marked(skill, `"formatVersion": 1, "iteration": 1,`, `"formatVersion": 3,`),
 		"ENT002 answered twice":      marked(skill, "5 }\n", `5 }, {"dimension": «"Q-selection-skills-L1-01"», "score": 5}`),
 		"ENT002 a partial":           marked(skill, `"full"`, `"partial"`, `L1-01`, `L1-02`),
 		"ENT002 deterministic only":  marked(bareOutput, `"answers"`, `«"answers"»`, "4,", `"stale",`, "4,", `"stale",`, "4,", `"stale",`),

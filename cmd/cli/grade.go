@@ -72,7 +72,7 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 		return err
 	}
 	// Beside a report of findings, the rest goes to standard error.
-	screen := console.Grade{Out: a.stdout, Live: g.live(a.stderr), Warning: a.warn, DryRun: g.dryRun, Brief: g.wantsFindings()}
+	screen := console.Grade{Out: a.stdout, Live: g.live(a.stderr), Warning: a.warn, DryRun: g.dryRun, Consumes: g.consume != "", Brief: g.wantsFindings()}
 	if g.wantsFindings() {
 		screen.Out = a.stderr
 	}
@@ -90,7 +90,7 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, arg string) error {
 	} else if err != nil {
 		return err
 	}
-	a.warnAbout(outcome.Selection)
+	a.warnAbout(w, outcome.Selection)
 	screen.Conclude(outcome, a.shown(island.IndexPath(w.Island, id)))
 
 	failures, status := gradeStatus(g, outcome)

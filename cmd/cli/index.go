@@ -19,9 +19,9 @@ keys that other tools added, stay as they are. An index that is up to date is no
 	places := addPlaceFlags(cmd)
 	cmd.ValidArgsFunction = a.completeSelections(places)
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		all, err := a.rebuildIndexes(places, args)
+		w, all, err := a.rebuildIndexes(places, args)
 		for _, rebuilt := range all {
-			a.warnAbout(rebuilt.Selection)
+			a.warnAbout(w, rebuilt.Selection)
 			outcome := a.shown(rebuilt.Path) + " is up to date"
 			if rebuilt.Written {
 				outcome = "wrote " + a.shown(rebuilt.Path)
@@ -33,21 +33,22 @@ keys that other tools added, stay as they are. An index that is up to date is no
 	return cmd
 }
 
-func (a *app) rebuildIndexes(places *placeFlags, args []string) ([]*workbench.Rebuilt, error) {
+func (a *app) rebuildIndexes(places *placeFlags, args []string) (workbench.Workspace, []*workbench.Rebuilt, error) {
 	if len(args) == 0 {
 		w, err := a.workspace(places, "")
 		if err != nil {
-			return nil, err
+			return w, nil, err
 		}
-		return w.IndexAll()
+		all, err := w.IndexAll()
+		return w, all, err
 	}
 	w, id, _, err := a.selectionArg(places, args[0])
 	if err != nil {
-		return nil, err
+		return w, nil, err
 	}
 	rebuilt, err := w.Index(id)
 	if err != nil {
-		return nil, err
+		return w, nil, err
 	}
-	return []*workbench.Rebuilt{rebuilt}, nil
+	return w, []*workbench.Rebuilt{rebuilt}, nil
 }

@@ -30,7 +30,7 @@ The gate is open if every member is stable. A closed gate is a result, not a fai
 		if err != nil {
 			return err
 		}
-		a.warnAbout(locked.Selection)
+		a.warnAbout(w, locked.Selection)
 		if w.Unimported(catalog.NewResolver(nil), id) {
 			a.warn("the catalog has edits that the island lacks; run flowvet import, and lock again, to pin them")
 		}

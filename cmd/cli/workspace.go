@@ -79,8 +79,8 @@ func (a *app) say(format string, args ...any) {
 	console.Line(a.stdout, format, args...)
 }
 
-func (a *app) warnAbout(s *island.Selection) {
-	for _, warning := range workbench.Warnings(s) {
+func (a *app) warnAbout(w workbench.Workspace, s *island.Selection) {
+	for _, warning := range w.Warnings(s) {
 		a.warn(s.ID + ": " + warning)
 	}
 }

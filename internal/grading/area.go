@@ -12,6 +12,7 @@ type Area string
 // derive from it, so a new Area takes this value and a prompt template of the Area's name.
 type Rubric struct {
 	Area         Area
+	Version      int // goes up when the same work could earn another grade, so that older entries are asked about again
 	Side         Side
 	Tier         Tier
 	Unit         Unit
@@ -120,6 +121,14 @@ func (a Area) Questions() []Question { return slices.Clone(a.Rubric().Questions)
 // JudgedQuestions lists the questions that an evaluator answers.
 func (a Area) JudgedQuestions() []Question {
 	return slices.DeleteFunc(a.Questions(), func(q Question) bool { return q.Deterministic })
+}
+
+// Describe names one of the Area's questions for a message.
+func (a Area) Describe(id string) string {
+	if question, known := a.Question(id); known {
+		return fmt.Sprintf("%s (%s)", id, question.Topic)
+	}
+	return id
 }
 
 // Question finds one of the Area's questions by its id.

@@ -43,7 +43,7 @@ func TestNewEntryGrades(t *testing.T) {
 		namespaces int
 		judgment   float64
 		want       Grade
-	}{{7, 5, A}, {6, 5, B}, {5, 5, B}, {7, 3, C}, {7, 1, D}} {
+	}{{7, 5, A}, {6, 5, B}, {5, 5, B}, {7, 3, C}, {7, 1, F}} {
 		entry, err := NewEntry(outputOf(SelectionAggregate, Score{Number: tt.judgment}), runOn(tt.namespaces), noon)
 		if err != nil {
 			t.Fatal(err)
@@ -56,7 +56,7 @@ func TestNewEntryGrades(t *testing.T) {
 
 func TestCascadeStopCapsTheAggregate(t *testing.T) {
 	run, out := runOn(7), outputOf(SelectionAggregate, Score{Number: 5})
-	run.CascadeStops = []CascadeStop{{Kind: StopInvalidAbout}}
+	run.CascadeStops = []CascadeStop{{Kind: StopInvalidAbout, Detail: "empty"}}
 	if _, err := NewEntry(out, run, noon); err == nil {
 		t.Error("domainConformance was scored on an invalid About")
 	}
@@ -65,7 +65,7 @@ func TestCascadeStopCapsTheAggregate(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if diff := cmp.Diff(&Cap{B, []string{StopInvalidAbout}}, entry.Record.Cap); diff != "" || entry.Grade != B {
+	if diff := cmp.Diff(&Cap{B, []string{StopInvalidAbout}, []Limit{{B, StopInvalidAbout, "empty"}}}, entry.Record.Cap); diff != "" || entry.Grade != B {
 		t.Errorf("grade %s, cap: %s", entry.Grade, diff)
 	}
 }

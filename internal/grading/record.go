@@ -8,24 +8,22 @@ import (
 )
 
 // RecordVersion is the version of what flowvet keeps under its own key in an entry.
-const RecordVersion = 1
+const RecordVersion = 2
+
+// unknownModel stands where the specification demands a model, and the evaluator named none.
+const unknownModel = "unknown"
 
 // Record is what flowvet keeps in an entry beside the specification's keys.
 type Record struct {
 	FormatVersion    int           `json:"formatVersion"`
+	RubricVersion    int           `json:"rubricVersion,omitzero"` // absent in format 1, whose rubric is 1
 	Iteration        int           `json:"iteration"`
 	ImprovementHints []Hint        `json:"improvementHints"`
 	Digest           string        `json:"digest"`
-	Namespaces       int           `json:"namespaces"`
+	Namespaces       int           `json:"namespaces,omitzero"` // of a selection, like its pins
 	Cap              *Cap          `json:"cap,omitzero"`
 	CascadeStops     []CascadeStop `json:"cascadeStops,omitempty"`
-	Pins             Lock          `json:"pins"`
-}
-
-// Cap is a limit on a grade below what its tier allows.
-type Cap struct {
-	Grade   Grade    `json:"grade"`
-	Reasons []string `json:"reasons"` // CapBelowHardThreshold, or the kind of a cascade stop
+	Pins             Lock          `json:"pins,omitzero"`
 }
 
 // CascadeStop is a failure that kept a dependent question from being asked.
@@ -34,29 +32,11 @@ type CascadeStop struct {
 	Detail string `json:"detail,omitzero"`
 }
 
-// The kinds of cascade stop, and the one other reason for a cap.
+// The kinds of cascade stop.
 const (
-	StopNoAbout           = ReasonNoAbout
-	StopInvalidAbout      = "invalid-about"
-	CapBelowHardThreshold = "below-hard-threshold"
+	StopNoAbout      = ReasonNoAbout
+	StopInvalidAbout = "invalid-about"
 )
-
-// CapFor gives the cap on an Area's grade, or nil. A small selection caps every Area; a cascade stop only the aggregate.
-func CapFor(area Area, namespaces int, stops []CascadeStop) *Cap {
-	var reasons []string
-	if Threshold(namespaces) != Uncapped {
-		reasons = append(reasons, CapBelowHardThreshold)
-	}
-	if area == SelectionAggregate {
-		for _, stop := range stops {
-			reasons = append(reasons, stop.Kind)
-		}
-	}
-	if reasons == nil {
-		return nil
-	}
-	return &Cap{Grade: B, Reasons: reasons}
-}
 
 // Run is what an entry records beside the area output.
 type Run struct {
@@ -67,8 +47,9 @@ type Run struct {
 	AboutHash    string
 	Digest       string
 	CascadeStops []CascadeStop
-	Script       Grader // who gave the deterministic answers
-	Evaluator    Grader // who gave the others
+	Parts        []PartGrade // of the About and the skills, which limit the aggregate
+	Script       Grader      // who gave the deterministic answers
+	Evaluator    Grader      // who gave the others
 	Model        string
 }
 
@@ -92,20 +73,16 @@ func NewEntry(out Output, run Run, now time.Time) (*Entry, error) {
 		ScoringSystem: "scoringSystem/1.0.0", GradingSystem: "gradingSystem/1.0.0",
 		Gradings: gradings, MaxAttainableGrade: GroupBound.MaxGrade(),
 		Record: &Record{
-			FormatVersion: RecordVersion, Iteration: out.Iteration, ImprovementHints: out.ImprovementHints,
-			Digest: run.Digest, Namespaces: namespaces, Cap: CapFor(out.Area, namespaces, run.CascadeStops),
-			CascadeStops: run.CascadeStops, Pins: run.Lock,
+			FormatVersion: RecordVersion, RubricVersion: out.Area.Rubric().Version, Iteration: out.Iteration, ImprovementHints: out.ImprovementHints,
+			Digest: run.Digest, Namespaces: namespaces, CascadeStops: run.CascadeStops, Pins: run.Lock,
 		},
 	}
 	if !entry.HasJudgment() {
 		return nil, fmt.Errorf("no judgment question of %s has a score, and deterministic answers alone are not a grading", out.Area)
 	}
-	result, err := entry.Compute()
-	if err != nil {
+	if err := entry.Settle(SelectionLimits(out.Area, namespaces, run.CascadeStops), run.Parts); err != nil {
 		return nil, err
 	}
-	entry.AggregateGrade, entry.Grade = result.Grade, result.Grade
-	entry.NormalizedScore, entry.Status = result.Score, result.Grade.Status()
 	entry.SetTime(now)
 	return entry, nil
 }
@@ -135,7 +112,7 @@ func (run Run) gradings(out Output) ([]Grading, error) {
 			g.Determinism, g.Grader, g.Model = NonDeterministic, run.Evaluator, run.Model
 			g.Context = &SelectionContext{GroupID: run.Lock.SelectionID, PersonaIDs: run.PersonaIDs}
 			if g.Grader.Kind == "llm" {
-				g.Model = cmp.Or(g.Model, "unknown")
+				g.Model = cmp.Or(g.Model, unknownModel)
 			}
 		}
 		gradings[i] = g
@@ -152,6 +129,23 @@ func (e *Entry) HasJudgment() bool {
 		}
 	}
 	return false
+}
+
+// FromOlderRubric reports whether flowvet wrote the entry by a rubric that it has since replaced.
+func (e *Entry) FromOlderRubric() bool {
+	return e.Record != nil && max(e.Record.RubricVersion, 1) < e.Area.Rubric().Version
+}
+
+// GraderName says who gave the judged answers, or is "" if the entry does not say.
+func (e *Entry) GraderName() string {
+	for _, g := range e.judged() {
+		if g.Grader.Name != "" && g.Model != "" && g.Model != g.Grader.Name && g.Model != unknownModel {
+			return fmt.Sprintf("%s (%s)", g.Grader.Name, g.Model)
+		} else if g.Grader.Name != "" {
+			return g.Grader.Name
+		}
+	}
+	return ""
 }
 
 // SetTime dates the entry and its answers.

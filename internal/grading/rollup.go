@@ -50,6 +50,7 @@ type Rollup struct {
 	Nodes
 	Status   RollupStatus
 	Grade    Grade
+	Limit    *Limit // why Grade is below the aggregate's, if it is
 	Summary  Summary
 	Blockers []Blocker
 }
@@ -93,7 +94,31 @@ func NewRollup(nodes Nodes, lock *Lock, stops []CascadeStop) Rollup {
 
 	r.Blockers = append(r.Blockers, cascadeBlockers(counted, lock, stops)...)
 	r.Status, r.Grade, r.Summary.About = RollUp(statuses), cmp.Or(r.Aggregate.Grade, GradeNone), r.About.Status
+	// The aggregate's entry may be older than a part's, or from a tool or a rubric without this cap.
+	limit, weak := weakestPartLimit(r.PartGrades())
+	if r.Status == RollupRejected && r.Grade.IsLetter() {
+		r.Grade = GradeNone
+	} else if weak && r.Grade.AtMost(limit.Grade) != r.Grade {
+		r.Grade, r.Limit = limit.Grade, &limit
+	}
 	return r
+}
+
+// PartGrades lists the grades of the About and the skills.
+func (n Nodes) PartGrades() []PartGrade {
+	parts := []PartGrade{{PartName(""), n.About.Grade}}
+	for _, skill := range n.Skills {
+		parts = append(parts, PartGrade{PartName(skill.ID), skill.Grade})
+	}
+	return parts
+}
+
+// PartName names a selection's skill, or with no id its About, in a message.
+func PartName(skillID string) string {
+	if skillID == "" {
+		return "the About"
+	}
+	return "the skill " + skillID
 }
 
 func (n Node) within(reach Reach) Node {
@@ -123,8 +148,8 @@ func cascadeBlockers(namespaces int, lock *Lock, stops []CascadeStop) []Blocker 
 // HighestReachable is the best grade that a selection can get as it stands.
 func HighestReachable(namespaces int, stops []CascadeStop) Grade {
 	best := Threshold(namespaces).MaxGrade()
-	if limit := CapFor(SelectionAggregate, namespaces, stops); limit != nil {
-		return best.AtMost(limit.Grade)
+	for _, limit := range SelectionLimits(SelectionAggregate, namespaces, stops) {
+		best = best.AtMost(limit.Grade)
 	}
 	return best
 }

@@ -32,9 +32,9 @@ var Grading = &rules.Check{
 		},
 		{
 			Code: "JDG002", Name: "grade-capped", Severity: rules.Warning, Spec: spec.Grading + "05-phases-selection.md",
-			Summary: "A cascade stop, or a count of 5 or 6 namespaces, caps the selection's grade at B.",
-			Help:    "Give the selection a complete About, and members from at least 7 namespaces.",
-			Why:     "Without a valid About there is nothing to compare the members with, and a small group cannot show what is a convention." + onlyGrade,
+			Summary: "A cap keeps the grade of an Area, or of the selection, below what its scores would give.",
+			Help:    "Remove the cause that the message names. An A needs a complete About, 7 namespaces, no weak part, and a score on each key question.",
+			Why:     "A mean can hide what matters: a false claim among good answers, a poor skill in a good whole, questions without a score, a missing About, or too few namespaces." + onlyGrade,
 			Bad:     sample.About.Edit(agingRule, "## «Aging Rule»\n<!-- to be decided -->"),
 			Good:    sample.About.Show(agingRule),
 		},
@@ -53,6 +53,14 @@ var Grading = &rules.Check{
 			Why:     "Hints drive the improvement loop, which ends when there are none or at iteration 5." + onlyGrade,
 			Bad:     sample.Definition.Edit(trigger, `«"whenToUse"»: "Use for things to do with the coast.",`),
 			Good:    sample.Definition.Show(trigger),
+		},
+		{
+			Code: "JDG005", Name: "question-unscored", Severity: rules.Warning, Spec: spec.Grading + "07-scoring-vs-grading.md",
+			Summary: "The evaluator answered a question with n/a or stale, so the grade does not cover it.",
+			Help:    "Read the evaluator's reasoning, add what it lacked, and grade again; or ask another evaluator with --force.",
+			Why:     "A question without a score is left out of the mean, so a grade can rest on less than it seems to." + onlyGrade,
+			Bad:     sample.About.Edit(oneUseCase, "## «Use Cases»\nSee the team's wiki."),
+			Good:    sample.About.Show(oneUseCase),
 		},
 	},
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
@@ -15,11 +16,12 @@ import (
 
 // Grade is what a person, or an agent's transcript, sees of a selection's grading.
 type Grade struct {
-	Out     io.Writer
-	Live    io.Writer // for what is being asked just now
-	Warning func(message string)
-	DryRun  bool
-	Brief   bool // a report of findings has the low scores and the hints
+	Out      io.Writer
+	Live     io.Writer // for what is being asked just now
+	Warning  func(message string)
+	DryRun   bool
+	Consumes bool // the run goes on from an --emit
+	Brief    bool // a report of findings has the low scores and the hints
 }
 
 // Warn implements [grader.Observer].
@@ -49,7 +51,7 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 		if len(stored) == 0 {
 			progressLine(c.Out, progress)
 		}
-		if progress.Answered == progress.Total {
+		if o.Done() {
 			Line(c.Out, "%s DONE", evaluator.Marker)
 		}
 	}
@@ -57,6 +59,9 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 	Line(c.Out, "")
 	if o.Stop != grader.NotStopped {
 		Line(c.Out, "Nothing was asked. flowvet status says what to do next.")
+	}
+	if kept := len(o.In(evaluator.Current)); kept > 0 && !c.Consumes {
+		Line(c.Out, "Kept %s from earlier runs. To ask again, such as with another evaluator, add --force.", report.Count(kept, "grade"))
 	}
 	if c.DryRun {
 		c.showPlan(o.In(evaluator.Due))
@@ -75,7 +80,7 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 func (c Grade) summarize(o *grader.Outcome) {
 	byCode := map[string][][]string{}
 	for _, remark := range o.Remarks() {
-		if !c.Brief || remark.Code == grader.Stopped || remark.Code == grader.Capped {
+		if !c.Brief || remark.Code != grader.LowScore && remark.Code != grader.Hint {
 			byCode[remark.Code] = append(byCode[remark.Code], []string{remark.Message})
 		}
 	}
@@ -86,11 +91,16 @@ func (c Grade) summarize(o *grader.Outcome) {
 	Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
 	var rows [][]string
 	for _, step := range o.Steps {
-		rows = append(rows, stepRow(step))
+		row := stepRow(step)
+		if slices.Contains(o.Changed, step.Name) {
+			row = []string{step.Name, string(grading.Pending), "changed during the run"}
+		}
+		rows = append(rows, row)
 	}
 	Table(c.Out, rows)
 	Section(c.Out, "Stopped", byCode[grader.Stopped])
 	Section(c.Out, "Cap", byCode[grader.Capped])
+	Section(c.Out, "Not scored", byCode[grader.Unscored])
 	Section(c.Out, "Hints", byCode[grader.Hint])
 }
 
@@ -105,6 +115,8 @@ func headline(o *grader.Outcome) string {
 		return fmt.Sprintf("%s: not graded, as the gate is closed (%s)", s.ID, size)
 	case o.Stop == grader.TooFewNamespaces:
 		return fmt.Sprintf("%s: grade %s (%s)", s.ID, grading.GradeNone, size)
+	case s.Rollup.Status == grading.RollupRejected:
+		return fmt.Sprintf("%s: rejected by a veto, so it has no grade (%s)", s.ID, size)
 	case !s.Rollup.Grade.IsLetter():
 		return fmt.Sprintf("%s: no grade yet (%s)", s.ID, size)
 	case o.Steps[len(o.Steps)-1].Entry == nil:
@@ -121,6 +133,9 @@ func stepRow(step *grader.Step) []string {
 			node, note = grading.Node{Status: step.Entry.Status, Grade: step.Entry.Grade, NormalizedScore: step.Entry.NormalizedScore}, "new"
 		}
 		note = fmt.Sprintf("%.2f, %s, iteration %d of %d", node.NormalizedScore, note, step.Entry.Record.Iteration, grading.MaxIteration)
+		if name := step.Entry.GraderName(); name != "" {
+			note += ", by " + evaluator.DefuseMarker(name)
+		}
 		return []string{step.Name, StateOf(node), note}
 	case evaluator.Due:
 		return []string{step.Name, StateOf(step.Node), "would be asked"}

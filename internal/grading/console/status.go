@@ -42,6 +42,7 @@ func StatusText(out io.Writer, statuses []workbench.Status) {
 		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, s.Grade, s.HighestReachable)
 		Section(out, "Members", memberRows(s.Members))
 		Section(out, "Areas", areaRows(s.Areas))
+		Section(out, "Caps", capRows(s))
 		Section(out, "Lock", lockRows(s.Lock))
 		Section(out, "Blocked by", blockerRows(s.Blockers))
 		Section(out, "Warnings", warningRows(s.Warnings))
@@ -77,12 +78,36 @@ func memberRows(members []workbench.MemberStatus) [][]string {
 func areaRows(areas []workbench.AreaStatus) [][]string {
 	var rows [][]string
 	for _, area := range areas {
-		why := area.Why()
-		if area.OpenHints > 0 {
-			why = strings.TrimPrefix(why+"; "+report.Count(area.OpenHints, "open hint"), "; ")
+		notes := []string{area.Why()}
+		if area.Grader != "" {
+			notes = append(notes, "by "+area.Grader)
 		}
-		name := strings.TrimSpace(cmp.Or(string(area.Area), "skill") + " " + area.SkillID)
-		rows = append(rows, []string{name, StateOf(area.Node), why})
+		if len(area.Unscored) > 0 {
+			notes = append(notes, "not scored: "+strings.Join(area.Unscored, ", "))
+		}
+		if area.OpenHints > 0 {
+			notes = append(notes, report.Count(area.OpenHints, "open hint"))
+		}
+		rows = append(rows, []string{areaName(area), StateOf(area.Node), strings.TrimPrefix(strings.Join(notes, "; "), "; ")})
+	}
+	return rows
+}
+
+func areaName(area workbench.AreaStatus) string {
+	return strings.TrimSpace(cmp.Or(string(area.Area), "skill") + " " + area.SkillID)
+}
+
+func capRows(s workbench.Status) [][]string {
+	var rows [][]string
+	for _, area := range s.Areas {
+		for _, limit := range area.Limits {
+			if limit.Reason != grading.CapBelowHardThreshold || area.Area == grading.SelectionAggregate {
+				rows = append(rows, []string{areaName(area), limit.String()})
+			}
+		}
+	}
+	if s.Limit != nil {
+		rows = append(rows, []string{s.SelectionID, s.Limit.String()})
 	}
 	return rows
 }

@@ -30,7 +30,7 @@ func (r *runner) entry(step *Step, judgment evaluator.Judgment) (*grading.Entry,
 	}
 	entry, err := grading.NewEntry(output, grading.Run{
 		Lock: *s.Lock, Version: s.Version, PersonaIDs: s.Inputs.PersonaIDs, SkillID: step.SkillID, AboutHash: s.About.Hash,
-		Digest: step.Digest, CascadeStops: stops, Model: judgment.Model,
+		Digest: step.Digest, CascadeStops: stops, Parts: step.partGrades(), Model: judgment.Model,
 		Script:    grading.Grader{Kind: "script", Name: "flowvet", Version: r.Version},
 		Evaluator: graderOf(r.Evaluator.Identity(), judgment.Model),
 	}, now)

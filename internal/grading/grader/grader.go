@@ -49,7 +49,8 @@ const (
 type Outcome struct {
 	Selection *island.Selection // as it stands afterwards
 	Stop      Stop
-	Steps     []*Step // none after a stop
+	Steps     []*Step  // none after a stop
+	Changed   []string // the names of the steps whose inputs were changed while the run was asking
 }
 
 // Namespaces is the count that the thresholds are held against: the lock's, unless the selection has shrunk since.
@@ -75,6 +76,12 @@ func (o *Outcome) Tasks() evaluator.Tasks {
 		tasks[i] = &step.Task
 	}
 	return tasks
+}
+
+// Done reports whether every Area has a grade of what the island holds now.
+func (o *Outcome) Done() bool {
+	progress := o.Tasks().Progress()
+	return o.Stop == NotStopped && progress.Answered == progress.Total && len(o.Changed) == 0
 }
 
 // Grade runs the selection Areas. A step that fails is no error: see its State. When interrupted, it
@@ -108,7 +115,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	}
 
 	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.forces(step) })
-	r := &runner{Options: o, outcome: outcome, start: s, round: round}
+	r := &runner{Options: o, outcome: outcome, start: s, round: round, chosen: chosen}
 	if due := outcome.In(evaluator.Due); len(due) > 0 {
 		if chosen != nil {
 			r.persona = *chosen

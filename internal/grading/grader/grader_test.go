@@ -192,7 +192,7 @@ func TestGrades(t *testing.T) {
 		status     grading.Status
 	}{
 		{7, 5, grading.A, grading.Stable}, {6, 5, grading.B, grading.Stable}, {5, 5, grading.B, grading.Stable}, {4, 5, grading.GradeNone, grading.Pending},
-		{7, 4, grading.B, grading.Stable}, {7, 3, grading.C, grading.Graded}, {7, 1, grading.D, grading.Graded},
+		{7, 4, grading.B, grading.Stable}, {7, 3, grading.C, grading.Graded}, {7, 1, grading.F, grading.Graded},
 	} {
 		t.Run(fmt.Sprintf("%d namespaces scoring %v", test.namespaces, test.score), func(t *testing.T) {
 			b := newBench(t, test.score)
@@ -523,5 +523,50 @@ func TestAnswersSurviveAnIndexThatBreaksMeanwhile(t *testing.T) {
 	}
 	if stored := len(outcome.In(evaluator.Stored)); stored != len(everything) {
 		t.Errorf("%d steps count as stored", stored)
+	}
+}
+
+func TestAnImportDuringTheRunIsNotDone(t *testing.T) {
+	t.Parallel()
+	for file, want := range map[string][]string{
+		aboutFile: {"about-selection", "selection-aggregate"},
+		"skills/arrival-window/arrival-window.mjs": {"selection-skills-L3/arrival-window", "selection-aggregate"},
+	} {
+		b := newBench(t, 5)
+		b.Observer = meddler{meddle: sync.OnceFunc(func() {
+			b.edit(file, " the ", " the edited ")
+			if _, err := b.Workspace.Import(b.Folder); err != nil {
+				t.Error(err)
+			}
+		})}
+		outcome := b.grade()
+		if outcome.Done() || !slices.Contains(outcome.Changed, want[0]) || !slices.Contains(outcome.Changed, want[1]) {
+			t.Errorf("%s: done %v, changed %v", file, outcome.Done(), outcome.Changed)
+		}
+		if !b.grade().Done() {
+			t.Errorf("%s: a second run is not done", file)
+		}
+	}
+}
+
+func TestAFileFromTheFutureIsNamed(t *testing.T) {
+	t.Parallel()
+	b := newBench(t, 5)
+	if warnings := b.Workspace.Warnings(b.grade().Selection); warnings != nil {
+		t.Errorf("warnings %v", warnings)
+	}
+	future := []string{
+		"providers/buoynet/waves/_gradings/tools-aggregate-schema--2062-01-01T00-00-00Z.json",
+		"selections/coast/_gradings/selection-aggregate--2062-01-01T00-00-00Z.json",
+	}
+	for _, name := range future {
+		testenv.Write(t, b.Workspace.Island, map[string]string{name: `{"gradingMode": "full", "aggregateGrade": "B", "schemaHash": "0000000a"}`})
+	}
+	selection, err := b.Workspace.Read(b.ID)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if warnings := b.Workspace.Warnings(selection); !slices.EqualFunc(warnings, future, strings.HasPrefix) {
+		t.Errorf("warnings %v", warnings)
 	}
 }

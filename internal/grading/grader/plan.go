@@ -34,6 +34,17 @@ func (s *Step) need(others ...*Step) {
 	}
 }
 
+// partGrades lists, for the aggregate, the grades that the About and the skills have by now.
+func (s *Step) partGrades() []grading.PartGrade {
+	var parts []grading.PartGrade
+	for _, part := range s.builtOn {
+		if s.Area == grading.SelectionAggregate && part.Entry != nil {
+			parts = append(parts, grading.PartGrade{Name: grading.PartName(part.SkillID), Grade: part.Entry.StoredGrade()})
+		}
+	}
+	return parts
+}
+
 // iteration counts up only after a change: asking again about the same thing improves nothing.
 func (s *Step) iteration() int {
 	previous := s.Stored.Entry

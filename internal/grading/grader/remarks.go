@@ -16,6 +16,7 @@ const (
 	Capped   = "JDG002"
 	LowScore = "JDG003"
 	Hint     = "JDG004"
+	Unscored = "JDG005"
 )
 
 // Remark is one thing that the summary and the findings both have to say. Its Message may quote a
@@ -30,11 +31,11 @@ type Remark struct {
 // aboutPart is no skill's id, since it is no folder's name.
 const aboutPart = "/about"
 
-// Remarks lists the stops, the caps, the low scores, and the hints from high priority to low.
+// Remarks lists the stops, the caps, the unscored questions, the low scores, and the hints from high priority to low.
 func (o *Outcome) Remarks() []Remark {
 	remarks := o.stops()
 	if o.Stop == NotStopped {
-		remarks = slices.Concat(remarks, o.caps(), o.lowScores(), o.hints())
+		remarks = slices.Concat(remarks, o.caps(), o.unscored(), o.lowScores(), o.hints())
 	}
 	for i := range remarks {
 		remarks[i].Message = evaluator.DefuseMarker(remarks[i].Message)
@@ -72,15 +73,40 @@ func (o *Outcome) caps() []Remark {
 	for _, stop := range o.Selection.Stops {
 		remarks = append(remarks, Remark{Code: Capped, Part: aboutPart, Field: stop.Detail, Message: "capped at B, with domainConformance not scored: " + stop.Detail})
 	}
+	for _, step := range o.graded() {
+		for _, limit := range step.Entry.Limits() {
+			if !slices.Contains([]string{grading.CapBelowHardThreshold, grading.StopNoAbout, grading.StopInvalidAbout}, limit.Reason) {
+				remarks = append(remarks, Remark{Code: Capped, Part: step.part(), Message: step.Name + " is " + limit.String()})
+			}
+		}
+	}
+	if limit := o.Selection.Rollup.Limit; limit != nil {
+		remarks = append(remarks, Remark{Code: Capped, Message: "the selection is " + limit.String()})
+	}
+	return remarks
+}
+
+// graded lists the steps that have an entry, of this run or an earlier one.
+func (o *Outcome) graded() []*Step {
+	return slices.DeleteFunc(slices.Clone(o.Steps), func(step *Step) bool { return step.Entry == nil })
+}
+
+func (o *Outcome) unscored() []Remark {
+	var remarks []Remark
+	for _, step := range o.graded() {
+		for _, answer := range step.Entry.Unscored() {
+			question, _ := step.Area.Question(answer.QuestionID)
+			remarks = append(remarks, Remark{Code: Unscored, Part: step.part(), Field: question.Field,
+				Message: fmt.Sprintf("%s has no score on %s, as the evaluator answered %q: %s",
+					step.Name, step.Area.Describe(answer.QuestionID), answer.Score, evaluator.OneLine(answer.Reasoning))})
+		}
+	}
 	return remarks
 }
 
 func (o *Outcome) lowScores() []Remark {
 	var remarks []Remark
-	for _, step := range o.Steps {
-		if step.Entry == nil {
-			continue
-		}
+	for _, step := range o.graded() {
 		for _, answer := range step.Entry.Gradings {
 			question, known := step.Area.Question(answer.QuestionID)
 			alone, _ := grading.Aggregate([]grading.Weighted{{Score: answer.Score, Weight: 1}}, grading.GroupBound, "") // the weight is valid
@@ -96,10 +122,7 @@ func (o *Outcome) lowScores() []Remark {
 func (o *Outcome) hints() []Remark {
 	var remarks []Remark
 	for _, priority := range []string{"high", "medium", "low"} {
-		for _, step := range o.Steps {
-			if step.Entry == nil {
-				continue
-			}
+		for _, step := range o.graded() {
 			for _, hint := range step.Entry.Record.ImprovementHints {
 				if hint.Priority == priority {
 					remarks = append(remarks, Remark{Code: Hint, Part: o.partNamed(hint.TargetField, step), Field: hint.TargetField,

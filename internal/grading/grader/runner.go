@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
@@ -15,6 +16,7 @@ type runner struct {
 	Options
 	outcome  *Outcome
 	start    *island.Selection // what the whole run judges, whatever is edited meanwhile
+	chosen   *grading.Persona  // by --persona, or nil
 	persona  grading.Persona
 	material material
 	round    *round
@@ -38,7 +40,27 @@ func (r *runner) run(ctx context.Context) error {
 		return errors.Join(interrupted, fmt.Errorf("the gradings are stored, but the index was not rebuilt: %w", err))
 	}
 	r.outcome.Selection = rebuilt.Selection
+	r.noteChanges()
 	return interrupted
+}
+
+// noteChanges finds what another command has imported or stored since the run began, by planning again.
+func (r *runner) noteChanges() {
+	if r.outcome.Selection.Lock == nil {
+		r.outcome.Selection.SetLock(r.start.Lock) // the index was removed meanwhile
+	}
+	open := map[string]bool{}
+	for _, step := range r.outcome.Steps {
+		open[step.Name] = !step.Answered() && step.State != evaluator.Absent
+	}
+	for _, step := range plan(r.outcome.Selection, r.chosen, func(*Step) bool { return false }) {
+		if !open[step.Name] && !step.Answered() && step.State != evaluator.Absent {
+			r.outcome.Changed = append(r.outcome.Changed, step.Name)
+		}
+	}
+	if len(r.outcome.Changed) > 0 {
+		r.Observer.Warn("the island changed during the run, so grade again; there is no current grade for " + strings.Join(r.outcome.Changed, ", "))
+	}
 }
 
 func (r *runner) store(step *Step, judgment evaluator.Judgment) error {

@@ -66,7 +66,7 @@ func (x Index) Manifest() map[string]grading.MemberNode {
 }
 
 // Rebuild gives the index's next bytes, or nil if it says the same already. With a nil newLock, the lock's bytes stay.
-func (x Index) Rebuild(selectionID string, rollup grading.Rollup, newLock *grading.Lock, now time.Time) ([]byte, error) {
+func (x Index) Rebuild(selectionID, namespace string, rollup grading.Rollup, newLock *grading.Lock, now time.Time) ([]byte, error) {
 	var b indexBuilder
 	members, skills := make(object, len(rollup.Members)), make(object, len(rollup.Skills))
 	oldMembers, oldSkills := byName(x.fields.get("members")), byName(x.fields.get("skills"))
@@ -77,12 +77,15 @@ func (x Index) Rebuild(selectionID string, rollup grading.Rollup, newLock *gradi
 		skills[i] = field{skill.ID, b.merge(skill, oldSkills[skill.ID], nodeKeys)}
 	}
 	b.add("indexVersion", indexVersion)
+	b.add("namespace", namespace)
 	b.add("selectionId", selectionID)
 	b.add(updatedKey, grading.Stamp(now))
 	b.add("status", rollup.Status)
 	b.add("grade", rollup.Grade)
 	b.add("summary", b.merge(rollup.Summary, x.fields.get("summary"), nil))
 	b.add("about", b.merge(rollup.About, x.fields.get("about"), nodeKeys))
+	// The annex demands a namespace, and FlowMCP's reader then demands this node. The aggregate judges the description.
+	b.add("description", b.merge(grading.Node{Status: rollup.Aggregate.Status}, x.fields.get("description"), nodeKeys))
 	b.add("skills", jsontext.Value(skills.encode()))
 	b.add("selectionAggregate", b.merge(rollup.Aggregate, x.fields.get("selectionAggregate"), nodeKeys))
 	b.add("members", jsontext.Value(members.encode()))

@@ -22,7 +22,7 @@ func rebuild(t *testing.T, text string, rollup grading.Rollup, now time.Time) st
 	if err != nil {
 		t.Fatal(err)
 	}
-	data, err := index.Rebuild("coast", rollup, nil, now)
+	data, err := index.Rebuild("coast", "coast", rollup, nil, now)
 	if err != nil {
 		t.Fatal(err)
 	}

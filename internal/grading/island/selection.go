@@ -1,6 +1,7 @@
 package island
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -22,6 +23,7 @@ var ErrUnknownSelection = errors.New("unknown selection")
 // Selection is a selection as it stands today.
 type Selection struct {
 	ID         string
+	Namespace  string           // the definition's, or else its id
 	Definition grading.Snapshot // its Stamp is empty in a draft
 	Version    string           // the definition's, such as flowmcp/4.0.0
 	Inputs     grading.Inputs   // what the Areas judge
@@ -48,6 +50,8 @@ type Part struct {
 	Digest  string // of what the Area judges today
 	// Standing.Stored is the entry that decides the node.
 	grading.Standing
+
+	capLifted bool // its entry was capped for a part that has since improved
 }
 
 // GradedByOtherTool reports whether the part has its grade from another tool's entry, which does not say what it judged.
@@ -56,9 +60,13 @@ func (p Part) GradedByOtherTool() bool {
 }
 
 // GradedFor reports whether the part's grade is known to be of today's inputs, and was given under
-// the threshold of this many namespaces. If so, it need not be asked about again.
+// the current rubric and the threshold of this many namespaces. If so, it need not be asked about again.
 func (p Part) GradedFor(namespaces int) bool {
-	return p.Status.HasGrade() && !p.GradedByOtherTool() && grading.Threshold(p.Stored.Entry.Record.Namespaces) == grading.Threshold(namespaces)
+	if !p.Status.HasGrade() || p.GradedByOtherTool() || p.capLifted {
+		return false
+	}
+	entry := p.Stored.Entry
+	return !entry.FromOlderRubric() && grading.Threshold(entry.Record.Namespaces) == grading.Threshold(namespaces)
 }
 
 // Parts lists the About, the skills and the aggregate.
@@ -136,6 +144,7 @@ func (s *Selection) readDefinition(path string, file *source.File) {
 	name, _ := catalog.ParseSnapshotName(filepath.Base(path))
 	hash, _ := hashOrStandIn(file, source.DefinitionHash, definition)
 	s.Definition, s.Version = grading.Snapshot{Stamp: name.Stamp, Hash: hash}, definition.Get("version").Text()
+	s.Namespace = cmp.Or(strings.ToValidUTF8(definition.Get("namespace").Text(), "\ufffd"), s.ID)
 	s.Aggregate = Part{Area: grading.SelectionAggregate, Path: path, Hash: hash}
 	s.Inputs = grading.Inputs{
 		SelectionHash: hash, Name: definition.Get("name").Text(),
@@ -204,6 +213,7 @@ func (s *Selection) SetLock(lock *grading.Lock) {
 		nodes.Skills = append(nodes.Skills, grading.Skill{ID: skill.SkillID, Node: skill.Node, Level: s.Inputs.Skills[i].Level})
 	}
 	s.Lock, s.Rollup = lock, grading.NewRollup(nodes, lock, s.Stops)
+	s.Aggregate.capLifted = s.Aggregate.Status.HasGrade() && s.Aggregate.Stored.Entry.HeldDownByOldParts(nodes.PartGrades())
 }
 
 // Freeze gives the lock of today's state.

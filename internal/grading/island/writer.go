@@ -128,7 +128,7 @@ func (w *Writer) WriteIndex(s *Selection, newLock *grading.Lock, now time.Time) 
 	if s.IndexErr != nil {
 		return false, s.IndexErr
 	}
-	data, err := s.Index.Rebuild(s.ID, s.Rollup, newLock, now)
+	data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, newLock, now)
 	if err != nil || data == nil {
 		return false, err
 	}

@@ -58,7 +58,7 @@ func (p *planner) plan() []NextAction {
 		p.grading()
 	}
 	if len(p.actions) == 0 {
-		if data, err := s.Index.Rebuild(s.ID, s.Rollup, nil, p.Now()); err == nil && data != nil {
+		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
 			p.flowvet("the index is out of date", "index", s.ID)
 		}
 	}

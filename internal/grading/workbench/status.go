@@ -20,6 +20,7 @@ type Status struct {
 	Unimported       bool                 `json:"unimported"` // the catalog has edits that the island lacks
 	Status           grading.RollupStatus `json:"status"`
 	Grade            grading.Grade        `json:"grade"`
+	Limit            *grading.Limit       `json:"limit,omitzero"` // why the grade is below the aggregate's
 	HighestReachable grading.Grade        `json:"highestReachable"`
 	Summary          grading.Summary      `json:"summary"`
 	Members          []MemberStatus       `json:"members"`
@@ -44,7 +45,10 @@ type AreaStatus struct {
 	Area    grading.Area `json:"area,omitzero"`
 	SkillID string       `json:"skillId,omitzero"`
 	grading.Node
-	OpenHints int `json:"openHints,omitzero"`
+	OpenHints int             `json:"openHints,omitzero"`
+	Grader    string          `json:"grader,omitzero"`
+	Limits    []grading.Limit `json:"limits,omitempty"`
+	Unscored  []string        `json:"unscored,omitempty"` // question ids
 }
 
 // LockStatus is what the lock says, and how it differs from today.
@@ -112,12 +116,7 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 		SelectionID: id, Imported: imported, Unimported: !imported || w.Unimported(view.Resolver, id),
 		Status: rollup.Status, Grade: rollup.Grade, Summary: rollup.Summary, Blockers: rollup.Blockers,
 		HighestReachable: grading.HighestReachable(rollup.Summary.Namespaces, s.Stops),
-		Areas:            areaStatuses(s), Warnings: Warnings(s),
-	}
-	for _, part := range s.Parts() {
-		if part.GradedByOtherTool() {
-			status.Warnings = append(status.Warnings, part.Ref+" is another tool's entry and does not say what it judged, so its grade may be out of date")
-		}
+		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), doubtfulGrades(s)), Limit: rollup.Limit,
 	}
 	for _, m := range s.Members {
 		member := MemberStatus{SchemaID: m.ID, Node: m.Node}
@@ -147,26 +146,18 @@ func areaStatuses(s *island.Selection) []AreaStatus {
 	var areas []AreaStatus
 	for i, part := range s.Parts() {
 		area := AreaStatus{Area: part.Area, SkillID: part.SkillID, Node: nodes[i]}
-		if entry := part.Stored.Entry; area.Status.HasGrade() && entry.Record != nil {
-			area.OpenHints = len(entry.Record.ImprovementHints)
+		if entry := part.Stored.Entry; area.Status.HasGrade() {
+			area.Grader, area.Limits = entry.GraderName(), entry.Limits()
+			for _, answer := range entry.Unscored() {
+				area.Unscored = append(area.Unscored, answer.QuestionID)
+			}
+			if entry.Record != nil {
+				area.OpenHints = len(entry.Record.ImprovementHints)
+			}
 		}
 		areas = append(areas, area)
 	}
 	return areas
-}
-
-// Warnings lists the problems in a selection's state that do not block grading.
-func Warnings(s *island.Selection) []string {
-	var warnings []string
-	if s.LockErr != nil {
-		warnings = append(warnings, s.LockErr.Error()+"; it counts as no lock")
-	}
-	for _, m := range s.Members {
-		if m.Unbound {
-			warnings = append(warnings, fmt.Sprintf("the grading of %q names no schemaHash, so it is taken to be of the snapshot of its time", m.ID))
-		}
-	}
-	return warnings
 }
 
 func (w Workspace) proofOf(r *catalog.Resolver, id string) *grading.Node {

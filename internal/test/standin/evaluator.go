@@ -39,6 +39,7 @@ type object = map[string]any
 
 type script struct {
 	score                        float64
+	stale                        bool
 	fault, on, log, save         string
 	model, hint, target, reason  string
 	verdict, failing, tool, hold string
@@ -48,6 +49,7 @@ func parseScript(args []string) (script, []string) {
 	var s script
 	flags := flag.NewFlagSet("evaluator", flag.ExitOnError)
 	flags.Float64Var(&s.score, "score", 5, "the score of every question")
+	flags.BoolVar(&s.stale, "stale", false, "score only the first question, and answer the others with stale")
 	flags.StringVar(&s.fault, "fault", "", "how to misbehave")
 	flags.StringVar(&s.on, "on", "", "misbehave and give hints only for this area, skill or schema")
 	flags.StringVar(&s.log, "log", "", "append a line to this file for each call")
@@ -115,6 +117,8 @@ func (s script) reply(r request) object {
 	for _, question := range r.Questions {
 		answer := object{"questionId": question.ID, "reasoning": s.reason}
 		switch {
+		case s.stale && len(answers) > 0:
+			answer["score"] = "stale"
 		case r.Area != "eligibility":
 			answer["score"] = s.score
 		case question.ID != s.failing:

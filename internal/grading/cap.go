@@ -1,0 +1,170 @@
+package grading
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// Cap is the strictest of the limits on an entry's grade, with the reasons for all of them.
+type Cap struct {
+	Grade   Grade    `json:"grade"`
+	Reasons []string `json:"reasons"`
+	Limits  []Limit  `json:"limits,omitempty"` // one for each reason; format 1 has none
+}
+
+// Limit is one reason why a grade can be no higher than some letter.
+type Limit struct {
+	Grade  Grade  `json:"grade"`
+	Reason string `json:"reason"`
+	Detail string `json:"detail"`
+}
+
+func (l Limit) String() string { return fmt.Sprintf("capped at %s: %s", l.Grade, l.Detail) }
+
+// The reasons for a limit, beside the kinds of cascade stop.
+const (
+	CapBelowHardThreshold  = "below-hard-threshold"
+	CapAutonomousTier      = "autonomous-tier"
+	CapJudgedAnswers       = "judged-answers"
+	CapWeakestPart         = "weakest-part"
+	CapKeyQuestionUnscored = "key-question-unscored"
+	CapLowestScore         = "lowest-score"
+	CapMostlyUnscored      = "mostly-unscored"
+)
+
+// capOf sums up limits. It is nil if there are none.
+func capOf(limits []Limit) *Cap {
+	if len(limits) == 0 {
+		return nil
+	}
+	strictest := &Cap{Grade: A, Limits: limits}
+	for _, limit := range limits {
+		strictest.Grade = strictest.Grade.AtMost(limit.Grade)
+		strictest.Reasons = append(strictest.Reasons, limit.Reason)
+	}
+	return strictest
+}
+
+// SelectionLimits are those that a selection's shape sets, whatever the scores. A small selection limits
+// every Area, and a cascade stop only the aggregate.
+func SelectionLimits(area Area, namespaces int, stops []CascadeStop) []Limit {
+	var limits []Limit
+	if Threshold(namespaces) != Uncapped {
+		limits = append(limits, Limit{B, CapBelowHardThreshold, fmt.Sprintf("A needs %d distinct namespaces, and the members have %d", HardThreshold, namespaces)})
+	}
+	if area == SelectionAggregate {
+		for _, stop := range stops {
+			limits = append(limits, Limit{B, stop.Kind, stop.Detail})
+		}
+	}
+	return limits
+}
+
+// PartGrade is the grade of one part of a whole: a selection's About or skill, or a schema's tool.
+type PartGrade struct {
+	Name  string // such as "the About"
+	Grade Grade
+}
+
+// weakestPartLimit keeps a whole within one letter of its weakest part. Parts without a letter do not count.
+func weakestPartLimit(parts []PartGrade) (limit Limit, found bool) {
+	oneAbove := map[Grade]Grade{C: B, D: C, F: D}
+	for _, part := range parts {
+		if grade, lowers := oneAbove[part.Grade]; lowers && (!found || limit.Grade.AtMost(grade) != limit.Grade) {
+			detail := fmt.Sprintf("%s has the grade %s, and a whole is at most one letter above its weakest part", part.Name, part.Grade)
+			limit, found = Limit{grade, CapWeakestPart, detail}, true
+		}
+	}
+	return limit, found
+}
+
+// keyQuestions are those that an A cannot do without.
+var keyQuestions = []string{QuestionDomainConformance, "Q-selection-aggregate-04"}
+
+// scoreLimits lists the limits that an entry's tier, answers and parts set, whether or not they lower its grade.
+func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
+	var limits []Limit
+	if e.EffectiveTier() == Autonomous {
+		limits = append(limits, Limit{B, CapAutonomousTier, "a provider's grading is autonomous, and only a selection's can reach A"})
+	}
+	var judged []Weighted
+	var asked, scored float64
+	var lowest, unscoredKeys []string
+	for _, g := range e.judged() {
+		judged = append(judged, Weighted{g.Score, g.Weight})
+		asked += g.Weight
+		points, counts := g.Score.Points()
+		switch {
+		case counts:
+			scored += g.Weight
+			if band(points) == F && e.Area.IsSelection() {
+				lowest = append(lowest, e.Area.Describe(g.QuestionID))
+			}
+		case slices.Contains(keyQuestions, g.QuestionID):
+			unscoredKeys = append(unscoredKeys, e.Area.Describe(g.QuestionID))
+		}
+	}
+	if alone, err := Aggregate(judged, GroupBound, ""); err == nil && alone.Grade != "" {
+		limits = append(limits, Limit{alone.Grade, CapJudgedAnswers, fmt.Sprintf("the judged answers alone average %.2f, and answers by code never lift a grade", alone.Score)})
+	}
+	if limit, found := weakestPartLimit(parts); found {
+		limits = append(limits, limit)
+	}
+	if unscoredKeys != nil {
+		limits = append(limits, Limit{B, CapKeyQuestionUnscored, "the evaluator did not score " + strings.Join(unscoredKeys, " or ")})
+	}
+	if lowest != nil {
+		limits = append(limits, Limit{C, CapLowestScore, "the evaluator gave the lowest score on " + strings.Join(lowest, " and ")})
+	}
+	const roundingError = 1e-9
+	if scored < asked/2-roundingError {
+		limits = append(limits, Limit{C, CapMostlyUnscored, fmt.Sprintf("the evaluator scored %.0f%% of the weight that it was asked, which is less than half", 100*scored/asked)})
+	}
+	return limits
+}
+
+// Settle gives an entry that has its answers and its record the grade and status that follow from them.
+// It records the fixed limits, and each other one that is below the grade of the mean.
+func (e *Entry) Settle(fixed []Limit, parts []PartGrade) error {
+	e.Record.Cap = nil
+	uncapped, err := e.Compute()
+	if err != nil {
+		return err
+	}
+	lowering := slices.DeleteFunc(e.scoreLimits(parts), func(limit Limit) bool { return uncapped.Raw.AtMost(limit.Grade) == uncapped.Raw })
+	e.Record.Cap = capOf(slices.Concat(fixed, lowering))
+	result, err := e.Compute()
+	e.AggregateGrade, e.Grade = result.Grade, result.Grade
+	e.NormalizedScore, e.Status = result.Score, result.Grade.Status()
+	return err
+}
+
+// Limits lists the limits that the entry records.
+func (e *Entry) Limits() []Limit {
+	if e.Record == nil || e.Record.Cap == nil {
+		return nil
+	}
+	return e.Record.Cap.Limits
+}
+
+// HeldDownByOldParts reports whether the entry was capped for a weak part that has a better grade by now.
+func (e *Entry) HeldDownByOldParts(parts []PartGrade) bool {
+	current, stillWeak := weakestPartLimit(parts)
+	return slices.ContainsFunc(e.Limits(), func(recorded Limit) bool {
+		return recorded.Reason == CapWeakestPart && (!stillWeak || current.Grade.AtMost(recorded.Grade) != current.Grade)
+	})
+}
+
+// judged lists the answers that the evaluator gave.
+func (e *Entry) judged() []Grading {
+	return slices.DeleteFunc(slices.Clone(e.Gradings), func(g Grading) bool { return g.Determinism != NonDeterministic })
+}
+
+// Unscored lists the answers in which the evaluator gave no score.
+func (e *Entry) Unscored() []Grading {
+	return slices.DeleteFunc(e.judged(), func(g Grading) bool {
+		_, counts := g.Score.Points()
+		return counts
+	})
+}
