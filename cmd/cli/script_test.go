@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
@@ -19,7 +20,7 @@ var update = flag.Bool("update", false, "rewrite the expected output in the scri
 
 // Other test files add their own programs and script commands to these in an init function.
 var (
-	scriptPrograms = map[string]func(){"flowvet": func() { os.Exit(Main()) }}
+	scriptPrograms = map[string]func(){"flowvet": func() { os.Exit(Main()) }, "runner": standin.Runner}
 	scriptCommands = map[string]func(*testscript.TestScript, bool, []string){"exits": exits, "copytree": copyTree}
 )
 

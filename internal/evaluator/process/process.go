@@ -24,6 +24,7 @@ const stderrKept = 2048
 var (
 	ErrTimeout = errors.New("time is up")
 	ErrFlood   = errors.New("too much output")
+	ErrStalled = errors.New("no sign of life")
 )
 
 // Job describes one run.
@@ -32,9 +33,12 @@ type Job struct {
 	Args      []string
 	Dir       string   // empty for the working folder
 	Env       []string // added to this process's environment
+	OnlyEnv   bool     // Env is the whole environment
 	Input     []byte
 	Timeout   time.Duration
 	MaxOutput int
+	// Heartbeat, if set, is the longest that the child may go without writing to standard error.
+	Heartbeat time.Duration
 }
 
 // Result is what a child left behind.
@@ -45,7 +49,7 @@ type Result struct {
 }
 
 // Run runs the job and then ends every process that it started. The error is ErrTimeout, ErrFlood,
-// the context's error, an *exec.ExitError, or the reason why the child did not start.
+// ErrStalled, the context's error, an *exec.ExitError, or the reason why the child did not start.
 func Run(ctx context.Context, job Job) (Result, error) {
 	// On Linux a child is killed when the thread that started it ends, so that thread has to stay.
 	runtime.LockOSThread()
@@ -62,9 +66,17 @@ func Run(ctx context.Context, job Job) (Result, error) {
 	}
 	stdout := &cappedBuffer{limit: job.MaxOutput, overflow: func() { cutShort(ErrFlood) }}
 	stderr := &tailBuffer{}
+	if job.Heartbeat > 0 {
+		watchdog := time.AfterFunc(job.Heartbeat, func() { cutShort(ErrStalled) })
+		defer watchdog.Stop()
+		stderr.written = func() { watchdog.Reset(job.Heartbeat) }
+	}
 	cmd := exec.CommandContext(limited, job.Path, job.Args...)
 	cmd.Dir = job.Dir
 	cmd.Env = append(cmd.Environ(), job.Env...)
+	if job.OnlyEnv {
+		cmd.Env = append([]string{}, job.Env...) // nil would mean this process's
+	}
 	cmd.Stdin, cmd.Stdout, cmd.Stderr = input.reader, stdout, stderr
 	cmd.WaitDelay = grace
 
@@ -127,10 +139,14 @@ func (b *cappedBuffer) Write(p []byte) (int, error) {
 }
 
 type tailBuffer struct {
-	data []byte
+	data    []byte
+	written func() // may be nil
 }
 
 func (b *tailBuffer) Write(p []byte) (int, error) {
+	if b.written != nil {
+		b.written()
+	}
 	b.data = append(b.data, p[max(0, len(p)-stderrKept):]...)
 	b.data = b.data[max(0, len(b.data)-stderrKept):]
 	return len(p), nil

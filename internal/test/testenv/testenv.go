@@ -11,6 +11,9 @@ import (
 // Catalog is the public catalog's schemas/v4.0.0 folder. The test is skipped without it.
 func Catalog(tb testing.TB) string { return fromEnv(tb, "FLOWVET_CATALOG") }
 
+// Runtime is a folder of flowmcp-core, with its dependencies installed. The test is skipped without it.
+func Runtime(tb testing.TB) string { return fromEnv(tb, "FLOWVET_RUNTIME") }
+
 func fromEnv(tb testing.TB, name string) string {
 	tb.Helper()
 	dir := os.Getenv(name)

@@ -1,0 +1,96 @@
+package live
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// writeRules are the rules whose findings keep a tool from being called.
+var writeRules = map[string]Write{"ELG001": ProvenWrite, "ELG011": SuspectedWrite, "ELG020": JustifiedWrite}
+
+const foreignKeyRule = "ELG007"
+
+// Gather reads the schemas that `check` would, in the order of their paths, and runs none. A file that
+// does not parse is left out. Only a suppression comment lifts a finding that bars a file or a tool:
+// neither the config, the baseline, nor o.Select and o.Ignore do.
+func Gather(o lint.Options) ([]*Schema, error) {
+	var mutex sync.Mutex
+	byPath := map[string]*Schema{}
+	// A rule of its own, which no config knows, so that none can turn the reading off.
+	reading := &rules.Rule{Code: "LIV000", Name: "live-reading", Severity: rules.Info}
+	o.Select, o.Ignore, o.NoBaseline = append(guardCodes(o.Checks), reading.Code), nil, true
+	o.Checks = append(slices.Clone(o.Checks), &rules.Check{
+		Rules: []*rules.Rule{reading}, Kinds: []catalog.Kind{catalog.Schema},
+		Analyzer: &analysis.Analyzer{
+			Name: "livetests", Doc: "reads the tests of a schema", Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
+			Run: func(pass *analysis.Pass) (any, error) {
+				s := readSchema(rules.FileOf(pass), view.Of(pass))
+				mutex.Lock()
+				defer mutex.Unlock()
+				byPath[s.Path] = s
+				return nil, nil
+			},
+		},
+	})
+	result, err := lint.Run(o)
+	if err != nil {
+		return nil, err
+	}
+	if len(result.Errors) > 0 { // a rule that failed may have missed a write
+		return nil, errors.Join(result.Errors...)
+	}
+	for _, finding := range result.Findings {
+		if s := byPath[finding.Path]; s != nil {
+			s.heed(finding)
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b *Schema) int { return strings.Compare(a.Path, b.Path) }), nil
+}
+
+// guardCodes names each rule exactly, which turns it on even where the config has it off.
+func guardCodes(checks []*rules.Check) []string {
+	var codes []string
+	for _, rule := range rules.Of(checks) {
+		if _, isWrite := writeRules[rule.Code]; isWrite || barsFile(rule) {
+			codes = append(codes, rule.Code)
+		}
+	}
+	return codes
+}
+
+func barsFile(rule *rules.Rule) bool {
+	return rule.Code == foreignKeyRule || rule.Family() == "SEC" && rule.Severity == rules.Error
+}
+
+func (s *Schema) heed(finding rules.Finding) {
+	if barsFile(finding.Rule) && s.Barred == "" {
+		s.Barred = fmt.Sprintf("it has %s (%s) at line %d", finding.Rule.Code, finding.Rule.Name, finding.Start.Line)
+	}
+	write, isWrite := writeRules[finding.Rule.Code]
+	if !isWrite {
+		return
+	}
+	// The finding's place may be code that several tools share, so only its message tells the tool.
+	named := false
+	for i := range s.Tools {
+		if tool := &s.Tools[i]; strings.Contains(finding.Message, "tool "+source.Quote(tool.Name)) {
+			tool.Write = max(tool.Write, write)
+			named = true
+		}
+	}
+	if !named && s.Barred == "" {
+		s.Barred = fmt.Sprintf("%s at line %d finds a write, and names no tool", finding.Rule.Code, finding.Start.Line)
+	}
+}

@@ -1,0 +1,73 @@
+package live
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// inputOf gives a test's values as JSON, and a text that is the same for tests with the same values.
+// It reports false unless the test is an object of plain data.
+func inputOf(test *source.Value) (input json.RawMessage, identity string, ok bool) {
+	if !test.Is(source.Object) {
+		return nil, "", false
+	}
+	values := &source.Value{Kind: source.Object, Open: test.Open}
+	values.Fields = slices.DeleteFunc(slices.Clone(test.Fields), func(f source.Field) bool { return f.Key == "_description" })
+	var written bytes.Buffer
+	var decoded any
+	if !writeJSON(&written, values) || json.Unmarshal(written.Bytes(), &decoded) != nil {
+		return nil, "", false
+	}
+	sorted, err := json.Marshal(decoded)
+	return written.Bytes(), string(sorted), err == nil
+}
+
+// writeJSON keeps the order of keys, which reaches the API in a request's body.
+func writeJSON(out *bytes.Buffer, v *source.Value) bool {
+	if !v.Known() || v.Open {
+		return false
+	}
+	switch v.Kind {
+	case source.Null:
+		return writeScalar(out, nil)
+	case source.Bool:
+		return writeScalar(out, v.Bool)
+	case source.Number:
+		return writeScalar(out, v.Num)
+	case source.String:
+		return writeScalar(out, v.Str)
+	case source.Array:
+		return writeList(out, "[]", len(v.Items), func(i int) bool { return writeJSON(out, v.Items[i]) })
+	case source.Object:
+		fields := slices.DeleteFunc(slices.Clone(v.Fields), func(f source.Field) bool { return f.Value.Is(source.Undefined) })
+		return writeList(out, "{}", len(fields), func(i int) bool {
+			writeScalar(out, fields[i].Key)
+			out.WriteByte(':')
+			return writeJSON(out, fields[i].Value)
+		})
+	}
+	return false
+}
+
+func writeScalar(out *bytes.Buffer, value any) bool {
+	text, err := json.Marshal(value)
+	out.Write(text)
+	return err == nil
+}
+
+func writeList(out *bytes.Buffer, brackets string, length int, writeElement func(int) bool) bool {
+	out.WriteByte(brackets[0])
+	for i := range length {
+		if i > 0 {
+			out.WriteByte(',')
+		}
+		if !writeElement(i) {
+			return false
+		}
+	}
+	out.WriteByte(brackets[1])
+	return true
+}

@@ -1,0 +1,63 @@
+package live
+
+import "slices"
+
+// Judgment is what an evaluator said about a schema's tools. The zero value clears nothing.
+type Judgment struct {
+	Reads  []string // the suspected writes that it cleared
+	Writes []string // the tools that it found to write
+}
+
+// Plan is the calls that may be made for one schema.
+type Plan struct {
+	Schema  *Schema
+	Calls   []Call // none if the schema is barred
+	LeftOut []LeftOut
+}
+
+// LeftOut is a tool that is not called.
+type LeftOut struct {
+	Tool   string
+	Reason string
+	// Exempt is set for a justified write. Any other tool that is left out keeps its schema from being green.
+	Exempt bool
+}
+
+// Plan lists each distinct test of each tool that is no write.
+func (s *Schema) Plan(judgment Judgment) *Plan {
+	plan := &Plan{Schema: s}
+	if s.Barred != "" {
+		return plan
+	}
+	for _, tool := range s.Tools {
+		if reason := judgment.objection(tool); reason != "" {
+			plan.LeftOut = append(plan.LeftOut, LeftOut{Tool: tool.Name, Reason: reason, Exempt: tool.Write == JustifiedWrite})
+			continue
+		}
+		for _, test := range tool.Tests {
+			plan.Calls = append(plan.Calls, Call{Tool: tool.Name, Test: test.Number, Input: test.Input})
+		}
+	}
+	return plan
+}
+
+func (j Judgment) objection(tool Tool) string {
+	switch {
+	case tool.Write == JustifiedWrite:
+		return "it is a justified write (ELG020)"
+	case tool.Write == ProvenWrite:
+		return "it changes data (ELG001)"
+	case slices.Contains(j.Writes, tool.Name):
+		return "the evaluator finds that it changes data (ELG101)"
+	case tool.Write == SuspectedWrite && !slices.Contains(j.Reads, tool.Name):
+		return "it may change data (ELG011)"
+	}
+	return ""
+}
+
+func (p *Plan) leftOut(tool string) *LeftOut {
+	if i := slices.IndexFunc(p.LeftOut, func(l LeftOut) bool { return l.Tool == tool }); i >= 0 {
+		return &p.LeftOut[i]
+	}
+	return nil
+}

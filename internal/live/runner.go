@@ -1,0 +1,154 @@
+package live
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/flowvet/flowvet/internal/paths"
+)
+
+// DefaultTimeout is the time that one call may take, with its retries.
+const DefaultTimeout = 30 * time.Second
+
+// Options are what every runner needs.
+type Options struct {
+	Dir     string            // the working folder, absolute
+	Keys    map[string]string // the values of the keys that the user named
+	Timeout time.Duration     // for one call; zero means DefaultTimeout
+}
+
+// Runner makes the calls of plans. It is safe for concurrent use.
+type Runner struct {
+	options  Options
+	name     string
+	exchange exchange
+	secrets  *redactor
+	hosts    sync.Map // of each host, a channel that is full while it is being called
+}
+
+// exchange gives a runner one request, and returns its output.
+type exchange func(ctx context.Context, plan *Plan, request []byte) ([]byte, error)
+
+// Failure is the error of a runner that gave no valid reply for one schema. It holds no key.
+type Failure struct{ Detail string }
+
+func (f *Failure) Error() string { return "the runner failed: " + f.Detail }
+
+func newRunner(name string, o Options) *Runner {
+	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
+	secrets := newRedactor(o.Keys)
+	return &Runner{options: o, name: secrets.redact(name), secrets: secrets}
+}
+
+// NewInProcess makes a runner of a function from request to reply.
+func NewInProcess(name string, respond func(request []byte) []byte, o Options) *Runner {
+	r := newRunner(name, o)
+	r.exchange = func(_ context.Context, _ *Plan, request []byte) ([]byte, error) { return respond(request), nil }
+	return r
+}
+
+// MissingKeys lists the keys that the schema declares and that are not among those given.
+func (s *Schema) MissingKeys(given map[string]string) []string {
+	return slices.DeleteFunc(slices.Clone(s.Keys), func(name string) bool { return given[name] != "" })
+}
+
+// MissingKeys lists the keys that the schema declares and that the user did not name.
+func (r *Runner) MissingKeys(s *Schema) []string { return s.MissingKeys(r.options.Keys) }
+
+// KeyFlags gives the flags that pass some keys, as in "--key A --key B".
+func KeyFlags(names []string) string { return "--key " + strings.Join(names, " --key ") }
+
+// Run makes the plan's calls, once no other plan is calling one of its hosts. The error is a *[Failure],
+// the context's error, or says why the schema was not run.
+func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
+	s := plan.Schema
+	if s.Barred != "" {
+		return nil, errors.New("the file is not run: " + s.Barred)
+	}
+	if missing := r.MissingKeys(s); len(missing) > 0 {
+		return nil, errors.New("the file is not run without " + KeyFlags(missing))
+	}
+	release, err := r.reserve(ctx, s.hosts)
+	if err != nil {
+		return nil, err
+	}
+	defer release()
+	// What was checked for writes must be what runs.
+	if text, err := os.ReadFile(s.Path); err != nil {
+		return nil, err
+	} else if string(text) != s.Text {
+		return nil, errors.New("the file is not run: it has changed since it was checked")
+	}
+	evidence, err := r.call(ctx, plan)
+	if ctx.Err() != nil {
+		return nil, ctx.Err()
+	} else if err != nil {
+		const detailKept = 1500
+		return nil, &Failure{Detail: oneLine(r.secrets.excerpt(err.Error(), detailKept))}
+	}
+	return evidence, nil
+}
+
+func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
+	s := plan.Schema
+	request, err := json.Marshal(Request{
+		Protocol: Protocol, File: r.fileName(s.Path), Docs: s.Docs,
+		Keys: append([]string{}, s.Keys...), Calls: append([]Call{}, plan.Calls...),
+	})
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the request: %w", err)
+	}
+	output, err := r.exchange(ctx, plan, append(request, '\n'))
+	if err != nil {
+		return nil, err
+	}
+	docs, results, err := parseReply(output, plan.Calls)
+	if err != nil {
+		return nil, err
+	}
+	evidence := &Evidence{Runner: r.name, Tools: judgeTools(plan, results, r.secrets)}
+	if s.Docs != "" {
+		docs = cmp.Or(docs, &Docs{})
+		evidence.Docs = &Docs{HTTP: docs.HTTP, Text: r.secrets.excerpt(docs.Text, docsKept)}
+	}
+	return evidence, nil
+}
+
+// fileName is relative where it can be, so that it also holds in a container that mounts the working folder.
+func (r *Runner) fileName(path string) string {
+	if relative, err := filepath.Rel(r.options.Dir, path); err == nil && paths.Within(r.options.Dir, path) {
+		path = relative
+	}
+	return filepath.ToSlash(path)
+}
+
+// reserve waits for each host in turn. They are sorted, so two plans never wait for each other.
+func (r *Runner) reserve(ctx context.Context, hosts []string) (release func(), err error) {
+	var held []chan struct{}
+	release = func() {
+		for _, busy := range held {
+			<-busy
+		}
+	}
+	for _, host := range hosts {
+		stored, _ := r.hosts.LoadOrStore(host, make(chan struct{}, 1))
+		busy := stored.(chan struct{})
+		select {
+		case busy <- struct{}{}:
+			held = append(held, busy)
+		case <-ctx.Done():
+			release()
+			return nil, ctx.Err()
+		}
+	}
+	return release, nil
+}

@@ -1,0 +1,177 @@
+// Package live calls the tests of schemas through a runner, and decides which of them work.
+//
+// [Gather] reads schemas, [Schema.Plan] lists the calls that may be made, and [Runner.Run] makes them
+// and returns the [Evidence]. A runner only reports what happened: every verdict is made here.
+package live
+
+import (
+	"encoding/json"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Schema is what a live test needs to know of one file.
+type Schema struct {
+	Path     string // absolute
+	Text     string
+	Snapshot bool     // it is an island's copy
+	Keys     []string // the names in requiredServerParams
+	Docs     string   // the first link in docs, if it is a web address
+	Tools    []Tool
+	// Barred says why the file must not be run, and is empty if it may be.
+	Barred string
+
+	root      string // the folder that holds providers/, if there is one
+	hosts     []string
+	libraries []string
+	hasLists  bool
+}
+
+// Tool is one tool and its tests.
+type Tool struct {
+	Name  string
+	Bar   int    // how many working tests it needs
+	Tests []Test // the first of each distinct input
+	Write Write
+	// Unreadable holds the numbers of the tests whose input only running the file would tell.
+	Unreadable []int
+
+	at      source.Span
+	mayStop bool // a hook may fail before any request is sent
+}
+
+// Test is one entry of a tool's tests.
+type Test struct {
+	Number int // from 1, in the tool's list
+	Input  json.RawMessage
+
+	at source.Span
+}
+
+// Write says whether a tool changes data. A later value outranks an earlier one.
+type Write int
+
+// What is known about a tool's writing.
+const (
+	NoWrite        Write = iota
+	SuspectedWrite       // called only once an evaluator has cleared it
+	ProvenWrite
+	JustifiedWrite // needs no working test
+)
+
+// Untestable lists the tools that have fewer distinct tests than their bar, whatever the API answers.
+func (s *Schema) Untestable() []Tool {
+	return slices.DeleteFunc(slices.Clone(s.Tools), func(t Tool) bool { return t.Write == JustifiedWrite || len(t.Tests) >= t.Bar })
+}
+
+func (s *Schema) tool(name string) *Tool {
+	if i := slices.IndexFunc(s.Tools, func(t Tool) bool { return t.Name == name }); i >= 0 {
+		return &s.Tools[i]
+	}
+	return nil
+}
+
+func readSchema(file *rules.File, schema *view.Schema) *Schema {
+	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, root: file.Root}
+	for _, key := range schema.ServerParams {
+		if !slices.Contains(s.Keys, key.Str) {
+			s.Keys = append(s.Keys, key.Str)
+		}
+	}
+	docs := schema.Main.Get("docs")
+	if links := docs.Elements(); len(links) > 0 {
+		docs = links[0]
+	}
+	if hostOf(docs.Text()) != "" {
+		s.Docs = docs.Text()
+	}
+	for _, library := range schema.Main.Get("requiredLibraries").Elements() {
+		s.libraries = append(s.libraries, library.Text())
+	}
+	s.hasLists = len(schema.Main.Get("sharedLists").Elements()) > 0
+	s.hosts = hostsOf(file, schema, s.Docs)
+	for _, declared := range schema.Tools {
+		tool := readTool(declared, s.Keys)
+		if first := s.tool(tool.Name); first != nil {
+			first.Write = max(first.Write, tool.Write) // a runner may pick either
+		} else {
+			s.Tools = append(s.Tools, tool)
+		}
+	}
+	return s
+}
+
+func readTool(declared view.Tool, keys []string) Tool {
+	tool := Tool{Name: declared.Name, Bar: 1, Write: declaredWrite(declared), at: declared.NameSpan, mayStop: declared.MayBuildRequest()}
+	if slices.ContainsFunc(declared.Parameters, func(p view.Parameter) bool { return isRequired(p, keys) }) {
+		tool.Bar = 2
+	}
+	seen := map[string]bool{}
+	for i, test := range declared.Value.Get("tests").Elements() {
+		input, identity, ok := inputOf(test)
+		if !ok {
+			tool.Unreadable = append(tool.Unreadable, i+1)
+		} else if !seen[identity] {
+			seen[identity] = true
+			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, at: test.Head()})
+		}
+	}
+	return tool
+}
+
+// declaredWrite is what the tool says of itself. No suppression comment overrules it.
+func declaredWrite(tool view.Tool) Write {
+	meta := tool.Value.Get("meta")
+	switch {
+	case slices.Contains([]string{"PUT", "PATCH", "DELETE"}, strings.ToUpper(tool.Method.Text())):
+		return ProvenWrite
+	case meta.Get("writeJustification") != nil:
+		return ProvenWrite // until ELG020 finds the justification valid
+	case tool.Value.Open, tool.Method != nil && !tool.Method.Known(), meta != nil && (!meta.Known() || meta.Open):
+		return SuspectedWrite // the rules stay silent about what they cannot read
+	}
+	return NoWrite
+}
+
+var placeholder = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
+
+// isRequired counts a {{NAME}} that is no declared key as the caller's value, as its author meant it.
+func isRequired(p view.Parameter, keys []string) bool {
+	for _, option := range p.Z.Get("options").Elements() {
+		if strings.HasPrefix(option.Text(), "optional(") || strings.HasPrefix(option.Text(), "default(") {
+			return false
+		}
+	}
+	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(p.Value.Text(), -1), func(match []string) bool {
+		return !strings.HasPrefix(match[1], "SERVER_PARAM:") && !slices.Contains(keys, match[1])
+	})
+}
+
+var webAddress = regexp.MustCompile(`^(?i)https?://(?:[^/?#@\s]*@)?(\[[^\]]*\]|[^/?#:\s]+)`)
+
+func hostOf(address string) string {
+	if match := webAddress.FindStringSubmatch(address); match != nil {
+		return strings.ToLower(match[1])
+	}
+	return ""
+}
+
+// hostsOf lists, in order, the hosts that the root, the docs link and the handlers name.
+func hostsOf(file *rules.File, schema *view.Schema, docs string) []string {
+	hosts := []string{hostOf(schema.Main.Get("root").Text()), hostOf(docs)}
+	if handlers := file.Exports.Get("handlers"); handlers != nil {
+		for _, literal := range file.Code.Strings {
+			hosts = append(hosts, hostOf(literal.Text))
+		}
+		for _, name := range file.Code.In(handlers.Span).Names {
+			hosts = append(hosts, hostOf(name.Value.Text()))
+		}
+	}
+	slices.Sort(hosts)
+	return slices.DeleteFunc(slices.Compact(hosts), func(host string) bool { return host == "" })
+}
