@@ -43,8 +43,10 @@ linters:
             - {pkg: github.com/grafana/sobek, desc: "use rules/source"}
         leaves:
           files: ["**/rules/source/*.go", "**/internal/grading/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/flowvet/flowvet/internal/flow, github.com/flowvet/flowvet/internal/jsregexp, github.com/flowvet/flowvet/rules/source/internal]
           deny:
-            - {pkg: github.com/flowvet/flowvet, desc: "source and grading import nothing of ours"}
+            - {pkg: github.com/flowvet/flowvet, desc: "source and grading import only leaves"}
         below-the-engine:
           files: ["**/rules/catalog/*.go", "**/schemas/*.go", "!$test"]
           deny:
