@@ -18,6 +18,10 @@ const (
 	QuestionCascadeStop       = "Q-selection-aggregate-06"
 )
 
+// falseClaim opens the lowest anchor of one question in each Area. A judged 1 caps the Area at C, so
+// nothing that misleads an agent becomes stable. The prompts say what makes a claim false.
+const falseClaim = "It makes a claim that the listing contradicts: an invented tool, parameter or field, a wrong unit, or a false claim about keys or coverage."
+
 var skillHints = HintGuide{
 	Example: "content",
 	Targets: "a key of the skill (content, description, whenToUse)",
@@ -27,7 +31,7 @@ var skillHints = HintGuide{
 // selectionRubrics is in the order in which the Areas run.
 var selectionRubrics = []Rubric{
 	{
-		Area: AboutSelection, Side: SelectionSide, Tier: GroupBound, Unit: UnitAbout, Folder: "resources/about", NeedsPersona: true,
+		Area: AboutSelection, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitAbout, Folder: "resources/about", NeedsPersona: true,
 		Hints: HintGuide{
 			Example: "Use Cases",
 			Targets: "the heading of the About's section",
@@ -38,7 +42,7 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-about-selection-02", Topic: "theme", Weight: .33, Field: "Identity",
 				Ask:   "Does the About state one theme and its borders, and do its seven sections tell the same story?",
-				One:   "No theme can be made out, the sections contradict each other, or a mandatory section is missing or a placeholder.",
+				One:   "No theme can be made out, the sections contradict each other, or a mandatory section is missing or mere filler.",
 				Three: "The theme is named, but what lies outside it is left open, or some sections could belong to any selection.",
 				Five:  "One paragraph says what is covered and what is not, and every section is specific to that.",
 			},
@@ -52,35 +56,35 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-about-selection-04", Topic: "why these namespaces", Weight: .25,
 				Ask:   "Does it explain why these namespaces belong together?",
-				One:   "The members are not mentioned, or it describes members that the selection does not have.",
+				One:   "It says nothing of what the members are, or it describes members that the selection does not have.",
 				Three: "The members are listed with what each offers, but not why they are combined or which to prefer where they overlap.",
 				Five:  "Each namespace has a stated part to play, and overlaps and gaps are named.",
 			},
 			{
 				ID: "Q-about-selection-05", Topic: "skill levels explained", Weight: .25,
 				Ask:   "Does it tell a reader which skill to start with, and how the signpost, topic and use-case skills lead on from each other?",
-				One:   "The skills go unmentioned, or it names skills that do not exist.",
-				Three: "The skills are listed, with no word on when to take which.",
+				One:   "It names skills that do not exist, or gives a reader no idea how to begin.",
+				Three: "The skills are listed with no word on when to take which, or only the use cases show how to begin.",
 				Five:  "The way from the signpost through a topic to a use case is clear, by name. A selection with no skills says so, and says where to start instead.",
 			},
 			{
 				ID: "Q-about-selection-06", Topic: "no marketing", Weight: .25,
-				Ask:   "Is it factual, free of advertising, and open about limits?",
-				One:   "Praise and promises stand in place of facts, and no limit is admitted.",
-				Three: "Mostly factual, with some claims that cannot be checked, or with limits that are vague.",
-				Five:  "Every claim could be checked, and the limits of coverage, freshness and accuracy are stated plainly.",
+				Ask:   "Is it true to the members, free of advertising, and open about limits?",
+				One:   falseClaim + " Or praise and promises stand in place of facts, and no limit is admitted.",
+				Three: "Nothing is false, but it has few facts about the members, some praise, or limits that are vague or absent.",
+				Five:  "Its facts are specific and none is contradicted, and the limits of coverage, freshness and accuracy are stated plainly.",
 			},
 			{
 				ID: "Q-about-selection-07", Topic: "decision-maker fit", Weight: .25,
 				Ask:   "Could a decision-maker with no technical background tell from it whether to adopt the selection?",
-				One:   "It cannot be understood without reading the schemas.",
+				One:   "It cannot be understood without reading the schemas, or it says nothing to decide by.",
 				Three: "The purpose comes across, but what is needed to use it or how far to trust it has to be asked.",
-				Five:  "One reading gives the purpose, the sources, what is needed to use it, and when it must be reviewed.",
+				Five:  "One reading gives the purpose, the sources, which keys are needed if any, and when it must be reviewed. Technical detail beside that does no harm.",
 			},
 		},
 	},
 	{
-		Area: SkillsL1, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Area: SkillsL1, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
 		Hints: skillHints,
 		Questions: []Question{
 			{
@@ -107,22 +111,22 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-selection-skills-L1-04", Topic: "relevance", Weight: .5,
 				Ask:   "Is it a true map of this selection?",
-				One:   "It describes topics or tools that the members do not offer.",
+				One:   falseClaim + " Or it names no topic of this selection.",
 				Three: "What it says is right, but it leaves out a large part of the selection or dwells on side matters.",
 				Five:  "Its topics cover what the members offer and what the selection is meant for, and nothing else.",
 			},
 		},
 	},
 	{
-		Area: SkillsL2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Area: SkillsL2, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
 		Hints: skillHints,
 		Questions: []Question{
 			{
 				ID: "Q-selection-skills-L2-01", Topic: "composition", Weight: .5,
 				Ask:   "Does it bring the namespaces, tools and use-case skills of one topic together into a whole?",
-				One:   "It names no tools, tools that the members lack, or tools with nothing in common.",
+				One:   falseClaim + " Or it names no tools, or tools with nothing in common.",
 				Three: "The right tools are listed, but not how they relate or which use-case skill takes over.",
-				Five:  "It says which tool serves what, what passes between them, where each namespace is described, and which use-case skills go deeper.",
+				Five:  "It says which tool serves what, what passes between them, and which use-case skills go deeper, if there are any.",
 			},
 			{
 				ID: "Q-selection-skills-L2-02", Topic: "added value", Weight: .5,
@@ -148,29 +152,29 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-selection-skills-L2-05", Topic: "real workflow", Weight: .33,
 				Ask:   "Is the topic one that the persona really works through, in this order?",
-				One:   "No persona is named, or the grouping exists only because the tools do.",
+				One:   "No persona can be made out, or the grouping exists only because the tools do.",
 				Three: "The persona might do this, but steps are missing or out of order.",
 				Five:  "It follows a piece of the persona's work from question to answer.",
 			},
 		},
 	},
 	{
-		Area: SkillsL3, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Area: SkillsL3, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
 		Hints: skillHints,
 		Questions: []Question{
 			{
 				ID: "Q-selection-skills-L3-01", Topic: "daily routine", Weight: .34,
 				Ask:   "Is the use case a recurring part of this persona's day?",
-				One:   "No persona is named, or it is a demonstration that nobody would need.",
+				One:   "No persona can be made out, or it is a demonstration that nobody would need.",
 				Three: "It is plausible, but rare or not tied to a moment in the persona's work.",
 				Five:  "It is a task that comes up again and again, and the skill says when.",
 			},
 			{
 				ID: "Q-selection-skills-L3-02", Topic: "composition", Weight: .33,
 				Ask:   "Does it say which tools to call, with which parameters and in which order?",
-				One:   "The steps cannot be followed, use tools that the members lack, or hand the work to another use-case skill.",
+				One:   falseClaim + " Or the steps cannot be followed, or hand the work to another use-case skill.",
 				Three: "The tools and their order are right, but parameters or what passes between steps must be guessed.",
-				Five:  "Every step has its tool and parameters, each input has a source, and it leans only on topic and signpost skills.",
+				Five:  "Every step has its tool and the parameters that the caller must give, each input has a source, and it leans only on topic and signpost skills.",
 			},
 			{
 				ID: "Q-selection-skills-L3-03", Topic: "natural trigger", Weight: .33, Field: "whenToUse",
@@ -189,8 +193,8 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-selection-skills-L3-05", Topic: "no About repetition", Weight: .33,
 				Ask:   "Does it apply the About's conventions without repeating the About?",
-				One:   "It is largely the About again, or it goes against the About.",
-				Three: "Some background is copied that the steps do not need.",
+				One:   "It is largely the About again, it goes against the About, or it has no steps to apply anything to.",
+				Three: "Some background is copied that the steps do not need, or the steps take no notice of the conventions.",
 				Five:  "It holds only what this use case needs, and points to the About for the rest.",
 			},
 			{
@@ -203,7 +207,7 @@ var selectionRubrics = []Rubric{
 		},
 	},
 	{
-		Area: SelectionAggregate, Side: SelectionSide, Tier: GroupBound, Unit: UnitWhole, NeedsPersona: true,
+		Area: SelectionAggregate, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitWhole, NeedsPersona: true,
 		Hints: HintGuide{
 			Example: "members",
 			Targets: "a key of the definition (members, description, whenToUse, personaIds, skills), a member's id, or about",
@@ -215,23 +219,25 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-selection-aggregate-02", Topic: "topic coherence", Weight: 1, Field: "members",
 				Ask:   "Topic coherence: do the members form one topic, the one that the description claims?",
-				One:   "They are an arbitrary collection, or were gathered to reach the count.",
-				Three: "There is a core, but several members are only loosely tied to it, or an obvious part of the topic is missing.",
-				Five:  "Every member has a part in the topic, and together they cover it.",
+				One:   "They are an arbitrary collection or were gathered to reach the count, or the description claims no topic, or coverage that the listing contradicts.",
+				Three: "There is a core, but several members are only loosely tied to it, an obvious part of the topic is missing without a word, or nothing says what each member is there for.",
+				Five:  "Every member has a part in the topic, the About or the skills say which, and together they cover what the description claims.",
 			},
 			{
 				ID: QuestionDomainConformance, Topic: "domainConformance", Weight: 2, Field: "members",
-				Ask:   "domainConformance: do the members keep to the About's shared lists and conventions, and avoid its forbidden conventions? Judge the members, not the document.",
-				One:   "A member plainly uses a forbidden convention, or most ignore the shared lists and conventions.",
-				Three: "Nothing forbidden shows, but several members differ from the conventions in names, units or ids.",
-				Five:  "As far as their descriptions and parameters show, all members follow the conventions and use nothing forbidden.",
+				Ask: "domainConformance: does the About set rules that a member could break, and do the members keep to them? First list what its shared lists, conventions and forbidden conventions demand, then hold each against the listing. " +
+					"Conventions that demand nothing score 2 at most, though no member breaks them: so it is with \"use sensible names\", \"follow each provider\", or what any API does anyway, such as returning JSON. " +
+					"Real APIs differ, and a selection cannot rewrite them: a deviation that the About names, with how to handle it, counts as conformance.",
+				One:   "The About makes a claim about the members that the listing contradicts: an invented tool, parameter or field, a wrong unit, or a false claim about keys or coverage. Or, with no word of it in the About, a member plainly uses a forbidden convention or most ignore the rules. Or these sections are filler that does not even try to state a convention.",
+				Three: "The rules are concrete, but several members differ from them in names, units or ids and the About does not say so; or they leave open most of what an agent must know to combine these members.",
+				Five:  "The rules are concrete about what matters in combining these members, such as ids, units, times or places. As far as the listing shows, each member keeps to them, or the About names its deviation and how to handle it. A slight difference that would mislead nobody does not count.",
 			},
 			{
 				ID: "Q-selection-aggregate-04", Topic: "personaUseCaseFit", Weight: 1, Field: "whenToUse",
 				Ask:   "personaUseCaseFit: can the declared personas carry out their use cases with these tools and skills, and does whenToUse, read on its own, send an agent here for just those cases?",
-				One:   "The main use cases cannot be done, or whenToUse gives no situation or a wrong one.",
-				Three: "The main use cases can be done with gaps, or whenToUse mostly restates the description.",
-				Five:  "Every use case can be done from start to end, and whenToUse names the situations precisely enough to choose by.",
+				One:   "A skill or whenToUse makes a claim that the listing contradicts: an invented tool, parameter or field, a wrong unit, or a false claim about keys or coverage. Or no use case is stated, the main ones cannot be done, or whenToUse gives no situation or a wrong one.",
+				Three: "The main use cases can be done with gaps, or the skills leave the agent to work out the calls, or the use cases are general, or whenToUse mostly restates the description.",
+				Five:  "The use cases are concrete, each can be done from start to end, the skills lead through the main ones, and whenToUse names the situations precisely enough to choose by.",
 			},
 			{ID: QuestionTier, Topic: "group-bound tier", Weight: .25, Deterministic: true},
 			{ID: QuestionCascadeStop, Topic: "cascade stop", Weight: .25, Deterministic: true},

@@ -1,6 +1,7 @@
 package grading
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -15,9 +16,10 @@ type Inputs struct {
 	Description   string
 	WhenToUse     string
 	PersonaIDs    []string
-	Members       []MemberNode // only ID and SchemaHash count
+	Members       []MemberNode // only ID, SchemaHash and Override count
 	HasAbout      bool
 	About         string
+	Personas      string // the About's section on them
 	Skills        []SkillInput
 }
 
@@ -57,24 +59,49 @@ func (in Inputs) Predecessors(skill SkillInput) []SkillInput {
 	return all
 }
 
-// Digests works out what each node depends on:
+// Digests works out what each node depends on, which is what its prompt shows:
 //
-//   - every node: the definition's name, description, whenToUse, personaIds and member ids;
+//   - every node: the definition's name, description, whenToUse and personaIds, and each member's schema;
 //   - the About: its text, and the names and levels of the skills;
-//   - a skill: all of its export, and its predecessors; an L3 also the About, which it must not repeat;
-//   - the aggregate: the whole definition, the members' hashes, the About and every skill.
+//   - a skill: all of its export, its predecessors, and the About, of which an L1 sees only the personas;
+//   - the aggregate: the whole definition, the About and every skill.
 //
 // Entries store these digests, so a change to this function makes every graded node pending.
 func (in Inputs) Digests() Digests {
-	var ids, hashes, outline, skillDigests []string
+	var members []string
+	for _, m := range in.Members {
+		override := cmp.Or(m.Override, &Override{})
+		members = append(members, digest(m.ID, string(m.SchemaHash), override.Name, override.Description))
+	}
+	about := in.aboutDigest()
+	return in.digests(members, map[string]string{"L1": textDigest(in.HasAbout, in.Personas), "L2": about, "L3": about})
+}
+
+// FormerDigests are those that entries of rubric version 1 hold, and by which they keep their grades. There,
+// only the aggregate depended on the members' schemas, and of the skills only an L3 on the About.
+func (in Inputs) FormerDigests() Digests {
+	var ids []string
 	for _, m := range in.Members {
 		ids = append(ids, m.ID)
+	}
+	return in.digests(ids, map[string]string{"L3": in.aboutDigest()})
+}
+
+func (in Inputs) aboutDigest() string { return textDigest(in.HasAbout, in.About) }
+
+// textDigest does not take a checkout's line endings for an edit.
+func textDigest(exists bool, text string) string {
+	return digest(fmt.Sprint(exists), strings.ReplaceAll(text, "\r\n", "\n"))
+}
+
+// digests takes what every node sees of each member, and what a skill of each level sees of the About.
+func (in Inputs) digests(members []string, aboutByLevel map[string]string) Digests {
+	var hashes, outline, skillDigests []string
+	for _, m := range in.Members {
 		hashes = append(hashes, string(m.SchemaHash))
 	}
-	slices.Sort(ids)
-	frame := digest(in.Name, in.Description, in.WhenToUse, digest(in.PersonaIDs...), digest(ids...))
-	// A checkout's line endings are not an edit.
-	about := digest(fmt.Sprint(in.HasAbout), strings.ReplaceAll(in.About, "\r\n", "\n"))
+	slices.Sort(members)
+	frame := digest(in.Name, in.Description, in.WhenToUse, digest(in.PersonaIDs...), digest(members...))
 
 	digests := Digests{Skills: map[string]string{}}
 	byLevel := slices.Clone(in.Skills)
@@ -85,14 +112,14 @@ func (in Inputs) Digests() Digests {
 			builtOn = append(builtOn, digests.Skills[predecessor.ID])
 		}
 		slices.Sort(builtOn)
-		if skill.Level == "L3" {
+		if about, seen := aboutByLevel[skill.Level]; seen {
 			builtOn = append(builtOn, about)
 		}
 		digests.Skills[skill.ID] = digest("skill", frame, skill.Name, skill.Level, skill.Text, skill.Rest, digest(builtOn...))
 		outline = append(outline, skill.Name, skill.Level)
 		skillDigests = append(skillDigests, digests.Skills[skill.ID])
 	}
-	digests.About = digest("about", frame, about, digest(outline...))
+	digests.About = digest("about", frame, in.aboutDigest(), digest(outline...))
 	digests.Aggregate = digest("aggregate", in.SelectionHash, digest(hashes...), digests.About, digest(skillDigests...))
 	return digests
 }

@@ -48,11 +48,12 @@ type Snapshot struct {
 
 // Subject is what a node's entries graded, as it is today.
 type Subject struct {
-	Hash      string     // "" when there is no source to compare with
-	Inexact   bool       // Hash is a stand-in, because the true one cannot be known without running code
-	Aliases   []string   // other hashes by which an entry may name the same thing
-	Digest    string     // of all that a selection Area judges
-	Snapshots []Snapshot // oldest first
+	Hash         string     // "" when there is no source to compare with
+	Inexact      bool       // Hash is a stand-in, because the true one cannot be known without running code
+	Aliases      []string   // other hashes by which an entry may name the same thing
+	Digest       string     // of all that a selection Area judges
+	FormerDigest string     // the same, as entries of rubric version 1 have it
+	Snapshots    []Snapshot // oldest first
 }
 
 // changedSince reports whether the subject is no longer what the entry graded.
@@ -62,7 +63,7 @@ func (s Subject) changedSince(stored Stored) bool {
 	case entry == nil:
 		return false
 	case entry.Record != nil && entry.Record.Digest != "" && s.Digest != "":
-		return entry.Record.Digest != s.Digest
+		return entry.Record.Digest != s.Digest && entry.Record.Digest != s.FormerDigest
 	case s.Hash == "":
 		return false
 	case entry.SchemaHash != "" && !s.Inexact:

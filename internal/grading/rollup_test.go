@@ -91,8 +91,9 @@ func TestDigestsChangeOnlyWithWhatTheyJudge(t *testing.T) {
 		{"deep door left right aggregate", func(in *Inputs) { in.Skills[1].Text += "!" }},
 		{"deep left aggregate", func(in *Inputs) { in.Skills[2].Text += "!" }},
 		{"right aggregate", func(in *Inputs) { in.Skills[3].Text += "!" }},
-		{"about deep aggregate", func(in *Inputs) { in.About += "!" }},
-		{"aggregate", func(in *Inputs) { in.Members[0].SchemaHash = "0000000b" }},
+		{"about deep left right aggregate", func(in *Inputs) { in.About += "!" }},
+		{"deep door left right aggregate", func(in *Inputs) { in.Personas += "!" }},
+		{"about deep door left right aggregate", func(in *Inputs) { in.Members[0].SchemaHash = "0000000b" }},
 		{"about deep door left right aggregate", func(in *Inputs) { in.Members = in.Members[1:] }},
 	} {
 		edited := sampleInputs()
@@ -118,7 +119,10 @@ func TestDigestsChangeOnlyWithWhatTheyJudge(t *testing.T) {
 
 // Entries store the digest, so one that changes between releases would void every grading.
 func TestDigestsAreTheSameInEveryRelease(t *testing.T) {
-	if got, want := sampleInputs().Digests().Aggregate, "d7da411083b4e5206fb208add4bc447c"; got != want {
+	if got, want := sampleInputs().Digests().Aggregate, "67ad4c6415240ec303b0351babe18ed1"; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+	if got, want := sampleInputs().FormerDigests().Aggregate, "d7da411083b4e5206fb208add4bc447c"; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

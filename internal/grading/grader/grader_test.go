@@ -318,7 +318,7 @@ func TestAnEditAsksAgainOnlyForWhatDependsOnIt(t *testing.T) {
 	}{
 		{"skills/arrival-window/arrival-window.mjs", "description: '", []string{"arrival-window", "selection-aggregate"}},
 		{"skills/tide-planning/tide-planning.mjs", "description: '", []string{"arrival-window", "selection-aggregate", "tide-planning"}},
-		{aboutFile, "Times are", []string{"about-selection", "arrival-window", "selection-aggregate"}},
+		{aboutFile, "Times are", []string{"about-selection", "arrival-window", "selection-aggregate", "tide-planning"}},
 		{definition, `"whenToUse": "`, everything},
 	} {
 		before := b.entries()

@@ -3,21 +3,13 @@ package grader
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
-	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/grading/evidence"
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
 	"github.com/flowvet/flowvet/internal/grading/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
-	"github.com/flowvet/flowvet/rules/source"
-)
-
-// How much of a tool's output schema a prompt shows. The names and units near the top are what conventions are about.
-const (
-	returnsShown = 24
-	returnsDepth = 4
 )
 
 // material is what the prompts are made from.
@@ -33,7 +25,7 @@ func readMaterial(r *catalog.Resolver, s *island.Selection) material {
 		Name: in.Name, Description: in.Description, WhenToUse: in.WhenToUse, PersonaIDs: in.PersonaIDs, Namespaces: s.Lock.Namespaces(),
 	}}
 	if in.HasAbout {
-		m.selection.About = &prompt.About{Text: in.About}
+		m.selection.About = &prompt.About{Text: in.About, Personas: in.Personas}
 		if len(s.Stops) > 0 {
 			m.selection.About.Fault = s.Stops[0].Detail
 		}
@@ -69,55 +61,14 @@ func readSkill(r *catalog.Resolver, path string) prompt.Skill {
 	}
 }
 
-func readMember(r *catalog.Resolver, member island.MemberState) prompt.MemberEvidence {
-	m := prompt.MemberEvidence{ID: member.ID}
-	if member.Path == "" {
-		m.Note = "its schema is not at hand, so its description and tools cannot be shown"
-	} else {
+func readMember(r *catalog.Resolver, member island.MemberState) evidence.Member {
+	m := evidence.Member{ID: member.ID, Note: "its schema is not at hand, so nothing is known of it"}
+	if member.Path != "" {
 		_, file := r.Parse(member.Path)
-		schema := view.Read(file)
-		m.Name, m.Description = schema.Main.Get("name").Text(), schema.Main.Get("description").Text()
-		for _, tool := range schema.Tools {
-			m.Tools = append(m.Tools, describeTool(tool))
-		}
+		m = evidence.Read(member.ID, file)
 	}
 	if override := member.Override; override != nil {
-		m.Name, m.Description = cmp.Or(override.Name, m.Name), cmp.Or(override.Description, m.Description)
+		m.Name, m.Description = cmp.Or(evidence.Line(override.Name), m.Name), cmp.Or(evidence.Line(override.Description), m.Description)
 	}
 	return m
-}
-
-func describeTool(tool view.Tool) prompt.Tool {
-	described := prompt.Tool{
-		Name: tool.Name, Description: tool.Description.Text(),
-		Returns: appendFields(nil, tool.Value.Get("output", "schema"), "", returnsDepth),
-	}
-	for _, parameter := range tool.Parameters {
-		// The others are fixed values and keys, which a caller never sees.
-		if value := parameter.Value.Text(); !strings.Contains(value, "{{") || strings.Contains(value, "SERVER_PARAM") {
-			continue
-		}
-		words := []string{parameter.Key.Text() + ":", parameter.Z.Get("primitive").Text()}
-		for _, option := range parameter.Z.Get("options").Elements() {
-			words = append(words, option.Text())
-		}
-		described.Parameters = append(described.Parameters, strings.Join(words, " "))
-	}
-	return described
-}
-
-// appendFields lists an output schema's fields by their paths, each with its description.
-func appendFields(fields []string, schema *source.Value, prefix string, depth int) []string {
-	if depth == 0 || schema == nil {
-		return fields
-	}
-	fields = appendFields(fields, schema.Get("items"), prefix, depth-1)
-	for _, property := range schema.Get("properties").Properties() {
-		if len(fields) >= returnsShown {
-			break
-		}
-		parts := slices.DeleteFunc([]string{prefix + property.Key, property.Value.Get("description").Text()}, func(s string) bool { return s == "" })
-		fields = appendFields(append(fields, strings.Join(parts, ": ")), property.Value, prefix+property.Key+".", depth-1)
-	}
-	return fields
 }

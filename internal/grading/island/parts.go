@@ -39,6 +39,7 @@ func (s *Selection) readAbout(r *catalog.Resolver, path string, found bool) {
 	_, file := r.Parse(path)
 	s.About.Path, s.About.Hash = path, source.AboutHash(file.Text)
 	s.Inputs.HasAbout, s.Inputs.About = true, file.Text
+	s.Inputs.Personas = selection.PersonaSection(file)
 	var lacking []string
 	for _, section := range selection.Sections(file) {
 		if !section.Valid() {
@@ -95,10 +96,10 @@ func (p *Part) readSkill(r *catalog.Resolver, path string) grading.SkillInput {
 
 // derive gives each part its digest, and its node from the island's entries.
 func (s *Selection) derive(v View) {
-	digests, dir := s.Inputs.Digests(), SelectionDir(v.Root, s.ID)
-	derive := func(p *Part, digest, in string, aliases []string, areas ...grading.Area) {
+	digests, former, dir := s.Inputs.Digests(), s.Inputs.FormerDigests(), SelectionDir(v.Root, s.ID)
+	derive := func(p *Part, digest, formerDigest, in string, aliases []string, areas ...grading.Area) {
 		p.Digest = digest
-		subject := grading.Subject{Hash: p.Hash, Aliases: aliases, Digest: digest, Snapshots: snapshotsIn(v.Resolver, p.Path)}
+		subject := grading.Subject{Hash: p.Hash, Aliases: aliases, Digest: digest, FormerDigest: formerDigest, Snapshots: snapshotsIn(v.Resolver, p.Path)}
 		var entries grading.History
 		if selection.Reachable(v.Resolver, v.Root, dir) {
 			entries = history(v.Resolver, dir, in, areas...)
@@ -109,11 +110,11 @@ func (s *Selection) derive(v View) {
 	}
 	// The specification leaves open which hash binds another tool's entry for an About or a skill.
 	definition := []string{s.Definition.Hash}
-	derive(&s.About, digests.About, aboutDir(dir), append(slices.Clip(definition), source.HashBytes(s.Inputs.About)), grading.AboutSelection)
+	derive(&s.About, digests.About, former.About, aboutDir(dir), append(slices.Clip(definition), source.HashBytes(s.Inputs.About)), grading.AboutSelection)
 	for i := range s.Skills {
 		if skill := &s.Skills[i]; CheckName("skill id", skill.SkillID) == nil {
-			derive(skill, digests.Skills[skill.SkillID], skillDir(dir, skill.SkillID), definition, grading.SkillsL1, grading.SkillsL2, grading.SkillsL3)
+			derive(skill, digests.Skills[skill.SkillID], former.Skills[skill.SkillID], skillDir(dir, skill.SkillID), definition, grading.SkillsL1, grading.SkillsL2, grading.SkillsL3)
 		}
 	}
-	derive(&s.Aggregate, digests.Aggregate, dir, nil, grading.SelectionAggregate)
+	derive(&s.Aggregate, digests.Aggregate, former.Aggregate, dir, nil, grading.SelectionAggregate)
 }

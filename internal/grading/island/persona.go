@@ -36,7 +36,7 @@ func baseOf(lens, about string) string {
 	// Two hyphens end a name, as in decision-maker--pilot.
 	mention := regexp.MustCompile(`(?i)(^|[^\w-]|--)` + regexp.QuoteMeta(strings.ToValidUTF8(lens, "")) + `($|[^\w-])`)
 	for _, passages := range [][]string{
-		regexp.MustCompile(`[.;]\s|\n`).Split(about, -1), regexp.MustCompile(`\n\s*\n`).Split(about, -1), {personaSection(file)},
+		regexp.MustCompile(`[.;]\s|\n`).Split(about, -1), regexp.MustCompile(`\n\s*\n`).Split(about, -1), {selection.PersonaSection(file)},
 	} {
 		var bases []string
 		for _, passage := range passages {
@@ -57,18 +57,4 @@ func baseOf(lens, about string) string {
 func basesIn(passage string) []string {
 	passage = strings.Join(strings.Fields(strings.ToLower(passage)), "-")
 	return slices.DeleteFunc(grading.BasePersonas(), func(base string) bool { return !strings.Contains(passage, base) })
-}
-
-func personaSection(about *source.File) string {
-	for _, section := range selection.Sections(about) {
-		if heading := section.Heading; heading != nil && strings.HasPrefix(section.Title, "Personas") {
-			for _, next := range about.Headings {
-				if next.Span.Start > heading.Span.Start && next.Level <= heading.Level {
-					return about.Text[heading.Span.End:next.Span.Start]
-				}
-			}
-			return about.Text[heading.Span.End:]
-		}
-	}
-	return ""
 }

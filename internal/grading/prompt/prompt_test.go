@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/evidence"
 )
 
 // sample puts text into every field that comes from a catalog.
@@ -18,8 +19,8 @@ func sample(area grading.Area, text string) Grading {
 		Area: area, SelectionID: "coast", Iteration: 2, Persona: grading.Persona{Base: "decision-maker", Lens: "pilot"},
 		Selection: Selection{
 			Name: text, Description: "described" + text, WhenToUse: "trigger" + text, PersonaIDs: []string{"persona" + text}, Namespaces: 7,
-			Members: []MemberEvidence{{ID: "tides.levels" + text, Description: "member" + text, Tools: []Tool{{Name: "getLevel" + text, Parameters: []string{text}}}}},
-			About:   &About{Text: "about" + text},
+			Members: []evidence.Member{{ID: "tides.levels" + text, Description: "member" + text, Tools: []evidence.Tool{{Head: "tool getLevel" + text, Details: []string{"param station" + text}}}}},
+			About:   &About{Text: "about" + text, Personas: "A Pilot boards ships" + text},
 			Skills:  []Skill{skill},
 		},
 		Skill: skill, Predecessors: []Skill{skill},
@@ -190,5 +191,31 @@ func TestTheTriadsAreValidSkills(t *testing.T) {
 		for _, question := range area.JudgedQuestions() {
 			wantAll(t, string(area), texts[skillName(area, "evaluate")], "context: fork", question.Ask, question.Three)
 		}
+	}
+}
+
+func TestEachAreaSeesWhatItMustCheck(t *testing.T) {
+	for area, want := range map[grading.Area]struct{ details, about, skill bool }{
+		grading.AboutSelection:     {true, true, false},
+		grading.SkillsL1:           {false, false, true},
+		grading.SkillsL2:           {true, true, true},
+		grading.SkillsL3:           {true, true, true},
+		grading.SelectionAggregate: {true, true, true},
+	} {
+		text := must(t, sample(area, "!"))
+		wantAll(t, string(area), text, "member!", "keys: none", "A Pilot boards ships!", "Check the claims first", "makes a claim that the listing contradicts")
+		got := want
+		got.details, got.about, got.skill = strings.Contains(text, "param station!"), strings.Contains(text, "about!"), strings.Contains(text, "content!")
+		if got != want {
+			t.Errorf("%s sees %+v, want %+v", area, got, want)
+		}
+	}
+}
+
+func TestAnotherLensIsNotQuoted(t *testing.T) {
+	g := sample(grading.SkillsL1, "")
+	g.Persona.Lens = "harbour-master"
+	if text := must(t, g); strings.Contains(text, "boards ships") || !strings.Contains(text, "go by the lens's name") {
+		t.Error("the definition of pilot was given for harbour-master")
 	}
 }

@@ -1,9 +1,12 @@
 package prompt
 
 import (
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/evidence"
 )
 
 // Selection is the material of a grading. All of it is a catalog's text, and enters a prompt only as data.
@@ -12,7 +15,7 @@ type Selection struct {
 	Description string
 	WhenToUse   string
 	PersonaIDs  []string
-	Members     []MemberEvidence
+	Members     []evidence.Member
 	Namespaces  int
 	About       *About // nil when there is none
 	Skills      []Skill
@@ -20,25 +23,9 @@ type Selection struct {
 
 // About is a selection's domain knowledge.
 type About struct {
-	Text  string
-	Fault string // why it is invalid, in flowvet's words; empty if it is valid
-}
-
-// MemberEvidence is what a prompt shows of a member.
-type MemberEvidence struct {
-	ID          string `json:"schemaId"`
-	Name        string `json:"name,omitempty"`
-	Description string `json:"description,omitempty"`
-	Tools       []Tool `json:"tools,omitempty"`
-	Note        string `json:"note,omitempty"` // why the rest is missing
-}
-
-// Tool is one tool of a schema.
-type Tool struct {
-	Name        string   `json:"name"`
-	Description string   `json:"description,omitempty"`
-	Parameters  []string `json:"parameters,omitempty"`
-	Returns     []string `json:"returns,omitempty"`
+	Text     string
+	Personas string // its section on personas
+	Fault    string // why it is invalid, in flowvet's words; empty if it is valid
 }
 
 // Skill is one of a selection's skills.
@@ -54,11 +41,9 @@ type Skill struct {
 
 // ManifestRow is one member in the members manifest.
 type ManifestRow struct {
-	ID               string         `json:"schemaId"`
-	ResolvedArtifact string         `json:"resolvedArtifact,omitempty"`
-	Hash             string         `json:"schemaHash,omitempty"`
-	Status           grading.Status `json:"status"`
-	Grade            grading.Grade  `json:"grade,omitempty"`
+	ID, ResolvedArtifact, Hash string
+	Status                     grading.Status
+	Grade                      grading.Grade
 }
 
 // AreaGrade is the outcome of an earlier Area.
@@ -76,6 +61,7 @@ type Grading struct {
 	Persona     grading.Persona
 	Iteration   int
 	Selection   Selection
+	Draft       bool // for a review: the gate may be shut, and no grade follows
 
 	Skill        Skill // for a skill's Area, with those that lead to it
 	Predecessors []Skill
@@ -108,13 +94,46 @@ func (g Grading) Questions() []grading.Question {
 // HasValidAbout reports whether the members can be held against the About.
 func (s Selection) HasValidAbout() bool { return s.About != nil && s.About.Fault == "" }
 
-// MemberIDs lists the members by id alone.
-func (s Selection) MemberIDs() []string {
-	ids := make([]string, len(s.Members))
-	for i, member := range s.Members {
-		ids[i] = member.ID
+// Members lists the members for the Area: in brief for a signpost, else in full.
+func (g Grading) Members() string {
+	if g.Area == grading.SkillsL1 {
+		return evidence.Overview(g.Selection.Members)
 	}
-	return ids
+	if g.Area.IsSkill() {
+		return evidence.Listing(g.Selection.Members, g.Skill.Content+g.Skill.Details)
+	}
+	var focus strings.Builder
+	if about := g.Selection.About; about != nil {
+		focus.WriteString(about.Text)
+	}
+	if g.Area == grading.SelectionAggregate {
+		for _, skill := range g.Selection.Skills {
+			focus.WriteString(skill.Content)
+		}
+	}
+	return evidence.Listing(g.Selection.Members, focus.String())
+}
+
+// ManifestLines is the members manifest, with one line for each member.
+func (g Grading) ManifestLines() string {
+	var lines strings.Builder
+	for _, row := range g.Manifest {
+		lines.WriteString(evidence.Line(fmt.Sprintf("%s %s %s %s %s", row.ID, row.Status, row.Grade, row.Hash, row.ResolvedArtifact)) + "\n")
+	}
+	return lines.String()
+}
+
+// Lens is the About's section on personas if that names the persona's lens, in words or as an id.
+func (g Grading) Lens() string {
+	about := g.Selection.About
+	if about == nil {
+		return ""
+	}
+	words := strings.NewReplacer("-", " ", "_", " ")
+	if !strings.Contains(words.Replace(strings.ToLower(strings.Join(strings.Fields(about.Personas), " "))), words.Replace(strings.ToLower(g.Persona.Lens))) {
+		return ""
+	}
+	return about.Personas
 }
 
 // Outline lists the skills by name and level alone, so that the About's prompt stays the same when one is reworded.

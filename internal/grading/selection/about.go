@@ -107,3 +107,18 @@ func sectionOf(heading string) (which int, exact bool) {
 func isTitle(headings []source.Heading) bool {
 	return len(headings) > 1 && !slices.ContainsFunc(headings[1:], func(h source.Heading) bool { return h.Level <= headings[0].Level })
 }
+
+// PersonaSection is the text under the About's heading on personas, or "".
+func PersonaSection(about *source.File) string {
+	for _, section := range Sections(about) {
+		if heading := section.Heading; heading != nil && strings.HasPrefix(section.Title, "Personas") {
+			for _, next := range about.Headings {
+				if next.Span.Start > heading.Span.Start && next.Level <= heading.Level {
+					return strings.Trim(about.Text[heading.Span.End:next.Span.Start], "# \t\r\n")
+				}
+			}
+			return strings.TrimSpace(about.Text[heading.Span.End:])
+		}
+	}
+	return ""
+}
