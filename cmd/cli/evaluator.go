@@ -24,6 +24,7 @@ const evaluatorVariable = "FLOWVET_EVALUATOR"
 // evaluatorFlags are the flags of every command that asks an evaluator.
 type evaluatorFlags struct {
 	command, emit, consume, model string
+	baseURL                       string
 	harness                       *choice
 	jobs                          int
 	timeout                       time.Duration
@@ -31,10 +32,11 @@ type evaluatorFlags struct {
 }
 
 func addEvaluatorFlags(cmd *cobra.Command) *evaluatorFlags {
-	e := &evaluatorFlags{harness: newChoice("", evaluator.ClaudeCode)}
+	e := &evaluatorFlags{harness: newChoice("", evaluator.ClaudeCode, evaluator.Chat)}
 	flags := cmd.Flags()
 	flags.StringVar(&e.command, "evaluator", "", "run `COMMAND` for each request, with no shell (or set "+evaluatorVariable+")")
-	e.harness.addTo(cmd, "harness", "ask through the Claude Code CLI")
+	e.harness.addTo(cmd, "harness", "ask through the Claude Code CLI, or a Chat Completions server")
+	flags.StringVar(&e.baseURL, "base-url", "", "the `URL` of the server for --harness chat (its key goes in "+evaluator.KeyVariable+")")
 	flags.StringVar(&e.emit, "emit", "", "write the requests to `DIR`, for an agent or a person")
 	flags.StringVar(&e.consume, "consume", "", "read the answers from `DIR`")
 	flags.StringVar(&e.model, "model", "", "ask for the model `NAME`")
@@ -47,7 +49,7 @@ func addEvaluatorFlags(cmd *cobra.Command) *evaluatorFlags {
 	return e
 }
 
-var errNoEvaluator = errors.New("there is no default evaluator: pass --evaluator 'COMMAND', --harness claude-code or --emit DIR, or see what would be asked with --dry-run")
+var errNoEvaluator = errors.New("there is no default evaluator: pass --harness claude-code, --harness chat --base-url URL --model NAME, --evaluator 'COMMAND' or --emit DIR, or see what would be asked with --dry-run")
 
 // open returns the evaluator that the flags name, or nil if they name none.
 func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
@@ -58,6 +60,10 @@ func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 		return nil, fmt.Errorf("--timeout is %s; expected a time such as 90s or 5m", e.timeout)
 	case strings.HasPrefix(e.model, "-"):
 		return nil, fmt.Errorf("--model is %q; expected a model's name", e.model)
+	case e.harness.value == evaluator.Chat:
+		return e.openChat()
+	case e.baseURL != "":
+		return nil, errors.New("--base-url is only for --harness chat")
 	case e.emit != "":
 		return evaluator.NewEmitter(e.emit), nil
 	case e.consume != "":
@@ -70,6 +76,16 @@ func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 		return evaluator.NewCommand(os.Getenv(evaluatorVariable), e.timeout)
 	}
 	return nil, nil
+}
+
+func (e *evaluatorFlags) openChat() (evaluator.Evaluator, error) {
+	switch {
+	case e.baseURL == "":
+		return nil, errors.New("--harness chat has no default address: pass --base-url, such as http://localhost:11434/v1 for Ollama")
+	case e.model == "":
+		return nil, errors.New("--harness chat needs --model, with a name that the server knows")
+	}
+	return evaluator.NewChat(e.baseURL, os.Getenv(evaluator.KeyVariable), e.timeout)
 }
 
 // live is where to say what is being asked just now. An exchange of files takes no time, and needs no such lines.

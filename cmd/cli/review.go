@@ -36,6 +36,7 @@ and report failing verdicts as check does. "Cannot tell" counts as not checked.
 
 Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the evaluator failed.`,
 		Example: `  flowvet review providers/tidewatch --harness claude-code
+  flowvet review --harness chat --base-url http://localhost:11434/v1 --model qwen3
   flowvet review --evaluator ./judge --fail-on warning --format sarif -o review.sarif`,
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.interruptibly(func(ctx context.Context) error { return a.review(ctx, &r, args) })
@@ -59,11 +60,11 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	}
 	o := r.options
 	o.Checks, o.Paths, o.Config, o.Anchors = a.checks, a.paths(args), a.absolute(o.Config), r.output.format.value == "sarif"
-	schemas, _, err := review.Gather(o, r.model)
+	schemas, unreadable, err := review.Gather(o, r.model)
 	if err != nil {
 		return err
 	}
-	if len(schemas) == 0 {
+	if len(schemas) == 0 && len(unreadable.Findings) == 0 {
 		a.warn("nothing to review: no FlowMCP schema was found")
 	}
 	cache := a.reviewCache(r, judge)
@@ -88,13 +89,26 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	switch {
 	case r.dryRun:
 		console.ReviewPlan(a.stdout, tasks)
-		return nil
+		return a.reportUnreadable(r, unreadable, nil)
 	case r.emit != "":
 		console.ReviewRequests(a.stdout, a.stderr, tasks, r.emit)
 		failures, _ := tasks.Failures()
-		return errors.Join(failures...)
+		return a.reportUnreadable(r, unreadable, failures)
 	}
 	return a.reportReview(r, o, schemas, tasks)
+}
+
+// reportUnreadable names the files that got no request. It writes to standard error, as standard output
+// lists the requests.
+func (a *app) reportUnreadable(r *reviewFlags, unreadable *lint.Result, failures []error) error {
+	failures = append(failures, unreadable.Errors...)
+	if len(unreadable.Findings) == 0 {
+		return errors.Join(failures...)
+	}
+	notes := *a
+	notes.stdout = a.stderr
+	output := outputFlags{format: newChoice("short"), failOn: r.output.failOn}
+	return notes.report(&output, &report.Report{Findings: unreadable.Findings, Files: unreadable.Files, Errors: failures})
 }
 
 func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cache {

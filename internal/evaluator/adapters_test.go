@@ -26,12 +26,11 @@ func (m standinsOnly) Run() int {
 	return m.M.Run()
 }
 
-// These are looked up before PATH is cut down.
-var goTool, goToolPath string
+// node is looked up before PATH is cut down.
+var node string
 
 func TestMain(m *testing.M) {
-	goTool, _ = exec.LookPath("go")
-	goToolPath = os.Getenv("PATH")
+	node, _ = exec.LookPath("node")
 	testscript.Main(standinsOnly{m}, map[string]func(){"evaluator": standin.Evaluator, "claude": standin.Claude})
 }
 
@@ -125,6 +124,10 @@ func TestClaudeCode(t *testing.T) {
 			t.Errorf("--model %q: %+v, error %v", asked, got, err)
 		}
 	}
+	t.Setenv(standin.ClaudeFault, "verbose:")
+	if got, err := Judge(t.Context(), evaluator, aggregateRequest(t)); err != nil || len(got.Answers) != 2 {
+		t.Errorf("verbose: %+v, error %v", got, err)
+	}
 	for _, test := range []struct {
 		fault  string
 		cause  Cause
@@ -133,6 +136,7 @@ func TestClaudeCode(t *testing.T) {
 	}{
 		{"rate-limit", ServiceDown, "rate limit reached", 1},
 		{"login", ServiceDown, "Not logged in", 1},
+		{"verbose:login", ServiceDown, "Not logged in", 1},
 		{"retries", ServiceDown, `"error_max_structured_output_retries": "gave up"`, 1},
 		{"text-only", Silent, "no structured_output", 1},
 		{"token-limit", Truncated, "token limit", 1},

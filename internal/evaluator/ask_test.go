@@ -60,6 +60,13 @@ var goodReplies = map[string]string{
 	"fenced":              "```json\n" + good + "\n```",
 	"fenced in prose":     "Here it is:\r\n```\r\n" + good + "\r\n```\r\nAnything else?",
 	"a fence in a string": "```json\n" + edited("Close.", "See \\n```js\\n there.") + "\n```",
+	"after reasoning":     "<think>Hm.</think>" + good,
+	"after a draft":       "<think>\n```json\n{}\n```\n{\"score\": 1}\nI end with </think> soon.\n</think>\n\n" + good,
+	"reasoning and prose": "<Thinking>```\n{}\n```</Thinking> Here:\n```json\n" + good + "\n```",
+	"no opening tag":      "So:\n```json\n{}\n```\n</think>" + good,
+	"reasoning twice":     "[THINK]a[/THINK]<think>b</think> " + good,
+	"a tag in a string":   edited("Close.", "It says </think> and <think>."),
+	"a tag in both":       "<think>a</think>\n" + edited("Close.", "</think>{"),
 	"n/a with its reason": edited(`2.5`, `"n/a", "naReason": "requires-private-data"`),
 }
 
@@ -81,6 +88,9 @@ var badReplies = []struct {
 	{"nothing", " \n", Silent, "empty"},
 	{"cut off", `{"score": 4, "reason": "The`, Truncated, "cut off after 27 bytes"},
 	{"cut off in a fence", "```json\n" + good[:90], Truncated, "cut off"},
+	{"cut off in the reasoning", "<think>It may be\n```json\n" + good + "\n```", Truncated, "inside the model's reasoning"},
+	{"only reasoning", "<think>" + good + "</think>\n", Silent, "no answer"},
+	{"an empty fence", "```json\n```", Invalid, "not one JSON object"},
 	{"a blocker", `{"blocker": "no access", "reason": "offline"}`, Blocked, `"no access", because "offline"`},
 	{"a blocker beside answers", edited(`"model"`, `"blocker": "b", "reason": "r", "model"`), Blocked, `"b"`},
 	{"a blocker with no reason", `{"blocker": "no access"}`, Invalid, "reason is missing"},

@@ -80,7 +80,8 @@ func claudeArguments(request *Request) []string {
 		"-p", "--output-format", "json", "--json-schema", string(request.ResponseSchema),
 		// --tools covers only the built-in ones.
 		"--tools", "", "--strict-mcp-config", "--disallowedTools", "mcp__*",
-		"--setting-sources", "user", "--disable-slash-commands", "--no-session-persistence",
+		// --safe-mode keeps the login, and drops the user's own hooks, plugins and output style.
+		"--safe-mode", "--setting-sources", "user", "--disable-slash-commands", "--no-session-persistence",
 	}
 	if request.Model != "" {
 		args = append(args, "--model", request.Model)
@@ -102,15 +103,28 @@ type claudeResult struct {
 	} `json:"modelUsage"`
 }
 
+// parseClaudeResult takes the last result message. With "verbose" in its settings, the CLI prints an
+// array of all the session's messages.
 func parseClaudeResult(stdout []byte) (claudeResult, error) {
-	var result claudeResult
 	if err := oneJSONValue(stdout); isCutOff(err) {
-		return result, fail(Truncated, "Claude Code's result stops in the middle")
+		return claudeResult{}, fail(Truncated, "Claude Code's result stops in the middle")
 	}
-	if err := json.Unmarshal(stdout, &result); err != nil || result.Type != "result" {
-		return result, fail(Invalid, "Claude Code printed no result message, but %s", excerpt(string(stdout)))
+	var messages []json.RawMessage
+	if json.Unmarshal(stdout, &messages) != nil {
+		messages = []json.RawMessage{stdout}
 	}
-	return result, nil
+	for _, message := range slices.Backward(messages) {
+		var result claudeResult
+		err := json.Unmarshal(message, &result)
+		if result.Type != "result" {
+			continue
+		}
+		if err != nil {
+			return result, fail(Invalid, "Claude Code's result has an unknown shape: %s", excerpt(string(message)))
+		}
+		return result, nil
+	}
+	return claudeResult{}, fail(Invalid, "Claude Code printed no result message, but %s", excerpt(string(stdout)))
 }
 
 // failure trusts no single field: a rate limit can arrive under the subtype "success".

@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"net/http"
 	"net/http/httptest"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -14,41 +13,32 @@ import (
 )
 
 func TestTheDocumentedScriptWorks(t *testing.T) {
-	_, program, _ := strings.Cut(testenv.Read(t, testenv.Repo(t, "docs/evaluators.md")), "```go\n")
-	program, _, _ = strings.Cut(program, "```")
-	dir := testenv.Write(t, t.TempDir(), map[string]string{"judge.go": program})
-	build := exec.Command(goTool, "build", "-ldflags=-s -w", "-o", "judge.exe", "judge.go")
-	build.Dir, build.Env = dir, append(build.Environ(), "PATH="+goToolPath)
-	if output, err := build.CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
+	if node == "" {
+		t.Skip("the script needs Node")
 	}
+	_, program, _ := strings.Cut(testenv.Read(t, testenv.Repo(t, "docs/evaluators.md")), "```js\n")
+	program, _, _ = strings.Cut(program, "```")
+	script := filepath.Join(testenv.Write(t, t.TempDir(), map[string]string{"judge.mjs": program}), "judge.mjs")
 
 	request := aggregateRequest(t)
-	request.Model = "large"
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		var call struct {
-			Model    string
-			Messages []struct{ Content string }
-		}
-		err := json.NewDecoder(r.Body).Decode(&call)
-		if err != nil || r.Header.Get("Authorization") != "Bearer right" || call.Model != "large" || call.Messages[0].Content != request.Prompt {
-			http.Error(w, "refused", http.StatusUnauthorized)
+		var call struct{ Model, Prompt string }
+		if err := json.NewDecoder(r.Body).Decode(&call); err != nil || call.Model != "large" || call.Prompt != request.Prompt {
+			http.Error(w, "no such model", http.StatusNotFound)
 			return
 		}
-		content := "```json\n" + edited(`, "model": "m-1"`, "") + "\n```"
-		_ = json.NewEncoder(w).Encode(jsonObject{"choices": []any{jsonObject{"message": jsonObject{"content": content}}}})
+		_ = json.NewEncoder(w).Encode(jsonObject{"response": "```json\n" + edited(`, "model": "m-1"`, "") + "\n```"})
 	}))
 	defer server.Close()
-	t.Setenv("JUDGE_URL", server.URL)
-	judge := newCommand(t, "'"+filepath.Join(dir, "judge.exe")+"'", time.Minute)
+	judge := newCommand(t, "'"+node+"' '"+script+"' "+server.URL, time.Minute)
 
-	t.Setenv("JUDGE_KEY", "right")
+	request.Model = "large"
 	if got, err := Judge(t.Context(), judge, request); err != nil || len(got.Answers) != 2 || got.Model != "large" {
 		t.Errorf("%+v, error %v", got, err)
 	}
-	t.Setenv("JUDGE_KEY", "wrong")
+	request.Model = "small"
 	_, err := Judge(t.Context(), judge, request)
-	wantFailure(t, err, Crashed, "401 Unauthorized: refused")
+	wantFailure(t, err, Crashed, "404: no such model")
 }
 
 func TestTheDocumentedClaudeCallIsTheRealOne(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"regexp"
 	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,12 +18,16 @@ const maxReplyDepth = 32
 
 var errSecondValue = errors.New("more follows the first JSON value")
 
-// extractJSON finds the one JSON value of a reply: the whole text, or its only fenced block.
-// It repairs nothing. The error is a *Failure with the cause Silent, Truncated or Invalid.
+// extractJSON finds the one JSON value of a reply: all that follows a model's reasoning, or the only
+// fenced block there. It repairs nothing. The error is a *Failure with the cause Silent, Truncated or Invalid.
 func extractJSON(text []byte) ([]byte, *Failure) {
 	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
 	if len(text) == 0 {
 		return nil, fail(Silent, "the reply is empty")
+	}
+	text, failure := afterReasoning(text)
+	if failure != nil {
+		return nil, failure
 	}
 	if text[0] != '{' {
 		blocks, outside := fencedBlocks(text)
@@ -38,11 +43,42 @@ func extractJSON(text []byte) ([]byte, *Failure) {
 	switch err := oneJSONValue(text); {
 	case err == nil:
 		return text, nil
-	case isCutOff(err) && text[0] == '{':
+	case isCutOff(err) && bytes.HasPrefix(text, []byte("{")):
 		return nil, fail(Truncated, "its JSON is cut off after %d bytes; if a model wrote it, raise the token limit", len(text))
 	default:
 		return nil, fail(Invalid, "the reply is not one JSON object (%v); it starts %s", grading.DescribeDecodeError(err), excerpt(string(text)))
 	}
+}
+
+const (
+	reasoningTags  = `(?:think|thinking|thought|reasoning)`
+	reasoningClose = `(?i)(?:</` + reasoningTags + `>|\[/think\])`
+)
+
+var (
+	reasoningStart = regexp.MustCompile(`(?i)^(?:<` + reasoningTags + `>|\[think\])`)
+	reasoningEnd   = regexp.MustCompile(reasoningClose)
+	// Inside a JSON string, no line break and no key can follow a tag.
+	certainReasoningEnd = regexp.MustCompile(`(` + reasoningClose + `)[ \t]*(?:[\r\n]|\{\s*"\w)`)
+)
+
+// afterReasoning drops what a model thought before it answered, with any draft in it. The opening tag
+// may be missing, as some chat templates put it in the prompt.
+func afterReasoning(text []byte) ([]byte, *Failure) {
+	if ends := certainReasoningEnd.FindAllSubmatchIndex(text, -1); len(ends) > 0 {
+		text = bytes.TrimSpace(text[ends[len(ends)-1][3]:])
+	}
+	for reasoningStart.Match(text) {
+		end := reasoningEnd.FindIndex(text)
+		if end == nil {
+			return nil, fail(Truncated, "it ends inside the model's reasoning; raise the token limit")
+		}
+		text = bytes.TrimSpace(text[end[1]:])
+	}
+	if len(text) == 0 {
+		return nil, fail(Silent, "the model wrote its reasoning, and no answer")
+	}
+	return text, nil
 }
 
 // fencedBlocks returns the contents of Markdown code fences, and whether an object starts outside them.

@@ -45,7 +45,8 @@ func (c *Cache) Err() error {
 	return c.err
 }
 
-func (c *Cache) store(request *evaluator.Request, reply evaluator.Verdicts) {
+// Store keeps a checked reply.
+func (c *Cache) Store(request *evaluator.Request, reply any) {
 	if c == nil {
 		return
 	}

@@ -22,7 +22,7 @@ var unreadableCodes = []string{"SRC001", "SRC004"}
 
 // Gather finds the schemas that `check` would, and prepares their requests. An island's snapshot gives
 // way to the catalog's file. It also returns the findings on files that cannot be read or parsed.
-func Gather(o lint.Options, model string) (schemas []*Schema, unreadable []rules.Finding, err error) {
+func Gather(o lint.Options, model string) (schemas []*Schema, unreadable *lint.Result, err error) {
 	// A typo in --select must show before any call is paid for.
 	if len(o.Select) > 0 {
 		if _, err := lint.Run(lint.Options{Checks: o.Checks, Select: o.Select}); err != nil {
@@ -47,7 +47,7 @@ func Gather(o lint.Options, model string) (schemas []*Schema, unreadable []rules
 	if err != nil {
 		return nil, nil, err
 	}
-	return distinct(byPath), found.Findings, nil
+	return distinct(byPath), found, nil
 }
 
 // distinct sorts the schemas, drops the snapshots of those that can be edited, and gives each a subject of its own.

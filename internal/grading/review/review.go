@@ -77,7 +77,7 @@ func Plan(schemas []*Schema, cache *Cache, name func(path string) string) evalua
 			Build: func() (*evaluator.Request, error) { return s.Request, nil },
 			Call: evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
 				s.Verdicts = reply.Answers
-				cache.store(s.Request, reply)
+				cache.Store(s.Request, reply)
 				return nil
 			}),
 		}

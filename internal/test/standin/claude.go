@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"regexp"
 	"strings"
 
 	"github.com/santhosh-tekuri/jsonschema/v5"
@@ -27,13 +26,7 @@ func Claude() {
 	prompt, err := io.ReadAll(os.Stdin)
 	check(err)
 
-	var r request
-	for _, id := range regexp.MustCompile(`(?m)^### (Q-(\S+)-\d\d)$`).FindAllStringSubmatch(string(prompt), -1) {
-		r.Area = id[2]
-		r.Questions = append(r.Questions, struct {
-			ID string `json:"id"`
-		}{id[1]})
-	}
+	r := requestOf(string(prompt))
 	appendLine(os.Getenv(ClaudeLog), r.Area)
 	s, _ := parseScript(nil)
 	reply := s.reply(r)
@@ -47,8 +40,14 @@ func Claude() {
 		"modelUsage":        object{"a-small-model": object{"outputTokens": 3}, cmp.Or(model, "default-model"): object{"outputTokens": 900}},
 		"structured_output": reply,
 	}
-	exit := spoilResult(result, os.Getenv(ClaudeFault))
-	fmt.Println(marshal(result))
+	fault, verbose := strings.CutPrefix(os.Getenv(ClaudeFault), "verbose:")
+	exit := spoilResult(result, fault)
+	if verbose {
+		earlier := object{"type": "result", "subtype": "success", "structured_output": object{}}
+		fmt.Println(marshal([]object{{"type": "system", "subtype": "init", "errors": 0}, earlier, result, {"type": "system", "result": object{}}}))
+	} else {
+		fmt.Println(marshal(result))
+	}
 	os.Exit(exit)
 }
 
@@ -60,7 +59,7 @@ func checkClaudeCall() (schema *jsonschema.Schema, model string) {
 	for name := range wanted {
 		flags.String(name, "the default", "")
 	}
-	for _, name := range []string{"p", "strict-mcp-config", "no-session-persistence", "disable-slash-commands"} {
+	for _, name := range []string{"p", "strict-mcp-config", "no-session-persistence", "disable-slash-commands", "safe-mode"} {
 		flags.Bool(name, false, "")
 		wanted[name] = "true"
 	}

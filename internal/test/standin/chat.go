@@ -1,0 +1,93 @@
+package standin
+
+import (
+	"encoding/json"
+	"fmt"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// ChatServer is a stand-in for a Chat Completions server. It gives every question the best answer.
+type ChatServer struct {
+	Key    string
+	Faults []string // how to answer the first calls, in turn
+
+	mutex sync.Mutex
+	calls int
+}
+
+// Calls counts the requests so far.
+func (s *ChatServer) Calls() int {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	return s.calls
+}
+
+func (s *ChatServer) nextFault() string {
+	s.mutex.Lock()
+	defer s.mutex.Unlock()
+	s.calls++
+	if s.calls > len(s.Faults) {
+		return "ok"
+	}
+	return s.Faults[s.calls-1]
+}
+
+func (s *ChatServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
+	fault := s.nextFault()
+	var call struct {
+		Model    string
+		Messages []struct{ Content string }
+	}
+	err := json.NewDecoder(r.Body).Decode(&call)
+	refuse := func(status int, message string) {
+		http.Error(w, marshal(object{"error": object{"message": message}}), status)
+	}
+	sent := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	switch {
+	case r.URL.Path != "/v1/chat/completions":
+		http.NotFound(w, r)
+	case sent != s.Key:
+		refuse(http.StatusUnauthorized, "Incorrect API key provided: "+sent)
+	case err != nil || len(call.Messages) != 1:
+		refuse(http.StatusBadRequest, "expected one message")
+	case fault == "429":
+		w.Header().Set("Retry-After", "0")
+		refuse(http.StatusTooManyRequests, "Slow down.")
+	case fault == "500":
+		refuse(http.StatusInternalServerError, "Try again.")
+	case fault == "html":
+		w.Header().Set("Retry-After", "0")
+		w.WriteHeader(http.StatusBadGateway)
+		fmt.Fprint(w, "<!DOCTYPE html>\n<html><head><title>Bad gateway</title></head><body>…</body></html>")
+	case fault == "stall":
+		<-r.Context().Done()
+	default:
+		fmt.Fprint(w, marshal(object{"model": call.Model + "-0613", "choices": []object{chatChoice(call.Messages[0].Content, sent, fault)}}))
+	}
+}
+
+func chatChoice(prompt, key, fault string) object {
+	s, _ := parseScript([]string{"-reason", "Asked with " + key + "."})
+	content, finish := "<think>\nA draft: {}\n</think>\n"+marshal(s.reply(requestOf(prompt))), "stop"
+	if fault == "cut-off" {
+		content, finish = content[:len(content)/2], "length"
+	}
+	return object{"finish_reason": finish, "message": object{"role": "assistant", "content": content}}
+}
+
+var questionHeading = regexp.MustCompile(`(?m)^### (Q-(\S+?)-\d\d(@\S+)?)$`)
+
+// requestOf reads the questions from a prompt, as a model must.
+func requestOf(prompt string) request {
+	var r request
+	for _, id := range questionHeading.FindAllStringSubmatch(prompt, -1) {
+		r.Area = id[2]
+		r.Questions = append(r.Questions, struct {
+			ID string `json:"id"`
+		}{id[1]})
+	}
+	return r
+}
