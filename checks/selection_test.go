@@ -3,6 +3,7 @@ package checks
 import (
 	"fmt"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 
@@ -156,4 +157,42 @@ func TestUsesOfRemovedSchemas(t *testing.T) {
 	} {
 		rulestest.Expect(t, All(), "OLD002", rules.Example{Path: path, Text: strings.ReplaceAll(text, "@", name)})
 	}
+}
+
+func TestASlashInAModulesOwnName(t *testing.T) {
+	for _, key := range []string{"namespace", "name"} {
+		line := regexp.MustCompile(`\b` + key + `: '[^']*'`).FindString(sample.SelectionModule.Text)
+		rulestest.Expect(t, All(), "VAL110", sample.SelectionModule.Edit(line, key+": «'a/b'»"))
+	}
+	rulestest.Expect(t, All(), "VAL110", sample.SelectionModule.Edit("What a port call needs.", "Ebb/flow."))
+}
+
+func TestAMergeConflictInAnAboutIsNamed(t *testing.T) {
+	const old = "Times are in UTC, and heights in metres."
+	for _, newline := range []string{"\n", "\r\n"} {
+		about := func(text string) rules.Example {
+			return sample.About.Whole(strings.ReplaceAll(sample.About.Changed(old, text).Text, "\n", newline))
+		}
+		rulestest.Expect(t, All(), "ABT003", about("«<<<<<<< HEAD»\nUTC.\n||||||| base\nGMT.\n=======\nLocal.\n>>>>>>> other"))
+		rulestest.Expect(t, All(), "ABT002", about("<<<<<<< HEAD\nUTC.\n=======\nLocal.\n>>>>>>> other"))
+		rulestest.Expect(t, All(), "ABT003", about("UTC.\n\nHeights\n=======\n>>>>>>> a deep quotation"))
+		rulestest.Expect(t, All(), "ABT002", about(old))
+	}
+}
+
+func TestScaffoldText(t *testing.T) {
+	const old = "No local time without an offset."
+	rulestest.Expect(t, All(), "SEL903", sample.About.Edit(old, "«List the providers' own conventions\r\nthat no member may pass on.»"))
+	rulestest.Expect(t, All(), "SEL903", sample.About.Edit(old, old+"\n<!-- List the providers' own conventions that no member may pass on. -->"))
+	rulestest.Expect(t, All(), "SEL903", sample.Skill("port-call", "L1", "Go.").Edit("'Go.'", "'Go. «Say what the members cannot answer.»'"))
+	rulestest.Expect(t, All(), "SEL903", sample.Skill("port-call", "L1", "Go.").Edit("'Go.'", "'Go.' // Say what the members cannot answer."))
+}
+
+func TestAToolOfNoMember(t *testing.T) {
+	other := sample.File{Path: "providers/seawind/tides.mjs", Text: strings.ReplaceAll(sample.Schema.Text, "tidewatch", "seawind")}
+	skill := sample.Skill("port-call", "L1", "Go.")
+	rulestest.Expect(t, All(), "SKL903", skill.Beside(sample.Schema, other, sample.Definition).
+		Edit("'Go.'", "'{{tool:tidewatch/tool/getTides}}, «{{tool:seawind/tool/getTides}}», {{tool:seawind/getTides}}, {{tool:seawind/tool/getNothing}}'"))
+	// A member that does not resolve might be the schema that was meant.
+	rulestest.Expect(t, All(), "SKL903", skill.Beside(other, sample.Definition).Edit("'Go.'", "'{{tool:seawind/tool/getTides}}'"))
 }

@@ -122,3 +122,25 @@ func PersonaSection(about *source.File) string {
 	}
 	return ""
 }
+
+// Conflicts finds the first line of each merge conflict that git has left in an About. Markdown would
+// read a conflict's middle line as the underline of a heading.
+func Conflicts(about *source.File) []source.Span {
+	var conflicts []source.Span
+	var opening source.Span
+	at, divided := 0, false
+	for line := range strings.Lines(about.Text) {
+		text := strings.TrimRight(line, " \t\r\n")
+		switch marker, _, _ := strings.Cut(strings.TrimPrefix(text, "\ufeff"), " "); {
+		case marker == "<<<<<<<":
+			opening, divided = source.Span{Start: at + strings.Index(text, marker), End: at + len(text)}, false
+		case text == "=======":
+			divided = opening.End > 0
+		case marker == ">>>>>>>" && divided:
+			conflicts = append(conflicts, opening)
+			opening, divided = source.Span{}, false
+		}
+		at += len(line)
+	}
+	return conflicts
+}

@@ -12,10 +12,10 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Check reports ABT002. That there is an About at all is checked on the definition.
+// Check reports ABT002 and ABT003. That there is an About at all is checked on the definition.
 var Check = &rules.Check{
 	Analyzer: &analysis.Analyzer{Name: "about", Doc: "checks an About's sections", Requires: []*analysis.Analyzer{rules.Input}, Run: run},
-	Rules:    []*rules.Rule{missingSection},
+	Rules:    []*rules.Rule{missingSection, mergeConflict},
 	Kinds:    []catalog.Kind{catalog.About},
 }
 
@@ -29,9 +29,24 @@ var missingSection = &rules.Rule{
 	Good: sample.About.Show("## Aging Rule\nReview after 90 days."),
 }
 
+var mergeConflict = &rules.Rule{
+	Code: "ABT003", Name: "merge-conflict-in-about", Severity: rules.Error, Spec: spec.Grading + "10-domain-knowledge.md",
+	Summary: "An About has the markers of an unresolved merge conflict.",
+	Help:    "Keep the text that you want, and delete the markers.",
+	Why:     "Agents and evaluators would read both versions. Markdown takes the middle marker for a heading's underline, so the sections are checked only once the conflict is resolved.",
+	Bad:     sample.About.Edit("Review after 90 days.", "«<<<<<<< HEAD»\nReview after 90 days.\n=======\nReview after 30 days.\n>>>>>>> sooner"),
+	Good:    sample.About.Show("Review after 90 days."),
+}
+
 func run(pass *analysis.Pass) (any, error) {
 	file := rules.FileOf(pass)
 	if file.Selection == "" {
+		return nil, nil
+	}
+	if conflicts := selection.Conflicts(file.File); conflicts != nil {
+		for _, conflict := range conflicts {
+			mergeConflict.Reportf(pass, conflict, "a merge conflict starts here; expected one version of the text, without the markers")
+		}
 		return nil, nil
 	}
 	var top source.Span

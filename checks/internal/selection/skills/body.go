@@ -18,6 +18,7 @@ type body struct {
 	content     *source.Value // nil unless it can be read
 	inputs      map[string]bool
 	knowsInputs bool
+	outsiders   map[string]bool // what has been reported as no member's
 }
 
 // requirements is the tools or the resources of a skill.
@@ -33,6 +34,7 @@ type requirements struct {
 }
 
 func (b *body) check() {
+	b.outsiders = map[string]bool{}
 	tools := &requirements{kind: "tool", key: "tools", unknown: unknownTool, unresolved: unresolvedTool, unlisted: unlistedTool, unused: unusedTool}
 	resources := &requirements{kind: "resource", key: "resources", unknown: unknownResource, unresolved: unknownResource, unlisted: unlistedResource, unused: unusedResource}
 	requires := expect.Describe("requires", b.Optional(malformed, b.skill, "requires", source.Object))
@@ -87,14 +89,25 @@ func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span
 	where, names := b.in.missing(kind, reference)
 	if where != "" {
 		b.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(reference), b.Hint(plainName(reference), names))
+		return false
 	}
-	return where == ""
+	b.checkMembership(kind, reference, at)
+	return true
+}
+
+func (b *body) checkMembership(kind, reference string, at source.Span) {
+	schema := b.in.outsider(kind, reference)
+	if key := schema + " " + kind + " " + plainName(reference); schema != "" && !b.outsiders[key] {
+		b.outsiders[key] = true
+		b.Reportf(notOfMember, at, "the %s %s is in %s, which is not a member of the selection", kind, source.Quote(reference), source.Quote(schema))
+	}
 }
 
 func (b *body) use(n *requirements, reference string, at source.Span) {
 	name := plainName(reference)
 	n.used[name] = true
 	where, _ := b.in.missing(n.kind, reference)
+	b.checkMembership(n.kind, reference, at)
 	switch {
 	case where == "" && !n.listed[name] && n.knowsListed:
 		b.Reportf(n.unlisted, at, "the %s %s is not in requires.%s", n.kind, source.Quote(reference), n.key)

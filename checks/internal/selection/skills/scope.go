@@ -29,6 +29,7 @@ type scope struct {
 // members are the tools and resources of a selection, by type and plain name.
 type members struct {
 	names    map[string]map[string]bool
+	paths    map[string]bool // of the schemas that a definition lists
 	complete bool
 }
 
@@ -93,6 +94,19 @@ func (s *scope) missing(kind, reference string) (where string, names iter.Seq[st
 		return "the selection", maps.Keys(s.members.names[kind])
 	}
 	return "", nil
+}
+
+// outsider gives the id of the schema that a reference leads to, if that is surely no member of the definition.
+func (s *scope) outsider(kind, reference string) string {
+	namespace, _, qualified := strings.Cut(reference, "/")
+	if !qualified || s.members.paths == nil || !s.members.complete {
+		return ""
+	}
+	declarations := inventory.Of(s.resolver, s.root, namespace).Declared(kind)[plainName(reference)]
+	if len(declarations) == 0 || slices.ContainsFunc(declarations, func(d inventory.Declaration) bool { return s.members.paths[d.Member.Path] }) {
+		return ""
+	}
+	return declarations[0].Member.ID
 }
 
 // peersOf returns the skills among which a reference is looked up.
@@ -221,6 +235,7 @@ func (m *members) addDefinition(r *catalog.Resolver, root string, definition *so
 		paths[member.Path] = true
 		namespaces[namespace] = true
 	}
+	m.paths = paths
 	for namespace := range namespaces {
 		n := inventory.Of(r, root, namespace)
 		m.complete = m.complete && n.Complete

@@ -25,7 +25,10 @@ func checkSelection(base *expect.Checker) {
 		return
 	}
 	for _, key := range []string{"namespace", "name", "description"} {
-		c.NonBlank(malformedSelection, c.export, key)
+		v := c.NonBlank(malformedSelection, c.export, key)
+		if key != "description" && strings.Contains(v.Text(), "/") {
+			c.Reportf(slashRule, v.Span, "%s is %s; expected no slash, as it is one part of the id namespace/selection/name", key, v)
+		}
 	}
 	if c.NonBlank(malformedSelection, c.export, "version") != nil {
 		version(base, selectionVersion, c.export)

@@ -25,7 +25,7 @@ var noSelectionTrigger = &rules.Rule{
 	Code: "SEL001", Name: "missing-selection-trigger", Severity: rules.Error, Spec: selectionChapter,
 	Summary: "A selection module's `whenToUse` is missing or blank.",
 	Help:    "Say in which situation an agent should activate the selection.",
-	Why:     "FlowMCP rejects the selection. The SEL rules are for a selection that is an `.mjs` file; a `selection.json` has the DEF rules.",
+	Why:     "FlowMCP rejects the selection. The SEL rules but SEL903 are for a selection that is an `.mjs` file; a `selection.json` has the DEF rules.",
 	Bad:     module.Edit("whenToUse: 'Use before a ship is due.',", "whenToUse: «''»,"),
 	Good:    module.Show("whenToUse: 'Use before a ship is due.',"),
 }
@@ -79,8 +79,8 @@ var selectionVersion = &rules.Rule{
 
 var slashRule = &rules.Rule{
 	Code: "VAL110", Name: "bare-name-in-selection", Severity: rules.Error, Spec: selectionChapter,
-	Summary: "A selection module lists a tool, a resource or a prompt by its bare name.",
-	Help:    "Write the whole id, as namespace/type/name.",
+	Summary: "A selection module lists a tool, a resource or a prompt by its bare name, or has a slash in its own `name` or `namespace`.",
+	Help:    "Write the whole id, as namespace/type/name. In the selection's own name, use a hyphen.",
 	Why: "FlowMCP rejects the selection. A skill may be listed by its id, as the specification shows, or by its name, as FlowMCP wants; " +
 		"only the key of a skill that the selection defines must have no slash.",
 	Bad:  tool("getTides"),

@@ -17,7 +17,7 @@ import (
 var Check = expect.Check("skills", "checks skills and selections in module form", run, []*rules.Rule{
 	noSkill, badName, otherName, badVersion, unknownTool, unknownResource, badDescription, unknownInput, badValues, noContent, noOutput,
 	badInputKey, badInputType, badInputDescription, badRequired, noTrigger, unlistedTool, unlistedResource, unknownSkill, nestedSkill,
-	unusedTool, unusedResource, badType, malformed, emptyPlaceholder, unresolvedTool, badInputPlaceholder,
+	unusedTool, unusedResource, notOfMember, badType, malformed, emptyPlaceholder, unresolvedTool, badInputPlaceholder,
 	noSelectionTrigger, noMembers, unresolvedID, inlineSkill, malformedSelection, selectionVersion, slashRule,
 	noSeparator, badIDNamespace, badIDType, noIDName, shortID,
 	definition.SkillNotModule, definition.SkillNotFound, definition.TooManySkills,

@@ -287,3 +287,21 @@ var badInputPlaceholder = &rules.Rule{
 	Bad:     content("Call {{tool:getTides}} for «{{input:port name}}»."),
 	Good:    goodContent,
 }
+
+var (
+	seaSkill = sample.Skill("port-call", "L1", "Call {{tool:tidewatch/tool/getTides}}.").Changed("tools: []", "tools: [ 'tidewatch/tool/getTides' ]")
+	// The definition's member is tidewatch.tides, which here has other tools.
+	otherSchemas = []sample.File{
+		sample.Schema.Changed("getTides", "getLevels"), {Path: "providers/tidewatch/tables.mjs", Text: sample.Schema.Text},
+	}
+)
+
+var notOfMember = &rules.Rule{
+	Code: "SKL903", Name: "tool-of-no-member", Severity: rules.Warning, Spec: chapter,
+	Summary: "A selection's skill uses a tool or a resource of a schema that is not one of the selection's members.",
+	Help:    "Add the schema to `members`, or use a member's tool.",
+	Why: "An agent that loads the selection does not get that tool, and its schema has not passed the gate. " +
+		"Each one is reported once, where it is first named. Nothing is reported for a snapshot, or where a member cannot be read.",
+	Bad:  seaSkill.Beside(append(otherSchemas, sample.Definition)...).Edit("tools: [ 'tidewatch/tool/getTides' ]", "tools: [ «'tidewatch/tool/getTides'» ]"),
+	Good: seaSkill.Beside(sample.Schema, sample.Definition).Show("tools: [ 'tidewatch/tool/getTides' ]"),
+}
