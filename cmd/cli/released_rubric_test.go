@@ -1,0 +1,22 @@
+package cli
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestReleasedGradesHoldUntilTheNewRubricIsAsked(t *testing.T) {
+	p := unpackReleased(t, "island.txtar")
+	before := p.selectionStatus("fair").Grade
+	if output := p.run([]int{0}, "flowvet", "status", "fair"); !strings.Contains(output, "older rubric") || len(before) != 1 {
+		t.Errorf("the grade is %q, and status says:\n%s", before, output)
+	}
+	p.flowvet("grade", "fair", "--evaluator", "evaluator -score 1")
+	if got := p.selectionStatus("fair").Grade; got != "F" || got == before {
+		t.Errorf("the grade went from %s to %s, want F", before, got)
+	}
+	if output := p.run([]int{0}, "flowvet", "status", "fair"); strings.Contains(output, "older rubric") {
+		t.Errorf("status still says:\n%s", output)
+	}
+	p.expectHistoryKept()
+}
