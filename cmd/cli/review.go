@@ -48,6 +48,7 @@ Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 
 	flags.StringSliceVar(&r.options.Ignore, "ignore", nil, "leave out these `RULES`")
 	flags.StringVar(&r.options.Config, "config", "", "use `FILE` in place of the nearest .flowvet.yml")
 	flags.StringVar(&r.cacheDir, "cache-dir", "", "keep verdicts in `DIR` (or set "+cacheVariable+")")
+	a.addSelectionReview(cmd, &r)
 	return cmd
 }
 

@@ -27,8 +27,13 @@ func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, e
 			maps.Copy(paths, pathsOf(draft))
 		}
 	}
+	return place(o.Remarks(), paths, lint.Options{Checks: w.Checks, Anchors: anchors})
+}
+
+// place reports remarks through the driver, given the file of each part.
+func place(remarks []Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
 	byPath := map[string][]Remark{paths[""]: nil}
-	for _, remark := range o.Remarks() {
+	for _, remark := range remarks {
 		path := cmp.Or(paths[remark.Part], paths[""])
 		byPath[path] = append(byPath[path], remark)
 	}
@@ -39,10 +44,12 @@ func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, e
 			byCode[remark.Code].Reportf(pass, locate(file, remark.Field), "%s", remark.Message)
 		}
 	}
-	return lint.Run(lint.Options{
-		Checks: lint.Activate(w.Checks, family, []*analysis.Analyzer{rules.Input}, report),
-		Paths:  slices.Sorted(maps.Keys(byPath)), Select: []string{family}, NoBaseline: true, Anchors: anchors,
-	})
+	if len(o.Select) == 0 {
+		o.Select = []string{family}
+	}
+	o.Checks = lint.Activate(o.Checks, family, []*analysis.Analyzer{rules.Input}, report)
+	o.Paths, o.NoBaseline = slices.Sorted(maps.Keys(byPath)), true
+	return lint.Run(o)
 }
 
 func pathsOf(s *island.Selection) map[string]string {

@@ -22,10 +22,18 @@ func (r *runner) request(step *Step) (*evaluator.Request, error) {
 			asked.Predecessors = append(asked.Predecessors, predecessor)
 		}
 	}
+	request, err := newRequest(asked, step.SkillID, r.Model)
+	if err != nil {
+		return nil, err
+	}
+	request.Binding = step.Digest
+	return request, nil
+}
+
+func newRequest(asked prompt.Grading, skillID, model string) (*evaluator.Request, error) {
 	request := &evaluator.Request{
-		Protocol: evaluator.Protocol, Area: string(step.Area), SelectionID: r.ID, SkillID: step.SkillID,
-		Iteration: asked.Iteration, Persona: &r.persona, Model: r.Model,
-		Binding: step.Digest,
+		Protocol: evaluator.Protocol, Area: string(asked.Area), SelectionID: asked.SelectionID, SkillID: skillID,
+		Iteration: asked.Iteration, Persona: &asked.Persona, Model: model,
 	}
 	for _, question := range asked.Questions() {
 		request.Questions = append(request.Questions, evaluator.Question{ID: question.ID, Text: question.Text()})
