@@ -12,6 +12,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/flowvet/flowvet/internal/evaluator/process"
 	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
@@ -57,7 +58,7 @@ func TestSplitWords(t *testing.T) {
 		{line: `judge "a`, fault: "unclosed quote"},
 		{line: `  `, fault: "empty"},
 	} {
-		got, err := splitWords(test.line, test.windows)
+		got, err := process.SplitCommand("evaluator", test.line, test.windows)
 		if !slices.Equal(got, test.want) || (err != nil) != (test.fault != "") || err != nil && !strings.Contains(err.Error(), test.fault) {
 			t.Errorf("%s: %q, error %v", test.line, got, err)
 		}

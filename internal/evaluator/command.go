@@ -16,8 +16,6 @@ import (
 	"sync"
 	"time"
 
-	"github.com/mattn/go-shellwords"
-
 	"github.com/flowvet/flowvet/internal/evaluator/process"
 )
 
@@ -31,7 +29,7 @@ type command struct {
 
 // NewCommand makes an evaluator of a command line. The line is split into words; no shell sees it.
 func NewCommand(line string, timeout time.Duration) (Evaluator, error) {
-	words, err := splitWords(line, runtime.GOOS == "windows")
+	words, err := process.SplitCommand("evaluator", line, runtime.GOOS == "windows")
 	if err != nil {
 		return nil, err
 	}
@@ -42,27 +40,6 @@ func NewCommand(line string, timeout time.Duration) (Evaluator, error) {
 	c := &command{path: path, args: words[1:], timeout: timeout}
 	c.identity = sync.OnceValue(c.identify)
 	return c, nil
-}
-
-func splitWords(line string, backslashInPaths bool) ([]string, error) {
-	parser := shellwords.NewParser()
-	if backslashInPaths {
-		// No argument can hold a NUL, so it can stand in for the backslash while the line is split.
-		line = strings.ReplaceAll(line, `\`, "\x00")
-	}
-	words, err := parser.Parse(line)
-	switch {
-	case err != nil:
-		return nil, errors.New("the evaluator's command has an unclosed quote or an unquoted bracket")
-	case parser.Position >= 0:
-		return nil, errors.New("the evaluator's command is run without a shell, so it cannot hold an unquoted ; & | < or >: put it in a script")
-	case len(words) == 0 || words[0] == "":
-		return nil, errors.New("the evaluator's command is empty")
-	}
-	for i, word := range words {
-		words[i] = strings.ReplaceAll(word, "\x00", `\`)
-	}
-	return words, nil
 }
 
 func (c *command) Evaluate(ctx context.Context, request *Request) (Output, error) {

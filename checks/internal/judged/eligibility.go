@@ -58,11 +58,18 @@ const sampleTool = `getTides: {
             description: 'High and low water at one port.',`
 
 func verdictRule(code, name, problem, help, why string, bad rules.Example) *rules.Rule {
+	inGrade := " In `flowvet grade` it blocks the member before any call is made, unless a `flowvet-ignore` comment gives a reason."
+	switch code {
+	case "ELG101":
+		inGrade += " Even then the tool is never called."
+	case "ELG109":
+		inGrade = " The specification states a preference here, so in `flowvet grade` it blocks no member."
+	}
 	return &rules.Rule{
 		Code: code, Name: name, Severity: rules.Warning, Spec: spec.Grading + "02-eligibility.md",
 		Summary: "The evaluator finds that " + problem + ".",
 		Help:    help,
-		Why:     why + " Only `flowvet review` reports this. It is a warning because an evaluator can be wrong.",
+		Why:     why + " `flowvet review` reports this, as a warning because an evaluator can be wrong." + inGrade,
 		Bad:     bad,
 		Good:    sample.Schema.Show(sampleTool),
 	}

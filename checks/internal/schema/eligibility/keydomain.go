@@ -14,9 +14,6 @@ var genericWords = listOf("api apikey key keys token secret access auth oauth id
 // vendorDomains lists widely held credentials by the start of their names, with the domains that
 // take them. Only such a key can be proven to be someone else's.
 func vendorDomains(key string) []string {
-	if strings.Contains("_"+key, "_DATA_GOV_") {
-		return []string{"gov", "si.edu"} // one key for many agencies of the United States
-	}
 	vendor, _, _ := strings.Cut(key, "_")
 	switch vendor {
 	case "GITHUB", "GH":
@@ -123,19 +120,15 @@ func isUnder(host string, domains []string) bool {
 	return slices.ContainsFunc(domains, func(domain string) bool { return strings.HasSuffix("."+host, "."+strings.ToLower(domain)) })
 }
 
-// A variable's name cannot start with a digit, so it spells one out.
-var digitNames = strings.NewReplacer("0", "zero", "1", "one", "2", "two", "3", "three", "4", "four")
-
 // hostMatchesKey reports whether a host contains a key's name, as a word, a run of words or initials.
 // A name that has only generic words fits any host.
 func hostMatchesKey(key, host string) bool {
 	names := slices.DeleteFunc(words(key), genericWords.has)
 	labels := strings.Split(strings.ReplaceAll(host, "-", ""), ".")
 	flat := strings.Join(labels, "")
-	spelled := digitNames.Replace(flat)
 	joined := strings.Join(names, "")
 	for _, name := range append(names, joined) {
-		if name == joined && len(name) < 3 || len(name) >= 3 && (strings.Contains(flat, name) || strings.Contains(spelled, name)) {
+		if name == joined && len(name) < 3 || len(name) >= 3 && strings.Contains(flat, name) {
 			return true
 		}
 		for _, label := range labels[:len(labels)-1] {

@@ -90,16 +90,15 @@ func cuesIn(text string) (found cue) {
 	return found
 }
 
-// phrase is a text pattern that is evidence, unless its clause denies it or is about something else.
+// phrase is a text pattern that raises a suspicion, unless its clause denies it or is about something else.
 type phrase struct {
 	rule    *rules.Rule
 	cue     cue
 	pattern func() *regexp.Regexp
 	unless  func() *regexp.Regexp // on the clause; may be nil
 	meaning string
-	// If isUncertain is set and returns true, the weaker rule is reported instead.
-	weaker      *rules.Rule
-	isUncertain func(lead, after string) bool
+	// If the clause is this admission, the match is proof.
+	provenBy *admission
 }
 
 // lazyRegexp compiles a pattern on first use. It ignores case, except inside (?-i:…).
@@ -111,19 +110,11 @@ var (
 	earlierPart = lazyRegexp(`(?s)^.*([,:—]| [-–] |\b(so|but|because|hence|therefore)\b)`)
 	denied      = lazyRegexp(`\b(no|not|never|without|nor|neither|none|avoids?|unlike|instead of|rather than|replaces?|formerly|previously|whether|if)\b|n['’]t\b|` +
 		`\b(that|which|who)\s+$|["“]$|\b(about|regarding|concerning|related to|(migrated|switched|moved) (away )?from) (the |an? )?$`)
-	leftOut = lazyRegexp(`\b(left out|omitted|excluded|removed|skipped|dropped|ignored|avoided|out of scope|not (yet )?(included|covered|exposed|supported|used|called|wrapped|implemented|part)|` +
-		`we (do not|don['’]t|never) (use|call|wrap|include)|(is|are|lives?) in (\S+\.mjs|(another|a separate) (schema|file)))\b`)
-	// These phrases say what the provider does, not what the author left out.
-	byProvider = lazyRegexp(`\b(may|might|can|could) (\w+ ){0,4}(removed|dropped)|\bnot \w+ by\b|\bnot part of the (public|official|documented)|\bnot included \w+ the free`)
-	refersBack = lazyRegexp(`^\W*(not|(it|they|these|those) (is|are|was|were)|we \S+ (not )?\w+ (it|them))\b`)
+	leftOut = lazyRegexp(`\b(left out|omitted|excluded|skipped|avoided|out of scope|not (yet )?(covered|exposed|used|called|wrapped|implemented)|(is|are) not included\W*$)`)
 )
 
 // leadIn is the part of a clause that governs what comes next.
 func leadIn(before string) string { return before[len(earlierPart().FindString(before)):] }
-
-func isLeftOut(clause string) bool {
-	return leftOut().MatchString(clause) && leftOut().MatchString(byProvider().ReplaceAllString(clause, ""))
-}
 
 func (p prose) find(phrases []phrase) (found *signal) {
 	for i := range phrases {
@@ -134,33 +125,28 @@ func (p prose) find(phrases []phrase) (found *signal) {
 	return found
 }
 
-func (p prose) first(f *phrase) *signal {
+// first returns the first admission, else the first suspicion.
+func (p prose) first(f *phrase) (found *signal) {
 	for start, clause := range clauses(p.text) {
 		if cuesIn(clause)&f.cue == 0 {
 			continue
 		}
 		at := f.pattern().FindStringIndex(clause)
-		if at == nil || f.unless != nil && f.unless().MatchString(clause) {
+		if at == nil {
 			continue
 		}
-		lead, next := leadIn(clause[:at[0]]), clauseAfter(p.text[start+len(clause):])
-		if denied().MatchString(lead) || isLeftOut(clause) || refersBack().MatchString(next) && isLeftOut(next) {
-			continue
+		says := func(rule *rules.Rule, meaning string) *signal {
+			return &signal{rule, p.span(start+at[0], start+at[1]), source.Quote(clause[at[0]:at[1]]) + " " + meaning}
 		}
-		rule := f.rule
-		if f.isUncertain != nil && f.isUncertain(lead, clause[at[1]:]) {
-			rule = f.weaker
+		switch {
+		case f.provenBy != nil && p.admits(f.provenBy, start, clause):
+			return says(f.provenBy.rule, f.provenBy.meaning)
+		case found != nil, f.unless != nil && f.unless().MatchString(clause):
+		case !denied().MatchString(leadIn(clause[:at[0]])) && !leftOut().MatchString(clause):
+			found = says(f.rule, f.meaning)
 		}
-		return &signal{rule, p.span(start+at[0], start+at[1]), source.Quote(clause[at[0]:at[1]]) + " " + f.meaning}
 	}
-	return nil
-}
-
-func clauseAfter(rest string) string {
-	for _, clause := range clauses(strings.TrimLeft(rest, ".!?; \t\r\n")) {
-		return clause
-	}
-	return ""
+	return found
 }
 
 // clauses splits text at the ends of sentences, at semicolons and at line breaks, with each offset.
@@ -169,8 +155,8 @@ func clauses(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := 0
 		for i := range len(text) {
-			endsSentence := strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || strings.IndexByte(" \r\n", text[i+1]) >= 0)
-			if endsSentence || text[i] == ';' || text[i] == '\n' && !continues(text[i+1:]) {
+			isStop := strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || strings.IndexByte(" \r\n", text[i+1]) >= 0)
+			if isStop || text[i] == ';' || text[i] == '\n' && !continues(text[i+1:]) {
 				if !yield(start, text[start:i]) {
 					return
 				}

@@ -25,7 +25,7 @@ func TestReferenceCases(t *testing.T) {
 	for _, c := range cases {
 		var got, want []string
 		for _, f := range linttest.Findings(t, linttest.Options(t, only, map[string]string{c.Path: c.Source})) {
-			if f.Severity > rules.Info {
+			if f.Rule != justifiedWrite {
 				got = append(got, kindOf(f))
 			}
 		}
@@ -64,7 +64,7 @@ func TestPublicCatalogLabels(t *testing.T) {
 	if violations == 0 {
 		t.Error("no row is labelled a violation")
 	}
-	// The warnings are pinned in testdata/catalog-findings.txt.
+	// The warnings and notes are pinned in testdata/catalog-findings.txt.
 	for i, f := range findings {
 		if !explained[i] && f.Severity == rules.Error {
 			t.Errorf("%s: %s is an error on something that is labelled clean: %s", f.Path, f.Rule.Code, f.Message)

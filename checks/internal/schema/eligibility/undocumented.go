@@ -7,26 +7,23 @@ import (
 )
 
 const (
-	apiKinds           = `((rest|json|graphql|web|http|public|internal|mobile|app|backend|(?-i:[A-Z][\w.]*)) ){0,3}`
-	expectedDocumented = "; expected one that the provider documents"
+	apiKinds             = `((rest|json|graphql|web|http|public|internal|mobile|app|backend|(?-i:[A-Z][\w.]*)) ){0,3}`
+	expectedDocumented   = "; expected one that the provider documents"
+	suggestsUndocumented = "suggests that the endpoint is not documented" + expectedDocumented
 )
 
 var undocumentedPhrases = []phrase{
 	{
-		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
+		rule: suspectedUndocumented, provenBy: admitsUndocumented, cue: cueUndocumented, meaning: suggestsUndocumented,
 		pattern: lazyRegexp(`\b(undocumented|unofficial),? ` + apiKinds + `(api|endpoint)s?\b|\bprivate ((rest|json|graphql|web|mobile) )?(api|endpoint)\b|\b(api|endpoint)s? (is|are) (\w+ and )?(undocumented|unofficial)\b`),
-		// To an exchange, the private API is the documented part that needs a key.
-		unless: lazyRegexp(`private (\w+ )?(api|endpoint)[ -](key|token|secret|requires|needs)|public (and|or) private|\b(lists?|detects?|finds?|scans?|search(es)?( for)?) (\w+ )?(undocumented|unofficial)`),
-		weaker: suspectedUndocumented, isUncertain: func(lead, after string) bool {
-			return mentionsOtherAPI().MatchString(lead) || qualifiesNoun().MatchString(after)
-		},
+		unless:  lazyRegexp(`private api[ -](key|token|secret)`),
 	},
 	{
-		rule: provenUndocumented, cue: cueUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,
+		rule: suspectedUndocumented, provenBy: admitsUndocumented, cue: cueUndocumented, meaning: suggestsUndocumented,
 		pattern: lazyRegexp(`\b(api|endpoints?|schema|requests?|paths?) (\w+ ){0,2}reverse.engineered|\breverse.engineered (` + apiKinds + `(api|endpoint)s?\b|from\b)|^\W*reverse.engineered( (by|via|using|with)\b|\W*$)`),
 	},
 	{
-		rule: suspectedUndocumented, cue: cueUndocumented, meaning: "suggests that the endpoint is not documented" + expectedDocumented,
+		rule: suspectedUndocumented, cue: cueUndocumented, meaning: suggestsUndocumented,
 		pattern: lazyRegexp(`\b(internal|hidden|non-public) (rest |json |web |graphql |xhr |ajax )?(api|endpoint)\b|\b(api|endpoint|route)s? (is|are) not (officially |publicly )?documented|` +
 			`\bno (official|public) (api )?documentation|\bno (docs|documentation) (exists? |is available )?for th(is|ese) (api|endpoint)|` +
 			`\b(undocumented|unofficial) ([\w/-]+ ){1,2}(api|endpoint|route)\b|\bundocumented (route|backend|back end)\b|` +
@@ -41,12 +38,6 @@ var undocumentedPhrases = []phrase{
 		unless: lazyRegexp(`\b(urls?|any|given|malware)\b`), // a scraping or security service has an API of its own
 	},
 }
-
-// In "unofficial API client" or "private API usage" the subject is something else, and an API that exists "also" may not be this one.
-var (
-	qualifiesNoun    = lazyRegexp(`^[ -](client|wrapper|library|sdk|binding|usage|use\b|calls|access|function|symbol|statistics|detection)`)
-	mentionsOtherAPI = lazyRegexp(`\bthere (is|are) also\b|\balso (has|offers)\b`)
-)
 
 func saysUndocumented(p prose) *signal { return p.find(undocumentedPhrases) }
 

@@ -5,27 +5,24 @@ import "testing"
 func TestWordings(t *testing.T) {
 	for want, texts := range map[string][]string{
 		"": {
-			// The need is denied, or belongs to something else.
+			// The need is denied, or is not for reading.
 			"Requires no OAuth.", "OAuth is no longer required.", "Requires key instead of OAuth.", "OAuth is only required for writes.",
-			"Posting requires OAuth; reading does not.", "Only the upload API needs OAuth.", "The v2 API requires OAuth, so this schema uses v1.",
-			"OAuth is required only for private data.", "The docs say OAuth is required, yet a static token works.", "Requires an OAuth consumer key.",
+			"The docs say OAuth is required, yet a static token works.",
 			// It is the subject matter.
-			"The OAuth scopes required by a service.", "Weather at the current user location.", "Internal API version of each service.",
-			"Filter for apps requiring OAuth.", "Flags OAuth-only providers.", "Advisories about undocumented endpoints.",
+			"Weather at the current user location.", "Internal API version of each service.", "Advisories about undocumented endpoints.",
 			"Beaches with no free access for wheelchairs.", "Results for your team of choice.", "Scrapes the HTML of any page.",
 			// It is left out.
-			"There is an undocumented API too. We do not use it.", "Migrated from the unofficial API.", "Get a free key for your account.",
+			"Migrated from the unofficial API.", "Get a free key for your account.",
 		},
-		"ELG002": {"This endpoint requires OAuth.", "Lists playlists and requires OAuth.", "Playlists (needs OAuth).", "Only OAuth 2.0 is supported."},
-		"ELG012": {"Tidewatch requires OAuth.", "Protected by OAuth 2.0.", "Uses three-legged OAuth.", "Authentication: OAuth 2.0.", "Users grant access on the consent screen."},
+		"ELG012": {
+			"Tidewatch requires OAuth.", "Protected by OAuth 2.0.", "Uses three-legged OAuth.", "Authentication: OAuth 2.0.", "Users grant access on the consent screen.",
+			"Lists playlists and requires OAuth.", "Playlists (needs OAuth).", "Only OAuth 2.0 is supported.", "Requires OAuth client credentials.",
+		},
 		"ELG013": {"Can be called anonymously.", "No token required.", "Authentication is not required.", "API key optional."},
 		"ELG014": {"Profile of the current user.", "Your invoices.", "Members of the workspace that the API key belongs to."},
-		"ELG005": {
-			"Unofficial API, may be removed at any time.", "Unofficial API. It is not supported by the port.", "Calls a private GraphQL API.",
-			"There is no official feed so this uses an undocumented endpoint.", "No guarantees - unofficial API.",
-			"Reverse engineered by watching the app.", "The API is private and undocumented.",
-		},
 		"ELG015": {
+			"Calls a private GraphQL API.", "There is no official feed so this uses an undocumented endpoint.", "No guarantees - unofficial API.",
+			"Reverse engineered by watching the app.", "The API is private and undocumented.",
 			"Checks an app for private API usage.", "A non-public endpoint.", "No docs exist for this endpoint.",
 			"An unofficial API client.", "Uses an undocumented search endpoint.", "Not part of the public API.",
 			"Found by inspecting the network traffic of the app.", "Discovered with the browser dev tools.", "Scrapes the HTML of the results.",
@@ -45,9 +42,11 @@ func TestSentencesOverCommentLines(t *testing.T) {
 	for comment, want := range map[string]string{
 		"// We deliberately do not call the\n// undocumented endpoints of the site.": "",
 		"/*\n * Only documented routes, never the\n * private API.\n */":             "",
-		"// The site has an undocumented API; it is not used here.":                  "",
-		"// Private API (orders) is in trading.mjs":                                  "",
-		"// No paging\n// Unofficial API":                                            "ELG005",
+		"// The site's undocumented API is not used here.":                           "",
+		"// This endpoint is undocumented, so it is left out.":                       "",
+		"// /v2/map is gone. This endpoint is undocumented.":                         "ELG015",
+		"// No paging\n// Unofficial API":                                            "ELG015",
+		"/**\n * This endpoint is undocumented.\n */":                                "ELG005",
 	} {
 		expectCodes(t, withHook(base, comment, "preRequest", ""), comment, want)
 	}

@@ -166,7 +166,7 @@ func suspectedWriteOf(e *endpoint) (found *signal) {
 		}
 	}
 	// Building a transaction for the caller to sign changes nothing.
-	if strings.Contains(e.prose.text, "unsigned") {
+	if strings.Contains(e.prose.text, "unsigned transaction") {
 		return nil
 	}
 	verb, _ := cutWord(e.Name)
