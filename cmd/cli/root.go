@@ -6,15 +6,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 )
 
@@ -23,7 +26,7 @@ const (
 	exitOK        = 0
 	exitFindings  = 1 // or a grading that the gate or a threshold stopped
 	exitUsage     = 2 // or config, I/O, or a rule that failed
-	exitEvaluator = 3
+	exitEvaluator = 3 // or a runner that failed
 )
 
 // exitStatus ends a command with a code, after it has said why itself.
@@ -46,20 +49,42 @@ func Main(extra ...*rules.Check) int {
 	for _, omission := range lint.Omissions(extra) {
 		a.warn(omission)
 	}
+	// A write to a closed pipe then fails like any other, and does not kill the process.
+	brokenPipes := make(chan os.Signal, 1)
+	signal.Notify(brokenPipes, syscall.SIGPIPE)
+	defer signal.Stop(brokenPipes)
 	return a.run(os.Args[1:])
 }
 
 func (a *app) run(args []string) int {
+	output := &watchedWriter{to: a.stdout}
+	if !isTerminal(a.stdout) { // a terminal stays a file, by which commands know it
+		a.stdout = output
+	}
 	var err error
 	if a.dir, err = os.Getwd(); err == nil {
 		root := a.rootCommand()
 		root.SetArgs(a.guardFileNames(args))
 		err = root.Execute()
 	}
-	if status, ok := errors.AsType[exitStatus](err); ok {
-		return int(status)
-	} else if err != nil {
+	return a.conclude(err, output.failure())
+}
+
+// conclude says what went wrong, and gives the exit code. Lost output outranks what the command found.
+func (a *app) conclude(err, outputErr error) int {
+	status, hasSaidWhy := errors.AsType[exitStatus](err)
+	if err != nil && !hasSaidWhy && !errors.Is(err, outputErr) {
 		a.warn(err.Error())
+	}
+	if outputErr != nil && !errors.Is(outputErr, syscall.EPIPE) { // a reader such as head has had enough
+		a.warn("cannot write to standard output: " + paths.Cause(outputErr).Error())
+	}
+	switch {
+	case outputErr != nil:
+		return exitUsage
+	case hasSaidWhy:
+		return int(status)
+	case err != nil:
 		return exitUsage
 	}
 	return exitOK
@@ -67,9 +92,12 @@ func (a *app) run(args []string) int {
 
 func (a *app) rootCommand() *cobra.Command {
 	root := &cobra.Command{
-		Use:           "flowvet",
-		Short:         "Lint FlowMCP catalogs and grade their selections",
-		Long:          "flowvet lints FlowMCP catalogs and grades their selections. It never runs the files it checks.",
+		Use:   "flowvet",
+		Short: "Lint FlowMCP catalogs and grade their selections",
+		Long: `flowvet lints FlowMCP catalogs and grades their selections.
+
+Two commands run a catalog's code and call its hosts: test, and grade when given --live or --runner.
+All others only read it.`,
 		Version:       versionString(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -83,7 +111,7 @@ func (a *app) rootCommand() *cobra.Command {
 	})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		a.checkCommand(), a.rulesCommand(), a.explainCommand(),
+		a.checkCommand(), a.testCommand(), a.rulesCommand(), a.explainCommand(),
 		a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand(),
 	)
 	root.AddCommand(a.gradingCommands()...)
@@ -129,11 +157,11 @@ func (a *app) paths(args []string) []string {
 	if len(args) == 0 {
 		return []string{a.dir}
 	}
-	paths := make([]string, len(args))
+	resolved := make([]string, len(args))
 	for i, arg := range args {
-		paths[i] = a.absolute(arg)
+		resolved[i] = a.absolute(arg)
 	}
-	return paths
+	return resolved
 }
 
 // shown gives an absolute path as output shows it.

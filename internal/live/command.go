@@ -44,7 +44,7 @@ func (r *Runner) start(ctx context.Context, plan *Plan, job process.Job) ([]byte
 	job.Dir = r.options.Dir
 	job.MaxOutput = MaxReply
 	job.OnlyEnv = true
-	job.Env = append(job.Env, inheritedEnvironment()...)
+	job.Env = append(inheritedEnvironment(), job.Env...)
 	for _, name := range plan.Schema.Keys {
 		job.Env = append(job.Env, name+"="+r.options.Keys[name])
 	}

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -56,7 +57,39 @@ func Gather(o lint.Options) ([]*Schema, error) {
 			s.heed(finding)
 		}
 	}
-	return slices.SortedFunc(maps.Values(byPath), func(a, b *Schema) int { return strings.Compare(a.Path, b.Path) }), nil
+	schemas := slices.SortedFunc(maps.Values(byPath), func(a, b *Schema) int { return strings.Compare(a.Path, b.Path) })
+	return schemas, barUsersOfUnsafeLists(o.Checks, schemas)
+}
+
+// barUsersOfUnsafeLists checks the shared lists too, as they are modules that run beside a schema's keys.
+func barUsersOfUnsafeLists(checks []*rules.Check, schemas []*Schema) error {
+	users := map[string][]*Schema{}
+	for _, s := range schemas {
+		for _, file := range s.lists.files {
+			if path := s.lists.path(file); path != "" {
+				users[path] = append(users[path], s)
+			}
+		}
+	}
+	if len(users) == 0 {
+		return nil
+	}
+	result, err := lint.Run(lint.Options{Checks: checks, Paths: slices.Sorted(maps.Keys(users)), Select: guardCodes(checks), NoBaseline: true})
+	if err != nil {
+		return err
+	}
+	for _, finding := range result.Findings {
+		for _, s := range users[finding.Path] {
+			if barsFile(finding.Rule) && s.Barred == "" {
+				s.Barred = fmt.Sprintf("its shared list %s has %s", filepath.Base(finding.Path), describeFinding(finding))
+			}
+		}
+	}
+	return errors.Join(result.Errors...)
+}
+
+func describeFinding(f rules.Finding) string {
+	return fmt.Sprintf("%s (%s) at line %d", f.Rule.Code, f.Rule.Name, f.Start.Line)
 }
 
 // guardCodes names each rule exactly, which turns it on even where the config has it off.
@@ -76,7 +109,7 @@ func barsFile(rule *rules.Rule) bool {
 
 func (s *Schema) heed(finding rules.Finding) {
 	if barsFile(finding.Rule) && s.Barred == "" {
-		s.Barred = fmt.Sprintf("it has %s (%s) at line %d", finding.Rule.Code, finding.Rule.Name, finding.Start.Line)
+		s.Barred = "it has " + describeFinding(finding)
 	}
 	write, isWrite := writeRules[finding.Rule.Code]
 	if !isWrite {

@@ -31,6 +31,7 @@ type Runner struct {
 	options  Options
 	name     string
 	exchange exchange
+	ready    func(*Schema) error // may be nil
 	secrets  *redactor
 	hosts    sync.Map // of each host, a channel that is full while it is being called
 }
@@ -66,6 +67,20 @@ func (r *Runner) MissingKeys(s *Schema) []string { return s.MissingKeys(r.option
 
 // KeyFlags gives the flags that pass some keys, as in "--key A --key B".
 func KeyFlags(names []string) string { return "--key " + strings.Join(names, " --key ") }
+
+// Ready fails if something that the runner needs for these schemas is not installed, and says how to
+// install it. It runs nothing.
+func (r *Runner) Ready(schemas []*Schema) error {
+	if r.ready == nil {
+		return nil
+	}
+	for _, s := range schemas {
+		if err := r.ready(s); err != nil {
+			return err
+		}
+	}
+	return nil
+}
 
 // Run makes the plan's calls, once no other plan is calling one of its hosts. The error is a *[Failure],
 // the context's error, or says why the schema was not run.

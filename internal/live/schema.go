@@ -28,8 +28,9 @@ type Schema struct {
 
 	root      string // the folder that holds providers/, if there is one
 	hosts     []string
+	imports   []string
 	libraries []string
-	hasLists  bool
+	lists     sharedLists
 }
 
 // Tool is one tool and its tests.
@@ -41,8 +42,9 @@ type Tool struct {
 	// Unreadable holds the numbers of the tests whose input only running the file would tell.
 	Unreadable []int
 
-	at      source.Span
-	mayStop bool // a hook may fail before any request is sent
+	repeated []int // the numbers of the tests that have an earlier one's input
+	at       source.Span
+	mayStop  bool // a hook may fail before any request is sent
 }
 
 // Test is one entry of a tool's tests.
@@ -90,10 +92,18 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 	if hostOf(docs.Text()) != "" {
 		s.Docs = docs.Text()
 	}
-	for _, library := range schema.Main.Get("requiredLibraries").Elements() {
-		s.libraries = append(s.libraries, library.Text())
+	for _, imported := range file.Code.Imports {
+		s.imports = append(s.imports, imported.Specifier)
 	}
-	s.hasLists = len(schema.Main.Get("sharedLists").Elements()) > 0
+	if schema.Handlers != nil { // nothing else is given lists and libraries
+		for _, library := range schema.Main.Get("requiredLibraries").Elements() {
+			s.libraries = append(s.libraries, library.Text())
+		}
+		s.lists = findLists(s.Path, schema.Main.Get("sharedLists"))
+	}
+	if isUnreadable(schema.Main) || isUnreadable(schema.Main.Get("tools")) {
+		s.Barred = "only running it would tell all of its tools"
+	}
 	s.hosts = hostsOf(file, schema, s.Docs)
 	for _, declared := range schema.Tools {
 		tool := readTool(declared, s.Keys)
@@ -116,7 +126,9 @@ func readTool(declared view.Tool, keys []string) Tool {
 		input, identity, ok := inputOf(test)
 		if !ok {
 			tool.Unreadable = append(tool.Unreadable, i+1)
-		} else if !seen[identity] {
+		} else if seen[identity] {
+			tool.repeated = append(tool.repeated, i+1)
+		} else {
 			seen[identity] = true
 			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, at: test.Head()})
 		}
@@ -132,11 +144,13 @@ func declaredWrite(tool view.Tool) Write {
 		return ProvenWrite
 	case meta.Get("writeJustification") != nil:
 		return ProvenWrite // until ELG020 finds the justification valid
-	case tool.Value.Open, tool.Method != nil && !tool.Method.Known(), meta != nil && (!meta.Known() || meta.Open):
+	case isUnreadable(tool.Value), isUnreadable(tool.Method), isUnreadable(meta):
 		return SuspectedWrite // the rules stay silent about what they cannot read
 	}
 	return NoWrite
 }
+
+func isUnreadable(v *source.Value) bool { return v != nil && (v.Kind == source.Unknown || v.Open) }
 
 var placeholder = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
 
@@ -164,11 +178,11 @@ func hostOf(address string) string {
 // hostsOf lists, in order, the hosts that the root, the docs link and the handlers name.
 func hostsOf(file *rules.File, schema *view.Schema, docs string) []string {
 	hosts := []string{hostOf(schema.Main.Get("root").Text()), hostOf(docs)}
-	if handlers := file.Exports.Get("handlers"); handlers != nil {
+	if schema.Handlers != nil {
 		for _, literal := range file.Code.Strings {
 			hosts = append(hosts, hostOf(literal.Text))
 		}
-		for _, name := range file.Code.In(handlers.Span).Names {
+		for _, name := range file.Code.Names {
 			hosts = append(hosts, hostOf(name.Value.Text()))
 		}
 	}

@@ -1,0 +1,212 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/live"
+)
+
+type testFlags struct {
+	runner        *runnerFlags
+	output        *outputFlags
+	options       lint.Options
+	writeBaseline string
+	jobs          int
+	dryRun        bool
+}
+
+func (a *app) testCommand() *cobra.Command {
+	var t testFlags
+	cmd := &cobra.Command{
+		Use:   "test [PATH...]",
+		Short: "Call each tool's tests on the real API",
+		Long: `Call each tool's tests on the real API, and report as check does. A test works if it gets HTTP 200
+and a response that is not empty. A tool needs two such tests, or one if it has no required parameter.
+
+This runs the schemas' code, which can use the network. It calls no tool that may change data, runs no
+file with a security error, and lists what it left out. Without --runner it needs Node 22.13 or later
+and FlowMCP's runtime.
+
+Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the runner failed, or
+reached no host at all.`,
+		Example: `  flowvet test providers/tidewatch --key TIDEWATCH_API_KEY
+  flowvet test --dry-run
+  flowvet test --runner ./run-in-container --format sarif -o live.sarif`,
+		RunE: func(_ *cobra.Command, args []string) error {
+			return a.interruptibly(func(ctx context.Context) error { return a.test(ctx, &t, args) })
+		},
+	}
+	t.runner = addRunnerFlags(cmd)
+	t.output = addOutputFlags(cmd)
+	flags := cmd.Flags()
+	flags.DurationVar(&t.runner.timeout, "timeout", live.DefaultTimeout, "the same as --call-timeout")
+	flags.IntVarP(&t.jobs, "jobs", "j", 4, "test at most `N` schemas at a time")
+	flags.BoolVar(&t.dryRun, "dry-run", false, "count the calls and list what would be left out, and run nothing")
+	flags.StringSliceVar(&t.options.Select, "select", nil, "report only these `RULES`: codes, names or prefixes")
+	flags.StringSliceVar(&t.options.Ignore, "ignore", nil, "leave out these `RULES`")
+	flags.StringVar(&t.options.Baseline, "baseline", "", "ignore the known findings in `FILE`")
+	flags.StringVar(&t.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
+	flags.StringVar(&t.options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
+	flags.BoolVar(&t.options.Tracked, "tracked", false, "consider only the files that git tracks")
+	for _, name := range []string{"select", "ignore"} {
+		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
+	}
+	return cmd
+}
+
+func (a *app) test(ctx context.Context, t *testFlags, args []string) error {
+	if t.jobs < 1 {
+		return fmt.Errorf("--jobs is %d; expected at least 1", t.jobs)
+	}
+	o := t.options
+	o.Checks = a.checks
+	o.Paths = a.paths(args)
+	o.Config = a.absolute(o.Config)
+	o.Baseline = a.absolute(o.Baseline)
+	o.NoBaseline = o.NoBaseline || t.writeBaseline != ""
+	o.Anchors = t.writeBaseline != "" || t.output.format.value == "sarif"
+	trials, err := a.planTrials(t, o)
+	if err != nil {
+		return err
+	}
+	if t.dryRun {
+		a.listCalls(trials)
+		return nil
+	}
+	runner, err := a.openRunner(t.runner)
+	if err != nil {
+		return err
+	}
+	if err := runner.RunAll(ctx, trials, t.jobs, a.showTestProgress); ctx.Err() != nil {
+		a.warn("interrupted")
+		return exitStatus(exitInterrupted)
+	} else if err != nil {
+		return err
+	}
+	return a.reportTrials(t, o, trials)
+}
+
+func (a *app) planTrials(t *testFlags, o lint.Options) ([]*live.Trial, error) {
+	keys, err := t.runner.keys()
+	if err != nil {
+		return nil, err
+	}
+	// A typo in --select or a faulty baseline must show before any call is made.
+	rehearsal, err := live.Findings(o, nil)
+	if err != nil {
+		return nil, err
+	}
+	for _, link := range rehearsal.Links {
+		a.warn(link + " was skipped: it is a symbolic link that is broken or points outside the tree")
+	}
+	found, err := live.Gather(o)
+	if err != nil {
+		return nil, err
+	}
+	schemas := live.WithoutSnapshots(found)
+	if copies := len(found) - len(schemas); copies > 0 {
+		a.warn("left out " + report.Count(copies, "snapshot") + " in an island, as the catalog's files are tested")
+	} else if len(schemas) == 0 {
+		a.warn("nothing to test: no FlowMCP schema that parses was found")
+	}
+	return live.NewTrials(schemas, keys), nil
+}
+
+func (a *app) showTestProgress(done, total int) {
+	if !isTerminal(a.stderr) {
+		return
+	}
+	line := fmt.Sprintf("Tested %d of %s", done, report.Count(total, "schema"))
+	if done == total {
+		line = fmt.Sprintf("%*s", len(line), "")
+	}
+	fmt.Fprint(a.stderr, line+"\r")
+}
+
+func (a *app) listCalls(trials []*live.Trial) {
+	calls, schemas := 0, 0
+	for _, trial := range trials {
+		if len(trial.Calls) > 0 {
+			fmt.Fprintf(a.stdout, "%s: %s\n", a.shown(trial.Schema.Path), report.Count(len(trial.Calls), "call"))
+			calls += len(trial.Calls)
+			schemas++
+		}
+	}
+	a.listOmissions(a.stdout, trials)
+	fmt.Fprintf(a.stdout, "Would make %s for %s.\n", report.Count(calls, "call"), report.Count(schemas, "schema"))
+}
+
+func (a *app) listOmissions(w io.Writer, trials []*live.Trial) {
+	heading := "Left out:\n"
+	for _, trial := range trials {
+		for _, omission := range trial.Omissions() {
+			fmt.Fprintf(w, "%s  %s: %s\n", heading, a.shown(trial.Schema.Path), report.Safe(omission))
+			heading = ""
+		}
+	}
+}
+
+func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) error {
+	result, err := live.Findings(o, trials)
+	if err != nil {
+		return err
+	}
+	failures, runnerFailed := a.failuresOf(trials)
+	result.Errors = append(result.Errors, failures...)
+	if t.writeBaseline != "" {
+		err = a.writeBaseline(a.absolute(t.writeBaseline), result)
+	} else {
+		err = a.report(t.output, &report.Report{
+			Findings: result.Findings, Files: len(trials), Suppressed: result.Suppressed, Baselined: result.Baselined,
+			Errors: result.Errors, All: len(o.Select) == 1,
+		})
+	}
+	summary := a.stderr
+	if t.output.format.value == "text" && t.output.file == "" {
+		summary = a.stdout
+	}
+	a.listOmissions(summary, trials)
+	fmt.Fprintln(summary, tallyTrials(trials))
+	if runnerFailed && errors.Is(err, failures[0]) { // else the report could not be written
+		a.warn(err.Error())
+		return exitStatus(exitEvaluator)
+	}
+	return err
+}
+
+func (a *app) failuresOf(trials []*live.Trial) (failures []error, runnerFailed bool) {
+	for _, trial := range trials {
+		err := trial.Err
+		if trial.Evidence != nil && trial.Evidence.Outcome() == live.Unreachable {
+			err = &live.Failure{Detail: "it reached neither the API nor the docs link, so this machine may be offline"}
+		}
+		if err != nil {
+			_, isRunners := errors.AsType[*live.Failure](err)
+			runnerFailed = runnerFailed || isRunners
+			failures = append(failures, fmt.Errorf("%s: %w", a.shown(trial.Schema.Path), err))
+		}
+	}
+	return failures, runnerFailed
+}
+
+func tallyTrials(trials []*live.Trial) string {
+	called, working, schemas := 0, 0, 0
+	for _, trial := range trials {
+		if trial.Evidence == nil || len(trial.Calls) == 0 {
+			continue
+		}
+		schemas++
+		called += len(trial.Calls)
+		for _, tool := range trial.Evidence.Tools {
+			working += tool.Working
+		}
+	}
+	return fmt.Sprintf("Called %s in %d of %s: %d worked.", report.Count(called, "test"), schemas, report.Count(len(trials), "schema"), working)
+}

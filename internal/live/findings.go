@@ -1,0 +1,82 @@
+package live
+
+import (
+	"fmt"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+const liveCodes = "LIV"
+
+// Findings reports the trials through the driver, so that the config, suppression comments and the
+// baseline apply as to any rule. Files that do not parse, and so were not tested, are reported too.
+func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
+	byPath := map[string]*Trial{}
+	// A long run leaves time for edits, and a result belongs to the text that was run.
+	o.Overlay = map[string]string{}
+	for _, trial := range trials {
+		byPath[trial.Schema.Path] = trial
+		o.Overlay[trial.Schema.Path] = trial.Schema.Text
+	}
+	if len(o.Select) == 0 {
+		o.Select = []string{liveCodes, "SRC001", "SRC004"}
+	}
+	o.Checks = lint.Activate(o.Checks, liveCodes, []*analysis.Analyzer{rules.Input}, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
+		if trial := byPath[rules.FileOf(pass).Path]; trial != nil && trial.Evidence != nil {
+			trial.report(pass, byCode)
+		}
+	})
+	return lint.Run(o)
+}
+
+func (t *Trial) report(pass *analysis.Pass, byCode map[string]*rules.Rule) {
+	outcome := t.Evidence.Outcome()
+	for _, tool := range t.Schema.Tools {
+		evidence := t.Evidence.Tools[tool.Name]
+		if evidence == nil || evidence.LeftOut != "" {
+			continue
+		}
+		name := source.Quote(tool.Name)
+		for i, test := range evidence.Tests {
+			at := tool.Tests[i].at
+			if !test.Working {
+				byCode["LIV001"].Reportf(pass, at, "test %d of %s fails: %s", test.Test, name, test.Error)
+			}
+			if size := describeOversize(test.ResponseBytes); size != "" {
+				byCode["LIV003"].Reportf(pass, at, "test %d of %s returns %s", test.Test, name, size)
+			}
+		}
+		if !evidence.MeetsBar() {
+			byCode["LIV002"].Reportf(pass, tool.at, "tool %s has %s; expected at least %d%s",
+				name, report.Count(evidence.Working, "working test"), evidence.Bar, explainShortfall(tool, outcome))
+		}
+	}
+}
+
+func describeOversize(size int64) string {
+	mebibytes := float64(size) / (1 << 20)
+	switch {
+	case size > extremeResponse:
+		return fmt.Sprintf("%.1f MiB; expected at most 1 MiB, and over 10 MiB lowers the tool's grade", mebibytes)
+	case size > largeResponse:
+		return fmt.Sprintf("%.1f MiB; expected at most 1 MiB", mebibytes)
+	}
+	return ""
+}
+
+func explainShortfall(tool Tool, outcome Outcome) string {
+	switch {
+	case len(tool.Tests) < tool.Bar:
+		return ", and its tests have " + report.Count(len(tool.Tests), "distinct input")
+	case outcome == APIDown:
+		return ", but the API seems to be down: every call met a server error or no answer"
+	case outcome == Unreachable:
+		return ", but nothing answered, not even the docs link"
+	}
+	return ""
+}

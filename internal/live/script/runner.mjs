@@ -1,0 +1,380 @@
+// flowvet's own runner: it reads one request from standard input, calls the tests on FlowMCP's runtime,
+// and writes one reply. It judges nothing. flowvet embeds this file, and starts it under --permission.
+
+import { AsyncLocalStorage } from 'node:async_hooks';
+import { subscribe } from 'node:diagnostics_channel';
+import process from 'node:process';
+import { json } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+
+/**
+ * @typedef {object} Setup What flowvet found for this schema. It is the script's one argument.
+ * @property {string} runtime The runtime's entry module.
+ * @property {string} file The schema, with links resolved.
+ * @property {string} catalog
+ * @property {string} lists The folder of shared lists, or empty.
+ * @property {string[]} libraryBases The folders whose node_modules hold the libraries.
+ * @property {number} timeoutMs For one call.
+ *
+ * @typedef {{ tool: string, test: number, input: object }} Call
+ * @typedef {{ keys: string[], docs?: string, calls: Call[] }} RunnerRequest
+ * @typedef {{ status: unknown, messages?: unknown, data?: unknown, dataAsString?: unknown }} Struct
+ * @typedef {(call: Call) => Promise<Struct>} CallTool
+ * @typedef {{ sharedLists?: object[], requiredLibraries?: string[], tools?: object, resources?: object }} Main
+ * @typedef {(injected: { sharedLists: object, libraries: object }) => object} HandlersFactory
+ *
+ * @typedef {object} Runtime The part of flowmcp-core that is used.
+ * @property {{
+ *   fetch(call: object): Promise<Struct>,
+ *   resolveSharedLists(lists: object): Promise<{ sharedLists: object }>,
+ *   createHandlers(handlers: object): { handlerMap: object },
+ * }} FlowMCP
+ * @property {{ resolveExternal(libraries: object): Promise<{ libraries: object }> }} LibraryLoader
+ */
+
+const KiB = 1024;
+const MiB = 1024 * KiB;
+const retries = 3;
+const largestBody = 64 * MiB;
+const largestDocsPage = 2 * MiB;
+const docsCharacters = 40 * KiB;
+const errorCharacters = 1000;
+// Together the responses stay well under flowvet's limit of 4 MiB for a reply.
+const allResponses = 2 * MiB;
+const oneResponse = 256 * KiB;
+const writeMethods = new Set(['PUT', 'PATCH', 'DELETE']);
+
+/** @type {Setup} */
+const setup = JSON.parse(process.argv[2] ?? '');
+const plainFetch = globalThis.fetch;
+const writeReply = process.stdout.write.bind(process.stdout);
+const writeRemark = process.stderr.write.bind(process.stderr);
+const exit = process.exit.bind(process);
+
+/** The requests of one call. */
+class Traffic {
+    /** @type {number[]} In the order of their answers, with 0 for a request that got none. */
+    statuses = [];
+    pending = 0;
+    networkError = '';
+    retryAfter = '';
+    ended = new AbortController();
+
+    /**
+     * @param {number} status
+     * @param {string | null | undefined} retryAfter
+     */
+    answered(status, retryAfter) {
+        this.pending -= 1;
+        this.statuses.push(status);
+        this.retryAfter = retryAfter ?? '';
+    }
+
+    /** @param {unknown} error */
+    failed(error) {
+        this.answered(0, null);
+        this.networkError = describe(error instanceof Error && error.cause ? error.cause : error);
+    }
+}
+
+/** @type {AsyncLocalStorage<Traffic>} A request that outlives its call must not count for the next one. */
+const currentTraffic = new AsyncLocalStorage();
+
+/**
+ * @param {unknown} error
+ * @returns {string}
+ */
+function describe(error) {
+    if (error instanceof AggregateError && error.errors.length > 0) {
+        return describe(error.errors[0]);
+    }
+    return error instanceof Error ? error.message : String(error);
+}
+
+/** @type {typeof fetch} */
+async function watchedFetch(input, init) {
+    const original = input instanceof Request ? input : undefined;
+    const method = (init?.method ?? original?.method ?? 'GET').toUpperCase();
+    if (writeMethods.has(method)) {
+        throw new Error(`flowvet does not send a ${method}, as it changes data`);
+    }
+    const traffic = currentTraffic.getStore() ?? new Traffic();
+    const ownSignal = init?.signal ?? original?.signal;
+    const signal = AbortSignal.any(ownSignal ? [traffic.ended.signal, ownSignal] : [traffic.ended.signal]);
+    // A malformed address or header throws here: that is the schema's fault, and no silence of the API.
+    const request = new Request(input, { ...init, signal });
+    traffic.pending += 1;
+    try {
+        const response = await plainFetch(request);
+        traffic.answered(response.status, response.headers.get('retry-after'));
+        return bounded(response);
+    } catch (error) {
+        traffic.failed(error);
+        throw error;
+    }
+}
+
+/**
+ * Keeps an endless body from filling the memory.
+ * @param {Response} response
+ * @returns {Response}
+ */
+function bounded(response) {
+    if (!response.ok || !response.body) {
+        return response;
+    }
+    let size = 0;
+    const counter = new TransformStream({
+        transform(chunk, stream) {
+            size += chunk.byteLength;
+            if (size > largestBody) {
+                throw new Error(`the HTTP response is over ${largestBody / MiB} MiB`);
+            }
+            stream.enqueue(chunk);
+        },
+    });
+    const copy = new Response(response.body.pipeThrough(counter), response);
+    return Object.defineProperties(copy, { url: { value: response.url }, redirected: { value: response.redirected } });
+}
+
+/**
+ * @typedef {{ request: import('node:http').ClientRequest, response?: import('node:http').IncomingMessage, error?: unknown }} HttpEvent
+ * @param {string} name
+ * @param {(event: HttpEvent) => void} listener
+ */
+function onHttp(name, listener) {
+    subscribe(`http.client.${name}`, (event) => listener(/** @type {HttpEvent} */ (event)));
+}
+
+/** Libraries such as ethers use node:http, and not fetch. */
+function watchNodeHttp() {
+    /** @type {WeakMap<object, Traffic>} */
+    const trafficOf = new WeakMap();
+    onHttp('request.created', ({ request }) => {
+        const traffic = currentTraffic.getStore() ?? new Traffic();
+        trafficOf.set(request, traffic);
+        traffic.pending += 1;
+        traffic.ended.signal.addEventListener('abort', () => request.on('error', () => {}).destroy());
+    });
+    onHttp('response.finish', ({ request, response }) => trafficOf.get(request)?.answered(response?.statusCode ?? 0, response?.headers['retry-after']));
+    onHttp('request.error', ({ request, error }) => trafficOf.get(request)?.failed(error));
+}
+
+/**
+ * @template T
+ * @param {Promise<T>} work
+ * @param {() => string} describeLateness
+ * @returns {Promise<T>}
+ */
+async function inTime(work, describeLateness) {
+    const done = new AbortController();
+    const late = sleep(setup.timeoutMs, undefined, { signal: done.signal }).then(() => {
+        throw new Error(`${describeLateness()} within ${setup.timeoutMs / 1000} s`);
+    });
+    try {
+        return await Promise.race([work, late]);
+    } finally {
+        done.abort();
+    }
+}
+
+/**
+ * Loads the schema as `flowmcp call` does.
+ * @param {Runtime} runtime
+ * @param {string[]} keys
+ * @returns {Promise<CallTool>}
+ */
+async function loadSchema(runtime, keys) {
+    const serverParams = Object.fromEntries(keys.map((name) => [name, process.env[name]]));
+    /** @type {{ main: Main, handlers?: HandlersFactory }} */
+    const { main, handlers } = await import(pathToFileURL(setup.file).href);
+    const handlerMap = handlers ? await loadHandlers(runtime, main, handlers) : {};
+    return (call) => runtime.FlowMCP.fetch({ main, handlerMap, serverParams, userParams: structuredClone(call.input), routeName: call.tool });
+}
+
+/**
+ * @param {Runtime} runtime
+ * @param {Main} main
+ * @param {HandlersFactory} factory
+ * @returns {Promise<object>}
+ */
+async function loadHandlers({ FlowMCP, LibraryLoader }, main, factory) {
+    const sharedListRefs = main.sharedLists ?? [];
+    const { sharedLists } = await FlowMCP.resolveSharedLists({ sharedListRefs, listsDir: setup.lists });
+    const { libraries } = await LibraryLoader.resolveExternal({
+        requiredLibraries: main.requiredLibraries ?? [],
+        resolveBases: setup.libraryBases,
+        installHintBase: setup.catalog,
+    });
+    const hooks = factory({ sharedLists, libraries });
+    const routeNames = Object.keys(hooks ?? {});
+    return FlowMCP.createHandlers({ handlersFn: () => hooks, sharedLists, libraries, routeNames, resources: main.resources }).handlerMap;
+}
+
+/**
+ * @param {string} retryAfter Seconds, a date, or empty.
+ * @param {number} attempt From 0.
+ * @returns {number} Milliseconds.
+ */
+function pauseAfter429(retryAfter, attempt) {
+    const asked = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
+    return Number.isNaN(asked) ? 1000 * 2 ** attempt : Math.max(0, asked);
+}
+
+/**
+ * @param {() => Promise<Struct>} callOnce
+ * @param {Traffic} traffic
+ * @returns {Promise<Struct>}
+ */
+async function withRetries(callOnce, traffic) {
+    const deadline = performance.now() + setup.timeoutMs;
+    for (let attempt = 0; ; attempt += 1) {
+        const struct = await callOnce();
+        const pause = pauseAfter429(traffic.retryAfter, attempt);
+        if (traffic.statuses.at(-1) !== 429 || attempt === retries || performance.now() + pause >= deadline) {
+            return struct;
+        }
+        await sleep(pause, undefined, { signal: traffic.ended.signal });
+    }
+}
+
+/**
+ * A response over the limit is sent as a string: the start of its JSON text.
+ * @param {Struct} struct
+ * @param {number} limit In bytes.
+ * @returns {{ responseBytes: number, response: unknown }}
+ */
+function cutResponse(struct, limit) {
+    let text;
+    try {
+        text = JSON.stringify(struct.data) ?? 'null';
+    } catch {
+        text = JSON.stringify(struct.dataAsString ?? null); // the runtime's text for a cycle or a BigInt
+    }
+    const bytes = Buffer.from(text);
+    // Escaping can double a text's size.
+    const response = bytes.length <= limit ? JSON.parse(text) : bytes.subarray(0, limit / 2 - 2).toString();
+    return { responseBytes: bytes.length, response };
+}
+
+/**
+ * @param {CallTool} callTool
+ * @param {Call} call
+ * @param {number} responseLimit
+ * @returns {Promise<object>}
+ */
+async function runTest(callTool, call, responseLimit) {
+    const traffic = new Traffic();
+    const started = performance.now();
+    /** @type {Struct} */
+    let struct;
+    try {
+        const work = currentTraffic.run(traffic, () => withRetries(() => callTool(call), traffic));
+        struct = await inTime(work, () => (traffic.pending > 0 ? 'the API gave no answer' : 'the call did not end'));
+    } catch (error) {
+        struct = { status: false, messages: [describe(error)] };
+    }
+    const status = Boolean(struct.status);
+    const http = !status && traffic.pending > 0 ? [...traffic.statuses, 0] : [...traffic.statuses];
+    const result = { tool: call.tool, test: call.test, status, http, durationMs: Math.round(performance.now() - started) };
+    const cause = traffic.statuses.at(-1) === 0 ? ` (${traffic.networkError})` : '';
+    traffic.ended.abort();
+    if (status) {
+        return { ...result, ...cutResponse(struct, responseLimit) };
+    }
+    const error = [struct.messages ?? []].flat().map(describe).join(' ') + cause;
+    return { ...result, responseBytes: 0, error: error.slice(0, Math.min(errorCharacters, responseLimit / 6)) };
+}
+
+/**
+ * @param {string} html
+ * @returns {string}
+ */
+function visibleText(html) {
+    // An unclosed element runs to the end, which keeps the time linear.
+    return html
+        .replaceAll(/<(script|style|svg)\b.*?(?:<\/\1\s*>|$)|<!--.*?(?:-->|$)/gis, ' ')
+        .replaceAll(/<[^<>]*>/g, ' ')
+        .replaceAll(/\s+/g, ' ')
+        .trim();
+}
+
+/**
+ * @param {Response} response
+ * @returns {Promise<string>}
+ */
+async function readDocsText(response) {
+    const type = response.headers.get('content-type') ?? 'text/plain';
+    if (!response.body || !/text|json|xml|yaml/i.test(type)) {
+        return '';
+    }
+    const chunks = [];
+    let size = 0;
+    for await (const chunk of response.body) {
+        chunks.push(chunk);
+        size += chunk.byteLength;
+        if (size > largestDocsPage) {
+            break;
+        }
+    }
+    const page = Buffer.concat(chunks).toString();
+    return (/html/i.test(type) ? visibleText(page) : page).slice(0, docsCharacters);
+}
+
+/**
+ * @param {string} address
+ * @returns {Promise<{ http: number, text: string }>}
+ */
+async function fetchDocs(address) {
+    const docs = { http: 0, text: '' };
+    try {
+        const response = await plainFetch(address, { signal: AbortSignal.timeout(setup.timeoutMs) });
+        docs.http = response.status;
+        docs.text = await readDocsText(response);
+    } catch {
+        // What was learnt so far is the result: no answer, or a status without text.
+    }
+    return docs;
+}
+
+/**
+ * @param {string} message
+ * @returns {never}
+ */
+function giveUp(message) {
+    process.removeAllListeners('exit');
+    writeRemark(`${message.slice(0, errorCharacters)}\n`);
+    return exit(1);
+}
+
+/** Keeps what a schema prints out of the reply, and says so when it ends the process. */
+function guardProcess() {
+    process.stdout.write = () => true;
+    process.stderr.write = () => true;
+    process.on('uncaughtException', (error) => giveUp(`The schema threw an error that nothing caught: ${describe(error)}`));
+    process.on('exit', () => writeRemark('The schema ended the process.\n'));
+    // A loop that never yields stops these signs of life, and flowvet then ends the process.
+    setInterval(() => writeRemark('\n'), 500);
+}
+
+async function run() {
+    const request = /** @type {RunnerRequest} */ (await json(process.stdin));
+    guardProcess();
+    watchNodeHttp();
+    globalThis.fetch = watchedFetch;
+    /** @type {Runtime} */
+    const runtime = await import(pathToFileURL(setup.runtime).href).catch((error) => giveUp(`FlowMCP's runtime does not load: ${describe(error)}`));
+    const callTool = await inTime(loadSchema(runtime, request.keys), () => 'it did not finish').catch((error) => giveUp(`The schema does not load: ${describe(error)}`));
+    const responseLimit = Math.min(oneResponse, Math.floor(allResponses / request.calls.length));
+    const results = [];
+    for (const call of request.calls) {
+        results.push(await runTest(callTool, call, responseLimit));
+    }
+    const docs = request.docs ? await fetchDocs(request.docs) : undefined;
+    process.removeAllListeners('exit');
+    // A schema may have left timers behind, so the process does not end by itself.
+    writeReply(JSON.stringify({ docs, results }), () => exit(0));
+}
+
+await run();
