@@ -1,4 +1,4 @@
-// Package inventory tells what a namespace declares, for the rules that look across files.
+// Package inventory tells what namespaces, agents and shared lists declare, for the rules that look across files.
 package inventory
 
 import (

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -15,7 +16,7 @@ import (
 // the declaration's filter. It reports false if one of them cannot be filled.
 func Expand(c *expect.Checker, choices string) (string, bool) {
 	const maxReferences = 8
-	folder := listFolderOf(c.File)
+	folder := listFolderOf(c)
 	references := slices.Collect(notation.Placeholders(choices))
 	if folder == nil || len(references) > maxReferences {
 		return "", false
@@ -34,12 +35,12 @@ func Expand(c *expect.Checker, choices string) (string, bool) {
 func (folder *listFolder) column(c *expect.Checker, p notation.Placeholder) string {
 	declarations := c.Main.Get("sharedLists").Elements()
 	at := slices.IndexFunc(declarations, func(d *source.Value) bool { return d.Get("ref").Text() == p.Type })
-	if at < 0 || !p.IsList() || folder.list(c.Resolver, stemOf(p.Type)) == nil {
+	if at < 0 || !p.IsList() || folder.list(c.Resolver, inventory.ListStem(p.Type)) == nil {
 		return ""
 	}
 	filter := declarations[at].Get("filter")
 	type key struct{ path, field, schema string }
-	k := key{filepath.Join(folder.dir, stemOf(p.Type)+".mjs"), strings.Clone(p.Name), ""}
+	k := key{filepath.Join(folder.dir, inventory.ListStem(p.Type)+".mjs"), strings.Clone(p.Name), ""}
 	if filter != nil {
 		k.schema = c.Path
 	}

@@ -6,13 +6,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// listFolder is a root's folder of shared lists.
+// listFolder is a folder of shared lists.
 type listFolder struct{ dir string }
 
 // list is what the rules need of one list. A part that cannot be read is empty.
@@ -40,23 +40,23 @@ func (l *list) describeFields() string {
 }
 
 // listFolderOf returns nil where there are no lists to check against, as in an island.
-func listFolderOf(file *rules.File) *listFolder {
-	if file.Root == "" || file.History {
+func listFolderOf(c *expect.Checker) *listFolder {
+	var dir string
+	switch {
+	case c.History:
+	case len(c.Main.Get("sharedLists").Elements()) > 0:
+		dir = inventory.ListFolderAbove(c.Resolver, filepath.Dir(c.Path))
+	case c.Root != "": // its enums may copy a list, which is not worth a search
+		type key string
+		dir = catalog.Memo(c.Resolver, key(c.Root), func(r *catalog.Resolver) string {
+			folder, _ := inventory.ListFolderIn(r, c.Root)
+			return folder
+		})
+	}
+	if dir == "" {
 		return nil
 	}
-	type key string
-	return catalog.Memo(file.Resolver, key(file.Root), func(r *catalog.Resolver) *listFolder {
-		// FlowMCP takes the first of these that exists, but _shared may hold only helpers.
-		for _, name := range []string{"_lists", "_shared"} {
-			if folder := (&listFolder{filepath.Join(file.Root, name)}); r.IsDir(folder.dir) {
-				if slices.ContainsFunc(r.List(folder.dir), func(e catalog.DirEntry) bool { return folder.isList(r, e) }) {
-					return folder
-				}
-				break
-			}
-		}
-		return nil
-	})
+	return &listFolder{dir}
 }
 
 func (folder *listFolder) name() string { return filepath.Base(folder.dir) }
@@ -64,18 +64,6 @@ func (folder *listFolder) name() string { return filepath.Base(folder.dir) }
 func (folder *listFolder) isList(r *catalog.Resolver, entry catalog.DirEntry) bool {
 	stem, isModule := strings.CutSuffix(entry.Name, ".mjs")
 	return isModule && !entry.IsDir && folder.list(r, stem).version != ""
-}
-
-// stemOf gives the name of a list's file as FlowMCP does: evmChains is in evm-chains.mjs.
-func stemOf(ref string) string {
-	var b strings.Builder
-	for i := range len(ref) {
-		if i > 0 && 'A' <= ref[i] && ref[i] <= 'Z' && 'a' <= ref[i-1] && ref[i-1] <= 'z' {
-			b.WriteByte('-')
-		}
-		b.WriteByte(ref[i])
-	}
-	return strings.ToLower(b.String())
 }
 
 // list returns nil if there is no such file.

@@ -1,4 +1,4 @@
-// Package lists checks how a schema declares and uses shared lists. The lists' own files are only read.
+// Package lists checks how a schema declares and uses shared lists. Package listfile checks the lists' own files.
 package lists
 
 import (
@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
@@ -14,7 +15,7 @@ import (
 
 // Check reports the rules about the use of shared lists.
 var Check = expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
-	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied,
+	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied, unchecked,
 })
 
 type checker struct {
@@ -26,12 +27,15 @@ type checker struct {
 }
 
 func run(base *expect.Checker) {
-	c := checker{Checker: base, folder: listFolderOf(base.File), declared: map[string]*source.Value{}, used: map[string]bool{}}
+	c := checker{Checker: base, folder: listFolderOf(base), declared: map[string]*source.Value{}, used: map[string]bool{}}
 	main := expect.Describe("main", c.Main)
 	entries := c.Optional(malformed, main, "sharedLists", source.Array)
 	c.complete = main.Lacks("sharedLists") || entries != nil && !entries.Open
 	for _, entry := range entries.Elements() {
 		c.declaration(expect.Describe("the shared list", entry))
+	}
+	if len(c.declared) > 0 && c.folder == nil && !c.History {
+		c.Reportf(unchecked, c.Main.Field("sharedLists").KeySpan, "no shared lists were found in _lists/ or _shared/, so VAL072 could not be checked, in this or any other schema without them")
 	}
 	for _, tool := range c.Tools {
 		c.uses(tool.Parameters)
@@ -66,14 +70,14 @@ func (c *checker) declaration(entry expect.Object) {
 		c.complete = false
 		return
 	}
-	c.declared[stemOf(ref.Str)] = ref
+	c.declared[inventory.ListStem(ref.Str)] = ref
 	if c.folder == nil {
 		return
 	}
-	l := c.folder.list(c.Resolver, stemOf(ref.Str))
+	l := c.folder.list(c.Resolver, inventory.ListStem(ref.Str))
 	switch {
 	case l == nil:
-		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.folder.name()+"/"+stemOf(ref.Str)+".mjs"))
+		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.folder.name()+"/"+inventory.ListStem(ref.Str)+".mjs"))
 		return
 	case version != nil && l.version != "" && l.version != version.Str:
 		c.Reportf(otherVersion, version.Span, "version is %s; expected %s, the version of the list", version, source.Quote(l.version))
@@ -114,7 +118,7 @@ func (c *checker) references(v *source.Value, inEnum bool) {
 		if !p.IsList() {
 			continue
 		}
-		at, stem := c.Within(v, p.Start, p.End), stemOf(p.Type)
+		at, stem := c.Within(v, p.Start, p.End), inventory.ListStem(p.Type)
 		if c.declared[stem] != nil {
 			c.used[stem] = true
 		}
@@ -135,7 +139,7 @@ func (c *checker) reportUnused() {
 			return
 		}
 		for p := range notation.Placeholders(v.Text()) {
-			c.used[stemOf(p.Type)] = true
+			c.used[inventory.ListStem(p.Type)] = true
 		}
 	}
 	for _, name := range c.Code.Names {
@@ -143,7 +147,7 @@ func (c *checker) reportUnused() {
 		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || strings.HasSuffix(c.Text[:name.Span.Start], ".")) {
 			return
 		}
-		c.used[stemOf(name.Text)] = true
+		c.used[inventory.ListStem(name.Text)] = true
 	}
 	for stem, ref := range c.declared {
 		if !c.used[stem] {

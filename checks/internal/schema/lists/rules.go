@@ -11,17 +11,11 @@ const (
 
 	declaration = "sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ],"
 	use         = "primitive: 'enum({{seaPorts:slug}})'"
-	needsLists  = " It is checked only where the root has lists in `_lists/` or `_shared/`."
+	needsLists  = " It is checked only where there are lists, in the nearest `_lists/` or `_shared/` above the schema."
 )
 
 var (
-	withList = sample.Schema.Changed("requiredServerParams: [],", declaration).Changed("primitive: 'string()'", use).Beside(sample.File{
-		Path: "_lists/sea-ports.mjs",
-		Text: `export const list = {
-    meta: { name: 'seaPorts', version: '1.0.0', fields: [ { key: 'slug', type: 'string' } ] },
-    entries: [ { slug: 'cuxhaven' }, { slug: 'helgoland' }, { slug: 'delfzijl' } ]
-}
-`})
+	withList        = sample.Schema.Changed("requiredServerParams: [],", declaration).Changed("primitive: 'string()'", use).Beside(sample.List)
 	goodDeclaration = withList.Show(declaration)
 	goodUse         = withList.Show(use)
 )
@@ -134,4 +128,14 @@ var copied = &rules.Rule{
     if( !sharedLists.seaPorts.some( ( { slug } ) => slug === payload.port ) ) { throw new Error( 'Unknown port.' ) }
     return { struct }
 } } } )`),
+}
+
+var unchecked = &rules.Rule{
+	Code: "LST900", Name: "lists-not-checked", Severity: rules.Info, Spec: chapter,
+	Summary: "Schemas declare shared lists, but there are none to check them against.",
+	Help:    "Put the lists in `_lists/` beside `providers/`, or turn this note off if they are kept elsewhere.",
+	Why: "FlowMCP takes lists from the nearest `_lists/` or `_shared/` above a schema, and fails to load the schema without them. They may be added " +
+		"when the catalog is installed, so VAL072, VAL073 and VAL049 stay silent. A run has this note once, at the first such schema.",
+	Bad:  sample.InMain("«sharedLists»: [ { ref: 'seaPorts', version: '1.0.0' } ],"),
+	Good: goodDeclaration,
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -18,7 +19,7 @@ var Check = expect.Check("resources", "checks a schema's resources", run, []*rul
 	unknownVariable, noCachePath, sharedWritable, markdownMode, markdownQueries, inlineDatabase, incomplete, urlMode, badDatasetURL,
 	noParseConfig, noDatabase,
 	noSQL, noQueryDescription, noParameters, badOutput, wrongCount, location, serverParam, badQueryName, notScalar, notRows, notSelect,
-})
+}, catalog.Schema, catalog.Agent)
 
 const (
 	maxResources = 2
@@ -26,6 +27,10 @@ const (
 )
 
 func run(c *expect.Checker) {
+	if c.Kind == catalog.Agent {
+		inAgent(c)
+		return
+	}
 	main := expect.Describe("the schema", c.Main)
 	c.Optional(incomplete, main, "resources", source.Object)
 	c.AtMost(tooMany, main, "resources", maxResources)
@@ -108,7 +113,7 @@ func sqlite(c *expect.Checker, o expect.Object) {
 	if hasDatabase || o.Lacks("mode") && o.Lacks("origin") && o.Lacks("name") {
 		fileName(c, o, "database", ".db")
 		hasDatabase = true
-	} else {
+	} else if c.Kind == catalog.Schema {
 		c.Reportf(noDatabase, o.At, "%s has no database, without which FlowMCP rejects it", o)
 	}
 	var mode, from string

@@ -1,0 +1,180 @@
+package listfile
+
+import (
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// dataNames are the globals that plain data may be written with.
+var dataNames = []string{"undefined", "NaN", "Infinity", "Object", "JSON"}
+
+// codeFinder reports what is not data in a module that parses.
+type codeFinder struct {
+	*expect.Checker
+	hasReported bool
+	firstCall   int // where the arguments of the first call start that is not a way to write data
+}
+
+func checkCode(c *expect.Checker) {
+	f := &codeFinder{Checker: c}
+	for _, in := range c.Code.Imports {
+		f.report(runtimeName, in.Span.Start, min(in.Span.Start+len("import"), len(c.Text)), "an import")
+	}
+	for _, name := range c.Code.Names {
+		if name.Role == source.Free && !slices.Contains(dataNames, name.Text) {
+			f.report(runtimeName, name.Span.Start, name.Span.End, "the global "+source.Quote(name.Text))
+		}
+	}
+	f.scan(0, false)
+	list := c.Exports.Get("list")
+	// A value that is not data most likely comes from code that is already reported.
+	if f.hasReported {
+		return
+	}
+	for v := range list.All() {
+		switch at := v.Head(); {
+		case v.Kind == source.Function:
+			f.report(function, at.Start, at.End, "a function")
+		case v.Kind == source.Unknown:
+			f.report(code, at.Start, at.End, "a value that is computed by code")
+		default:
+		}
+	}
+	if !f.hasReported && f.firstCall > 0 {
+		f.report(code, f.firstCall, f.firstCall+1, "a call")
+	}
+}
+
+func (f *codeFinder) report(rule *rules.Rule, start, end int, what string) {
+	f.hasReported = true
+	f.Reportf(rule, source.Span{Start: start, End: end}, "the list's file has %s; expected only plain data", what)
+}
+
+// scan finds the syntax that the parsed values do not show, such as a function that nothing uses.
+// In a template's expression, it returns after the closing brace.
+func (f *codeFinder) scan(i int, inTemplate bool) int {
+	text, depth := f.Text, 0
+	for i < len(text) {
+		switch c, rest := text[i], text[i:]; {
+		case c == '\'' || c == '"' || c == '`':
+			i = f.skipString(i)
+		case strings.HasPrefix(rest, "/*"):
+			i = after(text, i+2, "*/")
+		case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "#!"):
+			i = endOfLine(text, i)
+		case c == '/': // only a parser could tell where this ends
+			f.report(code, i, i+1, "a division or a regular expression")
+			return len(text)
+		case c == '(':
+			if f.firstCall == 0 && isCalled(text[:i]) {
+				f.firstCall = i
+			}
+			i++
+		case strings.HasPrefix(rest, "=>"):
+			f.report(arrow, i, i+2, "an arrow function")
+			i += 2
+		case wordLength(rest) > 0:
+			i = f.word(i)
+		case c == '}' && depth == 0 && inTemplate:
+			return i + 1
+		case c == '{':
+			depth++
+			i++
+		case c == '}':
+			depth--
+			i++
+		default:
+			_, size := utf8.DecodeRuneInString(rest)
+			i += size
+		}
+	}
+	return i
+}
+
+func (f *codeFinder) skipString(start int) int {
+	text, quote := f.Text, f.Text[start]
+	i := start + 1
+	for i < len(text) && text[i] != quote {
+		switch {
+		case text[i] == '\\':
+			i += 2
+		case quote == '`' && strings.HasPrefix(text[i:], "${"):
+			f.report(template, i, i+2, "a template with an expression")
+			i = f.scan(i+2, true)
+		default:
+			i++
+		}
+	}
+	return i + 1
+}
+
+// word reports a keyword, and returns where the word ends.
+func (f *codeFinder) word(start int) int {
+	text := f.Text
+	end := start + wordLength(text[start:])
+	var rule *rules.Rule
+	switch text[start:end] {
+	case "function", "class":
+		rule = function
+	case "async", "await":
+		rule = async
+	case "if", "for", "while", "switch", "try", "throw":
+		rule = code
+	default:
+		return end
+	}
+	isProperty := strings.HasSuffix(text[:start], ".") && !strings.HasSuffix(text[:start], "...")
+	if !isProperty && !isKeyEnd(text[end:]) {
+		f.report(rule, start, end, "the keyword "+text[start:end])
+	}
+	return end
+}
+
+// isKeyEnd reports whether text starts with a colon, after any whitespace and comments.
+func isKeyEnd(text string) bool {
+	for {
+		switch text = strings.TrimLeft(text, " \t\r\n"); {
+		case strings.HasPrefix(text, "/*"):
+			text = text[after(text, 2, "*/"):]
+		case strings.HasPrefix(text, "//"):
+			text = text[endOfLine(text, 0):]
+		default:
+			return strings.HasPrefix(text, ":")
+		}
+	}
+}
+
+// isCalled reports whether a parenthesis after this code calls anything but Object.freeze or JSON.stringify.
+func isCalled(before string) bool {
+	before = strings.TrimRight(before, " \t")
+	last, _ := utf8.DecodeLastRuneInString(before)
+	return (isWordRune(last) || strings.ContainsRune(")].", last)) &&
+		!strings.HasSuffix(before, "Object.freeze") && !strings.HasSuffix(before, "JSON.stringify") && !strings.HasSuffix(before, "...")
+}
+
+func isWordRune(r rune) bool {
+	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
+}
+
+func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isWordRune)) }
+
+func endOfLine(text string, from int) int {
+	if i := strings.IndexAny(text[from:], "\n\r\u2028\u2029"); i >= 0 {
+		return from + i
+	}
+	return len(text)
+}
+
+// after gives the offset that follows the next end, or the text's length.
+func after(text string, from int, end string) int {
+	if i := strings.Index(text[from:], end); i >= 0 {
+		return from + i + len(end)
+	}
+	return len(text)
+}

@@ -1,0 +1,94 @@
+package inventory
+
+import (
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// listFolders are the names of the folders that FlowMCP takes shared lists from, in its order.
+var listFolders = []string{"_lists", "_shared"}
+
+// IsListFolder reports whether FlowMCP looks for shared lists in a folder of this name.
+func IsListFolder(dir string) bool { return slices.Contains(listFolders, filepath.Base(dir)) }
+
+// ListFolderIn returns the folder of shared lists directly in dir, and whether FlowMCP's search ends
+// there. It ends even at a folder that holds no list, for which the result is empty.
+func ListFolderIn(r *catalog.Resolver, dir string) (folder string, ends bool) {
+	for _, name := range listFolders {
+		folder := filepath.Join(dir, name)
+		if !r.IsDir(folder) {
+			continue
+		}
+		// _shared may hold only helpers.
+		isList := func(path string) bool { return name == "_lists" || ListAt(r, path) != nil }
+		if slices.ContainsFunc(Modules(r, folder), isList) {
+			return folder, true
+		}
+		return "", true
+	}
+	return "", false
+}
+
+// ListFolderAbove searches upwards from a folder as FlowMCP does, but not above the repository.
+func ListFolderAbove(r *catalog.Resolver, dir string) string {
+	const maxLevels = 10
+	for range maxLevels {
+		if folder, ends := ListFolderIn(r, dir); ends {
+			return folder
+		}
+		if r.IsRepository(dir) || dir == filepath.Dir(dir) {
+			break
+		}
+		dir = filepath.Dir(dir)
+	}
+	return ""
+}
+
+// ListStem gives the name of a list's file as FlowMCP does: evmChains is in evm-chains.mjs.
+func ListStem(name string) string {
+	var b strings.Builder
+	for i := range len(name) {
+		if i > 0 && 'A' <= name[i] && name[i] <= 'Z' && 'a' <= name[i-1] && name[i-1] <= 'z' {
+			b.WriteByte('-')
+		}
+		b.WriteByte(name[i])
+	}
+	return strings.ToLower(b.String())
+}
+
+// List is what a shared list says about itself. A part that cannot be read is empty.
+type List struct {
+	Path          string
+	Name, Version string
+	NameAt        source.Span
+	Entries       int
+	DependsOn     []string
+}
+
+// ListAt returns nil for a file that is no shared list.
+func ListAt(r *catalog.Resolver, path string) *List {
+	type key string
+	return catalog.Memo(r, key(path), func(r *catalog.Resolver) (list *List) {
+		r.Peek(path, func(place catalog.Place, file *source.File) {
+			export := file.Exports.Get("list")
+			if place.Kind != catalog.List && export.Get("meta") == nil {
+				return
+			}
+			name := export.Get("meta", "name")
+			list = &List{Path: path, Name: strings.Clone(name.Text()), NameAt: name.Head(), Version: strings.Clone(export.Get("meta", "version").Text())}
+			if entries := export.Get("entries"); entries.Is(source.Array) && !entries.Open {
+				list.Entries = len(entries.Items)
+			}
+			for _, dependency := range export.Get("meta", "dependsOn").Elements() {
+				if ref := dependency.Get("ref").Text(); ref != "" {
+					list.DependsOn = append(list.DependsOn, strings.Clone(ref))
+				}
+			}
+		})
+		return list
+	})
+}
