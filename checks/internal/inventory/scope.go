@@ -118,3 +118,6 @@ func (s Scope) Missing(id ID) (where string, names iter.Seq[string]) {
 	}
 	return "", nil
 }
+
+// ScopeAt is the scope of a file that belongs to no provider and no agent.
+func ScopeAt(r *catalog.Resolver, root string) Scope { return Scope{resolver: r, Root: root} }
