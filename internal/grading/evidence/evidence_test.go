@@ -75,8 +75,14 @@ query recipes.byCone - By cone.
 }
 
 func TestAnOverviewHasKeysAndTheCallersParameters(t *testing.T) {
-	got := Overview([]Member{read(kiln)})
+	got := Overview([]Member{read(kiln)}, "")
 	if !strings.Contains(got, "keys: KILN_KEY") || !strings.Contains(got, "\ntool getFiring(id, glaze?, q?, clay) - One firing.\n") || strings.Contains(got, "heat") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAnOverviewHasTheFieldsOfAToolThatIsNamed(t *testing.T) {
+	if got := Overview([]Member{read(kiln)}, "Ask getFiring."); !strings.Contains(got, "heat") {
 		t.Errorf("got\n%s", got)
 	}
 }

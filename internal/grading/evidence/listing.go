@@ -10,24 +10,34 @@ import (
 const (
 	// detailBudget is how many bytes of parameters and fields a listing has: about 40,000 tokens.
 	detailBudget = 160 << 10
+	// overviewBudget is the same for an overview.
+	overviewBudget = 6 << 10
 	// briefText is how many bytes of a tool's description an overview has.
 	briefText = 160
 )
 
-// Overview lists the members with one line for each tool.
-func Overview(members []Member) string {
-	return list(members, func(_ *Member, tool *Tool) []string { return []string{tool.brief()} })
+// Overview lists the members with one line for each tool. As far as there is room, it shows in full the
+// tools that focus names, since those are the ones that it can say something false about.
+func Overview(members []Member, focus string) string {
+	named, _ := splitByFocus(members, focus)
+	return listSomeInFull(members, withinBudget(named, overviewBudget), nil)
 }
 
 // Listing shows every tool in full. In a selection too large for that, the tools that focus names
 // come first, and those for which no room is left are marked and shown as in an overview.
 func Listing(members []Member, focus string) string {
-	full := withinBudget(members, focus)
+	named, others := splitByFocus(members, focus)
+	full := withinBudget(slices.Concat(named, others), detailBudget)
+	return listSomeInFull(members, full, []string{" [cut: its parameters' details, test and output]"})
+}
+
+// listSomeInFull gives each other tool one line, followed by cutMark.
+func listSomeInFull(members []Member, full map[*Tool]bool, cutMark []string) string {
 	type output struct{ member, fields string }
 	firstWith := map[output]string{}
 	return list(members, func(member *Member, tool *Tool) []string {
 		if !full[tool] {
-			return []string{tool.brief(), " [cut: its parameters' details, test and output]"}
+			return append([]string{tool.brief()}, cutMark...)
 		}
 		lines := []string{join(" - ", tool.Head, tool.Description)}
 		for _, detail := range tool.Details {
@@ -48,8 +58,7 @@ func Listing(members []Member, focus string) string {
 	})
 }
 
-func withinBudget(members []Member, focus string) map[*Tool]bool {
-	var named, others []*Tool
+func splitByFocus(members []Member, focus string) (named, others []*Tool) {
 	for _, member := range members {
 		for i := range member.Tools {
 			if tool := &member.Tools[i]; strings.Contains(focus, tool.Name) {
@@ -59,8 +68,13 @@ func withinBudget(members []Member, focus string) map[*Tool]bool {
 			}
 		}
 	}
-	full, room := map[*Tool]bool{}, detailBudget
-	for _, tool := range slices.Concat(named, others) {
+	return named, others
+}
+
+// withinBudget picks the tools, in their order, whose details fit into so many bytes.
+func withinBudget(tools []*Tool, room int) map[*Tool]bool {
+	full := map[*Tool]bool{}
+	for _, tool := range tools {
 		if size := tool.size(); size <= room {
 			full[tool] = true
 			room -= size

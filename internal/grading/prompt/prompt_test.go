@@ -19,7 +19,7 @@ func sample(area grading.Area, text string) Grading {
 		Area: area, SelectionID: "coast", Iteration: 2, Persona: grading.Persona{Base: "decision-maker", Lens: "pilot"},
 		Selection: Selection{
 			Name: text, Description: "described" + text, WhenToUse: "trigger" + text, PersonaIDs: []string{"persona" + text}, Namespaces: 7,
-			Members: []evidence.Member{{ID: "tides.levels" + text, Description: "member" + text, Tools: []evidence.Tool{{Head: "tool getLevel" + text, Details: []string{"param station" + text}}}}},
+			Members: []evidence.Member{{ID: "tides.levels" + text, Description: "member" + text, Tools: []evidence.Tool{{Name: "getLevel", Head: "tool getLevel" + text, Details: []string{"param station" + text}}}}},
 			About:   &About{Text: "about" + text, Personas: "A Pilot boards ships" + text},
 			Skills:  []Skill{skill},
 		},

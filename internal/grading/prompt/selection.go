@@ -97,7 +97,7 @@ func (s Selection) HasValidAbout() bool { return s.About != nil && s.About.Fault
 // Members lists the members for the Area: in brief for a signpost, else in full.
 func (g Grading) Members() string {
 	if g.Area == grading.SkillsL1 {
-		return evidence.Overview(g.Selection.Members)
+		return evidence.Overview(g.Selection.Members, g.Skill.Content)
 	}
 	if g.Area.IsSkill() {
 		return evidence.Listing(g.Selection.Members, g.Skill.Content+g.Skill.Details)
