@@ -29,7 +29,7 @@ var (
 	admitsOAuth = &admission{
 		rule: provenOAuth, meaning: "says that OAuth is required" + staticOnly,
 		sentence: lazyRegexp(`^((` + thisEndpoint + `)?(requires|needs) (an? )?(valid |user )?` + oauthWords + `|` +
-			oauth + `( authentication| login)? (is )?required|` + oauth + `[ -]only)[.!]?$`),
+			oauth + `( authentication| login)? (is )?required|` + oauth + `[ -]only)[.!;]?$`),
 	}
 	admitsUndocumented = &admission{
 		rule: provenUndocumented, meaning: "admits that the endpoint is not documented" + expectedDocumented,

@@ -13,7 +13,7 @@ import (
 func TestPlainAdmissionsAreErrors(t *testing.T) {
 	for code, texts := range map[string][]string{
 		"ELG002": {
-			"Requires OAuth", "Saved ports. Requires OAuth authentication. Use getTides for more.", "Needs a valid OAuth 2.0 token.",
+			"Requires OAuth", "Requires OAuth 2.0; there is no API key.", "Saved ports. Requires OAuth authentication. Use getTides for more.", "Needs a valid OAuth 2.0 token.",
 			"This endpoint requires OAuth2.", "Requires an OAuth 2.0 access token with the ports.read scope.", "OAuth is required.",
 			"OAuth2 authentication required!", "OAuth only.",
 			"Requires OAuth 2.0 (authorization code flow).", "Requires OAuth sign-in by the account owner.", "Ports that need OAuth are many. Requires OAuth.",
@@ -60,7 +60,7 @@ Requires OAuth or an API key.
 Requires OAuth for private repositories only.
 Requires OAuth only when writing.
 Requires OAuth (or a personal access token).
-Requires OAuth; a static key works as well.
+Requires OAuth, though a static key works as well.
 Requires OAuth? No.
 Requires OAuth: false.
 Requires OAuth, unless the port is public.
