@@ -218,5 +218,9 @@ func wasCut(prompt string, tokensRead int) bool {
 // tokenPiece is a word, a number or a run of signs. Tokenizers split text at least that finely.
 var tokenPiece = regexp.MustCompile(`[^\s\pL\pN]?\pL+|\pN+|[^\s\pL\pN]+`)
 
-// fewestTokens leaves a margin for a tokenizer that joins some pieces.
-func fewestTokens(text string) int { return len(tokenPiece.FindAllStringIndex(text, -1)) * 4 / 5 }
+// fewestTokens leaves a margin for a tokenizer that joins some pieces, and for a server that only
+// estimates its count from the length.
+func fewestTokens(text string) int {
+	pieces := len(tokenPiece.FindAllStringIndex(text, -1))
+	return min(pieces*4/5, len(text)/5)
+}
