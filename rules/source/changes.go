@@ -4,13 +4,15 @@ import (
 	"slices"
 
 	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 // A constant's literal tells its value only until code changes it. The walk notes such code here.
 
 // assignTo walks the target of an assignment, and notes what it changes.
 func (w *walker) assignTo(target ast.Expression) {
-	targetNames(target, func(id *ast.Identifier) {
+	tree.TargetNames(target, func(id *ast.Identifier) {
 		if b := w.scope.lookup(text(id.Name)); b != nil {
 			b.reassigned = true
 		}

@@ -5,6 +5,8 @@ import (
 	"math"
 
 	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 // program evaluates the module's constants and exports.
@@ -60,18 +62,18 @@ func (e *evaluator) program(p *ast.Program, changed []*binding) {
 func (e *evaluator) declared(statement ast.Statement, visit func(string, *binding)) {
 	each := func(id *ast.Identifier) { visit(text(id.Name), e.top.lookup(text(id.Name))) }
 	var list []*ast.Binding
-	switch s := declarationOf(statement).(type) {
+	switch s := tree.DeclarationOf(statement).(type) {
 	case *ast.LexicalDeclaration:
 		list = s.List
 	case *ast.VariableStatement:
 		list = s.List
 	case *ast.FunctionDeclaration:
-		targetNames(s.Function.Name, each)
+		tree.TargetNames(s.Function.Name, each)
 	case *ast.ClassDeclaration:
-		targetNames(s.Class.Name, each)
+		tree.TargetNames(s.Class.Name, each)
 	}
 	for _, b := range list {
-		targetNames(b.Target, each)
+		tree.TargetNames(b.Target, each)
 	}
 }
 

@@ -1,6 +1,14 @@
 package source
 
-import "github.com/flowvet/flowvet/internal/flow"
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source/internal/trace"
+)
 
 func init() {
 	flow.Of = func(file any) *flow.Module {
@@ -11,8 +19,8 @@ func init() {
 	}
 }
 
-// traceFlow records what the module's code reads of main.
-func (e *evaluator) traceFlow() {
+// traceFlow follows the code that starts at an offset. It is done here, so that the syntax tree need not be kept.
+func (e *evaluator) traceFlow(program *ast.Program, from int) {
 	e.file.flow = &flow.Module{}
 	main := e.file.Exports.Get("main")
 	for _, name := range e.file.Code.Names {
@@ -24,4 +32,129 @@ func (e *evaluator) traceFlow() {
 			e.file.flow.MainReads = append(e.file.flow.MainReads, []string{name.Member})
 		}
 	}
+	in := &trace.Input{Program: program, Size: len(e.file.Text) - from, Span: func(node ast.Node) (int, int) {
+		at := e.siteOf(node)
+		return at.Start, at.End
+	}}
+	handlers := e.file.Exports.Field("handlers")
+	for b := e.top.latest; b != nil; b = b.earlier {
+		if b.nameSpan.Start < from {
+			in.Constants = append(in.Constants, b.name)
+		}
+		if handlers != nil && b.nameSpan == handlers.KeySpan {
+			in.Factory = b.name
+		}
+	}
+	if in.Factory != "" {
+		describeMain(in, main)
+	}
+	trace.Module(in, e.file.flow)
+}
+
+// siteOf is the span to mark for a node: of a block only its end, and of a return only its keyword.
+func (e *evaluator) siteOf(node ast.Node) Span {
+	switch node := node.(type) {
+	case *ast.BlockStatement:
+		return Span{e.offset(node.RightBrace), e.offset(node.RightBrace) + 1}
+	case *ast.ReturnStatement:
+		return Span{e.offset(node.Return), e.offset(node.Return) + len("return")}
+	}
+	return e.span(node)
+}
+
+func describeMain(in *trace.Input, main *Value) {
+	in.Libraries, in.Lists, in.Keys = declaredNames(main, "requiredLibraries"), declaredNames(main, "sharedLists", "ref"), declaredNames(main, "requiredServerParams")
+	shared := trace.Tool{}
+	if holdsKey(main.Get("root"), in.Keys) {
+		shared.Keyed = flow.URL
+	}
+	for _, header := range main.Get("headers").Properties() {
+		if holdsKey(header.Value, in.Keys) {
+			shared.KeyedHeaders = append(shared.KeyedHeaders, header.Key)
+		}
+	}
+	for _, key := range []string{"tools", "routes"} {
+		for _, field := range main.Get(key).Properties() {
+			in.Tools = append(in.Tools, describeTool(shared, field, main.Get("root").Text(), in.Keys))
+		}
+	}
+	for _, resource := range main.Get("resources").Properties() {
+		for _, field := range resource.Value.Get("queries").Properties() {
+			in.Tools = append(in.Tools, describeTool(trace.Tool{Resource: resource.Key}, field, "", in.Keys))
+		}
+	}
+}
+
+// declaredNames reads a list of names in main. A name is an item, or lies at some keys in one.
+func declaredNames(main *Value, list string, keys ...string) trace.Names {
+	v := main.Get(list)
+	names := trace.Names{Open: !main.Lacks(list) && (!v.Is(Array) || v.Open)}
+	for _, item := range v.Elements() {
+		if name := item.Get(keys...); name.Is(String) {
+			names.Known = append(names.Known, name.Str)
+		} else {
+			names.Open = true
+		}
+	}
+	return names
+}
+
+func holdsKey(v *Value, keys trace.Names) bool {
+	const mostKeys = 32 // each is looked for in every value
+	text := v.Text()
+	return len(keys.Known) > 0 && strings.Contains(text, "{{") && slices.ContainsFunc(keys.Known[:min(len(keys.Known), mostKeys)], func(key string) bool {
+		return strings.Contains(text, "{{"+key+"}}") || strings.Contains(text, "{{SERVER_PARAM:"+key+"}}")
+	})
+}
+
+func describeTool(tool trace.Tool, field Field, root string, keys trace.Names) trace.Tool {
+	path, parameters := field.Value.Get("path"), field.Value.Get("parameters")
+	tool.Name, tool.Method = field.Key, field.Value.Get("method").Text()
+	tool.OpenParams = !field.Value.Lacks("parameters") && (!parameters.Is(Array) || parameters.Open)
+	if holdsKey(path, keys) {
+		tool.Keyed |= flow.URL
+	}
+	tool.Params = make([]trace.Param, 0, len(parameters.Elements()))
+	for _, entry := range parameters.Elements() {
+		position := entry.Get("position")
+		key, value, location := position.Get("key"), position.Get("value"), position.Get("location").Text()
+		if !key.Is(String) {
+			tool.OpenParams = true
+			continue
+		}
+		part := flow.URL
+		if location == "body" {
+			part = flow.Body
+		}
+		isKey := holdsKey(value, keys)
+		if isKey {
+			tool.Keyed |= part
+		}
+		p := trace.Param{Key: key.Str, SentIn: part}
+		p.IsCallers = strings.Contains(value.Text(), "{{") && !isKey
+		if p.IsCallers {
+			p.Required = isRequired(entry.Get("z"))
+			const mostSearches = 64 // each reads the whole path
+			isPlaced := location != "insert" || len(tool.Params) > mostSearches || !path.Known() || hasSlot(path.Text(), p.Key) || hasSlot(root, p.Key)
+			if !isPlaced || !strings.Contains(value.Str, "{{USER_PARAM}}") {
+				p.SentIn = 0
+			}
+		}
+		tool.Params = append(tool.Params, p)
+	}
+	return tool
+}
+
+func hasSlot(url, key string) bool {
+	return strings.Contains(url, ":"+key) || strings.Contains(url, "{{"+key+"}}")
+}
+
+func isRequired(z *Value) bool {
+	options := z.Get("options")
+	if !z.Lacks("options") && (!options.Is(Array) || options.Open) {
+		return false
+	}
+	return !slices.ContainsFunc(options.Elements(), func(option *Value) bool {
+		return !option.Is(String) || strings.HasPrefix(option.Str, "optional(") || strings.HasPrefix(option.Str, "default(")
+	})
 }

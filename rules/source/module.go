@@ -75,7 +75,7 @@ func (m *module) readCode(from int) {
 	w.program(program)
 	e := evaluator{module: m, returns: w.returns}
 	e.program(program, w.changed)
-	e.traceFlow()
+	e.traceFlow(program, from)
 }
 
 func (m *module) refuseSyntax(at Span, format string, args ...any) {

@@ -2,6 +2,8 @@ package source
 
 import (
 	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 // scope holds the names that a module, function or block declares.
@@ -88,7 +90,7 @@ func (w *walker) leave() { w.scope = w.scope.parent }
 // hoist declares what a list of statements declares, since a name can be used above its declaration.
 func (w *walker) hoist(statements []ast.Statement) {
 	for _, statement := range statements {
-		switch s := declarationOf(statement).(type) {
+		switch s := tree.DeclarationOf(statement).(type) {
 		case *ast.LexicalDeclaration:
 			w.declareAll(s.List, true)
 		case *ast.FunctionDeclaration:
@@ -96,27 +98,9 @@ func (w *walker) hoist(statements []ast.Statement) {
 		case *ast.ClassDeclaration:
 			w.declareTarget(s.Class.Name, s.Class, true)
 		case *ast.ImportDeclaration:
-			w.declareImports(s)
+			tree.ImportedNames(s, func(name string) { w.declare(w.scope, name, w.span(s), true) })
 		}
 	}
-}
-
-// declarationOf looks through `export`.
-func declarationOf(statement ast.Statement) ast.Statement {
-	export, ok := statement.(*ast.ExportDeclaration)
-	switch {
-	case !ok:
-		return statement
-	case export.LexicalDeclaration != nil:
-		return export.LexicalDeclaration
-	case export.Variable != nil:
-		return export.Variable
-	case export.HoistableDeclaration != nil:
-		return export.HoistableDeclaration.FunctionDeclaration
-	case export.ClassDeclaration != nil:
-		return export.ClassDeclaration
-	}
-	return statement
 }
 
 func (w *walker) declareVars(declarations []*ast.VariableDeclaration) {
@@ -137,57 +121,11 @@ func (w *walker) declareTarget(target, initial ast.Expression, lexical bool) {
 	if initial != nil {
 		declaration = w.span(initial)
 	}
-	targetNames(target, func(id *ast.Identifier) {
+	tree.TargetNames(target, func(id *ast.Identifier) {
 		b := w.declare(w.scope, text(id.Name), w.span(id), lexical)
 		b.declaration = declaration
 		if isPlain {
 			b.initial = initial
 		}
 	})
-}
-
-// targetNames visits the names that a binding target or pattern introduces.
-func targetNames(target ast.Expression, visit func(*ast.Identifier)) {
-	switch t := target.(type) {
-	case *ast.Identifier:
-		if t != nil {
-			visit(t)
-		}
-	case *ast.AssignExpression:
-		targetNames(t.Left, visit)
-	case *ast.PropertyShort:
-		visit(&t.Name)
-	case *ast.PropertyKeyed:
-		targetNames(t.Value, visit)
-	case *ast.ArrayPattern:
-		for _, element := range t.Elements {
-			targetNames(element, visit)
-		}
-		targetNames(t.Rest, visit)
-	case *ast.ObjectPattern:
-		for _, property := range t.Properties {
-			targetNames(property, visit)
-		}
-		targetNames(t.Rest, visit)
-	}
-}
-
-func (w *walker) declareImports(s *ast.ImportDeclaration) {
-	clause := s.ImportClause
-	if clause == nil {
-		return
-	}
-	w.declareTarget(clause.ImportedDefaultBinding, nil, true)
-	if clause.NameSpaceImport != nil {
-		w.declare(w.scope, text(clause.NameSpaceImport.ImportedBinding), w.span(s), true)
-	}
-	if clause.NamedImports != nil {
-		for _, specifier := range clause.NamedImports.ImportsList {
-			name := specifier.Alias
-			if name == "" {
-				name = specifier.IdentifierName
-			}
-			w.declare(w.scope, text(name), w.span(s), true)
-		}
-	}
 }

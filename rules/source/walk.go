@@ -6,6 +6,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 // walker makes one pass over the syntax tree. It resolves names, and fills [Code].
@@ -24,7 +26,7 @@ func (w *walker) program(p *ast.Program) {
 	w.declareVars(p.DeclarationList)
 	w.hoist(p.Body)
 	for _, statement := range p.Body {
-		switch s := declarationOf(statement).(type) {
+		switch s := tree.DeclarationOf(statement).(type) {
 		case *ast.LexicalDeclaration:
 			if len(s.List) == 1 && isData(s.List[0].Initializer) {
 				w.pattern(s.List[0].Target)
@@ -125,7 +127,7 @@ func (w *walker) statement(statement ast.Statement) {
 	case *ast.ExportDeclaration:
 		if s.FromClause != nil {
 			w.staticImport(s, s.FromClause, "")
-		} else if declaration := declarationOf(s); declaration != statement {
+		} else if declaration := tree.DeclarationOf(s); declaration != statement {
 			w.statement(declaration)
 		}
 		w.expression(s.AssignExpression)

@@ -6,6 +6,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 // use is what the expression around a name does with it.
@@ -24,7 +26,7 @@ func (w *walker) expressions(list []ast.Expression) {
 }
 
 func (w *walker) used(expression ast.Expression, u use) {
-	switch e := unwrap(expression).(type) {
+	switch e := tree.Unwrap(expression).(type) {
 	case *ast.Identifier:
 		w.reference(e, u)
 	case *ast.StringLiteral:
@@ -106,20 +108,6 @@ func (w *walker) compound(expression ast.Expression) {
 	}
 }
 
-// unwrap looks through the nodes that mark `?.`.
-func unwrap(e ast.Expression) ast.Expression {
-	for {
-		switch wrapper := e.(type) {
-		case *ast.OptionalChain:
-			e = wrapper.Expression
-		case *ast.Optional:
-			e = wrapper.Expression
-		default:
-			return e
-		}
-	}
-}
-
 func (w *walker) addName(n Name) { w.file.Code.Names = append(w.file.Code.Names, n) }
 
 func (w *walker) addString(s string, at Span, u use) {
@@ -187,7 +175,7 @@ func (w *walker) call(c *ast.CallExpression) {
 // memberPath splits a.b[c].d into its keys, with "" for a computed one, and its first name if it has one.
 func memberPath(e ast.Expression) (path []string, root *ast.Identifier) {
 	for {
-		switch member := unwrap(e).(type) {
+		switch member := tree.Unwrap(e).(type) {
 		case *ast.DotExpression:
 			path, e = append(path, text(member.Identifier.Name)), member.Left
 		case *ast.BracketExpression:
@@ -202,7 +190,7 @@ func memberPath(e ast.Expression) (path []string, root *ast.Identifier) {
 
 // lastKey is the d of a.b[c].d, and "" for anything that is no member.
 func lastKey(e ast.Expression) string {
-	switch member := unwrap(e).(type) {
+	switch member := tree.Unwrap(e).(type) {
 	case *ast.DotExpression:
 		return text(member.Identifier.Name)
 	case *ast.BracketExpression:

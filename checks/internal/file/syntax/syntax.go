@@ -19,6 +19,7 @@ var Check = &rules.Check{
 	Rules:    []*rules.Rule{syntaxError, duplicateKey, unknownValue, unreadable},
 	Kinds: []catalog.Kind{
 		catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Definition, catalog.About, catalog.Index, catalog.Proof, catalog.Entry,
+		catalog.List, catalog.Registry, catalog.Agent, catalog.Prompt,
 	},
 	Broken: true,
 }
@@ -88,7 +89,7 @@ func run(pass *analysis.Pass) (any, error) {
 
 func reportUnknowns(pass *analysis.Pass, file *rules.File) {
 	seen := map[source.Span]bool{}
-	for _, name := range []string{"main", "skill", "selection"} {
+	for _, name := range []string{"main", "skill", "selection", "agent", "prompt", "content"} {
 		export := file.Exports.Get(name)
 		if export.IsPlain() {
 			continue

@@ -17,7 +17,7 @@ import (
 var Check = expect.Check("security", "finds forbidden imports and globals", run, []*rules.Rule{
 	anyImport, require, eval, function, newFunction, process, childProcess, fs, nodeFS, fsPromises,
 	globalThis, global, dirname, filename, setTimeout, setInterval, library, fetch,
-}, catalog.Schema, catalog.Skill, catalog.ModuleSelection)
+}, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt)
 
 // The specification's packages, and those that FlowMCP's loader adds.
 var defaultLibraries = []string{
@@ -87,6 +87,9 @@ func ruleFor(name string, isNew bool) *rules.Rule {
 	return nil
 }
 
+// Forbids reports whether a rule of this package is about a global, so that no other rule need be.
+func Forbids(name *source.Name) bool { return ruleFor(name.Text, false) != nil }
+
 func checkGlobal(c *expect.Checker, name *source.Name) {
 	rule := ruleFor(name.Text, name.New)
 	if rule == nil || isHarmless(c.Text, name) {
@@ -124,20 +127,11 @@ func isHarmless(text string, name *source.Name) bool {
 	if name.Text == "Function" && name.Member == "prototype" {
 		return true // its constructor is found as any function's is
 	}
-	before, after := strings.TrimRight(text[:name.Span.Start], whitespace), strings.TrimLeft(text[name.Span.End:], whitespace)
+	after := strings.TrimLeft(text[name.Span.End:], whitespace)
 	if name.Called || name.Member != "" || after != "" && strings.IndexByte("[./", after[0]) >= 0 || strings.HasPrefix(after, "?.") {
 		return false
 	}
-	// On another line, the word might end a comment.
-	if strings.ContainsAny(text[len(before):name.Span.Start], "\r\n") {
-		return false
-	}
-	return endsWithWord(before, "typeof") || endsWithWord(before, "instanceof")
-}
-
-func endsWithWord(text, word string) bool {
-	rest, ok := strings.CutSuffix(text, word)
-	return ok && (rest == "" || !notation.IsAlphanumeric(rest[len(rest)-1]))
+	return notation.FollowsWord(text, name.Span.Start, "typeof") || notation.FollowsWord(text, name.Span.Start, "instanceof")
 }
 
 // constructor finds the Function constructor where it is taken from a function, and not by its name.

@@ -1,0 +1,255 @@
+package handlers
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// describe says what the code does, what comes of it, and what was expected.
+func describe(c *expect.Checker, f *flow.Fault) string {
+	switch f.Kind {
+	case flow.Undeclared:
+		return describeUndeclared(c, f)
+	case flow.IgnoredEdit:
+		return describeEdit(f)
+	case flow.NoResult:
+		return describeNoResult(f)
+	case flow.BodyEncoding:
+		return describeEncoding(f)
+	default:
+		return describeMisread(c, f)
+	}
+}
+
+// nameOf writes a member as code would, with any unusual key in quotes.
+func nameOf(owner, key string) string {
+	switch {
+	case !expect.IsIdentifier(key) || len(key) > 80:
+		return owner + "[" + source.Quote(key) + "]"
+	case owner == "":
+		return key
+	}
+	return owner + "." + key
+}
+
+func quoteAll(names []string) string {
+	const most = 8
+	quoted := make([]string, min(len(names), most))
+	for i := range quoted {
+		quoted[i] = source.Quote(names[i])
+	}
+	if len(names) > most {
+		quoted = append(quoted, fmt.Sprintf("%d more", len(names)-most))
+	}
+	if last := len(quoted) - 1; last > 0 {
+		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
+	}
+	return strings.Join(quoted, "")
+}
+
+func throwing(f *flow.Fault) string {
+	switch {
+	case len(f.Tools) == 0 && f.Hook == flow.TopLevel:
+		return "the module throws when it gets here"
+	case len(f.Tools) == 0:
+		return "the handlers factory throws when it gets here"
+	case f.Fatal && f.Kind != flow.UndefinedName:
+		return "a call of " + quoteAll(f.Tools) + " throws"
+	}
+	return "a call of " + quoteAll(f.Tools) + " throws when it gets here"
+}
+
+func consequence(f *flow.Fault) string {
+	tools := quoteAll(f.Tools)
+	switch f.Outcome {
+	case flow.Throws:
+		return throwing(f)
+	case flow.AlwaysFails:
+		return "every call of " + tools + " fails"
+	case flow.SendsUndefined:
+		return "a call of " + tools + ` sends the word "undefined"`
+	case flow.LosesValue:
+		return "a call of " + tools + " loses the caller's " + quoteAll(f.Lost)
+	case flow.SameResult:
+		return "a call of " + tools + " gives the same result whatever the reply is"
+	case flow.Unshaped:
+		return "a call of " + tools + " passes the reply on unshaped"
+	default:
+		if tools == "" {
+			return "it is always undefined"
+		}
+		return "it is undefined in every call of " + tools
+	}
+}
+
+func describeMisread(c *expect.Checker, f *flow.Fault) string {
+	switch {
+	case f.Owner == flow.Position:
+		return fmt.Sprintf("%s is called with one object, and this parameter gets nothing, so %s; expected %s", f.Hook, consequence(f), argumentOf(f.Hook))
+	case f.Owner == flow.Response:
+		return fmt.Sprintf("the reply is parsed already and has no method %s, so %s; expected response itself", f.Name, consequence(f))
+	case strings.HasSuffix(f.Owner, ".url"):
+		return fmt.Sprintf("%s is a string and has no %s, so %s; expected new URL( %[1]s )", f.Owner, source.Quote(f.Name), consequence(f))
+	case f.Name == "JSON.parse":
+		return fmt.Sprintf("%s is an object and not JSON text, so %s; expected %[1]s itself", f.Owner, consequence(f))
+	case strings.HasSuffix(f.Owner, ".headers"), strings.HasSuffix(f.Owner, ".body"):
+		return fmt.Sprintf("%s is a plain object and has no method %s, so %s; expected its properties", f.Owner, f.Name, consequence(f))
+	}
+	return fmt.Sprintf("%s is given no %s, so %s%s", f.Hook, nameOf(f.Owner, f.Name), consequence(f), adviceOnRead(c, f))
+}
+
+func argumentOf(hook string) string {
+	switch hook {
+	case flow.Factory:
+		return "{ sharedLists, libraries }"
+	case flow.PostRequest:
+		return "{ response, struct, payload }"
+	}
+	return "{ struct, payload }"
+}
+
+func adviceOnRead(c *expect.Checker, f *flow.Fault) string {
+	params, request := flow.Payload, flow.Struct
+	if f.Hook == flow.ExecuteRequest {
+		params, request = flow.UserParams, flow.Payload
+	}
+	keys := parameterKeys(c, f)
+	switch {
+	case f.Kind == flow.ReplyMisread:
+		return "; expected response"
+	case f.Hook == flow.Factory && f.Name != "serverParams":
+		return "; expected " + argumentOf(f.Hook)
+	case slices.Contains(keys, f.Name):
+		return "; expected " + nameOf(params, f.Name)
+	case f.Name == "userParams", f.Name == "_allParams":
+		return "; the caller's values are in " + params
+	case f.Name == "serverParams", slices.ContainsFunc(c.ServerParams, func(v *source.Value) bool { return v.Str == f.Name }):
+		return "; only executeRequest gets the keys, in payload.serverParams"
+	case f.Name == "sharedLists", f.Name == "libraries":
+		return "; the handlers factory gets it"
+	case f.Name == "url", f.Name == "method", f.Name == "headers", f.Name == "body":
+		return "; expected " + nameOf(request, f.Name)
+	case f.Owner == "":
+		return "; expected " + argumentOf(f.Hook)
+	case f.Owner == params:
+		return "; the tool has no such parameter" + c.Hint(f.Name, slices.Values(keys))
+	case f.Owner == request && f.Hook != flow.ExecuteRequest:
+		return "; its struct is the request: url, method, headers and body"
+	case f.Owner == request:
+		return "; its payload has url, method, headers, body, userParams and serverParams"
+	}
+	return "; its struct has status, messages, data and dataAsString"
+}
+
+func parameterKeys(c *expect.Checker, f *flow.Fault) (keys []string) {
+	if len(f.Tools) == 0 {
+		return nil
+	}
+	for _, list := range []string{"tools", "routes"} {
+		for _, entry := range c.Main.Get(list, f.Tools[0], "parameters").Elements() {
+			keys = append(keys, entry.Get("position", "key").Text())
+		}
+	}
+	return keys
+}
+
+func describeUndeclared(c *expect.Checker, f *flow.Fault) string {
+	noun, list := "server parameter", "requiredServerParams"
+	switch f.Owner {
+	case flow.Libraries:
+		noun, list = "library", "requiredLibraries"
+	case flow.Lists:
+		noun, list = "list", "sharedLists"
+	}
+	hint := c.Hint(f.Name, func(yield func(string) bool) {
+		for _, item := range c.Main.Get(list).Elements() {
+			if !yield(item.Text() + item.Get("ref").Text()) {
+				return
+			}
+		}
+	})
+	return fmt.Sprintf("the %s %s is not in %s, so %s%s", noun, source.Quote(f.Name), list, consequence(f), hint)
+}
+
+func describeEdit(f *flow.Fault) string {
+	tools := quoteAll(f.Tools)
+	what := nameOf(f.Owner, f.Name)
+	if f.Owner == flow.Result {
+		what = "the key " + source.Quote(f.Name) + " of what " + f.Hook + " returns"
+	}
+	effect := "so the request of " + tools + " is sent without it"
+	if len(f.Lost) > 0 {
+		effect = "so a call of " + tools + " loses the caller's " + quoteAll(f.Lost)
+	}
+	switch {
+	case f.Outcome == flow.NotReturned:
+		return fmt.Sprintf("preRequest sets %s and does not return the struct, %s; expected return { struct }", what, effect)
+	case f.Outcome == flow.NotSent:
+		return fmt.Sprintf("FlowMCP sends a body only with POST and PUT, %s; expected another method, or an executeRequest", effect)
+	case f.Outcome == flow.NullResult:
+		return fmt.Sprintf("FlowMCP ignores %s, so a call of %s gives null; expected { response }, or struct.data", what, tools)
+	case f.Outcome == flow.Unshaped:
+		return fmt.Sprintf("FlowMCP uses only the key \"response\" of what postRequest returns, so %s; expected { response }", consequence(f))
+	case f.Name == "status" && f.Owner == flow.Struct:
+		return fmt.Sprintf("FlowMCP ignores struct.status in %s, so a call of %s goes on as a success; expected a throw", f.Hook, tools)
+	case f.Hook == flow.PostRequest:
+		return fmt.Sprintf("FlowMCP ignores %s in postRequest, so it is not in the result of %s; expected it in { response }", what, tools)
+	case f.Name == "method" && f.Owner == flow.Struct:
+		return fmt.Sprintf("FlowMCP ignores struct.method, so the request of %s is sent with the tool's own method; expected the method in the tool", tools)
+	}
+	return fmt.Sprintf("FlowMCP ignores %s, %s; it uses only struct.url, struct.headers and struct.body", what, effect)
+}
+
+func describeNoResult(f *flow.Fault) string {
+	tools, expected := quoteAll(f.Tools), "{ struct }"
+	if f.Hook == flow.PostRequest {
+		expected = "{ response }"
+	}
+	switch {
+	case f.Outcome == flow.NullResult:
+		return fmt.Sprintf("executeRequest sets no struct.data and returns no response, so a call of %s gives null; expected one of them", tools)
+	case f.Fatal:
+		return fmt.Sprintf("%s returns nothing, so every call of %s fails; expected it to return %s", f.Hook, tools, expected)
+	}
+	return fmt.Sprintf("%s returns nothing here, so a call of %s that gets here fails; expected it to return %s", f.Hook, tools, expected)
+}
+
+func describeEncoding(f *flow.Fault) string {
+	tools := quoteAll(f.Tools)
+	switch f.Outcome {
+	case flow.SentQuoted:
+		return fmt.Sprintf("the body is a string, which FlowMCP encodes as JSON once more, so a call of %s sends it in quotes; expected an object", tools)
+	case flow.SentEmpty:
+		return fmt.Sprintf("FlowMCP encodes every body as JSON, so a call of %s sends {} for this form; expected an object, or an executeRequest", tools)
+	default:
+		return fmt.Sprintf("fetch does not encode an object, so a call of %s sends [object Object]; expected JSON.stringify around the body", tools)
+	}
+}
+
+func adviceOnName(c *expect.Checker, name *source.Name) string {
+	switch name.Text {
+	case "module", "exports":
+		return "; an ES module has only export"
+	case "libraries", "sharedLists":
+		return "; expected it among the parameters of the handlers factory"
+	case "response", "struct", "payload":
+		return "; expected it among the parameters of the hook"
+	}
+	if slices.ContainsFunc(c.Main.Get("requiredLibraries").Elements(), func(v *source.Value) bool { return v.Text() == name.Text }) {
+		return "; expected " + nameOf(flow.Libraries, name.Text)
+	}
+	const near = 2000 // bytes, within which a name that was meant is likely to be used
+	around := source.Span{Start: max(0, name.Span.Start-near), End: name.Span.End + near}
+	return c.Hint(name.Text, func(yield func(string) bool) {
+		for _, other := range c.Code.In(around).Names {
+			if other.Role != source.Free && other.Text != name.Text && !yield(other.Text) {
+				return
+			}
+		}
+	})
+}

@@ -1,0 +1,390 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
+)
+
+// closure is a function of the module, with the variables that it sees.
+type closure struct {
+	node             ast.Node
+	parameters       *ast.ParameterList
+	vars             []*ast.VariableDeclaration
+	body             ast.Node
+	scope            *scope
+	async, generator bool
+	arrow            bool
+	active           bool
+}
+
+// frame is one call of a closure.
+type frame struct {
+	callMode
+	closure  *closure
+	exit     junction
+	target   *target
+	returned int
+	narrowed bool // some calls have left it by now
+}
+
+type callMode struct {
+	awaited     bool
+	tail        bool // what it returns is the hook's result
+	fromRuntime bool
+}
+
+func (t *tracer) function(node ast.Expression) value {
+	c := &closure{node: node, scope: t.scope}
+	v := value{kind: function, object: &record{closure: c}}
+	switch f := node.(type) {
+	case *ast.FunctionLiteral:
+		c.parameters, c.vars, c.body, c.async, c.generator = f.ParameterList, f.DeclarationList, f.Body, f.Async, f.Generator
+		if f.Name != nil && t.lookup(f.Name.Name.String()) == nil {
+			c.scope = &scope{parent: t.scope}
+			c.scope.add(t.newCell(f.Name.Name.String(), v, false))
+		}
+	case *ast.ArrowFunctionLiteral:
+		c.parameters, c.vars, c.body, c.async, c.arrow = f.ParameterList, f.DeclarationList, f.Body, f.Async, true
+	}
+	return v
+}
+
+// invoke follows a call. If arguments is nil, each one is unknown, and of the receiver's origin.
+func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode callMode) value {
+	if t.depth == maxCallDepth {
+		panic(giveUp{})
+	}
+	outerScope, outerFrame, leaves := t.scope, t.frame, t.leaves
+	f := &frame{callMode: mode, closure: c, exit: t.fork(), narrowed: outerFrame.narrowed}
+	t.scope, t.frame, c.active = &scope{parent: c.scope}, f, true
+	t.depth++
+	defer func() { c.active = false }()
+	if !c.arrow {
+		t.declare("this", false).value = receiver
+	}
+	t.bindParameters(c, receiver, arguments)
+	t.declareVars(c.vars)
+	switch body := c.body.(type) {
+	case *ast.BlockStatement:
+		t.statements(body.List)
+		if !t.dead {
+			t.returnValue(value{kind: undefined}, body)
+		}
+	case *ast.ExpressionBody:
+		t.returns(body.Expression, body.Expression)
+	}
+	t.depth--
+	t.scope, t.frame = outerScope, outerFrame
+	if mode.tail {
+		outerFrame.narrowed = f.narrowed
+		return value{}
+	}
+	t.leaves = leaves
+	return t.meet(&f.exit, value{})
+}
+
+func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
+	if c.parameters == nil {
+		return
+	}
+	for _, p := range c.parameters.List {
+		t.declareAll(p.Target, true)
+	}
+	t.declareAll(c.parameters.Rest, true)
+	for i, p := range c.parameters.List {
+		v := value{kind: undefined}
+		switch {
+		case arguments == nil:
+			v = value{from: receiver.from}
+		case i < len(arguments):
+			v = arguments[i]
+		case t.frame.fromRuntime && p.Initializer == nil:
+			v = t.missing(flow.Position, key{site: p.Target})
+		}
+		t.assign(p.Target, t.withDefault(v, p.Initializer), true)
+	}
+	if c.parameters.Rest != nil {
+		t.escapeAll(arguments[min(len(arguments), len(c.parameters.List)):])
+	}
+}
+
+func (t *tracer) returns(e ast.Expression, site ast.Node) {
+	if choice, ok := e.(*ast.ConditionalExpression); ok && t.frame.tail {
+		t.either(t.test(choice.Test),
+			func() value { t.returns(choice.Consequent, choice.Consequent); return value{} },
+			func() value { t.returns(choice.Alternate, choice.Alternate); return value{} })
+		return
+	}
+	v := value{kind: undefined}
+	if e != nil {
+		v = t.awaited(e, callMode{awaited: true, tail: t.frame.tail})
+	}
+	if !t.dead {
+		t.returnValue(v, site)
+	}
+}
+
+func (t *tracer) returnValue(v value, site ast.Node) {
+	f := t.frame
+	if !t.hasFailed() {
+		t.leaves++
+		f.returned++
+		f.narrowed = true
+	}
+	if f.tail {
+		t.finish(v, site)
+		t.dead = true
+	} else {
+		t.arrive(&f.exit, v)
+	}
+}
+
+func (t *tracer) awaited(e ast.Expression, mode callMode) value {
+	switch e := e.(type) {
+	case *ast.AwaitExpression:
+		return t.awaited(e.Argument, mode)
+	case *ast.CallExpression:
+		return t.callExpression(e, mode)
+	}
+	return t.expression(e)
+}
+
+// arguments evaluates a call's arguments. After a spread, their positions are not known.
+func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) {
+	values, placed = make([]value, len(list)), true
+	for i, e := range list {
+		_, spreads := e.(*ast.SpreadElement)
+		values[i], placed = t.expression(e), placed && !spreads
+	}
+	return values, placed
+}
+
+func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
+	var receiver, callee value
+	var method key
+	switch member := tree.Unwrap(e.Callee).(type) {
+	case *ast.DotExpression, *ast.BracketExpression:
+		receiver, method = t.halves(member)
+		callee = t.method(receiver, method)
+		if _, optional := e.Callee.(*ast.Optional); optional && callee.isNullish() {
+			callee.skipped = true
+		}
+	default:
+		callee = t.expression(e.Callee)
+	}
+	if callee.skipped {
+		return callee
+	}
+	arguments, placed := t.arguments(e.ArgumentList)
+	switch {
+	case t.dead:
+		return value{}
+	case callee.miss != nil:
+		t.throws(callee.miss)
+	case callee.kind == function && placed && !callee.object.closure.active && !callee.object.closure.generator:
+		return t.callClosure(callee.object.closure, receiver, arguments, mode)
+	case callee.kind == unknown && callee.word != "":
+		if v, known := t.builtIn(callee.word, e, arguments, mode); known {
+			return v
+		}
+	}
+	t.escape(callee)
+	return t.callUnknown(receiver, method.name, arguments)
+}
+
+// method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
+func (t *tracer) method(receiver value, k key) value {
+	switch {
+	case !receiver.raw:
+	case receiver.from.reply && !t.call.executes && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name):
+		return t.missing(flow.Response, k)
+	case receiver.kind == object && !receiver.object.escaped && receiver.object.find(k.name) == nil &&
+		slices.Contains([]string{"set", "append", "get", "has", "delete", "replace", "replaceAll"}, k.name):
+		return t.missing(t.requestOwner()+"."+partName(receiver.from.parts), k)
+	}
+	v := t.get(receiver, k)
+	if v.kind == unknown {
+		v.object = nil // callUnknown deals with the receiver
+	}
+	return v
+}
+
+func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode callMode) value {
+	if !c.async || mode.awaited {
+		return t.invoke(c, receiver, arguments, mode)
+	}
+	// Whoever gets the promise may catch what it throws.
+	j, thrown := t.fork(), len(t.thrown)
+	t.arrive(&j, value{})
+	t.undo(j.mark)
+	from := t.escape(t.invoke(c, receiver, arguments, callMode{}))
+	t.recovers(t.thrown[thrown:])
+	t.meet(&j, value{})
+	return value{from: from.derived()}
+}
+
+// callBack follows a function that other code calls: at once for each item of a list, or at any time.
+func (t *tracer) callBack(c *closure, list value, atOnce bool) (from origin) {
+	if c.active || t.dead {
+		return from
+	}
+	round := func() { from = t.escape(t.invoke(c, value{from: list.from.derived()}, nil, callMode{})) }
+	if atOnce {
+		t.overItems(list.from, round)
+		return from
+	}
+	outer, deferredFrom := t.place, t.deferredFrom
+	t.doubtful, t.deferredFrom = true, t.born+1
+	t.repeat(round)
+	t.place, t.deferredFrom = outer, deferredFrom
+	return from
+}
+
+func callsAtOnce(method string) bool {
+	switch method {
+	case "map", "forEach", "filter", "reduce", "flatMap", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted":
+		return true
+	}
+	return false
+}
+
+func givesText(method string) bool {
+	switch method {
+	case "trim", "toLowerCase", "toUpperCase", "slice", "concat":
+		return true
+	}
+	return false
+}
+
+func (t *tracer) callUnknown(receiver value, method string, arguments []value) value {
+	from := receiver.from
+	r := receiver.object
+	if r != nil {
+		from = from.with(r.inner)
+		if receiver.kind != unknown && (method == "hasOwnProperty" || method == "toString") {
+			t.readAll(receiver)
+		} else {
+			from = from.with(t.escape(receiver))
+		}
+	}
+	spells := method == "replace" || method == "replaceAll" || (method == "set" || method == "append") && r != nil && isForm(r.class)
+	var given origin
+	for _, v := range arguments {
+		switch {
+		case v.kind == function:
+			aside := t.aside
+			t.aside = aside || method == "catch"
+			given = given.with(t.callBack(v.object.closure, value{from: from}, callsAtOnce(method)))
+			t.aside = aside
+		case spells:
+			given = given.with(t.spell(v))
+		default:
+			given = given.with(t.escape(v))
+		}
+	}
+	if r != nil && !r.shared {
+		r.inner = r.inner.with(given)
+	}
+	switch from = from.with(given); {
+	case method == "toString" || method == "join" || spells && receiver.kind == text:
+		from.key = from.key && !spells // a replacement may be what hides the key
+		return value{kind: text, from: from}
+	case givesText(method) && receiver.kind == text:
+		return value{kind: text, from: from.derived()}
+	}
+	return value{from: from.derived()}
+}
+
+func isForm(class string) bool {
+	return class == "URL" || class == "URLSearchParams" || class == "FormData" || class == "Headers"
+}
+
+func (t *tracer) escapeAll(values []value) (from origin) {
+	for _, v := range values {
+		from = from.with(t.escape(v))
+	}
+	return from
+}
+
+func (t *tracer) readEach(values []value) (from origin) {
+	for _, v := range values {
+		from = from.with(t.readAll(v))
+	}
+	return from
+}
+
+func (t *tracer) construct(e *ast.NewExpression) value {
+	class := t.expression(e.Callee)
+	arguments, _ := t.arguments(e.ArgumentList)
+	if class.miss != nil {
+		t.throws(class.miss)
+	}
+	if class.kind != unknown || !isForm(class.word) {
+		t.escape(class)
+		return value{from: t.escapeAll(arguments).derived()}
+	}
+	if class.word == "URL" && len(arguments) == 1 && arguments[0].miss != nil {
+		t.throws(arguments[0].miss)
+	}
+	return objectValue(&record{class: class.word, open: true, inner: t.readEach(arguments)})
+}
+
+// builtIn follows the globals that matter here. None of them keeps or changes what it reads.
+func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, mode callMode) (_ value, known bool) {
+	if len(arguments) == 0 {
+		return value{}, false
+	}
+	first := arguments[0]
+	switch name {
+	case "Array.isArray":
+		t.use(first)
+		if first.kind == unknown {
+			return value{kind: boolean, from: first.from.derived()}, true
+		}
+		return exactBool(first.kind == object && first.object.class == "Array"), true
+	case "Object.freeze":
+		return first, true
+	case "Promise.resolve":
+		return first, mode.awaited
+	case "Object.assign":
+		if first.kind != object || first.object.escaped || first.object.shared {
+			return value{}, false
+		}
+		first.object.changed = true
+		for _, v := range arguments[1:] {
+			t.copyFields(first.object, v, nil, false)
+		}
+		return first, true
+	case "Object.keys", "Object.entries", "Object.values":
+		if first.miss != nil {
+			t.throws(first.miss)
+		}
+		if first.kind == object && name != "Object.keys" {
+			return value{from: t.field(first.object, key{}).from}, true
+		}
+		return value{from: t.readAll(first).derived()}, true
+	case "JSON.stringify":
+		if first.kind == undefined {
+			return first, true
+		}
+		t.escapeAll(arguments[1:])
+		return value{kind: text, from: t.readAll(first)}, true
+	case "JSON.parse":
+		t.parses(first, e)
+	case "String", "encodeURIComponent", "encodeURI":
+		return value{kind: text, from: t.spell(first)}, true
+	case "fetch":
+		t.fetches(arguments)
+		return value{}, true
+	}
+	if strings.HasPrefix(name, "console.") {
+		t.logs(arguments, e)
+		return value{kind: undefined}, true
+	}
+	return value{}, false
+}

@@ -1,0 +1,284 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
+)
+
+// key is a property's name, and where it is written.
+type key struct {
+	name  string
+	known bool
+	site  ast.Node
+}
+
+func identifierKey(id *ast.Identifier) key { return key{id.Name.String(), true, id} }
+
+func (t *tracer) key(e ast.Expression) key {
+	v := t.test(e)
+	return key{v.word, v.kind == text && v.exact, e}
+}
+
+// halves evaluates the two halves of a.b or a[b].
+func (t *tracer) halves(e ast.Expression) (owner value, k key) {
+	if dot, ok := e.(*ast.DotExpression); ok {
+		return t.expression(dot.Left), identifierKey(&dot.Identifier)
+	}
+	bracket := e.(*ast.BracketExpression)
+	owner = t.expression(bracket.Left)
+	return owner, t.key(bracket.Member)
+}
+
+func (t *tracer) member(e ast.Expression) (owner, v value) {
+	owner, k := t.halves(e)
+	return owner, t.get(owner, k)
+}
+
+func (t *tracer) get(owner value, k key) value {
+	switch {
+	case owner.miss != nil:
+		t.wants(owner.miss, k)
+		if owner.skipped {
+			return owner
+		}
+		t.throws(owner.miss)
+		return value{object: &record{instead: owner.miss}}
+	case owner.skipped:
+		return owner
+	case owner.kind == object:
+		return t.field(owner.object, k)
+	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
+		return t.missing(t.requestOwner()+".url", k)
+	case owner.kind == unknown && owner.word != "" && k.known:
+		return value{word: owner.word + "." + k.name}
+	}
+	inside := value{from: owner.from.derived()}
+	if owner.kind == unknown && owner.object != nil {
+		inside.object = owner.object
+		t.wants(owner.object.instead, k)
+	}
+	return inside
+}
+
+func (t *tracer) field(r *record, k key) value {
+	if !k.known {
+		from := t.readAll(objectValue(r))
+		for _, c := range r.list {
+			t.escape(c.value)
+		}
+		return value{from: from.derived(), object: r}
+	}
+	c := r.find(k.name)
+	if c != nil && c.value.kind != absent {
+		c.read = true
+		if t.holdsParams(r) {
+			t.satisfies(k.site)
+		}
+		if r.escaped {
+			return value{from: c.value.from, object: r}
+		}
+		return c.value
+	}
+	t.wants(r.instead, k)
+	switch {
+	case r.escaped, r.shared, flow.IsInherited(k.name), r.role == flow.Lists && t.declaresList(k.name):
+	case r.open:
+		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
+	case r.role != "":
+		return t.missing(r.role, k)
+	default:
+		return value{kind: undefined, miss: r.instead}
+	}
+	v := value{from: r.inner.derived(), object: r}
+	if r.class == "URL" && (k.name == "href" || k.name == "search") {
+		v.from = r.inner
+	}
+	return v
+}
+
+func isURLProperty(name string) bool {
+	return slices.Contains([]string{"searchParams", "href", "origin", "protocol", "host", "hostname", "port", "pathname", "hash"}, name)
+}
+
+func (t *tracer) set(owner value, k key, v value) {
+	switch r := owner.object; {
+	case owner.miss != nil && !owner.skipped:
+		t.throws(owner.miss)
+	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && k.known:
+		t.throws(t.missing(t.requestOwner()+".url", k).miss)
+	case owner.kind == object && k.known && k.name != "__proto__":
+		r.changed = true
+		if r.escaped || r.shared {
+			t.escape(v)
+		}
+		t.setField(r, k, v, false)
+	case r != nil:
+		r.changed, r.inner = true, r.inner.with(t.escape(v))
+		if owner.kind == object {
+			t.blur(r)
+		}
+	default:
+		t.escape(v)
+	}
+}
+
+// setField gives an object a field. One that is being built has no other path to tell apart from.
+func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
+	c := r.find(k.name)
+	if c == nil {
+		c = t.newCell(k.name, value{kind: absent}, true)
+		c.isField = true
+		r.add(c)
+	}
+	c.site, c.sure, c.read = k.site, t.isSure(), false
+	if building {
+		c.value = v
+	} else {
+		t.write(c, v)
+	}
+	return c
+}
+
+// blur notes that any field of an object may have been set.
+func (t *tracer) blur(r *record) {
+	t.spend(len(r.list))
+	r.open = true
+	for _, c := range r.list {
+		t.write(c, t.join(c.value, value{}))
+	}
+	t.release()
+}
+
+func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
+	r := &record{}
+	hasAccessor := false
+	for _, property := range e.Value {
+		switch p := property.(type) {
+		case *ast.SpreadElement:
+			t.copyFields(r, t.expression(p.Expression), nil, true)
+		case *ast.PropertyShort:
+			t.setField(r, identifierKey(&p.Name), t.expression(&p.Name), true)
+		case *ast.PropertyKeyed:
+			k := t.key(p.Key)
+			v := t.expression(p.Value)
+			hasAccessor = hasAccessor || p.Kind == ast.PropertyKindGet || p.Kind == ast.PropertyKindSet
+			if k.known && k.name != "__proto__" {
+				t.setField(r, k, v, true)
+			} else {
+				t.set(objectValue(r), key{}, v)
+			}
+		}
+	}
+	if hasAccessor {
+		t.escape(objectValue(r))
+	}
+	return objectValue(r)
+}
+
+// copyFields spreads a value into an object, but for some keys.
+func (t *tracer) copyFields(to *record, v value, except []string, building bool) {
+	t.use(v)
+	if v.kind != object && v.kind != unknown && v.kind != text {
+		if to.instead == nil && len(to.list) == 0 {
+			to.instead = v.miss
+		}
+		return
+	}
+	to.inner = to.inner.with(v.from)
+	from := v.object
+	if v.kind != object || from.escaped {
+		to.inner = to.inner.with(t.readAll(v))
+		t.blur(to)
+		return
+	}
+	if from.open || from.shared {
+		to.inner = to.inner.with(from.inner)
+		t.readsAnyParam = t.readsAnyParam || t.holdsParams(from)
+		t.blur(to)
+	}
+	if building && to.role == "" && len(to.list) == 0 && from.role != flow.Lists {
+		to.role = from.role
+	}
+	to.open = to.open || from.role == flow.Lists
+	t.spend(len(from.list))
+	for _, c := range from.list {
+		if c.value.kind != absent && !slices.Contains(except, c.name) {
+			copied := t.setField(to, key{c.name, true, c.site}, c.value, building)
+			copied.sure, copied.read, c.read = c.sure && copied.sure, c.read, true
+		}
+	}
+}
+
+// assign stores a value in a variable, a member or a pattern. A declaration's variables are new.
+func (t *tracer) assign(target ast.Expression, v value, declares bool) {
+	if t.dead {
+		return
+	}
+	switch e := tree.Unwrap(target).(type) {
+	case *ast.Identifier:
+		switch c := t.lookup(e.Name.String()); {
+		case c == nil:
+			t.variable(e)
+			t.escape(v)
+		case declares:
+			c.value = v
+		default:
+			t.write(c, v)
+		}
+	case *ast.DotExpression, *ast.BracketExpression:
+		owner, k := t.halves(e)
+		t.set(owner, k, v)
+	case *ast.AssignExpression:
+		t.assign(e.Left, t.withDefault(v, e.Right), declares)
+	case *ast.ObjectPattern:
+		t.destructure(e, v, declares)
+	case *ast.ArrayPattern:
+		item := value{from: t.iterate(v).derived()}
+		for _, element := range e.Elements {
+			t.assign(element, item, declares)
+		}
+		t.assign(e.Rest, item, declares)
+	case nil:
+	default:
+		t.escape(v)
+	}
+}
+
+func (t *tracer) withDefault(v value, initializer ast.Expression) value {
+	if initializer == nil || v.kind != unknown && v.kind != undefined {
+		return v
+	}
+	isGiven := value{from: v.from}
+	if v.kind == undefined {
+		isGiven = exactBool(false)
+	}
+	return t.either(isGiven, func() value { return v }, func() value { return t.fallBack(v.miss, t.expression(initializer)) })
+}
+
+func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool) {
+	var taken []string
+	for _, property := range pattern.Properties {
+		var k key
+		switch p := property.(type) {
+		case *ast.PropertyShort:
+			k = identifierKey(&p.Name)
+			t.assign(&p.Name, t.withDefault(t.get(v, k), p.Initializer), declares)
+		case *ast.PropertyKeyed:
+			k = t.key(p.Key)
+			t.assign(p.Value, t.get(v, k), declares)
+		}
+		if pattern.Rest != nil {
+			taken = append(taken, k.name)
+		}
+	}
+	if pattern.Rest != nil {
+		rest := &record{}
+		t.copyFields(rest, v, taken, true)
+		rest.role = "" // what was taken out is not missing by mistake
+		t.assign(pattern.Rest, objectValue(rest), declares)
+	}
+}

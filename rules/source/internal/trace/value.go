@@ -1,0 +1,240 @@
+package trace
+
+import (
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/flow"
+)
+
+type kind uint8
+
+const (
+	unknown kind = iota
+	absent       // of a field that an object does not have on this path
+	undefined
+	null
+	boolean
+	number
+	text
+	object
+	function
+)
+
+// value is what is known of a value.
+type value struct {
+	kind    kind
+	exact   bool   // of a boolean or a text: word holds it
+	raw     bool   // it is just what FlowMCP gave
+	skipped bool   // an optional chain has ended early
+	word    string // of an unknown value: the global that it is, such as "JSON.parse"
+	from    origin
+	// object is set for an object or a function, and for an unknown value that lies inside one.
+	object *record
+	miss   *miss // why it is undefined
+}
+
+// origin is what a value was made from. It may leave something out, so it proves only what it has.
+type origin struct {
+	params uint64 // by index; the last bit stands for all further ones
+	junk   uint32 // the uses whose undefined was made text, by index
+	parts  flow.Part
+	reply  bool
+	key    bool // a server parameter can be read from it
+}
+
+func (a origin) with(b origin) origin {
+	return origin{a.params | b.params, a.junk | b.junk, a.parts | b.parts, a.reply || b.reply, a.key || b.key}
+}
+
+// derived is the origin of something worked out from a value, which need not show a key or a text.
+func (a origin) derived() origin { return origin{params: a.params, parts: a.parts, reply: a.reply} }
+
+func (a origin) isGiven() bool { return a.params != 0 || a.parts != 0 || a.reply || a.key }
+
+const lastParam = 63
+
+func paramBit(index int) uint64 { return 1 << min(index, lastParam) }
+
+// record is an object or a function.
+type record struct {
+	cells
+	closure *closure
+	// role is the name under which FlowMCP gives the object, or the one that it is a copy of.
+	role string
+	// class is the global constructor that made it.
+	class   string
+	open    bool // it may have more fields
+	escaped bool // code that is not followed has it
+	shared  bool // it outlives a call
+	changed bool
+	inner   origin // of what is in it besides the fields
+	instead *miss  // it stands in for that, as the {} of `missing || {}` does
+	visit   int
+}
+
+// cell is a variable or a field.
+type cell struct {
+	name  string
+	value value
+	born  int
+	// site is the code that last set a field.
+	site     ast.Node
+	sure     bool // that code is on every path
+	read     bool // since then
+	isField  bool
+	mutable  bool
+	volatile bool // a callback may set it at any time
+
+	stamp, slot int // scratch space for merging
+}
+
+// cells are found by name.
+type cells struct {
+	list  []*cell
+	index map[string]*cell // if there are many
+}
+
+func (s *cells) find(name string) *cell {
+	if s.index != nil {
+		return s.index[name]
+	}
+	for _, c := range s.list {
+		if c.name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+func (s *cells) add(c *cell) {
+	const indexFrom = 24
+	if s.list == nil {
+		s.list = make([]*cell, 0, 4)
+	}
+	s.list = append(s.list, c)
+	if s.index != nil {
+		s.index[c.name] = c
+	} else if len(s.list) == indexFrom {
+		s.index = map[string]*cell{}
+		for _, c := range s.list {
+			s.index[c.name] = c
+		}
+	}
+}
+
+func objectValue(r *record) value { return value{kind: object, object: r} }
+
+func exactText(word string) value { return value{kind: text, exact: true, word: word} }
+
+func exactBool(truth bool) value {
+	if truth {
+		return value{kind: boolean, exact: true, word: "true"}
+	}
+	return value{kind: boolean, exact: true}
+}
+
+func (v value) isNullish() bool { return v.kind == undefined || v.kind == null || v.kind == absent }
+
+func (v value) mayBeFunction() bool { return v.kind == unknown || v.kind == function }
+
+// truth tells whether a value is truthy, if that is known.
+func (v value) truth() (truth, known bool) {
+	switch {
+	case v.isNullish():
+		return false, true
+	case v.kind == object, v.kind == function:
+		return true, true
+	}
+	return v.word != "", v.exact
+}
+
+func (v value) isFalsy() bool {
+	truth, known := v.truth()
+	return known && !truth
+}
+
+// own looks at a field without counting that as a read.
+func (v value) own(name string) value {
+	switch {
+	case v.kind == unknown, v.kind == object && v.object.escaped:
+		return value{}
+	case v.kind != object:
+		return value{kind: absent}
+	}
+	if c := v.object.find(name); c != nil && c.value.kind != absent {
+		return c.value
+	}
+	if v.object.open {
+		return value{}
+	}
+	return value{kind: absent}
+}
+
+// join gives a value that may be either of two. An object that it loses sight of escapes.
+func (t *tracer) join(a, b value) value {
+	if a == b {
+		return a
+	}
+	joined := value{from: a.from.with(b.from)}
+	if a.object == b.object && a.kind == b.kind {
+		joined.object = a.object
+	}
+	for _, v := range [...]value{a, b} {
+		t.use(v)
+		if v.object != nil && joined.object == nil {
+			t.lost = append(t.lost, v)
+		}
+	}
+	if a.kind == b.kind && (a.kind < object || joined.object != nil) {
+		joined.kind = a.kind
+		if a.exact && b.exact && a.word == b.word {
+			joined.exact, joined.word = true, a.word
+		}
+	}
+	return joined
+}
+
+// release lets the objects escape that joins have lost sight of, and returns what they hold.
+func (t *tracer) release() (from origin) {
+	for len(t.lost) > 0 {
+		v := t.lost[len(t.lost)-1]
+		t.lost = t.lost[:len(t.lost)-1]
+		from = from.with(t.escape(v))
+	}
+	return from
+}
+
+// readAll notes that all of a value is looked at, and returns the origin of all of it.
+func (t *tracer) readAll(v value) origin {
+	t.stamp++
+	return t.reach(v, t.stamp, false)
+}
+
+// escape is readAll for code that may also change the value, or call the functions in it.
+func (t *tracer) escape(v value) origin {
+	t.stamp++
+	return t.reach(v, t.stamp, true)
+}
+
+func (t *tracer) reach(v value, visit int, escapes bool) origin {
+	t.spend(1)
+	t.use(v)
+	from, r := v.from, v.object
+	if v.kind == unknown && r != nil {
+		r.changed = r.changed || escapes
+	} else if r != nil && r.visit != visit {
+		r.visit = visit
+		from = from.with(r.inner)
+		t.readsAnyParam = t.readsAnyParam || r.open && t.holdsParams(r)
+		if escapes && r.closure != nil {
+			t.callBack(r.closure, value{}, false)
+		}
+		for _, c := range r.list {
+			c.read = true
+			from = from.with(t.reach(c.value, visit, escapes))
+		}
+		r.escaped = r.escaped || escapes && r.closure == nil && !r.shared
+	}
+	t.touched = t.touched.with(from)
+	return from
+}
