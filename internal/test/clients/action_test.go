@@ -5,6 +5,7 @@ package clients
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -18,20 +19,23 @@ func TestClientActionlint(t *testing.T) {
 	workflow := codeBlock(t, "docs/adopting.md", "security-events")
 	s.write(map[string]string{".github/workflows/flowvet.yml": workflow, "action/action.yml": testenv.Read(t, testenv.Repo(t, "action.yml"))})
 	s.run("actionlint")
+	if !strings.Contains(workflow, "actions: read") {
+		t.Error("the workflow lacks the permission that a private repository's upload needs")
+	}
 	// As a local action, its metadata and the workflow's inputs are checked too.
 	s.replace(".github/workflows/flowvet.yml", "OWNER/flowvet@COMMIT", "./action")
 	s.run("actionlint")
 }
 
 // runAction runs the action's shell steps as a runner would, up to the first that fails.
-func runAction(s shell, inputs map[string]string) (log string, code int, values map[string]string, summary string) {
+func runAction(s shell, temp string, inputs map[string]string) (log string, code int, values map[string]string, summary string) {
 	t := s.t
 	var action struct {
 		Inputs map[string]struct{ Default string }
 		Runs   struct {
 			Steps []struct {
-				ID, Run string
-				Env     map[string]string
+				ID, Run, Uses string
+				Env           map[string]string
 			}
 		}
 	}
@@ -45,12 +49,17 @@ func runAction(s shell, inputs map[string]string) (log string, code int, values 
 	for name, value := range inputs {
 		values["inputs."+name] = value
 	}
-	temp := testenv.Write(t, t.TempDir(), map[string]string{"output": "", "summary": ""})
+	testenv.Write(t, temp, map[string]string{"output": "", "summary": "", "env": "", "path": ""})
+	inherited := slices.Clip(s.env)
 	for _, step := range action.Runs.Steps {
 		if strings.Contains(step.Run, "${{") {
 			t.Errorf("an expression reaches the shell as code:\n%s", step.Run)
 		}
-		s.env = []string{"GITHUB_ACTION_PATH=" + testenv.Repo(t, "."), "RUNNER_TEMP=" + temp, "GITHUB_OUTPUT=" + temp + "/output", "GITHUB_STEP_SUMMARY=" + temp + "/summary"}
+		if step.Uses != "" && !strings.HasPrefix(step.Uses, "github/codeql-action/upload-sarif@") {
+			t.Errorf("%s may change the job's environment", step.Uses)
+		}
+		s.env = append(inherited, "GITHUB_ACTION_PATH="+testenv.Repo(t, "."), "RUNNER_TEMP="+temp, "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
+			"GITHUB_OUTPUT="+temp+"/output", "GITHUB_STEP_SUMMARY="+temp+"/summary", "GITHUB_ENV="+temp+"/env", "GITHUB_PATH="+temp+"/path")
 		for name, expression := range step.Env {
 			s.env = append(s.env, name+"="+values[strings.Trim(expression, "${} ")])
 		}
@@ -64,6 +73,9 @@ func runAction(s shell, inputs map[string]string) (log string, code int, values 
 			values["steps."+step.ID+".outputs."+name] = value
 		}
 	}
+	if set := testenv.Read(t, temp+"/env") + testenv.Read(t, temp+"/path"); set != "" {
+		t.Errorf("the action changes later steps: %s", set)
+	}
 	return log, code, values, testenv.Read(t, temp+"/summary")
 }
 
@@ -71,8 +83,11 @@ func TestClientActionSteps(t *testing.T) {
 	s := newRepository(t)
 	s.copyIn("testdata/broken", "$(touch ran) catalog")
 	s.copyIn("testdata/example", "clean")
+	// The caller's Go is set up for other work, and its caches must stay empty.
+	temp, caches := t.TempDir(), t.TempDir()
+	s.env = append(s.env, "GOOS=plan9", "GOFLAGS=-mod=vendor", "GOCACHE="+caches, "GOMODCACHE="+caches, "GOPATH="+caches)
 
-	log, code, values, summary := runAction(s, map[string]string{"paths": "$(touch ran) catalog\nclean\n"})
+	log, code, values, summary := runAction(s, temp, map[string]string{"paths": "$(touch ran) catalog\nclean\n"})
 	if code != 1 || !strings.Contains(log, "::error file=$(touch ran) catalog/selections/coast/selection.json,line=11,") || !strings.Contains(summary, "error DEF006") {
 		t.Errorf("exit code %d\n%s\n%s", code, log, summary)
 	}
@@ -82,10 +97,38 @@ func TestClientActionSteps(t *testing.T) {
 	if _, err := os.Stat(filepath.Join(s.dir, "ran")); err == nil {
 		t.Error("an input was run")
 	}
-	if log, code, _, summary := runAction(s, map[string]string{"paths": "clean"}); code != 0 || !strings.Contains(summary, "No findings") {
+	if log, code, _, summary := runAction(s, temp, map[string]string{"paths": "clean"}); code != 0 || !strings.Contains(summary, "No findings") {
 		t.Errorf("clean: exit code %d\n%s", code, log)
 	}
-	if log, code, values, _ := runAction(s, map[string]string{"paths": "absent"}); code != 2 || values["steps.check.outputs.sarif-file"] != "" {
+	if log, code, values, _ := runAction(s, temp, map[string]string{"paths": "absent"}); code != 2 || values["steps.check.outputs.sarif-file"] != "" {
 		t.Errorf("absent: exit code %d\n%s", code, log)
+	}
+
+	s.write(map[string]string{".gitignore": "wip.mjs\n", "clean/catalog/providers/tidewatch/wip.mjs": "{", "clean/catalog/providers/tidewatch/draft.mjs": "{"})
+	s.run("git", "add", "-f", "clean", ":!*/draft.mjs")
+	if log, code, _, _ := runAction(s, temp, map[string]string{}); code != 1 || !strings.Contains(log, "wip.mjs") || strings.Contains(log, "draft.mjs") {
+		t.Errorf("it should check what is tracked, ignored or not: exit code %d\n%s", code, log)
+	}
+	if log, _, _, _ := runAction(s, temp, map[string]string{"paths": "clean", "tracked": "false"}); !strings.Contains(log, "draft.mjs") {
+		t.Errorf("tracked: false leaves out an untracked file:\n%s", log)
+	}
+	if written, _ := os.ReadDir(caches); len(written) > 0 {
+		t.Errorf("the action wrote %v to the caller's Go caches", written)
+	}
+}
+
+// On a runner whose Go is too old to fetch a toolchain, the action downloads one for itself.
+func TestClientActionWithOldGo(t *testing.T) {
+	s := newShell(t)
+	s.write(map[string]string{
+		"bin/go":    "#!/bin/sh\necho go version go1.19.1 linux/amd64\n",
+		"bin/curl":  "#!/bin/sh\necho curl \"$@\"\nwhile [ \"$1\" != --output ]; do shift; done\ntar -czf \"$2\" -C \"$STAND_IN\" go\n",
+		"go/bin/go": "#!/bin/sh\necho downloaded go \"$1\"\nexit 7\n",
+	})
+	s.run("chmod", "+x", "bin/go", "bin/curl", "go/bin/go")
+	s.env = []string{"PATH=" + filepath.Join(s.dir, "bin") + string(os.PathListSeparator) + os.Getenv("PATH"), "STAND_IN=" + s.dir}
+	log, code, _, _ := runAction(s, t.TempDir(), nil)
+	if code != 7 || !strings.Contains(log, ".linux-amd64.tar.gz") || !strings.Contains(log, "downloaded go build") {
+		t.Errorf("exit code %d\n%s", code, log)
 	}
 }
