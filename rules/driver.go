@@ -44,6 +44,8 @@ type Result struct {
 	Findings   []Finding
 	Files      int // the FlowMCP files that were checked
 	Suppressed int
+	// LeftOut are the FlowMCP modules among the walk's strays, each with the kind that it was not checked as.
+	LeftOut []catalog.Place
 	// Errors are the folders that could not be read and the checks that failed. The findings of
 	// all else stand.
 	Errors []error
@@ -63,7 +65,7 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 	batches := batchesOf(found.Files)
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(batches)) {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(batches)) {
 		workers.Go(func() {
 			var scratch []Finding
 			for {
@@ -118,6 +120,7 @@ type driverRun struct {
 	found    *catalog.Found
 	byCode   map[string]*Rule
 	outcomes []fileOutcome
+	budget   budget
 }
 
 type fileOutcome struct {
@@ -126,49 +129,76 @@ type fileOutcome struct {
 	reads      []string
 	suppressed int
 	counted    bool
+	leftOut    catalog.Kind // what a stray would have been checked as
 }
 
-// batch parses neighbours before it checks any, as rules compare them, and then drops their trees.
+// batch checks neighbours, as many at a time as there is memory for.
 func (r *driverRun) batch(from, to int, scratch *[]Finding) {
-	const mostBytes = 2 << 20
 	for from < to {
-		var passes []*filePass
-		var releases []func()
-		for size := 0; from < to && size < mostBytes; from++ {
-			p := r.open(r.found.Files[from], &r.outcomes[from])
-			if p.parsed {
-				releases = append(releases, r.resolver.Hold(p.file.Place, p.file.File))
-			}
-			passes = append(passes, p)
-			size += len(p.file.Text)
+		var cost int
+		from, cost = r.checkSome(from, to, scratch)
+		if cost >= parseBudget {
+			runtime.GC() // or the next file's tree would grow beside the remains of this one
 		}
-		for _, p := range passes {
-			p.check(scratch)
-		}
-		for _, release := range releases {
-			release()
-		}
+		r.budget.give(cost)
 	}
 }
 
-func (r *driverRun) open(place catalog.Place, into *fileOutcome) *filePass {
+// checkSome parses neighbours before it checks any, as rules compare them, and then drops their
+// trees. It returns the first file that it had no room for, and what it took of the budget.
+func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int) {
+	var passes []*filePass
+	var releases []func()
+	before := allocated()
+	for next = from; next < to && (next == from || allocated()-before < batchGrowth); next++ {
+		p, prepared := r.prepare(r.found.Files[next], &r.outcomes[next])
+		own := parseCost(p.file.Place, prepared.Text)
+		if next == from {
+			r.budget.take(own)
+		} else if !r.budget.tryTake(own) {
+			break
+		}
+		cost += own
+		p.open(prepared)
+		if p.parsed {
+			releases = append(releases, r.resolver.Hold(p.file.Place, p.file.File))
+		}
+		passes = append(passes, p)
+	}
+	for _, p := range passes {
+		p.check(scratch)
+	}
+	for _, release := range releases {
+		release()
+	}
+	return next, cost
+}
+
+func (r *driverRun) prepare(place catalog.Place, into *fileOutcome) (*filePass, catalog.Prepared) {
 	p := &filePass{driverRun: r, fileOutcome: into, file: &File{Place: place, Resolver: r.resolver}}
 	if r.resolver.IsTracking() {
 		p.file.Resolver = r.resolver.Tracking()
 	}
-	resolver := p.file.Resolver
-	p.superseded = resolver.Superseded(place)
-	switch {
-	case p.superseded && place.Kind == catalog.Entry:
-		p.file.File = &source.File{}
-	case r.found.Strays[place.Path] && filepath.Ext(place.Path) == ".mjs":
-		text, _ := resolver.Read(place.Path) // a script that cannot be read has nothing to report
-		p.file.File = source.Parse(source.PlainText, text)
+	p.superseded = p.file.Resolver.Superseded(place)
+	if p.superseded && place.Kind == catalog.Entry {
+		p.file.File = &source.File{} // only its name is checked
+		return p, catalog.Prepared{}
+	}
+	return p, p.file.Resolver.Prepare(place)
+}
+
+func (p *filePass) open(prepared catalog.Prepared) {
+	switch path := p.file.Path; {
+	case p.file.File != nil:
+	case p.found.Strays[path] && filepath.Ext(path) == ".mjs":
+		p.file.File = source.Parse(source.PlainText, prepared.Text)
+		if kind := prepared.Kind(); kind != catalog.Script {
+			p.leftOut = kind
+		}
 	default:
-		p.file.Place, p.file.File = resolver.Open(place)
+		p.file.Place, p.file.File = prepared.Open()
 		p.parsed = true
 	}
-	return p
 }
 
 func (r *driverRun) result() *Result {
@@ -184,6 +214,9 @@ func (r *driverRun) result() *Result {
 		result.Suppressed += o.suppressed
 		if o.counted {
 			result.Files++
+		}
+		if o.leftOut != catalog.Other {
+			result.LeftOut = append(result.LeftOut, catalog.Place{Path: r.found.Files[i].Path, Kind: o.leftOut})
 		}
 		if o.reads != nil {
 			result.Reads[r.found.Files[i].Path] = o.reads

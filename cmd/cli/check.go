@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/lint/baseline"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -65,10 +64,10 @@ func (a *app) check(c *checkFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	for _, link := range result.Links {
-		a.warn(link + " was skipped: it is a symbolic link that is broken or points outside the tree")
-	}
-	if result.Files == 0 {
+	a.warnAboutRun(result)
+	if result.Files == 0 && o.Tracked {
+		a.warn("nothing to check: no FlowMCP schema, selection or grading file was found among the files that git tracks")
+	} else if result.Files == 0 {
 		a.warn("nothing to check: no FlowMCP schema, selection or grading file was found")
 	}
 	switch {
@@ -85,8 +84,25 @@ func (a *app) check(c *checkFlags, args []string) error {
 	}
 	return a.report(c.outputFlags, &report.Report{
 		Findings: result.Findings, Files: result.Files, Suppressed: result.Suppressed, Baselined: result.Baselined,
-		Errors: result.Errors, All: len(o.Select) == 1,
+		Errors: result.Errors, All: len(o.Select) == 1, LeftOut: leftOut(result),
 	})
+}
+
+// warnAboutRun names the links that were not followed, and the configs that do not apply.
+func (a *app) warnAboutRun(result *lint.Result) {
+	for _, link := range result.Links {
+		a.warn(link + " was skipped: it is a symbolic link that is broken, or points outside the repository or to an ignored folder")
+	}
+	for _, note := range result.Notes {
+		a.warn(note)
+	}
+}
+
+func leftOut(result *lint.Result) (groups []report.LeftOut) {
+	for _, group := range result.Outside {
+		groups = append(groups, report.LeftOut(group))
+	}
+	return groups
 }
 
 func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
@@ -120,7 +136,7 @@ func (a *app) writeBaseline(path string, result *lint.Result) error {
 	if len(result.Errors) > 0 {
 		return errors.Join(append(result.Errors, errors.New("no baseline was written, as it would be incomplete"))...)
 	}
-	if err := baseline.Write(path, result.Findings, result.Scope); err != nil {
+	if err := result.WriteBaseline(path); err != nil {
 		return err
 	}
 	fmt.Fprintf(a.stderr, "Recorded %s in %s.\n", report.Count(len(result.Findings), "finding"), a.shown(path))

@@ -3,14 +3,14 @@
 package lint
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
-	"path/filepath"
+	"maps"
 	"slices"
 
 	"github.com/flowvet/flowvet/internal/lint/baseline"
+	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/reuse"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -28,22 +28,61 @@ type Options struct {
 	Tracked        bool // see only the files that git tracks
 	Anchors        bool // fill in each finding's Anchor
 	TrackReads     bool // fill in Result.Reads
+	// AlsoShown are folders whose findings the user sees from other runs, as in an editor. A snapshot does not repeat those either.
+	AlsoShown []string
 }
 
-// Result is the outcome of a run.
+// Result is the outcome of a run. Its paths are spelled as those in the options were.
 type Result struct {
 	*rules.Result
 	Baselined int
-	Links     []string // links that the walk did not follow
+	Links     []string  // links that the walk did not follow
+	Outside   []Outside // where it left FlowMCP files out
+	Notes     []string  // on configs that do less than their authors may think
 	// Scope tells which findings the run looked for.
 	Scope baseline.Scope
+
+	spelling *spelling
+}
+
+// run is the state of one [Run].
+type run struct {
+	*Result
+	*policy
+	found  *catalog.Found
+	walked map[string]string // see walkedAs
 }
 
 // Run checks the paths. Its error is one of usage, config or I/O, and means that nothing was checked.
 func Run(o Options) (*Result, error) {
+	o, spelling := respell(o)
+	resolver, err := newResolver(o)
+	if err != nil {
+		return nil, err
+	}
+	policy, err := newPolicy(o, resolver)
+	if err != nil {
+		return nil, err
+	}
+	found, err := resolver.Walk(o.Paths, policy.excludes)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("cannot check %s: %w", spelling.asGiven(pathError.Path), pathError.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	r := &run{Result: &Result{Links: found.Links, spelling: spelling}, policy: policy, found: found}
+	r.Scope = func(path, code string) bool { return r.lookedFor(r.walkedAs(path), code) }
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	spelling.restore(r.Result)
+	return r.Result, nil
+}
+
+func newResolver(o Options) (*catalog.Resolver, error) {
 	resolver := catalog.NewResolver(o.Overlay)
 	if o.Tracked {
-		tracked, err := trackedFiles(o.Paths)
+		tracked, err := trackedFiles(resolver, o.Paths)
 		if err != nil {
 			return nil, err
 		}
@@ -55,33 +94,35 @@ func Run(o Options) (*Result, error) {
 	if allBuiltIn(o.Checks) {
 		catalog.Memo(resolver, reuse.Key{}, func(*catalog.Resolver) bool { return true })
 	}
-	policy, err := newPolicy(o, resolver)
+	return resolver, nil
+}
+
+func (r *run) check() (err error) {
+	baselines := r.baselines(r.found)
+	if err := r.err(); err != nil {
+		return err
+	}
+	anchors := r.Anchors || len(baselines) > 0 || slices.ContainsFunc(r.found.Files, isSnapshot)
+	driver := rules.Driver{Checks: r.Checks, Settings: r.settings, Anchors: anchors}
+	if r.Result.Result, err = driver.Run(r.resolver, r.found); err != nil {
+		return err
+	}
+	r.Findings = keepOneNote(r.Findings)
+	r.Outside = groupOutside(r.LeftOut, r.found)
+	originals, err := r.findOriginals(driver)
 	if err != nil {
-		return nil, err
+		return err
 	}
-	found, err := resolver.Walk(o.Paths, policy.excludes)
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot check %s: %w", pathError.Path, pathError.Err)
-	} else if err != nil {
-		return nil, err
-	}
-	baselines := policy.baselines(found)
-	if err := policy.err(); err != nil {
-		return nil, err
-	}
-	driver := rules.Driver{Checks: o.Checks, Settings: policy.settings, Anchors: o.Anchors || len(baselines) > 0}
-	checked, err := driver.Run(resolver, found)
-	if err != nil {
-		return nil, err
-	}
-	checked.Findings = keepOneNote(checked.Findings)
-	result := &Result{Result: checked, Links: found.Links, Scope: policy.scope}
 	for _, path := range baselines {
-		if err := result.subtract(path, policy); err != nil {
-			return nil, err
+		if err := r.subtract(path); err != nil {
+			return err
 		}
 	}
-	return result, nil
+	r.dropRepeats(originals)
+	for _, path := range slices.Sorted(maps.Keys(r.shadowed)) {
+		r.Notes = append(r.Notes, r.spelling.asGiven(path)+" is not read, as there is a "+config.FileName+" beside it; keep one of the two")
+	}
+	return nil
 }
 
 func allBuiltIn(checks []*rules.Check) bool {
@@ -93,37 +134,6 @@ func allBuiltIn(checks []*rules.Check) bool {
 	return true
 }
 
-// subtract drops the findings that a baseline knows, and adds its entries that none matches.
-func (r *Result) subtract(path string, policy *policy) error {
-	known, err := baseline.Load(path)
-	if err != nil {
-		return err
-	}
-	before := len(r.Findings)
-	r.Findings = slices.DeleteFunc(r.Findings, func(f rules.Finding) bool {
-		return policy.baselineOf(filepath.Dir(f.Path)) == path && known.Claim(&f)
-	})
-	r.Baselined += before - len(r.Findings)
-	severity := policy.settings(path).Severity(baseline.Stale)
-	if severity == rules.Off || len(r.Errors) > 0 {
-		return nil
-	}
-	// A file that does not parse hides its other findings, which does not mean that they are fixed.
-	broken := map[string]bool{}
-	for _, f := range r.Findings {
-		broken[f.Path] = broken[f.Path] || f.Rule.Code == "SRC001" || f.Rule.Code == "SRC004"
-	}
-	stale := known.Unclaimed(func(path, code string) bool { return !broken[path] && r.Scope(path, code) })
-	for _, f := range stale {
-		f.Severity = severity
-		r.Findings = append(r.Findings, f)
-	}
-	if len(stale) > 0 {
-		rules.Sort(r.Findings)
-	}
-	return nil
-}
-
 // Worst is the highest severity among findings, or Off if there are none.
 func Worst(findings []rules.Finding) rules.Severity {
 	worst := rules.Off
@@ -131,25 +141,4 @@ func Worst(findings []rules.Finding) rules.Severity {
 		worst = max(worst, findings[i].Severity)
 	}
 	return worst
-}
-
-func (p *policy) baselineOf(dir string) string {
-	if p.NoBaseline {
-		return ""
-	}
-	return cmp.Or(p.Baseline, p.configOf(dir).Baseline)
-}
-
-func (p *policy) baselines(found *catalog.Found) []string {
-	paths := []string{}
-	for _, path := range p.Paths {
-		paths = append(paths, p.baselineOf(path))
-	}
-	for _, file := range found.Files {
-		if path := p.baselineOf(filepath.Dir(file.Path)); path != paths[len(paths)-1] {
-			paths = append(paths, path)
-		}
-	}
-	slices.Sort(paths)
-	return slices.DeleteFunc(slices.Compact(paths), func(path string) bool { return path == "" })
 }

@@ -8,7 +8,6 @@ import (
 	"sync"
 
 	"github.com/flowvet/flowvet/internal/lint/config"
-	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -23,10 +22,11 @@ type policy struct {
 
 	mutex      sync.Mutex
 	firstError error
+	shadowed   map[string]bool // configs that were passed over for one beside them
 }
 
 func newPolicy(o Options, resolver *catalog.Resolver) (_ *policy, err error) {
-	p := &policy{Options: o, resolver: resolver, known: rules.Of(o.Checks)}
+	p := &policy{Options: o, resolver: resolver, known: rules.Of(o.Checks), shadowed: map[string]bool{}}
 	if p.selected, err = p.selectors("--select", o.Select); err != nil {
 		return nil, err
 	}
@@ -57,11 +57,15 @@ func (p *policy) configOf(dir string) *config.Config {
 		return p.fixed
 	}
 	found, err := config.Find(p.resolver, dir, p.known)
-	if err == nil {
+	if err == nil && found.Shadows == "" {
 		return found
 	}
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	if err == nil {
+		p.shadowed[found.Shadows] = true
+		return found
+	}
 	if p.firstError == nil {
 		p.firstError = err
 	}
@@ -112,10 +116,4 @@ func best(selectors []config.Selector, rule *rules.Rule) config.Selector {
 		}
 	}
 	return found
-}
-
-func (p *policy) scope(path, code string) bool {
-	named := slices.ContainsFunc(p.Paths, func(top string) bool { return paths.Within(top, path) })
-	i, known := slices.BinarySearchFunc(p.known, code, func(rule *rules.Rule, code string) int { return strings.Compare(rule.Code, code) })
-	return named && known && !p.excludes(path, false) && p.settings(path).Severity(p.known[i]) != rules.Off
 }

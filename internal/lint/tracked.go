@@ -7,19 +7,20 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // trackedFiles accepts what git tracks in the repositories that hold the paths, and its folders.
-func trackedFiles(paths []string) (func(path string) bool, error) {
+func trackedFiles(r *catalog.Resolver, named []string) (func(path string) bool, error) {
 	tracked, listed := map[string]bool{}, map[string]bool{}
 	add := func(path string) {
 		for ; !tracked[path]; path = filepath.Dir(path) {
 			tracked[path] = true
 		}
 	}
-	for _, path := range paths {
-		top := catalog.RepositoryRoot(path)
+	for _, path := range named {
+		top := r.ProjectOf(path)
 		if top == "" {
 			return nil, fmt.Errorf("--tracked needs a git repository, and %s is in none", path)
 		}
@@ -40,5 +41,7 @@ func trackedFiles(paths []string) (func(path string) bool, error) {
 			add(filepath.Join(top, name))
 		}
 	}
-	return func(path string) bool { return tracked[path] }, nil
+	// Behind a link to a folder, git knows a file by its target's name.
+	var actual paths.RealCache
+	return func(path string) bool { return tracked[path] || tracked[actual.Folders(path)] }, nil
 }

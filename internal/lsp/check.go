@@ -23,6 +23,7 @@ type editorState struct {
 	folders   map[string]string
 	encoding  encoding
 	mappers   map[string]*mapper
+	resolver  *catalog.Resolver
 }
 
 func (s *server) editorState() *editorState {
@@ -45,7 +46,10 @@ func (state *editorState) mapper(path string) *mapper {
 	if doc, ok := state.documents[path]; ok {
 		state.mappers[path] = doc.mapper(state.encoding)
 	} else {
-		text, _ := catalog.NewResolver(nil).Read(path) // if it cannot be read, the place is its start
+		if state.resolver == nil {
+			state.resolver = catalog.NewResolver(state.overlay) // the file may be open under another path
+		}
+		text, _ := state.resolver.Read(path) // if it cannot be read, the place is its start
 		state.mappers[path] = newMapper(text, state.encoding, false)
 	}
 	return state.mappers[path]
@@ -84,7 +88,7 @@ type checkedFile struct {
 	encoded []byte // its diagnostics
 }
 
-func isConfig(path string) bool { return filepath.Base(path) == config.FileName }
+func isConfig(path string) bool { return slices.Contains(config.FileNames, filepath.Base(path)) }
 
 // settled is the options of a run, with what was learnt on the way to them.
 type settled struct {
@@ -98,7 +102,7 @@ type settled struct {
 func (c *checker) settle(state *editorState, paths []string) settled {
 	s := settled{
 		// Stale baseline entries are known only to a run over all files.
-		Options: lint.Options{Checks: c.checks, Overlay: maps.Clone(state.overlay), TrackReads: true},
+		Options: lint.Options{Checks: c.checks, Overlay: maps.Clone(state.overlay), TrackReads: true, AlsoShown: slices.Collect(maps.Keys(state.folders))},
 		reads:   map[string][]string{}, faults: map[string][]*config.Error{},
 	}
 	if slices.Contains(c.known, baseline.Stale) {
@@ -179,7 +183,9 @@ func (c *checker) check(state *editorState, paths []string, strays map[string]bo
 		result.errors = append(result.errors, run.Errors[0])
 	}
 	for path, reads := range run.Reads {
-		result.files[path].reads = append(result.files[path].reads, reads...)
+		if checked := result.files[path]; checked != nil {
+			checked.reads = append(checked.reads, reads...)
+		}
 	}
 	for _, f := range run.Findings {
 		_, open := state.documents[f.Path]

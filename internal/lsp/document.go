@@ -4,6 +4,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -12,6 +13,7 @@ import (
 // document is a file that is open in the editor.
 type document struct {
 	path, uri string
+	real      string // path, without links
 	version   int
 	text      string // as the client has it
 
@@ -75,7 +77,7 @@ func (s *server) open(id documentID, text string) *document {
 	if !ok {
 		return nil
 	}
-	doc := &document{path: path, uri: id.URI, version: id.Version, text: text}
+	doc := &document{path: path, real: new(paths.RealCache).File(path), uri: id.URI, version: id.Version, text: text}
 	doc.lookAtDisk()
 	s.documents[path] = doc
 	s.edited(doc, !doc.onDisk)
@@ -113,7 +115,8 @@ func (s *server) didSave(p documentParams) {
 func (s *server) didClose(p documentParams) {
 	if doc := s.document(p.TextDocument.URI); doc != nil {
 		delete(s.documents, doc.path)
-		s.changes.add(doc.path, !doc.onDisk)
+		s.documentChanged(doc, !doc.onDisk)
+		s.showHidden()
 		s.urgent[doc.path] = true
 	}
 }
@@ -134,7 +137,7 @@ func (s *server) loseText(uri string) {
 func (s *server) edited(doc *document, isNew bool) {
 	doc.fresh, doc.findings = false, nil
 	s.urgent[doc.path] = true
-	s.changes.add(doc.path, isNew)
+	s.documentChanged(doc, isNew)
 	s.startPause()
 	if f := s.files[doc.path]; f != nil {
 		f.digest = 0

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -97,17 +98,31 @@ func (s *server) nextDirty() (paths []string) {
 	return slices.DeleteFunc(paths, func(path string) bool { return !s.dirty[path] })
 }
 
-func (s *server) startCheck(candidates []string) {
-	var paths []string
+// take gives the candidates to check now, and forgets those whose findings are not shown.
+func (s *server) take(candidates []string) (taken []string) {
+	var actual paths.RealCache
+	targets := map[string]bool{}
 	for _, path := range candidates {
 		delete(s.urgent, path)
 		delete(s.dirty, path)
-		if s.wants(path) {
-			paths = append(paths, path)
-		} else {
+		switch {
+		case !s.wants(path):
 			s.forget(path)
+		case s.isOpenElsewhere(path, &actual):
+			s.hidden[path] = true
+			s.forget(path)
+		case targets[actual.File(path)]:
+			s.urgent[path] = true // one run has one result for a file, so its second path waits for the next
+		default:
+			targets[actual.File(path)] = true
+			taken = append(taken, path)
 		}
 	}
+	return taken
+}
+
+func (s *server) startCheck(candidates []string) {
+	paths := s.take(candidates)
 	if len(paths) == 0 {
 		return
 	}

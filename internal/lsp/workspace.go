@@ -15,6 +15,7 @@ type workspace struct {
 	files     map[string]*file
 
 	listed, strays map[string]bool // what a walk of the folders found
+	hidden         map[string]bool // listed, but open under another path
 	listReads      []string        // what that walk depends on
 
 	changes changes         // not yet turned into the next three
@@ -34,7 +35,7 @@ type file struct {
 func newWorkspace() workspace {
 	return workspace{
 		folders: map[string]string{}, documents: map[string]*document{}, files: map[string]*file{},
-		urgent: map[string]bool{}, dirty: map[string]bool{},
+		urgent: map[string]bool{}, dirty: map[string]bool{}, hidden: map[string]bool{},
 	}
 }
 

@@ -4,7 +4,9 @@ package paths
 import (
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
+	"sync"
 )
 
 // Within reports whether path is dir or lies below it, by their names alone.
@@ -20,4 +22,47 @@ func Cause(err error) error {
 		return pathError.Err
 	}
 	return err
+}
+
+// Real resolves the links in an absolute path, as far as it exists.
+func Real(path string) string {
+	if actual, err := filepath.EvalSymlinks(path); err == nil {
+		return actual
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(Real(dir), filepath.Base(path))
+	}
+	return path
+}
+
+// RealCache is [Real] for many paths in few folders. It is safe for concurrent use, and takes the
+// folders as unchanging.
+type RealCache struct{ dirs sync.Map }
+
+// Dir resolves a folder.
+func (c *RealCache) Dir(dir string) string {
+	if actual, ok := c.dirs.Load(dir); ok {
+		return actual.(string)
+	}
+	actual := c.File(dir)
+	c.dirs.Store(dir, actual)
+	return actual
+}
+
+// Folders resolves the folders of a path, and leaves its last name as it is.
+func (c *RealCache) Folders(path string) string {
+	dir := filepath.Dir(path)
+	if dir == path {
+		return path
+	}
+	return filepath.Join(c.Dir(dir), filepath.Base(path))
+}
+
+// File resolves a whole path.
+func (c *RealCache) File(path string) string {
+	path = c.Folders(path)
+	if info, err := os.Lstat(path); err == nil && info.Mode()&fs.ModeSymlink != 0 {
+		return Real(path)
+	}
+	return path
 }

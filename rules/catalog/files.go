@@ -1,7 +1,6 @@
 package catalog
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -13,7 +12,7 @@ import (
 	"syscall"
 	"unsafe"
 
-	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/git"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -34,7 +33,7 @@ type listing struct {
 // Read returns a file's text. It refuses what is not a regular file, or is past the size limit.
 func (r *Resolver) Read(path string) (string, error) {
 	r.note(path)
-	if text, ok := r.shared.overlay[path]; ok {
+	if text, ok := r.overlaid(path); ok {
 		return text, nil
 	}
 	if l, ok := r.listed(filepath.Dir(path)); ok && r.shared.visible == nil && !l.has(filepath.Base(path)) {
@@ -63,7 +62,7 @@ func (r *Resolver) Read(path string) (string, error) {
 }
 
 // List returns a folder's entries sorted by name, and none if it cannot be read. A link counts as
-// what it points at, unless it leads out of its root. Do not change the result.
+// what it points at, unless it leads out of its repository or root. Do not change the result.
 func (r *Resolver) List(dir string) []DirEntry {
 	l := r.listing(dir)
 	if len(l.links) == 0 {
@@ -71,13 +70,9 @@ func (r *Resolver) List(dir string) []DirEntry {
 	}
 	type key string
 	return Memo(r, key(dir), func(r *Resolver) []DirEntry {
-		root := cmp.Or(r.Locate(filepath.Join(dir, "file")).Root, dir)
-		if isSide(filepath.Base(root)) {
-			root = filepath.Dir(root)
-		}
 		entries := slices.Clone(l.entries)
 		for _, name := range l.links {
-			if info, inside, _ := follow(filepath.Join(dir, name), root); inside {
+			if _, info := r.follow(filepath.Join(dir, name)); info != nil {
 				entries = append(entries, DirEntry{name, info.IsDir()})
 			}
 		}
@@ -156,41 +151,13 @@ func (r *Resolver) listing(dir string) listing {
 	return l
 }
 
-// follow resolves a link, and reports whether its target is inside tree.
-func follow(link, tree string) (target fs.FileInfo, inside bool, err error) {
-	realTarget, err := filepath.EvalSymlinks(link)
-	if err != nil {
-		return nil, false, err
-	}
-	realTree, err := filepath.EvalSymlinks(tree)
-	if err != nil {
-		return nil, false, err
-	}
-	target, err = os.Stat(realTarget)
-	return target, err == nil && paths.Within(realTree, realTarget), err
-}
-
 // IsRepository reports whether a folder is the top of a git work tree.
 func (r *Resolver) IsRepository(dir string) bool {
 	if l, ok := r.listed(dir); ok {
 		return l.hasGit
 	}
-	return isRepository(dir)
-}
-
-func isRepository(dir string) bool {
-	_, err := os.Lstat(filepath.Join(dir, ".git"))
-	return err == nil
+	return git.IsTop(dir)
 }
 
 // RepositoryRoot is the top of the git work tree at or above an absolute folder, or empty.
-func RepositoryRoot(dir string) string {
-	for !isRepository(dir) {
-		parent := filepath.Dir(dir)
-		if parent == dir {
-			return ""
-		}
-		dir = parent
-	}
-	return dir
-}
+func RepositoryRoot(dir string) string { return git.Top(dir) }

@@ -64,7 +64,14 @@ func (r *Resolver) Peek(path string, look func(Place, *source.File)) {
 		look(held.place, held.file)
 		return
 	}
-	p, file := r.read(r.Locate(path))
+	prepared := r.Prepare(r.Locate(path))
+	// The driver's budget does not cover these, so a large one is parsed while no other is.
+	const large = 64 << 10
+	if len(prepared.Text) > large && r.reusesMemory() {
+		r.shared.peeking.Lock()
+		defer r.shared.peeking.Unlock()
+	}
+	p, file := prepared.Open()
 	look(p, file)
 	if r.reusesMemory() {
 		file.Recycle()

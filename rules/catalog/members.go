@@ -57,11 +57,11 @@ func (r *Resolver) Members(root, namespace string) []Member {
 		if !r.IsDir(dir) {
 			return nil
 		}
-		return r.membersBelow(nil, dir, namespace, 0)
+		return r.membersBelow(nil, dir, namespace, 0, false)
 	})
 }
 
-func (r *Resolver) membersBelow(found []Member, dir, namespace string, depth int) []Member {
+func (r *Resolver) membersBelow(found []Member, dir, namespace string, depth int, linked bool) []Member {
 	entries := r.List(dir)
 	// Files first: of two with one stem, the shallower is the member.
 	for _, entry := range entries {
@@ -78,8 +78,11 @@ func (r *Resolver) membersBelow(found []Member, dir, namespace string, depth int
 		case depth == 0 && r.isIslandSchema(path):
 			snapshot, _ := r.NewestSnapshot(filepath.Join(path, "schema"), "")
 			found = append(found, Member{ID: namespace + "." + entry.Name, Path: snapshot, Dir: path})
-		case !holdsNoSchemas(entry.Name) && !slices.Contains(r.listing(dir).links, entry.Name): // a link could loop
-			found = r.membersBelow(found, path, namespace, depth+1)
+		case holdsNoSchemas(entry.Name):
+		case !r.isLink(path):
+			found = r.membersBelow(found, path, namespace, depth+1, linked)
+		case !linked && !r.loops(path): // a link behind a link could lead in a circle
+			found = r.membersBelow(found, path, namespace, depth+1, true)
 		}
 	}
 	return found

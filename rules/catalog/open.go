@@ -23,8 +23,15 @@ func (r *Resolver) Open(p Place) (Place, *source.File) {
 	return r.read(p)
 }
 
-func (r *Resolver) read(p Place) (Place, *source.File) {
-	text, err := r.Read(p.Path)
+func (r *Resolver) read(p Place) (Place, *source.File) { return r.Prepare(p).Open() }
+
+// isForeign reports whether a file lies in another program's providers/ or selections/. Most files
+// show by themselves that they do not.
+func (r *Resolver) isForeign(p Place, file *source.File) bool {
+	return p.Kind != Definition && p.Kind != About && p.Kind != Removed && !provesFlowMCP(file, p.Kind) && r.contentsOf(p.Root) == foreignFiles
+}
+
+func (r *Resolver) parse(p Place, text string, err error) (Place, *source.File) {
 	if err != nil {
 		problem := source.Problem{Kind: source.Unreadable, Message: "the file cannot be read: " + paths.Cause(err).Error()}
 		p.Kind = r.unreadableKind(p)
@@ -36,7 +43,7 @@ func (r *Resolver) read(p Place) (Place, *source.File) {
 		return p, file
 	}
 	switch {
-	case ext == ".mjs" && (p.Kind != Script || strings.Contains(text, "export") && flowExport().MatchString(text) || r.mayBeCompanion(p, text)):
+	case ext == ".mjs" && (p.Kind != Script || mayBeOurs(text) || r.mayBeCompanion(p, text)):
 		file := source.Parse(source.Module, text)
 		if kind := r.companionModule(p, file); kind != Other {
 			p.Kind = kind
@@ -60,6 +67,16 @@ var flowExport = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`export\s*(?:(?:const|let|var)\s+|\{[^}]*\b)(main|skill|selection)\b`)
 })
 
+var otherSchemaExport = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`export\s*(?:default\b|(?:(?:const|let|var)\s+|\{[^}]*\b)(?:schema|default)\b)`)
+})
+
+// mayBeOurs reports whether a lone module is worth parsing.
+func mayBeOurs(text string) bool {
+	return strings.Contains(text, "export") &&
+		(flowExport().MatchString(text) || strings.Contains(text, "namespace") && otherSchemaExport().MatchString(text))
+}
+
 func identify(p Place, file *source.File) Place {
 	if p.History {
 		return p
@@ -70,6 +87,8 @@ func identify(p Place, file *source.File) Place {
 		if p.Kind == Script && (strings.Contains(file.Text, "namespace") || strings.Contains(file.Text, "flowmcp/")) {
 			if export := flowExport().FindStringSubmatch(file.Text); export != nil {
 				p.Kind = byExport[export[1]]
+			} else if strings.Contains(file.Text, "flowMCP") && schemaKeys().MatchString(file.Text) {
+				p.Kind = Schema
 			}
 		}
 		return p
@@ -78,6 +97,13 @@ func identify(p Place, file *source.File) Place {
 		if v := file.Exports.Get(name); v != nil && (p.Kind != Script || looksLikeFlowMCP(v)) {
 			p.Kind = byExport[name]
 			return p
+		}
+	}
+	// Version 1 exported schema. Other programs use that name too, so more of the shape must fit.
+	for _, name := range []string{"schema", "default"} {
+		if v := file.Exports.Get(name); p.Kind == Script && v.Get("namespace").Is(source.String) &&
+			(hasAny(v, "flowMCP") || hasAny(v, "routes", "tools") && hasAny(v, "root", "requiredServerParams")) {
+			p.Kind = Schema
 		}
 	}
 	return p

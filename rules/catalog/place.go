@@ -66,24 +66,15 @@ func (p Place) OwnerDir() string {
 }
 
 // Locate classifies an absolute path, which need not exist. For a module that is a first guess,
-// which [Resolver.Open] corrects by its exports.
+// which [Resolver.Open] corrects by its exports, and by whether its Root is one.
 func (r *Resolver) Locate(path string) Place {
 	p := Place{Path: path}
 	dir, name := filepath.Dir(path), filepath.Base(path)
 	if owner := r.ownerOf(dir); owner != "" {
-		side := filepath.Dir(owner)
-		p.Root = filepath.Dir(side)
-		below := strings.Split(path[len(owner)+1:], string(filepath.Separator))
-		if folders := below[:len(below)-1]; filepath.Base(side) == providersDir {
-			p.Namespace = filepath.Base(owner)
-			p.inNamespace(folders, name)
-		} else {
-			p.Selection = filepath.Base(owner)
-			p.inSelection(folders, name)
-		}
+		p = placeIn(owner, path)
 	}
 	switch {
-	case (name == "selection.lock.json" || name == "namespace.json") && (p.Root != "" || isSide(filepath.Base(dir)) || r.IsRoot(dir)):
+	case isRemoved(name) && (p.Root != "" || isSide(filepath.Base(dir)) || r.hasSide(dir)):
 		p.Kind, p.History = Removed, false
 	case p.Kind == Other && isScript(name):
 		p.Kind = Script
@@ -91,30 +82,19 @@ func (r *Resolver) Locate(path string) Place {
 	return p
 }
 
-// IsRoot reports whether a folder holds providers/ or selections/.
-func (r *Resolver) IsRoot(dir string) bool {
-	return r.IsDir(filepath.Join(dir, providersDir)) || r.IsDir(filepath.Join(dir, selectionsDir))
-}
-
-func isSide(name string) bool { return name == providersDir || name == selectionsDir }
-
-// ownerOf finds the nearest providers/<ns> or selections/<sel> at or above a folder. It stops at
-// a repository's top: a checkout that happens to lie in a folder named providers is no namespace.
-func (r *Resolver) ownerOf(dir string) string {
-	type key string
-	return Memo(r, key(dir), func(r *Resolver) string {
-		parent := filepath.Dir(dir)
-		switch {
-		case parent == dir || !strings.Contains(parent, providersDir) && !strings.Contains(parent, selectionsDir):
-			return ""
-		case isSide(filepath.Base(parent)) && !r.IsRepository(dir) && !r.IsRepository(parent):
-			return dir
-		}
-		if owner := r.ownerOf(parent); owner != "" && !r.IsRepository(dir) {
-			return owner
-		}
-		return ""
-	})
+// placeIn classifies a path below a namespace's or a selection's folder.
+func placeIn(owner, path string) Place {
+	side := filepath.Dir(owner)
+	p := Place{Path: path, Root: filepath.Dir(side)}
+	below := strings.Split(path[len(owner)+1:], string(filepath.Separator))
+	if folders, name := below[:len(below)-1], below[len(below)-1]; filepath.Base(side) == providersDir {
+		p.Namespace = filepath.Base(owner)
+		p.inNamespace(folders, name)
+	} else {
+		p.Selection = filepath.Base(owner)
+		p.inSelection(folders, name)
+	}
+	return p
 }
 
 func (p *Place) inNamespace(folders []string, name string) {

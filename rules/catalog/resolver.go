@@ -4,6 +4,8 @@ import (
 	"maps"
 	"slices"
 	"sync"
+
+	"github.com/flowvet/flowvet/internal/paths"
 )
 
 // Resolver is how a rule sees other files. It reads lazily, remembers folders and summaries, and
@@ -19,6 +21,10 @@ type shared struct {
 	visible func(path string) bool // nil if all is
 	memos   sync.Map               // key to *memo
 	held    sync.Map               // path to *heldFile
+	peeking sync.Mutex
+
+	real        paths.RealCache
+	realOverlay map[string]string // the overlay, by paths without links
 }
 
 type memo struct {
@@ -35,13 +41,17 @@ type readSet struct {
 
 // NewResolver reads from disk, with the texts in overlay, by absolute path, laid over it.
 func NewResolver(overlay map[string]string) *Resolver {
-	return &Resolver{shared: &shared{overlay: overlay}}
+	s := &shared{overlay: overlay, realOverlay: make(map[string]string, len(overlay))}
+	for _, path := range slices.Sorted(maps.Keys(overlay)) {
+		s.realOverlay[s.real.File(path)] = overlay[path]
+	}
+	return &Resolver{shared: s}
 }
 
 // Only returns a new resolver to which just the files and folders that visible accepts exist.
 // Its walks do not read .gitignore, as visible has the last word.
 func (r *Resolver) Only(visible func(path string) bool) *Resolver {
-	return &Resolver{shared: &shared{overlay: r.shared.overlay, visible: visible}}
+	return &Resolver{shared: &shared{overlay: r.shared.overlay, realOverlay: r.shared.realOverlay, visible: visible}}
 }
 
 // Tracking returns a view of r that records what is read through it.

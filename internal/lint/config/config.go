@@ -18,12 +18,16 @@ import (
 	"github.com/flowvet/flowvet/schemas"
 )
 
-// FileName is the config file's name.
+// FileName is the config file's usual name.
 const FileName = ".flowvet.yml"
+
+// FileNames are the names that a config file may have. In a folder with both, the first is read.
+var FileNames = []string{FileName, ".flowvet.yaml"}
 
 // Config is one config file. The zero value is the defaults.
 type Config struct {
-	Path string
+	Path    string
+	Shadows string // the config beside it that is not read, if there is one
 	// These are absolute, or empty if not set.
 	Baseline, Catalog, GradingData string
 

@@ -28,18 +28,21 @@ func (r *Report) github(w io.Writer) {
 		message := Safe(strings.ToValidUTF8(f.Message[:min(len(f.Message), maxLength)], ""))
 		fmt.Fprintf(w, ",title=%s::%s%%0A%s\n", property.Replace(f.Rule.Code+" "+f.Rule.Name), data.Replace(message), data.Replace(f.Rule.Help))
 	}
+	if note := strings.TrimSpace(r.leftOutNote()); note != "" {
+		fmt.Fprintf(w, "::notice title=flowvet::%s\n", strings.ReplaceAll(data.Replace(note), "\n", "%0A"))
+	}
 	fmt.Fprintln(w, r.Summary())
 }
 
 // repositoryPaths gives paths from the top of the file's repository, or else from the working
 // folder. Links among the folders are resolved, since GitHub knows a file by its real path.
 func (r *Report) repositoryPaths() func(path string) string {
-	known := map[string]string{}
+	known, resolver := map[string]string{}, catalog.NewResolver(nil)
 	return func(path string) string {
 		dir, name := filepath.Split(path)
 		if _, ok := known[dir]; !ok {
 			actual := withoutLinks(filepath.Clean(dir))
-			known[dir] = Relative(cmp.Or(catalog.RepositoryRoot(actual), withoutLinks(r.Dir)), actual)
+			known[dir] = Relative(cmp.Or(resolver.ProjectOf(actual), withoutLinks(r.Dir)), actual)
 		}
 		return strings.TrimPrefix(known[dir]+"/"+name, "./")
 	}

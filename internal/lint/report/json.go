@@ -59,6 +59,13 @@ type jsonSummary struct {
 	Fixable    int `json:"fixable"`
 	Suppressed int `json:"suppressed"`
 	Baselined  int `json:"baselined"`
+	LeftOut    int `json:"leftOut,omitempty"`
+}
+
+type jsonLeftOut struct {
+	Path    string `json:"path"`
+	Files   int    `json:"files"`
+	Schemas int    `json:"schemas"`
 }
 
 func rangeOf(start, end source.Position) jsonRange {
@@ -72,6 +79,7 @@ func (r *Report) json(w io.Writer) error {
 		Findings []jsonFinding `json:"findings"`
 		Summary  jsonSummary   `json:"summary"`
 		Failures []string      `json:"failures"`
+		LeftOut  []jsonLeftOut `json:"leftOut,omitempty"`
 	}{
 		Version: 1, Findings: make([]jsonFinding, len(r.Findings)), Failures: []string{},
 		Summary: jsonSummary{
@@ -81,6 +89,10 @@ func (r *Report) json(w io.Writer) error {
 	}
 	for i := range r.Findings {
 		document.Findings[i] = r.jsonFinding(&r.Findings[i])
+	}
+	for _, group := range r.LeftOut {
+		document.Summary.LeftOut += group.Files
+		document.LeftOut = append(document.LeftOut, jsonLeftOut{Relative(r.Dir, group.Path), group.Files, group.Schemas})
 	}
 	for _, err := range r.Errors {
 		document.Failures = append(document.Failures, err.Error())

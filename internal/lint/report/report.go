@@ -20,6 +20,7 @@ type Report struct {
 	Findings                     []rules.Finding // sorted
 	Files, Suppressed, Baselined int
 	Errors                       []error // of checks that failed
+	LeftOut                      []LeftOut
 
 	Dir     string    // the working directory, which paths are relative to
 	Version string    // flowvet's
@@ -37,12 +38,14 @@ func (r *Report) Write(to io.Writer, format string) error {
 		r.text(w)
 	case "short":
 		r.short(w)
+		r.noteLeftOut()
 	case "github":
 		r.github(w)
 	case "json":
 		err = r.json(w)
 	case "sarif":
 		err = r.sarif(w)
+		r.noteLeftOut()
 	default:
 		err = fmt.Errorf("unknown format %q; expected %s", format, strings.Join(Formats, ", "))
 	}
@@ -122,6 +125,9 @@ func (r *Report) Summary() string {
 	summary := strings.Join(found, ", ") + " in " + Count(r.Files, "file")
 	if len(hidden) > 0 {
 		summary += " (" + strings.Join(hidden, ", ") + ")"
+	}
+	if count := r.leftOutCount(); count != "" {
+		summary += "; " + count + " left out"
 	}
 	if t.fixable > 0 {
 		summary += "; --fix can fix " + strconv.Itoa(t.fixable)

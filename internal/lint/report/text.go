@@ -57,6 +57,7 @@ func (r *Report) text(w io.Writer) {
 		writeCounts(w, folded)
 		fmt.Fprintln(w)
 	}
+	fmt.Fprint(w, r.leftOutNote())
 	if r.Files > 0 || len(r.Findings) > 0 {
 		fmt.Fprintln(w, r.colorize(bold, r.Summary()))
 	}
@@ -112,6 +113,7 @@ func (r *Report) WriteStatistics(w io.Writer) {
 		counts[ruleAt{r.Findings[i].Rule, r.Findings[i].Severity}]++
 	}
 	writeCounts(w, counts)
+	fmt.Fprint(w, r.leftOutNote())
 	fmt.Fprintln(w, r.Summary())
 }
 

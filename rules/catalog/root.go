@@ -1,0 +1,249 @@
+package catalog
+
+import (
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// contents is what a folder holds. Of several files, the highest counts.
+type contents uint8
+
+const (
+	nothing      contents = iota // as in a catalog that was only just begun
+	foreignFiles                 // as in an application's providers/
+	flowMCPFiles
+)
+
+// IsRoot reports whether a folder is a catalog or an island: it holds providers/ or selections/,
+// and those hold a FlowMCP file, or nothing yet.
+func (r *Resolver) IsRoot(dir string) bool {
+	return r.hasSide(dir) && r.contentsOf(dir) != foreignFiles
+}
+
+func (r *Resolver) hasSide(dir string) bool {
+	return r.IsDir(filepath.Join(dir, providersDir)) || r.IsDir(filepath.Join(dir, selectionsDir))
+}
+
+func isSide(name string) bool { return name == providersDir || name == selectionsDir }
+
+func isRemoved(name string) bool { return name == "selection.lock.json" || name == "namespace.json" }
+
+// contentsOf looks through a would-be root up to its first FlowMCP file.
+func (r *Resolver) contentsOf(root string) contents {
+	type key string
+	return Memo(r, key(root), func(r *Resolver) contents {
+		s := survey{Resolver: r}
+		for _, side := range []string{providersDir, selectionsDir} {
+			s.side(filepath.Join(root, side))
+		}
+		if s.found != flowMCPFiles && r.holdsCompanionsOrRemoved(root) {
+			return flowMCPFiles
+		}
+		return s.found
+	})
+}
+
+// holdsCompanionsOrRemoved looks for the FlowMCP files that lie beside providers/ and selections/.
+func (r *Resolver) holdsCompanionsOrRemoved(root string) bool {
+	if slices.ContainsFunc(r.List(root), func(e DirEntry) bool { return isRemoved(e.Name) && !e.IsDir }) {
+		return true
+	}
+	candidates := []string{filepath.Join(root, "registry.json")}
+	for _, list := range r.List(filepath.Join(root, listsDir)) {
+		candidates = append(candidates, filepath.Join(root, listsDir, list.Name))
+	}
+	for _, agent := range r.List(filepath.Join(root, agentsDir)) {
+		candidates = append(candidates, filepath.Join(root, agentsDir, agent.Name, "agent.mjs"))
+	}
+	return slices.ContainsFunc(candidates, func(path string) bool {
+		text, _ := r.Read(path) // what cannot be read proves nothing here
+		return strings.Contains(text, `"schemaSpec"`) || providerModule().MatchString(text) ||
+			filepath.Ext(path) == ".mjs" && provesFlowMCP(source.Parse(source.Module, text), Script)
+	})
+}
+
+// survey finds out what folders hold. It must not call [Resolver.Locate] or [Resolver.Open], which
+// ask for its result.
+type survey struct {
+	*Resolver
+	found contents
+	seen  int
+}
+
+// isOver gives up on a tree so large that a FlowMCP file would have turned up long before.
+func (s *survey) isOver() bool {
+	const mostEntries = 5000
+	return s.found == flowMCPFiles || s.found == foreignFiles && s.seen > mostEntries
+}
+
+func (s *survey) side(dir string) {
+	if s.isOver() {
+		return
+	}
+	for _, entry := range s.List(dir) {
+		switch path := filepath.Join(dir, entry.Name); {
+		case s.isOver():
+			return
+		case isHidden(entry.Name):
+		case entry.IsDir:
+			s.folder(path, path)
+		default:
+			s.file(Place{Path: path})
+		}
+	}
+}
+
+func (s *survey) folder(owner, dir string) {
+	for _, entry := range s.List(dir) {
+		s.seen++
+		switch path := filepath.Join(dir, entry.Name); {
+		case s.isOver():
+			return
+		case isHidden(entry.Name):
+		case !entry.IsDir:
+			s.file(placeIn(owner, path))
+		case !isSide(entry.Name) && !s.isLink(path): // the one starts another root, the other could loop
+			s.folder(owner, path)
+		}
+	}
+}
+
+func (s *survey) file(p Place) { s.found = max(s.found, s.judge(p)) }
+
+func (s *survey) judge(p Place) contents {
+	ext := filepath.Ext(p.Path)
+	switch {
+	case p.History, p.Kind == Definition, p.Kind == About, isRemoved(filepath.Base(p.Path)):
+		return flowMCPFiles
+	case ext == ".md":
+		return nothing
+	case p.Kind == Other && (ext != ".mjs" || p.Root == ""):
+		return foreignFiles
+	}
+	text, err := s.Read(p.Path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist), err == nil && strings.TrimSpace(text) == "":
+		return nothing
+	case err != nil && p.Kind != Other:
+		return flowMCPFiles
+	case ext == ".json" && provesFlowMCP(source.Parse(source.JSON, text), p.Kind):
+		return flowMCPFiles
+	case ext == ".mjs" && provesFlowMCP(source.Parse(source.Module, text), p.Kind):
+		return flowMCPFiles
+	}
+	return foreignFiles
+}
+
+// schemaKeys finds a schema that is not exported as it should be.
+var schemaKeys = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?s)namespace["']?\s*:\s*["'].*\b(?:tools|routes)["']?\s*:\s*\{`)
+})
+
+// provesFlowMCP reports whether a file is FlowMCP's by what it holds, given the kind that its place
+// suggests. In such a place, one that does not parse must not be passed over, and so counts.
+func provesFlowMCP(file *source.File, byPlace Kind) bool {
+	placed := byPlace != Other && byPlace != Script
+	if file.Broken() {
+		return placed
+	}
+	if byPlace == Index || byPlace == Proof {
+		return hasAny(file.Document, "indexVersion", "proofVersion", "namespace", "selectionId")
+	}
+	for _, export := range file.Exports.Properties() {
+		v := export.Value
+		isStub := placed && v.Is(source.Object) && len(v.Properties()) == 0
+		switch export.Key {
+		case "main", "skill", "selection":
+			if looksLikeFlowMCP(v) || placed && !v.Is(source.Function) {
+				return true
+			}
+		case "schema":
+			if isStub || placed && v.Get("namespace").Is(source.String) {
+				return true
+			}
+		case "list":
+			if isStub || v.Get("meta") != nil && v.Get("entries") != nil {
+				return true
+			}
+		case "agent", "prompt":
+			if isStub || hasFlowVersion(v) || hasAny(v, "testedWith", "dependsOn") {
+				return true
+			}
+		}
+	}
+	return placed && schemaKeys().MatchString(file.Text)
+}
+
+// ownerOf finds the nearest providers/<ns> or selections/<sel> at or above a folder.
+func (r *Resolver) ownerOf(dir string) string {
+	type key string
+	return Memo(r, key(dir), func(r *Resolver) string {
+		parent := filepath.Dir(dir)
+		switch {
+		case parent == dir || !strings.Contains(parent, providersDir) && !strings.Contains(parent, selectionsDir):
+			return ""
+		case isSide(filepath.Base(parent)) && (!r.IsRepository(dir) && !r.IsRepository(parent) || r.isCheckedOutOwner(dir)):
+			return dir
+		}
+		if owner := r.ownerOf(parent); owner != "" && !r.IsRepository(dir) {
+			return owner
+		}
+		return ""
+	})
+}
+
+// isCheckedOutOwner tells a namespace or selection in a submodule or a nested clone from a project
+// that happens to be checked out in, or as, a folder named providers.
+func (r *Resolver) isCheckedOutOwner(dir string) bool {
+	side := filepath.Dir(dir)
+	root := filepath.Dir(side)
+	if r.hasSide(dir) || r.hasSide(side) {
+		return false
+	}
+	s := survey{Resolver: r}
+	s.folder(dir, dir)
+	if s.found != flowMCPFiles {
+		return false
+	}
+	hasBothSides := r.IsDir(filepath.Join(root, providersDir)) && r.IsDir(filepath.Join(root, selectionsDir))
+	return hasBothSides || RepositoryRoot(root) != "" || r.declaresItsName(dir)
+}
+
+// declaresItsName reports whether a schema in a folder has that folder's name as its namespace.
+func (r *Resolver) declaresItsName(dir string) bool {
+	return slices.ContainsFunc(r.List(dir), func(e DirEntry) bool {
+		if filepath.Ext(e.Name) != ".mjs" {
+			return false
+		}
+		text, _ := r.Read(filepath.Join(dir, e.Name)) // what cannot be read declares nothing
+		return source.Parse(source.Module, text).Exports.Get("main", "namespace").Text() == filepath.Base(dir)
+	})
+}
+
+// IsProject reports whether a folder is the top of a git work tree, other than a submodule or
+// nested clone that is a part of the catalog around it. Configs are not looked for above it.
+func (r *Resolver) IsProject(dir string) bool {
+	if !r.IsRepository(dir) {
+		return false
+	}
+	if !isSide(filepath.Base(dir)) {
+		return r.ownerOf(dir) == ""
+	}
+	return !slices.ContainsFunc(r.List(dir), func(e DirEntry) bool { return e.IsDir && r.ownerOf(filepath.Join(dir, e.Name)) != "" })
+}
+
+// ProjectOf is the nearest folder at or above an absolute one for which [Resolver.IsProject] holds, or empty.
+func (r *Resolver) ProjectOf(dir string) string {
+	top := RepositoryRoot(dir)
+	for top != "" && !r.IsProject(top) {
+		top = RepositoryRoot(filepath.Dir(top))
+	}
+	return top
+}
