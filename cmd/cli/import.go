@@ -61,6 +61,7 @@ func (a *app) importOne(places *placeFlags, arg string) error {
 			return fmt.Errorf("cannot import %s: %w", dir, errors.Unwrap(err))
 		}
 	}
+	defer a.noteNewIsland(w.Island)()
 	imported, err := w.Import(dir)
 	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
 		shown := report.Report{Findings: refused.Findings, Files: refused.Files, Dir: a.dir, Color: wantsColor(a.stdout), All: true}

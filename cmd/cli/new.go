@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"cmp"
-
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading/workbench"
@@ -14,7 +12,8 @@ func (a *app) newCommand() *cobra.Command {
 		Use:   "new NAME",
 		Short: "Scaffold a selection in a catalog",
 		Long: `Create selections/NAME with a definition, an About with its seven sections, and one skill.
-Outside a catalog, the working directory becomes one.`,
+Outside a catalog, it takes the only one below the working directory. If there is none, the working
+directory becomes one.`,
 		Example:           "  flowvet new coast --member tidewatch.tides,seawind.forecast --persona decision-maker--harbour-master",
 		Args:              oneSelection,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -28,7 +27,11 @@ Outside a catalog, the working directory becomes one.`,
 			return err
 		}
 		scaffold.ID = args[0]
-		w.Catalog = cmp.Or(w.Catalog, a.dir)
+		if w.Catalog == "" {
+			if w.Catalog, err = workbench.CatalogForNew(a.dir, a.checks); err != nil {
+				return err
+			}
+		}
 		created, err := w.New(scaffold)
 		if err != nil {
 			return err

@@ -6,11 +6,14 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -27,52 +30,86 @@ type Where struct {
 
 // Locate finds the island and the catalog.
 func Locate(where Where, checks []*rules.Check) (Workspace, error) {
+	w, _, err := LocateAmong(where, checks)
+	return w, err
+}
+
+// LocateAmong is [Locate]. Where nothing named the island, it also gives the others that are in sight.
+func LocateAmong(where Where, checks []*rules.Check) (w Workspace, others []string, err error) {
 	r := catalog.NewResolver(nil)
-	w := Workspace{Island: where.Island, Catalog: where.Catalog, Checks: checks, Now: time.Now}
-	starts := slices.DeleteFunc([]string{where.Given, where.Dir}, func(dir string) bool { return dir == "" })
+	w = Workspace{Island: where.Island, Catalog: where.Catalog, Checks: checks, Now: time.Now}
+	// Behind a link, the folders above the working directory are those of its target.
+	starts := slices.Compact(slices.DeleteFunc([]string{where.Given, where.Dir, paths.Real(where.Dir)}, func(dir string) bool { return !filepath.IsAbs(dir) }))
 	for _, dir := range starts {
 		c, err := config.Find(r, dir, rules.Of(checks))
 		if err != nil {
-			return w, err
+			return w, nil, err
 		}
 		w.Island = cmp.Or(w.Island, c.GradingData)
 		w.Catalog = cmp.Or(w.Catalog, c.Catalog)
 	}
-	if w.Island == "" {
-		w.Island = findIsland(r, where)
-	}
-	if info, err := os.Stat(w.Island); err == nil && !info.IsDir() {
-		return w, fmt.Errorf("the island %s is not a folder", w.Island)
-	}
 	if w.Catalog != "" && !isDir(w.Catalog) {
-		return w, fmt.Errorf("the catalog %s is not a folder", w.Catalog)
+		return w, nil, fmt.Errorf("the catalog %s is not a folder", w.Catalog)
 	}
 	for _, dir := range starts {
 		if w.Catalog == "" {
 			w.Catalog = findUpward(dir, func(dir string) bool { return r.IsRoot(dir) && !sameFolder(dir, w.Island) && !isIsland(r, dir) })
 		}
 	}
-	return w, checkSeparate(r, w.Island, w.Catalog)
+	if w.Island == "" {
+		if w.Catalog == "" {
+			w.Catalog = onlyCatalogBelow(r, where.Dir, checks)
+		}
+		islands := islandsInSight(r, where, w.Catalog)
+		w.Island, others = islands[0], islands[1:]
+	}
+	if info, err := os.Stat(w.Island); err == nil && !info.IsDir() {
+		return w, nil, fmt.Errorf("the island %s is not a folder", w.Island)
+	}
+	return w, others, checkSeparate(r, w.Island, w.Catalog)
 }
 
-func findIsland(r *catalog.Resolver, where Where) string {
-	if holder := findUpward(where.Dir, func(dir string) bool { return isDir(filepath.Join(dir, defaultIsland)) }); holder != "" {
-		return filepath.Join(holder, defaultIsland)
+// islandsInSight lists the islands that a command might mean, the likeliest first. There is always one.
+func islandsInSight(r *catalog.Resolver, where Where, catalogRoot string) (islands []string) {
+	add := func(dir string) {
+		if !slices.ContainsFunc(islands, func(known string) bool { return sameFolder(known, dir) }) {
+			islands = append(islands, dir)
+		}
 	}
-	if own := flowMCPIsland(r, where.Home); own != "" && isDir(own) {
-		return own
+	for _, dir := range []string{where.Dir, paths.Real(where.Dir)} {
+		for holder := findUpward(dir, holdsIsland); holder != ""; holder = findUpward(filepath.Dir(holder), holdsIsland) {
+			add(filepath.Join(holder, defaultIsland))
+			if r.IsProject(holder) || holder == filepath.Dir(holder) {
+				break
+			}
+		}
+	}
+	own, isConfigured := flowMCPIsland(r, where.Home)
+	if isDir(own) {
+		add(own)
 	}
 	if around := findUpward(where.Dir, r.IsRoot); around != "" && isIsland(r, around) {
-		return around
+		add(around)
 	}
-	// A new island goes beside providers/ and selections/, never into them.
-	return filepath.Join(cmp.Or(rootAround(r, where.Dir), where.Dir), defaultIsland)
+	if catalogRoot != "" && paths.Within(where.Dir, catalogRoot) && holdsIsland(catalogRoot) {
+		add(filepath.Join(catalogRoot, defaultIsland))
+	}
+	if isConfigured {
+		add(own)
+	}
+	if len(islands) == 0 {
+		// A new island goes beside providers/ and selections/, never into them.
+		add(filepath.Join(cmp.Or(rootAround(r, where.Dir), where.Dir), defaultIsland))
+	}
+	return islands
 }
 
-// flowMCPIsland is where FlowMCP's CLI keeps its island.
-func flowMCPIsland(r *catalog.Resolver, home string) string {
+func holdsIsland(dir string) bool { return isDir(filepath.Join(dir, defaultIsland)) }
+
+// flowMCPIsland is where FlowMCP's CLI keeps its island, and whether its user chose that place.
+func flowMCPIsland(r *catalog.Resolver, home string) (path string, isConfigured bool) {
 	if home == "" {
-		return ""
+		return "", false
 	}
 	dir := filepath.Join(home, ".flowmcp")
 	var settings struct {
@@ -83,9 +120,48 @@ func flowMCPIsland(r *catalog.Resolver, home string) string {
 		_ = grading.DecodeJSON([]byte(text), &settings)
 	}
 	if filepath.IsAbs(settings.GradingDataDir) {
-		return filepath.Clean(settings.GradingDataDir)
+		return filepath.Clean(settings.GradingDataDir), true
 	}
-	return filepath.Join(dir, cmp.Or(settings.GradingDataDir, "grading"))
+	return filepath.Join(dir, cmp.Or(settings.GradingDataDir, "grading")), settings.GradingDataDir != ""
+}
+
+// catalogsBelow lists the catalogs below a folder or, if there are none, in the rest of its repository.
+func catalogsBelow(r *catalog.Resolver, dir string, checks []*rules.Check) []string {
+	known := rules.Of(checks)
+	excludes := func(path string, isDir bool) bool {
+		c, err := config.Find(r, filepath.Dir(path), known)
+		return err == nil && c.Excludes(path, isDir)
+	}
+	below := func(dir string) []string {
+		return slices.DeleteFunc(lint.RootsBelow(r, dir, excludes), func(root string) bool {
+			return filepath.Base(root) == defaultIsland || isIsland(r, root)
+		})
+	}
+	roots := below(dir)
+	if top := r.ProjectOf(dir); len(roots) == 0 && top != "" && top != dir && len(r.List(dir)) > 0 {
+		return below(top) // but whoever has just made an empty folder means to start a catalog there
+	}
+	return roots
+}
+
+func onlyCatalogBelow(r *catalog.Resolver, dir string, checks []*rules.Check) string {
+	if roots := catalogsBelow(r, dir, checks); len(roots) == 1 {
+		return roots[0]
+	}
+	return ""
+}
+
+// CatalogForNew gives the catalog for a new selection where [Locate] found none: the only one below
+// a folder, or else that folder. If there are several, its error asks which.
+func CatalogForNew(dir string, checks []*rules.Check) (string, error) {
+	switch roots := catalogsBelow(catalog.NewResolver(nil), dir, checks); len(roots) {
+	case 0:
+		return dir, nil
+	case 1:
+		return roots[0], nil
+	default:
+		return "", fmt.Errorf("which catalog is the selection for? Name one of these with --catalog, or with catalog in %s:\n  %s", config.FileName, strings.Join(roots, "\n  "))
+	}
 }
 
 // rootAround is the root in whose providers/ or selections/ a folder lies, or "".
