@@ -3,6 +3,7 @@ package config
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/suggest"
@@ -18,15 +19,17 @@ type Selector struct {
 	Specificity int // of two selectors for one rule, the higher wins
 }
 
-// Select resolves a rule's code, its name, or a prefix of codes.
+// Select resolves a rule's code, its name, or a prefix of codes. It includes the rules that were split
+// from those, so that a setting keeps covering their findings.
 func Select(word string, known []*rules.Rule) (Selector, error) {
 	prefix := strings.ToUpper(word)
 	s := Selector{Specificity: len(prefix)}
+	hasPrefix := func(code string) bool { return prefix != "" && strings.HasPrefix(code, prefix) }
 	for _, rule := range known {
 		if rule.Is(word) {
-			return Selector{Rules: []*rules.Rule{rule}, Exact: true, Specificity: math.MaxInt}, nil
+			return exact(rule, known), nil
 		}
-		if prefix != "" && strings.HasPrefix(rule.Code, prefix) {
+		if hasPrefix(rule.Code) || slices.ContainsFunc(rule.Formerly, hasPrefix) {
 			s.Rules = append(s.Rules, rule)
 		}
 	}
@@ -42,6 +45,17 @@ func Select(word string, known []*rules.Rule) (Selector, error) {
 		hint = `; "flowvet rules" lists them`
 	}
 	return s, fmt.Errorf("%s is not a rule's code, name or prefix%s", source.Quote(word), hint)
+}
+
+func exact(rule *rules.Rule, known []*rules.Rule) Selector {
+	s := Selector{Rules: []*rules.Rule{rule}, Exact: true, Specificity: math.MaxInt}
+	for _, other := range known {
+		if slices.Contains(other.Formerly, rule.Code) {
+			s.Rules = append(s.Rules, other)
+			s.Specificity = math.MaxInt - 1 // the newer rule's own code wins
+		}
+	}
+	return s
 }
 
 // ParseSeverity reads "error", "warning", "info" or "off".
