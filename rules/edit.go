@@ -1,7 +1,7 @@
 package rules
 
 import (
-	"slices"
+	"go/token"
 	"sort"
 	"strings"
 
@@ -11,9 +11,10 @@ import (
 )
 
 // The methods here make a diagnostic's SuggestedFixes. Offer a fix only for a fault with one right
-// answer. Each returns nil where the edit might do more than that, or what it would edit is nil.
+// answer. Each returns nil where the edit might do more than that, as when the file's code reads the
+// value, or where what it would edit is nil.
 
-// Replace puts text in place of a span.
+// Replace puts text in place of a span, without any such test.
 func (f *File) Replace(title string, at source.Span, text string) []analysis.SuggestedFix {
 	return []analysis.SuggestedFix{{Message: title, TextEdits: []analysis.TextEdit{f.edit(at, text)}}}
 }
@@ -28,7 +29,7 @@ func (f *File) ReplaceString(title string, v *source.Value, text string) []analy
 		return nil
 	}
 	raw := f.Slice(v.Span)
-	if !f.writtenInPlace(v.Span) || !isOneLiteral(raw) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
+	if !f.isEditable(v.Span) || !isOneLiteral(raw) || strings.ContainsFunc(text, func(r rune) bool { return r < ' ' }) {
 		return nil
 	}
 	quote := raw[:1]
@@ -37,6 +38,24 @@ func (f *File) ReplaceString(title string, v *source.Value, text string) []analy
 		text = strings.ReplaceAll(text, "${", `\${`)
 	}
 	return f.Replace(title, v.Span, quote+text+quote)
+}
+
+// RenameField gives an object's property another key, in the quotes that it has.
+func (f *File) RenameField(title string, field *source.Field, key string) []analysis.SuggestedFix {
+	if field == nil || !f.isEditable(field.KeySpan) || strings.ContainsAny(key, "\\'\"\r\n") {
+		return nil
+	}
+	// A shorthand property, a method and a computed key each need more than a new name.
+	raw, rest := f.Slice(field.KeySpan), strings.TrimLeft(f.Text[field.KeySpan.End:], " \t")
+	if strings.Trim(raw, `'"`) != field.Key || !strings.HasPrefix(rest, ":") {
+		return nil
+	}
+	if raw != field.Key {
+		key = raw[:1] + key + raw[:1]
+	} else if !token.IsIdentifier(key) && !token.IsKeyword(key) {
+		key = "'" + key + "'"
+	}
+	return f.Replace(title, field.KeySpan, key)
 }
 
 // RemoveField deletes an object's property, with its comma, and its line if it has one to itself.
@@ -58,7 +77,7 @@ func (f *File) RemoveItem(title string, item *source.Value) []analysis.Suggested
 func (f *File) remove(title string, at source.Span) []analysis.SuggestedFix {
 	const space = " \t\r\n"
 	before, after := strings.TrimRight(f.Text[:at.Start], space), strings.TrimLeft(f.Text[at.End:], space)
-	if !f.writtenInPlace(at) || before == "" || after == "" {
+	if !f.isEditable(at) || before == "" || after == "" {
 		return nil
 	}
 	separator := source.Span{Start: len(before) - 1, End: len(before)}
@@ -85,14 +104,6 @@ func (f *File) withItsSpace(at source.Span) source.Span {
 		return source.Span{Start: len(before), End: len(f.Text) - len(rest)}
 	}
 	return source.Span{Start: at.Start, End: len(f.Text) - len(after)}
-}
-
-// writtenInPlace is false for text in a constant that an export only uses, as others may use it too.
-func (f *File) writtenInPlace(at source.Span) bool {
-	return f.Document != nil || slices.ContainsFunc([]string{"main", "skill", "selection", "handlers"}, func(name string) bool {
-		export := f.Exports.Get(name)
-		return export != nil && export.Span.Contains(at)
-	})
 }
 
 func isOneLiteral(raw string) bool {

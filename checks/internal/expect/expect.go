@@ -24,7 +24,8 @@ type Checker struct {
 	*view.Schema
 	Pass *analysis.Pass
 
-	hints int
+	hints        int
+	readsURLText *bool
 }
 
 // Check makes a check that runs on schemas, or on the given kinds of module.
@@ -87,6 +88,15 @@ func (c *Checker) Rewrite(v *source.Value, text string) []analysis.SuggestedFix 
 		return nil
 	}
 	return c.ReplaceString("write "+source.Quote(text), v, text)
+}
+
+// TakesURLApart reports whether code may depend on the text of a URL that FlowMCP builds, as
+// struct.url.replace(…) does. No fix may then change the root or a path.
+func (c *Checker) TakesURLApart() bool {
+	if c.readsURLText == nil {
+		c.readsURLText = new(slices.ContainsFunc(c.Code.Names, func(n source.Name) bool { return n.Text == "url" && n.Member != "" }))
+	}
+	return *c.readsURLText
 }
 
 // Wrong reports that a field is missing, or is not what was expected.

@@ -75,12 +75,10 @@ func (c checker) keys() {
 
 // renameRoutes gives no fix where code might read the old name, or the key comes from elsewhere.
 func (c checker) renameRoutes(field *source.Field) []analysis.SuggestedFix {
-	key := c.Slice(field.KeySpan)
-	if c.Main.Open || c.Main.Field("tools") != nil || !c.Main.Span.Contains(field.KeySpan) || !strings.Contains(key, "routes") ||
-		slices.ContainsFunc(c.Code.Names, func(n source.Name) bool { return n.Text == "routes" }) {
+	if c.Main.Open || c.Main.Field("tools") != nil || slices.ContainsFunc(c.Code.Names, func(n source.Name) bool { return n.Text == "routes" }) {
 		return nil
 	}
-	return c.Replace("rename routes to tools", field.KeySpan, strings.Replace(key, "routes", "tools", 1))
+	return c.RenameField("rename routes to tools", field, "tools")
 }
 
 func (c checker) namespace() {
@@ -117,7 +115,7 @@ func (c checker) root() {
 	case strings.HasSuffix(v.Str, "/"):
 		// A path without its own slash needs this one.
 		corrected := strings.TrimRight(v.Str, "/")
-		if !expect.IsHTTPS(corrected) || slices.ContainsFunc(c.Tools, func(t view.Tool) bool { return !strings.HasPrefix(t.Path.Text(), "/") }) {
+		if !expect.IsHTTPS(corrected) || c.TakesURLApart() || slices.ContainsFunc(c.Tools, func(t view.Tool) bool { return !strings.HasPrefix(t.Path.Text(), "/") }) {
 			corrected = ""
 		}
 		c.Fixf(badRoot, v.Span, c.Rewrite(v, corrected), "root %s ends with a slash; expected none, as each path starts with one", v)
