@@ -2,14 +2,16 @@
 package suggest
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 )
 
+const maxLength = 128
+
 // Nearest returns the candidate closest to word, if one is close enough to be a typo.
 // Of equally close ones it returns the first.
 func Nearest(word string, candidates []string) (string, bool) {
-	const maxLength = 128
 	if len(word) > maxLength {
 		return "", false
 	}
@@ -19,12 +21,24 @@ func Nearest(word string, candidates []string) (string, bool) {
 		if candidate == word || len(candidate) > len(word)+limit || len(word) > len(candidate)+limit {
 			continue
 		}
-		if d := distance(lower, strings.ToLower(candidate)); d <= limit {
+		if d := distance(lower, strings.ToLower(candidate), limit); d <= limit {
 			best = candidate
 			limit = d - 1
 		}
 	}
 	return best, best != ""
+}
+
+// Budget limits the searches for one file, whose hints then cost no more than its length. It is
+// spent by the candidate, so short lists get many searches. The zero value is a full budget.
+type Budget struct{ spent int }
+
+// Allows reports whether a search among so many candidates may still be made, and counts it.
+func (b *Budget) Allows(candidates int) bool {
+	const maxComparisons = 50_000
+	allowed := b.spent < maxComparisons
+	b.spent += candidates
+	return allowed
 }
 
 // Hint is `; did you mean "x"?` for the end of a message, or empty.
@@ -35,10 +49,15 @@ func Hint(word string, candidates []string) string {
 	return ""
 }
 
-// distance counts insertions, deletions, substitutions and swaps of neighbours.
-func distance(a, b string) int {
+// distance counts insertions, deletions, substitutions and swaps of neighbours. Above limit it
+// gives up, and returns some larger number.
+func distance(a, b string, limit int) int {
+	for a != "" && b != "" && a[0] == b[0] {
+		a, b = a[1:], b[1:]
+	}
 	width := len(b) + 1
-	rows := make([]int, 3*width)
+	var buffer [3 * 32]int
+	rows := slices.Grow(buffer[:0], 3*width)[:3*width]
 	older, previous, row := rows[:width], rows[width:2*width], rows[2*width:]
 	for j := range previous {
 		previous[j] = j
@@ -52,6 +71,9 @@ func distance(a, b string) int {
 			} else if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
 				row[j] = min(row[j], older[j-2]+1)
 			}
+		}
+		if slices.Min(row) > limit {
+			return limit + 1
 		}
 		older, previous, row = previous, row, older
 	}

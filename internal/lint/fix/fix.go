@@ -2,13 +2,11 @@
 package fix
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -25,99 +23,97 @@ type Change struct {
 }
 
 // File computes a file's text with every fix applied, under the options of a run. It writes nothing.
-// Of two fixes that overlap, one is applied and the file is checked again, until nothing is left.
 func File(o lint.Options, path string) (Change, error) {
-	const maxRounds = 20
-	text, err := catalog.NewResolver(o.Overlay).Read(path)
-	change := Change{Path: path, Before: text, After: text}
+	changes, err := files(o, []string{path})
 	if err != nil {
-		return change, err
+		return Change{}, err
 	}
-	o.Paths = []string{path}
-	o.Tracked = false
-	o.Overlay = maps.Collect(maps.All(o.Overlay))
-	for range maxRounds {
-		o.Overlay[path] = change.After
-		result, err := lint.Run(o)
+	return changes[0], nil
+}
+
+// All computes the change to each file that has a fixable finding. A file that fails is left out.
+func All(o lint.Options, findings []rules.Finding) ([]Change, error) {
+	var paths []string
+	for i := range findings {
+		if len(findings[i].Fixes) > 0 {
+			paths = append(paths, findings[i].Path)
+		}
+	}
+	changes, err := files(o, slices.Compact(paths))
+	return slices.DeleteFunc(changes, func(c Change) bool { return c.After == c.Before }), err
+}
+
+// files fixes in rounds: of two fixes that overlap, one is applied and the file is checked again.
+// A round is one run over all files that still change, so what their rules share is read once.
+func files(o lint.Options, paths []string) ([]Change, error) {
+	const maxRounds = 20
+	var failures []error
+	changes := map[string]*Change{}
+	fail := func(path string, err error) {
+		failures = append(failures, err)
+		delete(changes, path)
+	}
+	resolver := catalog.NewResolver(o.Overlay)
+	o.Paths, o.Tracked, o.Overlay = nil, false, maps.Collect(maps.All(o.Overlay))
+	for _, path := range paths {
+		text, err := resolver.Read(path)
 		if err != nil {
-			return change, err
+			fail(path, err)
+			continue
 		}
-		fixed, applied := Apply(change.After, result.Findings)
-		if applied == 0 {
-			return change, nil
-		}
-		if breaks(path, fixed) {
-			return Change{}, fmt.Errorf("%s was not fixed: the result would not parse", path)
-		}
-		change.After = fixed
-		change.Fixes += applied
+		changes[path] = &Change{Path: path, Before: text, After: text}
+		o.Paths, o.Overlay[path] = append(o.Paths, path), text
 	}
-	return Change{}, fmt.Errorf("%s was not fixed: its fixes undo each other", path)
+	for round := 1; len(o.Paths) > 0; round++ {
+		fixable, err := fixableByPath(o)
+		if err != nil {
+			return nil, err
+		}
+		var changed []string
+		for _, path := range o.Paths {
+			switch fixed, applied := Apply(o.Overlay[path], fixable[path]); {
+			case applied == 0:
+			case round == maxRounds:
+				fail(path, fmt.Errorf("%s was not fixed: its fixes undo each other", path))
+			case breaks(path, fixed):
+				fail(path, fmt.Errorf("%s was not fixed: the result would not parse", path))
+			default:
+				changes[path].After, o.Overlay[path] = fixed, fixed
+				changes[path].Fixes += applied
+				changed = append(changed, path)
+			}
+		}
+		o.Paths = changed
+	}
+	var done []Change
+	for _, path := range paths {
+		if change := changes[path]; change != nil {
+			done = append(done, *change)
+		}
+	}
+	return done, errors.Join(failures...)
+}
+
+func fixableByPath(o lint.Options) (map[string][]rules.Finding, error) {
+	result, err := lint.Run(o)
+	if err != nil {
+		return nil, err
+	}
+	byPath := map[string][]rules.Finding{}
+	for _, f := range result.Findings {
+		if len(o.Paths) == 1 {
+			f.Path = o.Paths[0] // a caller may have named the file through a link
+		}
+		if len(f.Fixes) > 0 {
+			byPath[f.Path] = append(byPath[f.Path], f)
+		}
+	}
+	return byPath, nil
 }
 
 func breaks(path, text string) bool {
 	formats := map[string]source.Format{".mjs": source.Module, ".json": source.JSON, ".md": source.Markdown}
 	return source.Parse(formats[filepath.Ext(path)], text).Broken()
-}
-
-// Apply makes one round of fixes in the text that findings came from. It takes each finding's
-// first fix, unless that touches a fix before it.
-func Apply(text string, findings []rules.Finding) (fixed string, applied int) {
-	var fixes [][]rules.Edit
-	for _, f := range findings {
-		if len(f.Fixes) > 0 && len(f.Fixes[0].Edits) > 0 {
-			fixes = append(fixes, slices.SortedFunc(slices.Values(f.Fixes[0].Edits), byStart))
-		}
-	}
-	slices.SortStableFunc(fixes, func(a, b []rules.Edit) int { return byStart(a[0], b[0]) })
-	var out strings.Builder
-	done := 0
-	for _, edits := range fixes {
-		if applied > 0 && touches(done, edits[0]) || overlap(edits) {
-			continue
-		}
-		for _, edit := range edits {
-			out.WriteString(text[done:edit.Start.Offset])
-			out.WriteString(edit.Text)
-			done = edit.End.Offset
-		}
-		applied++
-	}
-	return out.String() + text[done:], applied
-}
-
-func byStart(a, b rules.Edit) int { return cmp.Compare(a.Start.Offset, b.Start.Offset) }
-
-// touches lets one replacement follow another directly, but not an insertion, whose order is open.
-func touches(done int, next rules.Edit) bool {
-	return next.Start.Offset < done || next.End.Offset == done
-}
-
-func overlap(edits []rules.Edit) bool {
-	for i := 1; i < len(edits); i++ {
-		if edits[i].Start.Offset < edits[i-1].End.Offset {
-			return true
-		}
-	}
-	return false
-}
-
-// All computes the change to each file that has a fixable finding. A file that fails is left out.
-func All(o lint.Options, findings []rules.Finding) ([]Change, error) {
-	var changes []Change
-	var failures []error
-	last := ""
-	for i := range findings {
-		if f := &findings[i]; len(f.Fixes) > 0 && f.Path != last {
-			last = f.Path
-			if change, err := File(o, f.Path); err != nil {
-				failures = append(failures, err)
-			} else if change.After != change.Before {
-				changes = append(changes, change)
-			}
-		}
-	}
-	return changes, errors.Join(failures...)
 }
 
 // Write stores a change, unless the file is a link or has been edited since it was read.
