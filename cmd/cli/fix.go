@@ -1,9 +1,12 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
 
@@ -23,7 +26,19 @@ func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*
 		fmt.Fprint(a.stdout, o.Overlay[o.Paths[0]])
 		a.stdout = a.stderr // standard output is the file now
 	} else if len(changes) > 0 {
-		failed = errors.Join(failed, a.writeChanges(changes))
+		// A signal must not end the process between the staging of a file and its renaming.
+		signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
+		if !signal.Ignored(syscall.SIGHUP) { // as under nohup
+			signals = append(signals, syscall.SIGHUP)
+		}
+		ctx, stop := signal.NotifyContext(context.Background(), signals...)
+		failed = errors.Join(failed, a.writeChanges(ctx, changes))
+		interrupted := ctx.Err() != nil
+		stop()
+		if interrupted {
+			a.warn("interrupted; each file is either fixed or as it was")
+			return nil, exitStatus(exitInterrupted)
+		}
 	}
 	if len(changes) > 0 {
 		var err error
@@ -38,10 +53,13 @@ func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*
 	return result, nil
 }
 
-func (a *app) writeChanges(changes []fix.Change) (failed error) {
+func (a *app) writeChanges(ctx context.Context, changes []fix.Change) (failed error) {
 	fixes, files, schemas := 0, 0, false
 	resolver := catalog.NewResolver(nil)
 	for _, change := range changes {
+		if ctx.Err() != nil {
+			break
+		}
 		if info, err := os.Lstat(change.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
 			a.warn(change.Path + " was not fixed: it is a symbolic link, which flowvet does not write through")
 		} else if err := change.Write(); err != nil {

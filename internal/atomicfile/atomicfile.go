@@ -8,9 +8,10 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 )
 
-// Replace writes a file, new or not. An existing one keeps its mode. A link is refused, as
+// Replace writes a file, new or not. An existing one keeps its mode and owner. A link is refused, as
 // writing would either go through it or destroy it.
 func Replace(path string, data []byte) error {
 	existing, err := os.Lstat(path)
@@ -25,11 +26,12 @@ func Replace(path string, data []byte) error {
 	}
 	return publish(path, data, func(staged string) error {
 		if existing != nil {
+			keepOwner(staged, existing) // first, as it may clear the set-id bits
 			if err := os.Chmod(staged, existing.Mode()); err != nil {
 				return err
 			}
 		}
-		return os.Rename(staged, path)
+		return rename(staged, path)
 	})
 }
 
@@ -44,8 +46,23 @@ func Create(path string, data []byte) error {
 		if _, err := os.Lstat(path); err == nil {
 			return fs.ErrExist
 		}
-		return os.Rename(staged, path)
+		return rename(staged, path)
 	})
+}
+
+// rename waits for a reader that keeps the target from being replaced, as one does on Windows.
+func rename(staged, path string) error {
+	return retry(func() error { return os.Rename(staged, path) }, isBusy, time.Sleep)
+}
+
+// retry repeats an attempt that fails for a passing reason, for about two seconds.
+func retry(attempt func() error, isPassing func(error) bool, sleep func(time.Duration)) error {
+	err := attempt()
+	for wait := time.Millisecond; err != nil && isPassing(err) && wait < 2*time.Second; wait *= 2 {
+		sleep(wait)
+		err = attempt()
+	}
+	return err
 }
 
 // publish stages data beside path, under a name that no reader takes for content.
