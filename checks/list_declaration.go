@@ -12,6 +12,6 @@ import (
 
 // declarationChecks read what a schema declares.
 var declarationChecks = []*rules.Check{
-	manifest.Check, manifest.Conventions, tools.Check, tools.Unique, parameters.Check, request.Check, outputs.Check,
+	manifest.Check, manifest.Conventions, tools.Check, tools.Names, parameters.Check, request.Check, outputs.Check,
 	testcases.Check, testcases.Coverage,
 }

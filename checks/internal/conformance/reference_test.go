@@ -52,6 +52,9 @@ func TestMutants(t *testing.T) {
 			if !m.Valid || strings.HasPrefix(code, "SEC") {
 				want = []string{code}
 			}
+			if m.Name == "schema-root-empty" {
+				want = []string{"RUN022"} // it loads, and every call throws
+			}
 			if !slices.Equal(errors, want) || code != "" && !slices.Contains(all, code) {
 				t.Errorf("got the errors %v among %v; want %v, and a finding %q", errors, all, want, code)
 			}

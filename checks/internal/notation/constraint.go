@@ -3,8 +3,10 @@
 package notation
 
 import (
+	"errors"
 	"iter"
 	"math"
+	"math/big"
 	"slices"
 	"strconv"
 	"strings"
@@ -23,6 +25,8 @@ type Constraint struct {
 	Patterns []string // without those written between slashes
 	// Optional is also set where the options cannot be read.
 	Optional bool
+	// Default is the option that gives the default, or nil. Of several, the last one counts.
+	Default *source.Value
 }
 
 // SplitCall splits a primitive or an option, such as "min(1)".
@@ -48,8 +52,10 @@ func ConstraintOf(z *source.Value) Constraint {
 	c.Optional = !z.Lacks("options") && (!options.Is(source.Array) || options.Open)
 	for _, option := range options.Elements() {
 		switch name, argument, ok := SplitCall(option.Text()); {
-		case !ok, name == "optional", name == "default":
+		case !ok, name == "optional":
 			c.Optional = true
+		case name == "default":
+			c.Optional, c.Default = true, option
 		case name == "regex":
 			if _, _, slashed := SplitRegexLiteral(argument); !slashed {
 				c.Patterns = append(c.Patterns, argument)
@@ -76,6 +82,51 @@ func (c *Constraint) bound(name, argument string) {
 func ParseNumber(argument string) (float64, bool) {
 	n, err := strconv.ParseFloat(strings.TrimSpace(argument), 64)
 	return n, err == nil && !math.IsNaN(n)
+}
+
+// DefaultText is what stands in the parentheses of default(…).
+func (c Constraint) DefaultText() string {
+	_, argument, _ := SplitCall(c.Default.Text())
+	return argument
+}
+
+// DefaultValue is the default as FlowMCP reads it: whatever the type, text that looks like a number
+// or a boolean becomes one.
+func (c Constraint) DefaultValue() *source.Value { return Scalar(c.DefaultText()) }
+
+// Scalar reads text as a number if JavaScript's Number does, else as a boolean, else as a string.
+func Scalar(text string) *source.Value {
+	if n, ok := javaScriptNumber(strings.TrimSpace(text)); ok {
+		return &source.Value{Kind: source.Number, Num: n}
+	}
+	if text == "true" || text == "false" {
+		return &source.Value{Kind: source.Bool, Bool: text == "true"}
+	}
+	return &source.Value{Kind: source.String, Str: text}
+}
+
+func javaScriptNumber(text string) (float64, bool) {
+	if len(text) > 2 && text[0] == '0' {
+		if base := map[byte]int{'b': 2, 'o': 8, 'x': 16}[text[1]|0x20]; base != 0 {
+			whole, ok := new(big.Int).SetString(text[2:], base)
+			if !ok || !IsAlphanumeric(text[2]) {
+				return 0, false
+			}
+			n, _ := whole.Float64()
+			return n, true
+		}
+	}
+	// Go also reads "inf", "nan", hexadecimal fractions and underscores.
+	if strings.Trim(text, "0123456789+-.eE") != "" && strings.TrimLeft(text, "+-") != "Infinity" {
+		return 0, false
+	}
+	n, err := strconv.ParseFloat(text, 64)
+	return n, err == nil || errors.Is(err, strconv.ErrRange)
+}
+
+// IsQuoted reports whether text stands between a pair of quotes.
+func IsQuoted(text string) bool {
+	return len(text) >= 2 && (text[0] == '"' || text[0] == '\'') && text[len(text)-1] == text[0] && !strings.Contains(text[1:len(text)-1], text[:1])
 }
 
 // HasChoices reports whether it is an enum whose values are all written out.

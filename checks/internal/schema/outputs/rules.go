@@ -53,8 +53,8 @@ var typeMismatch = &rules.Rule{
 	Summary: "An output schema's type does not match its MIME type.",
 	Help:    "Use object or array for JSON, string for text, and string with `format: 'base64'` for PNG.",
 	Why:     "FlowMCP rejects the schema. This was VAL062 in version 4.2 of the specification.",
-	Bad:     output("mimeType: 'text/plain', schema: { type: «'array'» }"),
-	Good:    output("mimeType: 'text/plain', schema: { type: 'string' }"),
+	Bad:     output("mimeType: 'application/json', schema: { type: «'string'» }"),
+	Good:    output("mimeType: 'application/json', schema: { type: 'array' }"),
 }
 
 var tooDeep = &rules.Rule{

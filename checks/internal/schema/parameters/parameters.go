@@ -18,7 +18,8 @@ import (
 // Check reports the rules about one parameter.
 var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
-	regexWithSlashes, ignoredOption, inapplicableOption, badDefault,
+	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, quotedDefault, oddChoice, misreadRegex,
+	emptyRange, emptyRequiredRange, emptiedObject, refusedKey, repeatedKey,
 })
 
 var (
@@ -27,9 +28,12 @@ var (
 )
 
 func run(c *expect.Checker) {
-	for _, tool := range c.Tools {
+	for i := range c.Tools {
+		tool := &c.Tools[i]
+		repeatedKeys(c, tool)
 		for _, p := range tool.Parameters {
 			c.OneOf(badLocation, parameter(c, p), "location", "insert", "query", "body")
+			inputSchema(c, tool, p)
 			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, parameterKeys)
 		}
 	}
@@ -37,6 +41,7 @@ func run(c *expect.Checker) {
 		for _, query := range resource.Queries {
 			for _, p := range query.Parameters {
 				parameter(c, p)
+				queryDefault(c, p)
 			}
 		}
 	}
@@ -52,20 +57,18 @@ func parameter(c *expect.Checker, p view.Parameter) expect.Object {
 	c.NonEmpty(badKey, position, "key")
 	c.NonEmpty(badValue, position, "value")
 	if z := expect.Describe("z", c.Required(malformed, entry, "z", source.Object)); z.Value != nil {
-		kind, isEmptyEnum := primitive(c, z)
+		isEmptyEnum := primitive(c, z)
 		for _, option := range c.Strings(badOptions, z, "options").Elements() {
 			if option.Is(source.String) && (!isEmptyEnum || !strings.HasPrefix(option.Str, "values(")) {
-				checkOption(c, kind, option)
+				checkOption(c, option)
 			}
 		}
-		defaultValue(c, p, kind)
 		enumKey(c, z)
 	}
 	return position
 }
 
-// primitive returns the type, if it is a valid one.
-func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum bool) {
+func primitive(c *expect.Checker, z expect.Object) (isEmptyEnum bool) {
 	const expected = "string(), number(), boolean(), array(), object() or enum(…)"
 	v := z.Get("primitive")
 	kind, choices := notation.SplitPrimitive(v.Text())
@@ -75,7 +78,7 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 		if list := z.Get("enum"); z.Lacks("enum") || list.Is(source.Array) && len(list.Items) == 0 {
 			reportEmptyEnum(c, v, z.Get("options"))
 		}
-		return kind, true
+		return true
 	case kind != "":
 	case slices.ContainsFunc(slices.Collect(notation.Placeholders(v.Text())), notation.Placeholder.IsList) && !strings.HasPrefix(v.Str, "enum("):
 		// That is VAL047.
@@ -86,7 +89,7 @@ func primitive(c *expect.Checker, z expect.Object) (kind string, isEmptyEnum boo
 			c.Wrong(badPrimitive, z, "primitive", expected)
 		}
 	}
-	return kind, false
+	return false
 }
 
 // normalizePrimitive corrects a primitive's case, its whitespace, a "z." before it, and missing parentheses.
@@ -124,7 +127,7 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 	c.Fixf(emptyEnum, primitive.Span, fix, "%s rejects every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(corrected))
 }
 
-func checkOption(c *expect.Checker, kind string, option *source.Value) {
+func checkOption(c *expect.Checker, option *source.Value) {
 	name, argument, ok := notation.SplitCall(option.Str)
 	switch {
 	case !ok && slices.Contains(optionNames, name):
@@ -132,8 +135,6 @@ func checkOption(c *expect.Checker, kind string, option *source.Value) {
 	case !slices.Contains(optionNames, name):
 		c.Reportf(ignoredOption, option.Span, "FlowMCP ignores the option %s%s", option, c.Hint(name, slices.Values(optionNames)))
 	case name == "optional" || name == "default":
-	case !appliesTo(name, kind):
-		c.Reportf(inapplicableOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
 	case name != "regex":
 		if _, isNumber := notation.ParseNumber(argument); !isNumber {
 			c.Reportf(ignoredOption, option.Span, "option %s has no number; expected one such as %s(1)", option, name)
@@ -146,54 +147,6 @@ func checkOption(c *expect.Checker, kind string, option *source.Value) {
 		}
 		c.Fixf(regexWithSlashes, option.Span, c.Rewrite(option, corrected), "the slashes in %s become part of the pattern; expected the pattern alone", option)
 	}
-}
-
-// appliesTo reports whether Zod has the method for the type, which is empty if it is not known.
-func appliesTo(option, kind string) bool {
-	switch kind {
-	case "", "string":
-		return true
-	case "number":
-		return option == "min" || option == "max"
-	}
-	return kind == "array" && option != "regex"
-}
-
-func defaultValue(c *expect.Checker, p view.Parameter, kind string) {
-	if kind != "enum" && kind != "number" && kind != "boolean" {
-		return
-	}
-	// Of several, the last one counts.
-	for _, option := range slices.Backward(p.Z.Get("options").Elements()) {
-		if name, argument, ok := notation.SplitCall(option.Text()); ok && name == "default" {
-			if expected := violation(notation.ConstraintOf(p.Z), argument); expected != "" {
-				c.Reportf(badDefault, option.Span, "%s does not pass the parameter's own z; expected %s", option, expected)
-			}
-			return
-		}
-	}
-}
-
-// violation says what a default should have been, and is empty if it passes.
-func violation(z notation.Constraint, value string) string {
-	switch {
-	case z.HasChoices():
-		for choice := range z.EachChoice() {
-			if choice == value {
-				return ""
-			}
-		}
-		return "one of " + source.Quote(z.Choices)
-	case z.Type == "boolean" && value != "true" && value != "false":
-		return "true or false"
-	case z.Type == "number":
-		if n, ok := notation.ParseNumber(value); !ok {
-			return "a number"
-		} else if n < z.Min || n > z.Max {
-			return "a number within its min and max"
-		}
-	}
-	return ""
 }
 
 func enumKey(c *expect.Checker, z expect.Object) {

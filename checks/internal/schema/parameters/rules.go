@@ -10,6 +10,7 @@ const chapter = spec.Schemas + "02-parameters.md"
 
 var (
 	goodPosition = sample.InPosition("key: 'unit', value: '{{USER_PARAM}}', location: 'query'")
+	goodRange    = sample.InZ("primitive: 'number()', options: [ 'min(1)', 'max(100)', 'optional()' ]")
 	goodEnum     = sample.InZ("primitive: 'enum(m,ft)', options: [ 'default(m)' ]")
 )
 
@@ -113,7 +114,7 @@ var ignoredOption = &rules.Rule{
 }
 
 var inapplicableOption = &rules.Rule{
-	Code: "RUN009", Name: "option-unfit-for-type", Severity: rules.Warning, Spec: chapter,
+	Code: "RUN009", Name: "option-unfit-for-type", Severity: rules.Error, Spec: chapter,
 	Summary: "An option does not apply to the parameter's type.",
 	Help:    "Remove the option, or change the type.",
 	Why: "The specification says that it is ignored, but FlowMCP calls a method that Zod does not have for that type, and the tool cannot be registered. " +
@@ -125,8 +126,81 @@ var inapplicableOption = &rules.Rule{
 var badDefault = &rules.Rule{
 	Code: "RUN010", Name: "refused-default", Severity: rules.Warning, Spec: chapter,
 	Summary: "A default does not pass its parameter's own `z`.",
-	Help:    "Choose a default that the type allows, and write it without quotes.",
-	Why:     "Zod checks a default like any other value, so a call that leaves the parameter out fails. Enums, numbers and booleans are checked.",
-	Bad:     sample.InZ("primitive: 'enum(m,ft)', options: [ «'default(cm)'» ]"),
+	Help:    "Choose a default that the type allows. For text that looks like a number or a boolean, write optional() and leave the default to the API.",
+	Why: "Zod checks a default like any other value, so a call that leaves the parameter out fails. Whatever the type, FlowMCP turns a default that looks like a number or a boolean " +
+		"into one, so `default(6)` passes neither `enum(4,6)` nor `string()`. No default passes `array()` or `object()`.",
+	Bad:  sample.InZ("primitive: 'enum(m,ft)', options: [ «'default(cm)'» ]"),
+	Good: goodEnum,
+}
+
+var quotedDefault = &rules.Rule{
+	Code: "RUN024", Name: "quoted-default", Severity: rules.Warning, Spec: chapter, Fixable: true,
+	Summary: "A default is written in quotes, which become part of the value.",
+	Help:    "Write the default without quotes. If it would then look like a number, use number(), or optional() with no default.",
+	Why:     "FlowMCP takes the text in the parentheses as it is. The fix removes the quotes, unless the rest would be refused (RUN010) or a handler reads the value.",
+	Bad:     sample.InZ(`primitive: 'string()', options: [ «'default("m")'» ]`),
+	Good:    sample.InZ("primitive: 'string()', options: [ 'default(m)' ]"),
+}
+
+var oddChoice = &rules.Rule{
+	Code: "RUN025", Name: "odd-enum-value", Severity: rules.Warning, Spec: chapter,
+	Summary: "An enum has a value that is empty, repeated or in quotes.",
+	Help:    "List each value once, without quotes, with one comma between two.",
+	Why:     "FlowMCP only splits the text at its commas, so quotes become part of a value. Some clients refuse an input schema whose enum has an empty or a repeated value.",
+	Bad:     sample.InZ("primitive: «'enum(m,ft,)'», options: [ 'default(m)' ]"),
 	Good:    goodEnum,
+}
+
+var misreadRegex = &rules.Rule{
+	Code: "RUN027", Name: "regex-escape-is-a-letter", Severity: rules.Warning, Spec: chapter,
+	Summary: "A pattern has an escape of another dialect, which JavaScript reads as a plain letter.",
+	Help:    "List the characters in a class, and anchor with ^ and $.",
+	Why:     "FlowMCP compiles the pattern without flags. There `\\p{L}` matches the text `p{L}`, and `\\A`, `\\Z` and `\\z` match those letters, so real values are refused.",
+	Bad:     sample.InZ(`primitive: 'string()', options: [ «'regex(^\\p{L}+$)'», 'optional()' ]`),
+	Good:    sample.InZ("primitive: 'string()', options: [ 'regex(^[a-zA-ZÀ-ÿ]+$)', 'optional()' ]"),
+}
+
+var emptyRange = &rules.Rule{
+	Code: "RUN028", Name: "optional-range-empty", Severity: rules.Warning, Spec: chapter,
+	Summary: "An optional parameter's bounds allow no value.",
+	Help:    "Correct `min`, `max` or `length`.",
+	Why:     "Under MCP, every call that gives the parameter fails.",
+	Bad:     sample.InZ("primitive: 'number()', options: «[» 'min(100)', 'max(1)', 'optional()' ]"),
+	Good:    goodRange,
+}
+
+var emptyRequiredRange = &rules.Rule{
+	Code: "RUN029", Name: "required-range-empty", Severity: rules.Error, Spec: chapter,
+	Summary: "The bounds of a parameter that is required, or has a default, allow no value.",
+	Help:    "Correct `min`, `max` or `length`.",
+	Why:     "Under MCP, every call fails.",
+	Bad:     sample.InZ("primitive: 'number()', options: «[» 'min(100)', 'max(1)' ]"),
+	Good:    goodRange,
+}
+
+var emptiedObject = &rules.Rule{
+	Code: "RUN030", Name: "object-emptied", Severity: rules.Warning, Spec: chapter,
+	Summary: "A parameter is an `object()`, which arrives empty under MCP.",
+	Help:    "Declare one parameter for each field, or take a string() of JSON and parse it in a handler.",
+	Why:     "FlowMCP builds `z.object( {} )`, and Zod strips every key that it was not told of. Only `flowmcp call` passes the object on.",
+	Bad:     sample.InParameters("{\n    position: { key: 'filter', value: '{{USER_PARAM}}', location: 'body' },\n    z: { primitive: «'object()'», options: [ 'optional()' ] }\n}"),
+	Good:    goodPosition,
+}
+
+var refusedKey = &rules.Rule{
+	Code: "RUN031", Name: "key-refused-by-clients", Severity: rules.Warning, Spec: chapter,
+	Summary: "A parameter's key is not 1 to 64 ASCII letters, digits, `_`, `.` or `-`.",
+	Help:    "Write the API's name in the path, as in `?$top={{top}}`, and fill it with an insert parameter of a plain key.",
+	Why:     "Each key becomes a property of the tool's input schema, even that of a fixed value. Some clients refuse every request while one of their tools has a property outside `^[a-zA-Z0-9_.-]{1,64}$`.",
+	Bad:     sample.InPosition("key: «'filter[unit]'», value: '{{USER_PARAM}}', location: 'query'"),
+	Good:    goodPosition,
+}
+
+var repeatedKey = &rules.Rule{
+	Code: "RUN032", Name: "repeated-parameter-key", Severity: rules.Warning, Spec: chapter,
+	Summary: "Two parameters of a tool have one key, and one of them is lost.",
+	Help:    "Remove one, or write a repeated query key in the path.",
+	Why:     "A query and a body hold each key once, and the input schema keeps only the last `z`. One value may go to two locations if both have the same `z`.",
+	Bad:     sample.Schema.Edit("options: [] } }", "options: [] } },\n{ position: { key: «'port'», value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'number()', options: [] } }"),
+	Good:    sample.Schema.Edit("options: [] } }", "options: [] } },\n{ position: { key: 'port', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'string()', options: [] } }"),
 }

@@ -1,173 +1,152 @@
-// Package request checks that FlowMCP can build a tool's request: that slots and insert parameters
-// pair up, and that each placeholder has a value.
+// Package request checks the request that FlowMCP builds from a tool's declaration: that slots and
+// insert parameters pair up, that each placeholder is filled, and that each value arrives.
 package request
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/flow"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
 // Check reports the rules about a request.
-var Check = expect.Check("request", "checks the slots and placeholders of a tool's request", run, []*rules.Rule{
-	noSlot, unfilledSlot, undeclaredServerParam, undeclaredName, unsentBody,
+var Check = expect.Check("request", "checks the request that FlowMCP builds for a tool", run, []*rules.Rule{
+	noSlot, unfilledSlot, slotPrefix, omittedInsert, undeclaredServerParam, undeclaredName, lostValue, leftPlaceholder, unsentKey,
+	unsentBody, lostBody, unusedParameter, objectAsText, badHeader, wrongContentType, noURL, replyNotJSON,
 })
 
 type checker struct {
 	*expect.Checker
+	root          *source.Value
 	declared      map[string]bool // the server parameters
 	knowsDeclared bool
+	// headerInputs are the headers that hold {{USER_PARAM}}. Each takes the caller's value of its own name.
+	headerInputs map[string]bool
+	// hasUndeclared is set once a placeholder is found that may be a misspelled server parameter.
+	hasUndeclared bool
+	effort        int
+}
+
+// tool is a tool with what its hooks do.
+type tool struct {
+	*view.Tool
+	code.Hooks
 }
 
 func run(base *expect.Checker) {
-	c := checker{Checker: base}
+	c := &checker{Checker: base, root: base.Main.Get("root"), headerInputs: headerInputs(base.Main)}
 	c.declared, c.knowsDeclared = expect.Set(c.Main, "requiredServerParams")
-	root := c.Main.Get("root")
-	c.placeholders(root, false)
-	rootSlots := c.slotsIn(nil, root)
-	sentAsIs := false
-	for i := range c.Tools {
-		t := &c.Tools[i]
-		asIs := !t.MayBuildRequest()
-		c.placeholders(t.Path, false)
+	rootSlots := c.slotsIn(nil, c.root)
+	tools := make([]tool, len(c.Tools))
+	usesRoot := false
+	for i := range tools {
+		t := &tools[i]
+		*t = tool{&c.Tools[i], code.HooksOf(c.File.File, &c.Tools[i])}
+		usesRoot = usesRoot || t.SendsAsBuilt(code.URL)
+		c.serverParamsInURL(t.Path, t.SendsAsBuilt(code.URL))
 		for _, p := range t.Parameters {
-			c.placeholders(p.Value, asIs)
-			if method := t.Method.Text(); p.Location.Text() == "body" && (method == "GET" || method == "DELETE") {
-				c.Reportf(unsentBody, p.Location.Span, "a %s request has no body, so FlowMCP does not send this parameter", method)
-			}
+			c.placeholders(t, p)
+			c.delivery(t, p)
 		}
-		sentAsIs = sentAsIs || asIs
-		if asIs && t.Path.Text() != "" {
-			c.matchSlots(t, rootSlots, root.Known() || c.Main.Lacks("root"))
+		if t.Path.Text() != "" {
+			c.matchSlots(t, rootSlots)
+			c.host(t)
 		}
+		c.reply(t)
 	}
-	for _, header := range c.Main.Get("headers").Properties() {
-		c.placeholders(header.Value, sentAsIs)
+	c.serverParamsInURL(c.root, usesRoot)
+	c.headers(tools)
+	c.unsentKeys(tools)
+}
+
+// affords reports whether a file may still have work that reads a whole tool again, such as a fix or
+// the URL for a message. That keeps a file of very many problems linear.
+func (c *checker) affords(t *tool) bool {
+	const maxEffort = 1 << 20
+	c.effort += 1 + len(t.Parameters) + len(t.tests()) + len(t.Path.Text()) + len(c.root.Text())
+	return c.effort < maxEffort
+}
+
+func (t *tool) tests() []*source.Value { return t.Value.Get("tests").Elements() }
+
+// testsGive reports whether some test has a value under a key.
+func (t *tool) testsGive(key string) bool {
+	return slices.ContainsFunc(t.tests(), func(test *source.Value) bool { return test.Get(key) != nil })
+}
+
+func (t *tool) hasParameter(key string) bool {
+	return slices.ContainsFunc(t.Parameters, func(p view.Parameter) bool { return p.Key.Text() == key })
+}
+
+// mayPassOn reports whether a hook that runs before the reply may look at a part of the built request.
+func (t *tool) mayPassOn(part flow.Part) bool {
+	return t.Pre != nil && t.Pre.Uses&part != 0 || t.Execute != nil && t.Execute.Uses&part != 0
+}
+
+// dropsBody reports whether the tool's method is one that FlowMCP sends no body with.
+func (t *tool) dropsBody() bool { return t.Method.Text() == "GET" || t.Method.Text() == "DELETE" }
+
+// sendsAsBuilt reports whether a parameter surely goes out as FlowMCP fills it in.
+func (t *tool) sendsAsBuilt(p view.Parameter) bool {
+	return t.SendsAsBuilt(partOf(p)) && (partOf(p) != code.Body || !t.dropsBody())
+}
+
+func partOf(p view.Parameter) flow.Part {
+	if p.Location.Text() == "body" {
+		return code.Body
+	}
+	return code.URL
+}
+
+func isFromCaller(p view.Parameter) bool { return strings.Contains(p.Value.Text(), notation.UserParam) }
+
+func isRequired(p view.Parameter) bool { return !notation.ConstraintOf(p.Z).Optional }
+
+// delivery reports a query or body parameter whose value does not arrive, and an object that arrives as text.
+func (c *checker) delivery(t *tool, p view.Parameter) {
+	key, location := p.Key.Text(), p.Location.Text()
+	isTaken := t.MayRead(key) || t.Misreads(key) || c.headerInputs[key]
+	switch {
+	case location == "body" && t.dropsBody():
+		if isFromCaller(p) && isTaken || t.mayPassOn(code.Body) {
+			return
+		}
+		if isFromCaller(p) && isRequired(p) && t.Execute == nil {
+			c.Reportf(lostBody, p.Location.Span, "a %s request has no body, so the required %s is never sent", t.Method.Str, p.Key)
+		} else {
+			c.Reportf(unsentBody, p.Location.Span, "a %s request has no body, so FlowMCP does not send this parameter", t.Method.Str)
+		}
+	case key == "" || !isFromCaller(p):
+	case t.Discards(partOf(p)) && !isTaken && !t.mayPassOn(partOf(p)):
+		c.reportUnused(p)
+	case p.Z.Get("primitive").Text() == "object()" && t.sendsAsBuilt(p) && !isTaken && isRequired(p) &&
+		(location == "query" || location == "insert" || location == "body" && p.Value.Str != notation.UserParam):
+		c.Reportf(objectAsText, p.Z.Get("primitive").Span, `FlowMCP writes the object %s into the request as text, which is always "[object Object]"`, p.Key)
 	}
 }
 
-// placeholders reports the server parameters in a value that are not declared, and, with
-// includeBare, each {{NAME}} that is not one.
-func (c checker) placeholders(v *source.Value, includeBare bool) {
-	if !c.knowsDeclared || v.Text() == notation.UserParam {
+func (c *checker) reportUnused(p view.Parameter) {
+	c.Reportf(unusedParameter, p.Key.Span, "the caller's value of %s is dropped: it is not in the request that is sent, and no handler reads it", p.Key)
+}
+
+// host reports a URL that fetch refuses because it has no host. A root of another wrong form is VAL015.
+func (c *checker) host(t *tool) {
+	if !c.root.Is(source.String) || !t.SendsAsBuilt(code.URL) {
 		return
 	}
-	for p := range notation.Placeholders(v.Text()) {
-		switch {
-		case c.declared[p.Name]:
-		case p.IsServerParam():
-			c.Reportf(undeclaredServerParam, c.Within(v, p.Start, p.End), "the server parameter %s is not in requiredServerParams%s",
-				source.Quote(p.Name), c.Hint(p.Name, maps.Keys(c.declared)))
-		case includeBare && p.Type == "" && notation.IsWord(p.Name) && v.Str[p.Start:p.End] != notation.UserParam:
-			c.Reportf(undeclaredName, c.Within(v, p.Start, p.End), "nothing fills %s; expected {{USER_PARAM}} or a name in requiredServerParams%s",
-				source.Quote(v.Str[p.Start:p.End]), c.Hint(p.Name, maps.Keys(c.declared)))
-		}
-	}
-}
-
-// slot is a {{key}} or a :key in a URL.
-type slot struct {
-	key        string
-	in         *source.Value
-	start, end int
-	// certain is set where the text can be nothing but a slot that a parameter must fill.
-	certain bool
-}
-
-func (c checker) slotsIn(slots []slot, v *source.Value) []slot {
-	text := v.Text()
-	for p := range notation.Placeholders(text) {
-		if p.Type == "" {
-			slots = append(slots, slot{text[p.Start+2 : p.End-2], v, p.Start, p.End, c.knowsDeclared && !c.declared[p.Name]})
-		}
-	}
-	for i := range len(text) {
-		if text[i] != ':' {
-			continue
-		}
-		end := i + 1
-		for end < len(text) && (notation.IsAlphanumeric(text[end]) || text[end] == '_') {
-			end++
-		}
-		// Elsewhere a colon is common in real URLs, as in /v1/models:list.
-		isSegment := i > 0 && text[i-1] == '/' && (end == len(text) || text[end] == '/' || text[end] == '?')
-		if end > i+1 {
-			slots = append(slots, slot{text[i+1 : end], v, i, end, isSegment && text[i+1] > '9'})
-		}
-	}
-	return slots
-}
-
-// matchSlots matches a tool's insert parameters with the slots in its URL.
-func (c checker) matchSlots(t *view.Tool, rootSlots []slot, knowsRoot bool) {
-	const maxRootSlots = 64 // each tool goes through them again
-	slots := c.slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), maxRootSlots)]), t.Path)
-	filled := map[string]bool{}
-	for _, s := range slots {
-		filled[s.key] = false
-	}
-	var unmatched []*source.Value
-	ambiguous := 0 // parameters that may be meant for any slot
-	for _, p := range t.Parameters {
-		key, location := p.Key.Text(), p.Location.Text()
-		_, hasSlot := filled[key]
-		switch {
-		case location == "query" || location == "body":
-		case hasSlot:
-			filled[key] = true
-		case key == "" || location != "insert":
-			ambiguous++
-		default:
-			unmatched = append(unmatched, p.Key)
-		}
-	}
-	// A key and a slot that do not match are one finding.
-	ambiguous += len(unmatched)
-	if knowsRoot {
-		c.reportUnmatched(t, unmatched)
-	}
-	slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return !s.certain || filled[s.key] })
-	if list := t.Value.Get("parameters"); len(slots) > ambiguous && list.Is(source.Array) && !list.Open {
-		for _, s := range slots {
-			c.Reportf(unfilledSlot, c.Within(s.in, s.start, s.end), "no insert parameter of tool %s fills the slot %s", source.Quote(t.Name), source.Quote(s.in.Str[s.start:s.end]))
-		}
-	}
-}
-
-func (c checker) reportUnmatched(t *view.Tool, unmatched []*source.Value) {
-	const maxSearches = 64 // each reads the whole path
-	for i, key := range unmatched {
-		var fix []analysis.SuggestedFix
-		if i < maxSearches {
-			if hasColonSlot(t.Path.Str, key.Str) || hasColonSlot(c.Main.Get("root").Text(), key.Str) {
-				continue
-			}
-			if single := "{" + key.Str + "}"; strings.Contains(t.Path.Str, single) && !strings.Contains(t.Path.Str, "{"+single) &&
-				!strings.Contains(t.Path.Str, single+"}") && !strings.Contains(t.Path.Str, "$"+single) {
-				fix = c.Rewrite(t.Path, strings.ReplaceAll(t.Path.Str, single, "{"+single+"}"))
-			}
-		} else if !expect.IsIdentifier(key.Str) {
-			continue
-		}
-		c.Fixf(noSlot, key.Span, fix, "path %s has no slot for %s, so its value is dropped; expected %s in it", t.Path, key, source.Quote("{{"+key.Str+"}}"))
-	}
-}
-
-// hasColonSlot finds the :key slots that slotsIn cuts elsewhere, as in :sort-by or :lat_:lon.
-func hasColonSlot(url, key string) bool {
-	for {
-		_, rest, found := strings.Cut(url, ":"+key)
-		if !found || rest == "" || !notation.IsAlphanumeric(rest[0]) || strings.HasPrefix(rest[1:], ":") {
-			return found
-		}
-		url = rest
+	rest, isHTTPS := strings.CutPrefix(c.root.Str, "https://")
+	host := rest[:strings.IndexAny(rest+"/", "/?#")]
+	host = host[strings.LastIndexByte(host, '@')+1:]
+	switch {
+	case c.root.Str == "" && strings.HasPrefix(t.Path.Str, "/"):
+		c.Reportf(noURL, t.Path.Span, "root is empty and no handler builds the URL, so this fetches %s, which throws", t.Path)
+	case isHTTPS && !strings.Contains(host, "{{") && strings.ContainsAny(host, " <>^|"):
+		c.Reportf(noURL, c.root.Span, "%s is not a host's name, so fetch throws", source.Quote(host))
 	}
 }

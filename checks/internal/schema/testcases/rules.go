@@ -17,10 +17,12 @@ const (
 )
 
 var (
-	schema    = sample.Schema
-	good      = schema.Show(firstTest)
-	goodQuery = sample.Database.Show(queryTest)
-	withUnit  = schema.Changed("parameters: [", "parameters: [ { position: { key: 'unit', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'enum(m,ft)', options: [ 'default(m)' ] } },")
+	schema        = sample.Schema
+	good          = schema.Show(firstTest)
+	goodQuery     = sample.Database.Show(queryTest)
+	withUnit      = schema.Changed("parameters: [", "parameters: [ { position: { key: 'unit', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'enum(m,ft)', options: [ 'default(m)' ] } },")
+	withShortPort = schema.Changed("options: []", "options: [ 'max(4)' ]").
+			Changed("{ _description: 'An island port', port: 'helgoland' },", "").Changed("{ _description: 'A Dutch port', port: 'delfzijl' }", "")
 	triesUnit = withUnit.Edit(firstTest, "{ _description: 'In feet', port: 'cuxhaven', unit: 'ft' },")
 )
 
@@ -56,9 +58,19 @@ var invalidValue = &rules.Rule{
 	Summary: "A test's value does not pass its parameter's `z`.",
 	Help:    "Correct the value, or the `z` if the API takes the value.",
 	Why: "An agent that copies the test is rejected. The type, the enum's values, `min`, `max`, `length` and `regex` are checked, and nothing is converted: " +
-		"'7' is not a number. An enum from a shared list, a pattern that Go cannot read and a `z` that has a finding of its own are skipped.",
+		"'7' is not a number, and `array()` holds only strings. An enum from a shared list that cannot be found, a pattern that Go cannot read and a `z` that has a finding of its own are skipped.",
 	Bad:  schema.Edit(firstTest, "{ _description: 'A port by its number', port: «27472» },"),
 	Good: schema.Edit(firstTest, "{ _description: 'A port by its number', port: '27472' },"),
+}
+
+var refusesAll = &rules.Rule{
+	Code: "TST901", Name: "refuses-own-tests", Severity: rules.Error, Spec: chapter, Formerly: []string{"TST004"},
+	Summary: "A required parameter's `z` refuses the value of every test.",
+	Help:    "Correct the `z`, so that it takes what the API does.",
+	Why: "Under MCP, no call like the tool's own examples gets through. `array()` holds only strings, so numbers or objects need a string() and a handler that parses it. " +
+		"Where a value would pass in another form, as 7 would for '7', the test is at fault, and that is TST004. In the examples the parameter has `max(4)`, and there is one test.",
+	Bad:  withShortPort.Edit(firstTest, "{ _description: 'An estuary port', port: «'cuxhaven'» },"),
+	Good: withShortPort.Edit(firstTest, "{ _description: 'An estuary port', port: 'cux' },"),
 }
 
 var notJSON = &rules.Rule{

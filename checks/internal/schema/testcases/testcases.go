@@ -7,6 +7,8 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/checks/internal/schema/lists"
+	"github.com/flowvet/flowvet/checks/internal/schema/zod"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -14,7 +16,7 @@ import (
 
 // Check reports the rules about tests.
 var Check = expect.Check("testcases", "checks tests against their parameters", run, []*rules.Rule{
-	tooFew, noDescription, missingValue, invalidValue, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
+	tooFew, noDescription, missingValue, invalidValue, refusesAll, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
 })
 
 // testOwner is what differs between the tests of a tool and those of a query.
@@ -38,9 +40,17 @@ func run(c *expect.Checker) {
 
 // input is a key that a test may have.
 type input struct {
-	notation.Constraint
-	key     string
-	choices map[string]bool // of a long enum, once it is needed
+	zod.Type
+	key string
+	// refused are the tests' values that do not pass, and accepted counts those that do, or nearly.
+	refused  []refusal
+	accepted int
+}
+
+// refusal is a test's value, and what the z expects instead.
+type refusal struct {
+	value    *source.Value
+	expected string
 }
 
 // inputs are those of one tool.
@@ -64,16 +74,22 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	in.complete = parameters.Is(source.Array) && !parameters.Open
 	for _, p := range t.Parameters {
 		key, value := p.Key.Text(), p.Value.Text()
-		_, repeated := in.byKey[key]
-		next := input{key: key, Constraint: notation.Constraint{Optional: true}}
+		earlier, repeated := in.byKey[key]
+		next := input{key: key, Type: zod.Type{Constraint: notation.Constraint{Optional: true}}}
 		switch {
 		case key == "":
 			in.complete = false
 			continue
 		case repeated:
+			in.list[earlier].accepted++ // FlowMCP goes by another z, so this one proves nothing
 			continue
 		case strings.Contains(value, notation.UserParam):
 			next.Constraint = notation.ConstraintOf(p.Z)
+			if next.Type.Type == "enum" && strings.Contains(next.Choices, "{{") {
+				if expanded, ok := lists.Expand(c, next.Choices); ok {
+					next.Choices = expanded
+				}
+			}
 		case value != "" && !mayBeUserParam(c, value):
 			continue
 		}
@@ -121,6 +137,33 @@ func check(c *expect.Checker, in *inputs, t *view.Tool, o testOwner) {
 		}
 	}
 	in.flush(c)
+	for i := range in.list {
+		in.list[i].reportRefused(c, o)
+	}
+}
+
+func (in *input) try(c *expect.Checker, v *source.Value) {
+	expected := in.Violation(c.Resolver, v)
+	if expected != "" {
+		in.refused = append(in.refused, refusal{v, expected})
+	}
+	if expected == "" || !in.RefusesAnyForm(c.Resolver, v) {
+		in.accepted++
+	}
+}
+
+// reportRefused blames the z if a required parameter refuses every value, and else the tests.
+func (in *input) reportRefused(c *expect.Checker, o testOwner) {
+	// Bounds that allow nothing have an error of their own.
+	isDead := o.invalid == invalidValue && !in.Optional && in.accepted == 0 && in.Min <= in.Max
+	for _, r := range in.refused {
+		if isDead {
+			c.Reportf(refusesAll, r.value.Head(), "the required %s refuses every test's value, so no test gets through under MCP; this one gives %s; expected %s",
+				source.Quote(in.key), r.value, r.expected)
+		} else {
+			c.Reportf(o.invalid, r.value.Head(), "the test gives %s for %s; expected %s", r.value, source.Quote(in.key), r.expected)
+		}
+	}
 }
 
 func (in *inputs) checkTest(c *expect.Checker, test expect.Object, o testOwner) {
@@ -138,9 +181,7 @@ func (in *inputs) checkTest(c *expect.Checker, test expect.Object, o testOwner) 
 				supplied++
 			}
 			if isData {
-				if expected := in.list[at].violation(c.Resolver, field.Value); expected != "" {
-					c.Reportf(o.invalid, field.Value.Head(), "the test gives %s for %s; expected %s", field.Value, source.Quote(field.Key), expected)
-				}
+				in.list[at].try(c, field.Value)
 			}
 		case in.complete:
 			m := in.record(unknownKey, field.KeySpan, "the "+o.noun+" takes no value "+source.Quote(field.Key)+" from its caller")

@@ -24,7 +24,6 @@ const (
 var (
 	schema    = sample.Schema
 	withTool  = schema.Changed("export", "const tool = { method: 'GET', path: '/now', description: 'The level now.', parameters: [] }\nexport")
-	twoFiles  = schema.Beside(sample.File{Path: "providers/tidewatch/forecast.mjs", Text: schema.Text})
 	withMeta  = schema.Changed("output:", goodMeta+"\noutput:")
 	withCache = sample.InTool(goodPreload)
 )
@@ -189,12 +188,49 @@ var (
 	badAlwaysLoad  = metaRule("VAL106", "bad-meta-always-load", "alwaysLoad", "a boolean", "It tells a client to offer the tool without a search.", "false", "'never'")
 )
 
+var longDescription = &rules.Rule{
+	Code: "RUN033", Name: "long-tool-description", Severity: rules.Warning, Spec: chapter,
+	Summary: "A tool's description is longer than 1,024 characters.",
+	Help:    "Shorten it, and move the details to the parameters' descriptions or to a skill.",
+	Why:     "Some clients refuse every request while one of their tools has a longer description, and others cut it. In the bad example `manual` is a constant of 1,200 characters.",
+	Bad:     schema.Changed("export", "const manual = '"+strings.Repeat("High water. ", 100)+"'\nexport").Edit(aboutLine, "«description»: manual,"),
+	Good:    schema.Show(aboutLine),
+}
+
+const (
+	idChapter = spec.Schemas + "16-id-schema.md"
+	mcpNames  = "That name is the tool's and the namespace's in snake case, cut at 63 characters, so `getUTCOffset` and `getUtcoffset` share one. "
+)
+
+func besideTides(path, name string) sample.File {
+	return schema.Beside(sample.File{Path: "providers/tidewatch/" + path, Text: schema.Changed("getTides", name).Text})
+}
+
 var repeatedID = &rules.Rule{
-	Code: "RUN006", Name: "repeated-tool-id", Severity: rules.Warning, Spec: spec.Schemas + "16-id-schema.md",
-	Summary: "Two schemas of one namespace have a tool of the same name.",
+	Code: "RUN006", Name: "repeated-tool-id", Severity: rules.Error, Spec: idChapter,
+	Summary: "An earlier tool has the name that MCP gets for this one.",
 	Help:    "Rename or remove one of the two.",
-	Why:     "An id is `namespace/tool/name` and does not name the file, so only one of them can be called. Both are reported. In the examples, `forecast.mjs` has `getTides`.",
-	Bad: schema.Beside(sample.File{Path: "providers/tidewatch/forecast.mjs", Text: schema.Changed("getTides", "«getTides»").Text}).
-		Edit("getTides: {", "«getTides»: {"),
-	Good: twoFiles.Edit("getTides: {", "getPastTides: {"),
+	Why: mcpNames + "`flowmcp call` takes the first tool of a name, in the order of the files' paths, and never reaches this one. " +
+		"The first is RUN034. In the examples, `forecast.mjs` has `getTides`.",
+	Bad:  besideTides("forecast.mjs", "getTides").Edit("getTides: {", "«getTides»: {"),
+	Good: besideTides("forecast.mjs", "getTides").Edit("getTides: {", "getPastTides: {"),
+}
+
+var hidesTool = &rules.Rule{
+	Code: "RUN034", Name: "tool-hides-another", Severity: rules.Warning, Spec: idChapter, Formerly: []string{"RUN006"},
+	Summary: "A later tool has the name that MCP gets for this one.",
+	Help:    "Rename or remove one of the two.",
+	Why:     "This tool works, and the other, which gets RUN006, cannot be called. It is reported so that a check of this file alone shows the clash. In the examples, `weekly.mjs` has `getTides`.",
+	Bad:     besideTides("weekly.mjs", "getTides").Edit("getTides: {", "«getTides»: {"),
+	Good:    besideTides("weekly.mjs", "getTides").Edit("getTides: {", "getPastTides: {"),
+}
+
+var missingTool = &rules.Rule{
+	Code: "RUN035", Name: "description-names-no-tool", Severity: rules.Warning, Spec: chapter,
+	Summary: "A description sends the agent to a tool that the namespace does not have.",
+	Help:    "Name a tool that exists, or remove the sentence.",
+	Why: "The agent looks for the tool, or makes up a call. A word counts if it is in camelCase, starts with a verb such as get or list, and follows \"use\", \"call\", \"see\" or the like. " +
+		"One that the schema has for something else, such as a parameter or the API's own method, does not.",
+	Bad:  schema.Edit(aboutLine, "description: 'High and low water. Use «listPorts» for the names.',"),
+	Good: besideTides("ports.mjs", "listPorts").Edit(aboutLine, "description: 'High and low water. Use listPorts for the names.',"),
 }

@@ -3,12 +3,10 @@ package tools
 
 import (
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules"
@@ -17,15 +15,15 @@ import (
 
 // Check reports the rules about a tool's fields.
 var Check = expect.Check("tools", "checks the fields of a schema's tools", run, []*rules.Rule{
-	badName, tooMany, badMethod, badPath, noDescription, badParameters, reservedAsync, unknownKey,
+	badName, tooMany, badMethod, badPath, noDescription, longDescription, badParameters, reservedAsync, unknownKey,
 	badPreload, badEnabled, badTTL, badPreloadDescription, idealPreload, unexplainedPreload,
 	badMeta, badReadOnly, badConcurrency, badDestructive, badSearchHint, badAliases, badAlwaysLoad,
 })
 
-// Unique reports a tool id in two files. It is separate from [Check] because only it reads other files.
-var Unique = expect.Check("toolids", "finds a tool id in two schemas", unique, []*rules.Rule{repeatedID})
-
-const maxTools = 8
+const (
+	maxTools       = 8
+	maxDescription = 1024
+)
 
 var toolKeys = []string{"method", "path", "description", "parameters", "tests", "output", "outputSchema", "preload", "meta"}
 
@@ -47,7 +45,9 @@ func run(c *expect.Checker) {
 		}
 		c.OneOf(badMethod, tool, "method", "GET", "POST", "PUT", "DELETE")
 		path(c, tool)
-		c.NonEmpty(noDescription, tool, "description")
+		if v := c.NonEmpty(noDescription, tool, "description"); len(v.Text()) > maxDescription && expect.Length(v.Str) > maxDescription {
+			c.Reportf(longDescription, tool.Field("description").KeySpan, "the description has %d characters; some clients refuse or cut one of more than %d", expect.Length(v.Str), maxDescription)
+		}
 		c.Required(badParameters, tool, "parameters", source.Array)
 		preload(c, t)
 		meta(c, tool)
@@ -61,7 +61,7 @@ func path(c *expect.Checker, tool expect.Object) {
 	}
 	// Anything else, such as "?q=" or a whole URL, may be meant to follow the root as it is.
 	corrected := ""
-	if notation.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) {
+	if notation.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) && !c.TakesURLApart() {
 		corrected = "/" + v.Str
 	}
 	c.Fixf(badPath, v.Span, c.Rewrite(v, corrected), "path is %s; expected it to start with a slash", v)
@@ -102,23 +102,4 @@ func meta(c *expect.Checker, tool expect.Object) {
 		c.Strings(badAliases, o, "aliases")
 	}
 	c.Required(badAlwaysLoad, o, "alwaysLoad", source.Bool)
-}
-
-func unique(c *expect.Checker) {
-	if c.Namespace == "" || c.Main.Get("namespace").Text() != c.Namespace || len(c.Resolver.Members(c.Root, c.Namespace)) < 2 {
-		return
-	}
-	declared := inventory.Of(c.Resolver, c.Root, c.Namespace).Tools
-	for _, t := range c.Tools {
-		for _, other := range declared[t.Name] {
-			isOwn := other.Member.Path == c.Path || c.History && other.Member.Dir == filepath.Dir(filepath.Dir(c.Path))
-			if !isOwn {
-				d := repeatedID.Diagnostic(c.Pass, t.NameSpan, "the id %s is also that of a tool in %s",
-					source.Quote(c.Namespace+"/tool/"+t.Name), source.Quote(other.Member.ID))
-				d.Related = c.Related(other.Member.Path, other.At, "the other tool")
-				c.Pass.Report(d)
-				break
-			}
-		}
-	}
 }

@@ -1,0 +1,183 @@
+package parameters
+
+import (
+	"slices"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/checks/internal/schema/zod"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// inputSchema checks what a tool's parameter becomes in the input schema that an MCP client gets.
+func inputSchema(c *expect.Checker, tool *view.Tool, p view.Parameter) {
+	z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
+	if !isPropertyKey(p.Key.Text()) {
+		c.Reportf(refusedKey, p.Key.Span, "some clients refuse every request while a tool has the parameter %s; expected at most 64 ASCII letters, digits, \"_\", \".\" and \"-\"", p.Key)
+	}
+	options := p.Z.Get("options")
+	for _, option := range options.Elements() {
+		zodOption(c, z.Type, option)
+	}
+	switch {
+	case z.Min > z.Max && appliesTo("min", z.Type):
+		rule := emptyRequiredRange
+		if z.Optional && z.Default == nil {
+			rule = emptyRange
+		}
+		c.Reportf(rule, options.Head(), "no value is at least %v and at most %v, so %s refuses every one", z.Min, z.Max, p.Key)
+	case z.Default != nil:
+		toolDefault(c, tool, p, &z)
+	}
+	switch primitive := p.Z.Get("primitive"); {
+	case z.Type == "enum" && !notation.IsBlankList(z.Choices):
+		choices(c, primitive, z.Constraint)
+	case z.Type == "object" && strings.Contains(p.Value.Text(), "{{"):
+		c.Reportf(emptiedObject, primitive.Span, "under MCP, Zod strips every key of an object(), so %s arrives as {}", p.Key)
+	}
+}
+
+func isPropertyKey(key string) bool {
+	const maxLength = 64
+	for i := range len(key) {
+		if c := key[i]; !notation.IsAlphanumeric(c) && c != '_' && c != '.' && c != '-' {
+			return false
+		}
+	}
+	return len(key) <= maxLength
+}
+
+// zodOption reports an option that throws when it is applied, or a pattern that means something else.
+func zodOption(c *expect.Checker, kind string, option *source.Value) {
+	name, argument, ok := notation.SplitCall(option.Text())
+	if !ok || name != "min" && name != "max" && name != "length" && name != "regex" {
+		return
+	}
+	if !appliesTo(name, kind) {
+		c.Reportf(inapplicableOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
+		return
+	}
+	if _, _, slashed := notation.SplitRegexLiteral(argument); name != "regex" || slashed {
+		return
+	}
+	for at := range zod.LetterEscapes(argument) {
+		c.Reportf(misreadRegex, option.Span, `FlowMCP compiles the pattern without flags, so \%c matches only the letter %[1]q`, argument[at+1])
+		break
+	}
+}
+
+// appliesTo reports whether Zod has the method for the type, which is empty if it is not known.
+func appliesTo(option, kind string) bool {
+	switch kind {
+	case "", "string":
+		return true
+	case "number":
+		return option == "min" || option == "max"
+	}
+	return kind == "array" && option != "regex"
+}
+
+func toolDefault(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) {
+	value := z.DefaultValue()
+	expected := z.Violation(c.Resolver, value)
+	if z.Type == "enum" && strings.Contains(z.Choices, "{{") && value.Kind != source.String {
+		expected = source.String.String()
+	}
+	switch {
+	case expected == "":
+		if z.Type == "string" && notation.IsQuoted(value.Str) {
+			c.Fixf(quotedDefault, z.Default.Span, unquote(c, tool, p, z), "a call that leaves %s out sends %s together with the quotes around it", p.Key, source.Quote(value.Str[1:len(value.Str)-1]))
+		}
+	case z.Type == "array" || z.Type == "object":
+		c.Reportf(badDefault, z.Default.Span, "FlowMCP never reads a default as %s, so a call that leaves %s out fails; expected optional()", expected, p.Key)
+	case value.Kind != source.String && (z.Type == "string" || z.Type == "enum"):
+		c.Reportf(badDefault, z.Default.Span, "FlowMCP reads %s as %s, and the type %s takes only strings, so a call that leaves %s out fails", z.Default, value.Kind, z.Type, p.Key)
+	default:
+		c.Reportf(badDefault, z.Default.Span, "%s does not pass the parameter's own z, so a call that leaves %s out fails; expected %s", z.Default, p.Key, expected)
+	}
+}
+
+// unquote is the fix of a quoted default. Inside a longer value, the quotes may be meant.
+func unquote(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) []analysis.SuggestedFix {
+	quoted := z.DefaultText()
+	text := quoted[1 : len(quoted)-1]
+	isWholeValue := strings.HasPrefix(p.Value.Text(), "{{") && strings.Index(p.Value.Str, "}}") == len(p.Value.Str)-2
+	if !isWholeValue || z.Violation(c.Resolver, notation.Scalar(text)) != "" || code.HooksOf(c.File.File, tool).MayRead(p.Key.Text()) {
+		return nil
+	}
+	return c.Rewrite(z.Default, "default("+text+")")
+}
+
+// queryDefault checks the default of a resource's query, which FlowMCP does not convert.
+func queryDefault(c *expect.Checker, p view.Parameter) {
+	z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
+	value := z.DefaultValue()
+	if z.Type == "enum" {
+		value = &source.Value{Kind: source.String, Str: z.DefaultText()}
+	} else if z.Type != "number" && z.Type != "boolean" {
+		return
+	}
+	if expected := z.Violation(c.Resolver, value); z.Default != nil && expected != "" {
+		c.Reportf(badDefault, z.Default.Span, "%s does not pass the parameter's own z; expected %s", z.Default, expected)
+	}
+}
+
+// choices reports the first odd value of an enum.
+func choices(c *expect.Checker, primitive *source.Value, z notation.Constraint) {
+	all := slices.AppendSeq(make([]string, 0, strings.Count(z.Choices, ",")+1), z.EachChoice())
+	if at := slices.IndexFunc(all, notation.IsQuoted); at >= 0 {
+		c.Reportf(oddChoice, primitive.Span, "the quotes are part of the value %s, so the enum refuses %s", source.Quote(all[at]), source.Quote(all[at][1:len(all[at])-1]))
+		return
+	}
+	slices.Sort(all)
+	if all[0] == "" {
+		c.Reportf(oddChoice, primitive.Span, "the enum has an empty value, which some clients refuse; expected one comma between two values, and none at the ends")
+		return
+	}
+	for i := 1; i < len(all); i++ {
+		if all[i] == all[i-1] {
+			c.Reportf(oddChoice, primitive.Span, "the enum has %s twice, which some clients refuse", source.Quote(all[i]))
+			return
+		}
+	}
+}
+
+// repeatedKeys reports each parameter that displaces an earlier one of its key, or is displaced by it.
+func repeatedKeys(c *expect.Checker, tool *view.Tool) {
+	type place struct{ key, location string }
+	places, last := map[place]bool{}, map[string]*view.Parameter{}
+	for i := range tool.Parameters {
+		p := &tool.Parameters[i]
+		at := place{p.Key.Text(), p.Location.Text()}
+		earlier := last[at.key]
+		switch {
+		case at.key == "" || earlier == nil:
+		case places[at] && at.location == "insert":
+			c.Reportf(repeatedKey, p.Key.Span, "an earlier insert parameter has the key %s, and fills every slot of it", p.Key)
+		case places[at] && at.location != "":
+			c.Reportf(repeatedKey, p.Key.Span, "the %s has the key %s twice, and only the last value is sent", at.location, p.Key)
+		case !mayBeSameZ(p.Z, earlier.Z):
+			c.Reportf(repeatedKey, p.Key.Span, "an earlier parameter has the key %s and another z; both get one value, which is checked by this z alone", p.Key)
+		}
+		places[at], last[at.key] = true, p
+	}
+}
+
+// mayBeSameZ is false if two z differ in their primitive or their options.
+func mayBeSameZ(a, b *source.Value) bool {
+	parts := func(z *source.Value) []string {
+		texts := []string{z.Get("primitive").Text()}
+		for _, option := range z.Get("options").Elements() {
+			texts = append(texts, option.Text())
+		}
+		slices.Sort(texts)
+		return texts
+	}
+	partsOfA, partsOfB := parts(a), parts(b)
+	return partsOfA[0] == "" || partsOfB[0] == "" || slices.Equal(partsOfA, partsOfB)
+}

@@ -1,0 +1,200 @@
+package request
+
+import (
+	"maps"
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// placeholder is one in a parameter's value or a header, with what FlowMCP does to it.
+type placeholder struct {
+	notation.Placeholder
+	in   *source.Value
+	fate fate
+}
+
+type fate uint8
+
+const (
+	emptied fate = iota // it is looked up among the server parameters, and is not one
+	left                // it is sent as it is written
+)
+
+func (p placeholder) text() string { return p.in.Str[p.Start:p.End] }
+
+// replaced gives the one range of a value that FlowMCP replaces: its first {{USER_PARAM}}, or else
+// from its first "{{" to its first "}}". The range is empty if nothing is replaced.
+func replaced(text string) source.Span {
+	if at := strings.Index(text, notation.UserParam); at >= 0 {
+		return source.Span{Start: at, End: at + len(notation.UserParam)}
+	}
+	if start, end := strings.Index(text, "{{"), strings.Index(text, "}}"); 0 <= start && start < end {
+		return source.Span{Start: start, End: end + 2}
+	}
+	return source.Span{}
+}
+
+// unfilled returns the placeholders of a value that get no value. It reports, and leaves out, each
+// {{SERVER_PARAM:KEY}} that is not declared.
+func (c *checker) unfilled(v *source.Value) (found []placeholder) {
+	text := v.Text()
+	if text == notation.UserParam || !strings.Contains(text, "{{") {
+		return nil
+	}
+	first := replaced(text)
+	for p := range notation.Placeholders(text) {
+		if c.reportUndeclared(v, p) || p.Type != "" && !p.IsServerParam() || p.Name == "" || strings.ContainsAny(p.Name, " \t\"',(") {
+			continue
+		}
+		name := strings.TrimPrefix(strings.TrimSpace(text[p.Start+2:p.End-2]), "SERVER_PARAM:")
+		switch at := (source.Span{Start: p.Start, End: p.End}); {
+		case !first.Contains(at):
+			found = append(found, placeholder{p, v, left})
+		case first == at && text[p.Start:p.End] != notation.UserParam && c.knowsDeclared && !c.declared[name]:
+			c.hasUndeclared = true
+			found = append(found, placeholder{p, v, emptied})
+		}
+	}
+	return found
+}
+
+func (c *checker) reportUndeclared(v *source.Value, p notation.Placeholder) bool {
+	if !p.IsServerParam() || !c.knowsDeclared || c.declared[p.Name] {
+		return false
+	}
+	c.hasUndeclared = true
+	c.Reportf(undeclaredServerParam, c.Within(v, p.Start, p.End), "the server parameter %s is not in requiredServerParams%s",
+		source.Quote(p.Name), c.Hint(p.Name, maps.Keys(c.declared)))
+	return true
+}
+
+func (c *checker) spanOf(p placeholder) source.Span { return c.Within(p.in, p.Start, p.End) }
+
+// serverParamsInURL checks a root or a path, where FlowMCP fills only the short form {{KEY}}.
+func (c *checker) serverParamsInURL(v *source.Value, isSent bool) {
+	for p := range notation.Placeholders(v.Text()) {
+		if c.reportUndeclared(v, p) || !p.IsServerParam() || !isSent {
+			continue
+		}
+		short := "{{" + p.Name + "}}"
+		var fix []analysis.SuggestedFix
+		if c.declared[p.Name] && !c.TakesURLApart() && len(v.Str) < maxRewritten {
+			fix = c.Rewrite(v, v.Str[:p.Start]+short+v.Str[p.End:])
+		}
+		c.Fixf(leftPlaceholder, c.Within(v, p.Start, p.End), fix, "FlowMCP does not fill %s in a root or a path, and sends it as it is written; expected %s",
+			source.Quote(v.Str[p.Start:p.End]), source.Quote(short))
+	}
+}
+
+// placeholders reports those in a parameter's value that get no value.
+func (c *checker) placeholders(t *tool, p view.Parameter) {
+	for _, found := range c.unfilled(p.Value) {
+		if found.fate == emptied {
+			c.reportEmptied(t, p, found)
+			continue
+		}
+		// What an insert puts into the URL is searched again, for server parameters and later inserts.
+		isFilledLater := p.Location.Text() == "insert" && found.Type == "" &&
+			(!c.knowsDeclared || c.declared[found.Name] || c.affords(t) && t.hasParameter(found.Name))
+		if !t.sendsAsBuilt(p) || isFilledLater {
+			continue
+		}
+		rule := leftPlaceholder
+		if isFromCaller(p) && !isRequired(p) {
+			rule = undeclaredName
+		}
+		c.Reportf(rule, c.spanOf(found), "%s", describeLeft(found))
+	}
+}
+
+func describeLeft(p placeholder) string {
+	if replaced(p.in.Str) == (source.Span{}) {
+		return `FlowMCP takes the "}}" before ` + source.Quote(p.text()) + " for its end, so it is sent as it is written"
+	}
+	return "FlowMCP fills only one placeholder of a value, so this " + source.Quote(p.text()) + " is sent as it is written"
+}
+
+// reportEmptied reports a {{NAME}} that becomes an empty string, unless a handler makes up for that.
+func (c *checker) reportEmptied(t *tool, p view.Parameter, found placeholder) {
+	key := p.Key.Text()
+	if !t.SendsAsBuilt(partOf(p)) {
+		c.reportEmptiedBesideHook(t, p, found)
+		return
+	}
+	effect := "it becomes an empty string"
+	var fix []analysis.SuggestedFix
+	leavesGap := false
+	if key != "" && t.sendsAsBuilt(p) && c.affords(t) {
+		sent := t.show(p, source.Span{Start: found.Start, End: found.End})
+		leavesGap = p.Location.Text() == "insert" && strings.Contains(sent, "//") && !strings.Contains(t.Path.Text(), "//")
+		effect = "this sends " + source.Quote(sent)
+		fix = c.toUserParam(t, p, found)
+	}
+	// A preRequest that changes nothing can read the value, but cannot send it.
+	isUsed := code.Hooks{Post: t.Post}.MayRead(key) || t.MaySet(code.URL|code.Headers|code.Body) && t.MayRead(key)
+	rule := undeclaredName
+	if isRequired(p) && t.sendsAsBuilt(p) && (!isUsed || leavesGap) {
+		rule = lostValue
+	}
+	c.Fixf(rule, c.spanOf(found), fix, "nothing fills %s, so %s; %s", source.Quote(found.text()), effect, c.expectedFor(found))
+}
+
+// reportEmptiedBesideHook judges a {{NAME}} in a part of the request that a hook may build itself.
+func (c *checker) reportEmptiedBesideHook(t *tool, p view.Parameter, found placeholder) {
+	key := p.Key.Text()
+	if key == "" || t.MayRead(key) || t.Misreads(key) || !c.affords(t) {
+		return
+	}
+	if !t.testsGive(key) && (!t.testsGive(found.Name) || t.hasParameter(found.Name)) {
+		return // it may only mark a place that the hook fills from elsewhere
+	}
+	rule := undeclaredName
+	if isRequired(p) {
+		rule = lostValue
+	}
+	c.Reportf(rule, c.spanOf(found), "nothing fills %s and no handler reads %s, the name under which the caller's value arrives, so that value is lost",
+		source.Quote(found.text()), p.Key)
+}
+
+func (c *checker) expectedFor(p placeholder) string {
+	if p.IsServerParam() {
+		return "expected no space after the colon"
+	}
+	return "expected {{USER_PARAM}} or a name in requiredServerParams" + c.Hint(p.Name, maps.Keys(c.declared))
+}
+
+// unsentKeys reports a server parameter that has no place in any request.
+func (c *checker) unsentKeys(tools []tool) {
+	if len(c.ServerParams) == 0 || len(tools) == 0 || c.hasUndeclared || !c.Main.Lacks("resources") {
+		return
+	}
+	placed := map[string]bool{}
+	isKnown := c.Main.IsPlain()
+	place := func(v *source.Value) {
+		for p := range notation.Placeholders(v.Text()) {
+			placed[p.Name] = true
+		}
+	}
+	place(c.root)
+	for _, header := range c.Main.Get("headers").Properties() {
+		place(header.Value)
+	}
+	for _, t := range tools {
+		isKnown = isKnown && t.Execute == nil // only this hook is given the keys
+		place(t.Path)
+		for _, p := range t.Parameters {
+			place(p.Value)
+		}
+	}
+	for _, key := range c.ServerParams {
+		if isKnown && !placed[key.Str] {
+			c.Reportf(unsentKey, key.Span, "%s is required of every user, but no header, path or parameter sends it", key)
+		}
+	}
+}

@@ -1,0 +1,41 @@
+package request
+
+import (
+	"slices"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// reply reports a declared output that FlowMCP, which reads every reply as JSON, cannot deliver.
+func (c *checker) reply(t *tool) {
+	mime := t.Value.Get("output", "mimeType")
+	// Any other type, or one of these with another schema, is an error of the output's own.
+	if t.Execute != nil || mime.Text() != "text/plain" && mime.Text() != "image/png" || t.Value.Get("output", "schema", "type").Text() != "string" {
+		return
+	}
+	if t.Post == nil || c.takesReplyForText(t.Handler.Get("postRequest")) {
+		c.Reportf(replyNotJSON, mime.Span, "FlowMCP reads every reply as JSON, so a reply in %s fails the call; expected an executeRequest handler that reads it", mime)
+	}
+}
+
+var (
+	// textMembers are those that only a string has, and sharedMembers those that an array has too.
+	textMembers   = []string{"split", "match", "matchAll", "trim", "replace", "replaceAll", "startsWith", "substring"}
+	sharedMembers = []string{"", "length", "slice", "includes", "indexOf", "toString"}
+)
+
+// takesReplyForText reports whether a postRequest parses text, and reads no field of its response.
+func (c *checker) takesReplyForText(hook *source.Value) bool {
+	if !hook.Is(source.Function) {
+		return false
+	}
+	parsesText := false
+	for _, name := range c.Code.In(hook.Span).Names {
+		isOnReply := name.Text == "response"
+		if isOnReply && !slices.Contains(textMembers, name.Member) && !slices.Contains(sharedMembers, name.Member) || name.Text == "stringify" {
+			return false
+		}
+		parsesText = parsesText || isOnReply && slices.Contains(textMembers, name.Member) || name.Text == "split" || name.Text == "match" || name.Text == "matchAll"
+	}
+	return parsesText
+}

@@ -1,0 +1,175 @@
+package tools
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Names reports two tools of one name, and a name in a description that is no tool's. It is
+// separate from [Check] because only it reads other files.
+var Names = expect.Check("toolnames", "compares a schema's tools with those of other files", names, []*rules.Rule{repeatedID, hidesTool, missingTool})
+
+const maxMCPName = 63
+
+// mcpName is the name under which FlowMCP offers a tool.
+func mcpName(tool, namespace string) string {
+	name := snakeCase(tool) + "_" + snakeCase(namespace)
+	return strings.ReplaceAll(name[:min(len(name), maxMCPName)], ":", "")
+}
+
+func snakeCase(name string) string {
+	var b strings.Builder
+	b.Grow(len(name) + 8)
+	for i := range len(name) {
+		c := name[i]
+		if 'A' <= c && c <= 'Z' {
+			if i > 0 && ('a' <= name[i-1] && name[i-1] <= 'z' || '0' <= name[i-1] && name[i-1] <= '9') {
+				b.WriteByte('_')
+			}
+			c += 'a' - 'A'
+		} else if c == '-' || c == '/' {
+			c = '_'
+		}
+		b.WriteByte(c)
+	}
+	return b.String()
+}
+
+// namedTool is a tool at its place in a catalog.
+type namedTool struct {
+	inventory.Declaration
+	name string
+}
+
+// compare orders tools as `flowmcp call` searches them: folder by folder, then down the file.
+func (t namedTool) compare(other namedTool) int {
+	steps := func(path string) []string { return strings.Split(path, string(filepath.Separator)) }
+	return cmp.Or(slices.Compare(steps(t.Member.Path), steps(other.Member.Path)), cmp.Compare(t.At.Start, other.At.Start))
+}
+
+func names(c *expect.Checker) {
+	descriptions(c)
+	namespace := c.Main.Get("namespace").Text()
+	if namespace == "" {
+		return
+	}
+	own := make(map[string]namedTool, len(c.Tools))
+	for _, t := range c.Tools {
+		name := mcpName(t.Name, namespace)
+		this := namedTool{inventory.Declaration{Member: catalog.Member{Path: c.Path}, At: t.NameSpan}, t.Name}
+		rival, found := firstRival(c, name, namespace)
+		// A tool that is in both tools and routes is VAL017.
+		if earlier, repeated := own[name]; !repeated {
+			own[name] = this
+		} else if earlier.name != t.Name {
+			rival, found = earlier, true
+		}
+		if found {
+			reportClash(c, name, this, rival)
+		}
+	}
+}
+
+func reportClash(c *expect.Checker, name string, this, rival namedTool) {
+	other := "tool " + source.Quote(rival.name)
+	if rival.Member.ID != "" {
+		other += " of " + source.Quote(rival.Member.ID)
+	}
+	rule, format := repeatedID, "%s also gets the name %s and comes first, so `flowmcp call` never reaches this tool"
+	if this.compare(rival) < 0 {
+		rule, format = hidesTool, "%s also gets the name %s and comes later, so this tool hides it from `flowmcp call`"
+	}
+	d := rule.Diagnostic(c.Pass, this.At, format, other, source.Quote(name))
+	d.Related = c.Related(rival.Member.Path, rival.At, "the other tool")
+	c.Pass.Report(d)
+}
+
+// firstRival finds the first tool of another file that has an MCP name.
+func firstRival(c *expect.Checker, name, namespace string) (first namedTool, found bool) {
+	if c.Namespace == "" {
+		return first, false
+	}
+	search := func(byName map[string][]namedTool) {
+		tools := byName[name]
+		at := slices.IndexFunc(tools, func(t namedTool) bool {
+			return t.Member.Path != c.Path && (!c.History || t.Member.Dir != filepath.Dir(filepath.Dir(c.Path)))
+		})
+		if at >= 0 && (!found || tools[at].compare(first) < 0) {
+			first, found = tools[at], true
+		}
+	}
+	// A name ends in its namespace, which tells the folders to search, unless it is cut or misplaced.
+	if len(name) == maxMCPName || namespace != c.Namespace {
+		search(toolsOfRoot(c.Resolver, c.Root))
+		return first, found
+	}
+	folders := foldersBySnakeCase(c.Resolver, c.Root)
+	for _, ending, more := strings.Cut(name, "_"); more; _, ending, more = strings.Cut(ending, "_") {
+		for _, folder := range folders[ending] {
+			if folder != c.Namespace || len(c.Resolver.Members(c.Root, folder)) > 1 {
+				search(toolsOfFolder(c.Resolver, c.Root, folder))
+			}
+		}
+	}
+	return first, found
+}
+
+func foldersBySnakeCase(r *catalog.Resolver, root string) map[string][]string {
+	type key string
+	return catalog.Memo(r, key(root), func(r *catalog.Resolver) map[string][]string {
+		folders := map[string][]string{}
+		for _, folder := range r.Namespaces(root) {
+			folders[snakeCase(folder)] = append(folders[snakeCase(folder)], folder)
+		}
+		return folders
+	})
+}
+
+// toolsOfFolder gives the tools of a folder in providers/ by MCP name, each list in the order of compare.
+func toolsOfFolder(r *catalog.Resolver, root, folder string) map[string][]namedTool {
+	type key struct{ root, folder string }
+	return catalog.Memo(r, key{root, folder}, func(r *catalog.Resolver) map[string][]namedTool {
+		byName := map[string][]namedTool{}
+		for _, member := range r.Members(root, folder) {
+			if member.Path == "" {
+				continue
+			}
+			r.Peek(member.Path, func(place catalog.Place, file *source.File) {
+				main := file.Exports.Get("main")
+				namespace := main.Get("namespace").Text()
+				if place.Kind != catalog.Schema || namespace == "" {
+					return
+				}
+				for _, field := range cmp.Or(main.Get("tools"), main.Get("routes")).Properties() {
+					name := mcpName(field.Key, namespace)
+					byName[name] = append(byName[name], namedTool{inventory.Declaration{Member: member, At: field.KeySpan}, strings.Clone(field.Key)})
+				}
+			})
+		}
+		for _, tools := range byName {
+			slices.SortFunc(tools, namedTool.compare)
+		}
+		return byName
+	})
+}
+
+func toolsOfRoot(r *catalog.Resolver, root string) map[string][]namedTool {
+	type key string
+	return catalog.Memo(r, key(root), func(r *catalog.Resolver) map[string][]namedTool {
+		byName := map[string][]namedTool{}
+		for _, folder := range r.Namespaces(root) {
+			for name, tools := range toolsOfFolder(r, root, folder) {
+				byName[name] = append(byName[name], tools...)
+			}
+		}
+		return byName
+	})
+}
