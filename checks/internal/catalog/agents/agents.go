@@ -8,6 +8,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/catalog/prompts"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/checks/internal/schema/lists"
 	"github.com/flowvet/flowvet/checks/internal/selection/definition"
 	"github.com/flowvet/flowvet/checks/internal/selection/skills"
 	"github.com/flowvet/flowvet/rules"
@@ -21,7 +22,7 @@ var Check = expect.Check("agents", "checks an agent's manifest", run, []*rules.R
 	noFile, noContent, noSkill, badInlineTool, definedReference, unknownSelection, badRounds,
 	oldFormat, malformed, unknownList, undescribedTest, foreignTool,
 	noInput, noExpectedTools, badExpectedTool, sameTools, noExpectedContent,
-	skills.OtherName, definition.TooManySkills,
+	lists.Unchecked, skills.OtherName, definition.TooManySkills,
 }, catalog.Agent)
 
 const (
@@ -95,8 +96,12 @@ func (c *checker) sharedLists() {
 		return
 	}
 	folder := inventory.ListFolderAbove(c.Resolver, filepath.Dir(c.Path))
+	if folder == "" {
+		c.Reportf(lists.Unchecked, c.agent.Field("sharedLists").KeySpan, "AGT903 and VAL072 could not be checked: shared lists are declared, but none were found in _lists/ or _shared/")
+		return
+	}
 	for _, name := range names {
-		if folder == "" || !name.Is(source.String) {
+		if !name.Is(source.String) {
 			continue
 		}
 		file := inventory.ListStem(name.Str) + ".mjs"

@@ -15,7 +15,7 @@ import (
 
 // Check reports the rules about the use of shared lists.
 var Check = expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
-	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied, unchecked,
+	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied, Unchecked, noCondition, frozen,
 })
 
 type checker struct {
@@ -35,7 +35,7 @@ func run(base *expect.Checker) {
 		c.declaration(expect.Describe("the shared list", entry))
 	}
 	if len(c.declared) > 0 && c.folder == nil && !c.History {
-		c.Reportf(unchecked, c.Main.Field("sharedLists").KeySpan, "no shared lists were found in _lists/ or _shared/, so VAL072 could not be checked, in this or any other schema without them")
+		c.Reportf(Unchecked, c.Main.Field("sharedLists").KeySpan, "VAL072 could not be checked: shared lists are declared, but none were found in _lists/ or _shared/")
 	}
 	for _, tool := range c.Tools {
 		c.uses(tool.Parameters)
@@ -44,6 +44,9 @@ func run(base *expect.Checker) {
 		for _, query := range resource.Queries {
 			c.uses(query.Parameters)
 		}
+	}
+	if len(c.declared) > 0 {
+		c.reportChanges()
 	}
 	if len(c.used) < len(c.declared) {
 		c.reportUnused()
@@ -64,7 +67,12 @@ func (c *checker) declaration(entry expect.Object) {
 	}
 	var key *source.Value
 	if !expect.Absent(entry.Get("filter")) {
-		key = c.NonEmpty(badFilter, expect.Describe("filter", c.Required(badFilter, entry, "filter", source.Object)), "key")
+		filter := expect.Describe("filter", c.Required(badFilter, entry, "filter", source.Object))
+		key = c.NonEmpty(badFilter, filter, "key")
+		c.Optional(badFilter, filter, "in", source.Array)
+		if key != nil && filter.Lacks("exists") && filter.Lacks("value") && filter.Lacks("in") {
+			c.Reportf(noCondition, filter.At, "the filter has none of exists, value and in, so it keeps every entry")
+		}
 	}
 	if ref == nil {
 		c.complete = false

@@ -98,9 +98,9 @@ var otherVersion = &rules.Rule{
 
 var badFilter = &rules.Rule{
 	Code: "VAL074", Name: "bad-list-filter", Severity: rules.Error, Spec: chapter,
-	Summary: "A shared list's `filter` has no `key`, or one that is not a field of the list.",
+	Summary: "A shared list's `filter` has no `key` that is a field of the list, or an `in` that is not an array.",
 	Help:    "Set `key` to the field to filter by.",
-	Why:     "Such a filter keeps no entry.",
+	Why:     "Such a filter keeps no entry, or makes loading throw.",
 	Bad:     declared("{ ref: 'seaPorts', version: '1.0.0', filter: «{» field: 'slug', exists: true } }"),
 	Good:    declared("{ ref: 'seaPorts', version: '1.0.0', filter: { key: 'slug', exists: true } }"),
 }
@@ -130,12 +130,34 @@ var copied = &rules.Rule{
 } } } )`),
 }
 
-var unchecked = &rules.Rule{
+// Unchecked is the note for a schema or an agent whose lists are not at hand.
+var Unchecked = &rules.Rule{
 	Code: "LST900", Name: "lists-not-checked", Severity: rules.Info, Spec: chapter,
 	Summary: "Schemas declare shared lists, but there are none to check them against.",
 	Help:    "Put the lists in `_lists/` beside `providers/`, or turn this note off if they are kept elsewhere.",
 	Why: "FlowMCP takes lists from the nearest `_lists/` or `_shared/` above a schema, and fails to load the schema without them. They may be added " +
-		"when the catalog is installed, so VAL072, VAL073 and VAL049 stay silent. A run has this note once, at the first such schema.",
+		"when the catalog is installed, so VAL072, VAL073 and VAL049 stay silent. A run has this note once, at the first such schema or agent.",
 	Bad:  sample.InMain("«sharedLists»: [ { ref: 'seaPorts', version: '1.0.0' } ],"),
 	Good: goodDeclaration,
+}
+
+var noCondition = &rules.Rule{
+	Code: "LST906", Name: "filter-without-condition", Severity: rules.Warning, Spec: chapter,
+	Summary: "A shared list's `filter` has none of `exists`, `value` and `in`.",
+	Help:    "Add the condition, or remove the filter.",
+	Why:     "FlowMCP then keeps every entry, also those that the provider does not support.",
+	Bad:     declared("{ ref: 'seaPorts', version: '1.0.0', filter: «{» key: 'berths', equals: 12 } }"),
+	Good:    declared("{ ref: 'seaPorts', version: '1.0.0', filter: { key: 'berths', value: 12 } }"),
+}
+
+var withFactory = withList.Changed("export const main", "export const handlers = ( { sharedLists } ) => {\nCODE\nreturn {}\n}\nexport const main")
+
+var frozen = &rules.Rule{
+	Code: "SEC102", Name: "shared-list-changed", Severity: rules.Error, Spec: spec.Schemas + "05-security.md",
+	Summary: "A handler changes a shared list.",
+	Help:    "Change a copy, as in `[ ...list ].sort()`.",
+	Why: "FlowMCP freezes the lists, so the change throws. This finds an assignment, or a call such as `sort` or `push`, on `sharedLists.name` " +
+		"or on a constant that holds it. It does not follow a list into a function or a callback.",
+	Bad:  withFactory.Edit("CODE", "const ports = «sharedLists».seaPorts.reverse()"),
+	Good: withFactory.Edit("CODE", "const ports = [ ...sharedLists.seaPorts ].reverse()"),
 }

@@ -1,0 +1,65 @@
+package lists
+
+import (
+	"regexp"
+	"strings"
+	"sync"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+const (
+	// step is one property that is read by a name, a string or a number.
+	step = `(?:\.[\w$]+|\[\s*(?:'\w+'|"\w+"|\d+)\s*\])`
+	// arrayChange is a call that changes an array in place.
+	arrayChange = `\s*\.(?:push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)\s*\(`
+	assignment  = step + `+\s*(?:[-+*/]?=[^=>]|\+\+|--)`
+)
+
+var (
+	changesAList  = pattern(`^` + step + `(?:` + arrayChange + `|` + assignment + `|\s*=[^=>])`)
+	changesAlias  = pattern(`^(?:` + arrayChange + `|` + assignment + `)`)
+	isOneListRead = pattern(`^sharedLists` + step + `$`)
+)
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
+
+// reportChanges finds handlers that change a list directly, or through a constant that holds one.
+func (c *checker) reportChanges() {
+	factory := c.Exports.Get("handlers")
+	if factory == nil {
+		return
+	}
+	names := c.Code.In(factory.Span).Names
+	injected := map[int]bool{} // where the factory's parameter is used
+	for i := range names {
+		name := &names[i]
+		if name.Role != source.Bound {
+			continue
+		}
+		changes := changesAlias
+		if name.Text == "sharedLists" && name.Declaration == (source.Span{}) {
+			injected[name.Span.Start] = true
+			changes = changesAList
+		} else if !injected[name.Declaration.Start] || !c.isConstantOfAList(name) {
+			continue
+		}
+		if changes().MatchString(c.Text[name.Span.End:]) {
+			c.Reportf(frozen, name.Span, "the handler changes a shared list, which FlowMCP has frozen; expected a change to a copy")
+		}
+	}
+}
+
+// isConstantOfAList reports whether a name is declared as in `const ports = sharedLists.seaPorts`.
+func (c *checker) isConstantOfAList(name *source.Name) bool {
+	before := c.Text[:name.Declaration.Start]
+	for _, token := range []string{"=", name.Text, "const"} {
+		var found bool
+		if before, found = strings.CutSuffix(strings.TrimRight(before, " \t\r\n"), token); !found {
+			return false
+		}
+	}
+	return isOneListRead().MatchString(c.Slice(name.Declaration))
+}

@@ -1,0 +1,43 @@
+package lsp
+
+import (
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/test/testenv"
+)
+
+func TestListsRegistriesAgentsAndPromptsFollowWhatTheyDependOn(t *testing.T) {
+	const (
+		listFile, schemaFile, registryFile = "_lists/sea-ports.mjs", "providers/berths/berths.mjs", "registry.json"
+		agentFile, promptFile              = "agents/pilot/agent.mjs", "providers/berths/prompts/about.mjs"
+
+		list   = "export const list = { meta: { name: 'seaPorts', version: '1.0.0', fields: [ { key: 'slug', type: 'string' } ] }, entries: [ { slug: 'emden' } ] }"
+		schema = "export const main = { namespace: 'berths', sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ], tools: { getBerths: {} } }"
+	)
+	e := startEditor(t, testenv.Write(t, example(t), map[string]string{
+		listFile: list, schemaFile: schema,
+		registryFile: `{ "schemaSpec": "4.3.0", "shared": [{ "file": "_lists/sea-ports.mjs" }] }`,
+		agentFile:    "export const agent = { version: 'flowmcp/4.0.0', tools: { 'berths/tool/getBerths': null } }",
+		promptFile:   "export const content = 'Use {{tool:getBerths}} at {{input:}}.'",
+	}), setup{})
+	e.has(listFile, "LST005")
+	e.has(registryFile, "CAT002")
+	e.has(agentFile, "AGT001")
+	e.has(promptFile, "PH001")
+
+	e.open(listFile, replaced(t, list, "1.0.0", "2.0.0"))
+	e.has(schemaFile, "VAL073")
+	e.close(listFile)
+	e.lacks(schemaFile, "VAL073")
+
+	e.open(schemaFile, replaced(t, schema, "getBerths", "getMoorings"))
+	e.has(agentFile, "AGT007")
+	e.has(promptFile, "PRM009")
+	e.set(schemaFile, schema)
+	e.lacks(agentFile, "AGT007")
+	e.lacks(promptFile, "PRM009")
+
+	e.remove(listFile)
+	e.has(registryFile, "CAT003")
+	e.has(schemaFile, "LST900")
+}
