@@ -27,20 +27,38 @@ var companionExport = sync.OnceValue(func() *regexp.Regexp {
 // companionByPlace gives the kind that a catalog keeps at a module's path, or Other.
 func (r *Resolver) companionByPlace(p Place) Kind {
 	dir, name := filepath.Dir(p.Path), filepath.Base(p.Path)
-	isAgentDir := func(dir string) bool {
-		agents := filepath.Dir(dir)
-		return filepath.Base(agents) == agentsDir && r.IsRoot(filepath.Dir(agents))
-	}
 	switch {
 	case p.Kind != Script || matches("{_*,.*,*.test.mjs,*.config.mjs}", name):
 	case filepath.Base(dir) == listsDir && r.IsRoot(filepath.Dir(dir)):
 		return List
-	case name == "agent.mjs" && isAgentDir(dir):
+	case name == "agent.mjs" && r.isInAgents(dir):
 		return Agent
-	case filepath.Base(dir) == promptsDir && (p.Namespace != "" || isAgentDir(filepath.Dir(dir))):
+	case filepath.Base(dir) == promptsDir && (p.Namespace != "" || r.isInAgents(filepath.Dir(dir)) && r.isOurAgent(filepath.Dir(dir))):
 		return Prompt
 	}
 	return Other
+}
+
+// isInAgents reports whether a folder is agents/<name> in a root.
+func (r *Resolver) isInAgents(dir string) bool {
+	agents := filepath.Dir(dir)
+	return filepath.Base(agents) == agentsDir && r.IsRoot(filepath.Dir(agents))
+}
+
+// isOurAgent tells FlowMCP's agent from another kind in the same place: its manifest reads like
+// one, or the registry lists it.
+func (r *Resolver) isOurAgent(dir string) bool {
+	type key string
+	return Memo(r, key(dir), func(r *Resolver) bool {
+		// What cannot be read proves nothing.
+		for _, name := range []string{"agent.mjs", "manifest.json"} {
+			if text, _ := r.Read(filepath.Join(dir, name)); readsLikeAgent(text) {
+				return true
+			}
+		}
+		registry, _ := r.Read(filepath.Join(dir, "..", "..", "registry.json"))
+		return strings.Contains(registry, `"manifest"`) && strings.Contains(registry, agentsDir+"/"+filepath.Base(dir)+`/agent.mjs"`)
+	})
 }
 
 // unreadableKind gives the kind of a file that cannot be read, where only its place can tell.
@@ -65,6 +83,9 @@ func (r *Resolver) companionModule(p Place, file *source.File) Kind {
 		return Other
 	}
 	byPlace := r.companionByPlace(p)
+	if byPlace == Agent && r.isOurAgent(filepath.Dir(p.Path)) {
+		return Agent
+	}
 	if file.Broken() {
 		return brokenCompanion(p, byPlace, file.Text)
 	}
@@ -74,16 +95,14 @@ func (r *Resolver) companionModule(p Place, file *source.File) Kind {
 	case main != nil && isOldAgent(main, byPlace):
 		return Agent
 	case main != nil || file.Exports.Get("skill") != nil || file.Exports.Get("selection") != nil:
-	case agent.Is(source.Object) && (isOurs || hasFlowVersion(agent) || mentionsToolID(file.Text) || byPlace == Agent && agent.Get("tools").Is(source.Object)):
+	case agent.Is(source.Object) && (isOurs || hasFlowVersion(agent) || readsLikeAgent(file.Text) || byPlace == Agent && agent.IsPlain() && hasAny(agent, "systemPrompt", "tests")):
 		return Agent
 	case list != nil && (isOurs || list.Get("meta", "fields") != nil && list.Get("entries") != nil), byPlace == List:
 		return List
-	case prompt.Is(source.Object) && (isOurs || hasFlowVersion(prompt) || byPlace == Prompt && (p.Namespace != "" || hasAny(prompt, "dependsOn", "testedWith"))):
+	case prompt.Is(source.Object) && (isOurs || hasFlowVersion(prompt) || byPlace == Prompt):
 		return Prompt
 	case file.Exports.Get("content") != nil && (isOurs || byPlace == Prompt):
 		return Prompt
-	case byPlace == Agent && (strings.Contains(file.Text, "flowmcp/") || mentionsToolID(file.Text)):
-		return Agent
 	}
 	return Other
 }
@@ -100,9 +119,9 @@ func brokenCompanion(p Place, byPlace Kind, text string) Kind {
 	switch {
 	case byPlace == List, export == "list" && strings.Contains(text, "meta") && strings.Contains(text, "fields") && strings.Contains(text, "entries"):
 		return List
-	case (byPlace == Agent || export == "agent") && (strings.Contains(text, "flowmcp/") || mentionsToolID(text)):
+	case export == "agent" && readsLikeAgent(text):
 		return Agent
-	case byPlace == Prompt && (p.Namespace != "" || export == "content"), export == "prompt" && strings.Contains(text, "flowmcp"):
+	case byPlace == Prompt, export == "prompt" && strings.Contains(text, "flowmcp-prompt/"):
 		return Prompt
 	}
 	return Other
@@ -110,12 +129,15 @@ func brokenCompanion(p Place, byPlace Kind, text string) Kind {
 
 // isOldAgent knows an agent from before version 4, which exported main as a schema does.
 func isOldAgent(main *source.Value, byPlace Kind) bool {
-	return main.Get("namespace") == nil && hasAny(main, "systemPrompt", "model") && (byPlace == Agent || hasFlowVersion(main))
+	return main.Get("namespace") == nil && hasAny(main, "systemPrompt", "model") && (hasFlowVersion(main) || byPlace == Agent && main.Get("tools") != nil)
 }
 
-var toolID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`['"][a-z][a-z0-9-]*/tool/\w+['"]\s*:\s*null`) })
+// agentMark is FlowMCP's version of the format, or a tool that is named by its id.
+var agentMark = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`['"]flowmcp/\d|['"][a-z][a-z0-9-]*/tool/\w+['"]\s*:\s*null`)
+})
 
-func mentionsToolID(text string) bool { return toolID().MatchString(text) }
+func readsLikeAgent(text string) bool { return agentMark().MatchString(text) }
 
 func hasFlowVersion(v *source.Value) bool {
 	return strings.HasPrefix(v.Get("version").Text(), "flowmcp")

@@ -38,7 +38,7 @@ func TestListFiles(t *testing.T) {
 		{list.Edit("fields: [", "fields: [ { key: 'slug', type: 'string', description: 'Again.' },"), "LST005"},
 		{list.Edit("optional: true", "optional: false"), "LST007 LST007"},
 		{list.Edit(firstEntry, "{ slug: [ 'cuxhaven' ] },"), "LST008"},
-		{list.Edit("export", "// flowvet-ignore-file LST901 -- tests read it\nexport const size = 3\nexport"), ""},
+		{list.Edit("export", "// flowvet-ignore-file LST901: tests read it\nexport const size = 3\nexport"), ""},
 	})
 }
 

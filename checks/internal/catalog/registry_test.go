@@ -48,6 +48,7 @@ func TestTheSpecificationsRegistry(t *testing.T) {
 		{whole(registry.Beside(sample.PromptContent.In("north-sea"), sample.ProviderSkill.In("north-sea"))), ""},
 		{registry.Edit(`"hasHandlers": false, "sharedLists": []`, `"hasHandlers": true, "sharedLists": ["seaPorts"]`), "CAT904 CAT904"},
 		{registry.Edit(`"name": "seaPorts"`, `"name": "ports"`), "CAT904"},
+		{whole(registry.Beside(file("north-sea/agents/pilot/agent.mjs", "export default {}"))), "AGT902"},
 		{registry.Edit(`"name": "pilot"`, `"name": "navigator"`), "CAT904"},
 		{registry.Beside(file("north-sea/.git/HEAD", "")).Edit(`"north-sea"`, `"tides"`), ""},
 	})
@@ -94,6 +95,7 @@ func TestOtherProjectsFilesGetNothing(t *testing.T) {
 		file("app/registry.json", `{ "schemas": [{ "file": "user.avsc" }], "providers": { "aws": {} } }`),
 		file("agents/support/agent.mjs", "import { Agent } from 'sdk'\nexport const agent = new Agent( { name: 'Support' } )"),
 		file("agents/support/agent.mjs", "export const agent = { name: 'Support', model: 'small', tools: [ search ] }"),
+		file("agents/support/agent.mjs", "import { FlowMCP } from 'flowmcp/v4'\nexport const agent = { systemPrompt: 'Help.', tools: { search: FlowMCP.search } }"),
 		file("agents/support/agent.mjs", "export function main( {"),
 		file("agents/support/manifest.json", `{ "name": "Support", "version": "1.0.0" }`),
 		file("agents/support/prompts/system.mjs", "export const prompt = { role: 'system', text: process.env.PROMPT }"),
