@@ -18,8 +18,8 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// writeRules are the rules whose findings keep a tool from being called.
-var writeRules = map[string]Write{"ELG001": ProvenWrite, "ELG011": SuspectedWrite, "ELG020": JustifiedWrite}
+// writeRules are the rules whose findings keep a tool from being called. A justified write says so itself.
+var writeRules = map[string]Write{"ELG001": ProvenWrite, "ELG011": SuspectedWrite}
 
 const foreignKeyRule = "ELG007"
 
@@ -119,11 +119,18 @@ func (s *Schema) heed(finding rules.Finding) {
 	named := false
 	for i := range s.Tools {
 		if tool := &s.Tools[i]; strings.Contains(finding.Message, "tool "+source.Quote(tool.Name)) {
-			tool.Write = max(tool.Write, write)
+			tool.noteWrite(write)
 			named = true
 		}
 	}
 	if !named && s.Barred == "" {
 		s.Barred = fmt.Sprintf("%s at line %d finds a write, and names no tool", finding.Rule.Code, finding.Start.Line)
 	}
+}
+
+func (t *Tool) noteWrite(found Write) {
+	if t.Write == JustifiedWrite { // with a valid justification there would be no finding
+		t.Write = ProvenWrite
+	}
+	t.Write = max(t.Write, found)
 }

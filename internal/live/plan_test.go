@@ -28,6 +28,7 @@ func TestAWriteIsNeverPlanned(t *testing.T) {
 			get("createAlert", "/alerts", ""),
 			get("computed", "/tides", "method: pick()"),
 			get("justified", "/queries", justified),
+			get("badExcuse", "/queries", "method: 'POST', meta: { isReadOnly: false, writeJustification: 'Needed.' }"),
 			"// flowvet-ignore ELG011: it only lists them\n" + get("addOns", "/extras", ""),
 			"// flowvet-ignore ELG001: known\n" + get("hushedProven", "/tides", "method: 'PUT'"),
 			"// flowvet-ignore ELG020: known\n" + get("hushedJustified", "/queries", justified),
@@ -36,7 +37,7 @@ func TestAWriteIsNeverPlanned(t *testing.T) {
 	}.String()
 	for _, config := range []string{"version: 1\n", "version: 1\nrules:\n  ELG: off\n  LIV: off\n"} {
 		_, schemas := gather(t, map[string]string{schemaPath: text, ".flowvet.yml": config})
-		all := []string{"proven", "sharedOne", "sharedTwo", "createAlert", "justified", "hushedProven", "hushedJustified"}
+		all := []string{"proven", "sharedOne", "sharedTwo", "createAlert", "justified", "badExcuse", "hushedProven", "hushedJustified"}
 		for want, judgment := range map[string]live.Judgment{
 			"getTides getPorts addOns":             {},
 			"getTides getPorts createAlert addOns": {Reads: all},

@@ -139,11 +139,12 @@ func readTool(declared view.Tool, keys []string) Tool {
 // declaredWrite is what the tool says of itself. No suppression comment overrules it.
 func declaredWrite(tool view.Tool) Write {
 	meta := tool.Value.Get("meta")
+	justification := meta.Get("writeJustification")
 	switch {
-	case slices.Contains([]string{"PUT", "PATCH", "DELETE"}, strings.ToUpper(tool.Method.Text())):
+	case justification.Is(source.String):
+		return JustifiedWrite // unless a finding says that the justification does not count
+	case justification != nil, slices.Contains([]string{"PUT", "PATCH", "DELETE"}, strings.ToUpper(tool.Method.Text())):
 		return ProvenWrite
-	case meta.Get("writeJustification") != nil:
-		return ProvenWrite // until ELG020 finds the justification valid
 	case isUnreadable(tool.Value), isUnreadable(tool.Method), isUnreadable(meta):
 		return SuspectedWrite // the rules stay silent about what they cannot read
 	}
