@@ -84,7 +84,7 @@ func TestAnAgentsParts(t *testing.T) {
 		{inAgent(about, content("export const content = 'Use {{tool:getWinds}}.'")), "PRM009"},
 		{inAgent(about, content("export const content = ' '")), "PRM012"},
 		{inAgent(about, content("export const content = '")), "SRC001"},
-		{inAgent(about, content("const text = '")), "AGT017"},
+		{inAgent("prompts: { about: { file: './about.mjs' } },", file("agents/pilot/about.mjs", "const text = '")), "AGT017"},
 		{inAgent(skills, agentSkill), ""},
 		{inAgent("skills: { report: { file: './skills/tide-report.mjs' } },", agentSkill), "SKL003"},
 		{inAgent(skills, agentSkill.Changed("content: '", "content: '{{skill:other}} ")), "SKL022"},
