@@ -40,6 +40,9 @@ func load(name string) ([]byte, error) {
 	if area, ok := strings.CutPrefix(name, areaOutputPrefix); ok {
 		return areaOutput(area)
 	}
+	if name == providerReply {
+		return replyWithVeto()
+	}
 	return files.ReadFile(name + suffix)
 }
 

@@ -18,9 +18,9 @@ func (a *app) skillsCommand() *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use:   "skills DIR",
-		Short: "Write the skill triad of each selection Area as Claude Code skills",
-		Long: `Write start-grade, evaluate and apply-improvement for each of the five selection Areas,
-as DIR/<name>/SKILL.md. They grade and improve a selection through grade --emit and --consume.`,
+		Short: "Write the skill triad of each Area as Claude Code skills",
+		Long: `Write start-grade, evaluate and apply-improvement for each of the eleven Areas, and eligibility-evaluate,
+as DIR/<name>/SKILL.md. They grade and improve selections and providers through grade --emit and --consume.`,
 		Example: "  flowvet skills .claude/skills",
 		Args:    cobra.ExactArgs(1),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.writeSkills(a.absolute(args[0]), force) },

@@ -25,7 +25,7 @@ type Scheduler struct {
 type Observer interface {
 	// Warn passes on what does not stop the run.
 	Warn(message string)
-	// Asking says that a request is on its way.
+	// Asking says that a request is on its way, or that a task's Work has begun.
 	Asking(task *Task)
 	// Settled is called for each task that was stored or has failed, in the tasks' order.
 	Settled(task *Task, progress Progress)
@@ -48,10 +48,7 @@ func (s Scheduler) Run(ctx context.Context, tasks Tasks) error {
 				continue
 			}
 			running++
-			go func() {
-				store, err := task.Call(ctx, s.Evaluator, task.Request)
-				replies <- callResult{task, store, err}
-			}()
+			go func() { replies <- s.call(ctx, task) }()
 		}
 		if running == 0 {
 			break
@@ -69,12 +66,27 @@ func (s Scheduler) Run(ctx context.Context, tasks Tasks) error {
 	return ctx.Err()
 }
 
+func (s Scheduler) call(ctx context.Context, task *Task) callResult {
+	result := callResult{task: task}
+	if task.Work != nil {
+		result.store, result.err = task.Work(ctx)
+	} else {
+		result.store, result.err = task.Call(ctx, s.Evaluator, task.Request)
+	}
+	return result
+}
+
 // preview builds the requests of a dry run. They lack only the answers that are yet to be given.
 func preview(tasks Tasks) (err error) {
 	for _, task := range tasks.In(Due) {
 		if slices.ContainsFunc(task.Unmet(), func(need *Task) bool { return need.State != Due }) {
 			task.State = Waiting
-		} else if task.Request, err = task.Build(); err != nil {
+			continue
+		}
+		if task.State, err = task.decide(); err == nil && task.State == Due && task.Work == nil {
+			task.Request, err = task.Build()
+		}
+		if err != nil {
 			return err
 		}
 	}
@@ -104,9 +116,7 @@ func newRun(s Scheduler, tasks Tasks) *run {
 	r := &run{Scheduler: s, tasks: tasks, dependents: map[*Task][]int{}, progress: tasks.Progress()}
 	r.exchange, _ = s.Evaluator.(*Exchange)
 	for _, task := range tasks.In(Current) {
-		if err := r.withdraw(task); err != nil {
-			s.Observer.Warn(task.Name + " has a current answer already: " + err.Error())
-		}
+		r.withdrawAnswered(task)
 	}
 	for i, task := range tasks {
 		if task.State != Due {
@@ -128,15 +138,27 @@ func newRun(s Scheduler, tasks Tasks) *run {
 
 func (r *run) givenUp() bool { return r.failuresInARow >= MaxFailuresInARow }
 
-// start builds a task's request, and reports whether it is to be asked.
+// start builds a task's request, and reports whether there is anything to call.
 func (r *run) start(task *Task) bool {
-	request, err := task.Build()
-	if err != nil {
+	state, err := task.decide()
+	if err == nil && state == Due && task.Work == nil {
+		task.Request, err = task.Build()
+	}
+	switch {
+	case err != nil:
 		r.end(task, Failed, err)
 		return false
+	case state == Current:
+		r.progress.Answered++
+		r.withdrawAnswered(task)
+		fallthrough
+	case state != Due:
+		r.end(task, state, nil)
+		return false
+	case task.Work == nil:
+		task.Request.Subject = task.Subject
 	}
-	request.Subject = task.Subject
-	task.Request, task.State = request, Running
+	task.State = Running
 	r.Observer.Asking(task)
 	return true
 }
@@ -152,13 +174,15 @@ func (r *run) settle(result callResult) {
 	case errors.Is(result.err, context.Canceled):
 		task.State = Due
 	case result.err != nil:
-		// One bad answer file says nothing about the next.
-		if r.exchange == nil {
+		// One bad answer file says nothing about the next, and failed work nothing about the evaluator.
+		if r.exchange == nil && task.Work == nil {
 			r.failuresInARow++
 		}
 		r.end(task, Failed, result.err)
 	default:
-		r.failuresInARow = 0
+		if task.Work == nil {
+			r.failuresInARow = 0
+		}
 		r.store(task, result.store)
 	}
 }
@@ -168,7 +192,7 @@ func (r *run) store(task *Task, store func() error) {
 		r.end(task, Failed, err)
 		return
 	}
-	if r.exchange != nil {
+	if r.exchange != nil && task.Work == nil {
 		if err := r.exchange.Close(task.Request); err != nil {
 			r.Observer.Warn(err.Error())
 		}
@@ -201,8 +225,14 @@ func (r *run) postpone(task *Task) {
 	r.end(task, Waiting, nil)
 }
 
+func (r *run) withdrawAnswered(task *Task) {
+	if err := r.withdraw(task); err != nil {
+		r.Observer.Warn(task.Name + " has a current answer already: " + err.Error())
+	}
+}
+
 func (r *run) withdraw(task *Task) error {
-	if r.exchange == nil {
+	if r.exchange == nil || task.Subject == "" {
 		return nil
 	}
 	return r.exchange.Withdraw(task.Subject)

@@ -24,13 +24,19 @@ const (
 	Absent         // there is nothing to ask about, and what needs it goes on without
 )
 
-// Task is one request to an evaluator, as a planner describes it to the [Scheduler].
+// Task is one request to an evaluator, or one piece of work between requests, as a planner describes it
+// to the [Scheduler].
 type Task struct {
 	Name    string  // for messages
 	Subject string  // names its files in an exchange
 	Needs   []*Task // each comes before it in the list of tasks
 	State   State   // a planner sets Due, Current, Excluded or Absent
 
+	// Decide is optional. It is called once the needed tasks have their answers, and gives Due, Current or
+	// Excluded. It may set Work.
+	Decide func() (State, error)
+	// Work, if set, takes the place of Build and Call: the task asks no evaluator.
+	Work func(context.Context) (store func() error, err error)
 	// Build writes the request. It is called once the needed tasks have their answers, so that it sees them.
 	Build func() (*Request, error)
 	Call  Call
@@ -50,6 +56,14 @@ func NewCall[R any](ask func(context.Context, Evaluator, *Request) (R, error), s
 		reply, err := ask(ctx, evaluator, request)
 		return func() error { return store(reply) }, err
 	}
+}
+
+// decide settles a due task whose needs are met.
+func (t *Task) decide() (State, error) {
+	if t.Decide == nil {
+		return Due, nil
+	}
+	return t.Decide()
 }
 
 // Answered reports whether the task has an answer that holds today.
@@ -83,15 +97,23 @@ type Fault int
 const (
 	NoFault        Fault = iota
 	LocalFault           // such as a file that could not be written
-	EvaluatorFault       // it failed, or an answer that was to be read is missing
+	EvaluatorFault       // it or another outside program failed, or an answer that was to be read is missing
 )
+
+// OutsideError marks the failure of an outside program that a task's Work relies on.
+type OutsideError struct{ Err error }
+
+func (e *OutsideError) Error() string { return DefuseMarker(e.Err.Error()) }
+func (e *OutsideError) Unwrap() error { return e.Err }
 
 // Failures lists what went wrong in a run, each error under its task's name.
 func (tasks Tasks) Failures() (failures []error, fault Fault) {
 	for _, task := range tasks.In(Failed) {
 		failures = append(failures, fmt.Errorf("%s: %w", task.Name, task.Err))
 		fault = max(fault, LocalFault)
-		if _, unanswered := errors.AsType[*Unanswered](task.Err); unanswered || IsFailure(task.Err) {
+		_, unanswered := errors.AsType[*Unanswered](task.Err)
+		_, outside := errors.AsType[*OutsideError](task.Err)
+		if unanswered || outside || IsFailure(task.Err) {
 			fault = EvaluatorFault
 		}
 	}
