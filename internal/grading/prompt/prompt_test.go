@@ -155,7 +155,7 @@ func TestTheReviewAsksAboutKeysOnlyWhereThereAreAny(t *testing.T) {
 
 func TestTheTriadsAreValidSkills(t *testing.T) {
 	files, err := Triads()
-	if err != nil || len(files) != 15 {
+	if err != nil || len(files) != 34 {
 		t.Fatalf("%d skills, error %v", len(files), err)
 	}
 	texts := map[string]string{}
