@@ -1,0 +1,141 @@
+package island
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"path/filepath"
+	"time"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+const (
+	proofFile    = "grade.json"
+	proofVersion = 1
+	generatedKey = "generatedAt"
+)
+
+// Proof is a grade.json: a rollup as a catalog holds it. It has no hashes, so it opens no gate.
+type Proof struct {
+	GeneratedAt string                  `json:"generatedAt"`
+	Status      grading.RollupStatus    `json:"status"`
+	Grade       grading.Grade           `json:"grade"`
+	Schemas     map[string]grading.Node `json:"schemas,omitzero"` // of a namespace
+	Members     map[string]grading.Node `json:"members,omitzero"` // of a selection
+}
+
+// ProofPath is the grade.json of a namespace's or a selection's folder in a catalog.
+func ProofPath(dir string) string { return filepath.Join(dir, proofFile) }
+
+// ReadProof reads the grade.json in a folder. It is nil if there is none, or none that can be read.
+func ReadProof(r *catalog.Resolver, dir string) *Proof {
+	type key string
+	return catalog.Memo(r, key(dir), func(r *catalog.Resolver) *Proof {
+		var proof *Proof
+		if !r.IsFile(ProofPath(dir)) {
+			return nil
+		}
+		if text, err := r.Read(ProofPath(dir)); err != nil || grading.DecodeJSON([]byte(text), &proof) != nil {
+			return nil
+		}
+		return proof
+	})
+}
+
+// Export gives the next bytes of the namespace's grade.json in dir, or nil if that says the same already.
+func (n *Namespace) Export(r *catalog.Resolver, dir string, now time.Time) ([]byte, error) {
+	b := newProof("namespace", n.Name, n.Status(), n.Grade(), now)
+	schemas := map[string]grading.Node{}
+	for _, m := range n.Schemas {
+		schemas[m.Unit().Schema] = published(m.Node)
+	}
+	b.add("namespaceAggregate", published(n.Aggregate.Node))
+	b.add("schemas", schemas)
+	return b.finishProof(r, dir, n.Blockers())
+}
+
+// Export gives the next bytes of the selection's grade.json in dir, or nil if that says the same already.
+func (s *Selection) Export(r *catalog.Resolver, dir string, now time.Time) ([]byte, error) {
+	rollup := s.Rollup
+	b := newProof("selectionId", s.ID, rollup.Status, rollup.Grade, now)
+	members, skills := map[string]grading.Node{}, map[string]grading.Node{}
+	for _, m := range rollup.Members {
+		members[m.ID] = published(m.Node)
+	}
+	for _, skill := range rollup.Skills {
+		skills[skill.ID] = published(skill.Node)
+	}
+	b.add("summary", rollup.Summary)
+	b.add("about", published(rollup.About))
+	b.add("skills", skills)
+	b.add("selectionAggregate", published(rollup.Aggregate))
+	b.add("members", members)
+	return b.finishProof(r, dir, rollup.Blockers)
+}
+
+// published leaves out what only makes sense beside the island, and all free text: it may quote a response.
+func published(node grading.Node) grading.Node {
+	public := grading.Node{Status: node.Status, Grade: node.Grade, NormalizedScore: node.NormalizedScore}
+	if node.Status == grading.Blocked {
+		public.Reason = node.Reason
+	}
+	return public
+}
+
+func newProof(idKey, id string, status grading.RollupStatus, grade grading.Grade, now time.Time) *indexBuilder {
+	b := &indexBuilder{}
+	b.add("proofVersion", proofVersion)
+	b.add(idKey, id)
+	b.add(generatedKey, now.UTC().Format(time.RFC3339))
+	b.add("status", status)
+	b.add("grade", grade)
+	return b
+}
+
+// finishProof keeps what others wrote into the old file, such as the issue that a board's script has opened.
+func (b *indexBuilder) finishProof(r *catalog.Resolver, dir string, blockers []grading.Blocker) ([]byte, error) {
+	old, err := readOldProof(r, ProofPath(dir))
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w; it was left alone: fix it, or move it away", ProofPath(dir), paths.Cause(err))
+	}
+	public := make([]grading.Blocker, len(blockers))
+	for i, blocker := range blockers {
+		public[i] = grading.Blocker{Node: blocker.Node, Reason: blocker.Reason}
+	}
+	b.add("blockers", public)
+	if old.get("monitoring") == nil {
+		b.add("monitoring", jsontext.Value(`{"githubIssue": null, "boardColumn": null}`))
+	}
+	next := withForeign(b.fields, old, nil)
+	if b.err != nil || saySame(next, old) {
+		return nil, b.err
+	}
+	return next.encode(), nil
+}
+
+func readOldProof(r *catalog.Resolver, path string) (object, error) {
+	text, err := r.Read(path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return nil, nil
+	case err != nil:
+		return nil, err
+	case !r.IsFile(path):
+		return nil, errors.New("it is a link out of the catalog")
+	}
+	old, err := parseObject(bytes.TrimPrefix([]byte(text), []byte("\xef\xbb\xbf")))
+	if err != nil {
+		return nil, grading.DescribeDecodeError(err)
+	}
+	var version float64
+	if grading.DecodeJSON(old.get("proofVersion"), &version) == nil && version > proofVersion {
+		return nil, fmt.Errorf("its proofVersion is %v, and this flowvet knows only %d", version, proofVersion)
+	}
+	return old, nil
+}
