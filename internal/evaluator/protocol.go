@@ -71,6 +71,17 @@ type Identity struct {
 	Fingerprint string
 }
 
+// Grader names the model where there is one, so that the same answers make the same entry however they came.
+func (identity Identity) Grader(model string) grading.Grader {
+	grader := grading.Grader{Kind: "script", Name: identity.Name, Version: fmt.Sprintf("protocol/%d", Protocol)}
+	if identity.Name == ClaudeCode {
+		grader.Kind = "llm"
+	} else if model != "" {
+		grader.Kind, grader.Name = "llm", model
+	}
+	return grader
+}
+
 // Cause is the kind of a Failure.
 type Cause string
 

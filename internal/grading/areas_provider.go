@@ -37,7 +37,7 @@ var namespaceHints = HintGuide{
 // providerRubrics is in the order in which the Areas run.
 var providerRubrics = []Rubric{
 	{
-		Area: SingleTest, Side: ProviderSide, Tier: Autonomous, Unit: UnitTool, Folder: "<schema>/tools/<tool>", Hints: schemaHints,
+		Area: SingleTest, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitTool, Folder: "<schema>/tools/<tool>", Hints: schemaHints,
 		Questions: []Question{
 			{ID: QuestionDocsAnswer, Topic: "docs link answers", Weight: .34, Deterministic: true},
 			{
@@ -100,7 +100,7 @@ var providerRubrics = []Rubric{
 		},
 	},
 	{
-		Area: ToolsAggregateSchema, Side: ProviderSide, Tier: Autonomous, Unit: UnitSchema, Folder: "<schema>", Hints: schemaHints,
+		Area: ToolsAggregateSchema, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitSchema, Folder: "<schema>", Hints: schemaHints,
 		Questions: []Question{
 			{ID: QuestionUniqueNames, Topic: "unique tool names", Weight: .25, Deterministic: true},
 			{
@@ -141,7 +141,7 @@ var providerRubrics = []Rubric{
 		},
 	},
 	{
-		Area: ToolsAggregateNamespace, Side: ProviderSide, Tier: Autonomous, Unit: UnitWhole, Hints: namespaceHints,
+		Area: ToolsAggregateNamespace, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitWhole, Hints: namespaceHints,
 		Questions: []Question{
 			{ID: QuestionEnoughTools, Topic: "enough tools", Weight: .2, Deterministic: true},
 			{
@@ -175,7 +175,7 @@ var providerRubrics = []Rubric{
 		},
 	},
 	{
-		Area: NamespaceDescription, Side: ProviderSide, Tier: Autonomous, Unit: UnitWhole, Hints: namespaceHints,
+		Area: NamespaceDescription, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitWhole, Hints: namespaceHints,
 		Questions: []Question{
 			{
 				ID: "Q-namespace-description-01", Topic: "brief identity", Weight: .25, Field: "description",
@@ -208,7 +208,7 @@ var providerRubrics = []Rubric{
 		},
 	},
 	{
-		Area: NamespaceSkills, Side: ProviderSide, Tier: Autonomous, Unit: UnitSkill, Folder: "<schema>/skills/<skill>", NeedsPersona: true, Hints: namespaceHints,
+		Area: NamespaceSkills, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitSkill, Folder: "<schema>/skills/<skill>", NeedsPersona: true, Hints: namespaceHints,
 		Questions: []Question{
 			{
 				ID: "Q-namespace-skills-01", Topic: "on theme", Weight: .34,
@@ -255,7 +255,7 @@ var providerRubrics = []Rubric{
 		},
 	},
 	{
-		Area: AboutNamespace, Side: ProviderSide, Tier: Autonomous, Unit: UnitAbout, Folder: "<schema>/resources/about", NeedsPersona: true, Hints: namespaceHints,
+		Area: AboutNamespace, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitAbout, Folder: "<schema>/resources/about", NeedsPersona: true, Hints: namespaceHints,
 		Questions: []Question{
 			{ID: QuestionNamespaceAboutExists, Topic: "About exists", Weight: .34, Deterministic: true},
 			{

@@ -235,4 +235,9 @@ func (e *Entry) Compute() (Result, error) {
 }
 
 // Encode gives the bytes of the entry's file.
-func (e *Entry) Encode() ([]byte, error) { return EncodeJSON(e) }
+func (e *Entry) Encode() ([]byte, error) {
+	if e.Blocked && e.Record != nil {
+		return EncodeJSON(e.asStatusRecord())
+	}
+	return EncodeJSON(e)
+}

@@ -51,7 +51,7 @@ type Subject struct {
 	Hash         string     // "" when there is no source to compare with
 	Inexact      bool       // Hash is a stand-in, because the true one cannot be known without running code
 	Aliases      []string   // other hashes by which an entry may name the same thing
-	Digest       string     // of all that a selection Area judges
+	Digest       string     // of all that the Area judges
 	FormerDigest string     // the same, as entries of rubric version 1 have it
 	Snapshots    []Snapshot // oldest first
 }
@@ -150,7 +150,7 @@ func nodeOf(stored Stored) Node {
 		return Node{Status: Rejected, Grade: GradeRejected, Reason: "veto", Detail: trigger}
 	case entry.Blocked || entry.Status == Blocked:
 		if slices.Contains(blockedReasons, entry.BlockedReason) {
-			return Node{Status: Blocked, Reason: entry.BlockedReason}
+			return Node{Status: Blocked, Reason: entry.BlockedReason, Detail: cmp.Or(entry.Record, &Record{}).Detail}
 		}
 		return Node{Status: Blocked, Reason: ReasonValidationFailed, Detail: entry.BlockedReason}
 	}

@@ -24,6 +24,12 @@ type Record struct {
 	Cap              *Cap          `json:"cap,omitzero"`
 	CascadeStops     []CascadeStop `json:"cascadeStops,omitempty"`
 	Pins             Lock          `json:"pins,omitzero"`
+
+	// On the provider side: the tool, how well it is tested, the file of those tests, and why a status record blocks.
+	Tool      string `json:"tool,omitzero"`
+	TestDepth string `json:"testDepth,omitzero"`
+	Pretest   string `json:"pretest,omitzero"`
+	Detail    string `json:"detail,omitzero"`
 }
 
 // CascadeStop is a failure that kept a dependent question from being asked.
@@ -151,7 +157,11 @@ func (e *Entry) GraderName() string {
 // SetTime dates the entry and its answers.
 func (e *Entry) SetTime(at time.Time) {
 	e.GradingID = gradingID(e.SchemaHash, at)
+	timestamp := at.UTC().Format(time.RFC3339)
 	for i := range e.Gradings {
-		e.Gradings[i].Timestamp = at.UTC().Format(time.RFC3339)
+		e.Gradings[i].Timestamp = timestamp
+	}
+	if e.Veto != nil {
+		e.Veto["timestamp"] = timestamp
 	}
 }

@@ -57,8 +57,8 @@ const ReasonNotImported = "selection member, not imported"
 
 // blockedReasons is the specification's closed set.
 var blockedReasons = []string{
-	ReasonValidationFailed, "fewer-than-three-tests", "fewer-than-two-tests", ReasonNoAbout,
-	"api-down", "all-schemas-unparseable", "not-imported",
+	ReasonValidationFailed, "fewer-than-three-tests", ReasonTooFewTests, ReasonNoAbout,
+	ReasonAPIDown, "all-schemas-unparseable", "not-imported",
 }
 
 // Grade is a letter from A to F, or one of the two outcomes that are not letters.

@@ -17,11 +17,11 @@ const (
 
 // Grading holds what `grade` reports when it is asked for findings.
 var Grading = &rules.Check{
-	Kinds: []catalog.Kind{catalog.Definition, catalog.About, catalog.Skill}, Broken: true,
+	Kinds: []catalog.Kind{catalog.Definition, catalog.About, catalog.Skill, catalog.Schema}, Broken: true,
 	Rules: []*rules.Rule{
 		{
 			Code: "JDG001", Name: "grading-stopped", Severity: rules.Error, Spec: spec.Grading + "05-phases-selection.md",
-			Summary: "The selection was not graded: the gate is closed, it has too few namespaces, or a part of it cannot be graded.",
+			Summary: "A selection or a schema was not graded: a gate is closed, there are too few namespaces, or a part cannot be graded.",
 			Help:    "Run flowvet status, which says what to do next.",
 			Why:     "A grade over unstable members or a handful of sources would mislead, so the run stops and asks nothing." + onlyGrade,
 			Bad:     sample.Definition.Edit(oneMember, `«"members"»: [{ "schemaId": "tidewatch.tides" }],`),

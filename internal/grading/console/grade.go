@@ -16,12 +16,13 @@ import (
 
 // Grade is what a person, or an agent's transcript, sees of a selection's grading.
 type Grade struct {
-	Out      io.Writer
-	Live     io.Writer // for what is being asked just now
-	Warning  func(message string)
-	DryRun   bool
-	Consumes bool // the run goes on from an --emit
-	Brief    bool // a report of findings has the low scores and the hints
+	Out        io.Writer
+	Live       io.Writer // for what is being asked just now
+	Warning    func(message string)
+	DryRun     bool
+	Consumes   bool // the run goes on from an --emit
+	Unfinished bool // the members' part of the run is, so the whole is not done
+	Brief      bool // a report of findings has the low scores and the hints
 }
 
 // Warn implements [grader.Observer].
@@ -51,7 +52,7 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 		if len(stored) == 0 {
 			progressLine(c.Out, progress)
 		}
-		if o.Done() {
+		if o.Done() && !c.Unfinished {
 			Line(c.Out, "%s DONE", evaluator.Marker)
 		}
 	}
@@ -67,14 +68,24 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 		c.showPlan(o.In(evaluator.Due))
 		return
 	}
-	if open := o.In(evaluator.Emitted); len(open) > 0 {
-		Line(c.Out, "Open requests. Answer each in its .answer.json, then run this with --consume %s:", workbench.ShellWords(filepath.ToSlash(filepath.Dir(open[0].File))))
-		for _, step := range open {
-			Line(c.Out, "  %s", filepath.ToSlash(step.File))
-		}
-		Line(c.Out, "")
+	var open []string
+	for _, step := range o.In(evaluator.Emitted) {
+		open = append(open, step.File)
 	}
+	c.showOpen(open)
 	Line(c.Out, "Stored %s; the index is %s.", report.Count(len(stored), "new grading"), index)
+}
+
+// showOpen lists the files of the requests that wait for an answer.
+func (c Grade) showOpen(files []string) {
+	if len(files) == 0 {
+		return
+	}
+	Line(c.Out, "Open requests. Answer each in its .answer.json, then run this with --consume %s:", workbench.ShellWords(filepath.ToSlash(filepath.Dir(files[0]))))
+	for _, file := range files {
+		Line(c.Out, "  %s", filepath.ToSlash(file))
+	}
+	Line(c.Out, "")
 }
 
 func (c Grade) summarize(o *grader.Outcome) {

@@ -5,6 +5,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // inert quotes text that a shell would act on. People paste whole blocks around a suggested command,
@@ -27,6 +28,14 @@ func inertName(name string) string {
 		return workbench.ShellWords(report.Safe(name))
 	}
 	return inert(name)
+}
+
+// memberName keeps an id that could be a program's name or path from starting a line.
+func memberName(id string) string {
+	if _, _, wellFormed := catalog.SplitMemberID(id); !wellFormed || strings.ContainsAny(id, " =*?[{~") {
+		return "member " + id
+	}
+	return id
 }
 
 // inertRows makes each cell inert.

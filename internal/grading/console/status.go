@@ -9,6 +9,7 @@ import (
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/live"
 )
 
 const statusFormatVersion = 1
@@ -38,14 +39,17 @@ func StatusText(out io.Writer, statuses []workbench.Status) {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		Line(out, "%s: %s, %s", s.SelectionID, MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
-		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, s.Grade, s.HighestReachable)
-		Section(out, "Members", memberRows(s.Members))
-		Section(out, "Areas", areaRows(s.Areas))
-		Section(out, "Caps", capRows(s))
+		Line(out, "%s: %s, %s", inertName(s.SelectionID), MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
+		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, inert(string(s.Grade)), s.HighestReachable)
+		if e := s.Exported; e != nil {
+			Line(out, "Exported to grade.json: %s", inert(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt)))
+		}
+		Section(out, "Members", inertRows(memberRows(s.Members)))
+		Section(out, "Areas", inertRows(areaRows(s.Areas)))
+		Section(out, "Caps", inertRows(capRows(s)))
 		Section(out, "Lock", lockRows(s.Lock))
-		Section(out, "Blocked by", blockerRows(s.Blockers))
-		Section(out, "Warnings", warningRows(s.Warnings))
+		Section(out, "Blocked by", inertRows(blockerRows(s.Blockers)))
+		Section(out, "Warnings", inertRows(warningRows(s.Warnings)))
 		Section(out, "Next", nextRows(s.Next))
 	}
 }
@@ -68,9 +72,12 @@ func memberRows(members []workbench.MemberStatus) [][]string {
 	for _, m := range members {
 		why := m.Why()
 		if m.Proof != nil {
-			why += strings.TrimSpace(fmt.Sprintf("; grade.json says %s %s", m.Proof.Status, m.Proof.Grade))
+			why += strings.TrimSpace(fmt.Sprintf(", and grade.json says %s %s", m.Proof.Status, m.Proof.Grade))
 		}
-		rows = append(rows, []string{m.SchemaID, StateOf(m.Node), why})
+		if m.Status == grading.Pending && len(m.Keys) > 0 {
+			why += ", and its tests need " + live.KeyFlags(m.Keys)
+		}
+		rows = append(rows, []string{memberName(m.SchemaID), StateOf(m.Node), why})
 	}
 	return rows
 }
@@ -88,7 +95,7 @@ func areaRows(areas []workbench.AreaStatus) [][]string {
 		if area.OpenHints > 0 {
 			notes = append(notes, report.Count(area.OpenHints, "open hint"))
 		}
-		rows = append(rows, []string{areaName(area), StateOf(area.Node), strings.TrimPrefix(strings.Join(notes, "; "), "; ")})
+		rows = append(rows, []string{areaName(area), StateOf(area.Node), strings.TrimPrefix(strings.Join(notes, ", "), ", ")})
 	}
 	return rows
 }
@@ -107,7 +114,7 @@ func capRows(s workbench.Status) [][]string {
 		}
 	}
 	if s.Limit != nil {
-		rows = append(rows, []string{s.SelectionID, s.Limit.String()})
+		rows = append(rows, []string{"selection " + s.SelectionID, s.Limit.String()})
 	}
 	return rows
 }
@@ -120,16 +127,16 @@ func lockRows(lock *workbench.LockStatus) [][]string {
 	if lock.GateOpen {
 		gate = "open"
 	}
-	rows := [][]string{{"frozen at " + lock.GeneratedAt + "; the gate is " + gate}}
+	rows := [][]string{{"frozen at " + inert(lock.GeneratedAt) + "; the gate is " + gate}}
 	for _, held := range lock.Held {
-		rows = append(rows, []string{fmt.Sprintf("%s was frozen as %s: %s", held.ID, held.Status, held.Why)})
+		rows = append(rows, []string{inert(fmt.Sprintf("%s was frozen as %s: %s", memberName(held.ID), held.Status, held.Why))})
 	}
 	unpinned := 0
 	for _, drift := range lock.Drift {
 		if drift.Unpinned {
 			unpinned++
 		} else {
-			rows = append(rows, []string{"drift: " + drift.Message})
+			rows = append(rows, []string{"drift: " + inert(drift.Message)})
 		}
 	}
 	if unpinned > 0 {
@@ -163,7 +170,7 @@ func nextRows(actions []workbench.NextAction) [][]string {
 	}
 	var rows [][]string
 	for _, action := range actions {
-		rows = append(rows, []string{"# " + action.Why})
+		rows = append(rows, []string{"# " + inert(action.Why)})
 		if action.Command != "" {
 			rows = append(rows, []string{action.Command})
 		}

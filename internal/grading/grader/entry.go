@@ -32,7 +32,7 @@ func (r *runner) entry(step *Step, judgment evaluator.Judgment) (*grading.Entry,
 		Lock: *s.Lock, Version: s.Version, PersonaIDs: s.Inputs.PersonaIDs, SkillID: step.SkillID, AboutHash: s.About.Hash,
 		Digest: step.Digest, CascadeStops: stops, Parts: step.partGrades(), Model: judgment.Model,
 		Script:    grading.Grader{Kind: "script", Name: "flowvet", Version: r.Version},
-		Evaluator: graderOf(r.Evaluator.Identity(), judgment.Model),
+		Evaluator: r.Evaluator.Identity().Grader(judgment.Model),
 	}, now)
 	if err != nil {
 		return nil, err
@@ -58,17 +58,6 @@ func validate(output grading.Output) error {
 		return fmt.Errorf("the merged output of %s is not valid: %s", output.Area, faults[0].Message)
 	}
 	return nil
-}
-
-// graderOf names the model where there is one, so that the same answers make the same entry however they came.
-func graderOf(identity evaluator.Identity, model string) grading.Grader {
-	grader := grading.Grader{Kind: "script", Name: identity.Name, Version: fmt.Sprintf("protocol/%d", evaluator.Protocol)}
-	if identity.Name == evaluator.ClaudeCode {
-		grader.Kind = "llm"
-	} else if model != "" {
-		grader.Kind, grader.Name = "llm", model
-	}
-	return grader
 }
 
 // decided gives the answers that take no judgment.

@@ -3,6 +3,7 @@
 package grader
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -24,6 +25,7 @@ type Options struct {
 	Version        string // flowvet's
 
 	Force, KeepLock, DryRun bool
+	AfterMembers            bool // they may just have become stable, so a --consume too freezes them
 
 	Observer Observer
 }
@@ -87,7 +89,7 @@ func (o *Outcome) Done() bool {
 // Grade runs the selection Areas. A step that fails is no error: see its State. When interrupted, it
 // returns the context's error once every evaluator has ended.
 func Grade(ctx context.Context, o Options) (*Outcome, error) {
-	round, err := openRound(&o)
+	round, err := o.openRound()
 	if err != nil {
 		return nil, err
 	}
@@ -114,7 +116,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 		return outcome, nil
 	}
 
-	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.forces(step) })
+	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.Forces(step.Name) })
 	r := &runner{Options: o, outcome: outcome, start: s, round: round, chosen: chosen}
 	if due := outcome.In(evaluator.Due); len(due) > 0 {
 		if chosen != nil {
@@ -124,10 +126,25 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 		}
 		r.material = readMaterial(o.Workspace.View().Resolver, s)
 	}
-	if err := round.begin(o, outcome.In(evaluator.Due)); err != nil {
-		return nil, err
+	if !o.DryRun {
+		if err := round.Begin(o.Persona, o.Model, o.Force, outcome.Tasks().In(evaluator.Due)); err != nil {
+			return nil, err
+		}
 	}
 	return outcome, r.run(ctx)
+}
+
+// openRound makes a --consume go on where the --emit left off.
+func (o *Options) openRound() (*evaluator.Round, error) {
+	if err := island.CheckName("selection id", o.ID); err != nil {
+		return nil, err
+	}
+	round, err := evaluator.OpenRound(o.Evaluator, o.ID)
+	if round.Continues() {
+		o.KeepLock, o.Force = o.KeepLock || !o.AfterMembers, false
+		o.Persona, o.Model = cmp.Or(o.Persona, round.Persona), cmp.Or(o.Model, round.Model)
+	}
+	return round, err
 }
 
 // lock imports the folder if there is one, and gives the selection with the lock that the run goes by.

@@ -19,7 +19,7 @@ type runner struct {
 	chosen   *grading.Persona  // by --persona, or nil
 	persona  grading.Persona
 	material material
-	round    *round
+	round    *evaluator.Round
 }
 
 // run schedules the steps, and rebuilds the index once if an entry was stored, even after an interruption.
@@ -72,7 +72,7 @@ func (r *runner) store(step *Step, judgment evaluator.Judgment) error {
 		return err
 	}
 	step.Entry = entry
-	if err := r.round.noteStored(step); err != nil {
+	if err := r.round.NoteStored(step.Name); err != nil {
 		r.Observer.Warn(err.Error())
 	}
 	return nil

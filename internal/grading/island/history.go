@@ -16,6 +16,7 @@ import (
 // only when it is asked for. Their refs are relative to base.
 func history(r *catalog.Resolver, base, dir string, areas ...grading.Area) grading.History {
 	dir = filepath.Join(dir, gradingsDir)
+	read := map[string]grading.Stored{} // a history is walked more than once, and by one goroutine
 	return func(yield func(grading.Stored) bool) {
 		// A folder that cannot be read may hold a veto, so it counts like an entry that cannot be.
 		if at, err := unreadableBelow(r, base, dir); err != nil {
@@ -33,7 +34,12 @@ func history(r *catalog.Resolver, base, dir string, areas ...grading.Area) gradi
 		}
 		slices.SortStableFunc(names, func(a, b catalog.EntryName) int { return strings.Compare(a.Stamp, b.Stamp) })
 		for _, name := range slices.Backward(names) {
-			if !yield(readEntry(r, base, dir, name)) {
+			stored, known := read[name.String()]
+			if !known {
+				stored = readEntry(r, base, dir, name)
+				read[name.String()] = stored
+			}
+			if !yield(stored) {
 				return
 			}
 		}

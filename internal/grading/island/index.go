@@ -22,7 +22,7 @@ const (
 // nodeKeys are the keys of a node that a rebuild owns. Any other, such as a board's backref, stays.
 var nodeKeys = []string{"status", "grade", "normalizedScore", "ref", "reason", "detail", "level", "resolvedArtifact", "schemaHash"}
 
-// Index is a selection's index.json as it was read. The zero value stands for a missing file.
+// Index is a selection's or a namespace's index.json as it was read. The zero value stands for a missing file.
 type Index struct {
 	fields object
 }
@@ -157,7 +157,7 @@ func saySame(next, old object) bool {
 		if !present {
 			return false
 		}
-		if f.name == updatedKey && was.Kind() == '"' || bytes.Equal(f.value, was) {
+		if (f.name == updatedKey || f.name == generatedKey) && was.Kind() == '"' || bytes.Equal(f.value, was) {
 			continue
 		}
 		var a, b any

@@ -28,6 +28,40 @@ type MemberState struct {
 	Path string // its source: the catalog's file, else the newest snapshot, else ""
 	Dir  string // its folder in the island, or ""
 	Err  error  // from [View.Fault]
+
+	Digest string           // of its source's whole text, or ""
+	Keys   []string         // those that it declares
+	Own    grading.Standing // by its own entries alone, whatever its tools' say
+	Tools  []ToolState      // those that it has today
+}
+
+// ToolState is the state of one of a member's tools.
+type ToolState struct {
+	Name string
+	grading.Node
+}
+
+// Unit names the member's folder in the island.
+func (m MemberState) Unit() Unit {
+	namespace, schema, _ := strings.Cut(m.ID, ".")
+	return Unit{Namespace: namespace, Schema: schema}
+}
+
+// EditedSinceGraded reports whether a member's text differs from the snapshot of its grading's time, or
+// else from its first. It is for another tool's entry, which names only a hash that leaves out the handlers.
+func (v View) EditedSinceGraded(m MemberState) bool {
+	newest := filepath.Join(v.Root, providersDir, filepath.FromSlash(string(m.ResolvedArtifact)))
+	name, ok := catalog.ParseSnapshotName(filepath.Base(newest))
+	if !ok {
+		return false
+	}
+	for i, snapshot := range snapshotsIn(v.Resolver, newest) {
+		if i == 0 || snapshot.Stamp <= m.Own.Stored.Stamp {
+			name.Stamp, name.Hash = snapshot.Stamp, snapshot.Hash
+		}
+	}
+	text, err := v.Resolver.Read(filepath.Join(filepath.Dir(newest), name.String()))
+	return err == nil && grading.FileDigest(text) != m.Digest
 }
 
 // Member gives one member's status. It reads the member's source and, of each of its _gradings
@@ -63,6 +97,7 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 	}
 	schema := v.source(&m, snapshot)
 	facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = schema.hash, !schema.exact, schema.fault
+	facts.Subject.Digest, m.Digest, m.Keys = schema.digest, schema.digest, schema.keys
 	if facts.Fault == "" && m.Path != "" && v.Fault != nil {
 		facts.Fault, m.Err = v.Fault(m.Path)
 	}
@@ -76,7 +111,14 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 		v.addHistories(&facts, m.Dir, schema)
 	}
 	standing := grading.DeriveMember(facts)
-	m.Node = standing.Node
+	m.Node, m.Own = standing.Node, grading.Derive(facts.History, facts.Subject)
+	for _, name := range schema.tools {
+		var entries grading.History
+		if i := slices.IndexFunc(facts.Tools, func(tool grading.ToolFacts) bool { return tool.Name == name }); i >= 0 {
+			entries = facts.Tools[i].History
+		}
+		m.Tools = append(m.Tools, ToolState{name, grading.Derive(entries, facts.Subject).Node})
+	}
 	if standing.Status.HasGrade() {
 		graded := standing.Stored.Entry.SchemaHash
 		m.Unbound = graded == ""
@@ -107,6 +149,9 @@ func recall(facts *grading.MemberFacts, seen grading.MemberNode, noCatalog bool)
 	if noCatalog && hash != "" && hash != facts.Subject.Hash && (facts.Subject.Hash != "" || !seen.Status.HasGrade()) {
 		facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = hash, facts.Subject.Inexact && facts.Subject.Hash != "", ""
 	}
+	if noCatalog && seen.Reason == grading.ReasonChanged {
+		facts.Subject.Digest = "of the catalog's file" // which differs from any that an entry has
+	}
 	if hash == facts.Subject.Hash && seen.Status == grading.Blocked && seen.Ref == "" {
 		facts.Fault = seen.Detail
 	}
@@ -123,9 +168,10 @@ func (v View) addHistories(facts *grading.MemberFacts, dir string, schema schema
 	}
 	for _, tool := range v.Resolver.List(toolsDir) {
 		if tool.IsDir {
-			_, present := slices.BinarySearch(schema.tools, tool.Name)
+			name := toolOfFolder(tool.Name)
+			_, present := slices.BinarySearch(schema.tools, name)
 			facts.Tools = append(facts.Tools, grading.ToolFacts{
-				Name: tool.Name, Removed: schema.exact && !present,
+				Name: name, Removed: schema.exact && !present,
 				History: history(v.Resolver, namespaceDir, filepath.Join(toolsDir, tool.Name), grading.SingleTest),
 			})
 		}
@@ -137,14 +183,25 @@ type schemaSummary struct {
 	exact bool
 	tools []string // sorted
 	fault string
+
+	isSchema bool // and no other kind of module
+	digest   string
+	keys     []string
+	about    string // the file of the About that it declares
 }
 
 func summarize(r *catalog.Resolver, path string) schemaSummary {
 	type key string
 	return catalog.Memo(r, key(path), func(r *catalog.Resolver) schemaSummary {
-		_, file := r.Parse(path)
+		place, file := r.Parse(path)
 		main := file.Exports.Get("main")
-		var s schemaSummary
+		s := schemaSummary{isSchema: place.Kind == catalog.Schema, digest: grading.FileDigest(file.Text)}
+		for _, key := range main.Get("requiredServerParams").Elements() {
+			s.keys = append(s.keys, strings.Clone(key.Text()))
+		}
+		if about := main.Get("resources", "about"); about.Get("source").Text() == "markdown" {
+			s.about = strings.Clone(about.Get("name").Text())
+		}
 		s.hash, s.exact = hashOrStandIn(file, source.SchemaHash, main)
 		switch {
 		case file.Broken():
@@ -156,6 +213,7 @@ func summarize(r *catalog.Resolver, path string) schemaSummary {
 			s.tools = append(s.tools, strings.Clone(tool.Key))
 		}
 		slices.Sort(s.tools)
+		s.tools = slices.Compact(s.tools)
 		return s
 	})
 }

@@ -100,9 +100,15 @@ func (n *Namespace) Status() grading.RollupStatus {
 // Grade is the aggregate's. A namespace with a rejected node has no letter.
 func (n *Namespace) Grade() grading.Grade {
 	if n.Status() == grading.RollupRejected {
-		return grading.GradeRejected
+		return grading.GradeNone
 	}
 	return cmp.Or(n.Aggregate.Grade, grading.GradeNone)
+}
+
+// HasEntries reports whether the island holds a grading or a status record of any schema or part.
+func (n *Namespace) HasEntries() bool {
+	return slices.ContainsFunc(n.Schemas, func(m MemberState) bool { return m.Own.Stored.Ref != "" || m.Ref != "" }) ||
+		slices.ContainsFunc(n.Parts(), func(part *NamespacePart) bool { return part.Stored.Ref != "" })
 }
 
 // readAbout takes the About of the first schema that declares one.

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -38,6 +39,10 @@ func (s *Selection) readAbout(r *catalog.Resolver, path string, found bool) {
 	}
 	_, file := r.Parse(path)
 	s.About.Path, s.About.Hash = path, source.AboutHash(file.Text)
+	snapshot, _ := catalog.ParseSnapshotName(filepath.Base(path))
+	if slices.ContainsFunc(lineends.Forms(file.Text), func(text string) bool { return source.AboutHash(text) == snapshot.Hash }) {
+		s.About.Hash = snapshot.Hash // a checkout may have changed its line endings
+	}
 	s.Inputs.HasAbout, s.Inputs.About = true, file.Text
 	s.Inputs.Personas = selection.PersonaSection(file)
 	var lacking []string
@@ -110,7 +115,11 @@ func (s *Selection) derive(v View) {
 	}
 	// The specification leaves open which hash binds another tool's entry for an About or a skill.
 	definition := []string{s.Definition.Hash}
-	derive(&s.About, digests.About, former.About, aboutDir(dir), append(slices.Clip(definition), source.HashBytes(s.Inputs.About)), grading.AboutSelection)
+	aboutHashes := slices.Clone(definition)
+	for _, text := range lineends.Forms(s.Inputs.About) {
+		aboutHashes = append(aboutHashes, source.HashBytes(text), source.AboutHash(text))
+	}
+	derive(&s.About, digests.About, former.About, aboutDir(dir), aboutHashes, grading.AboutSelection)
 	for i := range s.Skills {
 		if skill := &s.Skills[i]; CheckName("skill id", skill.SkillID) == nil {
 			derive(skill, digests.Skills[skill.SkillID], former.Skills[skill.SkillID], skillDir(dir, skill.SkillID), definition, grading.SkillsL1, grading.SkillsL2, grading.SkillsL3)

@@ -163,7 +163,10 @@ func (s *Selection) readIndex(v View) {
 
 // ReadIndex reads a selection's index. A missing one is no error.
 func ReadIndex(r *catalog.Resolver, root, id string) (Index, error) {
-	path := IndexPath(root, id)
+	return readIndexAt(r, root, IndexPath(root, id))
+}
+
+func readIndexAt(r *catalog.Resolver, root, path string) (Index, error) {
 	if !selection.Reachable(r, root, filepath.Dir(path)) {
 		return Index{}, nil
 	}

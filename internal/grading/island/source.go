@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -61,7 +62,7 @@ func hashOrStandIn(file *source.File, hash func(*source.Value) (string, error), 
 			return sum, true
 		}
 	}
-	return source.HashBytes(file.Text), false
+	return source.HashBytes(lineends.LF(file.Text)), false
 }
 
 // Current returns the source's newest snapshot if that has the same bytes. The hash would not do: it leaves out handlers.
@@ -77,5 +78,5 @@ func (s Source) Current(r *catalog.Resolver, root string) (path string, ok bool)
 		return "", false
 	}
 	text, err := r.Read(path)
-	return path, err == nil && text == s.text
+	return path, err == nil && lineends.Equal(text, s.text)
 }

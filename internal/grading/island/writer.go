@@ -94,6 +94,25 @@ func (w *Writer) AppendEntry(entry *grading.Entry, now time.Time) (string, error
 	if err != nil {
 		return "", err
 	}
+	return w.appendTo(dir, entry, now)
+}
+
+// ProviderEntry is a provider-side entry, with what it is about.
+type ProviderEntry struct {
+	Unit  Unit
+	Entry *grading.Entry
+}
+
+// AppendProviderEntry is [Writer.AppendEntry] for the provider side.
+func (w *Writer) AppendProviderEntry(e ProviderEntry, now time.Time) error {
+	dir, err := e.Unit.dir(e.Entry.Area.Rubric().Folder)
+	if err == nil {
+		_, err = w.appendTo(filepath.Join(dir, gradingsDir), e.Entry, now)
+	}
+	return err
+}
+
+func (w *Writer) appendTo(dir string, entry *grading.Entry, now time.Time) (string, error) {
 	at, err := w.prepare(dir, now)
 	if err != nil {
 		return "", err
@@ -111,7 +130,7 @@ func (w *Writer) AppendEntry(entry *grading.Entry, now time.Time) (string, error
 // entryDir is the folder of an entry, below the island.
 func entryDir(entry *grading.Entry) (string, error) {
 	if !entry.Area.IsSelection() {
-		return "", fmt.Errorf("flowvet writes no entry for the Area %q", entry.Area)
+		return "", fmt.Errorf("%q is no Area of a selection", entry.Area)
 	}
 	rubric := entry.Area.Rubric()
 	err := errors.Join(CheckName("selection id", entry.SelectionID), CheckName("persona", entry.Persona.Base), CheckName("lens", entry.Persona.Lens))

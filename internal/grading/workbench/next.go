@@ -38,11 +38,8 @@ func (p *planner) plan() []NextAction {
 		}
 		p.flowvet(why, "import", p.sourceDir())
 	}
-	for _, m := range s.Members {
-		p.member(m)
-	}
 	for _, stop := range s.Stops {
-		p.add("fix the About, or the grade is capped at B ("+stop.Detail+")", "flowvet", "check", p.sourceDir())
+		p.add("fix the About, or the grade is capped at B: "+stop.Detail, "flowvet", "check", p.sourceDir())
 	}
 	for _, skill := range s.Skills {
 		if skill.Status == grading.Blocked && skill.Ref == "" {
@@ -54,6 +51,7 @@ func (p *planner) plan() []NextAction {
 		p.add(fmt.Sprintf("add members from %s: grading starts at %d",
 			report.Count(grading.SoftThreshold-status.Summary.Namespaces, "more namespace"), grading.SoftThreshold))
 	}
+	p.members()
 	if gradable && status.Summary.MembersStable == status.Summary.Members {
 		p.grading()
 	}
@@ -61,28 +59,75 @@ func (p *planner) plan() []NextAction {
 		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
 			p.flowvet("the index is out of date", "index", s.ID)
 		}
+		if exported := status.Exported; exported != nil && (exported.Grade != status.Grade || exported.Status != status.Status) {
+			p.flowvet("the grade.json in the catalog is out of date", "export", p.sourceDir())
+		}
 	}
 	return p.actions
 }
 
-func (p *planner) member(m island.MemberState) {
-	namespace, schema, wellFormed := catalog.SplitMemberID(m.ID)
-	inIsland := []string{"--grading-data", p.path(p.Island)}
-	switch {
-	case m.Status == grading.Stable:
-	case !wellFormed || m.Path == "" && m.Dir == "":
-		p.add(m.ID+" is in neither the catalog nor the island", "flowvet", "check", p.sourceDir())
-	case m.Status == grading.Blocked && m.Ref == "":
-		p.add("fix "+m.ID+", which cannot be graded as it is", "flowvet", "check", p.path(m.Path))
-	case m.Status == grading.Blocked && m.Reason != grading.ReasonValidationFailed && namespace[0] != '-':
-		p.add("repeat the tests of "+m.ID, append([]string{"flowmcp", "grading", "deterministic", namespace + "/" + schema}, inIsland...)...)
-	default:
-		why := "grade the namespace " + namespace + " with FlowMCP's CLI"
-		if m.Status == grading.Rejected || m.Status == grading.Graded && m.Grade.Status() != grading.Stable {
-			why = "improve " + m.ID + ", and grade it in full again"
+// members lists what each member that is not stable needs of its own, and then the command that grades them all.
+func (p *planner) members() {
+	var open []island.MemberState
+	var ids []string
+	for _, m := range p.selection.Members {
+		if m.Status == grading.Stable {
+			continue
 		}
-		p.add(why, append([]string{"flowmcp", "grading", "non-deterministic", "providers/" + namespace, "--emit-prompts"}, inIsland...)...)
+		if m.Path == "" {
+			p.add(m.ID+" has a schema in neither the catalog nor the island", "flowvet", "check", p.sourceDir())
+		} else if p.member(m) {
+			open, ids = append(open, m), append(ids, m.ID)
+		}
 	}
+	if len(open) == 0 {
+		return
+	}
+	why, flags := "test and grade "+someOf(ids)+", which runs their code and calls their APIs", append([]string{"--members"}, liveFlags(open...)...)
+	if _, err := p.selection.Persona(); err != nil {
+		flags = append(flags, "--persona", "BASE--LENS")
+	}
+	p.flowvet(why, "grade", p.selection.ID, flags...)
+}
+
+// member reports whether `grade --members` is then the way to make the member stable.
+func (p *planner) member(m island.MemberState) bool {
+	path := p.path(m.Path)
+	switch {
+	case m.Status == grading.Rejected:
+		p.flowvet("improve "+m.ID+", and grade it in full again to lift the veto", "grade", path, append(liveFlags(m), "--force")...)
+		return false
+	case m.Status == grading.Graded && m.Grade.Status() != grading.Stable:
+		p.flowvet("improve "+m.ID+" by its low scores and hints, which this lists", "grade", path, "--dry-run")
+	case m.Status != grading.Blocked:
+	case m.Reason != grading.ReasonValidationFailed:
+		p.add("see which tests of "+m.ID+" are missing or fail", append([]string{"flowvet", "test", path}, keyFlags(m)...)...)
+	case strings.HasPrefix(m.Detail, judgedEligibility):
+		code, _, _ := strings.Cut(m.Detail, " ")
+		p.add("fix what the evaluator found in "+m.ID+", or suppress it in a comment with a reason", "flowvet", "explain", code)
+	default:
+		p.add("fix "+m.ID+", which cannot be graded as it is", "flowvet", "check", path)
+	}
+	return true
+}
+
+// judgedEligibility starts the codes of the evaluator's eligibility findings, which `check` does not show.
+const judgedEligibility = "ELG1"
+
+func liveFlags(members ...island.MemberState) []string {
+	return append([]string{"--live", "--harness", "claude-code"}, keyFlags(members...)...)
+}
+
+func keyFlags(members ...island.MemberState) []string {
+	var flags []string
+	for _, m := range members {
+		for _, key := range m.Keys {
+			if key != "" && !slices.Contains(flags, key) {
+				flags = append(flags, "--key", key)
+			}
+		}
+	}
+	return flags
 }
 
 func (p *planner) grading() {
@@ -99,14 +144,14 @@ func (p *planner) grading() {
 	}
 	switch {
 	case slices.ContainsFunc(s.Parts(), due):
-		why, flags := "grade the pending Areas; --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
+		why, flags := "grade the pending Areas. --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
 		if _, err := s.Persona(); err != nil {
-			why += "; personaIds gives no persona, so name one"
+			why += ". personaIds gives no persona, so name one"
 			flags = append(flags, "--persona", "BASE--LENS")
 		}
 		p.flowvet(why, "grade", s.ID, flags...)
 	case hints > 0:
-		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog (grade --dry-run lists them), and grade again")
+		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog, which grade --dry-run lists, and grade again")
 	case p.status.Status != grading.RollupOperational && len(p.actions) == 0:
 		p.add("improve the Areas that are not stable, and grade again")
 	}

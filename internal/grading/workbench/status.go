@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/flowvet/flowvet/internal/grading"
@@ -22,6 +21,7 @@ type Status struct {
 	Grade            grading.Grade        `json:"grade"`
 	Limit            *grading.Limit       `json:"limit,omitzero"` // why the grade is below the aggregate's
 	HighestReachable grading.Grade        `json:"highestReachable"`
+	Exported         *ExportedGrade       `json:"exported,omitzero"`
 	Summary          grading.Summary      `json:"summary"`
 	Members          []MemberStatus       `json:"members"`
 	Areas            []AreaStatus         `json:"areas"`
@@ -31,11 +31,19 @@ type Status struct {
 	Next             []NextAction         `json:"next"`
 }
 
+// ExportedGrade is what the selection's grade.json in the catalog says. It may be of older files.
+type ExportedGrade struct {
+	Status      grading.RollupStatus `json:"status"`
+	Grade       grading.Grade        `json:"grade"`
+	GeneratedAt string               `json:"generatedAt"`
+}
+
 // MemberStatus is one member's state today.
 type MemberStatus struct {
 	SchemaID string `json:"schemaId"`
 	grading.Node
-	Source string `json:"source,omitzero"`
+	Source string   `json:"source,omitzero"`
+	Keys   []string `json:"keys,omitempty"` // that its live tests need
 	// Proof is what the catalog's grade.json says of a member that the island lacks. It cannot prove stable.
 	Proof *grading.Node `json:"proof,omitzero"`
 }
@@ -116,15 +124,22 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 		SelectionID: id, Imported: imported, Unimported: !imported || w.Unimported(view.Resolver, id),
 		Status: rollup.Status, Grade: rollup.Grade, Summary: rollup.Summary, Blockers: rollup.Blockers,
 		HighestReachable: grading.HighestReachable(rollup.Summary.Namespaces, s.Stops),
-		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), doubtfulGrades(s)), Limit: rollup.Limit,
+		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), w.doubtfulMembers(view, s.Members), doubtfulGrades(s)), Limit: rollup.Limit,
+	}
+	var proof *island.Proof
+	if island.HasSelection(view.Resolver, w.Catalog, id) {
+		proof = island.ReadProof(view.Resolver, island.SelectionDir(w.Catalog, id))
+	}
+	if proof != nil {
+		status.Exported = &ExportedGrade{Status: proof.Status, Grade: cmp.Or(proof.Grade, grading.GradeNone), GeneratedAt: proof.GeneratedAt}
 	}
 	for _, m := range s.Members {
-		member := MemberStatus{SchemaID: m.ID, Node: m.Node}
+		member := MemberStatus{SchemaID: m.ID, Node: m.Node, Keys: m.Keys}
 		if m.Path != "" {
 			member.Source = terminal.Path(m.Path)
 		}
 		if m.Status == grading.Pending && m.Reason != grading.ReasonChanged {
-			member.Proof = w.proofOf(view.Resolver, m.ID)
+			member.Proof = w.proofOf(view.Resolver, m, proof)
 		}
 		status.Members = append(status.Members, member)
 	}
@@ -160,28 +175,16 @@ func areaStatuses(s *island.Selection) []AreaStatus {
 	return areas
 }
 
-func (w Workspace) proofOf(r *catalog.Resolver, id string) *grading.Node {
-	if _, ok := island.Resolve(r, w.Catalog, id); !ok {
+// proofOf is what the catalog's grade.json of the namespace, or else of the selection, says of a member.
+func (w Workspace) proofOf(r *catalog.Resolver, m island.MemberState, ofSelection *island.Proof) *grading.Node {
+	if _, ok := island.Resolve(r, w.Catalog, m.ID); !ok {
 		return nil
 	}
-	namespace, schema, _ := catalog.SplitMemberID(id)
-	type key string
-	path := filepath.Join(w.Catalog, "providers", namespace, "grade.json")
-	schemas := catalog.Memo(r, key(path), func(r *catalog.Resolver) map[string]grading.Node {
-		var proof struct {
-			Schemas map[string]grading.Node `json:"schemas"`
+	ofNamespace := island.ReadProof(r, island.NamespaceDir(w.Catalog, m.Unit().Namespace))
+	for _, node := range []grading.Node{cmp.Or(ofNamespace, &island.Proof{}).Schemas[m.Unit().Schema], cmp.Or(ofSelection, &island.Proof{}).Members[m.ID]} {
+		if cmp.Or(node.Status, grading.Pending) != grading.Pending {
+			return &node
 		}
-		if !r.IsFile(path) {
-			return nil
-		}
-		// An invalid grade.json is ignored here, and check reports it.
-		if text, err := r.Read(path); err != nil || grading.DecodeJSON([]byte(text), &proof) != nil {
-			return nil
-		}
-		return proof.Schemas
-	})
-	if node := schemas[schema]; cmp.Or(node.Status, grading.Pending) != grading.Pending {
-		return &node
 	}
 	return nil
 }

@@ -42,6 +42,7 @@ type script struct {
 	stale                        bool
 	fault, on, log, save         string
 	model, hint, target, reason  string
+	veto, weak                   string
 	verdict, failing, tool, hold string
 }
 
@@ -61,6 +62,8 @@ func parseScript(args []string) (script, []string) {
 	flags.StringVar(&s.verdict, "verdict", "pass", "the verdict of every eligibility question")
 	flags.StringVar(&s.failing, "failing", "", "the eligibility question that fails")
 	flags.StringVar(&s.tool, "tool", "", "the tool at which it fails")
+	flags.StringVar(&s.veto, "veto", "", "veto a schema with this trigger")
+	flags.StringVar(&s.weak, "weak", "", "give 1 on each question about this tool or skill of a provider")
 	flags.StringVar(&s.hold, "hold", "", "while hanging, lock this file, and create it with .ready added")
 	_ = flags.Parse(args) // exits on an error
 	s.reason = strings.ReplaceAll(s.reason, `\n`, "\n")
@@ -107,7 +110,7 @@ func (s script) respond(input []byte) string {
 		check(os.WriteFile(filepath.Join(s.save, r.subject()+".md"), []byte(r.Prompt), 0o600))
 	}
 	if s.on != "" && s.on != r.subject() {
-		s.fault, s.hint, s.failing = "", "", ""
+		s.fault, s.hint, s.failing, s.veto = "", "", "", ""
 	}
 	return s.misbehave(r, s.reply(r))
 }
@@ -134,6 +137,9 @@ func (s script) reply(r request) object {
 	reply := object{"answers": answers}
 	if r.Area != "eligibility" {
 		reply["improvementHints"] = hints
+	}
+	if s.veto != "" && r.Area == "tools-aggregate-schema" {
+		reply["veto"] = object{"triggeredBy": s.veto, "evidence": s.reason, "reasoning": s.reason}
 	}
 	if s.model != "" {
 		reply["model"] = s.model

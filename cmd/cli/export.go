@@ -1,0 +1,59 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/flowvet/flowvet/internal/lint/report"
+)
+
+func (a *app) exportCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "export [PATH...]",
+		Short: "Write each grade into the catalog as grade.json, to be committed",
+		Long: `Write the rollup of each namespace and selection as grade.json in its folder of the catalog. With no
+PATH, that is the whole catalog. What the island has no grading of is left alone, and so are a file's
+monitoring and other keys that flowvet does not own. No other file is touched.`,
+		Example: "  flowvet export\n  flowvet export providers/tidewatch selections/coast",
+	}
+	places := addPlaceFlags(cmd)
+	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.export(places, args) }
+	return cmd
+}
+
+func (a *app) export(places *placeFlags, args []string) error {
+	var within []string
+	given := ""
+	for _, arg := range args {
+		path := a.inCatalog(places, arg)
+		if _, err := os.Stat(path); err != nil {
+			return fmt.Errorf("cannot export: %w", err)
+		}
+		within, given = append(within, path), path
+	}
+	w, err := a.workspace(places, given)
+	if err != nil {
+		return err
+	}
+	if within == nil {
+		within = []string{w.Catalog}
+	}
+	exported, ungraded, err := w.Export(within)
+	written := 0
+	for _, file := range exported {
+		if file.Written {
+			written++
+			a.say("wrote %s: %s, grade %s", a.shown(file.Path), file.Status, file.Grade)
+		}
+	}
+	if err != nil && len(exported) == 0 {
+		return err
+	}
+	a.say("Wrote %s; %d up to date.", report.Count(written, "file"), len(exported)-written)
+	if ungraded > 0 {
+		a.say("Left %s alone, of which the island %s holds no grading.", report.Count(ungraded, "folder"), a.shown(w.Island))
+	}
+	return err
+}

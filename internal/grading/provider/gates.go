@@ -1,0 +1,252 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/prompt"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/live"
+)
+
+// verdicts is the stored answer to an eligibility request. Its digest is the request's, which leaves out
+// suppression comments, so that adding one does not ask again.
+type verdicts struct {
+	island.EvidenceHead
+	Grader     grading.Grader      `json:"graderIdentity"`
+	Answers    []evaluator.Verdict `json:"answers"`
+	NotChecked []string            `json:"notChecked"` // the codes of the questions that got "cannot-tell"
+}
+
+// pretest is the stored outcome of a schema's live tests.
+type pretest struct {
+	island.EvidenceHead
+	live.Evidence
+	name string // of its file
+}
+
+func (r *run) evidenceHead(s *Schema, digest string) island.EvidenceHead {
+	return island.EvidenceHead{
+		FormatVersion: island.EvidenceVersion, SchemaHash: string(s.SchemaHash), Digest: digest,
+		CheckedAt: r.Workspace.Now().UTC().Truncate(time.Second),
+	}
+}
+
+func (r *run) planEligibility(s *Schema) {
+	step := s.eligibility
+	var stored verdicts
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step) {
+		if e.Decode(&stored) == nil && len(stored.Answers) == len(s.review.Request.Questions) {
+			s.verdicts, step.State = stored.Answers, evaluator.Current
+		}
+	}
+	step.Build = func() (*evaluator.Request, error) { return s.review.Request, nil }
+	step.Call = evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
+		decision, err := s.review.Decide(reply.Answers)
+		if err != nil {
+			return err
+		}
+		_, err = r.Workspace.StoreEvidence(s.Unit(), island.Verdicts, verdicts{
+			EvidenceHead: r.evidenceHead(s, s.review.Digest), Grader: r.Evaluator.Identity().Grader(r.Model),
+			Answers: reply.Answers, NotChecked: decision.NotChecked,
+		})
+		if err != nil {
+			return err
+		}
+		s.verdicts = reply.Answers
+		r.noteStored(step)
+		// A failure must block the member even if the run ends here.
+		if len(decision.Blocking) > 0 {
+			return r.block(s, grading.ReasonValidationFailed, describe(decision.Blocking))
+		}
+		return nil
+	})
+}
+
+func (s *Schema) verdictOn(question string) evaluator.Verdict {
+	if i := slices.IndexFunc(s.verdicts, func(v evaluator.Verdict) bool { return v.QuestionID == question }); i >= 0 {
+		return s.verdicts[i]
+	}
+	return evaluator.Verdict{}
+}
+
+// admit applies the verdicts. It sets the calls that may be made, or stops the schema.
+func (r *run) admit(s *Schema) error {
+	if s.eligibility.State == evaluator.Due { // a dry run, which counts on the best
+		s.calls = s.tests.Plan(live.Judgment{Reads: s.toolNames()})
+		return nil
+	}
+	decision, err := s.review.Decide(s.verdicts)
+	if err != nil {
+		return err
+	}
+	if len(decision.Blocking) > 0 {
+		return r.block(s, grading.ReasonValidationFailed, describe(decision.Blocking))
+	}
+	if len(decision.Warnings) > 0 {
+		s.Notes = append(s.Notes, describe(decision.Warnings))
+	}
+	if len(decision.NotChecked) > 0 {
+		s.Notes = append(s.Notes, "not checked, as the evaluator could not tell: "+strings.Join(decision.NotChecked, ", "))
+	}
+	// Any failure that is left has a comment that says why it is wrong. A write that the rules suspect still needs a pass.
+	var judgment live.Judgment
+	if s.verdictOn(prompt.WriteQuestion).Verdict == evaluator.Pass {
+		judgment.Reads = s.toolNames()
+	}
+	s.calls = s.tests.Plan(judgment)
+	var withheld []string
+	for _, left := range s.calls.LeftOut {
+		note := left.Tool + " is not called, as " + left.Reason
+		if left.Exempt {
+			s.Notes = append(s.Notes, note)
+		} else {
+			withheld = append(withheld, note)
+		}
+	}
+	if withheld != nil {
+		return r.block(s, grading.ReasonTooFewTests, listOf(withheld))
+	}
+	return nil
+}
+
+func (r *run) planTests(s *Schema) {
+	step := s.testing
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
+		stored := &pretest{name: e.Name}
+		if e.Decode(stored) == nil && s.covers(stored) {
+			s.pretest = stored
+		}
+	}
+	step.Decide = func() (evaluator.State, error) {
+		if s.Stop == "" {
+			if err := r.admit(s); err != nil {
+				return evaluator.Failed, err
+			}
+		}
+		if s.Stop != "" {
+			return evaluator.Excluded, nil
+		}
+		return r.decideTests(s), nil
+	}
+	step.Work = func(ctx context.Context) (func() error, error) {
+		evidence, err := r.Runner.Run(ctx, s.calls)
+		if _, failed := errors.AsType[*live.Failure](err); failed {
+			return nil, &evaluator.OutsideError{Err: err}
+		} else if err != nil {
+			return nil, err
+		}
+		if evidence.Outcome() == live.Unreachable {
+			return nil, &evaluator.OutsideError{Err: errors.New("neither the API nor its docs answered, so the fault may be this machine's; nothing was stored")}
+		}
+		return func() error { return r.storePretest(s, evidence) }, nil
+	}
+}
+
+// covers guards against a stored file that lacks a tool, and so would pass for green.
+func (s *Schema) covers(stored *pretest) bool {
+	if slices.Contains(slices.Collect(maps.Values(stored.Tools)), nil) {
+		return false
+	}
+	return !slices.ContainsFunc(s.tests.Tools, func(tool live.Tool) bool {
+		return tool.Write != live.JustifiedWrite && stored.Tools[tool.Name] == nil
+	})
+}
+
+// decideTests repeats tests that failed or have aged, if it may. A --consume repeats none that failed,
+// since it runs once for each batch of answers.
+func (r *run) decideTests(s *Schema) evaluator.State {
+	stored := s.pretest
+	aged := stored != nil && r.Workspace.Now().Sub(stored.CheckedAt) > grading.TestsStayFresh
+	failed := stored != nil && stored.Outcome() != live.Green
+	if stored != nil && !aged && (!failed || r.round.Continues()) && !r.forces(s.testing) {
+		return evaluator.Current
+	}
+	var flags []string
+	if r.Runner == nil && !r.DryRun {
+		flags = append(flags, "--live")
+	}
+	if missing := s.tests.MissingKeys(r.Keys); len(missing) > 0 {
+		flags = append(flags, live.KeyFlags(missing))
+	}
+	switch {
+	case flags == nil:
+		s.testing.Calls = len(s.calls.Calls)
+		return evaluator.Due
+	case stored != nil:
+		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", stored.CheckedAt.Format(time.DateOnly), strings.Join(flags, " ")))
+		return evaluator.Current
+	}
+	s.Stop = "its live tests need " + strings.Join(flags, " ")
+	return evaluator.Excluded
+}
+
+func (r *run) storePretest(s *Schema, evidence *live.Evidence) (err error) {
+	stored := &pretest{EvidenceHead: r.evidenceHead(s, s.Digest), Evidence: *evidence}
+	if stored.name, err = r.Workspace.StoreEvidence(s.Unit(), island.Pretests, stored); err != nil {
+		return err
+	}
+	s.pretest = stored
+	r.noteStored(s.testing)
+	return nil
+}
+
+func (s *Schema) green() bool { return s.pretest != nil && s.pretest.Outcome() == live.Green }
+
+// judgeTests reports whether the live tests allow a grading. If not, it stops the schema, unless an outage
+// is all that stands against a grade that it has.
+func (r *run) judgeTests(s *Schema) (green bool, err error) {
+	outcome := s.pretest.Outcome()
+	var short []string
+	outage := true
+	for _, name := range slices.Sorted(maps.Keys(s.pretest.Tools)) {
+		tool := s.pretest.Tools[name]
+		if tool.Large {
+			s.Notes = append(s.Notes, name+" gave a response of more than 1 MiB")
+		}
+		if !tool.MeetsBar() {
+			short = append(short, shortfall(name, tool))
+			outage = outage && tool.Working+unanswered(tool) >= tool.Bar
+		}
+	}
+	if outcome == live.Green {
+		return true, nil
+	}
+	if outage && s.Status.HasGrade() {
+		s.Notes = append(s.Notes, "the API is down, and the schema keeps its grade: "+listOf(short))
+		return false, nil
+	}
+	reason := grading.ReasonTooFewTests
+	if outcome != live.TooFewTests {
+		reason = grading.ReasonAPIDown
+	}
+	return false, r.block(s, reason, listOf(short))
+}
+
+// unanswered counts the calls that say nothing about the schema, as the server did not deal with them.
+func unanswered(tool *live.ToolEvidence) int {
+	count := 0
+	for _, test := range tool.Tests {
+		if test.Silent || test.HTTP >= http.StatusInternalServerError || test.HTTP == http.StatusTooManyRequests {
+			count++
+		}
+	}
+	return count
+}
+
+func shortfall(name string, tool *live.ToolEvidence) string {
+	text := fmt.Sprintf("%s has %d of %s", name, tool.Working, report.Count(tool.Bar, "working test"))
+	if i := slices.IndexFunc(tool.Tests, func(test live.TestEvidence) bool { return !test.Working }); i >= 0 {
+		text += fmt.Sprintf(" (test %d: %.160s)", tool.Tests[i].Test, tool.Tests[i].Error)
+	}
+	return text
+}

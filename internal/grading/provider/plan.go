@@ -1,0 +1,301 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/review"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/live"
+	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// keyMismatch is the rule that proves a key to go to another company's host.
+const keyMismatch = "ELG007"
+
+// Schema is one schema of a run.
+type Schema struct {
+	island.MemberState // at the start, but for its Node, which is the latest
+	// Stop says which gate has kept it from a grade, and is empty if none has.
+	Stop string
+	// Notes name what was not called or not checked, and what only warns.
+	Notes []string
+	// Entries are its grading, of this run or an earlier one: each tool's, and then its own.
+	Entries []Named
+
+	text    string
+	version string
+	tests   *live.Schema
+	review  *review.Schema
+
+	eligibility, testing, grading *Step // nil if it is left as it is
+
+	verdicts []evaluator.Verdict
+	calls    *live.Plan
+	pretest  *pretest // the newest of today's file
+}
+
+// Steps lists the schema's steps, in their order.
+func (s *Schema) Steps() []*Step {
+	if s.grading == nil {
+		return nil
+	}
+	return []*Step{s.eligibility, s.testing, s.grading}
+}
+
+// plan snapshots and checks the schemas, and lists the steps.
+func (r *run) plan() error {
+	r.findErrors = lint.ErrorFinder(r.Workspace.Checks, r.view.Resolver, func(*rules.Rule) bool { return true })
+	groups, err := r.choose()
+	if err != nil {
+		return err
+	}
+	var readable []*Schema
+	for _, s := range r.Outcome.Schemas {
+		if s.Err != nil {
+			return s.Err
+		}
+		if r.read(s) {
+			readable = append(readable, s)
+		}
+	}
+	if err := r.gather(readable); err != nil {
+		return err
+	}
+	for _, group := range groups {
+		for _, s := range group.schemas {
+			if err := r.planSchema(s); err != nil {
+				return err
+			}
+		}
+		if group.Namespace != nil {
+			r.planNamespace(group)
+		}
+	}
+	return nil
+}
+
+// choose finds the schemas. A selection's members form one group, which has no namespace to grade.
+func (r *run) choose() ([]*Namespace, error) {
+	if r.Targets == nil {
+		for _, id := range r.Members {
+			r.Outcome.Schemas = append(r.Outcome.Schemas, &Schema{MemberState: r.view.Member(id)})
+		}
+		return []*Namespace{{schemas: r.Outcome.Schemas}}, nil
+	}
+	byName, chosen := map[string]*Namespace{}, map[string]bool{}
+	for _, target := range r.Targets {
+		n := byName[target.Namespace]
+		if n == nil {
+			n = &Namespace{Namespace: r.view.Namespace(target.Namespace)}
+			byName[n.Name] = n
+			r.warnOfNamesakes(n.Name)
+		}
+		found := false
+		for _, m := range n.Schemas {
+			if target.Within != "" && !paths.Within(target.Within, m.Path) {
+				continue
+			}
+			found = true
+			if len(n.schemas) == 0 {
+				r.Outcome.Namespaces = append(r.Outcome.Namespaces, n)
+			}
+			if !chosen[m.ID] {
+				chosen[m.ID] = true
+				s := &Schema{MemberState: m}
+				n.schemas, r.Outcome.Schemas = append(n.schemas, s), append(r.Outcome.Schemas, s)
+			}
+		}
+		if !found && target.Within != "" {
+			return nil, fmt.Errorf("there is no schema to grade at %s", target.Within)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("there is no schema to grade in %s", r.Workspace.Places())
+	}
+	return r.Outcome.Namespaces, nil
+}
+
+// warnOfNamesakes names the files that have another's id, since the island has one folder for each id.
+func (r *run) warnOfNamesakes(namespace string) {
+	if !r.view.Resolver.HasProviders(r.view.Catalog) {
+		return
+	}
+	for _, m := range r.view.Resolver.Members(r.view.Catalog, namespace) {
+		if first, ok := r.view.Resolver.Member(r.view.Catalog, m.ID); ok && first.Path != m.Path {
+			r.Observer.Warn(fmt.Sprintf("%s is left out, as %s has the same id; rename one of them", m.Path, first.Path))
+		}
+	}
+}
+
+// defaultVersion stands in an entry on a schema whose own version an entry cannot hold.
+const defaultVersion = "flowmcp/4.0.0"
+
+var formatVersion = regexp.MustCompile(`^4\.\d+\.\d+$`)
+
+// read reports whether there is a text to grade, and a need to.
+func (r *run) read(s *Schema) bool {
+	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forcesAny(s) {
+		return false // another tool has made the member stable
+	}
+	if s.Path == "" {
+		s.Stop = cmp.Or(s.Detail, "its schema is in neither the catalog nor the island")
+		return false
+	}
+	var err error
+	if s.text, err = r.view.Resolver.Read(s.Path); err != nil {
+		s.Stop = "its file cannot be read: " + paths.Cause(err).Error()
+		return false
+	}
+	s.Digest = grading.FileDigest(s.text)
+	s.eligibility = &Step{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
+	s.testing = &Step{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
+	s.grading = &Step{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
+	return true
+}
+
+func stepName(area grading.Area, subject string) string {
+	return string(area) + "/" + evaluator.DefuseMarker(subject)
+}
+
+func (r *run) forcesAny(s *Schema) bool {
+	return r.Force || r.round.Forces(stepName(grading.ToolsAggregateSchema, s.ID))
+}
+
+// gradedHere reports whether the schema has its grade from flowvet, and so from working live tests.
+func (s *Schema) gradedHere() bool {
+	return s.Status.HasGrade() && s.Own.Stored.Entry.RestsOn(s.Digest)
+}
+
+// gather reads the tests and writes the eligibility requests, in one pass over all files, and takes the snapshots.
+func (r *run) gather(schemas []*Schema) error {
+	if len(schemas) == 0 {
+		return nil
+	}
+	texts, byPath := map[string]string{}, map[string]*Schema{}
+	var files []string
+	var sources []island.Source
+	for _, s := range schemas {
+		file := source.Parse(source.Module, s.text)
+		s.version = defaultVersion
+		if version := file.Exports.Get("main").Get("version").Text(); formatVersion.MatchString(version) {
+			s.version = "flowmcp/" + version
+		}
+		texts[s.Path], byPath[s.Path] = s.text, s
+		files, sources = append(files, s.Path), append(sources, island.SchemaSource(s.Unit().Namespace, s.Unit().Schema, file))
+	}
+	tested, err := live.Gather(lint.Options{Checks: r.Workspace.Checks, Paths: files})
+	if err != nil {
+		return err
+	}
+	for _, tests := range tested {
+		if s := byPath[tests.Path]; s != nil && s.text == tests.Text {
+			s.tests = tests
+		}
+	}
+	reviews, err := review.Prepare(r.Workspace.Checks, texts, r.Model)
+	if err != nil {
+		return err
+	}
+	for path, s := range byPath {
+		s.review = reviews[path]
+	}
+	if r.DryRun {
+		return nil
+	}
+	return r.Workspace.Snapshot(sources)
+}
+
+func (r *run) planSchema(s *Schema) error {
+	if s.grading == nil {
+		return nil
+	}
+	r.Outcome.Steps = append(r.Outcome.Steps, s.Steps()...)
+	s.eligibility.Subject = evaluator.EligibilityArea + "--" + s.ID
+	s.grading.Subject = string(grading.ToolsAggregateSchema) + "--" + s.ID
+	s.testing.Needs = []*evaluator.Task{&s.eligibility.Task}
+	s.grading.Needs = []*evaluator.Task{&s.testing.Task}
+	if err := r.check(s); err != nil || s.Stop != "" {
+		s.eligibility.State = evaluator.Excluded
+		return err
+	}
+	r.planEligibility(s)
+	r.planTests(s)
+	r.planGrading(s)
+	return nil
+}
+
+// check stops a schema that its source alone rules out.
+func (r *run) check(s *Schema) error {
+	findings, err := r.findErrors(s.Path)
+	if err != nil {
+		return err
+	}
+	for _, finding := range findings {
+		if finding.Rule.Code == keyMismatch {
+			return r.vetoKey(s, finding)
+		}
+	}
+	switch {
+	case s.Status == grading.Rejected && r.vetoHolds(s):
+		s.Stop = s.Why() + "; only a new full grading lifts a veto, and --force asks for one"
+	case len(findings) > 0:
+		return r.block(s, grading.ReasonValidationFailed, describe(findings))
+	case s.tests == nil || s.review == nil:
+		s.Stop = "it cannot be read as a schema, the config excludes it, or it has just been edited"
+	case s.tests.Barred != "":
+		return r.block(s, grading.ReasonValidationFailed, s.tests.Barred)
+	case len(s.tests.Untestable()) > 0:
+		var short []string
+		for _, tool := range s.tests.Untestable() {
+			short = append(short, fmt.Sprintf("%s has %d of the %s that it needs", tool.Name, len(tool.Tests), report.Count(tool.Bar, "distinct test")))
+		}
+		return r.block(s, grading.ReasonTooFewTests, listOf(short))
+	case len(s.tests.Plan(live.Judgment{Reads: s.toolNames()}).Calls) == 0:
+		return r.block(s, grading.ReasonTooFewTests, "it has no tool that may be called, so nothing shows that it works")
+	}
+	return nil
+}
+
+// vetoHolds is false where flowvet itself can tell that the veto's ground may be gone: its rule no longer
+// fires, or the file has been edited.
+func (r *run) vetoHolds(s *Schema) bool {
+	veto := s.Own.Stored.Entry
+	if s.Own.Status != grading.Rejected || veto.Record == nil {
+		return !r.forces(s.grading)
+	}
+	return !r.forces(s.grading) && veto.RestsOn(s.Digest) && veto.Veto["triggeredBy"] != grading.VetoKeyMismatch
+}
+
+func (s *Schema) toolNames() []string {
+	names := make([]string, len(s.tests.Tools))
+	for i, tool := range s.tests.Tools {
+		names[i] = tool.Name
+	}
+	return names
+}
+
+func describe(findings []rules.Finding) string {
+	described := make([]string, len(findings))
+	for i, f := range findings {
+		described[i] = fmt.Sprintf("%s at line %d, %s", f.Rule.Code, f.Start.Line, f.Message)
+	}
+	return listOf(described)
+}
+
+// listOf keeps a list short enough for one line of output.
+func listOf(items []string) string {
+	const shown = 2
+	if len(items) > shown {
+		return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
+	}
+	return strings.Join(items, "; ")
+}
