@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"io"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"golang.org/x/term"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
@@ -114,7 +111,7 @@ func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o provider.Opti
 	if err != nil {
 		return nil, err
 	}
-	screen := &console.Providers{Grade: a.gradeScreen(g), Terminal: isTerminal(a.stderr), Calls: g.calls(), SelectionFollows: g.members}
+	screen := &console.Providers{Grade: a.gradeScreen(g), Terminal: isTerminal(a.stderr) && os.Getenv("TERM") != "dumb", Calls: g.calls(), SelectionFollows: g.members}
 	screen.Live, o.Observer = a.stderr, screen
 	screen.Files = g.emit != "" || g.consume != ""
 	outcome, err := provider.Grade(ctx, o)
@@ -155,10 +152,4 @@ func (a *app) gradeMembers(ctx context.Context, g *gradeFlags, judge evaluator.E
 	}
 	fmt.Fprintln(a.gradeScreen(g).Out)
 	return true, nil
-}
-
-// isTerminal is false for a terminal that cannot redraw a line.
-func isTerminal(w io.Writer) bool {
-	file, isFile := w.(*os.File)
-	return isFile && os.Getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
 }

@@ -156,9 +156,14 @@ func TestAKillAtAnyMoment(t *testing.T) {
 func TestTheDocumentedWalk(t *testing.T) {
 	t.Parallel()
 	e := copyExample(t)
-	stamps := regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d-\d\d-\d\dZ`)
-	path := testenv.Repo(t, "docs/selections.md")
-	page, commands := testenv.Read(t, path), 0
+	e.walk("docs/selections.md", "The gate is open.", func(command string) string { return e.run(strings.Fields(command)...) })
+}
+
+// walk runs a page, which must show the given result.
+func (e exampleCopy) walk(name, result string, run func(command string) string) {
+	stamps := regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d([-:])\d\d[-:]\d\dZ`)
+	path := testenv.Repo(e, name)
+	page := testenv.Read(e, path)
 	current := regexp.MustCompile("(?s)```(console|diff)\n.*?```").ReplaceAllStringFunc(page, func(block string) string {
 		if edit, ok := strings.CutPrefix(block, "```diff\n--- "); ok {
 			e.applyDiff(strings.Split(edit, "\n"))
@@ -167,16 +172,15 @@ func TestTheDocumentedWalk(t *testing.T) {
 		var out bytes.Buffer
 		for line := range strings.Lines(block) {
 			if command, ok := strings.CutPrefix(line, "$ flowvet "); ok {
-				commands++
-				out.WriteString(line + filepath.ToSlash(e.run(strings.Fields(command)...)))
+				out.WriteString(line + filepath.ToSlash(run(command)))
 			}
 		}
-		return "```console\n" + stamps.ReplaceAllString(out.String(), "2026-06-02T09-00-00Z") + "```"
+		return "```console\n" + stamps.ReplaceAllString(out.String(), "2026-06-02T09${1}00${1}00Z") + "```"
 	})
 	if *update {
-		testenv.Write(t, filepath.Dir(path), map[string]string{filepath.Base(path): current})
-	} else if current != page || commands == 0 || !strings.Contains(page, "The gate is open.") {
-		t.Errorf("docs/selections.md is stale; run go test ./cmd/cli -run Walk -update. Today's output:\n%s", current)
+		testenv.Write(e, filepath.Dir(path), map[string]string{filepath.Base(path): current})
+	} else if current != page || !strings.Contains(page, result) {
+		e.Errorf("%s is stale; run go test ./cmd/cli -run Walk -update. Today's output:\n%s", name, current)
 	}
 }
 

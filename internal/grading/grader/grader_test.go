@@ -458,7 +458,7 @@ func TestAnotherToolsEntryIsAskedAgain(t *testing.T) {
 		"selection-aggregate--2026-06-02T00-00-00Z.json": `{"gradingMode": "full", "gradingTier": "group-bound", "aggregateGrade": "A"}`,
 	})
 	statuses, err := b.Workspace.Status("coast", workbench.Terminal{Path: filepath.ToSlash})
-	if err != nil || statuses[0].Grade != grading.A || len(statuses[0].Warnings) != 1 {
+	if err != nil || statuses[0].Grade != grading.A || !strings.Contains(strings.Join(statuses[0].Warnings, "\n"), "does not say what it judged") {
 		t.Fatalf("%+v, error %v", statuses, err)
 	}
 	if got := b.grade().Selection.Rollup.Grade; got != grading.C {

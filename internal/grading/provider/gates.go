@@ -162,15 +162,21 @@ func (s *Schema) covers(stored *pretest) bool {
 	})
 }
 
-// decideTests repeats tests that failed or have aged, if it may. A --consume repeats none that failed,
-// since it runs once for each batch of answers.
+// testsHold is false for tests that failed or have aged. A --consume repeats none that failed, since it
+// runs once for each batch of answers.
+func (r *run) testsHold(s *Schema) bool {
+	if s.pretest == nil || r.forces(s.testing) || r.Workspace.Now().Sub(s.pretest.CheckedAt) > grading.TestsStayFresh {
+		return false
+	}
+	return s.green() || r.round.Continues()
+}
+
+// decideTests falls back on the stored tests where the flags do not allow new ones.
 func (r *run) decideTests(s *Schema) evaluator.State {
-	stored := s.pretest
-	aged := stored != nil && r.Workspace.Now().Sub(stored.CheckedAt) > grading.TestsStayFresh
-	failed := stored != nil && stored.Outcome() != live.Green
-	if stored != nil && !aged && (!failed || r.round.Continues()) && !r.forces(s.testing) {
+	if r.testsHold(s) {
 		return evaluator.Current
 	}
+	stored := s.pretest
 	var flags []string
 	if r.Runner == nil && !r.DryRun {
 		flags = append(flags, "--live")

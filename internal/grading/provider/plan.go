@@ -80,7 +80,21 @@ func (r *run) plan() error {
 			r.planNamespace(group)
 		}
 	}
-	return nil
+	return r.checkRunner()
+}
+
+// checkRunner finds a missing runtime before any request is paid for.
+func (r *run) checkRunner() error {
+	if r.Runner == nil {
+		return nil
+	}
+	var untested []*live.Schema
+	for _, s := range r.Outcome.Schemas {
+		if s.grading != nil && s.Stop == "" && !r.testsHold(s) {
+			untested = append(untested, s.tests)
+		}
+	}
+	return r.Runner.Ready(untested)
 }
 
 // choose finds the schemas. A selection's members form one group, which has no namespace to grade.

@@ -1,0 +1,69 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+func init() {
+	// grepall PATTERN GLOB requires a match in some file, or with ! in none. A folder stands for all below it.
+	scriptCommands["grepall"] = func(ts *testscript.TestScript, negated bool, args []string) {
+		pattern, found := regexp.MustCompile("(?m)"+args[0]), ""
+		roots, _ := filepath.Glob(ts.MkAbs(args[1]))
+		for _, root := range roots {
+			ts.Check(filepath.WalkDir(root, func(path string, entry os.DirEntry, err error) error {
+				if err == nil && !entry.IsDir() && pattern.MatchString(ts.ReadFile(path)) {
+					found = path
+				}
+				return err
+			}))
+		}
+		if len(roots) == 0 || negated != (found == "") {
+			ts.Fatalf("%d files or folders; %q matches in %q", len(roots), args[0], found)
+		}
+	}
+	// countfiles N GLOB requires that many matches.
+	scriptCommands["countfiles"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		if found, _ := filepath.Glob(ts.MkAbs(args[1])); strconv.Itoa(len(found)) != args[0] {
+			ts.Fatalf("found %v", found)
+		}
+	}
+	// backdate GLOB makes evidence look years old.
+	scriptCommands["backdate"] = func(ts *testscript.TestScript, _ bool, args []string) {
+		files, _ := filepath.Glob(ts.MkAbs(args[0]))
+		for _, file := range files {
+			old := regexp.MustCompile(`"checkedAt": "\d{4}`).ReplaceAllString(ts.ReadFile(file), `"checkedAt": "2020`)
+			ts.Check(os.WriteFile(file, []byte(old), 0o666))
+		}
+	}
+}
+
+func TestTheWalkFromACatalogToAGrade(t *testing.T) {
+	t.Parallel()
+	e := copyExample(t)
+	if err := os.RemoveAll(filepath.Join(e.dir, "../grading-data")); err != nil {
+		t.Fatal(err)
+	}
+	standIns := map[string]string{"--live": "--runner=runner", "--harness": "--evaluator", "claude-code": "evaluator -model example-model"}
+	e.walk("docs/members.md", "coast: grade A", func(command string) string {
+		args := strings.Fields(command)
+		for i, arg := range args {
+			if standIn, found := standIns[arg]; found {
+				args[i] = standIn
+			}
+		}
+		cmd := e.command(args...)
+		cmd.Env = append(cmd.Env, "SEAWIND_API_KEY=invented-key")
+		out, err := cmd.Output()
+		if err != nil {
+			t.Errorf("flowvet %s: %v\n%s", command, err, out)
+		}
+		return regexp.MustCompile(`(?m)(^\[GRADING\].*\n)+\n`).ReplaceAllString(string(out), "")
+	})
+}
