@@ -120,6 +120,8 @@ func (s script) reply(r request) object {
 	for _, question := range r.Questions {
 		answer := object{"questionId": question.ID, "reasoning": s.reason}
 		switch {
+		case s.weak != "" && strings.HasSuffix(question.ID, "@"+s.weak):
+			answer["score"] = 1
 		case s.stale && len(answers) > 0:
 			answer["score"] = "stale"
 		case r.Area != "eligibility":
