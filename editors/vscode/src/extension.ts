@@ -57,7 +57,7 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
     // A version manager's shim would pick its binary by the working directory.
     { command: binary.path, args: ["lsp"], options: { cwd: homedir() } },
     {
-      documentSelector: ["**/*.{mjs,json,md}", "**/.flowvet.yml"].map((pattern) => ({ scheme: "file", pattern })),
+      documentSelector: ["**/*.{mjs,json,md}", "**/.flowvet.{yml,yaml}"].map((pattern) => ({ scheme: "file", pattern })),
       initializationOptions: { openFilesOnly: settings.get<boolean>("openFilesOnly") === true },
       outputChannel: log,
     },
