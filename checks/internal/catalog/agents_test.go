@@ -59,6 +59,7 @@ func TestOldAgentsAreNoSchemas(t *testing.T) {
 		{whole(file("pilot.mjs", old.Text)), "AGT901"},
 		{old.Edit(toolsLine, "tools: [ 'tidewatch/tool/getTides' ], prompts: [],"), "AGT901"},
 		{old.Edit(toolsLine, "tools: [ 'tidewatch/tool/getTides', 'tidewatch/tool/getWinds' ],"), "AGT007 AGT901 TST012"},
+		{old.Edit("tests: [", "tests: [ 'When is high water?',"), "AGT901"},
 		{agent.Edit("flowmcp/4.0.0", "flowmcp/3.0.0"), "AGT901"},
 		{agent.Edit("flowmcp/4.0.0", "flowmcp/2.0.0"), "AGT004"},
 		{whole(manifest), "AGT901"},

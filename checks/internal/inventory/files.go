@@ -36,12 +36,21 @@ func FileAt(r *catalog.Resolver, dir, relative string) (path string, exists bool
 }
 
 // Module parses a file that another names as a module, whatever its own place and text suggest.
+// It keeps the result for the run, as such files are small and any number of entries may name one.
 func Module(r *catalog.Resolver, path string) (catalog.Kind, *source.File) {
-	place, file := r.Parse(path)
-	if file.Exports == nil && !file.Broken() {
-		file = source.Parse(source.Module, file.Text)
+	type key string
+	type module struct {
+		kind catalog.Kind
+		file *source.File
 	}
-	return place.Kind, file
+	m := catalog.Memo(r, key(path), func(r *catalog.Resolver) module {
+		place, file := r.Parse(path)
+		if file.Exports == nil && !file.Broken() {
+			file = source.Parse(source.Module, file.Text)
+		}
+		return module{place.Kind, file}
+	})
+	return m.kind, m.file
 }
 
 // Modules lists the paths of the .mjs files in a folder, without tests and those that start with "_" or ".".

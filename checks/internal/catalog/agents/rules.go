@@ -201,7 +201,7 @@ var oldFormat = &rules.Rule{
 	Code: "AGT901", Name: "old-agent-format", Severity: rules.Warning, Spec: spec.Schemas + "08-migration.md",
 	Summary: "An agent is a `manifest.json`, is exported as `main`, or has the version `flowmcp/3.0.0`.",
 	Help:    "Export it as `agent` from `agent.mjs`, with the version `flowmcp/4.0.0`.",
-	Why:     "These forms are deprecated. The file is still checked as an agent, and may have arrays of tools and prompts.",
+	Why:     "These forms are deprecated. The file is still checked as an agent, and may have arrays of tools and prompts, and tests that are only a question.",
 	Bad:     pilot.Edit("export const agent = {", "export const «main» = {"),
 	Good:    pilot.Show("export const agent = {"),
 }

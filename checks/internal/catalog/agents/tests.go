@@ -23,6 +23,10 @@ func (c *checker) tests() {
 	available, knowsAll := c.availableTools()
 	combinations := map[string]bool{} // "" stands for one that is not known
 	for _, item := range tests.Items {
+		if c.isOld && item.Is(source.String) { // a test once was only its question
+			combinations[""] = true
+			continue
+		}
 		test := expect.Describe("the test", item)
 		c.Is(noInput, test, source.Object)
 		c.NonBlank(undescribedTest, test, "_description")

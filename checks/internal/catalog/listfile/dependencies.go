@@ -3,7 +3,7 @@ package listfile
 import (
 	"maps"
 	"path/filepath"
-	"slices"
+	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
@@ -74,7 +74,6 @@ func checkDependencies(c *expect.Checker, meta expect.Object) {
 		lists = folderAt(c.Resolver, dir)
 	}
 	dependents := lists.dependentsOf(meta.Get("name").Text())
-	parents := map[string]*source.Value{} // the entries of each list that a condition is about
 	for _, item := range dependencies {
 		dependency := expect.Describe("the dependency", item)
 		c.Is(unresolved, dependency, source.Object)
@@ -99,14 +98,10 @@ func checkDependencies(c *expect.Checker, meta expect.Object) {
 		if version != nil && parent.Version != "" && parent.Version != version.Str {
 			c.Reportf(unresolved, version.Span, "version is %s; expected %s, the version of the list", version, source.Quote(parent.Version))
 		}
-		if field == nil || value == nil || parent.Entries == 0 {
+		if field == nil || value == nil {
 			continue
 		}
-		if parents[parent.Path] == nil {
-			_, file := c.Resolver.Parse(parent.Path)
-			parents[parent.Path] = file.Exports.Get("list", "entries")
-		}
-		if !slices.ContainsFunc(parents[parent.Path].Elements(), func(entry *source.Value) bool { return mayHave(entry, field.Str, value) }) {
+		if cells := cellsOf(c.Resolver, parent.Path); cells != nil && !cells[cellOf(field.Str, value)] {
 			c.Reportf(unresolved, value.Span, "no entry of the list %s has %s as its %s", ref, value, field)
 		}
 	}
@@ -123,10 +118,38 @@ func readCondition(c *expect.Checker, dependency expect.Object) (field, value *s
 	return field, value
 }
 
-func mayHave(entry *source.Value, field string, value *source.Value) bool {
-	v := entry.Get(field)
-	if !v.Known() {
-		return !entry.Lacks(field)
-	}
-	return v.Kind == value.Kind && v.Str == value.Str && v.Num == value.Num && v.Bool == value.Bool
+// cell is one field of an entry, with its value.
+type cell struct {
+	field, text string
+	kind        source.Kind
+	number      float64
+	truth       bool
+}
+
+func cellOf(field string, v *source.Value) cell {
+	return cell{strings.Clone(field), strings.Clone(v.Str), v.Kind, v.Num, v.Bool}
+}
+
+// cellsOf returns nil unless all of a list's entries can be read.
+func cellsOf(r *catalog.Resolver, path string) map[cell]bool {
+	type key string
+	return catalog.Memo(r, key(path), func(r *catalog.Resolver) map[cell]bool {
+		_, file := r.Parse(path)
+		entries := file.Exports.Get("list", "entries")
+		if !entries.Is(source.Array) {
+			return nil
+		}
+		for v := range entries.All() {
+			if v.Open || !v.Known() {
+				return nil
+			}
+		}
+		cells := map[cell]bool{}
+		for _, entry := range entries.Items {
+			for _, field := range entry.Properties() {
+				cells[cellOf(field.Key, field.Value)] = true
+			}
+		}
+		return cells
+	})
 }
