@@ -274,17 +274,17 @@ func (t *tracer) logical(operator token.Token, left value, right func() value) v
 		if operator == token.LOGICAL_AND {
 			return v
 		}
-		if v.miss != nil && left.from.isGiven() {
+		if v.miss != nil && t.replaces(left, v.miss) {
 			return value{} // a second place to look, after the right one
 		}
 		return t.fallBack(left.miss, v)
 	})
 }
 
-// fallBack gives the value that stands in for a missing one. If FlowMCP gave it, nothing is lost.
+// fallBack gives the value that stands in for a missing one.
 func (t *tracer) fallBack(m *miss, v value) value {
 	switch {
-	case m == nil, v.from.isGiven(), v.kind == object && v.object.role != "":
+	case m == nil, t.replaces(v, m):
 	case v.miss != nil:
 		return value{kind: undefined, miss: &miss{either: [2]*miss{m, v.miss}}}
 	default:
@@ -302,12 +302,25 @@ func (t *tracer) conditional(e *ast.ConditionalExpression) value {
 	tested := t.uses[before:]
 	v := t.either(condition, func() value { return t.expression(e.Consequent) }, func() value { return t.expression(e.Alternate) })
 	// `missing ? missing : given` looks in two places, as || does.
-	if _, known := condition.truth(); known && (v.from.isGiven() || v.kind == object && v.object.role != "") {
+	if _, known := condition.truth(); known {
 		for _, u := range tested {
-			u.used = false
+			u.used = u.used && !t.replaces(v, u.miss)
 		}
 	}
 	return v
+}
+
+// replaces reports whether a value is what FlowMCP gives in place of a missing one.
+func (t *tracer) replaces(v value, m *miss) bool {
+	switch u := t.useOf(m); {
+	case u.kind == flow.Undeclared:
+		return v.raw && !v.from.isGiven() || v.from.key
+	case u.kind == flow.ReplyMisread:
+		return v.from.reply
+	case u.wanted != 0:
+		return u.wanted&^v.from.params == 0
+	}
+	return v.from.isGiven() || v.kind == object && v.object.role != ""
 }
 
 func (t *tracer) assignment(e *ast.AssignExpression) value {

@@ -113,6 +113,8 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 	t.summary.Misread = append(t.summary.Misread, c.keysOf(missed)...)
 	lost := missed &^ c.read &^ c.arriving()
 	isParam := u.owner == t.params.role && u.kind == flow.NotGiven && !isRuntimeName(u.name)
+	seeksReply := u.kind == flow.ReplyMisread ||
+		t.hookName == flow.PostRequest && u.kind == flow.NotGiven && !isRuntimeName(u.name) && (u.probed || u.name == "status" && !isParam)
 	switch {
 	case throws:
 		f.Outcome, f.Fatal = flow.Throws, fatal || neverWorks
@@ -126,13 +128,13 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 		f.Outcome, f.Fatal = flow.AlwaysFails, true
 	case lost != 0:
 		f.Outcome, f.Lost = flow.LosesValue, c.keysOf(lost)
-	case u.kind == flow.ReplyMisread && t.ignoresReply():
+	case seeksReply && t.ignoresReply():
 		f.Outcome, f.Fatal = flow.SameResult, true
 	case isParam:
 		// A test for a parameter that the tool lacks does no harm, unless it is a slip for one that is then lost.
 		f.unlessShared = true
 		return f, u.spelled || paramBits(len(c.Params))&^c.read&^c.arriving() != 0
-	case t.hookName == flow.PostRequest && !neverWorks && !t.anyExit(func(e exit) bool { return e.shapesReply }) && u.kind == flow.ReplyMisread:
+	case seeksReply && !t.anyExit(func(e exit) bool { return e.shapesReply }):
 		f.Outcome = flow.Unshaped
 	}
 	return f, true
