@@ -5,6 +5,8 @@ import (
 	"iter"
 	"strconv"
 	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/internal/secret"
 )
 
 // Kind is the type of a [Value].
@@ -203,9 +205,11 @@ func (v *Value) String() string {
 	return v.Kind.String()
 }
 
-// Quote puts text from a file into a message: in quotes, escaped, and cut if it is long.
+// Quote puts text from a file into a message: in quotes, escaped, cut if it is long, and with
+// any well-known provider's token masked.
 func Quote(text string) string {
 	const most = 80
+	text = secret.Mask(text[:min(len(text), 4*most)]) // before the cut, after which a token is not known for one
 	if len(text) <= most {
 		return strconv.Quote(text)
 	}

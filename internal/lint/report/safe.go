@@ -5,13 +5,15 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/internal/secret"
 )
 
 // Safe makes text from a file, or from an evaluator, harmless as part of one line of output. It
 // spells out line breaks, terminal escapes and direction overrides, and breaks up what a GitHub
-// runner would take for a command: "::" at the start of a line, and "##[" anywhere.
+// runner would take for a command: "::" at the start of a line, and "##[" anywhere. It masks tokens too.
 func Safe(text string) string {
-	text = escapeControls(text)
+	text = escapeControls(secret.Mask(text))
 	if rest := strings.TrimLeftFunc(text, unicode.IsSpace); strings.HasPrefix(rest, "::") {
 		text = text[:len(text)-len(rest)] + `\` + rest
 	}

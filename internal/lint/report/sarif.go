@@ -36,7 +36,7 @@ func (r *Report) sarif(w io.Writer) error {
 	s.run.Tool.Driver = sarifDriver{Name: "flowvet", Version: r.Version, Rules: []sarifRule{}}
 	invocation := sarifInvocation{Successful: len(r.Errors) == 0}
 	for _, err := range r.Errors {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText{Text: err.Error()}})
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"error", sarifText{Text: plainMessage(err.Error())}})
 	}
 	findings := r.Findings
 	if len(findings) > maxResults {
@@ -87,8 +87,13 @@ func (s *sarifWriter) add(f *rules.Finding) {
 	s.run.Results = append(s.run.Results, result)
 }
 
-// plainMessage keeps quoted text from reading as one of SARIF's embedded links, [text](target).
+// braces are doubled in every message string, where {0} would be a placeholder (SARIF 2.1.0, section 3.11.5).
+// GitHub's documents name no exception to the standard here.
+var braces = strings.NewReplacer("{", "{{", "}", "}}")
+
+// plainMessage keeps quoted text from reading as a placeholder, or as one of SARIF's embedded links, [text](target).
 func plainMessage(text string) string {
+	text = braces.Replace(text)
 	if !strings.Contains(text, "](") {
 		return text
 	}

@@ -29,7 +29,7 @@ func describe(c *expect.Checker, f *flow.Fault) string {
 // nameOf writes a member as code would, with any unusual key in quotes.
 func nameOf(owner, key string) string {
 	switch {
-	case !expect.IsIdentifier(key) || len(key) > 80:
+	case !expect.IsIdentifier(strings.ReplaceAll(key, "_", "a")) || len(key) > 80:
 		return owner + "[" + source.Quote(key) + "]"
 	case owner == "":
 		return key

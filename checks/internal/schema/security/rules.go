@@ -16,13 +16,21 @@ const (
 	anyUse       = " Any use of the global counts, an alias or a destructuring too. A local variable or a property of that name does not."
 )
 
+var takingMoment = sample.Schema.Changed("export const main = {", "START").Changed("requiredServerParams: [],", "").Edit("START",
+	`export const handlers = ( { libraries: { moment } } ) => ( {
+    getTides: { postRequest: async ( { response } ) => ( { response: moment( response.time ).fromNow() } ) }
+} )
+
+export const main = {
+    requiredLibraries: [ 'moment' ],`)
+
 var anyImport = &rules.Rule{
 	Code: "SEC001", Name: "forbidden-import", Severity: rules.Error, Spec: chapter,
 	Summary: "A module imports code.",
 	Help:    useLibraries,
 	Why:     "A module may use only what FlowMCP hands it, and FlowMCP's scanner rejects any import. This finds `import`, `import()`, `export … from` and `import.meta`.",
 	Bad:     sample.InHook("const moment = await «import»( 'moment' )"),
-	Good:    sample.InHook("response.note = response.import ?? 'no import duty'"),
+	Good:    takingMoment,
 }
 
 var require = &rules.Rule{

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 
@@ -117,7 +118,7 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 		t.hookName == flow.PostRequest && u.kind == flow.NotGiven && !isRuntimeName(u.name) && (u.probed || u.name == "status" && !isParam)
 	switch {
 	case throws:
-		f.Outcome, f.Fatal = flow.Throws, fatal || neverWorks
+		f.Outcome, f.Fatal = flow.Throws, fatal || neverWorks || u.fetched && !t.hasFetched && t.hookName == flow.ExecuteRequest
 	case u.sent:
 		f.Outcome, f.Fatal = flow.SendsUndefined, true
 	case lost&c.required() != 0:
@@ -205,7 +206,7 @@ func (t *tracer) judgeEdits() {
 		case t.summary.Sets == 0 || e.outcome == flow.NotSent && t.summary.Sets == flow.Body:
 			// The hook has no effect at all. That breaks the tool if it was to build a part of the request.
 			lost := e.from.params &^ c.arriving()
-			buildsRequest := isPart(e.name) && e.outcome != flow.NotSent || e.owner != flow.Payload && isQueryName(e.name)
+			buildsRequest := isPart(e.name) && e.outcome != flow.NotSent || e.owner != flow.Payload && namesRequestPart(e.name)
 			f.Fatal, f.Lost = e.sure && buildsRequest || lost&c.required() != 0, c.keysOf(lost)
 		}
 		t.summary.Misread = append(t.summary.Misread, f.Lost...)
@@ -213,10 +214,10 @@ func (t *tracer) judgeEdits() {
 	}
 }
 
-// isQueryName reports whether a name is one that HTTP clients have for a part of a request.
-func isQueryName(name string) bool {
-	return slices.Contains([]string{
-		"query", "queryParams", "queryParameters", "queryString", "qs", "params", "parameters", "search", "searchParams",
-		"path", "pathname", "route", "endpoint", "uri", "data", "json", "form", "payload", "variables",
-	}, name)
+// namesRequestPart reports whether a name has a word that HTTP clients use for a part of a request.
+func namesRequestPart(name string) bool {
+	name = strings.ToLower(name)
+	return name == "qs" || name == "data" || name == "json" || slices.ContainsFunc([]string{
+		"query", "param", "search", "path", "route", "endpoint", "url", "body", "formdata", "payload", "variables",
+	}, func(word string) bool { return strings.Contains(name, word) })
 }

@@ -16,6 +16,7 @@ type run struct {
 
 	touched       origin
 	readsAnyParam bool
+	hasFetched    bool // with a URL
 	uses          []*use
 	thrown        []throw
 	exits         []exit
@@ -39,6 +40,7 @@ type use struct {
 	bit     uint32
 	used    bool
 	spelled bool
+	fetched bool   // it is the URL of a fetch
 	sent    bool   // as text, in every request
 	wanted  uint64 // the caller's values that are looked for in it
 	probed  bool   // some key is
@@ -118,6 +120,9 @@ func (t *tracer) sends(from origin) {
 func (t *tracer) fetches(arguments []value) {
 	if arguments[0].miss != nil {
 		t.throws(arguments[0].miss)
+		t.use(arguments[0]).fetched = true
+	} else {
+		t.hasFetched = true
 	}
 	t.sends(t.readEach(arguments))
 	if len(arguments) < 2 || arguments[1].kind != object {

@@ -1,0 +1,70 @@
+package security
+
+import (
+	"strings"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/secret"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Secrets reports keys that get out: in the file's text, or in a log.
+var Secrets = &rules.Check{
+	Analyzer: &analysis.Analyzer{Name: "secrets", Doc: "finds tokens in a file, and keys that are logged", Requires: []*analysis.Analyzer{rules.Input}, Run: runSecrets},
+	Rules:    []*rules.Rule{writtenToken, loggedKey},
+	Kinds: []catalog.Kind{
+		catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Definition, catalog.About, catalog.List, catalog.Registry, catalog.Agent, catalog.Prompt,
+	},
+	Broken: true,
+}
+
+func runSecrets(pass *analysis.Pass) (any, error) {
+	file := rules.FileOf(pass)
+	for _, token := range secret.Find(file.Text) {
+		writtenToken.Reportf(pass, source.Span{Start: token.Start, End: token.End},
+			"this looks like %s, which everyone who gets the file can use; expected {{SERVER_PARAM:NAME}}, and the token revoked", token.Kind)
+	}
+	if module := flow.Of(file.File); module != nil {
+		for _, f := range module.Faults {
+			if f.Kind == flow.LoggedKey {
+				loggedKey.Reportf(pass, source.Span{Start: f.Start, End: f.End},
+					"this holds a server parameter, so a call of %s writes the key to the log; expected it left out", source.Quote(f.Tools[0]))
+			}
+		}
+	}
+	return nil, nil
+}
+
+var writtenToken = &rules.Rule{
+	Code: "SEC901", Name: "token-in-file", Severity: rules.Warning, Spec: chapter,
+	Summary: "A file holds what looks like a well-known provider's token.",
+	Help:    "Revoke the token, declare a name in `requiredServerParams`, and use {{SERVER_PARAM:NAME}}.",
+	Why: "A catalog is shared, and its history keeps the token. This knows the formats that have a prefix of their own, such as those of " +
+		"GitHub, AWS, Google, OpenAI, Anthropic, Stripe and Slack, and looks in comments too. It passes over placeholders such as a row of `x`. " +
+		"flowvet masks such a token in all that it prints or sends to an evaluator, whether or not this rule is on.",
+	// The token is put together here, and is in a format that secret scanners do not take for a live one.
+	Bad:  sample.InMain("headers: { Authorization: 'Bearer «sk-" + strings.Repeat("madeUp00", 4) + "»' },"),
+	Good: sample.InMain("requiredServerParams: [ 'TIDEWATCH_KEY' ],\nheaders: { Authorization: 'Bearer {{SERVER_PARAM:TIDEWATCH_KEY}}' },"),
+}
+
+func logging(statement string) rules.Example {
+	const gap = "// HANDLERS"
+	file := sample.Schema.Changed("requiredServerParams: [],", "requiredServerParams: [ 'TIDEWATCH_KEY' ],\nheaders: { Authorization: '{{SERVER_PARAM:TIDEWATCH_KEY}}' },")
+	file.Text += gap + "\n"
+	return file.Edit(gap, "export const handlers = () => ( { getTides: { preRequest: async ( { struct } ) => {\n    "+statement+"\n    return { struct }\n} } } )")
+}
+
+var loggedKey = &rules.Rule{
+	Code: "SEC902", Name: "logged-key", Severity: rules.Warning, Spec: chapter,
+	Summary: "A hook logs a server parameter.",
+	Help:    "Log the values that you need, without the key.",
+	Why: "Logs are kept and passed around, and an MCP client reads the server's output. This follows the key through objects and strings, " +
+		"and knows the URL, headers or body into which FlowMCP has put it. A part of the key, or its length, is fine.",
+	Bad:  logging("console.error( 'sending', «struct.headers» )"),
+	Good: logging("console.error( 'sending', struct.url )"),
+}
