@@ -139,7 +139,7 @@ func (r *reader) severities(table *source.Value) map[string]rules.Severity {
 	for _, s := range settings {
 		for _, rule := range s.Rules {
 			if s.Exact || rule.Severity != rules.Off || s.severity == rules.Off {
-				severities[rule.Code] = s.severity
+				severities[rule.Code] = s.SeverityOf(rule, s.severity)
 			}
 		}
 	}

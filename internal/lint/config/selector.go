@@ -16,14 +16,24 @@ type Selector struct {
 	Rules []*rules.Rule
 	// Exact is set for a code or a name. Only those turn on a rule that is off by default.
 	Exact       bool
-	Specificity int // of two selectors for one rule, the higher wins
+	Specificity int    // of two selectors for one rule, the higher wins
+	prefix      string // of the codes that it names itself
+}
+
+// SeverityOf gives what a setting makes of one of the rules. A former code may lower a rule, but not
+// raise it: what was split off as a mere suspicion must not become an error.
+func (s Selector) SeverityOf(rule *rules.Rule, setting rules.Severity) rules.Severity {
+	if strings.HasPrefix(rule.Code, s.prefix) {
+		return setting
+	}
+	return min(setting, rule.Severity)
 }
 
 // Select resolves a rule's code, its name, or a prefix of codes. It includes the rules that were split
 // from those, so that a setting keeps covering their findings.
 func Select(word string, known []*rules.Rule) (Selector, error) {
 	prefix := strings.ToUpper(word)
-	s := Selector{Specificity: len(prefix)}
+	s := Selector{Specificity: len(prefix), prefix: prefix}
 	hasPrefix := func(code string) bool { return prefix != "" && strings.HasPrefix(code, prefix) }
 	for _, rule := range known {
 		if rule.Is(word) {
@@ -48,7 +58,7 @@ func Select(word string, known []*rules.Rule) (Selector, error) {
 }
 
 func exact(rule *rules.Rule, known []*rules.Rule) Selector {
-	s := Selector{Rules: []*rules.Rule{rule}, Exact: true, Specificity: math.MaxInt}
+	s := Selector{Rules: []*rules.Rule{rule}, Exact: true, Specificity: math.MaxInt, prefix: rule.Code}
 	for _, other := range known {
 		if slices.Contains(other.Formerly, rule.Code) {
 			s.Rules = append(s.Rules, other)

@@ -23,3 +23,24 @@ func TestSelectorCoversARuleThatWasSplitOff(t *testing.T) {
 		t.Errorf("the rule's own code must win over its former one, and that over a prefix: %v", specificity)
 	}
 }
+
+func TestFormerCodeOnlyLowersASeverity(t *testing.T) {
+	old := &rules.Rule{Code: "TRY001", Name: "old-rule", Severity: rules.Warning}
+	split := &rules.Rule{Code: "TRY002", Name: "new-rule", Severity: rules.Warning, Formerly: []string{"TRY001"}}
+	for _, c := range []struct {
+		word          string
+		rule          *rules.Rule
+		setting, want rules.Severity
+	}{
+		{"TRY001", old, rules.Error, rules.Error},
+		{"TRY001", split, rules.Error, rules.Warning},
+		{"TRY001", split, rules.Off, rules.Off},
+		{"TRY002", split, rules.Error, rules.Error},
+		{"TRY", split, rules.Error, rules.Error},
+	} {
+		s, err := Select(c.word, []*rules.Rule{old, split})
+		if got := s.SeverityOf(c.rule, c.setting); err != nil || got != c.want {
+			t.Errorf("%s: %s makes %s %s (%v), want %s", c.word, c.setting, c.rule.Code, got, err, c.want)
+		}
+	}
+}
