@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"testing"
+	"time"
 
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
@@ -31,5 +32,26 @@ func TestCreateThenReplace(t *testing.T) {
 	}
 	if os.Symlink(path, path+".link") == nil && (Replace(path+".link", nil) == nil || testenv.Read(t, path) != "three") {
 		t.Error("Replace accepts a link")
+	}
+}
+
+func TestRetry(t *testing.T) {
+	busy := errors.New("busy")
+	for _, c := range []struct {
+		failures     int
+		cause, want  error
+		wantAttempts int
+	}{{3, busy, nil, 4}, {100, busy, busy, 12}, {3, fs.ErrNotExist, fs.ErrNotExist, 1}} {
+		attempts := 0
+		err := retry(func() error {
+			attempts++
+			if attempts > c.failures {
+				return nil
+			}
+			return c.cause
+		}, func(err error) bool { return errors.Is(err, busy) }, func(time.Duration) {})
+		if !errors.Is(err, c.want) || attempts != c.wantAttempts {
+			t.Errorf("%d times %v: got %v after %d attempts", c.failures, c.cause, err, attempts)
+		}
 	}
 }

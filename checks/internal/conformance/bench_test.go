@@ -26,6 +26,9 @@ func BenchmarkManyFaults(b *testing.B) {
 		"parameters": func(each many) rules.Example {
 			return schema.Changed("tests: [", "tests: ["+each("{ x#: 1 },")).Changed("/tides", each("/{k#}")).Edit("parameters: [", "parameters: ["+each(parameter))
 		},
+		"unfilled": func(each many) rules.Example {
+			return schema.Changed("tests: [", "tests: ["+each("{ K#: 1 },")).Changed("/tides", each("/:k#")).Edit("parameters: [", "parameters: ["+each(strings.Replace(parameter, "USER_PARAM", "K#", 1)))
+		},
 		"slots": func(each many) rules.Example { return schema.Edit("/tides", each("/{{k#}}/{{SERVER_PARAM:K#}}")) },
 		"enum": func(each many) rules.Example {
 			return schema.Changed("string()", "enum("+each("v#,")+"a)").Edit(firstTest, each("{ port: 'x#' },"))

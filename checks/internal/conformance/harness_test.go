@@ -19,8 +19,8 @@ type verdict struct {
 	codes   string
 }
 
-// Rules of the grading specification, which have tests of their own.
-var otherFamilies = []string{"ELG", "ABT", "THR"}
+// Rules of the grading specification, of handlers and of the catalog's other files, which have tests of their own.
+var otherFamilies = []string{"ELG", "ABT", "THR", "HND", "LST", "PRM"}
 
 func findings(tb testing.TB, o lint.Options) []rules.Finding {
 	tb.Helper()

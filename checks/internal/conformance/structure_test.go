@@ -15,6 +15,7 @@ func TestMainFields(t *testing.T) {
 	const root = "root: 'https://api.tidewatch.example',"
 	run(t, []verdict{
 		{schema.Edit("export const main =", "export default"), "VAL001"},
+		{schema.Edit("const main", "const schema"), "VAL001"},
 		{schema.Whole(""), "VAL001"},
 		{schema.Whole("export const main = null"), "VAL002"},
 		{schema.Whole("export const main = {}"), "VAL010 VAL012 VAL013 VAL014 VAL016 VAL027 VAL028"},
@@ -91,7 +92,7 @@ func TestRequests(t *testing.T) {
 		{schema.Edit("{{port}}", "{{port}}/12:00/Category:Ports"), ""},
 		{schema.Edit("'insert'", "'query'"), "RUN002"},
 		{schema.Changed("/{{port}}", "").Edit("https://api.", "https://{{port}}."), ""},
-		{withHandlers(schema, "getTides: { preRequest() {} }").Edit("{{port}}", "all"), ""},
+		{withHandlers(schema, "getTides: { preRequest: ( { struct, payload } ) => ( { struct: { url: struct.url + payload.port } } ) }").Edit("{{port}}", "all"), ""},
 		{withHandlers(schema, "getTides: { postRequest() {} }").Edit("{{port}}", "all"), "VAL050"},
 		{withHandlers(schema, "...make()").Edit("{{port}}", "all"), ""},
 		{keyed.Edit("/ports", "/{{KEY}}/ports"), ""},

@@ -267,11 +267,16 @@ func (c *Checker) Exported(rule *rules.Rule, name string) {
 	}
 	for _, export := range c.Exports.Fields {
 		if export.Value.Is(source.Object) {
-			at := export.KeySpan
-			at.End = min(at.End, max(at.Start+1, export.Value.Span.Start))
-			c.Reportf(rule, at, "the module exports %s; expected an export named %q", source.Quote(export.Key), name)
+			c.Reportf(rule, ExportName(&export), "the module exports %s; expected an export named %q", source.Quote(export.Key), name)
 			return
 		}
 	}
 	c.Reportf(rule, source.Span{}, "the module has no export named %q", name)
+}
+
+// ExportName is the span to mark for a finding about an export.
+func ExportName(export *source.Field) source.Span {
+	at := export.KeySpan
+	at.End = min(at.End, max(at.Start+1, export.Value.Span.Start))
+	return at
 }

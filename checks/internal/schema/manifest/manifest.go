@@ -33,6 +33,10 @@ type checker struct {
 
 func run(base *expect.Checker) {
 	c := checker{base, expect.Describe("main", base.Main)}
+	if old := c.Exports.Field("schema"); old != nil && old.Value.Is(source.Object) && c.Exports.Lacks("main") {
+		c.Reportf(noMain, expect.ExportName(old), `the module exports "schema", as version 1 did; migrate it to version 4, which exports "main", with "tools" in place of "routes" and the code in "handlers"`)
+		return
+	}
 	c.Exported(noMain, "main")
 	if !c.Is(mainNotObject, c.main, source.Object) {
 		return

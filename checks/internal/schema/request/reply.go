@@ -10,12 +10,16 @@ import (
 func (c *checker) reply(t *tool) {
 	mime := t.Value.Get("output", "mimeType")
 	// Any other type, or one of these with another schema, is an error of the output's own.
-	if t.Execute != nil || mime.Text() != "text/plain" && mime.Text() != "image/png" || t.Value.Get("output", "schema", "type").Text() != "string" {
+	if t.Execute != nil || mime.Text() != "text/plain" && mime.Text() != "image/png" || !fitsText(mime.Str, t.Value.Get("output", "schema")) {
 		return
 	}
 	if t.Post == nil || c.takesReplyForText(t.Handler.Get("postRequest")) {
 		c.Reportf(replyNotJSON, mime.Span, "FlowMCP reads every reply as JSON, so a reply in %s fails the call; expected an executeRequest handler that reads it", mime)
 	}
+}
+
+func fitsText(mime string, schema *source.Value) bool {
+	return schema.Get("type").Text() == "string" && (mime != "image/png" || schema.Get("format").Text() == "base64")
 }
 
 var (

@@ -30,6 +30,7 @@ type checker struct {
 	headerInputs map[string]bool
 	// hasUndeclared is set once a placeholder is found that may be a misspelled server parameter.
 	hasUndeclared bool
+	codeWords     map[string]bool // once they are needed
 	effort        int
 }
 

@@ -19,7 +19,7 @@ func (c *checker) toUserParam(t *tool, p view.Parameter, found placeholder) []an
 	if found.Type != "" || strings.Count(p.Value.Str, "{{") > 1 || !takesAnyCall(p) || c.mayBeServerKey(t, p, name) || t.isShared(p, name) {
 		return nil
 	}
-	if name != key && (t.MayRead(name) && t.testsGive(name) || t.Misreads(name)) {
+	if name != key && t.Handler != nil && (t.MayRead(name) && t.testsGive(name) || c.codeMentions(name)) {
 		return nil
 	}
 	fix := c.Rewrite(p.Value, p.Value.Str[:found.Start]+notation.UserParam+p.Value.Str[found.End:])
@@ -43,6 +43,20 @@ func (c *checker) toUserParam(t *tool, p view.Parameter, found placeholder) []an
 		fix[0].TextEdits = append(fix[0].TextEdits, rename[0].TextEdits...)
 	}
 	return fix
+}
+
+// codeMentions reports whether the file's code has a name as a property, a variable or a string.
+func (c *checker) codeMentions(name string) bool {
+	if c.codeWords == nil {
+		c.codeWords = map[string]bool{}
+		for _, n := range c.Code.Names {
+			c.codeWords[n.Text] = true
+		}
+		for _, literal := range c.Code.Strings {
+			c.codeWords[literal.Text] = true
+		}
+	}
+	return c.codeWords[name]
 }
 
 // takesAnyCall reports whether the parameter would give a sound request once it is filled. Otherwise
