@@ -11,6 +11,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/internal/schema/zod"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/jsregexp"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -63,6 +64,10 @@ func zodOption(c *expect.Checker, kind string, option *source.Value) {
 		return
 	}
 	if _, _, slashed := notation.SplitRegexLiteral(argument); name != "regex" || slashed {
+		return
+	}
+	if err := jsregexp.Check(argument, ""); err != nil {
+		c.Reportf(invalidRegex, option.Span, "JavaScript cannot compile %s (%v), so FlowMCP throws when it builds the tool", source.Quote(argument), err)
 		return
 	}
 	for at := range zod.LetterEscapes(argument) {

@@ -18,7 +18,7 @@ import (
 // Check reports the rules about one parameter.
 var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
-	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, quotedDefault, oddChoice, misreadRegex,
+	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, quotedDefault, oddChoice, invalidRegex, misreadRegex,
 	emptyRange, emptyRequiredRange, emptiedObject, refusedKey, repeatedKey,
 })
 

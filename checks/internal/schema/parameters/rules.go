@@ -151,6 +151,15 @@ var oddChoice = &rules.Rule{
 	Good:    goodEnum,
 }
 
+var invalidRegex = &rules.Rule{
+	Code: "RUN026", Name: "invalid-regex", Severity: rules.Error, Spec: chapter,
+	Summary: "JavaScript cannot compile the pattern of a `regex(…)` option.",
+	Help:    "Write it in JavaScript's syntax, which has no `(?i)` and no `(?P<name>…)`.",
+	Why:     "`new RegExp` throws when FlowMCP builds the input schema, so the tool cannot be registered.",
+	Bad:     sample.InZ("primitive: 'string()', options: [ «'regex((?i)^[a-z]+$)'», 'optional()' ]"),
+	Good:    sample.InZ("primitive: 'string()', options: [ 'regex(^[a-zA-Z]+$)', 'optional()' ]"),
+}
+
 var misreadRegex = &rules.Rule{
 	Code: "RUN027", Name: "regex-escape-is-a-letter", Severity: rules.Warning, Spec: chapter,
 	Summary: "A pattern has an escape of another dialect, which JavaScript reads as a plain letter.",

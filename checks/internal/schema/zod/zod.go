@@ -11,6 +11,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/internal/jsregexp"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -155,7 +156,7 @@ func compile(r *catalog.Resolver, pattern string) *regexp.Regexp {
 	type key string
 	pattern = strings.Clone(pattern)
 	return catalog.Memo(r, key(pattern), func(*catalog.Resolver) *regexp.Regexp {
-		if slices.ContainsFunc(incompatibleSyntax, func(s string) bool { return strings.Contains(pattern, s) }) {
+		if slices.ContainsFunc(incompatibleSyntax, func(s string) bool { return strings.Contains(pattern, s) }) || jsregexp.Check(pattern, "") != nil {
 			return nil
 		}
 		translated := pattern
