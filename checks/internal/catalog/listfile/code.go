@@ -38,10 +38,10 @@ func checkCode(c *expect.Checker) {
 		return
 	}
 	for v := range list.All() {
-		switch at := v.Head(); {
-		case v.Kind == source.Function:
+		switch at := v.Head(); v.Kind {
+		case source.Function:
 			f.report(function, at.Start, at.End, "a function")
-		case v.Kind == source.Unknown:
+		case source.Unknown:
 			f.report(code, at.Start, at.End, "a value that is computed by code")
 		default:
 		}

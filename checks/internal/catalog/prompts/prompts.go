@@ -118,7 +118,7 @@ func (c checker) prompt(prompt expect.Object) {
 // owner returns the key that a prompt's owner is, or should be, named by: "namespace" or "agent".
 // It is empty if that cannot be told.
 func (c checker) owner(prompt expect.Object) string {
-	key, name := "", ""
+	var key, name string
 	switch hasNamespace, hasAgent := prompt.Get("namespace") != nil, prompt.Get("agent") != nil; {
 	case c.Kind == catalog.Schema:
 		key, name = "namespace", c.Main.Get("namespace").Text()
