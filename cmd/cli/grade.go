@@ -158,6 +158,7 @@ func (a *app) gradeSelection(ctx context.Context, g *gradeFlags, judge evaluator
 	if err != nil {
 		return err
 	}
+	defer a.noteNewIsland(w.Island)()
 	if r := catalog.NewResolver(nil); g.members && folder == "" && island.HasSelection(r, w.Catalog, id) {
 		folder = island.SelectionDir(w.Catalog, id) // its members are the catalog's, so the rest is too
 	}

@@ -97,6 +97,7 @@ func (a *app) gradeTargets(ctx context.Context, g *gradeFlags, judge evaluator.E
 	if err != nil {
 		return err
 	}
+	defer a.noteNewIsland(w.Island)()
 	_, err = a.gradeProviders(ctx, g, provider.Options{Workspace: w, Targets: targets, Evaluator: judge}, result)
 	return err
 }

@@ -29,10 +29,10 @@ func addPlaceFlags(cmd *cobra.Command) *placeFlags {
 // workspace finds the island and the catalog. given is a folder that the command was given, or "".
 func (a *app) workspace(p *placeFlags, given string) (workbench.Workspace, error) {
 	home, _ := os.UserHomeDir() // without one, FlowMCP's own island is not looked for
-	return workbench.Locate(workbench.Where{
+	return a.locate(workbench.Where{
 		Dir: a.dir, Given: given, Home: home, Catalog: a.absolute(p.catalog),
 		Island: a.absolute(cmp.Or(p.island, os.Getenv("FLOWMCP_GRADING_DATA"))),
-	}, a.checks)
+	})
 }
 
 // selectionArg reads a SEL argument, which is an id or the path of a selection's folder or of its
