@@ -1,10 +1,15 @@
 package cli
 
 import (
+	"errors"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading/console"
+	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 func (a *app) indexCommand() *cobra.Command {
@@ -12,7 +17,8 @@ func (a *app) indexCommand() *cobra.Command {
 		Use:   "index [SEL]",
 		Short: "Rebuild the index of one selection, or of all",
 		Long: `Rebuild a selection's index.json from the island's snapshots and entries. The lock's bytes, and
-keys that other tools added, stay as they are. An index that is up to date is not touched.`,
+keys that other tools added, stay as they are. An index that is up to date is not touched.
+With no argument, the namespaces that flowvet has graded are rebuilt too.`,
 		Example: "  flowvet index coast",
 		Args:    cobra.MaximumNArgs(1),
 	}
@@ -39,7 +45,7 @@ func (a *app) rebuildIndexes(places *placeFlags, args []string) (workbench.Works
 		if err != nil {
 			return w, nil, err
 		}
-		all, err := w.IndexAll()
+		all, err := a.rebuildAll(w)
 		return w, all, err
 	}
 	w, id, _, err := a.selectionArg(places, args[0])
@@ -51,4 +57,20 @@ func (a *app) rebuildIndexes(places *placeFlags, args []string) (workbench.Works
 		return w, nil, err
 	}
 	return w, []*workbench.Rebuilt{rebuilt}, nil
+}
+
+// rebuildAll takes the selections first, as rebuilding a namespace would leave them nothing to report.
+func (a *app) rebuildAll(w workbench.Workspace) (selections []*workbench.Rebuilt, err error) {
+	names := w.GradedNamespaces()
+	if len(names) == 0 || len(island.Selections(catalog.NewResolver(nil), w.Island)) > 0 {
+		selections, err = w.IndexAll()
+	}
+	if len(names) == 0 {
+		return selections, err
+	}
+	if _, failure := w.IndexNamespaces(names); failure != nil {
+		return selections, errors.Join(err, failure)
+	}
+	a.say("Rebuilt the index of %s.", report.Count(len(names), "namespace"))
+	return selections, err
 }

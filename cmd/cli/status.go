@@ -30,9 +30,12 @@ grade, and what to run next. It writes nothing, and works on a catalog that has 
 func (a *app) status(places *placeFlags, args []string, format string) (err error) {
 	var w workbench.Workspace
 	var id string
-	if len(args) == 0 {
+	switch {
+	case len(args) == 0:
 		w, err = a.workspace(places, "")
-	} else {
+	case a.namesProviders(places, args[0]):
+		err = errors.New("status is of selections; for a provider's, run: " + workbench.ShellWords("flowvet", "grade", args[0], "--dry-run"))
+	default:
 		w, id, _, err = a.selectionArg(places, args[0])
 	}
 	if err != nil {

@@ -24,7 +24,7 @@ func inert(text string) string {
 
 // inertName is for a name at the start of a line, where a shell looks for a command.
 func inertName(name string) string {
-	if strings.ContainsAny(name, " \t=") {
+	if strings.ContainsAny(name, " =^*?[{~") {
 		return workbench.ShellWords(report.Safe(name))
 	}
 	return inert(name)

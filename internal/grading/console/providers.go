@@ -181,7 +181,7 @@ func stepNote(step *provider.Step) string {
 	case evaluator.NotTried:
 		return "its " + what + " was not tried"
 	}
-	return "its " + what + " waits for its schemas"
+	return "its " + what + " waits for the steps before it"
 }
 
 func namespaceRows(namespaces []*provider.Namespace) [][]string {
@@ -190,12 +190,15 @@ func namespaceRows(namespaces []*provider.Namespace) [][]string {
 		notes := n.Notes
 		if len(notes) == 0 && !n.Step.Answered() {
 			notes = []string{stepNote(n.Step)}
+			if n.Step.State == evaluator.Waiting {
+				notes = []string{"its Areas wait for its schemas"}
+			}
 		}
-		rows = append(rows, []string{n.Name, fmt.Sprintf("%s, grade %s", n.Status(), n.Namespace.Grade()), strings.Join(notes, "; ")})
+		rows = append(rows, []string{n.Name, fmt.Sprintf("%s, grade %s", n.Status(), n.Grade()), strings.Join(notes, "; ")})
 		for _, part := range n.Parts() {
 			if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
 				rows = append(rows, []string{"  " + strings.TrimSpace(string(part.Area)+" "+part.SkillID), StateOf(part.Node), entryNote(entry, n.Step)})
-			} else if n.Step.Answered() {
+			} else if n.Step.Answered() || part.Status == grading.Blocked && part.SkillID != "" {
 				rows = append(rows, []string{"  " + strings.TrimSpace(string(part.Area)+" "+part.SkillID), StateOf(part.Node), part.Why()})
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
@@ -164,7 +165,7 @@ func (o Options) lock() (*island.Selection, error) {
 		}
 	}
 	if w := o.Workspace; o.Folder == "" && w.Unimported(w.View().Resolver, o.ID) {
-		o.Observer.Warn("the catalog has changes that are not imported; to grade those, name the folder " + island.SelectionDir(w.Catalog, o.ID))
+		o.Observer.Warn("the catalog has changes that are not imported; to grade those, name the folder " + workbench.ShellWords(filepath.ToSlash(island.SelectionDir(w.Catalog, o.ID))))
 	}
 	return s, nil
 }

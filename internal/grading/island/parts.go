@@ -51,11 +51,12 @@ func (s *Selection) readAbout(r *catalog.Resolver, path string, found bool) {
 			lacking = append(lacking, section.Title)
 		}
 	}
-	if file.Broken() {
+	switch {
+	case file.Broken():
 		s.Stops = []grading.CascadeStop{{Kind: grading.StopInvalidAbout, Detail: "the About cannot be read: " + file.Problems[0].Message}}
-	} else if selection.Conflicts(file) != nil {
+	case selection.Conflicts(file) != nil:
 		s.Stops = []grading.CascadeStop{{Kind: grading.StopInvalidAbout, Detail: "the About has an unresolved merge conflict"}}
-	} else if lacking != nil {
+	case lacking != nil:
 		s.Stops = []grading.CascadeStop{{Kind: grading.StopInvalidAbout, Detail: "missing or empty in the About: " + strings.Join(lacking, ", ")}}
 	}
 }

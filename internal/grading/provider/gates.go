@@ -165,13 +165,17 @@ func (s *Schema) covers(stored *pretest) bool {
 // testsHold is false for tests that failed or have aged. A --consume repeats none that failed, since it
 // runs once for each batch of answers.
 func (r *run) testsHold(s *Schema) bool {
-	if s.pretest == nil || r.forces(s.testing) || r.Workspace.Now().Sub(s.pretest.CheckedAt) > grading.TestsStayFresh {
+	if s.pretest == nil || r.forces(s.testing) || r.aged(s.pretest) {
 		return false
 	}
 	return s.green() || r.round.Continues()
 }
 
-// decideTests falls back on the stored tests where the flags do not allow new ones.
+func (r *run) aged(tests *pretest) bool {
+	return r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
+}
+
+// decideTests falls back on the stored tests where the flags do not allow new ones. Old tests keep a grade, and earn none.
 func (r *run) decideTests(s *Schema) evaluator.State {
 	if r.testsHold(s) {
 		return evaluator.Current
@@ -188,7 +192,7 @@ func (r *run) decideTests(s *Schema) evaluator.State {
 	case flags == nil:
 		s.testing.Calls = len(s.calls.Calls)
 		return evaluator.Due
-	case stored != nil:
+	case stored != nil && (!r.aged(stored) || s.gradedHere()):
 		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", stored.CheckedAt.Format(time.DateOnly), strings.Join(flags, " ")))
 		return evaluator.Current
 	}

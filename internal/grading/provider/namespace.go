@@ -9,6 +9,7 @@ import (
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/evidence"
+	"github.com/flowvet/flowvet/internal/grading/grader"
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
 )
@@ -22,6 +23,7 @@ type Namespace struct {
 
 	schemas []*Schema // those of the run
 	due     []*island.NamespacePart
+	stops   []Remark
 	changed bool // during the run
 }
 
@@ -116,7 +118,8 @@ func (r *run) admitPart(n *Namespace, part *island.NamespacePart) error {
 			return err
 		}
 		if len(findings) > 0 {
-			n.Notes = append(n.Notes, "the skill "+part.SkillID+" is not graded: "+describe(findings))
+			n.stops = append(n.stops, Remark{Code: grader.Stopped, path: part.Path, Message: n.PartName(part) + " is blocked: " + describe(findings)})
+			part.Node = grading.Node{Status: grading.Blocked, Reason: grading.ReasonValidationFailed, Detail: describe(findings)}
 			record := r.namespaceRun(n, "").StatusRecord(part.Area, part.Digest, grading.ReasonValidationFailed, describe(findings))
 			record.SkillID = part.SkillID
 			return r.storeOnce(part.Unit, record)

@@ -158,6 +158,9 @@ var formatVersion = regexp.MustCompile(`^4\.\d+\.\d+$`)
 // read reports whether there is a text to grade, and a need to.
 func (r *run) read(s *Schema) bool {
 	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forcesAny(s) {
+		if r.view.EditedSinceGraded(s.MemberState) {
+			s.Notes = []string{"its file has changed since another tool graded it, and --force grades it anew"}
+		}
 		return false // another tool has made the member stable
 	}
 	if s.Path == "" {

@@ -93,7 +93,8 @@ func (o *Outcome) Tasks() evaluator.Tasks {
 
 // Stopped reports whether a gate has kept something from a grade.
 func (o *Outcome) Stopped() bool {
-	return slices.ContainsFunc(o.Schemas, func(s *Schema) bool { return s.Stop != "" })
+	return slices.ContainsFunc(o.Schemas, func(s *Schema) bool { return s.Stop != "" }) ||
+		slices.ContainsFunc(o.Namespaces, func(n *Namespace) bool { return n.stops != nil })
 }
 
 // Done reports whether all that could be graded has a grade of today's files.

@@ -46,6 +46,7 @@ func (o *Outcome) Remarks() []Remark {
 		}
 	}
 	for _, n := range o.Namespaces {
+		remarks = append(remarks, n.stops...)
 		for _, part := range n.Parts() {
 			if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
 				path := cmp.Or(part.Path, n.schemas[0].Path)

@@ -58,6 +58,19 @@ func (w Workspace) StoreEvidence(unit island.Unit, kind island.EvidenceKind, val
 	return name, err
 }
 
+// GradedNamespaces lists the namespaces of which the island has an entry by flowvet. The others' indexes are another tool's.
+func (w Workspace) GradedNamespaces() []string {
+	view := w.View()
+	if !view.Resolver.HasProviders(w.Island) {
+		return nil
+	}
+	return slices.DeleteFunc(view.Resolver.Namespaces(w.Island), func(name string) bool {
+		return !slices.ContainsFunc(view.Namespace(name).Schemas, func(m island.MemberState) bool {
+			return m.Own.Stored.Entry != nil && m.Own.Stored.Entry.Record != nil
+		})
+	})
+}
+
 // IndexNamespaces rebuilds the indexes of those namespaces that the island has, and of the selections
 // with a member in one. An index that fails does not stop the others.
 func (w Workspace) IndexNamespaces(names []string) (map[string]*island.Namespace, error) {

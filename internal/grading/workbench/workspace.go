@@ -5,6 +5,7 @@ package workbench
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -46,7 +47,7 @@ func (w Workspace) unknown(r *catalog.Resolver, id string) error {
 	known := island.Selections(r, w.Island)
 	switch hint := suggest.Hint(id, known); {
 	case island.HasSelection(r, w.Catalog, id):
-		return fmt.Errorf("%w; import it first: flowvet import %s", err, island.SelectionDir(w.Catalog, id))
+		return fmt.Errorf("%w; import it first: flowvet import %s", err, ShellWords(filepath.ToSlash(island.SelectionDir(w.Catalog, id))))
 	case hint != "":
 		return fmt.Errorf("%w%s", err, hint)
 	case len(known) == 0:
