@@ -42,9 +42,15 @@ func rootByName(dir string) string {
 	return dir
 }
 
-// loops reports whether a link leads to a folder that holds it.
+// loops reports whether a link leads to a folder that holds it, or that holds a folder on the way to it.
 func (r *Resolver) loops(link string) bool {
-	return paths.Within(r.shared.real.Dir(link), r.shared.real.Dir(filepath.Dir(link)))
+	target := r.shared.real.Dir(link)
+	for dir := filepath.Dir(link); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if paths.Within(target, r.shared.real.Dir(dir)) {
+			return true
+		}
+	}
+	return false
 }
 
 // overlaid gives the text that is laid over a file, under any of its paths.
