@@ -7,6 +7,7 @@ import (
 	"io"
 	"unicode/utf8"
 
+	"github.com/flowvet/flowvet/internal/secret"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -131,7 +132,7 @@ func WriteJSON(w io.Writer, value any) error {
 type safeJSONWriter struct{ io.Writer }
 
 func (w safeJSONWriter) Write(encoded []byte) (int, error) {
-	rest := bytes.ReplaceAll(encoded, []byte("##["), []byte(`##\u005b`))
+	rest := bytes.ReplaceAll([]byte(secret.Mask(string(encoded))), []byte("##["), []byte(`##\u005b`))
 	for {
 		at := bytes.IndexFunc(rest, func(r rune) bool { return r != '\n' && isUnsafe(r) })
 		if at < 0 {
