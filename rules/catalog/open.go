@@ -99,14 +99,20 @@ func identify(p Place, file *source.File) Place {
 			return p
 		}
 	}
-	// Version 1 exported schema. Other programs use that name too, so more of the shape must fit.
-	for _, name := range []string{"schema", "default"} {
-		if v := file.Exports.Get(name); p.Kind == Script && v.Get("namespace").Is(source.String) &&
-			(hasAny(v, "flowMCP") || hasAny(v, "routes", "tools") && hasAny(v, "root", "requiredServerParams")) {
-			p.Kind = Schema
-		}
+	if p.Kind == Script && (isMisnamedSchema(file.Exports.Get("schema")) || isMisnamedSchema(file.Exports.Get("default"))) {
+		p.Kind = Schema
 	}
 	return p
+}
+
+// isMisnamedSchema knows a schema that is not exported as main, as those of version 1 were not. Other
+// programs export a schema too, so more of the shape must fit.
+func isMisnamedSchema(v *source.Value) bool {
+	if !v.Get("namespace").Is(source.String) {
+		return false
+	}
+	return hasAny(v, "flowMCP") || hasAny(v.Get("main"), "routes", "tools", "resources") ||
+		hasAny(v, "routes", "tools", "resources") && (hasAny(v, "root", "requiredServerParams") || hasAny(v, "version") && hasAny(v, "description"))
 }
 
 // looksLikeFlowMCP tells a schema from any other program that exports a main.
