@@ -19,6 +19,9 @@ var inherited = []string{
 	"NODE_EXTRA_CA_CERTS", "NODE_USE_SYSTEM_CA", "SSL_CERT_FILE", "SSL_CERT_DIR",
 }
 
+// explainedFailure is the exit code with which our script has said all on standard error.
+const explainedFailure = 70
+
 // NewCommand makes a runner of a command line. The line is split into words; no shell sees it.
 func NewCommand(line string, o Options) (*Runner, error) {
 	words, err := process.SplitCommand("runner", line, runtime.GOOS == "windows")
@@ -61,11 +64,14 @@ func (r *Runner) start(ctx context.Context, plan *Plan, job process.Job) ([]byte
 	case err == nil && len(result.Stdout) == 0:
 		err = errors.New("it ended with no output")
 	}
-	if err != nil && result.Stderr != "" {
-		// Redacted by itself, as it may start in the middle of a key.
-		return nil, fmt.Errorf("%w; its standard error ends: %s", err, lastBytes(r.secrets.redact(result.Stderr)))
+	if err == nil || result.Stderr == "" {
+		return result.Stdout, err
 	}
-	return result.Stdout, err
+	remarks := lastBytes(r.secrets.redact(result.Stderr)) // by itself, as it may start in the middle of a key
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok && exit.ExitCode() == explainedFailure {
+		return nil, errors.New(remarks)
+	}
+	return nil, fmt.Errorf("%w; its standard error ends: %s", err, remarks)
 }
 
 func lastBytes(text string) string {

@@ -192,6 +192,11 @@ func (a *api) testListsAndLibraries(t *testing.T) {
 	files["node_modules/shout/index.js"] = "module.exports = require( 'capitals' )"
 	files["node_modules/capitals/index.js"] = "module.exports = ( text ) => text.toUpperCase()"
 	a.expect(t, m, files, live.Options{}, map[string]string{"ports": `works: ["KIEL","function"]`})
+
+	files["node_modules/shout/index.js"] = "module.exports = require( './shout.node' )"
+	files["node_modules/shout/shout.node"] = ""
+	_, err = a.run(t, m, files, live.Options{})
+	expectError(t, err, "the runner failed: A library needs a native addon")
 }
 
 func (a *api) testSandbox(t *testing.T) {

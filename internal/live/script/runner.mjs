@@ -36,10 +36,12 @@ import { pathToFileURL } from 'node:url';
 const KiB = 1024;
 const MiB = 1024 * KiB;
 const retries = 3;
+// With this exit code, flowvet shows standard error as the whole cause.
+const explainedFailure = 70;
+const errorCharacters = 900;
 const largestBody = 64 * MiB;
 const largestDocsPage = 2 * MiB;
 const docsCharacters = 40 * KiB;
-const errorCharacters = 1000;
 // Together the responses stay well under flowvet's limit of 4 MiB for a reply.
 const allResponses = 2 * MiB;
 const oneResponse = 256 * KiB;
@@ -344,8 +346,10 @@ async function fetchDocs(address) {
  */
 function giveUp(message) {
     process.removeAllListeners('exit');
-    writeRemark(`${message.slice(0, errorCharacters)}\n`);
-    return exit(1);
+    // The runtime advises a rebuild, which would not help.
+    const remark = /cannot load native addon/i.test(message) ? 'A library needs a native addon, which could leave the sandbox; test this schema with --runner.' : message;
+    writeRemark(`${remark.slice(0, errorCharacters)}\n`);
+    return exit(explainedFailure);
 }
 
 /** Keeps what a schema prints out of the reply, and says so when it ends the process. */
@@ -353,7 +357,7 @@ function guardProcess() {
     process.stdout.write = () => true;
     process.stderr.write = () => true;
     process.on('uncaughtException', (error) => giveUp(`The schema threw an error that nothing caught: ${describe(error)}`));
-    process.on('exit', () => writeRemark('The schema ended the process.\n'));
+    process.on('exit', () => giveUp('The schema ended the process.'));
     // A loop that never yields stops these signs of life, and flowvet then ends the process.
     setInterval(() => writeRemark('\n'), 500);
 }

@@ -54,8 +54,10 @@ function loadLibrary(name, bases, installHintBase) {
     for (const base of bases) {
         try {
             return createRequire(join(base, 'index.js'))(name);
-        } catch {
-            // The next base may have it.
+        } catch (error) {
+            if (error.code !== 'MODULE_NOT_FOUND' && error.code !== 'ERR_ACCESS_DENIED') {
+                throw error;
+            }
         }
     }
     throw new Error(`A library is missing: npm install --prefix ${installHintBase} ${name}`);
