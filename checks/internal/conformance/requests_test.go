@@ -88,7 +88,7 @@ func TestPlaceholders(t *testing.T) {
 		// Beside a hook, it depends on what the hook does.
 		{withHook(named, "preRequest", gap+"; return { struct }"), gap, "struct.headers.A = 'b'", "struct.url = 'https://a.example/' + payload.port", "RUN012", `"port="`},
 		{withHook(named, "preRequest", gap+"; return { struct }"), gap, "struct.search = { port: payload.port }", "struct.url += payload.port", "RUN012", ""},
-		{withHook(named, "preRequest", "struct.url += payload."+gap+"; return { struct }"), gap, "PORT", "port", "RUN012", `no handler reads "port"`},
+		{withHook(named, "preRequest", "struct.url = 'https://a.example/' + payload."+gap+"; return { struct }"), gap, "PORT", "port", "RUN012", `no handler reads "port"`},
 		{withHook(named, "executeRequest", "return { response: await send( "+gap+" ) }"), gap, "payload.url", "payload.userParams", "RUN012", ""},
 		{withHook(inQuery, "postRequest", "return { response: response[ payload.port ] }"), user, "{{PORT}}", user, "RUN004", ""},
 		{withHook(schema, "postRequest", "return { response: { ...response, port: payload.port } }"), user, "{{PORT}}", user, "RUN012", ""},
@@ -99,6 +99,9 @@ func TestSlots(t *testing.T) {
 	area := parameter("portArea", "outer", "insert", "string()", "")
 	areaLast := schema.Changed("options: [] } }", "options: [] } }, "+area)
 	inBody := slotless.Changed("'insert'", "'body'")
+	fetching := func(body string) sample.File {
+		return withHook(schema, "executeRequest", body).Changed("export", "// flowvet-ignore-file SEC100: it fetches on purpose\nexport")
+	}
 	runTwins(t, []twins{
 		{schema, "/ports", "/{owner}/ports", "/ports", "RUN002", `"{owner}", so it is sent as it is written`},
 		{schema, "/tides", "/tides?day=:day", "/tides?query={day}", "RUN002", ""},
@@ -110,7 +113,11 @@ func TestSlots(t *testing.T) {
 		{withHook(slotless, "postRequest", "return { response: "+gap+" }"), gap, "response.tides", "response[ payload.port ]", "VAL050", ""},
 		{withHook(schema, "postRequest", "return { response: response[ payload.port ] }"), "{{port}}", "{port}", "all", "VAL050", ""},
 		{withHook(schema, "preRequest", "struct.headers.A = 'b'; return { struct }"), "/tides", "/:day", "/tides", "RUN002", ""},
-		{withHook(slotless, "preRequest", "struct.url += "+gap+"; return { struct }"), gap, "'?all'", "payload.port", "RUN018", ""},
+		{withHook(slotless, "preRequest", "struct.url = 'https://a.example/' + "+gap+"; return { struct }"), gap, "'all'", "payload.port", "RUN018", ""},
+		{fetching("return { response: await fetch( "+gap+" ) }").Changed("{{port}}", "{port}"), gap, "payload.url", "payload.url.replace( '{port}', payload.userParams.port )", "VAL050", ""},
+		{fetching("const { url } = payload; return { response: await fetch( "+gap+", {} ) }").Changed("/tides", "/:day"), gap, "url", "fill( url )", "RUN002", ""},
+		{fetching(gap+"; return { response: await fetch( url ) }").Changed("/tides", "/:day"), gap, "const { url } = payload", "const url = pick( payload.url )", "RUN002", ""},
+		{withHook(schema, "preRequest", gap+"; return { struct }").Changed("/tides", "/:day"), gap, "struct[ 'url' ] += '?a=1'", "struct.url += '?a=1'; fill( struct )", "RUN002", ""},
 		{inBody, "'GET'", "'DELETE'", "'PUT'", "RUN017", `the required "port" is never sent`},
 		{withHook(inBody, "executeRequest", "return { response: await send( "+gap+" ) }"), gap, "payload.url", "payload.userParams.port", "RUN005", ""},
 		{withHook(inBody, "executeRequest", "return { response: await send( "+gap+" ) }"), gap, "1", "payload.body", "RUN005", ""},

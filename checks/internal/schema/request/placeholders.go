@@ -123,7 +123,7 @@ func describeLeft(p placeholder) string {
 // reportEmptied reports a {{NAME}} that becomes an empty string, unless a handler makes up for that.
 func (c *checker) reportEmptied(t *tool, p view.Parameter, found placeholder) {
 	key := p.Key.Text()
-	if !t.SendsAsBuilt(partOf(p)) {
+	if !t.SendsAsBuilt(partOf(p)) && (!t.sendsAsBuilt(p) || t.MayRead(key) || t.Misreads(key)) {
 		c.reportEmptiedBesideHook(t, p, found)
 		return
 	}

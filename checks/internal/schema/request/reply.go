@@ -28,18 +28,22 @@ var (
 	sharedMembers = []string{"", "length", "slice", "includes", "indexOf", "toString"}
 )
 
-// takesReplyForText reports whether a postRequest parses text, and reads no field of its response.
+// takesReplyForText reports whether a postRequest reads no field of its response, in a file that parses text.
 func (c *checker) takesReplyForText(hook *source.Value) bool {
 	if !hook.Is(source.Function) {
 		return false
 	}
-	parsesText := false
+	usesAsText := false
 	for _, name := range c.Code.In(hook.Span).Names {
-		isOnReply := name.Text == "response"
-		if isOnReply && !slices.Contains(textMembers, name.Member) && !slices.Contains(sharedMembers, name.Member) || name.Text == "stringify" {
+		switch {
+		case name.Text == "stringify":
+			return false
+		case name.Text != "response" || slices.Contains(sharedMembers, name.Member):
+		case slices.Contains(textMembers, name.Member):
+			usesAsText = true
+		default:
 			return false
 		}
-		parsesText = parsesText || isOnReply && slices.Contains(textMembers, name.Member) || name.Text == "split" || name.Text == "match" || name.Text == "matchAll"
 	}
-	return parsesText
+	return usesAsText || c.codeMentions("split") || c.codeMentions("match") || c.codeMentions("matchAll") || c.codeMentions("exec")
 }

@@ -30,6 +30,7 @@ type checker struct {
 	headerInputs map[string]bool
 	// hasUndeclared is set once a placeholder is found that may be a misspelled server parameter.
 	hasUndeclared bool
+	editsText     *bool           // once it is needed
 	codeWords     map[string]bool // once they are needed
 	effort        int
 }
@@ -38,6 +39,7 @@ type checker struct {
 type tool struct {
 	*view.Tool
 	code.Hooks
+	keepsURL bool // see [checker.keepsURL]
 }
 
 func run(base *expect.Checker) {
@@ -48,9 +50,10 @@ func run(base *expect.Checker) {
 	usesRoot := false
 	for i := range tools {
 		t := &tools[i]
-		*t = tool{&c.Tools[i], code.HooksOf(c.File.File, &c.Tools[i])}
-		usesRoot = usesRoot || t.SendsAsBuilt(code.URL)
-		c.serverParamsInURL(t.Path, t.SendsAsBuilt(code.URL))
+		*t = tool{Tool: &c.Tools[i], Hooks: code.HooksOf(c.File.File, &c.Tools[i])}
+		t.keepsURL = c.keepsURL(t)
+		usesRoot = usesRoot || t.keepsURL
+		c.serverParamsInURL(t.Path, t.keepsURL)
 		for _, p := range t.Parameters {
 			c.placeholders(t, p)
 			c.delivery(t, p)
@@ -95,7 +98,10 @@ func (t *tool) dropsBody() bool { return t.Method.Text() == "GET" || t.Method.Te
 
 // sendsAsBuilt reports whether a parameter surely goes out as FlowMCP fills it in.
 func (t *tool) sendsAsBuilt(p view.Parameter) bool {
-	return t.SendsAsBuilt(partOf(p)) && (partOf(p) != code.Body || !t.dropsBody())
+	if partOf(p) == code.URL {
+		return t.keepsURL
+	}
+	return t.SendsAsBuilt(code.Body) && !t.dropsBody()
 }
 
 func partOf(p view.Parameter) flow.Part {
@@ -115,10 +121,11 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 	isTaken := t.MayRead(key) || t.Misreads(key) || c.headerInputs[key]
 	switch {
 	case location == "body" && t.dropsBody():
-		if isFromCaller(p) && isTaken || t.mayPassOn(code.Body) {
+		isInput := isFromCaller(p) || strings.Contains(p.Value.Text(), "{{") && c.affords(t) && t.testsGive(key)
+		if isInput && isTaken || t.mayPassOn(code.Body) {
 			return
 		}
-		if isFromCaller(p) && isRequired(p) && t.Execute == nil {
+		if isInput && isRequired(p) && t.Execute == nil {
 			c.Reportf(lostBody, p.Location.Span, "a %s request has no body, so the required %s is never sent", t.Method.Str, p.Key)
 		} else {
 			c.Reportf(unsentBody, p.Location.Span, "a %s request has no body, so FlowMCP does not send this parameter", t.Method.Str)
@@ -138,7 +145,7 @@ func (c *checker) reportUnused(p view.Parameter) {
 
 // host reports a URL that fetch refuses because it has no host. A root of another wrong form is VAL015.
 func (c *checker) host(t *tool) {
-	if !c.root.Is(source.String) || !t.SendsAsBuilt(code.URL) {
+	if !c.root.Is(source.String) || !t.keepsURL {
 		return
 	}
 	rest, isHTTPS := strings.CutPrefix(c.root.Str, "https://")

@@ -12,7 +12,7 @@ const (
 	rootLine     = "root: 'https://api.tidewatch.example',"
 	outputLine   = "output: { mimeType: 'application/json', schema: { type: 'object' } },"
 	portPosition = "key: 'port', value: '{{USER_PARAM}}', location: 'insert'"
-	hooks        = " A part of the request that a `preRequest` may change, or that goes to an `executeRequest`, is not checked."
+	hooks        = " What a `preRequest` or an `executeRequest` may rewrite is not checked."
 )
 
 var (

@@ -6,7 +6,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
@@ -68,7 +67,6 @@ func (c *checker) slotsIn(slots []slot, v *source.Value) []slot {
 func (c *checker) matchSlots(t *tool, rootSlots []slot) {
 	const maxRootSlots = 64 // each tool goes through them again
 	slots := c.slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), maxRootSlots)]), t.Path)
-	asBuilt := t.SendsAsBuilt(code.URL)
 	filled := map[string]bool{}
 	for _, s := range slots {
 		if !s.hasSingleBraces() {
@@ -83,14 +81,14 @@ func (c *checker) matchSlots(t *tool, rootSlots []slot) {
 		case location == "query" || location == "body":
 		case hasSlot:
 			filled[key] = true
-			if asBuilt && location == "insert" {
+			if t.keepsURL && location == "insert" {
 				c.omission(t, p)
 			}
 		case key == "" || location != "insert" || c.reportSlotless(t, p):
 			ambiguous++ // a key and a slot that do not match are one finding
 		}
 	}
-	if !asBuilt {
+	if !t.keepsURL {
 		return
 	}
 	for _, s := range slots {
@@ -128,12 +126,12 @@ func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 		return true
 	}
 	single := "{" + key + "}"
-	hasSingle := canSearch && t.SendsAsBuilt(code.URL) && strings.Contains(path, single)
+	hasSingle := canSearch && t.keepsURL && strings.Contains(path, single)
 	switch {
 	case hasSingle:
 	case t.Misreads(key), c.headerInputs[key], t.MayRead(key) && (isFromCaller(p) || t.MayBuildRequest() || strings.Contains(p.Value.Text(), "{{")):
 		return false
-	case t.MayBuildRequest() && (!t.SendsAsBuilt(code.URL) || !isFromCaller(p) || !isRequired(p)):
+	case t.MayBuildRequest() && (!t.keepsURL || !isFromCaller(p) || !isRequired(p)):
 		if isFromCaller(p) {
 			c.reportUnused(p)
 		}
