@@ -5,6 +5,7 @@ import (
 	"sort"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/secret"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -58,7 +59,7 @@ func (a *anchorer) mark(at source.Span) {
 	from := sort.Search(len(a.findings), func(i int) bool { return a.findings[i].Start.Offset >= at.Start })
 	for i := from; i < len(a.findings) && a.findings[i].Start.Offset < at.End; i++ {
 		if anchor == "" {
-			anchor = strings.Clone(strings.ReplaceAll(strings.Join(a.path, "."), ".[", "["))
+			anchor = strings.Clone(secret.Mask(strings.ReplaceAll(strings.Join(a.path, "."), ".[", "[")))
 		}
 		a.findings[i].Anchor = anchor
 	}

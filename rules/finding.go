@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flowvet/flowvet/internal/secret"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -52,19 +53,21 @@ type Edit struct {
 
 // Locator makes findings in one file, for code that reports without an analyzer.
 type Locator struct {
-	path, text string
-	lines      *source.Lines
+	path    string
+	lines   *source.Lines
+	secrets secret.File
 }
 
 // NewLocator takes a file's absolute path and its text.
 func NewLocator(path, text string) *Locator {
-	return &Locator{path: path, text: text, lines: source.NewLines(text)}
+	return &Locator{path: path, lines: source.NewLines(text), secrets: secret.In(text)}
 }
 
-// Finding makes a finding at a span, with the rule's default severity.
+// Finding makes a finding at a span, with the rule's default severity. Any well-known provider's
+// token in its message or its excerpt is masked.
 func (l *Locator) Finding(rule *Rule, at source.Span, message string) Finding {
-	text, lines := l.text, l.lines
-	f := Finding{Rule: rule, Severity: rule.Severity, Location: l.locate(at), Message: message}
+	text, lines := l.secrets.Masked, l.lines
+	f := Finding{Rule: rule, Severity: rule.Severity, Location: l.locate(at), Message: l.secrets.Hide(message)}
 	const reach = 120
 	line, start := lines.Line(f.Start.Line), f.Start.Offset
 	start = min(start, line.End)

@@ -21,19 +21,30 @@ func (p *filePass) report(d analysis.Diagnostic) {
 	}
 	for _, related := range d.Related {
 		path, at := p.resolve(related.Pos, related.End)
-		f.Related = append(f.Related, Related{Location: p.locator(path).locate(at), Message: related.Message})
+		f.Related = append(f.Related, Related{Location: p.locator(path).locate(at), Message: p.locator(p.file.Path).secrets.Hide(related.Message)})
 	}
 	if p.file.History {
 		return
 	}
 	for _, suggested := range d.SuggestedFixes {
-		fix := Fix{Title: suggested.Message}
-		for _, edit := range suggested.TextEdits {
-			place := p.locator(f.Path).locate(p.ownSpan(edit.Pos, edit.End))
-			fix.Edits = append(fix.Edits, Edit{Start: place.Start, End: place.End, Text: string(edit.NewText)})
+		if fix, ok := p.fix(suggested); ok {
+			f.Fixes = append(f.Fixes, fix)
 		}
-		f.Fixes = append(f.Fixes, fix)
 	}
+}
+
+// fix places a fix. There is none if it would have to repeat a token, as outputs show its text.
+func (p *filePass) fix(suggested analysis.SuggestedFix) (_ Fix, ok bool) {
+	in := p.locator(p.file.Path)
+	fix := Fix{Title: in.secrets.Hide(suggested.Message)}
+	for _, edit := range suggested.TextEdits {
+		place, text := in.locate(p.ownSpan(edit.Pos, edit.End)), string(edit.NewText)
+		if in.secrets.Hide(text) != text {
+			return Fix{}, false
+		}
+		fix.Edits = append(fix.Edits, Edit{Start: place.Start, End: place.End, Text: text})
+	}
+	return fix, true
 }
 
 func (p *filePass) resolve(start, end token.Pos) (path string, at source.Span) {

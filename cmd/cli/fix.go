@@ -89,7 +89,7 @@ func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 		safe := report.SafeLines(diff)
 		fmt.Fprint(a.stdout, safe)
 		if safe != diff {
-			a.warn("the diff of " + name + " has escaped characters, so it will not apply as a patch")
+			a.warn("the diff of " + name + " has escaped characters or a masked token, so it will not apply as a patch")
 		}
 	}
 	if err := errors.Join(append(result.Errors, err)...); err != nil || len(changes) == 0 {

@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
+	"github.com/flowvet/flowvet/internal/secret"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -76,6 +77,7 @@ func Load(path string) (*Baseline, error) {
 		}
 		start := at + bytes.Index(data[at:], raw)
 		at = start + len(raw)
+		e.Anchor, e.Text = secret.Mask(e.Anchor), secret.Mask(e.Text) // as in findings; an earlier release wrote tokens out
 		b.counts[e.key] += e.Count
 		b.spans[e.key] = source.Span{Start: start, End: at}
 	}
