@@ -15,7 +15,7 @@ func (t *tool) show(p view.Parameter, gap source.Span) string {
 	const reach = 24
 	before, after := p.Value.Str[:gap.Start], p.Value.Str[gap.End:]
 	if len(before) > reach {
-		before = "…" + strings.ToValidUTF8(before[len(before)-reach:], "")
+		before = "…" // all of it, as the end of a token could not be told for one and masked
 	}
 	switch p.Location.Text() {
 	case "insert":
