@@ -1,6 +1,7 @@
 package skills
 
 import (
+	"cmp"
 	"iter"
 	"maps"
 	"path/filepath"
@@ -69,6 +70,8 @@ func scopeOf(c *expect.Checker) *scope {
 		if s.root != "" {
 			s.members = membersOf(c.Resolver, s.root, c.OwnerDir())
 		}
+	case inventory.AgentDir(c.Path) != "" && !c.History:
+		s.inAgent(inventory.AgentDir(c.Path))
 	}
 	return s
 }
@@ -91,7 +94,7 @@ func (s *scope) missing(kind, reference string) (where string, names iter.Seq[st
 			return "the namespace " + source.Quote(namespace), maps.Keys(declared)
 		}
 	case s.members.complete && !s.members.names[kind][name]:
-		return "the selection", maps.Keys(s.members.names[kind])
+		return cmp.Or(s.peers.where, "the selection"), maps.Keys(s.members.names[kind])
 	}
 	return "", nil
 }

@@ -1,11 +1,13 @@
 package skills
 
 import (
+	"iter"
 	"maps"
 	"path/filepath"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/selection/definition"
 	"github.com/flowvet/flowvet/internal/grading/selection"
 	"github.com/flowvet/flowvet/rules/source"
@@ -59,23 +61,19 @@ func (c selectionChecker) ids(kind string) {
 		case !strings.Contains(v.Text(), "/"):
 			c.Reportf(slashRule, v.Head(), "an item of %ss is %s; expected a whole id, as namespace/%s/name", kind, v, kind)
 		case checkID(c.Checker, v, kind):
-			if where, names := c.in.missing(kind, v.Str); where != "" && (kind != "prompt" || !c.hasPromptFile(v.Str)) {
+			if where, names := c.missing(kind, v.Str); where != "" {
 				c.Reportf(unresolvedID, v.Span, "%s has no %s %s%s", where, kind, source.Quote(plainName(v.Str)), c.Hint(plainName(v.Str), names))
 			}
 		}
 	}
 }
 
-// hasPromptFile reports whether a prompt might be a file of a provider or of an agent.
-func (c selectionChecker) hasPromptFile(id string) bool {
-	namespace, _, _ := strings.Cut(id, "/")
-	for _, side := range []string{"providers", "agents"} {
-		owner := filepath.Join(c.Root, side, namespace)
-		if c.Resolver.IsDir(filepath.Dir(owner)) && c.Resolver.IsDir(owner) && c.Resolver.IsDir(filepath.Join(owner, "prompts")) {
-			return true // flowvet does not read prompts, and one's name need not be its file's
-		}
+// missing also knows the prompts that have a file of their own, and those of agents.
+func (c selectionChecker) missing(kind, text string) (where string, names iter.Seq[string]) {
+	if id, ok := inventory.ParseID(text); ok && kind == "prompt" && c.in.root != "" {
+		return inventory.ScopeAt(c.Resolver, c.in.root).Missing(id)
 	}
-	return false
+	return c.in.missing(kind, text)
 }
 
 // skills takes an array of ids, names and whole skills, or an object of names and files.

@@ -44,7 +44,7 @@ var unresolvedID = &rules.Rule{
 	Summary: "An id in a selection module names nothing in the catalog.",
 	Help:    "Correct the id, or remove it.",
 	Why: "The selection fails to load. Nothing is reported where the root has no `providers/`, where a schema of that namespace cannot be read, " +
-		"for an id that starts with another catalog's name, or for a prompt of a namespace that has a `prompts/` folder.",
+		"or for an id that starts with another catalog's name.",
 	Bad:  tool("tidewatch/tool/getTide"),
 	Good: goodTools,
 }
