@@ -44,7 +44,7 @@ linters:
         leaves:
           files: ["**/rules/source/*.go", "**/internal/grading/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/flowvet/flowvet/internal/flow, github.com/flowvet/flowvet/internal/jsregexp, github.com/flowvet/flowvet/rules/source/internal]
+          allow: [github.com/flowvet/flowvet/internal/flow, github.com/flowvet/flowvet/internal/jsregexp, github.com/flowvet/flowvet/internal/secret, github.com/flowvet/flowvet/rules/source/internal]
           deny:
             - {pkg: github.com/flowvet/flowvet, desc: "source and grading import only leaves"}
         below-the-engine:

@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 	"text/template"
+
+	"github.com/flowvet/flowvet/internal/secret"
 )
 
 //go:embed templates/*.tmpl
@@ -39,7 +41,7 @@ func execute(name string, input any, tag string) (string, error) {
 	if err := set.Funcs(fenceFuncs(tag)).ExecuteTemplate(&text, name, input); err != nil {
 		return "", fmt.Errorf("write the prompt: %w", err)
 	}
-	return text.String(), nil
+	return secret.Mask(text.String()), nil // an evaluator is often another company's service
 }
 
 // fenceFuncs are the only way for a catalog's text into a prompt.
