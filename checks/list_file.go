@@ -11,6 +11,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/schema/fixedvalues"
 	"github.com/flowvet/flowvet/checks/internal/schema/lists"
 	"github.com/flowvet/flowvet/checks/internal/schema/resources"
+	"github.com/flowvet/flowvet/checks/internal/schema/security"
 	"github.com/flowvet/flowvet/internal/lint/baseline"
 	"github.com/flowvet/flowvet/rules"
 )
@@ -18,5 +19,6 @@ import (
 // fileChecks apply to any file, and to those that a catalog has beside its schemas and selections.
 var fileChecks = []*rules.Check{
 	syntax.Check, rules.Suppressions, baseline.Check, removed.Check, lists.Check, resources.Check,
-	listfile.Check, registry.Check, registry.Listed, agents.Check, prompts.Check, reserved.Check, fixedvalues.Check,
+	listfile.Check, registry.Check, registry.Listed, agents.Check, prompts.Check,
+	reserved.Check, fixedvalues.Check, security.Sockets,
 }
