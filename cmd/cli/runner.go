@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -25,7 +26,7 @@ func addRunnerFlags(cmd *cobra.Command) *runnerFlags {
 	r := &runnerFlags{cmd: cmd}
 	flags := cmd.Flags()
 	flags.StringVar(&r.command, "runner", "", "make the calls with `COMMAND`, run with no shell, in place of flowvet's own runner")
-	flags.StringSliceVar(&r.keyNames, "key", nil, "give the environment variable `NAME` to the schemas that declare it; may be repeated")
+	flags.StringArrayVar(&r.keyNames, "key", nil, "give the environment variable `NAME` to the schemas that declare it; may be repeated")
 	flags.DurationVar(&r.timeout, "call-timeout", live.DefaultTimeout, "the time that one call of a tool may take")
 	return r
 }
@@ -42,7 +43,11 @@ func (r *runnerFlags) keys() (map[string]string, error) {
 		return r.values, nil
 	}
 	values := map[string]string{}
-	for _, name := range r.keyNames {
+	var names []string
+	for _, list := range r.keyNames { // split here, as the flag parser's errors would quote a key given by mistake
+		names = append(names, strings.Split(list, ",")...)
+	}
+	for _, name := range names {
 		if !variableName.MatchString(name) {
 			// Not quoted, as it may be the key itself.
 			return nil, errors.New("--key takes the name of an environment variable, and never its value")

@@ -52,12 +52,14 @@ reached no host at all.`,
 	flags.StringSliceVar(&t.options.Select, "select", nil, "report only these `RULES`: codes, names or prefixes")
 	flags.StringSliceVar(&t.options.Ignore, "ignore", nil, "leave out these `RULES`")
 	flags.StringVar(&t.options.Baseline, "baseline", "", "ignore the known findings in `FILE`")
+	flags.BoolVar(&t.options.NoBaseline, "no-baseline", false, "report the known findings too")
 	flags.StringVar(&t.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
 	flags.StringVar(&t.options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
 	flags.BoolVar(&t.options.Tracked, "tracked", false, "consider only the files that git tracks")
 	for _, name := range []string{"select", "ignore"} {
 		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
 	}
+	cmd.MarkFlagsMutuallyExclusive("baseline", "no-baseline")
 	return cmd
 }
 
@@ -164,7 +166,7 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 		err = a.writeBaseline(a.absolute(t.writeBaseline), result)
 	} else {
 		err = a.report(t.output, &report.Report{
-			Findings: result.Findings, Files: len(trials), Suppressed: result.Suppressed, Baselined: result.Baselined,
+			Findings: result.Findings, Files: countReported(trials, result), Suppressed: result.Suppressed, Baselined: result.Baselined,
 			Errors: result.Errors, All: len(o.Select) == 1,
 		})
 	}
@@ -179,6 +181,20 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 		return exitStatus(exitEvaluator)
 	}
 	return err
+}
+
+// countReported leaves out the files that were not tested, of which "no findings" would say too much.
+func countReported(trials []*live.Trial, result *lint.Result) int {
+	files := map[string]bool{}
+	for _, trial := range trials {
+		if trial.Evidence != nil {
+			files[trial.Schema.Path] = true
+		}
+	}
+	for _, finding := range result.Findings {
+		files[finding.Path] = true
+	}
+	return len(files)
 }
 
 func (a *app) failuresOf(trials []*live.Trial) (failures []error, runnerFailed bool) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	_ "embed"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -117,7 +116,7 @@ func (n *node) arguments(s *Schema, scriptDir string, timeout time.Duration) ([]
 	}
 	for _, path := range outermost(append(box.readable, scriptPath)) {
 		if strings.Contains(path, "*") {
-			return nil, errors.New("Node would read the * in " + path + " as a wildcard; rename it") //nolint:staticcheck // Node is a name
+			return nil, fmt.Errorf("the * in %s would be a wildcard in Node's permissions; rename it", path)
 		}
 		args = append(args, "--allow-fs-read="+path)
 	}

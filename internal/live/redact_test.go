@@ -56,7 +56,7 @@ func TestACutLeavesNoPartOfAKey(t *testing.T) {
 	r := newRedactor(map[string]string{"KEY": awkwardKey})
 	for _, spelling := range spellings(awkwardKey) {
 		for limit := range len(spelling) {
-			if got := r.excerpt(spelling+" and more", limit); !strings.HasPrefix("[redacted] and more", got) {
+			if got := r.excerpt(spelling+" and more", limit); got != cut("[redacted] and more", limit) {
 				t.Fatalf("our cut of %s at %d gives %s", spelling, limit, got)
 			}
 		}

@@ -12,8 +12,6 @@ import (
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/flowvet/flowvet/internal/paths"
 )
 
 // DefaultTimeout is the time that one call may take, with its retries.
@@ -140,8 +138,10 @@ func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
 
 // fileName is relative where it can be, so that it also holds in a container that mounts the working folder.
 func (r *Runner) fileName(path string) string {
-	if relative, err := filepath.Rel(r.options.Dir, path); err == nil && paths.Within(r.options.Dir, path) {
-		path = relative
+	for _, dir := range []string{r.options.Dir, realPath(r.options.Dir)} {
+		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
+			return filepath.ToSlash(relative)
+		}
 	}
 	return filepath.ToSlash(path)
 }

@@ -124,11 +124,12 @@ func readTool(declared view.Tool, keys []string) Tool {
 	seen := map[string]bool{}
 	for i, test := range declared.Value.Get("tests").Elements() {
 		input, identity, ok := inputOf(test)
-		if !ok {
+		switch {
+		case !ok:
 			tool.Unreadable = append(tool.Unreadable, i+1)
-		} else if seen[identity] {
+		case seen[identity]:
 			tool.repeated = append(tool.repeated, i+1)
-		} else {
+		default:
 			seen[identity] = true
 			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, at: test.Head()})
 		}
