@@ -113,9 +113,7 @@ func (a *app) planTrials(t *testFlags, o lint.Options) ([]*live.Trial, error) {
 		return nil, err
 	}
 	schemas := live.WithoutSnapshots(found)
-	if copies := len(found) - len(schemas); copies > 0 {
-		a.warn("left out " + report.Count(copies, "snapshot") + " in an island, as the catalog's files are tested")
-	} else if len(schemas) == 0 {
+	if len(schemas) == 0 {
 		a.warn("nothing to test: no FlowMCP schema that parses was found")
 	}
 	return live.NewTrials(schemas, keys), nil

@@ -20,7 +20,7 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 	// A long run leaves time for edits, and a result belongs to the text that was run.
 	o.Overlay = map[string]string{}
 	for _, trial := range trials {
-		byPath[trial.Schema.Path] = trial
+		byPath[trial.Schema.ownPath] = trial
 		o.Overlay[trial.Schema.Path] = trial.Schema.Text
 	}
 	if len(o.Select) == 0 {

@@ -6,6 +6,7 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 
@@ -28,7 +29,7 @@ const foreignKeyRule = "ELG007"
 // neither the config, the baseline, nor o.Select and o.Ignore do.
 func Gather(o lint.Options) ([]*Schema, error) {
 	var mutex sync.Mutex
-	byPath := map[string]*Schema{}
+	byOwnPath := map[string]*Schema{}
 	// A rule of its own, which no config knows, so that none can turn the reading off.
 	reading := &rules.Rule{Code: "LIV000", Name: "live-reading", Severity: rules.Info}
 	o.Select, o.Ignore, o.NoBaseline = append(guardCodes(o.Checks), reading.Code), nil, true
@@ -38,9 +39,10 @@ func Gather(o lint.Options) ([]*Schema, error) {
 			Name: "livetests", Doc: "reads the tests of a schema", Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
 			Run: func(pass *analysis.Pass) (any, error) {
 				s := readSchema(rules.FileOf(pass), view.Of(pass))
+				reading.Reportf(pass, source.Span{}, "%s", strconv.Quote(s.ownPath))
 				mutex.Lock()
 				defer mutex.Unlock()
-				byPath[s.Path] = s
+				byOwnPath[strconv.Quote(s.ownPath)] = s
 				return nil, nil
 			},
 		},
@@ -51,6 +53,15 @@ func Gather(o lint.Options) ([]*Schema, error) {
 	}
 	if len(result.Errors) > 0 { // a rule that failed may have missed a write
 		return nil, errors.Join(result.Errors...)
+	}
+	// A pass has its path with links resolved, and a finding has the caller's. The reading's finding joins the
+	// two, so a file is left out unless its findings are sure to be heeded.
+	byPath := map[string]*Schema{}
+	for _, finding := range result.Findings {
+		if s := byOwnPath[finding.Message]; finding.Rule == reading && s != nil {
+			s.Path = finding.Path
+			byPath[s.Path] = s
+		}
 	}
 	for _, finding := range result.Findings {
 		if s := byPath[finding.Path]; s != nil {

@@ -138,10 +138,8 @@ func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
 
 // fileName is relative where it can be, so that it also holds in a container that mounts the working folder.
 func (r *Runner) fileName(path string) string {
-	for _, dir := range []string{r.options.Dir, realPath(r.options.Dir)} {
-		if relative, err := filepath.Rel(dir, path); err == nil && filepath.IsLocal(relative) {
-			return filepath.ToSlash(relative)
-		}
+	if relative, err := filepath.Rel(r.options.Dir, path); err == nil && filepath.IsLocal(relative) {
+		path = relative
 	}
 	return filepath.ToSlash(path)
 }

@@ -17,7 +17,7 @@ import (
 
 // Schema is what a live test needs to know of one file.
 type Schema struct {
-	Path     string // absolute
+	Path     string // absolute, as the caller spells it
 	Text     string
 	Snapshot bool     // it is an island's copy
 	Keys     []string // the names in requiredServerParams
@@ -26,6 +26,7 @@ type Schema struct {
 	// Barred says why the file must not be run, and is empty if it may be.
 	Barred string
 
+	ownPath   string // as a pass has it
 	root      string // the folder that holds providers/, if there is one
 	hosts     []string
 	imports   []string
@@ -79,7 +80,7 @@ func (s *Schema) tool(name string) *Tool {
 }
 
 func readSchema(file *rules.File, schema *view.Schema) *Schema {
-	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, root: file.Root}
+	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, ownPath: file.Path, root: file.Root}
 	for _, key := range schema.ServerParams {
 		if !slices.Contains(s.Keys, key.Str) {
 			s.Keys = append(s.Keys, key.Str)
