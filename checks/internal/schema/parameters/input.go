@@ -134,7 +134,7 @@ func queryDefault(c *expect.Checker, p view.Parameter) {
 
 // choices reports the first odd value of an enum.
 func choices(c *expect.Checker, primitive *source.Value, z notation.Constraint) {
-	all := slices.AppendSeq(make([]string, 0, strings.Count(z.Choices, ",")+1), z.EachChoice())
+	all := slices.AppendSeq(make([]string, 0, 32), z.EachChoice())
 	if at := slices.IndexFunc(all, notation.IsQuoted); at >= 0 {
 		c.Reportf(oddChoice, primitive.Span, "the quotes are part of the value %s, so the enum refuses %s", source.Quote(all[at]), source.Quote(all[at][1:len(all[at])-1]))
 		return
@@ -154,6 +154,9 @@ func choices(c *expect.Checker, primitive *source.Value, z notation.Constraint) 
 
 // repeatedKeys reports each parameter that displaces an earlier one of its key, or is displaced by it.
 func repeatedKeys(c *expect.Checker, tool *view.Tool) {
+	if !mayRepeatKey(tool.Parameters) {
+		return
+	}
 	type place struct{ key, location string }
 	places, last := map[place]bool{}, map[string]*view.Parameter{}
 	for i := range tool.Parameters {
@@ -171,6 +174,17 @@ func repeatedKeys(c *expect.Checker, tool *view.Tool) {
 		}
 		places[at], last[at.key] = true, p
 	}
+}
+
+// mayRepeatKey spares the usual short list the maps that finding the repeats takes.
+func mayRepeatKey(parameters []view.Parameter) bool {
+	const short = 32
+	for i, p := range parameters {
+		if i == short || slices.ContainsFunc(parameters[:i], func(earlier view.Parameter) bool { return earlier.Key.Text() == p.Key.Text() }) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayBeSameZ is false if two z differ in their primitive or their options.

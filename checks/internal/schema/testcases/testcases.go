@@ -3,6 +3,7 @@ package testcases
 
 import (
 	"maps"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
@@ -72,6 +73,7 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	in.list = in.list[:0]
 	in.required = in.required[:0]
 	in.complete = parameters.Is(source.Array) && !parameters.Open
+	in.list = slices.Grow(in.list, len(t.Parameters))
 	for _, p := range t.Parameters {
 		key, value := p.Key.Text(), p.Value.Text()
 		earlier, repeated := in.byKey[key]

@@ -77,7 +77,7 @@ func isOneOf(word string, list []string) bool {
 
 func (r *references) check(v *source.Value) {
 	text := v.Text()
-	if !slices.ContainsFunc(verbs, func(verb string) bool { return startsName(text, verb) }) {
+	if !mayNameTool(text) {
 		return
 	}
 	isCued, previousEnd := false, 0
@@ -96,15 +96,14 @@ func (r *references) check(v *source.Value) {
 	}
 }
 
-// startsName reports whether a verb stands somewhere before a capital letter, which few descriptions have.
-func startsName(text, verb string) bool {
-	for {
-		_, rest, found := strings.Cut(text, verb)
-		if !found || rest == "" || 'A' <= rest[0] && rest[0] <= 'Z' {
-			return found && rest != ""
+// mayNameTool reports whether a verb stands directly before a capital letter, as in few descriptions.
+func mayNameTool(text string) bool {
+	for i := 1; i < len(text); i++ {
+		if text[i]-'A' < 26 && text[i-1]-'a' < 26 && slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasSuffix(text[:i], verb) }) {
+			return true
 		}
-		text = rest
 	}
+	return false
 }
 
 // namesSomethingElse reports whether the text after a name shows it to be a parameter's or a method's.

@@ -21,26 +21,24 @@ const maxMCPName = 63
 
 // mcpName is the name under which FlowMCP offers a tool.
 func mcpName(tool, namespace string) string {
-	name := snakeCase(tool) + "_" + snakeCase(namespace)
-	return strings.ReplaceAll(name[:min(len(name), maxMCPName)], ":", "")
+	name := appendSnakeCase(append(appendSnakeCase(make([]byte, 0, 2*maxMCPName), tool), '_'), namespace)
+	return strings.ReplaceAll(string(name[:min(len(name), maxMCPName)]), ":", "")
 }
 
-func snakeCase(name string) string {
-	var b strings.Builder
-	b.Grow(len(name) + 8)
+func appendSnakeCase(b []byte, name string) []byte {
 	for i := range len(name) {
 		c := name[i]
 		if 'A' <= c && c <= 'Z' {
 			if i > 0 && ('a' <= name[i-1] && name[i-1] <= 'z' || '0' <= name[i-1] && name[i-1] <= '9') {
-				b.WriteByte('_')
+				b = append(b, '_')
 			}
 			c += 'a' - 'A'
 		} else if c == '-' || c == '/' {
 			c = '_'
 		}
-		b.WriteByte(c)
+		b = append(b, c)
 	}
-	return b.String()
+	return b
 }
 
 // namedTool is a tool at its place in a catalog.
@@ -61,11 +59,12 @@ func names(c *expect.Checker) {
 	if namespace == "" {
 		return
 	}
+	others := neighboursOf(c)
 	own := make(map[string]namedTool, len(c.Tools))
 	for _, t := range c.Tools {
 		name := mcpName(t.Name, namespace)
 		this := namedTool{inventory.Declaration{Member: catalog.Member{Path: c.Path}, At: t.NameSpan}, t.Name}
-		rival, found := firstRival(c, name, namespace)
+		rival, found := others.firstRival(c, name, namespace)
 		// A tool that is in both tools and routes is VAL017.
 		if earlier, repeated := own[name]; !repeated {
 			own[name] = this
@@ -92,8 +91,25 @@ func reportClash(c *expect.Checker, name string, this, rival namedTool) {
 	c.Pass.Report(d)
 }
 
+// neighbours are what one schema's tools are compared with.
+type neighbours struct {
+	folders  map[string][]string    // of its root, by their names in snake case
+	siblings map[string][]namedTool // of its own folder; nil if it is alone there
+}
+
+func neighboursOf(c *expect.Checker) (n neighbours) {
+	if c.Namespace == "" {
+		return n
+	}
+	n.folders = foldersBySnakeCase(c.Resolver, c.Root)
+	if len(c.Resolver.Members(c.Root, c.Namespace)) > 1 {
+		n.siblings = toolsOfFolder(c.Resolver, c.Root, c.Namespace)
+	}
+	return n
+}
+
 // firstRival finds the first tool of another file that has an MCP name.
-func firstRival(c *expect.Checker, name, namespace string) (first namedTool, found bool) {
+func (n neighbours) firstRival(c *expect.Checker, name, namespace string) (first namedTool, found bool) {
 	if c.Namespace == "" {
 		return first, false
 	}
@@ -111,10 +127,10 @@ func firstRival(c *expect.Checker, name, namespace string) (first namedTool, fou
 		search(toolsOfRoot(c.Resolver, c.Root))
 		return first, found
 	}
-	folders := foldersBySnakeCase(c.Resolver, c.Root)
+	search(n.siblings)
 	for _, ending, more := strings.Cut(name, "_"); more; _, ending, more = strings.Cut(ending, "_") {
-		for _, folder := range folders[ending] {
-			if folder != c.Namespace || len(c.Resolver.Members(c.Root, folder)) > 1 {
+		for _, folder := range n.folders[ending] {
+			if folder != c.Namespace {
 				search(toolsOfFolder(c.Resolver, c.Root, folder))
 			}
 		}
@@ -127,7 +143,8 @@ func foldersBySnakeCase(r *catalog.Resolver, root string) map[string][]string {
 	return catalog.Memo(r, key(root), func(r *catalog.Resolver) map[string][]string {
 		folders := map[string][]string{}
 		for _, folder := range r.Namespaces(root) {
-			folders[snakeCase(folder)] = append(folders[snakeCase(folder)], folder)
+			name := string(appendSnakeCase(nil, folder))
+			folders[name] = append(folders[name], folder)
 		}
 		return folders
 	})
