@@ -53,7 +53,7 @@ func (c *checker) slotsIn(slots []slot, v *source.Value) []slot {
 		before, after, isName := text[max(i-1, 0):i], text[end:min(end+1, len(text))], text[i+1] > '9'
 		if text[i] == ':' {
 			// Elsewhere a colon is common in real URLs, as in /v1/models:list.
-			standsAlone := (before == "/" || before == "=") && strings.Contains("/?&", after)
+			standsAlone := (before == "/" || before == "=") && strings.Trim(after, "/?&") == ""
 			slots = append(slots, slot{text[i+1 : end], v, i, end, standsAlone && isName})
 		} else if before != "{" && after == "}" {
 			// In a query, braces may be those of GraphQL or of a search language.
