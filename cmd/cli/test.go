@@ -105,9 +105,7 @@ func (a *app) planTrials(t *testFlags, o lint.Options) ([]*live.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	for _, link := range rehearsal.Links {
-		a.warn(link + " was skipped: it is a symbolic link that is broken or points outside the tree")
-	}
+	a.warnAboutRun(rehearsal)
 	found, err := live.Gather(o)
 	if err != nil {
 		return nil, err
@@ -165,7 +163,7 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 	} else {
 		err = a.report(t.output, &report.Report{
 			Findings: result.Findings, Files: countReported(trials, result), Suppressed: result.Suppressed, Baselined: result.Baselined,
-			Errors: result.Errors, All: len(o.Select) == 1,
+			LeftOut: leftOut(result), Errors: result.Errors, All: len(o.Select) == 1,
 		})
 	}
 	summary := a.stderr
