@@ -1,17 +1,19 @@
 package lint
 
 import (
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 )
 
 // Activate returns the checks with an analyzer for the one that has none and whose codes start with
 // prefix. That is how a command reports what it has found out elsewhere through the driver, so that the
-// config and suppression comments apply.
+// config and suppression comments apply. A pass may have another path to a file than the caller gave: see [ForFile].
 func Activate(checks []*rules.Check, prefix string, requires []*analysis.Analyzer, report func(*analysis.Pass, map[string]*rules.Rule)) []*rules.Check {
 	checks = slices.Clone(checks)
 	for i, check := range checks {
@@ -33,4 +35,18 @@ func Activate(checks []*rules.Check, prefix string, requires []*analysis.Analyze
 		checks[i] = &active
 	}
 	return checks
+}
+
+// ForFile gives a map's value for a pass's file, whose path there may lead through a link.
+func ForFile[T any](byPath map[string]T, file *rules.File) (value T) {
+	if value, ok := byPath[file.Path]; ok {
+		return value
+	}
+	actual := paths.Real(file.Path)
+	for path, value := range byPath {
+		if filepath.Base(path) == filepath.Base(file.Path) && paths.Real(path) == actual {
+			return value
+		}
+	}
+	return value
 }

@@ -73,3 +73,17 @@ func TestTwoBuffersOfOneFileKeepTheirOwnFindings(t *testing.T) {
 	e.has(tidesFile, "SRC001")
 	e.has("../link/"+tidesFile, "ELG001")
 }
+
+func TestASnapshotRepeatsNothingInTheEditor(t *testing.T) {
+	const snapshot = "grading-data/providers/tidewatch/tides/schema/tides--2026-06-01T08-00-00Z--00000000.mjs"
+	e := startEditor(t, example(t), setup{})
+	good := e.read(tidesFile)
+	broken := replaced(t, good, "'GET'", "'DELETE'")
+	e.write(snapshot, broken, fileCreated)
+	e.has(snapshot, "ELG001")
+	e.open(tidesFile, broken)
+	e.has(tidesFile, "ELG001")
+	e.lacks(snapshot, "ELG001")
+	e.set(tidesFile, good)
+	e.has(snapshot, "ELG001")
+}

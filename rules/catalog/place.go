@@ -74,7 +74,7 @@ func (r *Resolver) Locate(path string) Place {
 		p = placeIn(owner, path)
 	}
 	switch {
-	case isRemoved(name) && (p.Root != "" || isSide(filepath.Base(dir)) || r.hasSide(dir)):
+	case isRemoved(name) && (p.Root != "" || isSide(filepath.Base(dir)) || r.IsRoot(dir)):
 		p.Kind, p.History = Removed, false
 	case p.Kind == Other && isScript(name):
 		p.Kind = Script

@@ -52,8 +52,14 @@ func (r *Resolver) contentsOf(root string) contents {
 
 // holdsCompanionsOrRemoved looks for the FlowMCP files that lie beside providers/ and selections/.
 func (r *Resolver) holdsCompanionsOrRemoved(root string) bool {
-	if slices.ContainsFunc(r.List(root), func(e DirEntry) bool { return isRemoved(e.Name) && !e.IsDir }) {
+	if r.IsFile(filepath.Join(root, "selection.lock.json")) {
 		return true
+	}
+	// Other programs have a namespace.json too, but FlowMCP's has the key namespace.
+	if text, err := r.Read(filepath.Join(root, "namespace.json")); err == nil {
+		if top := source.Parse(source.JSON, text).Document; len(top.Properties()) == 0 || hasAny(top, "namespace") {
+			return true
+		}
 	}
 	candidates := []string{filepath.Join(root, "registry.json")}
 	for _, list := range r.List(filepath.Join(root, listsDir)) {

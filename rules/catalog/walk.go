@@ -93,7 +93,8 @@ type pendingLink struct {
 func (w *walk) markStrays(files []Place, wanted map[string]bool) {
 	var roots []string
 	for _, p := range files {
-		if p.Kind != Script && len(p.Root) >= len(w.top) && !slices.Contains(roots, p.Root) {
+		isOurs := p.Kind != Script || filepath.Base(filepath.Dir(p.Path)) == promptsDir // only Open tells a prompt from a script
+		if isOurs && len(p.Root) >= len(w.top) && !slices.Contains(roots, p.Root) {
 			roots = append(roots, p.Root)
 		}
 	}

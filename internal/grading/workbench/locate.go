@@ -57,10 +57,18 @@ func LocateAmong(where Where, checks []*rules.Check) (w Workspace, others []stri
 		}
 	}
 	if w.Island == "" {
+		// A new island goes beside providers/ and selections/, never into them.
+		holder := cmp.Or(rootAround(r, where.Dir), where.Dir)
 		if w.Catalog == "" {
 			w.Catalog = onlyCatalogBelow(r, where.Dir, checks)
+			if w.Catalog != "" && !paths.Within(where.Dir, w.Catalog) {
+				holder = r.ProjectOf(where.Dir) // from where the catalog's own folders see it too
+			}
 		}
 		islands := islandsInSight(r, where, w.Catalog)
+		if len(islands) == 0 {
+			islands = []string{filepath.Join(holder, defaultIsland)}
+		}
 		w.Island, others = islands[0], islands[1:]
 	}
 	if info, err := os.Stat(w.Island); err == nil && !info.IsDir() {
@@ -69,7 +77,7 @@ func LocateAmong(where Where, checks []*rules.Check) (w Workspace, others []stri
 	return w, others, checkSeparate(r, w.Island, w.Catalog)
 }
 
-// islandsInSight lists the islands that a command might mean, the likeliest first. There is always one.
+// islandsInSight lists the islands that a command might mean, the likeliest first.
 func islandsInSight(r *catalog.Resolver, where Where, catalogRoot string) (islands []string) {
 	add := func(dir string) {
 		if !slices.ContainsFunc(islands, func(known string) bool { return sameFolder(known, dir) }) {
@@ -96,10 +104,6 @@ func islandsInSight(r *catalog.Resolver, where Where, catalogRoot string) (islan
 	}
 	if isConfigured {
 		add(own)
-	}
-	if len(islands) == 0 {
-		// A new island goes beside providers/ and selections/, never into them.
-		add(filepath.Join(cmp.Or(rootAround(r, where.Dir), where.Dir), defaultIsland))
 	}
 	return islands
 }
