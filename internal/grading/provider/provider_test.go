@@ -15,6 +15,7 @@ import (
 	"time"
 
 	"github.com/flowvet/flowvet/checks"
+	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
@@ -23,6 +24,7 @@ import (
 	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // bench is a copy of a catalog with an empty island, an evaluator that passes everything, and a runner whose tests work.
@@ -38,14 +40,14 @@ type bench struct {
 func newBench(tb testing.TB, from string, copies int) *bench {
 	tb.Helper()
 	files, keys := map[string]string{".git/HEAD": ""}, map[string]string{}
-	keyName, namespaceKey := regexp.MustCompile(`\b[A-Z][A-Z0-9_]{2,}\b`), regexp.MustCompile(`(\bnamespace["']?:\s*["'][^"']+)`)
+	namespaceKey := regexp.MustCompile(`(\bnamespace["']?:\s*["'][^"']+)`)
 	err := fs.WalkDir(os.DirFS(filepath.Join(from, "providers")), ".", func(name string, _ fs.DirEntry, err error) error {
 		if filepath.Ext(name) != ".mjs" {
 			return err
 		}
 		text := testenv.Read(tb, filepath.Join(from, "providers", name))
-		for _, key := range keyName.FindAllString(text, -1) {
-			keys[key] = "invented-key-0123456789"
+		for _, key := range view.Read(source.Parse(source.Module, text)).ServerParams {
+			keys[key.Str] = "invented-key-0123456789"
 		}
 		for i := range copies {
 			suffix := strings.Repeat("x", i)
@@ -214,13 +216,15 @@ func BenchmarkTenTimesTheCatalog(b *testing.B) {
 	}
 	took := map[int]time.Duration{}
 	for b.Loop() {
-		for _, times := range []int{1, 10} {
+		// The small runs stand on both sides of the large one, so that a change in the machine's load meets both.
+		for _, times := range []int{1, 1, 10, 1, 1} {
 			bench := newBench(b, from, copies*times)
 			start := time.Now()
 			bench.grade()
 			took[times] += time.Since(start)
 		}
 	}
-	b.ReportMetric(took[1].Seconds()/float64(b.N), "s/once")
-	b.ReportMetric(float64(took[10])/float64(took[1]), "times-as-long")
+	once := took[1] / 4
+	b.ReportMetric(once.Seconds()/float64(b.N), "s/once")
+	b.ReportMetric(float64(took[10])/float64(once), "times-as-long")
 }
