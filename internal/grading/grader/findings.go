@@ -40,7 +40,7 @@ func place(remarks []Remark, paths map[string]string, o lint.Options) (*lint.Res
 	const family = "JDG"
 	report := func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
 		file := rules.FileOf(pass)
-		for _, remark := range byPath[file.Path] {
+		for _, remark := range lint.ForFile(byPath, file) {
 			byCode[remark.Code].Reportf(pass, locate(file, remark.Field), "%s", remark.Message)
 		}
 	}

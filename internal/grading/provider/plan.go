@@ -197,7 +197,7 @@ func (r *run) gather(schemas []*Schema) error {
 	if len(schemas) == 0 {
 		return nil
 	}
-	texts, byPath := map[string]string{}, map[string]*Schema{}
+	texts := map[string]string{}
 	var files []string
 	var sources []island.Source
 	for _, s := range schemas {
@@ -206,24 +206,26 @@ func (r *run) gather(schemas []*Schema) error {
 		if version := file.Exports.Get("main").Get("version").Text(); formatVersion.MatchString(version) {
 			s.version = "flowmcp/" + version
 		}
-		texts[s.Path], byPath[s.Path] = s.text, s
+		texts[s.Path] = s.text
 		files, sources = append(files, s.Path), append(sources, island.SchemaSource(s.Unit().Namespace, s.Unit().Schema, file))
 	}
 	tested, err := live.Gather(lint.Options{Checks: r.Workspace.Checks, Paths: files})
 	if err != nil {
 		return err
 	}
+	byRealPath := map[string]*live.Schema{} // a lint run resolves links
 	for _, tests := range tested {
-		if s := byPath[tests.Path]; s != nil && s.text == tests.Text {
-			s.tests = tests
-		}
+		byRealPath[paths.Real(tests.Path)] = tests
 	}
 	reviews, err := review.Prepare(r.Workspace.Checks, texts, r.Model)
 	if err != nil {
 		return err
 	}
-	for path, s := range byPath {
-		s.review = reviews[path]
+	for _, s := range schemas {
+		s.review = reviews[s.Path]
+		if tests := byRealPath[paths.Real(s.Path)]; tests != nil && tests.Text == s.text {
+			s.tests = tests
+		}
 	}
 	if r.DryRun {
 		return nil

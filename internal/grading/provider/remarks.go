@@ -116,7 +116,7 @@ func (o *Outcome) Findings(checks []*rules.Check, anchors bool) (*lint.Result, e
 	report := func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
 		file := rules.FileOf(pass)
 		schema := view.Read(file.File)
-		for _, remark := range byPath[file.Path] {
+		for _, remark := range lint.ForFile(byPath, file) {
 			byCode[remark.Code].Reportf(pass, remark.locate(schema), "%s", remark.Message)
 		}
 	}
