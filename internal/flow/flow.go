@@ -13,6 +13,8 @@ type Module struct {
 	Hooks map[HookID]*Hook
 	// MainReads are the parts of main that code reads. Each stands for all that is below it.
 	MainReads Paths
+	// FunctionConstructors are the offsets, in order, of each "constructor" that is read from a function.
+	FunctionConstructors []int
 	// Faults are in no order.
 	Faults []Fault
 }

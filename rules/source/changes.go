@@ -13,6 +13,7 @@ import (
 // assignTo walks the target of an assignment, and notes what it changes.
 func (w *walker) assignTo(target ast.Expression) {
 	tree.TargetNames(target, func(id *ast.Identifier) {
+		w.checkTarget(text(id.Name), w.span(id))
 		if b := w.scope.lookup(text(id.Name)); b != nil {
 			b.reassigned = true
 		}
@@ -23,31 +24,25 @@ func (w *walker) assignTo(target ast.Expression) {
 	}
 	if path, root := memberPath(target); len(path) > 0 {
 		w.noteChange(root, path)
+		if root == nil {
+			w.escapes(target)
+		}
 	}
 	w.expression(target)
 }
 
 func (w *walker) noteChangesBy(c *ast.CallExpression) {
-	method, owner := lastKey(c.Callee), ""
-	if !w.effect && !changesArgument(method) && !changesReceiver(method) {
-		return
-	}
-	path, root := memberPath(c.Callee)
-	if root != nil {
-		owner = text(root.Name)
-	}
-	switch {
-	case owner == "console", owner == "JSON", owner == "Object" && (method == "freeze" || method == "keys"):
-	case (owner == "Object" || owner == "Reflect") && len(c.ArgumentList) > 0 && changesArgument(method):
-		target, base := memberPath(c.ArgumentList[0])
-		w.noteChange(base, append(target, ""))
-	case changesReceiver(method), method == "forEach" && w.effect:
+	switch method := lastKey(c.Callee); {
+	case changesReceiver(method):
+		path, root := memberPath(c.Callee)
 		w.noteChange(root, append(path[:len(path)-1], ""))
-	default:
-		for _, argument := range c.ArgumentList {
-			w.escapes(argument)
+	case changesArgument(method) && len(c.ArgumentList) > 0:
+		if owner, ok := ownerOf(tree.Unwrap(c.Callee)).(*ast.Identifier); ok && (owner.Name == "Object" || owner.Name == "Reflect") {
+			target, base := memberPath(c.ArgumentList[0])
+			w.noteChange(base, append(target, ""))
 		}
 	}
+	w.callEscapes(c)
 }
 
 func changesArgument(method string) bool {
@@ -55,15 +50,7 @@ func changesArgument(method string) bool {
 }
 
 func changesReceiver(method string) bool {
-	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill"}, method)
-}
-
-// escapes notes a value that top-level code hands to something which may change any part of it.
-func (w *walker) escapes(e ast.Expression) {
-	if w.effect {
-		path, root := memberPath(e)
-		w.noteChange(root, append(path, "", ""))
-	}
+	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"}, method)
 }
 
 func (w *walker) noteChange(root *ast.Identifier, path []string) {
@@ -75,8 +62,12 @@ func (w *walker) noteChange(root *ast.Identifier, path []string) {
 	if b == nil || b.scope.function > 1 {
 		return
 	}
+	w.addChange(b, change{path: path, at: w.span(root)})
+}
+
+func (w *walker) addChange(b *binding, c change) {
 	if len(b.changes) == 0 {
 		w.changed = append(w.changed, b)
 	}
-	b.changes = append(b.changes, change{path: path, at: w.span(root)})
+	b.changes = append(b.changes, c)
 }

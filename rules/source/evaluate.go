@@ -17,6 +17,7 @@ type evaluator struct {
 	functions  map[*Value]ast.Node
 	depth      int
 	work       size
+	visits     int
 	forgot     bool // code changes some object or array
 	inHandlers bool // evaluating what an exported function returns
 }
@@ -31,9 +32,7 @@ func (e *evaluator) evaluate(expression ast.Expression) *Value {
 	defer func() { e.depth-- }()
 	switch x := expression.(type) {
 	case *ast.StringLiteral:
-		if x.Sloppy {
-			e.refuseSyntax(e.span(x), "a module cannot use an octal escape")
-		}
+		e.checkLiteral(x)
 		return &Value{Kind: String, Span: e.span(x), Str: text(x.Value)}
 	case *ast.NumberLiteral:
 		return e.number(x)
@@ -67,9 +66,7 @@ func (e *evaluator) evaluate(expression ast.Expression) *Value {
 
 func (e *evaluator) number(x *ast.NumberLiteral) *Value {
 	v := &Value{Kind: Number, Span: e.span(x)}
-	if x.Kind != ast.NumberLiteralPlain {
-		e.refuseSyntax(v.Span, "a number in a module cannot start with 0")
-	}
+	e.checkLiteral(x)
 	switch n := x.Value.(type) {
 	case int64:
 		v.Num = float64(n)
@@ -116,10 +113,11 @@ func (e *evaluator) array(x *ast.ArrayLiteral) *Value {
 
 func (e *evaluator) object(x *ast.ObjectLiteral) *Value {
 	v := &Value{Kind: Object, Span: e.span(x)}
+	e.checkPrototypes(x)
 	written := map[string]Span{} // the keys spelled out here: overriding a spread key is no fault
 	for _, property := range x.Value {
 		if spread, ok := property.(*ast.SpreadElement); ok {
-			spreadInto(v, e.evaluate(spread.Expression))
+			spreadInto(v, e.evaluate(spread.Expression), len(x.Value))
 			continue
 		}
 		field, known := e.field(property)
@@ -141,11 +139,17 @@ func (e *evaluator) object(x *ast.ObjectLiteral) *Value {
 	return v
 }
 
-func spreadInto(v, inner *Value) {
+// spreadInto copies fields into an object whose literal has some number of properties.
+func spreadInto(v, inner *Value, properties int) {
 	switch inner.Kind {
 	case Object:
-		for _, field := range inner.Fields {
-			v.set(field)
+		if len(v.Fields) == 0 {
+			v.copyFields(inner, properties-1)
+		} else {
+			v.Fields = slices.Grow(v.Fields, len(inner.Fields))
+			for _, field := range inner.Fields {
+				v.set(field)
+			}
 		}
 		if inner.Open {
 			v.addGap(inner.more.gaps[0])

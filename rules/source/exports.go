@@ -171,22 +171,28 @@ func (e *evaluator) binding(b *binding) *Value {
 
 func (e *evaluator) applyChanges(b *binding) {
 	for _, c := range b.changes {
+		if c.escapes {
+			e.forgetEscaped(b.value, c.path, c.at)
+			continue
+		}
 		e.forgot = e.forgot || b.value.Is(Object) || b.value.Is(Array)
-		forget(b.value, c.path, c.at)
+		e.forget(b.value, c.path, c.at)
 	}
 }
 
 // forget makes the part of a value that code changes unknown. It edits in place, so that, as in
 // JavaScript, every holder of the object sees it.
-func forget(v *Value, path []string, at Span) {
+func (e *evaluator) forget(v *Value, path []string, at Span) {
 	switch {
 	case !v.Is(Object) && !v.Is(Array):
-	case v.Kind == Array, path[0] == "" && len(path) > 1:
+	case len(path) > 1 && (v.Kind == Array || path[0] == ""):
+		e.forgetEscaped(v, nil, at)
+	case v.Kind == Array:
 		*v = Value{Span: at}
 	case path[0] == "":
 		v.addGap(&Value{Span: at})
 	case len(path) > 1:
-		forget(v.Get(path[0]), path[1:], at)
+		e.forget(v.Get(path[0]), path[1:], at)
 	default:
 		v.set(Field{Key: path[0], KeySpan: at, End: at.End, Value: &Value{Span: at}})
 	}

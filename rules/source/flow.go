@@ -21,17 +21,9 @@ func init() {
 
 // traceFlow follows the code that starts at an offset. It is done here, so that the syntax tree need not be kept.
 func (e *evaluator) traceFlow(program *ast.Program, from int) {
-	e.file.flow = &flow.Module{}
+	slices.Sort(e.file.flow.FunctionConstructors)
 	main := e.file.Exports.Get("main")
-	for _, name := range e.file.Code.Names {
-		switch {
-		case main == nil || name.Value != main:
-		case name.Member == "":
-			e.file.flow.MainReads = append(e.file.flow.MainReads, nil)
-		default:
-			e.file.flow.MainReads = append(e.file.flow.MainReads, []string{name.Member})
-		}
-	}
+	e.file.flow.MainReads = readsOf(main, e.file.Code.Names)
 	in := &trace.Input{Program: program, Size: len(e.file.Text) - from, Span: func(node ast.Node) (int, int) {
 		at := e.siteOf(node)
 		return at.Start, at.End
@@ -49,6 +41,27 @@ func (e *evaluator) traceFlow(program *ast.Program, from int) {
 		describeMain(in, main)
 	}
 	trace.Module(in, e.file.flow)
+}
+
+// readsOf gives the places that code reads in a constant.
+func readsOf(constant *Value, names []Name) (reads flow.Paths) {
+	for i := range names {
+		if constant == nil || names[i].Value != constant {
+			continue
+		}
+		// The name of each member follows that of its owner. A method may read all of its owner.
+		var path []string
+		v := constant
+		for j := i; j+1 < len(names) && names[j+1].Role == Property && names[j+1].Text == names[j].Member && !names[j+1].Called; j++ {
+			if !v.Is(Object) {
+				break
+			}
+			v = v.Get(names[j].Member)
+			path = append(path, names[j].Member)
+		}
+		reads = append(reads, path)
+	}
+	return reads
 }
 
 // siteOf is the span to mark for a node: of a block only its end, and of a return only its keyword.

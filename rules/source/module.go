@@ -9,6 +9,8 @@ import (
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/file"
 	"github.com/grafana/sobek/unistring"
+
+	"github.com/flowvet/flowvet/internal/flow"
 )
 
 // module is the state of reading one module.
@@ -67,10 +69,11 @@ func (m *module) readCode(from int) {
 	// About a third of the words are keywords, declared names and keys.
 	f.Code.Names, f.Code.Strings = slices.Grow(f.memory.names, scanned.words*3/4), slices.Grow(f.memory.strings, scanned.quoted)
 	m.base = from - 1
-	program, problem := parseCode(f.Text, from)
+	program, problem := parseCode(patched(f.Text, scanned.patches), from)
 	if problem != nil {
 		panic(refusal{problem})
 	}
+	f.flow = &flow.Module{}
 	w := walker{module: m, scope: m.top}
 	w.program(program)
 	e := evaluator{module: m, returns: w.returns}

@@ -4,7 +4,10 @@ package source
 
 import (
 	"encoding/json"
+	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -38,6 +41,23 @@ func TestClientNodeAgrees(t *testing.T) {
 		main := mainOf(t, text)
 		if hash, err := Hash8(main); canonical(main) != results[i][0] || hash != results[i][1] {
 			t.Fatalf("%q (%v)\nours %s\nNode %s", text, err, canonical(main), results[i][0])
+		}
+	}
+}
+
+func TestClientNodeChecksTheSame(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "module.mjs")
+	for _, marked := range slices.Concat(unloadable, loadable) {
+		text := unmark(marked)
+		if err := os.WriteFile(path, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		output, err := exec.Command("node", "--check", path).CombinedOutput()
+		if err != nil && !strings.Contains(string(output), "SyntaxError") {
+			t.Fatalf("node: %v\n%s", err, output)
+		}
+		if f := Parse(Module, text); f.Broken() != (err != nil) {
+			t.Errorf("%s: Node refuses it: %v; we say %v", text, err != nil, f.Problems)
 		}
 	}
 }

@@ -32,6 +32,9 @@ type scanner struct {
 	closed        bracket // the last one
 	reread        int     // bytes of nested parameter lists, as often as the parser will read them
 	doubts        []*scanner
+
+	afterSpecifier bool // the previous token may name the module of an import
+	patches        []patch
 }
 
 type bracket struct {
@@ -40,6 +43,7 @@ type bracket struct {
 	doubtful   bool // statement may be wrong
 	chain      int  // the scanner's count outside this bracket
 	arrowDepth int  // of the deepest arrow parameter list inside
+	isImport   bool // the arguments of import()
 	statement  bool // a block, or the head of an if or a loop: a statement follows, not an operator
 }
 
@@ -71,6 +75,7 @@ func (s *scanner) run() *Problem {
 			continue
 		}
 		s.token()
+		s.noteAttributes(start)
 		s.afterDot, s.previous, s.previousEnd = s.previous == ".", s.text[start:s.at], s.at
 		switch {
 		case len(s.open) > maxDepth+1:
@@ -95,7 +100,7 @@ func (s *scanner) slash() {
 		divides && strings.ContainsAny(s.text[s.previousEnd:s.at], "\r\n\u2028\u2029")
 	if doubtful {
 		other := *s
-		other.open, other.comments, other.doubts, other.previous = slices.Clone(s.open), nil, nil, "/"
+		other.open, other.comments, other.doubts, other.patches, other.previous = slices.Clone(s.open), nil, nil, nil, "/"
 		other.readSlash(!divides)
 		if !divides || other.text[other.at-1] == '/' {
 			s.doubts = append(s.doubts, &other)
@@ -216,6 +221,8 @@ func (s *scanner) push(kind byte) {
 	switch s.previous {
 	case "if", "while", "for", "with":
 		b.statement, b.doubtful = kind == '(' && !s.afterDot, s.afterDot
+	case "import":
+		b.isImport = kind == '(' && !s.afterDot
 	case "await":
 		b.doubtful = true
 	case ")", ";", "{", "}", "=>", "else", "try", "finally", "do":

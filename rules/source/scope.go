@@ -25,6 +25,7 @@ type binding struct {
 	lexical     bool
 	initial     ast.Expression // nil for a parameter, an import or part of a pattern
 	reassigned  bool
+	dormant     bool // nothing calls its code as the module loads
 	changes     []change
 
 	value      *Value
@@ -35,6 +36,8 @@ type binding struct {
 type change struct {
 	path []string // an empty element is a computed key
 	at   Span
+	// escapes says that the part may be changed in any way, and not that it is set.
+	escapes bool
 }
 
 func (s *scope) lookup(name string) *binding {
@@ -72,9 +75,10 @@ func (s *scope) add(b *binding) {
 }
 
 func (m *module) declare(s *scope, name string, at Span, lexical bool) *binding {
+	m.checkTarget(name, at)
 	if old := s.own(name); old != nil {
 		if lexical || old.lexical {
-			m.refuseSyntax(at, "%s is declared twice", Quote(name))
+			m.declaredTwice(name, old.nameSpan, at)
 		}
 		old.reassigned = true
 		return old
@@ -88,13 +92,14 @@ func (w *walker) enter() { w.scope = &scope{parent: w.scope, function: w.scope.f
 func (w *walker) leave() { w.scope = w.scope.parent }
 
 // hoist declares what a list of statements declares, since a name can be used above its declaration.
-func (w *walker) hoist(statements []ast.Statement) {
+// Only at the top of a function may functions share a name, as vars do.
+func (w *walker) hoist(statements []ast.Statement, inFunction bool) {
 	for _, statement := range statements {
 		switch s := tree.DeclarationOf(statement).(type) {
 		case *ast.LexicalDeclaration:
 			w.declareAll(s.List, true)
 		case *ast.FunctionDeclaration:
-			w.declareTarget(s.Function.Name, s.Function, false)
+			w.declareTarget(s.Function.Name, s.Function, !inFunction)
 		case *ast.ClassDeclaration:
 			w.declareTarget(s.Class.Name, s.Class, true)
 		case *ast.ImportDeclaration:
@@ -128,4 +133,15 @@ func (w *walker) declareTarget(target, initial ast.Expression, lexical bool) {
 			b.initial = initial
 		}
 	})
+}
+
+// declareParameters declares names that must differ from each other, though a var may repeat them.
+func (w *walker) declareParameters(parameters *ast.ParameterList) {
+	for _, parameter := range parameters.List {
+		w.declareTarget(parameter.Target, nil, true)
+	}
+	w.declareTarget(parameters.Rest, nil, true)
+	for b := w.scope.latest; b != nil; b = b.earlier {
+		b.lexical = false
+	}
 }

@@ -54,9 +54,11 @@ type Value struct {
 
 // valueExtra holds what few values need, which keeps the many small.
 type valueExtra struct {
-	index   map[string]int
-	gaps    []*Value // the unknown parts that make an object open
-	returns *Value
+	index     map[string]int // of the first fields; it may know more, of another object
+	indexed   int
+	ownsIndex bool
+	gaps      []*Value // the unknown parts that make an object open
+	returns   *Value
 }
 
 // Field is one property of an object.
@@ -82,13 +84,13 @@ func (v *Value) Field(key string) *Field {
 	if v == nil {
 		return nil
 	}
-	if v.more != nil && v.more.index != nil {
-		if i, ok := v.more.index[key]; ok {
+	indexed := v.indexed()
+	if indexed > 0 {
+		if i, ok := v.more.index[key]; ok && i < indexed {
 			return &v.Fields[i]
 		}
-		return nil
 	}
-	for i := range v.Fields {
+	for i := indexed; i < len(v.Fields); i++ {
 		if v.Fields[i].Key == key {
 			return &v.Fields[i]
 		}
@@ -239,16 +241,34 @@ func (v *Value) set(field Field) (earlier Span, replaced bool) {
 		return earlier, true
 	}
 	v.Fields = append(v.Fields, field)
-	const indexFrom = 32
-	if n := len(v.Fields); n == indexFrom {
-		v.extra().index = make(map[string]int, 2*n)
-		for i, f := range v.Fields {
-			v.more.index[f.Key] = i
-		}
-	} else if n > indexFrom {
-		v.more.index[field.Key] = n - 1
+	const mostUnindexed = 32
+	if len(v.Fields)-v.indexed() < mostUnindexed {
+		return Span{}, false
+	}
+	more := v.extra()
+	if !more.ownsIndex {
+		more.index, more.indexed, more.ownsIndex = make(map[string]int, len(v.Fields)), 0, true
+	}
+	for ; more.indexed < len(v.Fields); more.indexed++ {
+		more.index[v.Fields[more.indexed].Key] = more.indexed
 	}
 	return Span{}, false
+}
+
+func (v *Value) indexed() int {
+	if v.more == nil {
+		return 0
+	}
+	return v.more.indexed
+}
+
+// copyFields gives an empty object the fields of another, and room for more. They share the index,
+// which would otherwise be most of what a chain of spreads costs.
+func (v *Value) copyFields(from *Value, room int) {
+	v.Fields = append(make([]Field, 0, len(from.Fields)+room), from.Fields...)
+	if from.indexed() > 0 {
+		v.extra().index, v.more.indexed = from.more.index, from.more.indexed
+	}
 }
 
 func duplicateKey(field Field, earlier Span) Problem {

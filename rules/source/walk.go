@@ -17,31 +17,42 @@ type walker struct {
 	current ast.Node // the function being walked
 	returns map[ast.Node][]*ast.ReturnStatement
 	changed []*binding
-	// effect is set in a top-level statement that is there for its effect, not to declare.
-	effect bool
+	escaped []escape
+	// dormant and alias go into each escape that is noted.
+	dormant, alias *binding
+
+	allowed allowed
+	classes []map[string]ast.PropertyKind // the private names of those around
 }
 
 func (w *walker) program(p *ast.Program) {
 	w.returns = map[ast.Node][]*ast.ReturnStatement{}
 	w.declareVars(p.DeclarationList)
-	w.hoist(p.Body)
+	w.hoist(p.Body, false)
+	var mentioned []*binding
 	for _, statement := range p.Body {
-		switch s := tree.DeclarationOf(statement).(type) {
-		case *ast.LexicalDeclaration:
-			if len(s.List) == 1 && isData(s.List[0].Initializer) {
-				w.pattern(s.List[0].Target)
-				continue
+		declaration := tree.DeclarationOf(statement)
+		if s, ok := declaration.(*ast.LexicalDeclaration); ok && len(s.List) == 1 && isData(s.List[0].Initializer) {
+			if _, isName := s.List[0].Target.(*ast.Identifier); isName {
+				continue // the evaluator checks its literals
 			}
-			w.effect = false
-		case *ast.VariableStatement, *ast.ExportDeclaration:
-			w.effect = false
-		default:
-			w.effect = true
 		}
+		w.dormant = w.dormantName(declaration)
+		names := len(w.file.Code.Names)
 		w.statement(statement)
+		if w.dormant != nil {
+			w.dormant.dormant = true
+			continue
+		}
+		for _, name := range w.file.Code.Names[names:] {
+			if name.binding != nil && name.binding.scope == w.top {
+				mentioned = append(mentioned, name.binding)
+			}
+		}
 	}
 	sortBy(w.file.Code.Names, func(n *Name) int { return n.Span.Start })
 	sortBy(w.file.Code.Strings, func(l *Literal) int { return l.Span.Start })
+	w.applyEscapes(mentioned)
 }
 
 // sortBy is quick for a list that is in order already, as the walk nearly always leaves it.
@@ -80,10 +91,19 @@ func (w *walker) statements(list []ast.Statement) {
 func (w *walker) block(b *ast.BlockStatement) {
 	if b != nil {
 		w.enter()
-		w.hoist(b.List)
+		w.hoist(b.List, false)
 		w.statements(b.List)
 		w.leave()
 	}
+}
+
+// blockUnderHead walks the body of a function or of a catch clause.
+func (w *walker) blockUnderHead(b *ast.BlockStatement, inFunction bool) {
+	w.enter()
+	w.hoist(b.List, inFunction)
+	w.checkShadows()
+	w.statements(b.List)
+	w.leave()
 }
 
 func (w *walker) statement(statement ast.Statement) {
@@ -100,22 +120,25 @@ func (w *walker) statement(statement ast.Statement) {
 		}
 		w.bindings(s.List)
 	case *ast.VariableStatement:
-		w.bindings(s.List)
+		w.vars(s.List)
 	case *ast.FunctionDeclaration:
-		w.expression(s.Function)
+		w.function(s.Function, allowed{})
 	case *ast.ClassDeclaration:
 		w.class(s.Class)
 	case *ast.ReturnStatement:
 		w.returns[w.current] = append(w.returns[w.current], s)
+		w.escapes(s.Argument)
 		w.expression(s.Argument)
 	case *ast.ThrowStatement:
+		w.escapes(s.Argument)
 		w.expression(s.Argument)
 	case *ast.IfStatement:
 		w.expression(s.Test)
-		w.statement(s.Consequent)
-		w.statement(s.Alternate)
+		w.body(s.Consequent)
+		w.body(s.Alternate)
 	case *ast.LabelledStatement:
-		w.statement(s.Statement)
+		w.checkName(text(s.Label.Name), w.span(s.Label))
+		w.body(s.Statement)
 	case *ast.WithStatement:
 		w.refuseSyntax(Span{w.offset(s.With), w.offset(s.With) + len("with")}, "a module cannot use a with statement")
 	case *ast.TryStatement:
@@ -123,6 +146,9 @@ func (w *walker) statement(statement ast.Statement) {
 	case *ast.SwitchStatement:
 		w.cases(s)
 	case *ast.ImportDeclaration:
+		if s.ImportClause != nil && s.FromClause == nil {
+			w.refuseSyntax(w.span(s), `an import needs "from" and a module's name`)
+		}
 		w.staticImport(s, s.FromClause, text(s.ModuleSpecifier))
 	case *ast.ExportDeclaration:
 		if s.FromClause != nil {
@@ -147,9 +173,10 @@ func (w *walker) try(s *ast.TryStatement) {
 	w.block(s.Body)
 	if s.Catch != nil {
 		w.enter()
-		w.declareTarget(s.Catch.Parameter, nil, false)
+		_, isName := s.Catch.Parameter.(*ast.Identifier)
+		w.declareTarget(s.Catch.Parameter, nil, !isName)
 		w.pattern(s.Catch.Parameter)
-		w.block(s.Catch.Body)
+		w.blockUnderHead(s.Catch.Body, false)
 		w.leave()
 	}
 	w.block(s.Finally)
@@ -159,7 +186,7 @@ func (w *walker) cases(s *ast.SwitchStatement) {
 	w.expression(s.Discriminant)
 	w.enter()
 	for _, c := range s.Body {
-		w.hoist(c.Consequent)
+		w.hoist(c.Consequent, false)
 	}
 	for _, c := range s.Body {
 		w.expression(c.Test)
@@ -177,30 +204,30 @@ func (w *walker) loop(statement ast.Statement) {
 	switch s := statement.(type) {
 	case *ast.WhileStatement:
 		w.expression(s.Test)
-		w.statement(s.Body)
+		w.body(s.Body)
 	case *ast.DoWhileStatement:
-		w.statement(s.Body)
+		w.body(s.Body)
 		w.expression(s.Test)
 	case *ast.ForStatement:
 		switch initializer := s.Initializer.(type) {
 		case *ast.ForLoopInitializerExpression:
 			w.expression(initializer.Expression)
 		case *ast.ForLoopInitializerVarDeclList:
-			w.bindings(initializer.List)
+			w.vars(initializer.List)
 		case *ast.ForLoopInitializerLexicalDecl:
 			w.declareAll(initializer.LexicalDeclaration.List, true)
 			w.bindings(initializer.LexicalDeclaration.List)
 		}
 		w.expression(s.Test)
 		w.expression(s.Update)
-		w.statement(s.Body)
+		w.body(s.Body)
 	case *ast.ForInStatement:
 		w.forEach(s.Into, s.Source, s.Body)
 	case *ast.ForOfStatement:
 		if s.Await {
 			w.file.Code.Awaits = append(w.file.Code.Awaits, Span{w.offset(s.For), w.offset(s.For) + len("for")})
 		}
-		w.escapes(s.Source)
+		w.escapes(s.Source, "")
 		w.forEach(s.Into, s.Source, s.Body)
 	}
 }
@@ -208,6 +235,10 @@ func (w *walker) loop(statement ast.Statement) {
 func (w *walker) forEach(into ast.ForInto, collection ast.Expression, body ast.Statement) {
 	switch into := into.(type) {
 	case *ast.ForIntoVar:
+		if into.Binding.Initializer != nil {
+			w.refuseSyntax(w.span(into.Binding), "the variable of this loop cannot have a value of its own")
+		}
+		w.checkVars(into.Binding.Target)
 		w.pattern(into.Binding.Target)
 	case *ast.ForDeclaration:
 		w.declareTarget(into.Target, nil, true)
@@ -216,11 +247,21 @@ func (w *walker) forEach(into ast.ForInto, collection ast.Expression, body ast.S
 		w.assignTo(into.Expression)
 	}
 	w.expression(collection)
-	w.statement(body)
+	w.body(body)
+}
+
+func (w *walker) vars(list []*ast.Binding) {
+	for _, b := range list {
+		w.checkVars(b.Target)
+	}
+	w.bindings(list)
 }
 
 func (w *walker) bindings(list []*ast.Binding) {
 	for _, b := range list {
+		if b.Initializer != nil {
+			w.bindingEscapes(b.Target, b.Initializer)
+		}
 		w.pattern(b.Target)
 		w.expression(b.Initializer)
 	}
@@ -231,9 +272,11 @@ func (w *walker) pattern(target ast.Expression) {
 	switch t := target.(type) {
 	case *ast.AssignExpression:
 		w.pattern(t.Left)
+		w.escapes(t.Right)
 		w.expression(t.Right)
 	case *ast.PropertyShort:
 		w.addName(Name{Text: text(t.Name.Name), Span: w.span(&t.Name), Role: Property})
+		w.escapes(t.Initializer)
 		w.expression(t.Initializer)
 	case *ast.PropertyKeyed:
 		w.property(t.Key, use{})
@@ -250,47 +293,4 @@ func (w *walker) pattern(target ast.Expression) {
 	case *ast.DotExpression, *ast.BracketExpression:
 		w.assignTo(t)
 	}
-}
-
-func (w *walker) function(node ast.Node, parameters *ast.ParameterList, vars []*ast.VariableDeclaration, body ast.Node) {
-	outer, effect := w.current, w.effect
-	w.current, w.effect = node, false
-	w.enter()
-	w.scope.function++
-	if parameters != nil {
-		for _, parameter := range parameters.List {
-			w.declareTarget(parameter.Target, nil, false)
-		}
-		w.declareTarget(parameters.Rest, nil, false)
-		w.bindings(parameters.List)
-		w.pattern(parameters.Rest)
-	}
-	w.declareVars(vars)
-	switch body := body.(type) {
-	case *ast.BlockStatement:
-		w.block(body)
-	case *ast.ExpressionBody:
-		w.expression(body.Expression)
-	}
-	w.leave()
-	w.current, w.effect = outer, effect
-}
-
-func (w *walker) class(c *ast.ClassLiteral) {
-	w.enter()
-	w.declareTarget(c.Name, c, true)
-	w.expression(c.SuperClass)
-	for _, element := range c.Body {
-		switch e := element.(type) {
-		case *ast.FieldDefinition:
-			w.key(e.Key, e.Computed)
-			w.expression(e.Initializer)
-		case *ast.MethodDefinition:
-			w.key(e.Key, e.Computed)
-			w.expression(e.Body)
-		case *ast.ClassStaticBlock:
-			w.function(e, nil, e.DeclarationList, e.Block)
-		}
-	}
-	w.leave()
 }

@@ -30,31 +30,46 @@ func (w *walker) used(expression ast.Expression, u use) {
 	case *ast.Identifier:
 		w.reference(e, u)
 	case *ast.StringLiteral:
+		w.checkLiteral(e)
 		w.addString(text(e.Value), w.span(e), u)
+	case *ast.NumberLiteral, *ast.RegExpLiteral:
+		w.checkLiteral(e)
+	case *ast.SuperExpression:
+		w.checkSuper(e, u.called)
+	case *ast.PrivateIdentifier:
+		w.checkPrivate(e)
 	case *ast.TemplateLiteral:
 		w.template(e, u)
 	case *ast.DotExpression:
 		name := text(e.Identifier.Name)
 		w.used(e.Left, use{member: name})
+		w.noteConstructor(e.Left, name, &e.Identifier)
 		w.addName(Name{Text: name, Span: w.span(&e.Identifier), Role: Property, Called: u.called, New: u.isNew, Member: u.member})
 	case *ast.BracketExpression:
 		w.used(e.Left, use{member: staticKey(e.Member)})
+		w.noteConstructor(e.Left, staticKey(e.Member), e.Member)
 		w.property(e.Member, u)
 	case *ast.MetaProperty:
 		if e.Meta.Name == "import" {
 			w.addName(Name{Text: "import", Span: w.span(e.Meta), Member: "meta"})
 		}
 	case *ast.PrivateDotExpression:
+		w.checkPrivate(&e.Identifier)
 		w.expression(e.Left)
 	case *ast.CallExpression:
 		w.call(e)
 	case *ast.NewExpression:
 		w.used(e.Callee, use{called: true, isNew: true})
+		w.allEscape(e.ArgumentList)
 		w.expressions(e.ArgumentList)
 	case *ast.AssignExpression:
 		w.assignTo(e.Left)
+		w.escapes(e.Right)
 		w.used(e.Right, use{key: lastKey(e.Left)})
 	case *ast.UnaryExpression:
+		if id, ok := e.Operand.(*ast.Identifier); ok && e.Operator == token.DELETE {
+			w.refuseSyntax(w.span(id), "a module can delete only a property, not a variable")
+		}
 		if e.Operator == token.DELETE || e.Operator == token.INCREMENT || e.Operator == token.DECREMENT {
 			w.assignTo(e.Operand)
 		} else {
@@ -78,12 +93,17 @@ func (w *walker) compound(expression ast.Expression) {
 	case *ast.ArrayLiteral:
 		w.expressions(e.Value)
 	case *ast.ObjectLiteral:
+		w.checkPrototypes(e)
 		for _, property := range e.Value {
 			w.compound(property)
 		}
 	case *ast.PropertyKeyed:
 		w.key(e.Key, e.Computed)
-		w.used(e.Value, use{key: staticKey(e.Key)})
+		if method, ok := e.Value.(*ast.FunctionLiteral); ok && e.Kind != ast.PropertyKindValue {
+			w.function(method, allowed{superProperty: true})
+		} else {
+			w.used(e.Value, use{key: staticKey(e.Key)})
+		}
 	case *ast.PropertyShort:
 		if e.Initializer != nil {
 			w.refuseSyntax(w.span(&e.Name), `a property takes ":" before its value, not "="`)
@@ -95,14 +115,15 @@ func (w *walker) compound(expression ast.Expression) {
 		w.file.Code.Awaits = append(w.file.Code.Awaits, Span{w.offset(e.Await), w.offset(e.Await) + len("await")})
 		w.expression(e.Argument)
 	case *ast.YieldExpression:
+		w.escapes(e.Argument)
 		w.expression(e.Argument)
 	case *ast.FunctionLiteral:
 		w.enter()
 		w.declareTarget(e.Name, e, false)
-		w.function(e, e.ParameterList, e.DeclarationList, e.Body)
+		w.function(e, allowed{})
 		w.leave()
 	case *ast.ArrowFunctionLiteral:
-		w.function(e, e.ParameterList, e.DeclarationList, e.Body)
+		w.callable(e, e.ParameterList, e.DeclarationList, e.Body)
 	case *ast.ClassLiteral:
 		w.class(e)
 	}
@@ -116,6 +137,10 @@ func (w *walker) addString(s string, at Span, u use) {
 
 func (w *walker) reference(id *ast.Identifier, u use) {
 	n := Name{Text: text(id.Name), Span: w.span(id), Called: u.called, New: u.isNew, Member: u.member}
+	w.checkName(n.Text, n.Span)
+	if w.allowed.noArguments && n.Text == "arguments" {
+		w.refuseSyntax(n.Span, "a class's field has no arguments")
+	}
 	n.binding = w.scope.lookup(n.Text)
 	if n.binding != nil {
 		n.Role, n.Declaration = Bound, n.binding.declaration
@@ -134,6 +159,8 @@ func (w *walker) property(key ast.Expression, u use) {
 func (w *walker) key(key ast.Expression, computed bool) {
 	if computed {
 		w.expression(key)
+	} else {
+		w.checkLiteral(key)
 	}
 }
 
@@ -155,6 +182,9 @@ func (w *walker) template(t *ast.TemplateLiteral, u use) {
 	for i, element := range t.Elements {
 		parts[i] = text(element.Parsed)
 	}
+	if t.Tag != nil {
+		w.allEscape(t.Expressions)
+	}
 	w.used(t.Tag, use{called: true})
 	w.addString(strings.Join(parts, "${}"), Span{w.offset(t.OpenQuote), w.offset(t.CloseQuote) + 1}, u)
 	w.expressions(t.Expressions)
@@ -163,8 +193,12 @@ func (w *walker) template(t *ast.TemplateLiteral, u use) {
 func (w *walker) call(c *ast.CallExpression) {
 	if _, isImport := c.Callee.(*ast.DynamicImportExpression); isImport {
 		at := strings.LastIndex(w.file.Text[:w.offset(c.LeftParenthesis)], "import")
+		specifier := c.ArgumentList[0]
+		if withOptions, ok := specifier.(*ast.BinaryExpression); ok && withOptions.Operator == token.OR { // see noteAttributes
+			specifier = withOptions.Left
+		}
 		w.file.Code.Imports = append(w.file.Code.Imports, Import{
-			Specifier: staticKey(c.ArgumentList[0]), Span: Span{at, at + len("import")}, Dynamic: true,
+			Specifier: staticKey(specifier), Span: Span{at, at + len("import")}, Dynamic: true,
 		})
 	}
 	w.noteChangesBy(c)

@@ -31,7 +31,7 @@ var syntaxError = &rules.Rule{
 	Summary: "A module or a JSON file does not parse.",
 	Help:    "Fix the syntax; no other rule can read the file until then.",
 	Why: "FlowMCP cannot load the file. JSON is read as strictly as `JSON.parse` reads it, with no comments and no trailing commas. " +
-		"A module that passes may still have a problem that only Node finds, such as an invalid regular expression.",
+		"A module is read as Node 22 reads it: in strict mode, with no name declared twice, and with valid regular expressions.",
 	Bad:  sample.Schema.Edit("docs: [ 'https://tidewatch.example/docs' ],", "tags: [ 'tides' «'»ports' ],"),
 	Good: sample.Schema.Edit("docs: [ 'https://tidewatch.example/docs' ],", "tags: [ 'tides', 'ports' ],"),
 }
@@ -50,7 +50,8 @@ var unknownValue = &rules.Rule{
 	Summary: "A value cannot be known without running code.",
 	Help:    "Write the value as a literal, or build it from top-level constants.",
 	Why: "flowvet never runs a module. It reads literals, top-level constants and their properties, templates, `+`, spread, " +
-		"`Object.freeze` and `JSON.stringify`. Rules that need any other value skip it, and the schema has no hash to grade it by.",
+		"`Object.freeze` and `JSON.stringify`. An object is unknown too once top-level code changes it, or hands it to code that could. " +
+		"Rules that need an unknown value skip it, and the schema has no hash to grade it by.",
 	Bad:  sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: «[ 'https://api', 'tidewatch.example' ].join( '.' )»,"),
 	Good: sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: 'https://api.' + 'tidewatch.example',"),
 }
@@ -62,7 +63,7 @@ var unreadable = &rules.Rule{
 	Summary: "A file exceeds a limit, or cannot be read as UTF-8 text.",
 	Help:    "Save it as a regular UTF-8 file within the limits, or exclude it.",
 	Why: "The limits keep one file from stalling a run, and are far above any real schema: 8 MiB a file, 256 levels of nesting, " +
-		"4,096 operators in one expression, 4 levels of arrow functions in parameter defaults, and 1,000,000 nodes or 8 MiB of text in a value. " +
+		"4,096 operators in one expression, 4 levels of arrow functions in parameter defaults, and 1,000,000 nodes or 8 MiB of text in all the values that a file builds from constants. " +
 		"A module with many slashes that could each be a division or a regular expression, as after a `}`, is rejected too. The other files are still checked.",
 	Bad:  withHelper.Edit("HELPER", "const pick = ( a = ( b = ( c = ( d = ( e ) => 1 ) => 1 ) => 1 ) => 1 ) «=>» 1"),
 	Good: withHelper.Edit("HELPER", "const pick = ( a = ( b ) => 1 ) => 1"),

@@ -55,7 +55,7 @@ var function = &rules.Rule{
 	Code: "SEC004", Name: "forbidden-function-constructor", Severity: rules.Error, Spec: chapter,
 	Summary: "A module uses the `Function` constructor.",
 	Help:    writeItOut,
-	Why:     "Like `eval`, it runs text as code. This also finds an alias, `x.constructor.constructor` and the constructor of an empty function.",
+	Why:     "Like `eval`, it runs text as code. This also finds an alias, `x.constructor.constructor` and the `constructor` of a function.",
 	Bad:     sample.InHook("response.height = «Function»( 'return ' + response.formula )()"),
 	Good:    sample.InHook("response.isLazy = response.height instanceof Function"),
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/internal/flow"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -38,6 +39,7 @@ func run(c *expect.Checker) {
 	for i := range c.Code.Names {
 		if name := &c.Code.Names[i]; name.Role == source.Free {
 			checkGlobal(c, name)
+			checkReached(c, name)
 		} else if name.Role == source.Property && name.Text == "constructor" {
 			constructor(c, name)
 		}
@@ -88,7 +90,15 @@ func ruleFor(name string, isNew bool) *rules.Rule {
 }
 
 // Forbids reports whether a rule of this package is about a global, so that no other rule need be.
-func Forbids(name *source.Name) bool { return ruleFor(name.Text, false) != nil }
+func Forbids(name *source.Name) bool {
+	return ruleFor(name.Text, false) != nil || reachesForbidden(name) && ruleFor(name.Member, false).Severity == rules.Error
+}
+
+// reachesForbidden reports whether a name is the global object, here or in another runtime, and a forbidden global is read from it.
+func reachesForbidden(name *source.Name) bool {
+	isGlobalObject := name.Text == "globalThis" || name.Text == "global" || name.Text == "self" || name.Text == "window"
+	return isGlobalObject && name.Member != "import" && ruleFor(name.Member, false) != nil
+}
 
 func checkGlobal(c *expect.Checker, name *source.Name) {
 	rule := ruleFor(name.Text, name.New)
@@ -103,17 +113,21 @@ func checkGlobal(c *expect.Checker, name *source.Name) {
 	default:
 		c.Reportf(rule, name.Span, "the module uses the global %s, which a FlowMCP module must not", name.Text)
 	}
-	switch {
-	case rule == require:
+	if rule == require {
 		if specifier, ok := firstArgument(c, name); ok {
 			checkLoadedModule(c, specifier.Span, specifier.Text)
 		}
-	case (rule == globalThis || rule == global) && ruleFor(name.Member, false) != nil:
-		// What is reached through the global object is forbidden in its own right.
-		after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Names
-		if len(after) > 0 && after[0].Text == name.Member && name.Member != "import" {
-			c.Reportf(ruleFor(name.Member, after[0].New), after[0].Span, "the module reaches the global %s through %s", name.Member, name.Text)
-		}
+	}
+}
+
+// checkReached reports what is reached through the global object, as it is forbidden in its own right.
+func checkReached(c *expect.Checker, name *source.Name) {
+	if !reachesForbidden(name) {
+		return
+	}
+	after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Names
+	if len(after) > 0 && after[0].Text == name.Member {
+		c.Reportf(ruleFor(name.Member, after[0].New), after[0].Span, "the module reaches the global %s through %s", name.Member, name.Text)
 	}
 }
 
@@ -136,19 +150,24 @@ func isHarmless(text string, name *source.Name) bool {
 
 // constructor finds the Function constructor where it is taken from a function, and not by its name.
 func constructor(c *expect.Checker, name *source.Name) {
+	_, ofFunction := slices.BinarySearch(flow.Of(c.File.File).FunctionConstructors, name.Span.Start)
 	before := strings.TrimRight(c.Text[max(0, name.Span.Start-maxDistance):name.Span.Start], whitespace+"?.[")
-	inner, isGrouped := strings.CutSuffix(before, ")")
-	ofLiteral := isGrouped && strings.HasSuffix(strings.TrimRight(inner, whitespace), "}") && name.Member == "" && isFunctionEnd(inner)
-	if name.Member == "constructor" || ofLiteral || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
+	if name.Member == "constructor" || ofFunction && name.Member != "name" || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
 		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")
 	}
 }
 
-// runsText reports whether a constructor gets a string and its result is called: `f.constructor( 'x' )()`.
+// runsText reports whether a constructor gets a string as only Function does: with no new, or with its
+// result called at once. `new error.constructor( 'text' )` makes another error.
 func runsText(c *expect.Checker, name *source.Name) bool {
 	text, ok := firstArgument(c, name)
-	if !ok {
-		return false
+	if !ok || !name.New {
+		return ok
+	}
+	strs := c.Code.In(source.Span{Start: text.Span.End, End: len(c.Text)}).Strings
+	if len(strs) > 0 && strs[0].Span.Start-text.Span.End < maxDistance && strings.Trim(c.Text[text.Span.End:strs[0].Span.Start], whitespace) == "," &&
+		strings.Contains(strs[0].Text, "return") {
+		return true // a parameter's name, then a body
 	}
 	rest, closed := strings.CutPrefix(strings.TrimLeft(c.Text[text.Span.End:], whitespace), ")")
 	return closed && strings.HasPrefix(rest, "(")
@@ -161,14 +180,6 @@ func firstArgument(c *expect.Checker, name *source.Name) (source.Literal, bool) 
 		return after[0], true
 	}
 	return source.Literal{}, false
-}
-
-// isFunctionEnd reports whether code ends in a function with an empty body, as in `( () => {} )`.
-func isFunctionEnd(code string) bool {
-	code = strings.TrimRight(strings.TrimSuffix(strings.TrimRight(code, whitespace), "}"), whitespace)
-	code, isEmpty := strings.CutSuffix(code, "{")
-	code = strings.TrimRight(code, whitespace)
-	return isEmpty && (strings.HasSuffix(code, "=>") || strings.HasSuffix(code, ")"))
 }
 
 // checkLoadedModule reports the Node modules that have a code of their own.

@@ -96,6 +96,9 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 		t.declareAll(p.Target, true)
 	}
 	t.declareAll(c.parameters.Rest, true)
+	for _, parameter := range t.scope.list {
+		parameter.isParameter = true
+	}
 	for i, p := range c.parameters.List {
 		v := value{kind: undefined}
 		switch {

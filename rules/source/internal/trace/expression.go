@@ -5,6 +5,7 @@ import (
 	"github.com/grafana/sobek/token"
 
 	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 func (t *tracer) expression(e ast.Expression) value {
@@ -210,14 +211,10 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 
 func (t *tracer) binary(e *ast.BinaryExpression) value {
 	left := t.expression(e.Left)
-	if isLogical(e.Operator) {
+	if tree.IsLogical(e.Operator) {
 		return t.logical(e.Operator, left, func() value { return t.expression(e.Right) })
 	}
 	return t.operate(e.Operator, left, t.expression(e.Right))
-}
-
-func isLogical(operator token.Token) bool {
-	return operator == token.LOGICAL_AND || operator == token.LOGICAL_OR || operator == token.COALESCE
 }
 
 func (t *tracer) operate(operator token.Token, left, right value) value {
@@ -239,8 +236,10 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 		}
 		return same
 	case token.IN:
-		if left.exact {
-			return value{kind: boolean, from: right.own(left.word).from.derived()}
+		if field := right.own(left.word); left.exact && right.kind == object && field.kind == absent && !right.object.shared && !flow.IsInherited(left.word) {
+			return exactBool(false)
+		} else if left.exact {
+			return value{kind: boolean, from: field.from.derived()}
 		}
 		return value{kind: boolean, from: t.readAll(right).with(left.from).derived()}
 	}
@@ -331,7 +330,7 @@ func (t *tracer) assignment(e *ast.AssignExpression) value {
 	switch {
 	case e.Operator == token.ASSIGN:
 		return store(t.expression(e.Right))
-	case isLogical(e.Operator):
+	case tree.IsLogical(e.Operator):
 		return t.logical(e.Operator, t.expression(e.Left), func() value { return store(t.expression(e.Right)) })
 	}
 	return store(t.operate(e.Operator, t.expression(e.Left), t.expression(e.Right)))

@@ -134,7 +134,9 @@ func (t *tracer) settle() {
 		if v.kind == object && v.object.role == "" {
 			v.object.shared = true
 		}
-		keeps := v.kind == function || v.kind == object && (c.isField || v.object.role != "") || v.miss != nil && c.isField
+		// A let is there to be set again. A field or a parameter is seldom given another object.
+		isSteady := c.isField || c.isParameter
+		keeps := v.kind == function || v.raw || v.kind == object && (isSteady || v.object.role != "") || v.miss != nil && isSteady
 		if c.mutable && !keeps {
 			*v = value{}
 		}

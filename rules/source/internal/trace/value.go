@@ -78,12 +78,13 @@ type cell struct {
 	value value
 	born  int
 	// site is the code that last set a field.
-	site     ast.Node
-	sure     bool // that code is on every path
-	read     bool // since then
-	isField  bool
-	mutable  bool
-	volatile bool // a callback may set it at any time
+	site        ast.Node
+	sure        bool // that code is on every path
+	read        bool // since then
+	isField     bool
+	isParameter bool
+	mutable     bool
+	volatile    bool // a callback may set it at any time
 
 	stamp, slot int // scratch space for merging
 }

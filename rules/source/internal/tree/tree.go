@@ -5,6 +5,7 @@ import (
 	"cmp"
 
 	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
 )
 
 // DeclarationOf looks through `export`.
@@ -82,4 +83,9 @@ func ImportedNames(s *ast.ImportDeclaration, visit func(name string)) {
 			visit(cmp.Or(specifier.Alias, specifier.IdentifierName).String())
 		}
 	}
+}
+
+// IsLogical reports whether an operator gives one of its operands.
+func IsLogical(operator token.Token) bool {
+	return operator == token.LOGICAL_AND || operator == token.LOGICAL_OR || operator == token.COALESCE
 }

@@ -1,0 +1,64 @@
+package source
+
+import "github.com/grafana/sobek/ast"
+
+func (w *walker) function(f *ast.FunctionLiteral, may allowed) {
+	outer := w.allowed
+	w.allowed = may
+	w.callable(f, f.ParameterList, f.DeclarationList, f.Body)
+	w.allowed = outer
+}
+
+func (w *walker) callable(node ast.Node, parameters *ast.ParameterList, vars []*ast.VariableDeclaration, body ast.Node) {
+	outer := w.current
+	w.current = node
+	w.enter()
+	w.scope.function++
+	if parameters != nil {
+		w.declareParameters(parameters)
+		w.bindings(parameters.List)
+		w.pattern(parameters.Rest)
+	}
+	w.declareVars(vars)
+	switch body := body.(type) {
+	case *ast.BlockStatement:
+		w.checkDirectives(parameters, body.List)
+		w.blockUnderHead(body, true)
+	case *ast.ExpressionBody:
+		w.escapes(body.Expression)
+		w.expression(body.Expression)
+	}
+	w.leave()
+	w.current = outer
+}
+
+func (w *walker) class(c *ast.ClassLiteral) {
+	w.enter()
+	w.declareTarget(c.Name, c, true)
+	w.expression(c.SuperClass)
+	w.classes = append(w.classes, w.privateNames(c))
+	outer, hasConstructor := w.allowed, false
+	for _, element := range c.Body {
+		switch e := element.(type) {
+		case *ast.FieldDefinition:
+			w.key(e.Key, e.Computed)
+			w.allowed = allowed{superProperty: true, noArguments: true}
+			w.escapes(e.Initializer)
+			w.expression(e.Initializer)
+		case *ast.MethodDefinition:
+			w.key(e.Key, e.Computed)
+			isConstructor := !e.Static && !e.Computed && staticKey(e.Key) == "constructor"
+			if isConstructor && hasConstructor {
+				w.refuseSyntax(w.span(e.Key), "a class cannot have two constructors")
+			}
+			hasConstructor = hasConstructor || isConstructor
+			w.function(e.Body, allowed{superProperty: true, superCall: isConstructor && c.SuperClass != nil})
+		case *ast.ClassStaticBlock:
+			w.allowed = allowed{superProperty: true, noArguments: true}
+			w.callable(e, nil, e.DeclarationList, e.Block)
+		}
+		w.allowed = outer
+	}
+	w.classes = w.classes[:len(w.classes)-1]
+	w.leave()
+}
