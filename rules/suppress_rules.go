@@ -22,7 +22,8 @@ var unusedSuppression = &Rule{
 }
 
 func suppressionExample(text string) Example {
-	return Example{Path: "providers/tidewatch/tides.mjs", Text: text, Replaces: "…", Base: `export const main = {
+	return Example{Path: "providers/tidewatch/tides.mjs", Text: text, Replaces: "…", Base: `const describe = () => 'Tide tables.'
+export const main = {
 namespace: 'tidewatch', name: 'Tides', version: '4.0.0', root: 'https://api.tidewatch.example',
 …
 tools: { getTides: { method: 'GET', path: '/tides', description: 'High and low water.', parameters: [] } }

@@ -118,6 +118,7 @@ func TestSlots(t *testing.T) {
 		{fetching("const { url } = payload; return { response: await fetch( "+gap+", {} ) }").Changed("/tides", "/:day"), gap, "url", "fill( url )", "RUN002", ""},
 		{fetching(gap+"; return { response: await fetch( url ) }").Changed("/tides", "/:day"), gap, "const { url } = payload", "const url = pick( payload.url )", "RUN002", ""},
 		{withHook(schema, "preRequest", gap+"; return { struct }").Changed("/tides", "/:day"), gap, "struct[ 'url' ] += '?a=1'", "struct.url += '?a=1'; fill( struct )", "RUN002", ""},
+		{withHook(schema, "executeRequest", "if( !payload.serverParams.KEY ) { throw new Error() } return { response: "+gap+" }"), gap, "1", "payload.userParams.port", "RUN018", ""},
 		{inBody, "'GET'", "'DELETE'", "'PUT'", "RUN017", `the required "port" is never sent`},
 		{withHook(inBody, "executeRequest", "return { response: await send( "+gap+" ) }"), gap, "payload.url", "payload.userParams.port", "RUN005", ""},
 		{withHook(inBody, "executeRequest", "return { response: await send( "+gap+" ) }"), gap, "1", "payload.body", "RUN005", ""},

@@ -132,14 +132,19 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 		}
 	case key == "" || !isFromCaller(p):
 	case t.Discards(partOf(p)) && !isTaken && !t.mayPassOn(partOf(p)):
-		c.reportUnused(p)
+		c.reportUnused(t, p)
 	case p.Z.Get("primitive").Text() == "object()" && t.sendsAsBuilt(p) && !isTaken && isRequired(p) &&
 		(location == "query" || location == "insert" || location == "body" && p.Value.Str != notation.UserParam):
 		c.Reportf(objectAsText, p.Z.Get("primitive").Span, `FlowMCP writes the object %s into the request as text, which is always "[object Object]"`, p.Key)
 	}
 }
 
-func (c *checker) reportUnused(p view.Parameter) {
+func (c *checker) reportUnused(t *tool, p view.Parameter) {
+	// Code behind a throw that always happens is not followed, and may read the value.
+	isNamed := func(n source.Name) bool { return n.Role == source.Property && n.Text == p.Key.Str }
+	if hook := t.Handler.Get("executeRequest"); hook != nil && c.affords(t) && slices.ContainsFunc(c.Code.In(hook.Span).Names, isNamed) {
+		return
+	}
 	c.Reportf(unusedParameter, p.Key.Span, "the caller's value of %s is dropped: it is not in the request that is sent, and no handler reads it", p.Key)
 }
 

@@ -133,7 +133,7 @@ func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 		return false
 	case t.MayBuildRequest() && (!t.keepsURL || !isFromCaller(p) || !isRequired(p)):
 		if isFromCaller(p) {
-			c.reportUnused(p)
+			c.reportUnused(t, p)
 		}
 		return true
 	}
