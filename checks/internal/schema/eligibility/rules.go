@@ -24,7 +24,7 @@ const (
 var (
 	base     = sample.Schema
 	withKey  = base.Changed(paramsLine, sendsKey("'TIDEWATCH_API_KEY'", "TIDEWATCH_API_KEY"))
-	keyInURL = base.Changed(paramsLine, "requiredServerParams: [ 'TIDEWATCH_API_KEY' ],").Changed("/tides'", "/tides?key={{SERVER_PARAM:TIDEWATCH_API_KEY}}'")
+	keyInURL = base.Changed(paramsLine, "requiredServerParams: [ 'TIDEWATCH_API_KEY' ],").Changed("/tides'", "/tides?key={{TIDEWATCH_API_KEY}}'")
 )
 
 func sendsKey(declared, name string) string {

@@ -114,6 +114,7 @@ var reference = sync.OnceValue(func() *regexp.Regexp {
 })
 
 func (c *checker) references(bound []selection.Skill) {
+	var hints suggest.Budget
 	var names []string
 	for _, s := range bound {
 		names = append(names, s.Name)
@@ -124,7 +125,11 @@ func (c *checker) references(bound []selection.Skill) {
 			start, end := max(groups[2], groups[4], groups[6]), max(groups[3], groups[5], groups[7])
 			name, inProse := text.Str[start:end], groups[2] < 0
 			if !slices.Contains(names, name) && (!inProse || !providerSkills(c.Resolver, c.Root)[name]) {
-				danglingName.Reportf(c.pass, c.Within(text, start, end), "the selection has no skill %s%s", source.Quote(name), suggest.Hint(name, names))
+				hint := ""
+				if hints.Allows(len(names)) {
+					hint = suggest.Hint(name, names)
+				}
+				danglingName.Reportf(c.pass, c.Within(text, start, end), "the selection has no skill %s%s", source.Quote(name), hint)
 			}
 		}
 	}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -31,7 +32,7 @@ type checker struct {
 	*rules.File
 	pass      *analysis.Pass
 	reported  map[*source.Value]bool // already reported, so that no second rule reports them
-	searches  int
+	hints     suggest.Budget
 	originals map[bool]map[fingerprint]original // of the members, by whether they are files
 }
 

@@ -64,6 +64,9 @@ func (c *checker) resolve(id *source.Value) {
 			siblings = c.Resolver.Members(c.Root, nearest)
 		}
 	}
+	if !c.hints.Allows(len(siblings)) {
+		siblings = nil
+	}
 	var candidates []string
 	for _, m := range siblings {
 		candidates = append(candidates, m.ID)
@@ -77,12 +80,12 @@ func (c *checker) resolve(id *source.Value) {
 
 // nearestNamespace searches all namespaces, so it gives up in a file where that would add up.
 func (c *checker) nearestNamespace(namespace string) (string, bool) {
-	const maxSearches = 100
-	c.searches++
-	if c.searches > maxSearches {
+	if !c.hints.Allows(1) {
 		return "", false
 	}
-	return suggest.Nearest(namespace, c.Resolver.Namespaces(c.Root))
+	namespaces := c.Resolver.Namespaces(c.Root)
+	c.hints.Allows(len(namespaces))
+	return suggest.Nearest(namespace, namespaces)
 }
 
 func (c *checker) size(ids []string) {
