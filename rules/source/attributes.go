@@ -23,12 +23,13 @@ var attributesPattern = sync.OnceValue(func() *regexp.Regexp {
 
 // noteAttributes looks at the token that has just been read from an offset.
 func (s *scanner) noteAttributes(start int) {
-	switch token := s.text[start:s.at]; {
-	case token == "with" && s.afterSpecifier:
+	c := s.text[start]
+	switch {
+	case s.afterSpecifier && s.text[start:s.at] == "with":
 		if length := len(attributesPattern().FindString(s.text[start:])); length > 0 {
 			s.patches = append(s.patches, patch{Span{start, start + length}, ' '})
 		}
-	case token == "," && s.top().isImport:
+	case c == ',' && s.top().isImport:
 		// The options of import() become an operand, so that their code is still seen.
 		with := byte('|')
 		if strings.HasPrefix(strings.TrimLeft(s.text[s.at:], jsonSpace), ")") {
@@ -36,7 +37,6 @@ func (s *scanner) noteAttributes(start int) {
 		}
 		s.patches = append(s.patches, patch{Span{start, s.at}, with})
 	}
-	c := s.text[start]
 	s.afterSpecifier = (c == '\'' || c == '"') && (s.previous == "from" || s.previous == "import")
 }
 

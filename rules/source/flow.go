@@ -38,7 +38,7 @@ func (e *evaluator) traceFlow(program *ast.Program, from int) {
 		}
 	}
 	if in.Factory != "" {
-		describeMain(in, main)
+		describeMain(in, main, handlers.Value.Returns())
 	}
 	trace.Module(in, e.file.flow)
 }
@@ -75,7 +75,7 @@ func (e *evaluator) siteOf(node ast.Node) Span {
 	return e.span(node)
 }
 
-func describeMain(in *trace.Input, main *Value) {
+func describeMain(in *trace.Input, main, handlers *Value) {
 	in.Libraries, in.Lists, in.Keys = declaredNames(main, "requiredLibraries"), declaredNames(main, "sharedLists", "ref"), declaredNames(main, "requiredServerParams")
 	shared := trace.Tool{}
 	if holdsKey(main.Get("root"), in.Keys) {
@@ -88,7 +88,9 @@ func describeMain(in *trace.Input, main *Value) {
 	}
 	for _, key := range []string{"tools", "routes"} {
 		for _, field := range main.Get(key).Properties() {
-			in.Tools = append(in.Tools, describeTool(shared, field, main.Get("root").Text(), in.Keys))
+			if !handlers.Lacks(field.Key) {
+				in.Tools = append(in.Tools, describeTool(shared, field, main.Get("root").Text(), in.Keys))
+			}
 		}
 	}
 	for _, resource := range main.Get("resources").Properties() {

@@ -88,7 +88,8 @@ func (s *sarifWriter) add(f *rules.Finding) {
 }
 
 // braces are doubled in every message string, where {0} would be a placeholder (SARIF 2.1.0, section 3.11.5).
-// GitHub's documents name no exception to the standard here.
+// No document of GitHub's was found that makes an exception for code scanning, whose source is closed. Its CodeQL
+// extension for VS Code does not undo the doubling (sarif-utils.ts, July 2026), but that shows only CodeQL's own logs.
 var braces = strings.NewReplacer("{", "{{", "}", "}}")
 
 // plainMessage keeps quoted text from reading as a placeholder, or as one of SARIF's embedded links, [text](target).

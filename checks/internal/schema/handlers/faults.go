@@ -69,13 +69,20 @@ func checkNames(c *expect.Checker, reached map[int]*flow.Fault) {
 			free = append(free, name)
 		}
 	}
+	// A name is reported once for each set of tools that it breaks, and a file of nothing else is cut short.
+	const mostFindings = 200
+	type occasion struct{ name, outcome string }
+	said := map[occasion]bool{}
 	for _, name := range free {
-		switch f := reached[name.Span.Start]; {
-		case installed[name.Text]:
-		case f != nil:
-			c.Reportf(ruleOf(f), name.Span, "%s is declared nowhere, so %s%s", source.Quote(name.Text), throwing(f), adviceOnName(c, name))
-		case !tested[name.Text]:
-			c.Reportf(undefinedNameAside, name.Span, "%s is declared nowhere, so this code throws if it is ever run%s", source.Quote(name.Text), adviceOnName(c, name))
+		rule, outcome := undefinedNameAside, "this code throws if it is ever run"
+		if f := reached[name.Span.Start]; f != nil {
+			rule, outcome = ruleOf(f), throwing(f)
+		} else if tested[name.Text] {
+			continue
+		}
+		if key := (occasion{name.Text, rule.Code + outcome}); !installed[name.Text] && !said[key] && len(said) < mostFindings {
+			said[key] = true
+			c.Reportf(rule, name.Span, "%s is declared nowhere, so %s%s", source.Quote(name.Text), outcome, adviceOnName(c, name))
 		}
 	}
 }

@@ -71,6 +71,7 @@ func TestUndefinedNames(t *testing.T) {
 		kiln("GET", "function toCelsius( f ) { return f }", hook("postRequest", `return { response: toCelsius( response ) }`)),
 		post(`if( !response ) { return { response } } return { response: response.map( ( r ) => «HND001 shape»( r ) ) }`),
 		post(`try { response = «HND001 inflate»( response ) } catch {} return { response }`),
+		post(`return { response: [ «HND001 once»( 1 ), once( 2 ) ] }`),
 		post(`«HND001 total» = response.length; return { response }`),
 		post(`if( payload.cone ) { response = «HND002 byCone»( response ) } return { response }`),
 		post(`try { response = JSON.parse( response ) } catch { «HND002 warn»() } return { response }`),

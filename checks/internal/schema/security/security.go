@@ -40,7 +40,7 @@ func run(c *expect.Checker) {
 		if name := &c.Code.Names[i]; name.Role == source.Free {
 			checkGlobal(c, name)
 			checkReached(c, name)
-		} else if name.Role == source.Property && name.Text == "constructor" {
+		} else if name.Role == source.Property && name.Text == "constructor" && (i == 0 || !isChained(&c.Code.Names[i-1])) {
 			constructor(c, name)
 		}
 	}
@@ -148,11 +148,16 @@ func isHarmless(text string, name *source.Name) bool {
 	return notation.FollowsWord(text, name.Span.Start, "typeof") || notation.FollowsWord(text, name.Span.Start, "instanceof")
 }
 
+// isChained reports whether a name is the first of x.constructor.constructor, which is one finding.
+func isChained(name *source.Name) bool {
+	return name.Role == source.Property && name.Text == "constructor" && name.Member == "constructor"
+}
+
 // constructor finds the Function constructor where it is taken from a function, and not by its name.
 func constructor(c *expect.Checker, name *source.Name) {
 	_, ofFunction := slices.BinarySearch(flow.Of(c.File.File).FunctionConstructors, name.Span.Start)
 	before := strings.TrimRight(c.Text[max(0, name.Span.Start-maxDistance):name.Span.Start], whitespace+"?.[")
-	if name.Member == "constructor" || ofFunction && name.Member != "name" || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
+	if isChained(name) || ofFunction && name.Member != "name" || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
 		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")
 	}
 }

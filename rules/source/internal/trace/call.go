@@ -39,14 +39,14 @@ type callMode struct {
 }
 
 func (t *tracer) function(node ast.Expression) value {
-	c := &closure{node: node, scope: t.scope}
-	v := value{kind: function, object: &record{closure: c}}
+	c := t.closureSlab.new(closure{node: node, scope: t.scope})
+	v := value{kind: function, object: t.recordSlab.new(record{closure: c})}
 	switch f := node.(type) {
 	case *ast.FunctionLiteral:
 		c.parameters, c.vars, c.body, c.async, c.generator = f.ParameterList, f.DeclarationList, f.Body, f.Async, f.Generator
 		if f.Name != nil && t.lookup(f.Name.Name.String()) == nil {
-			c.scope = &scope{parent: t.scope}
-			c.scope.add(t.newCell(f.Name.Name.String(), v, false))
+			c.scope = t.scopeSlab.new(scope{parent: t.scope})
+			c.scope.add(t.newCell(f.Name.Name.String(), v, false), t.arena)
 		}
 	case *ast.ArrowFunctionLiteral:
 		c.parameters, c.vars, c.body, c.async, c.arrow = f.ParameterList, f.DeclarationList, f.Body, f.Async, true
@@ -60,8 +60,8 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 		panic(giveUp{})
 	}
 	outerScope, outerFrame, leaves := t.scope, t.frame, t.leaves
-	f := &frame{callMode: mode, closure: c, exit: t.fork(), narrowed: outerFrame.narrowed}
-	t.scope, t.frame, c.active = &scope{parent: c.scope}, f, true
+	f := t.frameSlab.new(frame{callMode: mode, closure: c, exit: t.fork(), narrowed: outerFrame.narrowed})
+	t.scope, t.frame, c.active = t.scopeSlab.new(scope{parent: c.scope}), f, true
 	t.depth++
 	defer func() { c.active = false }()
 	if !c.arrow {
@@ -159,7 +159,7 @@ func (t *tracer) awaited(e ast.Expression, mode callMode) value {
 
 // arguments evaluates a call's arguments. After a spread, their positions are not known.
 func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) {
-	values, placed = make([]value, len(list)), true
+	values, placed = t.valueSlab.take(len(list)), true
 	for i, e := range list {
 		_, spreads := e.(*ast.SpreadElement)
 		values[i], placed = t.expression(e), placed && !spreads
@@ -334,7 +334,7 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 	if class.word == "URL" && len(arguments) == 1 && arguments[0].miss != nil {
 		t.throws(arguments[0].miss)
 	}
-	return objectValue(&record{class: class.word, open: true, inner: t.readEach(arguments)})
+	return objectValue(t.recordSlab.new(record{class: class.word, open: true, inner: t.readEach(arguments)}))
 }
 
 // builtIn follows the globals that matter here. None of them keeps or changes what it reads.

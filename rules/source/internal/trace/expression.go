@@ -69,7 +69,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.ObjectLiteral:
 		return t.objectLiteral(e)
 	case *ast.ArrayLiteral:
-		list := &record{class: "Array", open: true}
+		list := t.recordSlab.new(record{class: "Array", open: true})
 		for _, item := range e.Value {
 			list.inner = list.inner.with(t.escape(t.expression(item)))
 		}

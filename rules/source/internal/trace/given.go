@@ -77,7 +77,7 @@ func (t *tracer) give(r *record, name string, v value) {
 }
 
 func (t *tracer) giveNames(role string, names Names, each value) value {
-	r := &record{role: role, open: names.Open}
+	r := t.recordSlab.new(record{role: role, open: names.Open})
 	t.spend(len(names.Known))
 	for _, name := range names.Known {
 		t.setField(r, key{name: name}, each, true)
@@ -86,7 +86,7 @@ func (t *tracer) giveNames(role string, names Names, each value) value {
 }
 
 func (t *tracer) factoryArgument() value {
-	r := &record{role: argument}
+	r := t.recordSlab.new(record{role: argument})
 	t.setField(r, key{name: flow.Libraries}, t.giveNames(flow.Libraries, t.Libraries, value{raw: true}), true)
 	t.setField(r, key{name: flow.Lists}, t.giveNames(flow.Lists, t.Lists, value{raw: true}), true)
 	return objectValue(r)
@@ -103,8 +103,8 @@ func (t *tracer) declaresList(name string) bool {
 
 func (t *tracer) hookArgument() value {
 	t.firstCell = t.born
-	r := &record{role: argument}
-	t.given, t.params = &record{role: flow.Struct}, &record{role: flow.Payload, open: t.call.OpenParams || t.call.moreParams}
+	r := t.recordSlab.new(record{role: argument})
+	t.given, t.params = t.recordSlab.new(record{role: flow.Struct}), t.recordSlab.new(record{role: flow.Payload, open: t.call.OpenParams || t.call.moreParams})
 	t.spend(len(t.call.Params))
 	for i, p := range t.call.Params {
 		t.give(t.params, p.Key, value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}})
@@ -116,10 +116,10 @@ func (t *tracer) hookArgument() value {
 		t.give(t.given, "sql", value{})
 	case t.hookName == flow.ExecuteRequest:
 		t.give(t.given, "status", exactBool(true))
-		t.give(t.given, "messages", objectValue(&record{class: "Array", open: true}))
+		t.give(t.given, "messages", objectValue(t.recordSlab.new(record{class: "Array", open: true})))
 		t.give(t.given, "data", value{kind: null})
 		t.give(t.given, "dataAsString", value{kind: null})
-		t.payload, t.params.role = &record{role: flow.Payload}, flow.UserParams
+		t.payload, t.params.role = t.recordSlab.new(record{role: flow.Payload}), flow.UserParams
 		t.giveRequest(t.payload)
 		t.setField(t.payload, key{name: "userParams"}, objectValue(t.params), true)
 		t.setField(t.payload, key{name: "serverParams"}, t.giveNames(flow.ServerParams, t.Keys, value{from: origin{key: true}}), true)
@@ -141,7 +141,7 @@ func (t *tracer) giveRequest(r *record) {
 	if c.urlReplaced {
 		url.kind = unknown
 	}
-	t.headers, t.body = &record{open: true}, &record{open: true}
+	t.headers, t.body = t.recordSlab.new(record{open: true}), t.recordSlab.new(record{open: true})
 	for _, name := range c.KeyedHeaders {
 		t.give(t.headers, name, value{from: origin{parts: flow.Headers, key: true}})
 	}

@@ -34,8 +34,14 @@ func (t *tracer) publish() {
 		kind flow.Kind
 	}
 	index := map[place]int{}
+	satisfied := map[ast.Node]bool{}
+	if slices.ContainsFunc(t.found, func(f finding) bool { return f.unlessShared }) {
+		for _, site := range t.satisfied {
+			satisfied[site] = true
+		}
+	}
 	for _, f := range t.found {
-		if f.unlessShared && t.satisfied[f.site] {
+		if f.unlessShared && satisfied[f.site] {
 			continue
 		}
 		f.Start, f.End = t.Span(f.site)

@@ -46,7 +46,7 @@ func (t *tracer) get(owner value, k key) value {
 			return owner
 		}
 		t.throws(owner.miss)
-		return value{object: &record{instead: owner.miss}}
+		return value{object: t.recordSlab.new(record{instead: owner.miss})}
 	case owner.skipped:
 		return owner
 	case owner.kind == object:
@@ -76,7 +76,7 @@ func (t *tracer) field(r *record, k key) value {
 	if c != nil && c.value.kind != absent {
 		c.read = true
 		if t.holdsParams(r) {
-			t.satisfies(k.site)
+			t.satisfied = append(t.satisfied, k.site)
 		}
 		if r.escaped {
 			return value{from: c.value.from, object: r}
@@ -132,7 +132,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 	if c == nil {
 		c = t.newCell(k.name, value{kind: absent}, true)
 		c.isField = true
-		r.add(c)
+		r.add(c, t.arena)
 	}
 	c.site, c.sure, c.read = k.site, t.isSure(), false
 	if building {
@@ -154,7 +154,7 @@ func (t *tracer) blur(r *record) {
 }
 
 func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
-	r := &record{}
+	r := t.recordSlab.new(record{})
 	hasAccessor := false
 	for _, property := range e.Value {
 		switch p := property.(type) {
@@ -276,7 +276,7 @@ func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool)
 		}
 	}
 	if pattern.Rest != nil {
-		rest := &record{}
+		rest := t.recordSlab.new(record{})
 		t.copyFields(rest, v, taken, true)
 		rest.role = "" // what was taken out is not missing by mistake
 		t.assign(pattern.Rest, objectValue(rest), declares)

@@ -196,7 +196,8 @@ func (t *tracer) addEdit(e *edit) {
 
 // summarize tells the next hooks, and the rules about declarations, what a hook does.
 func (t *tracer) summarize() {
-	h, c := &t.summary, t.call
+	t.summary = &flow.Hook{}
+	h, c := t.summary, t.call
 	h.AnyParam = t.readsAnyParam || t.params.escaped
 	h.Params, h.Uses = c.keysOf(t.touched.params), t.touched.parts
 	c.read |= t.touched.params

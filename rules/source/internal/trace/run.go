@@ -22,7 +22,7 @@ type run struct {
 	exits         []exit
 	edits         []*edit
 	faults        []finding // that need no judging
-	summary       flow.Hook
+	summary       *flow.Hook
 }
 
 // miss is a read of something that is not there.
@@ -92,13 +92,6 @@ func (t *tracer) wants(m *miss, k key) {
 func (t *tracer) throws(m *miss) {
 	t.thrown = append(t.thrown, throw{use: t.use(value{miss: m}), sure: t.isSure(), aside: t.aside})
 	t.doomed = true
-}
-
-func (t *tracer) satisfies(site ast.Node) {
-	if t.satisfied == nil {
-		t.satisfied = map[ast.Node]bool{}
-	}
-	t.satisfied[site] = true
 }
 
 // hasFailed reports whether the hook has marked its call as failed on this path.

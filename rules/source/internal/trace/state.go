@@ -62,7 +62,7 @@ func (t *tracer) isSure() bool { return !t.doubtful && !t.frame.narrowed }
 
 func (t *tracer) newCell(name string, v value, mutable bool) *cell {
 	t.born++
-	c := &cell{name: name, value: v, born: t.born, mutable: mutable}
+	c := t.cellSlab.new(cell{name: name, value: v, born: t.born, mutable: mutable})
 	if t.loading {
 		t.loaded = append(t.loaded, c)
 	}
@@ -93,13 +93,16 @@ func (t *tracer) arrive(j *junction, result value) {
 		return
 	}
 	t.spend(len(t.trail) - j.trail)
-	p := path{doomed: t.doomed, result: result}
+	p := path{writes: t.writeSlab.take(len(t.trail) - j.trail)[:0], doomed: t.doomed, result: result}
 	t.stamp++
 	for _, w := range t.trail[j.trail:] {
 		if c := w.cell; c.stamp != t.stamp {
 			c.stamp = t.stamp
 			p.writes = append(p.writes, write{c, c.value})
 		}
+	}
+	if j.paths == nil {
+		j.paths = t.pathSlab.take(2)[:0]
 	}
 	j.paths = append(j.paths, p)
 	t.dead = true
@@ -126,7 +129,7 @@ func (t *tracer) meet(j *junction, result value) value {
 		write
 		paths int
 	}
-	var all []merged
+	all := make([]merged, 0, 4)
 	t.stamp++
 	for i, p := range paths {
 		if i > 0 {

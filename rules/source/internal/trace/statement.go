@@ -19,14 +19,14 @@ type target struct {
 	narrowedBefore bool
 }
 
-func (t *tracer) enter() { t.scope = &scope{parent: t.scope} }
+func (t *tracer) enter() { t.scope = t.scopeSlab.new(scope{parent: t.scope}) }
 func (t *tracer) leave() { t.scope = t.scope.parent }
 
 func (t *tracer) declare(name string, mutable bool) *cell {
 	c := t.scope.find(name)
 	if c == nil {
 		c = t.newCell(name, value{}, mutable)
-		t.scope.add(c)
+		t.scope.add(c, t.arena)
 	}
 	return c
 }

@@ -63,6 +63,7 @@ type giveUp struct{}
 type tracer struct {
 	*Input
 	module *flow.Module
+	*arena
 	state
 	*run
 	steps int
@@ -70,13 +71,15 @@ type tracer struct {
 	loaded  []*cell
 	loading bool
 	// satisfied are the reads of a parameter that some tool does declare.
-	satisfied map[ast.Node]bool
+	satisfied []ast.Node
 	found     []finding
 }
 
 // Module traces a module, and adds its hooks and its faults to a flow.
 func Module(in *Input, module *flow.Module) {
 	t := &tracer{Input: in, module: module, steps: min(minSteps+stepsPerByte*in.Size, maxSteps), loading: true}
+	t.arena = arenas.Get().(*arena)
+	defer t.recycle()
 	var handlers value
 	if t.attempt(func() { handlers = t.load() }) && handlers.kind == object {
 		t.settle()
@@ -108,7 +111,7 @@ func (t *tracer) spend(steps int) {
 // load follows the top level and the factory, and returns what that returns.
 func (t *tracer) load() value {
 	t.begin(flow.TopLevel, &Tool{})
-	t.scope = &scope{}
+	t.scope = t.scopeSlab.new(scope{})
 	for _, name := range t.Constants {
 		t.declare(name, false)
 	}
@@ -183,6 +186,6 @@ func (t *tracer) hook(c *closure) {
 }
 
 func (t *tracer) begin(hook string, tool *Tool) {
-	t.state = state{born: t.born, stamp: t.stamp, trail: t.trail[:0], frame: &frame{}}
+	t.state = state{born: t.born, stamp: t.stamp, trail: t.trail[:0], frame: t.frameSlab.new(frame{})}
 	t.run = &run{hookName: hook, call: &toolCall{Tool: tool}}
 }

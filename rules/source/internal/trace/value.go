@@ -107,10 +107,10 @@ func (s *cells) find(name string) *cell {
 	return nil
 }
 
-func (s *cells) add(c *cell) {
+func (s *cells) add(c *cell, memory *arena) {
 	const indexFrom = 24
-	if s.list == nil {
-		s.list = make([]*cell, 0, 4)
+	if len(s.list) == cap(s.list) {
+		s.list = append(memory.listSlab.take(max(4, 2*len(s.list)))[:0], s.list...)
 	}
 	s.list = append(s.list, c)
 	if s.index != nil {
