@@ -7,6 +7,7 @@ import (
 	"sync"
 
 	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -19,11 +20,15 @@ import (
 func ErrorFinder(checks []*rules.Check, r *catalog.Resolver, wanted func(*rules.Rule) bool) func(path string) ([]rules.Finding, error) {
 	known := sync.OnceValue(func() []*rules.Rule { return rules.Of(checks) })
 	return func(path string) ([]rules.Finding, error) {
-		c, err := config.Find(r, filepath.Dir(path), known())
+		configured := path
+		if config.Nearest(r, filepath.Dir(path)) == "" {
+			configured = paths.Real(path) // behind a link, the config may lie above the target
+		}
+		c, err := config.Find(r, filepath.Dir(configured), known())
 		if err != nil {
 			return nil, err
 		}
-		settings := c.Settings(c.Variant(path))
+		settings := c.Settings(c.Variant(configured))
 		for _, rule := range known() {
 			if !wanted(rule) {
 				settings.Severities[rule.Code] = rules.Off
