@@ -137,8 +137,9 @@ func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Sch
 	if len(failures) == 0 {
 		fmt.Fprintln(a.stderr, evaluator.Marker, "DONE")
 	}
+	a.warnAboutRun(result)
 	err = a.report(r.output, &report.Report{
-		Findings: result.Findings, Files: len(schemas), Suppressed: result.Suppressed, Baselined: result.Baselined,
+		Findings: result.Findings, Files: len(schemas), LeftOut: leftOut(result), Suppressed: result.Suppressed, Baselined: result.Baselined,
 		Errors: append(result.Errors, failures...),
 	})
 	summary := a.stderr

@@ -1,6 +1,8 @@
 package definition
 
 import (
+	"path/filepath"
+
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/selection"
 	"github.com/flowvet/flowvet/internal/suggest"
@@ -56,6 +58,12 @@ func (c *checker) resolve(id *source.Value) {
 		return
 	}
 	namespace, schema, _ := catalog.SplitMemberID(id.Str)
+	for _, link := range []string{"providers/" + namespace, "providers/" + namespace + "/" + schema + ".mjs"} {
+		if c.Resolver.IsUnfollowedLink(filepath.Join(c.Root, link)) {
+			unresolvedMember.Reportf(c.pass, id.Span, "member %s does not resolve: %s is a symbolic link that is broken or leads out of the repository, so it is not followed", id, source.Quote(link))
+			return
+		}
+	}
 	siblings := c.Resolver.Members(c.Root, namespace)
 	problem := "its namespace has no schema " + source.Quote(schema)
 	if len(siblings) == 0 {
