@@ -14,7 +14,9 @@ import (
 func (w *walker) assignTo(target ast.Expression) {
 	tree.TargetNames(target, func(id *ast.Identifier) {
 		w.checkTarget(text(id.Name), w.span(id))
-		if b := w.scope.lookup(text(id.Name)); b != nil {
+		b := w.scope.lookup(text(id.Name))
+		w.reaches(text(id.Name), b)
+		if b != nil {
 			b.reassigned = true
 		}
 	})

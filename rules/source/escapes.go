@@ -205,7 +205,7 @@ func isDormant(e ast.Expression) bool {
 	case *ast.ObjectLiteral:
 		return !slices.ContainsFunc(e.Value, func(p ast.Property) bool { return !isDormant(p) })
 	}
-	return isData(e)
+	return tree.IsData(e)
 }
 
 // applyEscapes turns the escapes in code that may run as the module loads into changes.

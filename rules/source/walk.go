@@ -1,7 +1,6 @@
 package source
 
 import (
-	"slices"
 	"sort"
 
 	"github.com/grafana/sobek/ast"
@@ -21,18 +20,24 @@ type walker struct {
 	// dormant and alias go into each escape that is noted.
 	dormant, alias *binding
 
+	// reach is the least depth, in functions, of the names that the current function has used so far.
+	reach int
+	// closed are the functions that use nothing from around them, which the trace can often pass over.
+	closed map[ast.Node]bool
+
 	allowed allowed
 	classes []map[string]ast.PropertyKind // the private names of those around
 }
 
 func (w *walker) program(p *ast.Program) {
 	w.returns = map[ast.Node][]*ast.ReturnStatement{}
+	w.closed = map[ast.Node]bool{}
 	w.declareVars(p.DeclarationList)
 	w.hoist(p.Body, false)
 	var mentioned []*binding
 	for _, statement := range p.Body {
 		declaration := tree.DeclarationOf(statement)
-		if s, ok := declaration.(*ast.LexicalDeclaration); ok && len(s.List) == 1 && isData(s.List[0].Initializer) {
+		if s, ok := declaration.(*ast.LexicalDeclaration); ok && len(s.List) == 1 && tree.IsData(s.List[0].Initializer) {
 			if _, isName := s.List[0].Target.(*ast.Identifier); isName {
 				continue // the evaluator checks its literals
 			}
@@ -63,23 +68,6 @@ func sortBy[T any](list []T, start func(*T) int) {
 			return
 		}
 	}
-}
-
-// isData reports whether an expression is a plain literal, with no name and no call in it.
-func isData(e ast.Expression) bool {
-	switch e := e.(type) {
-	case *ast.StringLiteral, *ast.NumberLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
-		return true
-	case *ast.UnaryExpression:
-		return isData(e.Operand)
-	case *ast.PropertyKeyed:
-		return !e.Computed && isData(e.Value)
-	case *ast.ArrayLiteral:
-		return !slices.ContainsFunc(e.Value, func(item ast.Expression) bool { return !isData(item) })
-	case *ast.ObjectLiteral:
-		return !slices.ContainsFunc(e.Value, func(p ast.Property) bool { return !isData(p) })
-	}
-	return false
 }
 
 func (w *walker) statements(list []ast.Statement) {

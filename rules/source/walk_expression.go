@@ -34,6 +34,8 @@ func (w *walker) used(expression ast.Expression, u use) {
 		w.addString(text(e.Value), w.span(e), u)
 	case *ast.NumberLiteral, *ast.RegExpLiteral:
 		w.checkLiteral(e)
+	case *ast.ThisExpression:
+		w.reach = 0
 	case *ast.SuperExpression:
 		w.checkSuper(e, u.called)
 	case *ast.PrivateIdentifier:
@@ -142,6 +144,7 @@ func (w *walker) reference(id *ast.Identifier, u use) {
 		w.refuseSyntax(n.Span, "a class's field has no arguments")
 	}
 	n.binding = w.scope.lookup(n.Text)
+	w.reaches(n.Text, n.binding)
 	if n.binding != nil {
 		n.Role, n.Declaration = Bound, n.binding.declaration
 	}

@@ -1,6 +1,10 @@
 package source
 
-import "github.com/grafana/sobek/ast"
+import (
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/flow"
+)
 
 func (w *walker) function(f *ast.FunctionLiteral, may allowed) {
 	outer := w.allowed
@@ -10,10 +14,11 @@ func (w *walker) function(f *ast.FunctionLiteral, may allowed) {
 }
 
 func (w *walker) callable(node ast.Node, parameters *ast.ParameterList, vars []*ast.VariableDeclaration, body ast.Node) {
-	outer := w.current
+	outer, reach := w.current, w.reach
 	w.current = node
 	w.enter()
 	w.scope.function++
+	w.reach = w.scope.function
 	if parameters != nil {
 		w.declareParameters(parameters)
 		w.bindings(parameters.List)
@@ -28,8 +33,20 @@ func (w *walker) callable(node ast.Node, parameters *ast.ParameterList, vars []*
 		w.escapes(body.Expression)
 		w.expression(body.Expression)
 	}
+	if w.reach == w.scope.function {
+		w.closed[node] = true
+	}
 	w.leave()
-	w.current = outer
+	w.current, w.reach = outer, min(reach, w.reach)
+}
+
+// reaches notes the use of a name. Of the globals, only fetch and those that do not exist matter to the trace.
+func (w *walker) reaches(name string, b *binding) {
+	if b != nil {
+		w.reach = min(w.reach, b.scope.function)
+	} else if name == "fetch" || !flow.IsGlobal(name) {
+		w.reach = 0
+	}
 }
 
 func (w *walker) class(c *ast.ClassLiteral) {

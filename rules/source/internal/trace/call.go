@@ -233,8 +233,8 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 
 // callBack follows a function that other code calls: at once for each item of a list, or at any time.
 func (t *tracer) callBack(c *closure, list value, atOnce bool) (from origin) {
-	if c.active || t.dead {
-		return from
+	if c.active || t.dead || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
+		return list.from.derived()
 	}
 	round := func() { from = t.escape(t.invoke(c, value{from: list.from.derived()}, nil, callMode{})) }
 	if atOnce {

@@ -71,7 +71,9 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.ArrayLiteral:
 		list := t.recordSlab.new(record{class: "Array", open: true})
 		for _, item := range e.Value {
-			list.inner = list.inner.with(t.escape(t.expression(item)))
+			if !tree.IsData(item) {
+				list.inner = list.inner.with(t.escape(t.expression(item)))
+			}
 		}
 		return objectValue(list)
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:

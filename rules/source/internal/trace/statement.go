@@ -122,7 +122,10 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 
 func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
 	for _, b := range list {
-		if b.Initializer != nil {
+		if table, ok := b.Initializer.(*ast.ObjectLiteral); ok && t.loading && len(table.Value) > 0 && tree.IsData(table) {
+			// Hooks share it and may change it, so its fields would be forgotten anyway.
+			t.assign(b.Target, objectValue(t.recordSlab.new(record{open: true})), lexical)
+		} else if b.Initializer != nil {
 			t.assign(b.Target, t.expression(b.Initializer), lexical)
 		} else if lexical {
 			t.assign(b.Target, value{kind: undefined}, true)

@@ -15,6 +15,8 @@ type Input struct {
 	Program *ast.Program
 	Size    int // of the code, in bytes
 	Span    func(ast.Node) (start, end int)
+	// Closed are the functions that use only their own variables, and globals other than fetch.
+	Closed map[ast.Node]bool
 	// Constants are the top-level names that are declared before the program.
 	Constants []string
 	// Factory is the top-level name that is exported as handlers, if any.

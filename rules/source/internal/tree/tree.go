@@ -3,6 +3,7 @@ package tree
 
 import (
 	"cmp"
+	"slices"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -88,4 +89,21 @@ func ImportedNames(s *ast.ImportDeclaration, visit func(name string)) {
 // IsLogical reports whether an operator gives one of its operands.
 func IsLogical(operator token.Token) bool {
 	return operator == token.LOGICAL_AND || operator == token.LOGICAL_OR || operator == token.COALESCE
+}
+
+// IsData reports whether an expression is a plain literal, with no name and no call in it.
+func IsData(e ast.Expression) bool {
+	switch e := e.(type) {
+	case *ast.StringLiteral, *ast.NumberLiteral, *ast.BooleanLiteral, *ast.NullLiteral:
+		return true
+	case *ast.UnaryExpression:
+		return IsData(e.Operand)
+	case *ast.PropertyKeyed:
+		return !e.Computed && IsData(e.Value)
+	case *ast.ArrayLiteral:
+		return !slices.ContainsFunc(e.Value, func(item ast.Expression) bool { return !IsData(item) })
+	case *ast.ObjectLiteral:
+		return !slices.ContainsFunc(e.Value, func(p ast.Property) bool { return !IsData(p) })
+	}
+	return false
 }
