@@ -19,11 +19,11 @@ func titles(actions []codeAction, code string) (found []string) {
 func TestSuppressionComments(t *testing.T) {
 	eachForm(t, func(t *testing.T, f form) {
 		e := startEditor(t, example(t), setup{encoding: f.encoding})
-		plain := strings.ReplaceAll(replaced(t, e.read(tidesFile), "'tides' ]", "'😀', bad ]"), "\n", f.lineBreak)
+		plain := strings.ReplaceAll(replaced(t, e.read(tidesFile), "'tides' ]", "'😀', Date.now() ]"), "\n", f.lineBreak)
 		testenv.Write(t, e.root, map[string]string{tidesFile: f.bomOnDisk + plain})
 		text := f.bomInBuffer + plain
 		e.open(tidesFile, text)
-		actions := e.actions(tidesFile, e.at(text, "bad"))
+		actions := e.actions(tidesFile, e.at(text, "Date"))
 		same(t, []string{"SRC003: suppress on this line", "SRC003: suppress in this file"}, titles(actions, ""))
 		onLine, inFile := e.perform(tidesFile, text, actions[0]), e.perform(tidesFile, text, actions[1])
 		same(t, replaced(t, text, "    tags:", "    // flowvet-ignore SRC003: state the reason here"+f.lineBreak+"    tags:"), onLine)
@@ -37,9 +37,9 @@ func TestSuppressionComments(t *testing.T) {
 
 func TestNoSuppressionWhereItWouldNotWork(t *testing.T) {
 	e := startEditor(t, example(t), setup{})
-	inString := "#!/usr/bin/env node\n" + replaced(t, e.read(tidesFile), "'tides' ]", "`two\nlines`, bad ]")
+	inString := "#!/usr/bin/env node\n" + replaced(t, e.read(tidesFile), "'tides' ]", "`two\nlines`, Date.now() ]")
 	e.open(tidesFile, inString)
-	actions := e.actions(tidesFile, e.at(inString, "bad"))
+	actions := e.actions(tidesFile, e.at(inString, "Date"))
 	same(t, []string{"SRC003: suppress in this file"}, titles(actions, "SRC003"))
 	if got := e.perform(tidesFile, inString, actions[0]); !strings.HasPrefix(got, "#!/usr/bin/env node\n// flowvet-ignore-file") {
 		t.Errorf("got %s", got)
