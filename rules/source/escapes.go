@@ -238,17 +238,28 @@ func (e *evaluator) forgetEscaped(v *Value, path []string, at Span) {
 		return
 	}
 	e.chargeVisits(len(v.Fields), at)
-	items, fields := v.Items, v.Fields
-	if len(path) == 0 {
-		*v, e.forgot = Value{Span: at}, true
-	} else {
-		path = path[1:]
-	}
 	// What is inside may be a part of other constants too.
-	for _, item := range items {
-		e.forgetEscaped(item, path, at)
+	below := path[min(1, len(path)):]
+	for _, item := range v.Items {
+		e.forgetEscaped(item, below, at)
 	}
-	for i := range fields {
-		e.forgetEscaped(fields[i].Value, path, at)
+	for i := range v.Fields {
+		e.forgetEscaped(v.Fields[i].Value, below, at)
+	}
+	if len(path) > 0 {
+		return
+	}
+	e.forgot = true
+	unknown := &Value{Span: at}
+	if v.Kind == Array {
+		*v = *unknown
+		return
+	}
+	// An object keeps its keys, by which a file outside a catalog is still known for a schema.
+	for i := range v.Fields {
+		v.Fields[i].Value = unknown
+	}
+	if !v.Open {
+		v.addGap(unknown)
 	}
 }

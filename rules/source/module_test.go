@@ -2,6 +2,7 @@ package source
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -58,6 +59,7 @@ func TestWhatIsUnknown(t *testing.T) {
 				got = append(got, text[v.Span.Start:v.Span.End])
 			}
 		}
+		got = slices.Compact(got)
 		if len(got) != 1 || got[0] != want || mainOf(t, text).IsPlain() {
 			t.Errorf("%s: unknown %q, want %q", text, got, want)
 		}
