@@ -8,8 +8,8 @@ var malformedSuppression = &Rule{
 	Summary: "A suppression comment has no reason, or names no rule that exists.",
 	Help:    "Write it as `// flowvet-ignore CODE: reason`.",
 	Why:     "The reason is what lets the next maintainer tell a decision from an oversight. Until the comment is fixed it suppresses nothing.",
-	Bad:     suppressionExample("// «flowvet-ignore» SRC003\ndescription: describe(),"),
-	Good:    suppressionExample("// flowvet-ignore SRC003: built from the port list\ndescription: describe(),"),
+	Bad:     suppressionExample("// «flowvet-ignore» SRC003\ndescription: [ 'Tide', 'tables.' ].join( ' ' ),"),
+	Good:    suppressionExample("// flowvet-ignore SRC003: built from the port list\ndescription: [ 'Tide', 'tables.' ].join( ' ' ),"),
 }
 
 var unusedSuppression = &Rule{

@@ -66,10 +66,3 @@ func (h Hooks) Discards(part flow.Part) bool {
 
 // SendsAsBuilt reports whether FlowMCP surely sends a part of the request as it builds it.
 func (h Hooks) SendsAsBuilt(part flow.Part) bool { return h.Execute == nil && !h.MaySet(part) }
-
-// MayReadMain reports whether the file's code may read a place in main, such as "tools", "getTides", "path".
-// An array's index is a key in decimal.
-func MayReadMain(file *source.File, place ...string) bool {
-	module := flow.Of(file)
-	return module != nil && module.MainReads.Touch(place...)
-}

@@ -119,7 +119,7 @@ var noResult = &rules.Rule{
 	Code: "HND009", Name: "hook-returns-nothing", Severity: rules.Error, Spec: chapter,
 	Summary: "A hook never gives a result.",
 	Help:    "Return `{ struct }`, or `{ response }`.",
-	Why:     "FlowMCP reads a key of what a hook returns, so `undefined` and `null` fail the call. An `executeRequest` that gives no data leaves the caller with `null`.",
+	Why:     "FlowMCP reads a key of what a hook returns, so `undefined` and `null` fail the call. An `executeRequest` that gives no data leaves the caller with `null`, which is HND010 if the tool is no GET.",
 	Bad:     post("response.tides = response.tides.slice( 0, 4 )", "«return»"),
 	Good:    post("response.tides = response.tides.slice( 0, 4 )", "return { response }"),
 }

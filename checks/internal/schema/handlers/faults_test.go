@@ -194,6 +194,7 @@ func TestHooksWithNoResult(t *testing.T) {
 		kiln("GET", "const edit = ( struct ) => { struct.url += 'a' «HND009 }»", `preRequest: ( { struct } ) => edit( struct )`),
 		pre(`«HND009 return» null`),
 		execute(`await fetch( payload.url ); «HND009 return» { struct }`),
+		kiln("POST", "", hook("executeRequest", `await fetch( payload.url ); «HND010 return» { struct }`)),
 		pre(`if( !payload.cone ) { «HND010 return» } return { struct }`),
 		kiln("GET", "", `postRequest: ( { response } ) => response.ok ? { response } : «HND010 undefined»`),
 		kiln("GET", "", `executeRequest: async ( { struct } ) => { try { return { response: 1 } } catch { struct.status = false } «HND010 }»`),

@@ -33,7 +33,7 @@ func (c *toolCall) passUnfollowed(hook string) {
 }
 
 func (c *toolCall) required() (bits uint64) {
-	for i, p := range c.Params[:min(len(c.Params), lastParam)] {
+	for i, p := range c.Params {
 		if p.Required {
 			bits |= paramBit(i)
 		}
@@ -69,7 +69,9 @@ func (c *toolCall) bitsOf(key string) (bits uint64) {
 	return bits
 }
 
-func (c *toolCall) sendsBody() bool { return c.Method == "POST" || c.Method == "PUT" }
+func (c *toolCall) onlyReads() bool { return strings.EqualFold(c.Method, "GET") }
+
+func (c *toolCall) sendsBody() bool { return slices.Contains([]string{"POST", "PUT"}, c.Method) }
 
 func (t *tracer) give(r *record, name string, v value) {
 	v.raw = true
@@ -105,7 +107,7 @@ func (t *tracer) hookArgument() value {
 	t.firstCell = t.born
 	r := t.recordSlab.new(record{role: argument})
 	t.given, t.params = t.recordSlab.new(record{role: flow.Struct}), t.recordSlab.new(record{role: flow.Payload, open: t.call.OpenParams || t.call.moreParams})
-	t.spend(len(t.call.Params))
+	t.spend(len(t.call.Params) + len(t.call.KeyedHeaders))
 	for i, p := range t.call.Params {
 		t.give(t.params, p.Key, value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}})
 	}

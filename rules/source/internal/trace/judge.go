@@ -147,7 +147,7 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 	return f, true
 }
 
-func paramBits(count int) uint64 { return 1<<min(count, lastParam) - 1 }
+func paramBits(count int) uint64 { return paramBit(count) - 1 }
 
 // isRuntimeName reports whether a name is one that FlowMCP, now or in the past, gives to some hook.
 func isRuntimeName(name string) bool {
@@ -175,7 +175,8 @@ func (t *tracer) judgeExits() {
 	}
 	first := t.exits[slices.IndexFunc(t.exits, exit.succeeds)]
 	if t.hookName == flow.ExecuteRequest && len(t.edits) == 0 && len(t.uses) == 0 && t.givesNoData() {
-		t.report(finding{Fault: flow.Fault{Kind: flow.NoResult, Outcome: flow.NullResult, Fatal: !c.hasPost}, site: first.site})
+		// A tool that writes may be there for its effect alone.
+		t.report(finding{Fault: flow.Fault{Kind: flow.NoResult, Outcome: flow.NullResult, Fatal: !c.hasPost && c.onlyReads()}, site: first.site})
 	}
 	if t.hookName != flow.PreRequest || c.executes || c.Method == "" {
 		return

@@ -206,8 +206,6 @@ func (t *tracer) branch(condition origin, follow func() value) value {
 	return result
 }
 
-func nothing() value { return value{} }
-
 // repeat follows code that runs any number of times, until another round would teach nothing.
 func (t *tracer) repeat(round func()) {
 	const mostRounds = 4

@@ -158,6 +158,9 @@ func (t *tracer) tool(tool *Tool, handlers value) {
 	if hooks.kind != object {
 		return
 	}
+	if len(tool.Params) > mostParams {
+		tool.Params, tool.OpenParams = tool.Params[:mostParams], true
+	}
 	call := &toolCall{Tool: tool, bodyIsObject: true}
 	call.executes = tool.Resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
 	call.hasPost = hooks.own(flow.PostRequest).mayBeFunction()

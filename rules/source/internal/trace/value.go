@@ -35,7 +35,7 @@ type value struct {
 
 // origin is what a value was made from. It may leave something out, so it proves only what it has.
 type origin struct {
-	params uint64 // by index; the last bit stands for all further ones
+	params uint64 // by index
 	junk   uint32 // the uses whose undefined was made text, by index
 	parts  flow.Part
 	reply  bool
@@ -51,9 +51,10 @@ func (a origin) derived() origin { return origin{params: a.params, parts: a.part
 
 func (a origin) isGiven() bool { return a.params != 0 || a.parts != 0 || a.reply || a.key }
 
-const lastParam = 63
+// mostParams is how many of a tool's parameters are told apart.
+const mostParams = 64
 
-func paramBit(index int) uint64 { return 1 << min(index, lastParam) }
+func paramBit(index int) uint64 { return 1 << index }
 
 // record is an object or a function.
 type record struct {
