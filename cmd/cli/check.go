@@ -31,6 +31,7 @@ func (a *app) checkCommand() *cobra.Command {
 Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
 		Example: `  flowvet check
   flowvet check providers/tidewatch --select ELG,SEC
+  flowvet check --format markdown >> "$GITHUB_STEP_SUMMARY"
   flowvet check --format sarif --output flowvet.sarif`,
 		RunE: func(_ *cobra.Command, args []string) error { return a.check(&c, args) },
 	}
@@ -41,6 +42,7 @@ Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O.
 	flags.BoolVar(&c.fix, "fix", false, "apply the automatic fixes")
 	flags.BoolVar(&c.diff, "diff", false, "show what --fix would change, and change nothing")
 	flags.StringVar(&c.options.Baseline, "baseline", "", "ignore the known findings in `FILE`")
+	flags.BoolVar(&c.options.NoBaseline, "no-baseline", false, "report the known findings too")
 	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
 	flags.StringVar(&c.options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
 	flags.StringVar(&c.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
@@ -65,10 +67,11 @@ func (a *app) check(c *checkFlags, args []string) error {
 		return err
 	}
 	a.warnAboutRun(result)
+	const nothing = "nothing to check: no FlowMCP schema, shared list, registry, agent, prompt, skill, selection or grading file was found"
 	if result.Files == 0 && o.Tracked {
-		a.warn("nothing to check: no FlowMCP schema, selection or grading file was found among the files that git tracks")
+		a.warn(nothing + " among the files that git tracks")
 	} else if result.Files == 0 {
-		a.warn("nothing to check: no FlowMCP schema, selection or grading file was found")
+		a.warn(nothing)
 	}
 	switch {
 	case c.diff:
@@ -82,10 +85,10 @@ func (a *app) check(c *checkFlags, args []string) error {
 	if c.writeBaseline != "" {
 		return a.writeBaseline(a.absolute(c.writeBaseline), result)
 	}
-	return a.report(c.outputFlags, &report.Report{
-		Findings: result.Findings, Files: result.Files, Suppressed: result.Suppressed, Baselined: result.Baselined,
-		Errors: result.Errors, All: len(o.Select) == 1, LeftOut: leftOut(result),
-	})
+	r := reportOf(result)
+	r.All = len(o.Select) == 1
+	r.Groups = func() []report.Group { return a.groupsOf(result) }
+	return a.report(c.outputFlags, r)
 }
 
 // warnAboutRun names the links that were not followed, and the configs that do not apply.
@@ -111,8 +114,8 @@ func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
 	o.Paths = a.paths(args)
 	o.Config = a.absolute(o.Config)
 	o.Baseline = a.absolute(o.Baseline)
-	o.NoBaseline = c.writeBaseline != ""
-	o.Anchors = o.NoBaseline || c.format.value == "sarif"
+	o.NoBaseline = o.NoBaseline || c.writeBaseline != ""
+	o.Anchors = c.writeBaseline != "" || c.format.value == "sarif"
 	if c.stdinName == "" {
 		return o, nil
 	}

@@ -6,13 +6,18 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 	"golang.org/x/term"
 
+	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules"
 )
 
 // outputFlags are the flags of every command that reports findings.
@@ -20,16 +25,18 @@ type outputFlags struct {
 	format, failOn *choice
 	file           string
 	statistics     bool
-	all            bool
+	all, quiet     bool
+	command        *cobra.Command
 }
 
 func addOutputFlags(cmd *cobra.Command) *outputFlags {
-	o := &outputFlags{format: newChoice("text", report.Formats...), failOn: newChoice("error", "error", "warning", "info", "never")}
+	o := &outputFlags{command: cmd, format: newChoice("text", report.Formats...), failOn: newChoice("error", "error", "warning", "info", "never")}
 	o.format.addTo(cmd, "format", "output format")
 	o.failOn.addTo(cmd, "fail-on", "the lowest severity that gives exit code 1")
 	cmd.Flags().StringVarP(&o.file, "output", "o", "", "write the report to `FILE`")
 	cmd.Flags().BoolVar(&o.statistics, "statistics", false, "count the findings of each rule, instead of listing them")
-	cmd.Flags().BoolVar(&o.all, "all", false, "in text, show every warning however many there are")
+	cmd.Flags().BoolVar(&o.all, "all", false, "in text, list every finding however many there are")
+	cmd.Flags().BoolVarP(&o.quiet, "quiet", "q", false, "report errors only")
 	return o
 }
 
@@ -39,6 +46,13 @@ func (a *app) report(o *outputFlags, r *report.Report) error {
 	r.Version = versionString()
 	r.Notes = a.stderr
 	r.All = r.All || o.all || o.file != ""
+	r.AllCommand = o.commandWithAll()
+	limit, canFail := config.ParseSeverity(o.failOn.value)
+	fails := canFail && lint.Worst(r.Findings) >= limit
+	if o.quiet {
+		r.ErrorsOnly = true
+		r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f rules.Finding) bool { return f.Severity != rules.Error })
+	}
 	r.Color = o.file == "" && wantsColor(a.stdout)
 	if o.file == "" {
 		if err := a.render(a.stdout, o, r); err != nil {
@@ -58,10 +72,51 @@ func (a *app) report(o *outputFlags, r *report.Report) error {
 	if len(r.Errors) > 0 {
 		return errors.Join(r.Errors...)
 	}
-	if limit, ok := config.ParseSeverity(o.failOn.value); ok && lint.Worst(r.Findings) >= limit {
-		return exitStatus(exitFindings)
+	if !fails {
+		return nil
 	}
-	return nil
+	if len(r.Findings) == 0 {
+		a.warn("the findings that --quiet hides fail under --fail-on " + o.failOn.value)
+	}
+	return exitStatus(exitFindings)
+}
+
+// commandWithAll gives the command that was typed, with --all and without the flags that redo work.
+// It is empty if it is too long to read, as when a hook names many files.
+func (o *outputFlags) commandWithAll() string {
+	if o.command == nil {
+		return ""
+	}
+	words := append(strings.Fields(o.command.CommandPath()), "--all")
+	o.command.Flags().Visit(func(flag *pflag.Flag) {
+		switch list, isList := flag.Value.(pflag.SliceValue); {
+		case flag.Name == "all", flag.Name == "fix", flag.Name == "force":
+		case isList:
+			for _, value := range list.GetSlice() {
+				words = append(words, "--"+flag.Name, value)
+			}
+		case flag.Value.Type() != "bool":
+			words = append(words, "--"+flag.Name, flag.Value.String())
+		case flag.Value.String() == "true":
+			words = append(words, "--"+flag.Name)
+		}
+	})
+	if o.command.ArgsLenAtDash() >= 0 {
+		words = append(words, "--")
+	}
+	const maxLength = 500
+	if command := workbench.ShellWords(append(words, o.command.Flags().Args()...)...); len(command) <= maxLength {
+		return command
+	}
+	return ""
+}
+
+// reportOf starts the report of a run.
+func reportOf(result *lint.Result) *report.Report {
+	return &report.Report{
+		Findings: result.Findings, Files: result.Files, Suppressed: result.Suppressed, Errors: result.Errors,
+		Baselined: result.Baselined, BaselineSizes: result.BaselineSizes, LeftOut: leftOut(result),
+	}
 }
 
 // render keeps the statistics out of a format that programs read.

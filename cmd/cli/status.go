@@ -11,7 +11,7 @@ import (
 )
 
 func (a *app) statusCommand() *cobra.Command {
-	format := newChoice("text", "text", "json")
+	format := newChoice("text", "text", "json", "markdown")
 	cmd := &cobra.Command{
 		Use:   "status [SEL]",
 		Short: "Show members, Areas, blockers, and what to run next",
@@ -49,10 +49,14 @@ func (a *app) status(places *placeFlags, args []string, format string) (err erro
 	case len(statuses) == 0:
 		a.warn("there is no selection in " + w.Places() + "; flowvet new NAME creates one")
 	}
-	if format == "json" {
+	switch format {
+	case "json":
 		return errors.Join(err, console.StatusJSON(a.stdout, a.dir, w, statuses))
+	case "markdown":
+		console.StatusMarkdown(a.stdout, statuses)
+	default:
+		console.StatusText(a.stdout, statuses)
 	}
-	console.StatusText(a.stdout, statuses)
 	return err
 }
 

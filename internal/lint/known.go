@@ -41,6 +41,7 @@ func (r *run) subtract(path string) error {
 	if err != nil {
 		return err
 	}
+	r.BaselineSizes = append(r.BaselineSizes, known.Size())
 	before := len(r.Findings)
 	unapplied := map[string]bool{} // the configs that keep this baseline from findings that it knows
 	r.Findings = slices.DeleteFunc(r.Findings, func(f rules.Finding) bool {

@@ -35,21 +35,23 @@ type Options struct {
 // Result is the outcome of a run. Its paths are spelled as those in the options were.
 type Result struct {
 	*rules.Result
-	Baselined int
-	Links     []string  // links that the walk did not follow
-	Outside   []Outside // where it left FlowMCP files out
-	Notes     []string  // on configs that do less than their authors may think
+	Baselined     int
+	BaselineSizes []int     // how many findings each baseline holds
+	Links         []string  // links that the walk did not follow
+	Outside       []Outside // where it left FlowMCP files out
+	Notes         []string  // on configs that do less than their authors may think
 	// Scope tells which findings the run looked for.
 	Scope baseline.Scope
 
 	spelling *spelling
+	found    *catalog.Found
+	overlay  map[string]string
 }
 
 // run is the state of one [Run].
 type run struct {
 	*Result
 	*policy
-	found  *catalog.Found
 	walked map[string]string // see walkedAs
 }
 
@@ -70,7 +72,7 @@ func Run(o Options) (*Result, error) {
 	} else if err != nil {
 		return nil, err
 	}
-	r := &run{Result: &Result{Links: found.Links, spelling: spelling}, policy: policy, found: found}
+	r := &run{Result: &Result{Links: found.Links, spelling: spelling, found: found, overlay: o.Overlay}, policy: policy}
 	r.Scope = func(path, code string) bool { return r.lookedFor(r.walkedAs(path), code) }
 	if err := r.check(); err != nil {
 		return nil, err

@@ -84,6 +84,14 @@ func Load(path string) (*Baseline, error) {
 	return b, nil
 }
 
+// Size is the number of findings that no one has claimed yet.
+func (b *Baseline) Size() (n int) {
+	for _, count := range b.counts {
+		n += count
+	}
+	return n
+}
+
 func (b *Baseline) keyOf(f *rules.Finding) key {
 	file, err := filepath.Rel(filepath.Dir(b.path), f.Path)
 	if err != nil {

@@ -33,7 +33,7 @@ func (r *Report) leftOutCount() string {
 
 // leftOutNote says in two lines what was left out and what to do about it, or is empty.
 func (r *Report) leftOutNote() string {
-	if len(r.LeftOut) == 0 {
+	if len(r.LeftOut) == 0 || r.ErrorsOnly {
 		return ""
 	}
 	const mostShown = 5

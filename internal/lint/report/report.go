@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -13,7 +14,7 @@ import (
 )
 
 // Formats are the values of --format.
-var Formats = []string{"text", "short", "json", "sarif", "github"}
+var Formats = []string{"text", "short", "json", "sarif", "github", "markdown"}
 
 // Report is a run's findings, and what is needed to show them.
 type Report struct {
@@ -21,12 +22,20 @@ type Report struct {
 	Files, Suppressed, Baselined int
 	Errors                       []error // of checks that failed
 	LeftOut                      []LeftOut
+	BaselineSizes                []int // how many findings each baseline of the run holds
+	ErrorsOnly                   bool  // the other findings were taken out
 
-	Dir     string    // the working directory, which paths are relative to
-	Version string    // flowvet's
-	Color   bool      // text only
-	All     bool      // text only: never collapse warnings
-	Notes   io.Writer // for remarks that the format has no place for; may be nil
+	// Groups gives the rows of the Markdown overview. Without it, the page is one table of findings.
+	Groups func() []Group
+	// Appendix, if set, writes what follows the findings in text and markdown.
+	Appendix func(w io.Writer, format string)
+
+	Dir        string    // the working directory, which paths are relative to
+	Version    string    // flowvet's
+	Color      bool      // text only
+	All        bool      // text only: list every finding, however many
+	AllCommand string    // text only: the command that does so, if it is worth showing
+	Notes      io.Writer // for remarks that the format has no place for; may be nil
 }
 
 // Write writes the report in one of [Formats].
@@ -41,6 +50,8 @@ func (r *Report) Write(to io.Writer, format string) error {
 		r.noteLeftOut()
 	case "github":
 		r.github(w)
+	case "markdown":
+		r.markdown(w)
 	case "json":
 		err = r.json(w)
 	case "sarif":
@@ -94,6 +105,19 @@ type tally struct {
 	fixable    int
 }
 
+var severityNouns = [...]string{rules.Info: "note", rules.Warning: "warning", rules.Error: "error"}
+
+// String is as in "1 error, 2 notes", or empty.
+func (t tally) String() string {
+	var counts []string
+	for severity, n := range slices.Backward(t.bySeverity[:]) {
+		if n > 0 {
+			counts = append(counts, Count(n, severityNouns[severity]))
+		}
+	}
+	return strings.Join(counts, ", ")
+}
+
 func (r *Report) tally() (t tally) {
 	for i := range r.Findings {
 		t.bySeverity[r.Findings[i].Severity]++
@@ -107,25 +131,24 @@ func (r *Report) tally() (t tally) {
 // Summary is one sentence on what was found, in how many files.
 func (r *Report) Summary() string {
 	t := r.tally()
-	var found, hidden []string
-	for severity, noun := range []string{rules.Info: "note", rules.Warning: "warning", rules.Error: "error"} {
-		if n := t.bySeverity[severity]; n > 0 {
-			found = append([]string{Count(n, noun)}, found...)
-		}
+	found := t.String()
+	if found == "" && r.ErrorsOnly {
+		found = "No errors"
+	} else if found == "" {
+		found = "No findings"
 	}
-	if len(found) == 0 {
-		found = []string{"No findings"}
-	}
+	var hidden []string
 	if r.Suppressed > 0 {
 		hidden = append(hidden, strconv.Itoa(r.Suppressed)+" suppressed")
 	}
 	if r.Baselined > 0 {
 		hidden = append(hidden, strconv.Itoa(r.Baselined)+" in the baseline")
 	}
-	summary := strings.Join(found, ", ") + " in " + Count(r.Files, "file")
+	summary := found + " in " + Count(r.Files, "file")
 	if len(hidden) > 0 {
 		summary += " (" + strings.Join(hidden, ", ") + ")"
 	}
+	summary += r.baselineSize()
 	if count := r.leftOutCount(); count != "" {
 		summary += "; " + count + " left out"
 	}
@@ -133,4 +156,19 @@ func (r *Report) Summary() string {
 		summary += "; --fix can fix " + strconv.Itoa(t.fixable)
 	}
 	return summary + "."
+}
+
+// baselineSize says what the baselines hold, unless the count of what they hid has said so.
+func (r *Report) baselineSize() string {
+	held := 0
+	for _, size := range r.BaselineSizes {
+		held += size
+	}
+	switch {
+	case len(r.BaselineSizes) == 0, held > 0 && held == r.Baselined:
+		return ""
+	case len(r.BaselineSizes) == 1:
+		return "; the baseline holds " + Count(held, "finding")
+	}
+	return "; the baselines hold " + Count(held, "finding")
 }

@@ -104,19 +104,54 @@ func TestTextFromAFileStaysText(t *testing.T) {
 	}
 }
 
-func TestAFloodOfWarningsIsFolded(t *testing.T) {
-	dir := t.TempDir()
-	r := Report{Dir: dir, Findings: []rules.Finding{findingIn(failing, filepath.Join(dir, "a"), "bad", "the error")}}
-	for range foldThreshold + 1 {
-		r.Findings = append(r.Findings, findingIn(warning, filepath.Join(dir, "b"), "bad", "a warning"))
+// flood makes a report with so many findings of each rule, the errors in the last file.
+func flood(dir string, errors, warnings int) Report {
+	r := Report{Dir: dir, Files: 2, AllCommand: "flowvet check --all"}
+	for range warnings {
+		r.Findings = append(r.Findings, findingIn(warning, filepath.Join(dir, "a"), "bad", "a warning"))
 	}
-	folded := render(t, r, "text")
-	requireAll(t, folded, "--all", "50  warning  BBB001  b-fault", "1 error, 51 warnings")
-	if strings.Count(folded, "a warning") != 1 || strings.Index(folded, "the error") < strings.Index(folded, "a warning") {
-		t.Errorf("got\n%s", folded)
+	for range errors {
+		r.Findings = append(r.Findings, findingIn(failing, filepath.Join(dir, "b"), "bad", "an error"))
 	}
-	if r.All = true; strings.Count(render(t, r, "text"), "a warning") != 51 {
-		t.Error("--all hides something")
+	return r
+}
+
+func TestTheFirstScreen(t *testing.T) {
+	for _, c := range []struct {
+		errors, warnings, errorsShown, warningsShown int
+		first, note                                  string
+	}{
+		{1, 49, 1, 49, "a:1:1: warning", ""},
+		{1, 50, 1, 0, "b:1:1: error", "Shown above: 1 of 1 error. To see all 51 findings, run:\n  flowvet check --all\n"},
+		{10, 50, 10, 0, "b:1:1: error", "    10  error    AAA001  a-fault\n    50  warning  BBB001  b-fault\n"},
+		{5000, 1, 3, 0, "b:1:1: error", "Shown above: 3 of 5000 errors."},
+		{0, 60, 0, 3, "a:1:1: warning", "Shown above: 3 of 60 warnings."},
+	} {
+		r := flood(t.TempDir(), c.errors, c.warnings)
+		text := render(t, r, "text")
+		if strings.Count(text, "an error") != c.errorsShown || strings.Count(text, "a warning") != c.warningsShown ||
+			!strings.HasPrefix(text, c.first) || !strings.Contains(text, c.note) || strings.Contains(text, "--all") != (c.note != "") {
+			t.Errorf("%+v: got\n%s", c, text)
+		}
+		for _, format := range Formats {
+			r.All = format == "text"
+			if whole := render(t, r, format); strings.Count(whole, "an error") != c.errors || strings.Count(whole, "a warning") != c.warnings {
+				t.Errorf("%+v: %s hides something", c, format)
+			}
+		}
+	}
+}
+
+func TestTheSummarySaysWhatABaselineHolds(t *testing.T) {
+	for want, r := range map[string]Report{
+		"No findings in 0 files.":                                                    {},
+		"No findings in 0 files (3 in the baseline).":                                {Baselined: 3, BaselineSizes: []int{3}},
+		"No findings in 0 files; the baseline holds 0 findings.":                     {BaselineSizes: []int{0}},
+		"No findings in 0 files (1 in the baseline); the baselines hold 5 findings.": {Baselined: 1, BaselineSizes: []int{3, 2}},
+	} {
+		if got := r.Summary(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
 	}
 }
 

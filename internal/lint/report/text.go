@@ -1,14 +1,10 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strconv"
 	"strings"
-	"text/tabwriter"
 	"unicode"
 
 	"golang.org/x/text/width"
@@ -20,9 +16,10 @@ const (
 	bold = "1"
 	dim  = "2"
 
-	// Past foldThreshold warnings and notes, text shows shownPerRule of each rule, and the errors last.
+	// Past foldThreshold findings, text shows only errors: shownPerRule of each rule, or all if they are at most shownInFull.
 	foldThreshold = 50
-	shownPerRule  = 1
+	shownPerRule  = 3
+	shownInFull   = 10
 )
 
 var severityStyles = [...]string{rules.Info: "1;36", rules.Warning: "1;33", rules.Error: "1;31"}
@@ -35,37 +32,84 @@ func (r *Report) colorize(style, text string) string {
 }
 
 func (r *Report) text(w io.Writer) {
-	fold := !r.All && len(r.Findings)-r.tally().bySeverity[rules.Error] > foldThreshold
-	seen, folded := map[*rules.Rule]int{}, map[ruleAt]int{}
-	var last []*rules.Finding
-	for i := range r.Findings {
-		switch f := &r.Findings[i]; {
-		case fold && f.Severity == rules.Error:
-			last = append(last, f)
-		case fold && seen[f.Rule] >= shownPerRule:
-			folded[ruleAt{f.Rule, f.Severity}]++
-		default:
-			seen[f.Rule]++
-			r.finding(w, f)
+	if r.All || len(r.Findings) <= foldThreshold {
+		for i := range r.Findings {
+			r.finding(w, &r.Findings[i])
 		}
-	}
-	for _, f := range last {
-		r.finding(w, f)
-	}
-	if len(folded) > 0 {
-		fmt.Fprintln(w, "Not shown (--all shows everything, --select CODE one rule):")
-		writeCounts(w, folded)
-		fmt.Fprintln(w)
+	} else {
+		r.firstScreen(w)
 	}
 	fmt.Fprint(w, r.leftOutNote())
 	if r.Files > 0 || len(r.Findings) > 0 {
 		fmt.Fprintln(w, r.colorize(bold, r.Summary()))
 	}
+	if r.Appendix != nil {
+		r.Appendix(w, "text")
+	}
+}
+
+// firstScreen shows a sample of the errors, or else of the worst that there is, and counts everything.
+func (r *Report) firstScreen(w io.Writer) {
+	counts := r.ruleCounts()
+	severity := counts[0].severity
+	var worst []*rules.Finding
+	for i := range r.Findings {
+		if r.Findings[i].Severity == severity {
+			worst = append(worst, &r.Findings[i])
+		}
+	}
+	shown := len(worst)
+	if shown > shownInFull {
+		shown = r.firstOfEachRule(w, worst, counts)
+	} else {
+		for _, f := range worst {
+			r.finding(w, f)
+		}
+	}
+	fmt.Fprintln(w, r.colorize(bold, "All findings, by rule:"))
+	writeCounts(w, counts)
+	fmt.Fprintf(w, "\nShown above: %d of %s. ", shown, Count(len(worst), severityNouns[severity]))
+	if r.AllCommand == "" {
+		fmt.Fprintf(w, "To see all %d findings, add --all.\n", len(r.Findings))
+	} else {
+		fmt.Fprintf(w, "To see all %d findings, run:\n  %s\n", len(r.Findings), Safe(r.AllCommand))
+	}
+}
+
+// firstOfEachRule shows each rule's first finding in full, and the next ones as a line each.
+func (r *Report) firstOfEachRule(w io.Writer, findings []*rules.Finding, order []ruleCount) (shown int) {
+	first := map[ruleAt][]*rules.Finding{}
+	for _, f := range findings {
+		if at := (ruleAt{f.Rule, f.Severity}); len(first[at]) < shownPerRule {
+			first[at] = append(first[at], f)
+			shown++
+		}
+	}
+	for _, c := range order[:len(first)] {
+		sample := first[c.ruleAt]
+		r.headline(w, sample[0])
+		r.explanation(w, sample[0])
+		for _, f := range sample[1:] {
+			r.headline(w, f)
+		}
+		fmt.Fprintln(w)
+	}
+	return shown
 }
 
 func (r *Report) finding(w io.Writer, f *rules.Finding) {
+	r.headline(w, f)
+	r.explanation(w, f)
+	fmt.Fprintln(w)
+}
+
+func (r *Report) headline(w io.Writer, f *rules.Finding) {
 	style := severityStyles[f.Severity]
 	fmt.Fprintf(w, "%s: %s %s\n", r.colorize(bold, r.place(f.Location)), r.colorize(style, f.Severity.String()+" "+f.Rule.Code), Safe(f.Message))
+}
+
+func (r *Report) explanation(w io.Writer, f *rules.Finding) {
+	style := severityStyles[f.Severity]
 	number := strconv.Itoa(f.Start.Line)
 	gutter := strings.Repeat(" ", len(number)+2)
 	if e := f.Excerpt; e != (rules.Excerpt{}) {
@@ -82,7 +126,6 @@ func (r *Report) finding(w io.Writer, f *rules.Finding) {
 	if len(f.Fixes) > 0 {
 		fmt.Fprintf(w, "%s%s %s\n", gutter, r.colorize(dim, "= --fix:"), Safe(f.Fixes[0].Title))
 	}
-	fmt.Fprintln(w)
 }
 
 func displayText(text string) string { return Safe(strings.ReplaceAll(text, "\t", "    ")) }
@@ -99,30 +142,4 @@ func columns(text string) (n int) {
 		}
 	}
 	return n
-}
-
-type ruleAt struct {
-	rule     *rules.Rule
-	severity rules.Severity
-}
-
-// WriteStatistics writes how many findings each rule has, instead of the findings.
-func (r *Report) WriteStatistics(w io.Writer) {
-	counts := map[ruleAt]int{}
-	for i := range r.Findings {
-		counts[ruleAt{r.Findings[i].Rule, r.Findings[i].Severity}]++
-	}
-	writeCounts(w, counts)
-	fmt.Fprint(w, r.leftOutNote())
-	fmt.Fprintln(w, r.Summary())
-}
-
-func writeCounts(w io.Writer, counts map[ruleAt]int) {
-	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
-	for _, at := range slices.SortedFunc(maps.Keys(counts), func(a, b ruleAt) int {
-		return cmp.Or(cmp.Compare(b.severity, a.severity), cmp.Compare(counts[b], counts[a]), cmp.Compare(a.rule.Code, b.rule.Code))
-	}) {
-		fmt.Fprintf(table, "%6d\t%s\t%s\t%s\n", counts[at], at.severity, at.rule.Code, at.rule.Name)
-	}
-	_ = table.Flush() // the caller's writer keeps the error
 }
