@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import * as path from "node:path";
 import { after, test } from "node:test";
 import { findBinary, type Search } from "./binary";
 
-const top = mkdtempSync(path.join(tmpdir(), "flowvet-"));
+const top = realpathSync(mkdtempSync(path.join(tmpdir(), "flowvet-")));
 after(() => rmSync(top, { recursive: true }));
 
 function install(folder: string): string {
@@ -24,7 +24,7 @@ function find(search: Partial<Search>): string {
     userSetting: undefined,
     workspaceSetting: undefined,
     trusted: false,
-    workspaceFolder: path.dirname(inWorkspace),
+    workspaceFolders: [path.dirname(inWorkspace)],
     home: top,
     env: { PATH: path.dirname(onPath) },
     ...search,
@@ -52,4 +52,61 @@ test("a relative entry of PATH is passed over", () => {
 test("a missing binary says how to install it", () => {
   assert.match(find({ env: {} }), /go install/);
   assert.match(find({ userSetting: top }), /names no executable file.*go install/);
+});
+
+const platformPackage = `@flowvet/${process.platform}-${process.arch}`;
+
+function makeFolder(name: string): string {
+  const made = path.join(top, name);
+  mkdirSync(made, { recursive: true });
+  return made;
+}
+
+function installHoisted(project: string): string {
+  makeFolder(`${project}/node_modules/flowvet`);
+  return install(`${project}/node_modules/${platformPackage}`);
+}
+
+function findIn(folders: string[], search: Partial<Search> = {}): string {
+  return find({ trusted: true, workspaceFolders: folders.map(makeFolder), ...search });
+}
+
+test("the project's binary comes before PATH, after a setting, and only with trust", () => {
+  const own = installHoisted("hoisted");
+  assert.equal(findIn(["hoisted"]), own);
+  assert.equal(findIn(["hoisted"], { userSetting: "", workspaceSetting: "" }), own);
+  assert.equal(findIn(["workspace", "hoisted"]), own);
+  assert.equal(findIn(["hoisted"], { userSetting: fromGo }), fromGo);
+  assert.equal(findIn(["hoisted"], { workspaceSetting: "flowvet" }), onPath);
+  assert.equal(findIn(["hoisted"], { trusted: false }), onPath);
+  assert.match(findIn(["hoisted"], { trusted: false, env: {} }), /not found.*trust the workspace/);
+});
+
+test("a nested binary comes before a hoisted one", () => {
+  installHoisted("nested");
+  const own = install(`nested/node_modules/flowvet/node_modules/${platformPackage}`);
+  assert.equal(findIn(["nested"]), own);
+});
+
+test("pnpm's link is followed to the binary", () => {
+  const store = "pnpm/node_modules/.pnpm/flowvet@1.2.3";
+  const own = installHoisted(store);
+  symlinkSync(path.join(top, store, "node_modules/flowvet"), path.join(top, "pnpm/node_modules/flowvet"), "junction");
+  assert.equal(findIn(["pnpm"]), own);
+});
+
+test("the search goes up to the top of the repository, and no higher", () => {
+  const own = installHoisted("monorepo");
+  assert.equal(findIn(["monorepo/packages/catalog"]), onPath);
+  makeFolder("monorepo/.git");
+  assert.equal(findIn(["monorepo/packages/catalog"]), own);
+  makeFolder("monorepo/clone/.git");
+  makeFolder("monorepo/clone/node_modules/flowvet");
+  assert.equal(findIn(["monorepo/clone"]), onPath);
+});
+
+test("a project with only another platform's binary uses PATH", () => {
+  makeFolder("copied/node_modules/flowvet");
+  install("copied/node_modules/@flowvet/aix-ppc64");
+  assert.equal(findIn(["copied"]), onPath);
 });

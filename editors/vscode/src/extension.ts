@@ -41,7 +41,7 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
     userSetting: setting?.globalValue,
     workspaceSetting: setting?.workspaceValue,
     trusted: vscode.workspace.isTrusted,
-    workspaceFolder: vscode.workspace.workspaceFolders?.[0]?.uri.fsPath,
+    workspaceFolders: (vscode.workspace.workspaceFolders ?? []).map((folder) => folder.uri.fsPath),
     home: homedir(),
     env: process.env,
   });
