@@ -33,12 +33,12 @@ func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*
 		}
 		ctx, stop := signal.NotifyContext(context.Background(), signals...)
 		failed = errors.Join(failed, a.writeChanges(ctx, changes))
-		interrupted := ctx.Err() != nil
-		stop()
-		if interrupted {
+		if ctx.Err() != nil {
+			// More signals are ignored until the exit: npm passes on a Ctrl-C that the terminal has sent too.
 			a.warn("interrupted; each file is either fixed or as it was")
 			return nil, exitStatus(exitInterrupted)
 		}
+		stop()
 	}
 	if len(changes) > 0 {
 		var err error
