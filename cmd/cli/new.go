@@ -1,37 +1,53 @@
 package cli
 
 import (
+	"errors"
+	"fmt"
+	"path/filepath"
+	"strings"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/internal/paths"
 )
 
 func (a *app) newCommand() *cobra.Command {
 	var scaffold workbench.Scaffold
 	cmd := &cobra.Command{
-		Use:   "new NAME",
-		Short: "Scaffold a selection in a catalog",
-		Long: `Create selections/NAME with a definition, an About with its seven sections, and one skill.
+		Use:   "new NAME | providers/NAMESPACE/NAME.mjs",
+		Short: "Scaffold a selection or a schema in a catalog",
+		Long: `With a NAME, create selections/NAME with a definition, an About with its seven sections, and one skill.
+With a path, create a schema with one tool and its tests. A path that starts with providers/ is in the
+catalog, and any other starts at the working directory. Nothing is overwritten.
+
 Outside a catalog, it takes the only one below the working directory. If there is none, the working
 directory becomes one.`,
-		Example:           "  flowvet new coast --member tidewatch.tides,seawind.forecast --persona decision-maker--harbour-master",
-		Args:              oneSelection,
+		Example: `  flowvet new coast --member tidewatch.tides,seawind.forecast --persona decision-maker--harbour-master
+  flowvet new providers/tidewatch/currents.mjs`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) != 1 || args[0] == "" {
+				return fmt.Errorf("expected one selection or schema; usage: %s", cmd.UseLine())
+			}
+			return nil
+		},
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	places := addPlaceFlags(cmd)
 	cmd.Flags().StringSliceVar(&scaffold.Members, "member", nil, "the members' `IDS`, each <namespace>.<schema>")
 	cmd.Flags().StringVar(&scaffold.Persona, "persona", "ai-engineer--general", "the first persona, as `BASE--LENS`")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
-		w, err := a.workspace(places, "")
+		if path := filepath.ToSlash(args[0]); strings.HasSuffix(path, ".mjs") || strings.Contains("/"+path, "/providers/") {
+			if cmd.Flags().Changed("member") || cmd.Flags().Changed("persona") {
+				return errors.New("--member and --persona are for a selection, not for a schema")
+			}
+			return a.newSchema(places, path)
+		}
+		w, err := a.workspaceForNew(places)
 		if err != nil {
 			return err
 		}
 		scaffold.ID = args[0]
-		if w.Catalog == "" {
-			if w.Catalog, err = workbench.CatalogForNew(a.dir, a.checks); err != nil {
-				return err
-			}
-		}
 		created, err := w.New(scaffold)
 		if err != nil {
 			return err
@@ -46,4 +62,32 @@ directory becomes one.`,
 		return nil
 	}
 	return cmd
+}
+
+// workspaceForNew always has a catalog.
+func (a *app) workspaceForNew(places *placeFlags) (workbench.Workspace, error) {
+	w, err := a.workspace(places, "")
+	if err == nil && w.Catalog == "" {
+		w.Catalog, err = workbench.CatalogForNew(a.dir, a.checks)
+	}
+	return w, err
+}
+
+func (a *app) newSchema(places *placeFlags, typed string) error {
+	path := a.absolute(typed)
+	if strings.HasPrefix(typed, "providers/") {
+		w, err := a.workspaceForNew(places)
+		if err != nil {
+			return err
+		}
+		path = filepath.Join(w.Catalog, typed)
+	} else if places.catalog != "" && !paths.Within(a.absolute(places.catalog), path) {
+		return fmt.Errorf("%s is not in the catalog %s; expected providers/NAMESPACE/NAME.mjs", typed, places.catalog)
+	}
+	if err := workbench.NewSchema(path, a.checks); err != nil {
+		return err
+	}
+	a.say("wrote %s", a.shown(path))
+	a.say("Replace its placeholders, which this lists: %s", workbench.ShellWords("flowvet", "check", a.shown(path)))
+	return nil
 }

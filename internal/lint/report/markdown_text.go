@@ -10,9 +10,9 @@ import (
 const MarkdownLimit = 1<<20 - 4<<10
 
 var (
-	// A plain word means nothing to Markdown or to GitHub, which would link a commit's hash and GH-1 too.
+	// A plain word means nothing to Markdown or to GitHub, which would link GH-1, a commit's hash and a bare "www." too.
 	plainWord  = regexp.MustCompile(`^(\pL[\pL\d]*(['-]\pL+)*|\d+(\.\d+)?|n/a)$`)
-	commitHash = regexp.MustCompile(`[[:xdigit:]]{7}`)
+	linkedWord = regexp.MustCompile(`[[:xdigit:]]{7}|^www$`)
 	listMarker = regexp.MustCompile(`^\d+[.)]`)
 )
 
@@ -23,8 +23,11 @@ func MarkdownText(text string) string {
 	endSpan := func() {
 		if len(odd) > 0 {
 			span := strings.Join(odd, " ")
-			code := strings.TrimRight(span, ",;")
-			if code == "" {
+			code := strings.TrimRight(span, ".,;")
+			if !strings.Contains(code, "(") {
+				code = strings.TrimSuffix(code, ")")
+			}
+			if code == "" || strings.HasSuffix(code, " ") {
 				code = span
 			}
 			words = append(words, codeSpan(code)+span[len(code):])
@@ -33,7 +36,7 @@ func MarkdownText(text string) string {
 	}
 	for i, word := range strings.FieldsFunc(markdownLine(text), func(r rune) bool { return r == ' ' }) {
 		bare := strings.TrimRight(strings.TrimLeft(word, `("'`), `)"',.;:?`)
-		if !plainWord.MatchString(bare) || commitHash.MatchString(bare) || i == 0 && listMarker.MatchString(word) {
+		if !plainWord.MatchString(bare) || linkedWord.MatchString(bare) || i == 0 && listMarker.MatchString(word) {
 			odd = append(odd, word)
 			continue
 		}

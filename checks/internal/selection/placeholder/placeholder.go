@@ -3,6 +3,7 @@ package placeholder
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 
@@ -17,16 +18,16 @@ import (
 
 // Check reports SEL903.
 var Check = &rules.Check{
-	Analyzer: &analysis.Analyzer{Name: "placeholder", Doc: "finds what is left of a selection's scaffold", Requires: []*analysis.Analyzer{rules.Input}, Run: run},
+	Analyzer: &analysis.Analyzer{Name: "placeholder", Doc: "finds what is left of a scaffold", Requires: []*analysis.Analyzer{rules.Input}, Run: run},
 	Rules:    []*rules.Rule{leftOver},
-	Kinds:    []catalog.Kind{catalog.Definition, catalog.About, catalog.Skill},
+	Kinds:    []catalog.Kind{catalog.Definition, catalog.About, catalog.Skill, catalog.Schema},
 }
 
 var leftOver = &rules.Rule{
 	Code: "SEL903", Name: "scaffold-text", Severity: rules.Warning, Spec: spec.Grading + "05-phases-selection.md",
-	Summary: "A selection's definition, About or skill still has text that `flowvet new` put there as a placeholder.",
+	Summary: "A schema, or a selection's definition, About or skill, still has text that `flowvet new` put there as a placeholder.",
 	Help:    "Replace it with your own text.",
-	Why:     "An agent would read it as the selection's own words, and an evaluator gives it the lowest score. Text in a comment, or in a snapshot, is not reported.",
+	Why:     "An agent would read it as the author's own words, and an evaluator gives it the lowest score. Text in a comment, or in a snapshot, is not reported.",
 	Bad:     sample.About.Edit("Times are in UTC, and heights in metres.", "«State the naming, casing, units and ordering that every member must follow.»"),
 	Good:    sample.About.Show("Times are in UTC, and heights in metres."),
 }
@@ -44,7 +45,15 @@ var sentences = []string{
 	"Say whom this skill is for:",
 	"Name each L2 skill of this selection, and say when to follow it.",
 	"Say what the members cannot answer.",
+	schemaHost,
+	schemaLead + " what the API offers, in one sentence.",
+	schemaLead + " what the tool returns, and when an agent should call it.",
+	schemaLead + " what the field holds, and its unit.",
+	schemaLead + " the words that an agent would search for.",
 }
+
+// A schema with neither of these is not searched, which keeps the rule cheap on a large catalog.
+const schemaHost, schemaLead = "replace-me.example", "Replace this with"
 
 // pattern takes a sentence however it is wrapped. It matches a Markdown comment too, so as to pass over it.
 var pattern = sync.OnceValue(func() *regexp.Regexp {
@@ -57,7 +66,8 @@ var pattern = sync.OnceValue(func() *regexp.Regexp {
 
 func run(pass *analysis.Pass) (any, error) {
 	file := rules.FileOf(pass)
-	if file.Selection == "" || file.History {
+	isScaffoldedSchema := file.Kind == catalog.Schema && (strings.Contains(file.Text, schemaHost) || strings.Contains(file.Text, schemaLead))
+	if file.Selection == "" && !isScaffoldedSchema || file.History {
 		return nil, nil
 	}
 	search := func(text string, span func(start, end int) source.Span) {
@@ -71,7 +81,11 @@ func run(pass *analysis.Pass) (any, error) {
 		search(file.Text, func(start, end int) source.Span { return source.Span{Start: start, End: end} })
 		return nil, nil
 	}
-	for _, v := range []*source.Value{file.Document.Get("description"), file.Document.Get("whenToUse"), file.Exports.Get("skill", "content")} {
+	values := []*source.Value{file.Document.Get("description"), file.Document.Get("whenToUse"), file.Exports.Get("skill", "content")}
+	if isScaffoldedSchema {
+		values = slices.Collect(file.Exports.Get("main").All())
+	}
+	for _, v := range values {
 		search(v.Text(), func(start, end int) source.Span { return file.Within(v, start, end) })
 	}
 	return nil, nil
