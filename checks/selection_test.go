@@ -35,9 +35,10 @@ func TestTheExampleIsClean(t *testing.T) {
 	}
 }
 
+// The catalog has 364 schemas and a registry.
 func TestPublicCatalogIsRead(t *testing.T) {
 	result, err := lint.Run(lint.Options{Checks: All(), Paths: []string{filepath.Join(testenv.Catalog(t), "..", "..")}, Select: []string{"SRC"}})
-	if err != nil || result.Files != 364 || len(result.Findings) > 0 {
+	if err != nil || result.Files != 365 || len(result.Findings) > 0 {
 		t.Errorf("%v, %+v", err, result.Result)
 	}
 }

@@ -152,7 +152,7 @@ func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int)
 	before := allocated()
 	for next = from; next < to && (next == from || allocated()-before < batchGrowth); next++ {
 		p, prepared := r.prepare(r.found.Files[next], &r.outcomes[next])
-		own := parseCost(p.file.Place, prepared.Text)
+		own := parseCost(p.file.Place, prepared.Text())
 		if next == from {
 			r.budget.take(own)
 		} else if !r.budget.tryTake(own) {
@@ -174,7 +174,7 @@ func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int)
 	return next, cost
 }
 
-func (r *driverRun) prepare(place catalog.Place, into *fileOutcome) (*filePass, catalog.Prepared) {
+func (r *driverRun) prepare(place catalog.Place, into *fileOutcome) (*filePass, preparedFile) {
 	p := &filePass{driverRun: r, fileOutcome: into, file: &File{Place: place, Resolver: r.resolver}}
 	if r.resolver.IsTracking() {
 		p.file.Resolver = r.resolver.Tracking()
@@ -182,16 +182,16 @@ func (r *driverRun) prepare(place catalog.Place, into *fileOutcome) (*filePass, 
 	p.superseded = p.file.Resolver.Superseded(place)
 	if p.superseded && place.Kind == catalog.Entry {
 		p.file.File = &source.File{} // only its name is checked
-		return p, catalog.Prepared{}
+		return p, unread{}
 	}
-	return p, p.file.Resolver.Prepare(place)
+	return p, prepareFile(p.file.Resolver, place)
 }
 
-func (p *filePass) open(prepared catalog.Prepared) {
+func (p *filePass) open(prepared preparedFile) {
 	switch path := p.file.Path; {
 	case p.file.File != nil:
 	case p.found.Strays[path] && filepath.Ext(path) == ".mjs":
-		p.file.File = source.Parse(source.PlainText, prepared.Text)
+		p.file.File = source.Parse(source.PlainText, prepared.Text())
 		if kind := prepared.Kind(); kind != catalog.Script {
 			p.leftOut = kind
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/internal/lint/baseline"
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -177,17 +178,17 @@ func (r *run) catalogsOf(island string) []string {
 				roots = append(roots, root)
 			}
 		}
-		project := resolver.ProjectOf(island)
+		top := project.Of(resolver, island)
 		if config := r.configOf(island).Path; config != "" && paths.Within(filepath.Dir(config), island) {
-			project = filepath.Dir(config)
+			top = filepath.Dir(config)
 		}
 		for _, p := range r.found.Files {
 			if !p.History {
 				add(p.Root)
 			}
 		}
-		if project != "" {
-			for _, root := range RootsBelow(resolver, project, r.excludes) {
+		if top != "" {
+			for _, root := range RootsBelow(resolver, top, r.excludes) {
 				add(root)
 			}
 		}

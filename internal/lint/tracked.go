@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -20,7 +21,7 @@ func trackedFiles(r *catalog.Resolver, named []string) (func(path string) bool, 
 		}
 	}
 	for _, path := range named {
-		top := r.ProjectOf(path)
+		top := project.Of(r, path)
 		if top == "" {
 			return nil, fmt.Errorf("--tracked needs a git repository, and %s is in none", path)
 		}

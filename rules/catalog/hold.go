@@ -64,10 +64,10 @@ func (r *Resolver) Peek(path string, look func(Place, *source.File)) {
 		look(held.place, held.file)
 		return
 	}
-	prepared := r.Prepare(r.Locate(path))
+	prepared := r.prepare(r.Locate(path))
 	// The driver's budget does not cover these, so a large one is parsed while no other is.
 	const large = 64 << 10
-	if len(prepared.Text) > large && r.reusesMemory() {
+	if len(prepared.text) > large && r.reusesMemory() {
 		r.shared.peeking.Lock()
 		defer r.shared.peeking.Unlock()
 	}

@@ -66,10 +66,3 @@ func (r *Resolver) overlaid(path string) (string, bool) {
 	}
 	return text, ok
 }
-
-// IsUnfollowedLink reports whether a path is a link that [Resolver.List] leaves out, as it is broken
-// or leads out of the repository.
-func (r *Resolver) IsUnfollowedLink(path string) bool {
-	_, listed := r.entry(path)
-	return !listed && r.isLink(path)
-}

@@ -23,7 +23,7 @@ func (r *Resolver) Open(p Place) (Place, *source.File) {
 	return r.read(p)
 }
 
-func (r *Resolver) read(p Place) (Place, *source.File) { return r.Prepare(p).Open() }
+func (r *Resolver) read(p Place) (Place, *source.File) { return r.prepare(p).Open() }
 
 // isForeign reports whether a file lies in another program's providers/ or selections/. Most files
 // show by themselves that they do not.

@@ -232,24 +232,3 @@ func (r *Resolver) declaresItsName(dir string) bool {
 		return source.Parse(source.Module, text).Exports.Get("main", "namespace").Text() == filepath.Base(dir)
 	})
 }
-
-// IsProject reports whether a folder is the top of a git work tree, other than a submodule or
-// nested clone that is a part of the catalog around it. Configs are not looked for above it.
-func (r *Resolver) IsProject(dir string) bool {
-	if !r.IsRepository(dir) {
-		return false
-	}
-	if !isSide(filepath.Base(dir)) {
-		return r.ownerOf(dir) == ""
-	}
-	return !slices.ContainsFunc(r.List(dir), func(e DirEntry) bool { return e.IsDir && r.ownerOf(filepath.Join(dir, e.Name)) != "" })
-}
-
-// ProjectOf is the nearest folder at or above an absolute one for which [Resolver.IsProject] holds, or empty.
-func (r *Resolver) ProjectOf(dir string) string {
-	top := RepositoryRoot(dir)
-	for top != "" && !r.IsProject(top) {
-		top = RepositoryRoot(filepath.Dir(top))
-	}
-	return top
-}

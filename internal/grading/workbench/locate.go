@@ -14,6 +14,7 @@ import (
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -62,7 +63,7 @@ func LocateAmong(where Where, checks []*rules.Check) (w Workspace, others []stri
 		if w.Catalog == "" {
 			w.Catalog = onlyCatalogBelow(r, where.Dir, checks)
 			if w.Catalog != "" && !paths.Within(where.Dir, w.Catalog) {
-				holder = r.ProjectOf(where.Dir) // from where the catalog's own folders see it too
+				holder = project.Of(r, where.Dir) // from where the catalog's own folders see it too
 			}
 		}
 		islands := islandsInSight(r, where, w.Catalog)
@@ -87,7 +88,7 @@ func islandsInSight(r *catalog.Resolver, where Where, catalogRoot string) (islan
 	for _, dir := range []string{where.Dir, paths.Real(where.Dir)} {
 		for holder := findUpward(dir, holdsIsland); holder != ""; holder = findUpward(filepath.Dir(holder), holdsIsland) {
 			add(filepath.Join(holder, defaultIsland))
-			if r.IsProject(holder) || holder == filepath.Dir(holder) {
+			if project.IsTop(r, holder) || holder == filepath.Dir(holder) {
 				break
 			}
 		}
@@ -142,7 +143,7 @@ func catalogsBelow(r *catalog.Resolver, dir string, checks []*rules.Check) []str
 		})
 	}
 	roots := below(dir)
-	if top := r.ProjectOf(dir); len(roots) == 0 && top != "" && top != dir && len(r.List(dir)) > 0 {
+	if top := project.Of(r, dir); len(roots) == 0 && top != "" && top != dir && len(r.List(dir)) > 0 {
 		return below(top) // but whoever has just made an empty folder means to start a catalog there
 	}
 	return roots

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -66,7 +67,7 @@ func placeForSchema(path string) (catalog.Place, error) {
 		return place, fmt.Errorf("%s is an island; create the schema in its catalog", place.Root)
 	}
 	for dir := filepath.Dir(path); dir != place.Root; dir = filepath.Dir(dir) {
-		if r.IsUnfollowedLink(dir) {
+		if project.IsUnfollowedLink(r, dir) {
 			return place, fmt.Errorf("%s is a symbolic link that is broken or leads out of the repository, so nothing was written there", dir)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"syscall"
 
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -63,7 +64,7 @@ func nearest(r *catalog.Resolver, dir string) []string {
 				files = append(files, path)
 			}
 		}
-		if len(files) > 0 || r.IsProject(dir) || dir == filepath.Dir(dir) {
+		if len(files) > 0 || project.IsTop(r, dir) || dir == filepath.Dir(dir) {
 			return files
 		}
 		return nearest(r, filepath.Dir(dir))

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -42,7 +43,7 @@ func (r *Report) repositoryPaths() func(path string) string {
 		dir, name := filepath.Split(path)
 		if _, ok := known[dir]; !ok {
 			actual := withoutLinks(filepath.Clean(dir))
-			known[dir] = Relative(cmp.Or(resolver.ProjectOf(actual), withoutLinks(r.Dir)), actual)
+			known[dir] = Relative(cmp.Or(project.Of(resolver, actual), withoutLinks(r.Dir)), actual)
 		}
 		return strings.TrimPrefix(known[dir]+"/"+name, "./")
 	}

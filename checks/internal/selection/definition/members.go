@@ -5,6 +5,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -59,7 +60,7 @@ func (c *checker) resolve(id *source.Value) {
 	}
 	namespace, schema, _ := catalog.SplitMemberID(id.Str)
 	for _, link := range []string{"providers/" + namespace, "providers/" + namespace + "/" + schema + ".mjs"} {
-		if c.Resolver.IsUnfollowedLink(filepath.Join(c.Root, link)) {
+		if project.IsUnfollowedLink(c.Resolver, filepath.Join(c.Root, link)) {
 			unresolvedMember.Reportf(c.pass, id.Span, "member %s does not resolve: %s is a symbolic link that is broken or leads out of the repository, so it is not followed", id, source.Quote(link))
 			return
 		}
