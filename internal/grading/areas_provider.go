@@ -57,9 +57,9 @@ var providerRubrics = []Rubric{
 			},
 			{
 				ID: "Q-single-test-05", Topic: "neutral description", Weight: .33, Field: "description",
-				Ask:   "Does the description say, in a neutral voice and the third person or the imperative, what the tool takes and returns?",
-				One:   "It only repeats the tool's name, speaks as \"we\" or \"I\", or tells the reader how to behave.",
-				Three: "It is neutral, but leaves open what comes back, or slips into addressing the reader.",
+				Ask:   "Does the description say, in a neutral voice and the third person or the imperative, what the tool takes and returns? Advice on how to fill its parameters is neutral.",
+				One:   "It only repeats the tool's name, speaks as \"we\" or \"I\", or gives the agent orders that are not about this call.",
+				Three: "It is neutral, but leaves open what comes back, or slips into chatting with the reader.",
 				Five:  "From it alone an agent can tell when to call the tool and what it will get.",
 			},
 			{
@@ -112,7 +112,7 @@ var providerRubrics = []Rubric{
 			},
 			{
 				ID: "Q-tools-aggregate-schema-03", Topic: "sensible tags", Weight: .25, Field: "tags",
-				Ask:   "Would the tags lead someone who searches the catalog to this schema?",
+				Ask:   "Would the tags lead someone who searches the catalog to this schema? A tag that is meant for tooling, such as one that sets a cache time, counts neither way.",
 				One:   "There are none, or they name subjects that no tool covers.",
 				Three: "They are true, but so broad that they fit most schemas, or the main subject is missing.",
 				Five:  "A few tags name the subject, and the region or the kind of data where that matters.",
