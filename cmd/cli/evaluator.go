@@ -51,7 +51,7 @@ func addEvaluatorFlags(cmd *cobra.Command) *evaluatorFlags {
 
 var errNoEvaluator = errors.New("there is no default evaluator: pass --harness claude-code, --harness chat --base-url URL --model NAME, --evaluator 'COMMAND' or --emit DIR, or see what would be asked with --dry-run")
 
-// open returns the evaluator that the flags name, or nil if they name none.
+// open returns the evaluator that the flags name, or nil for a dry run that names none.
 func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 	switch {
 	case e.jobs < 1:
@@ -74,8 +74,10 @@ func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 		return evaluator.NewCommand(e.command, e.timeout)
 	case os.Getenv(evaluatorVariable) != "":
 		return evaluator.NewCommand(os.Getenv(evaluatorVariable), e.timeout)
+	case e.dryRun:
+		return nil, nil
 	}
-	return nil, nil
+	return nil, errNoEvaluator
 }
 
 func (e *evaluatorFlags) openChat() (evaluator.Evaluator, error) {
@@ -107,7 +109,12 @@ func (a *app) interruptibly(work func(context.Context) error) error {
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), signals...)
-	defer stop()
+	defer func() {
+		// After a signal, more are ignored until the exit: npm passes on a Ctrl-C that the terminal has sent too.
+		if ctx.Err() == nil {
+			stop()
+		}
+	}()
 	err := work(ctx)
 	if ctx.Err() != nil && errors.Is(err, context.Canceled) {
 		a.warn("interrupted; the answers so far are kept, and a run without --force goes on from there")

@@ -45,7 +45,11 @@ func (a *app) export(places *placeFlags, args []string) error {
 	for _, file := range exported {
 		if file.Written {
 			written++
-			a.say("wrote %s: %s, grade %s", a.shown(file.Path), file.Status, file.Grade)
+			change := ""
+			if file.Was.IsLetter() && file.Was != file.Grade {
+				change = fmt.Sprintf(" (it was %s)", file.Was)
+			}
+			a.say("wrote %s: %s, grade %s%s", a.shown(file.Path), file.Status, file.Grade, change)
 		}
 	}
 	if err != nil && len(exported) == 0 {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -110,14 +111,15 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
 	judge, err := g.open()
 	if err != nil {
 		return err
-	} else if judge == nil && !g.dryRun {
-		return errNoEvaluator
 	}
 	result := &gradeResult{Report: report.Report{All: true}}
 	if a.namesProviders(g.places, args[0]) {
 		err = a.gradeTargets(ctx, g, judge, args, result)
 	} else {
 		err = a.gradeSelection(ctx, g, judge, args[0], result)
+	}
+	if errors.Is(err, island.ErrUnknownSelection) {
+		return cmp.Or(a.mistakenForSelection(g.places, args[0]), err)
 	}
 	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
 		err := a.report(g.output, &report.Report{Findings: refused.Findings, Files: refused.Files, All: true})
@@ -169,6 +171,7 @@ func (a *app) gradeSelection(ctx context.Context, g *gradeFlags, judge evaluator
 	}
 	screen := a.gradeScreen(g)
 	failures, _ := result.tasks.Failures()
+	screen.AfterMembers = g.members
 	screen.Unfinished = len(failures) > 0 || len(result.tasks.In(evaluator.Emitted)) > 0
 	outcome, err := grader.Grade(ctx, grader.Options{
 		Workspace: w, ID: id, Folder: folder, Evaluator: judge, Persona: g.persona, Model: g.model, Jobs: g.jobs,

@@ -1,93 +1,17 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/console"
-	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/provider"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
-	"github.com/flowvet/flowvet/internal/suggest"
-	"github.com/flowvet/flowvet/rules/catalog"
 )
-
-const providersFolder = "providers"
-
-// inCatalog resolves a path. One that is not in the working folder, or that comes with --catalog, may be the catalog's.
-func (a *app) inCatalog(places *placeFlags, arg string) string {
-	path := a.absolute(arg)
-	if _, err := os.Stat(path); err == nil && places.catalog == "" || !filepath.IsLocal(arg) {
-		return path
-	}
-	if w, err := a.workspace(places, ""); err == nil && w.Catalog != "" {
-		if _, err := os.Stat(filepath.Join(w.Catalog, arg)); err == nil {
-			return filepath.Join(w.Catalog, arg)
-		}
-	}
-	return path
-}
-
-// namesProviders tells a provider's file or folder from a selection. A selection's id wins over a folder of that name.
-func (a *app) namesProviders(places *placeFlags, arg string) bool {
-	r, path := catalog.NewResolver(nil), a.inCatalog(places, arg)
-	if w, err := a.workspace(places, ""); err == nil && (island.HasSelection(r, w.Island, arg) || island.HasSelection(r, w.Catalog, arg)) {
-		return false
-	}
-	place := r.Locate(filepath.Join(path, "file"))
-	if _, err := os.Stat(path); err != nil && !strings.ContainsAny(arg, `/\`) {
-		return arg == providersFolder || filepath.Ext(arg) == ".mjs"
-	}
-	return place.Selection == "" && (filepath.Base(path) == providersFolder || place.Namespace != "" || filepath.Ext(path) == ".mjs")
-}
-
-// providerArgs reads arguments that are a providers/ folder, a namespace's folder, or a schema's file.
-func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Workspace, targets []provider.Target, err error) {
-	r, root := catalog.NewResolver(nil), ""
-	for _, arg := range args {
-		path := a.inCatalog(places, arg)
-		place := r.Locate(filepath.Join(path, "file"))
-		_, missing := os.Stat(path)
-		switch {
-		case missing != nil && place.Namespace == filepath.Base(path):
-			return w, nil, fmt.Errorf("there is no namespace at %s%s", path, suggest.Hint(place.Namespace, r.Namespaces(place.Root)))
-		case missing != nil:
-			return w, nil, fmt.Errorf("cannot grade: %w", missing)
-		case place.Namespace != "":
-			targets = append(targets, provider.Target{Namespace: place.Namespace})
-			if path != place.OwnerDir() {
-				targets[len(targets)-1].Within = path
-			}
-		case filepath.Base(path) == providersFolder:
-			place.Root = filepath.Dir(path)
-			for _, name := range r.Namespaces(place.Root) {
-				targets = append(targets, provider.Target{Namespace: name})
-			}
-		default:
-			return w, nil, fmt.Errorf("cannot grade %s: expected a schema in a catalog's providers/<namespace> folder, which gives it its place in the island", path)
-		}
-		if root != "" && root != place.Root {
-			return w, nil, fmt.Errorf("cannot grade %s and %s in one run, as they are two catalogs", root, place.Root)
-		}
-		root = place.Root
-	}
-	if len(targets) == 0 {
-		return w, nil, fmt.Errorf("there is no namespace in %s", filepath.Join(root, providersFolder))
-	}
-	if island.Holds(r, root) == (island.Contents{Island: true}) {
-		w, err = a.workspace(&placeFlags{island: cmp.Or(places.island, root), catalog: places.catalog}, "")
-	} else {
-		w, err = a.workspace(&placeFlags{island: places.island, catalog: root}, root)
-	}
-	return w, targets, err
-}
 
 func (a *app) gradeTargets(ctx context.Context, g *gradeFlags, judge evaluator.Evaluator, args []string, result *gradeResult) error {
 	if g.members || g.keepLock {
@@ -130,7 +54,7 @@ func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o provider.Opti
 // gradeMembers makes a selection's members stable, and reports whether the selection's turn has come.
 func (a *app) gradeMembers(ctx context.Context, g *gradeFlags, judge evaluator.Evaluator, w workbench.Workspace, id, folder string, result *gradeResult) (bool, error) {
 	o := provider.Options{Workspace: w, Evaluator: judge}
-	s, err := w.Draft(id, folder, g.dryRun)
+	s, err := w.ImportOrPreview(id, folder, g.dryRun)
 	if err != nil {
 		return false, err
 	}

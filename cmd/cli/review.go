@@ -56,8 +56,6 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	judge, err := r.open()
 	if err != nil {
 		return err
-	} else if judge == nil && !r.dryRun {
-		return errNoEvaluator
 	}
 	o := r.options
 	o.Checks, o.Paths, o.Config, o.Anchors = a.checks, a.paths(args), a.absolute(o.Config), r.output.format.value == "sarif"
@@ -69,23 +67,10 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 		a.warn("nothing to review: no FlowMCP schema was found")
 	}
 	cache := a.reviewCache(r, judge)
-	kept := cache.Reply
-	if exchange, ok := judge.(*evaluator.Exchange); ok {
-		kept = exchange.ClosedAnswer
-	}
-	if !r.force {
-		review.Recall(schemas, kept)
-	}
-	tasks := review.Plan(schemas, cache, a.shown)
-	scheduler := evaluator.Scheduler{
-		Evaluator: judge, Jobs: r.jobs, DryRun: r.dryRun, NeedsEveryAnswer: true,
-		Observer: console.ReviewProgress{Live: r.live(a.stderr), Warning: a.warn},
-	}
-	if err := scheduler.Run(ctx, tasks); err != nil {
+	review.Recall(schemas, r.keptReplies(judge, cache))
+	tasks := review.Plan(schemas, cache, a.shownAsGiven(o))
+	if err := a.askForReview(ctx, r, judge, cache, tasks); err != nil {
 		return err
-	}
-	if err := cache.Err(); err != nil {
-		a.warn("verdicts were not cached: " + err.Error())
 	}
 	switch {
 	case r.dryRun:
@@ -146,10 +131,41 @@ func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Sch
 	if r.output.format.value == "text" && r.output.file == "" {
 		summary = a.stdout
 	}
-	console.ReviewTally(summary, schemas, r.output.all, a.shown)
+	console.ReviewTally(summary, schemas, r.output.all, a.shownAsGiven(o))
 	if fault == evaluator.EvaluatorFault {
 		a.warn(err.Error())
 		return exitStatus(exitEvaluator)
 	}
 	return err
+}
+
+// shownAsGiven names a schema's file as the findings do, also from a linked working directory.
+func (a *app) shownAsGiven(o lint.Options) func(path string) string {
+	asGiven := lint.AsGiven(o)
+	return func(path string) string { return a.shown(asGiven(path)) }
+}
+
+// keptReplies looks up the replies of earlier runs.
+func (r *reviewFlags) keptReplies(judge evaluator.Evaluator, cache *review.Cache) func(*evaluator.Request) ([]byte, bool) {
+	if r.force {
+		return func(*evaluator.Request) ([]byte, bool) { return nil, false }
+	}
+	if exchange, ok := judge.(*evaluator.Exchange); ok {
+		return exchange.ClosedAnswer
+	}
+	return cache.Reply
+}
+
+func (a *app) askForReview(ctx context.Context, r *reviewFlags, judge evaluator.Evaluator, cache *review.Cache, tasks evaluator.Tasks) error {
+	scheduler := evaluator.Scheduler{
+		Evaluator: judge, Jobs: r.jobs, DryRun: r.dryRun, NeedsEveryAnswer: true,
+		Observer: console.ReviewProgress{Live: r.live(a.stderr), Warning: a.warn},
+	}
+	if err := scheduler.Run(ctx, tasks); err != nil {
+		return err
+	}
+	if err := cache.Err(); err != nil {
+		a.warn("verdicts were not cached: " + err.Error())
+	}
+	return nil
 }

@@ -50,21 +50,13 @@ func (a *app) reviewSelection(ctx context.Context, s *selectionReviewFlags) erro
 	judge, err := s.open()
 	if err != nil {
 		return err
-	} else if judge == nil && !s.dryRun {
-		return errNoEvaluator
 	}
 	draft, err := a.draft(s)
 	if err != nil {
 		return err
 	}
 	cache := a.reviewCache(s.reviewFlags, judge)
-	draft.Kept, draft.Keep = cache.Reply, cache.Store
-	if exchange, ok := judge.(*evaluator.Exchange); ok {
-		draft.Kept = exchange.ClosedAnswer
-	}
-	if s.force {
-		draft.Kept = nil
-	}
+	draft.Kept, draft.Keep = s.keptReplies(judge, cache), cache.Store
 	feedback, err := grader.PlanFeedback(draft)
 	if err != nil {
 		return err
@@ -78,15 +70,8 @@ func (a *app) reviewSelection(ctx context.Context, s *selectionReviewFlags) erro
 	for _, warning := range feedback.Warnings {
 		a.warn(warning)
 	}
-	scheduler := evaluator.Scheduler{
-		Evaluator: judge, Jobs: s.jobs, DryRun: s.dryRun, NeedsEveryAnswer: true,
-		Observer: console.ReviewProgress{Live: s.live(a.stderr), Warning: a.warn},
-	}
-	if err := scheduler.Run(ctx, feedback.Tasks); err != nil {
+	if err := a.askForReview(ctx, s.reviewFlags, judge, cache, feedback.Tasks); err != nil {
 		return err
-	}
-	if err := cache.Err(); err != nil {
-		a.warn("answers were not cached: " + err.Error())
 	}
 	if !s.dryRun && s.emit == "" {
 		return a.reportFeedback(s, o, feedback)

@@ -161,10 +161,9 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 	if t.writeBaseline != "" {
 		err = a.writeBaseline(a.absolute(t.writeBaseline), result)
 	} else {
-		err = a.report(t.output, &report.Report{
-			Findings: result.Findings, Files: countReported(trials, result), Suppressed: result.Suppressed, Baselined: result.Baselined,
-			LeftOut: leftOut(result), Errors: result.Errors, All: len(o.Select) == 1,
-		})
+		r := a.reportOfTrials(result, trials)
+		r.All = len(o.Select) == 1
+		err = a.report(t.output, r)
 	}
 	summary := a.stderr
 	if t.output.format.value == "text" && t.output.file == "" {

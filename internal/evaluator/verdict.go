@@ -3,6 +3,7 @@ package evaluator
 import (
 	"context"
 	"fmt"
+	"slices"
 )
 
 // EligibilityArea is the area of a review's requests.
@@ -62,4 +63,12 @@ func (v Verdicts) faults(request *Request) []string {
 		}
 	}
 	return append(coverageFaults(request, ids, func(string) string { return "is not a question of this request" }), faults...)
+}
+
+// VerdictOn finds the answer to a question. It is the zero value if there is none.
+func VerdictOn(verdicts []Verdict, question string) Verdict {
+	if i := slices.IndexFunc(verdicts, func(v Verdict) bool { return v.QuestionID == question }); i >= 0 {
+		return verdicts[i]
+	}
+	return Verdict{}
 }

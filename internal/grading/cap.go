@@ -91,7 +91,7 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 	var judged []Weighted
 	var asked, scored float64
 	var lowest, unscoredKeys []string
-	for _, g := range e.judged() {
+	for _, g := range e.JudgedAnswers() {
 		judged = append(judged, Weighted{g.Score, g.Weight})
 		asked += g.Weight
 		points, counts := g.Score.Points()
@@ -156,14 +156,14 @@ func (e *Entry) HeldDownByOldParts(parts []PartGrade) bool {
 	})
 }
 
-// judged lists the answers that the evaluator gave.
-func (e *Entry) judged() []Grading {
+// JudgedAnswers lists the answers that the evaluator gave.
+func (e *Entry) JudgedAnswers() []Grading {
 	return slices.DeleteFunc(slices.Clone(e.Gradings), func(g Grading) bool { return g.Determinism != NonDeterministic })
 }
 
 // Unscored lists the answers in which the evaluator gave no score.
 func (e *Entry) Unscored() []Grading {
-	return slices.DeleteFunc(e.judged(), func(g Grading) bool {
+	return slices.DeleteFunc(e.JudgedAnswers(), func(g Grading) bool {
 		_, counts := g.Score.Points()
 		return counts
 	})

@@ -1,14 +1,9 @@
 package grading
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
-	"fmt"
 	"strings"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Shape is one of the three forms in which entries are found.
@@ -111,22 +106,6 @@ type storedGrading struct {
 	GivenWeight *float64 `json:"weight"`
 }
 
-// DecodeJSON reads an island's JSON as JavaScript would: a repeated key keeps its last value. A BOM is passed over.
-func DecodeJSON(data []byte, into any) error {
-	return json.Unmarshal(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")), into,
-		jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
-}
-
-// EncodeJSON writes JSON as an island holds it: keys in a fixed order, an indent of four, and a final newline.
-func EncodeJSON(value any) ([]byte, error) {
-	data, err := json.Marshal(value, json.Deterministic(true), json.FormatNilMapAsNull(true),
-		jsontext.AllowInvalidUTF8(true), jsontext.WithIndent("    "))
-	if err != nil {
-		return nil, err
-	}
-	return append(data, '\n'), nil
-}
-
 // ParseEntry reads an entry of any shape. It asks only that values have the right types; `check` asks the rest.
 func ParseEntry(data []byte) (*Entry, error) {
 	var stored *storedEntry
@@ -150,20 +129,6 @@ func ParseEntry(data []byte) (*Entry, error) {
 		entry.Gradings = append(entry.Gradings, item.normalize(&entry))
 	}
 	return &entry, nil
-}
-
-// DescribeDecodeError describes a decoding error without Go's type names.
-func DescribeDecodeError(err error) error {
-	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
-		if semantic.JSONPointer == "" {
-			return errors.New("not a JSON object")
-		}
-		return fmt.Errorf("the value at %q has the wrong type", string(semantic.JSONPointer))
-	}
-	if syntactic, ok := errors.AsType[*jsontext.SyntacticError](err); ok {
-		return fmt.Errorf("not valid JSON at byte %d: %w", syntactic.ByteOffset, syntactic.Err)
-	}
-	return err
 }
 
 func (item storedGrading) normalize(entry *Entry) Grading {

@@ -63,3 +63,6 @@ func NextIteration(previous *Entry) int {
 	}
 	return min(max(previous.Record.Iteration, 0), MaxIteration-1) + 1
 }
+
+// SameIteration numbers a grading of what previous has graded already, since asking again improves nothing.
+func SameIteration(previous *Entry) int { return min(max(previous.Record.Iteration, 1), MaxIteration) }

@@ -34,3 +34,15 @@ func ParsePersona(text string) (Persona, error) {
 	}
 	return Persona{Base: base, Lens: lens}, nil
 }
+
+// ChosenPersona reads the value of --persona. It is nil if none was given.
+func ChosenPersona(flag string) (*Persona, error) {
+	if flag == "" {
+		return nil, nil
+	}
+	persona, err := ParsePersona(flag)
+	if err != nil {
+		return nil, fmt.Errorf("--persona: %w", err)
+	}
+	return &persona, nil
+}

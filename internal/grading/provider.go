@@ -1,7 +1,6 @@
 package grading
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 	"time"
@@ -60,14 +59,11 @@ func (run ProviderRun) Decided(area Area, answer Answer) Grading {
 // Judged makes an evaluator's answer a grading.
 func (run ProviderRun) Judged(area Area, answer Answer) Grading {
 	g := run.Decided(area, answer)
-	g.Determinism, g.Grader, g.Model = NonDeterministic, run.Evaluator, run.Model
-	if g.Grader.Kind == "llm" {
-		g.Model = cmp.Or(g.Model, unknownModel)
-	}
-	g.Context = &SelectionContext{GroupID: run.Namespace, PersonaIDs: []string{ProviderPersona.Base}}
+	persona := ProviderPersona.Base
 	if area.Rubric().NeedsPersona {
-		g.Context.PersonaIDs = []string{run.Persona.String()}
+		persona = run.Persona.String()
 	}
+	g.markJudged(run.Evaluator, run.Model, SelectionContext{GroupID: run.Namespace, PersonaIDs: []string{persona}})
 	return g
 }
 
@@ -116,7 +112,7 @@ func (run ProviderRun) emptyEntry(area Area, record Record) *Entry {
 	entry := &Entry{
 		SchemaID: run.SchemaID, Area: area, Version: run.Version, SchemaHash: run.Hash,
 		Mode: ModeFull, Tier: Autonomous, Harness: Harness,
-		ScoringSystem: "scoringSystem/1.0.0", GradingSystem: "gradingSystem/1.0.0",
+		ScoringSystem: scoringSystem, GradingSystem: gradingSystem,
 		MaxAttainableGrade: Autonomous.MaxGrade(), Record: &record,
 	}
 	if area.Rubric().NeedsPersona {
@@ -153,6 +149,3 @@ func (e *Entry) asStatusRecord() any {
 func (e *Entry) RestsOn(digest string) bool {
 	return e != nil && e.Record != nil && e.Record.Digest == digest
 }
-
-// JudgedAnswers lists the answers that the evaluator gave.
-func (e *Entry) JudgedAnswers() []Grading { return e.judged() }

@@ -10,6 +10,12 @@ import (
 // RecordVersion is the version of what flowvet keeps under its own key in an entry.
 const RecordVersion = 2
 
+// The versions of the specification's arithmetic that an entry names.
+const (
+	scoringSystem = "scoringSystem/1.0.0"
+	gradingSystem = "gradingSystem/1.0.0"
+)
+
 // unknownModel stands where the specification demands a model, and the evaluator named none.
 const unknownModel = "unknown"
 
@@ -76,7 +82,7 @@ func NewEntry(out Output, run Run, now time.Time) (*Entry, error) {
 		SchemaID: "selection." + run.Lock.SelectionID, SelectionID: run.Lock.SelectionID, SkillID: run.SkillID,
 		Area: out.Area, Version: run.Version, SchemaHash: out.SchemaHash, AboutHash: run.AboutHash,
 		Mode: ModeFull, Tier: GroupBound, Harness: Harness, Persona: out.Persona,
-		ScoringSystem: "scoringSystem/1.0.0", GradingSystem: "gradingSystem/1.0.0",
+		ScoringSystem: scoringSystem, GradingSystem: gradingSystem,
 		Gradings: gradings, MaxAttainableGrade: GroupBound.MaxGrade(),
 		Record: &Record{
 			FormatVersion: RecordVersion, RubricVersion: out.Area.Rubric().Version, Iteration: out.Iteration, ImprovementHints: out.ImprovementHints,
@@ -115,15 +121,19 @@ func (run Run) gradings(out Output) ([]Grading, error) {
 			return nil, fmt.Errorf("%s cannot be scored without a valid About", question.ID)
 		}
 		if !question.Deterministic && !stopped {
-			g.Determinism, g.Grader, g.Model = NonDeterministic, run.Evaluator, run.Model
-			g.Context = &SelectionContext{GroupID: run.Lock.SelectionID, PersonaIDs: run.PersonaIDs}
-			if g.Grader.Kind == "llm" {
-				g.Model = cmp.Or(g.Model, unknownModel)
-			}
+			g.markJudged(run.Evaluator, run.Model, SelectionContext{GroupID: run.Lock.SelectionID, PersonaIDs: run.PersonaIDs})
 		}
 		gradings[i] = g
 	}
 	return gradings, nil
+}
+
+// markJudged makes a grading an evaluator's.
+func (g *Grading) markJudged(by Grader, model string, context SelectionContext) {
+	g.Determinism, g.Grader, g.Model, g.Context = NonDeterministic, by, model, &context
+	if by.Kind == "llm" {
+		g.Model = cmp.Or(model, unknownModel)
+	}
 }
 
 // HasJudgment reports whether one of the Area's judgment questions has a score that counts.
@@ -144,7 +154,7 @@ func (e *Entry) FromOlderRubric() bool {
 
 // GraderName says who gave the judged answers, or is "" if the entry does not say.
 func (e *Entry) GraderName() string {
-	for _, g := range e.judged() {
+	for _, g := range e.JudgedAnswers() {
 		if g.Grader.Name != "" && g.Model != "" && g.Model != g.Grader.Name && g.Model != unknownModel {
 			return fmt.Sprintf("%s (%s)", g.Grader.Name, g.Model)
 		} else if g.Grader.Name != "" {

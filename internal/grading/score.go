@@ -35,6 +35,12 @@ func (s Score) Points() (points float64, counts bool) {
 	}
 }
 
+// IsLow reports whether the score counts, and would by itself not make a node stable.
+func (s Score) IsLow() bool {
+	points, counts := s.Points()
+	return counts && band(points).Status() != Stable
+}
+
 func (s Score) String() string {
 	if s.Word != "" {
 		return s.Word

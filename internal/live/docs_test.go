@@ -27,7 +27,7 @@ func TestTheDocumentedExchange(t *testing.T) {
 		}
 		return []byte(blocks[1][1])
 	}, live.Options{Dir: dir})
-	evidence, err := runner.Run(t.Context(), schemas[0].Plan(live.Judgment{}))
+	evidence, err := runner.Run(t.Context(), schemas[0].Plan(live.NotCleared))
 	if err != nil {
 		t.Fatal(err)
 	}

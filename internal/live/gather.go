@@ -6,7 +6,6 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
@@ -29,7 +28,7 @@ const foreignKeyRule = "ELG007"
 // neither the config, the baseline, nor o.Select and o.Ignore do.
 func Gather(o lint.Options) ([]*Schema, error) {
 	var mutex sync.Mutex
-	byOwnPath := map[string]*Schema{}
+	byPath, asGiven := map[string]*Schema{}, lint.AsGiven(o)
 	// A rule of its own, which no config knows, so that none can turn the reading off.
 	reading := &rules.Rule{Code: "LIV000", Name: "live-reading", Severity: rules.Info}
 	o.Select, o.Ignore, o.NoBaseline = append(guardCodes(o.Checks), reading.Code), nil, true
@@ -39,10 +38,10 @@ func Gather(o lint.Options) ([]*Schema, error) {
 			Name: "livetests", Doc: "reads the tests of a schema", Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
 			Run: func(pass *analysis.Pass) (any, error) {
 				s := readSchema(rules.FileOf(pass), view.Of(pass))
-				reading.Reportf(pass, source.Span{}, "%s", strconv.Quote(s.ownPath))
+				s.Path = asGiven(s.ownPath)
 				mutex.Lock()
 				defer mutex.Unlock()
-				byOwnPath[strconv.Quote(s.ownPath)] = s
+				byPath[s.Path] = s
 				return nil, nil
 			},
 		},
@@ -53,15 +52,6 @@ func Gather(o lint.Options) ([]*Schema, error) {
 	}
 	if len(result.Errors) > 0 { // a rule that failed may have missed a write
 		return nil, errors.Join(result.Errors...)
-	}
-	// A pass has its path with links resolved, and a finding has the caller's. The reading's finding joins the
-	// two, so a file is left out unless its findings are sure to be heeded.
-	byPath := map[string]*Schema{}
-	for _, finding := range result.Findings {
-		if s := byOwnPath[finding.Message]; finding.Rule == reading && s != nil {
-			s.Path = finding.Path
-			byPath[s.Path] = s
-		}
 	}
 	for _, finding := range result.Findings {
 		if s := byPath[finding.Path]; s != nil {

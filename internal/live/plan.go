@@ -2,11 +2,14 @@ package live
 
 import "slices"
 
-// Judgment is what an evaluator said about a schema's tools. The zero value clears nothing.
-type Judgment struct {
-	Reads  []string // the suspected writes that it cleared
-	Writes []string // the tools that it found to write
-}
+// Clearance says whether the tools that the rules suspect of writing may be called.
+type Clearance bool
+
+// Only an evaluator's finding that no tool writes clears them.
+const (
+	NotCleared Clearance = false
+	Cleared    Clearance = true
+)
 
 // Plan is the calls that may be made for one schema.
 type Plan struct {
@@ -24,13 +27,13 @@ type LeftOut struct {
 }
 
 // Plan lists each distinct test of each tool that is no write.
-func (s *Schema) Plan(judgment Judgment) *Plan {
+func (s *Schema) Plan(suspects Clearance) *Plan {
 	plan := &Plan{Schema: s}
 	if s.Barred != "" {
 		return plan
 	}
 	for _, tool := range s.Tools {
-		if reason := judgment.objection(tool); reason != "" {
+		if reason := objection(tool, suspects); reason != "" {
 			plan.LeftOut = append(plan.LeftOut, LeftOut{Tool: tool.Name, Reason: reason, Exempt: tool.Write == JustifiedWrite})
 			continue
 		}
@@ -41,15 +44,13 @@ func (s *Schema) Plan(judgment Judgment) *Plan {
 	return plan
 }
 
-func (j Judgment) objection(tool Tool) string {
+func objection(tool Tool, suspects Clearance) string {
 	switch {
 	case tool.Write == JustifiedWrite:
 		return "it is a justified write (ELG020)"
 	case tool.Write == ProvenWrite:
 		return "it changes data (ELG001)"
-	case slices.Contains(j.Writes, tool.Name):
-		return "the evaluator finds that it changes data (ELG101)"
-	case tool.Write == SuspectedWrite && !slices.Contains(j.Reads, tool.Name):
+	case tool.Write == SuspectedWrite && suspects == NotCleared:
 		return "it may change data (ELG011)"
 	}
 	return ""

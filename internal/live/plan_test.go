@@ -37,17 +37,15 @@ func TestAWriteIsNeverPlanned(t *testing.T) {
 	}.String()
 	for _, config := range []string{"version: 1\n", "version: 1\nrules:\n  ELG: off\n  LIV: off\n"} {
 		_, schemas := gather(t, map[string]string{schemaPath: text, ".flowvet.yml": config})
-		all := []string{"proven", "sharedOne", "sharedTwo", "createAlert", "justified", "badExcuse", "hushedProven", "hushedJustified"}
-		for want, judgment := range map[string]live.Judgment{
-			"getTides getPorts addOns":             {},
-			"getTides getPorts createAlert addOns": {Reads: all},
-			"getTides addOns":                      {Reads: all, Writes: []string{"getPorts", "createAlert"}},
+		for want, clearance := range map[string]live.Clearance{
+			"getTides getPorts addOns":                      live.NotCleared,
+			"getTides getPorts createAlert computed addOns": live.Cleared,
 		} {
-			if got := calledTools(schemas[0].Plan(judgment)); got != want {
-				t.Errorf("with %+v and the config %q, the calls are %q; want %q", judgment, config, got, want)
+			if got := calledTools(schemas[0].Plan(clearance)); got != want {
+				t.Errorf("with the clearance %v and the config %q, the calls are %q; want %q", clearance, config, got, want)
 			}
 		}
-		for _, left := range schemas[0].Plan(live.Judgment{}).LeftOut {
+		for _, left := range schemas[0].Plan(live.NotCleared).LeftOut {
 			if left.Exempt != strings.HasSuffix(left.Tool, "ustified") {
 				t.Errorf("%s: Exempt is %v", left.Tool, left.Exempt)
 			}
@@ -64,7 +62,7 @@ func TestAnUnsafeFileIsBarred(t *testing.T) {
 		"its shared list ports.mjs has": {tools: tools, main: "sharedLists: [ { ref: 'ports', version: '1.0.0' } ],", handlers: execute("getTides", "return { response: 1 }")},
 	} {
 		dir, schemas := gather(t, map[string]string{schemaPath: m.String(), "_lists/ports.mjs": list, ".flowvet.yml": "version: 1\nrules:\n  SEC: off\n"})
-		plan := schemas[0].Plan(live.Judgment{})
+		plan := schemas[0].Plan(live.NotCleared)
 		if len(plan.Calls) > 0 {
 			t.Errorf("%s: calls are planned", want)
 		}
@@ -78,7 +76,7 @@ func TestEachDistinctInputIsCalledOnce(t *testing.T) {
 		{ port: today() }, { port: 'emden', at: undefined } ]`
 	_, schemas := gather(t, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", tests)}}.String()})
 	var got []string
-	for _, call := range schemas[0].Plan(live.Judgment{}).Calls {
+	for _, call := range schemas[0].Plan(live.NotCleared).Calls {
 		got = append(got, fmt.Sprintf("%d %s", call.Test, call.Input))
 	}
 	if want := []string{`1 {"port":"kiel","at":{"b":1.5,"a":[null,true]}}`, `4 {"port":"emden"}`}; !slices.Equal(got, want) {

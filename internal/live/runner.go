@@ -60,9 +60,6 @@ func (s *Schema) MissingKeys(given map[string]string) []string {
 	return slices.DeleteFunc(slices.Clone(s.Keys), func(name string) bool { return given[name] != "" })
 }
 
-// MissingKeys lists the keys that the schema declares and that the user did not name.
-func (r *Runner) MissingKeys(s *Schema) []string { return s.MissingKeys(r.options.Keys) }
-
 // KeyFlags gives the flags that pass some keys, as in "--key A --key B".
 func KeyFlags(names []string) string { return "--key " + strings.Join(names, " --key ") }
 
@@ -87,7 +84,7 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 	if s.Barred != "" {
 		return nil, errors.New("the file is not run: " + s.Barred)
 	}
-	if missing := r.MissingKeys(s); len(missing) > 0 {
+	if missing := s.MissingKeys(r.options.Keys); len(missing) > 0 {
 		return nil, errors.New("the file is not run without " + KeyFlags(missing))
 	}
 	release, err := r.reserve(ctx, s.hosts)

@@ -18,7 +18,7 @@ func oneCall(t *testing.T) func(reply string) (*live.Evidence, error) {
 	dir, schemas := gather(t, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", "")}}.String()})
 	return func(reply string) (*live.Evidence, error) {
 		runner := live.NewInProcess("scripted", func([]byte) []byte { return []byte(reply) }, live.Options{Dir: dir})
-		return runner.Run(t.Context(), schemas[0].Plan(live.Judgment{}))
+		return runner.Run(t.Context(), schemas[0].Plan(live.NotCleared))
 	}
 }
 
@@ -96,7 +96,7 @@ func TestAnInvalidReplyGivesNoEvidence(t *testing.T) {
 func TestAFileThatChangedIsNotRun(t *testing.T) {
 	dir, schemas := gather(t, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", "")}}.String()})
 	testenv.Write(t, dir, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", "method: 'DELETE'")}}.String()})
-	_, err := live.NewInProcess("none", nil, live.Options{Dir: dir}).Run(t.Context(), schemas[0].Plan(live.Judgment{}))
+	_, err := live.NewInProcess("none", nil, live.Options{Dir: dir}).Run(t.Context(), schemas[0].Plan(live.NotCleared))
 	expectError(t, err, "changed since it was checked")
 }
 

@@ -9,6 +9,8 @@ import (
 	"os/exec"
 	"path/filepath"
 	"slices"
+
+	"github.com/flowvet/flowvet/internal/paths"
 )
 
 const runtimeVariable = "FLOWVET_RUNTIME"
@@ -82,15 +84,12 @@ func upwards(dir string) []string {
 	return dirs
 }
 
-// realPath is absolute and has no links, as Node's permissions need. A path that leads nowhere keeps its name.
+// realPath is absolute and has no links, as Node's permissions need.
 func realPath(path string) string {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	return path
+	return paths.Real(path)
 }
 
 func isFile(path string) bool {

@@ -90,7 +90,7 @@ func (a *api) run(t *testing.T, m module, others map[string]string, o live.Optio
 		t.Fatal(err)
 	}
 	isTides := func(s *live.Schema) bool { return filepath.Base(s.Path) == "tides.mjs" }
-	return runner.Run(t.Context(), schemas[slices.IndexFunc(schemas, isTides)].Plan(live.Judgment{}))
+	return runner.Run(t.Context(), schemas[slices.IndexFunc(schemas, isTides)].Plan(live.NotCleared))
 }
 
 // expect requires, for each tool, a text in its first test's "works: EXCERPT" or "fails: ERROR".

@@ -21,7 +21,7 @@ type Trial struct {
 func NewTrials(schemas []*Schema, keys map[string]string) []*Trial {
 	trials := make([]*Trial, len(schemas))
 	for i, s := range schemas {
-		trial := &Trial{Plan: s.Plan(Judgment{}), Skipped: s.Barred}
+		trial := &Trial{Plan: s.Plan(NotCleared), Skipped: s.Barred}
 		if missing := s.MissingKeys(keys); len(s.Tools) == 0 && s.Barred == "" {
 			trial.Skipped = "it has no tool"
 		} else if len(missing) > 0 && len(trial.Calls) > 0 {

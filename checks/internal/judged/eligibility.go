@@ -61,7 +61,7 @@ func verdictRule(code, name, problem, help, why string, bad rules.Example) *rule
 	inGrade := " In `flowvet grade` it blocks the member before any call is made, unless a `flowvet-ignore` comment gives a reason."
 	switch code {
 	case "ELG101":
-		inGrade += " Even then the tool is never called."
+		inGrade += " Such a comment says that the tool only reads, so it is then called."
 	case "ELG109":
 		inGrade = " The specification states a preference here, so in `flowvet grade` it blocks no member."
 	}

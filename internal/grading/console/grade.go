@@ -10,19 +10,21 @@ import (
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/grader"
+	"github.com/flowvet/flowvet/internal/grading/remark"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 // Grade is what a person, or an agent's transcript, sees of a selection's grading.
 type Grade struct {
-	Out        io.Writer
-	Live       io.Writer // for what is being asked just now
-	Warning    func(message string)
-	DryRun     bool
-	Consumes   bool // the run goes on from an --emit
-	Unfinished bool // the members' part of the run is, so the whole is not done
-	Brief      bool // a report of findings has the low scores and the hints
+	Out          io.Writer
+	Live         io.Writer // for what is being asked just now
+	Warning      func(message string)
+	DryRun       bool
+	Consumes     bool // the run goes on from an --emit
+	AfterMembers bool // their summary stands above
+	Unfinished   bool // the members' part of the run is, so the whole is not done
+	Brief        bool // a report of findings has the low scores and the hints
 }
 
 // Warn implements [grader.Observer].
@@ -55,6 +57,11 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 		if o.Done() && !c.Unfinished {
 			Line(c.Out, "%s DONE", evaluator.Marker)
 		}
+	}
+	if c.AfterMembers && o.Stop == grader.GateClosed {
+		Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
+		Line(c.Out, "It opens once every member is stable. flowvet status says what to do next.")
+		return
 	}
 	c.summarize(o)
 	Line(c.Out, "")
@@ -90,13 +97,13 @@ func (c Grade) showOpen(files []string) {
 
 func (c Grade) summarize(o *grader.Outcome) {
 	byCode := map[string][][]string{}
-	for _, remark := range o.Remarks() {
-		if !c.Brief || remark.Code != grader.LowScore && remark.Code != grader.Hint {
-			byCode[remark.Code] = append(byCode[remark.Code], []string{remark.Message})
+	for _, r := range o.Remarks() {
+		if !c.Brief || r.Code != remark.LowScore && r.Code != remark.Hint {
+			byCode[r.Code] = append(byCode[r.Code], []string{r.Message})
 		}
 	}
-	Section(c.Out, "Low scores", byCode[grader.LowScore])
-	if !c.DryRun && o.Stop == grader.NotStopped || byCode[grader.LowScore] != nil {
+	Section(c.Out, "Low scores", byCode[remark.LowScore])
+	if !c.DryRun && o.Stop == grader.NotStopped || byCode[remark.LowScore] != nil {
 		Line(c.Out, "")
 	}
 	Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
@@ -109,10 +116,10 @@ func (c Grade) summarize(o *grader.Outcome) {
 		rows = append(rows, row)
 	}
 	Table(c.Out, rows)
-	Section(c.Out, "Stopped", byCode[grader.Stopped])
-	Section(c.Out, "Cap", byCode[grader.Capped])
-	Section(c.Out, "Not scored", byCode[grader.Unscored])
-	Section(c.Out, "Hints", byCode[grader.Hint])
+	Section(c.Out, "Stopped", byCode[remark.Stopped])
+	Section(c.Out, "Cap", byCode[remark.Capped])
+	Section(c.Out, "Not scored", byCode[remark.Unscored])
+	Section(c.Out, "Hints", byCode[remark.Hint])
 }
 
 func headline(o *grader.Outcome) string {

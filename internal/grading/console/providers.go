@@ -6,9 +6,9 @@ import (
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/grading/grader"
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/provider"
+	"github.com/flowvet/flowvet/internal/grading/remark"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
@@ -93,14 +93,14 @@ func (c *Providers) Conclude(o *provider.Outcome, root string) {
 	Section(c.Out, "Namespaces", defused(namespaceRows(o.Namespaces)))
 	Section(c.Out, "Notes", defused(notes))
 	byCode := map[string][][]string{}
-	for _, remark := range o.Remarks() {
-		byCode[remark.Code] = append(byCode[remark.Code], []string{remark.Message})
+	for _, r := range o.Remarks() {
+		byCode[r.Code] = append(byCode[r.Code], []string{r.Message})
 	}
-	Section(c.Out, "Cap", byCode[grader.Capped])
-	Section(c.Out, "Not scored", byCode[grader.Unscored])
+	Section(c.Out, "Cap", byCode[remark.Capped])
+	Section(c.Out, "Not scored", byCode[remark.Unscored])
 	if !c.Brief {
-		Section(c.Out, "Low scores", byCode[grader.LowScore])
-		Section(c.Out, "Hints", byCode[grader.Hint])
+		Section(c.Out, "Low scores", byCode[remark.LowScore])
+		Section(c.Out, "Hints", byCode[remark.Hint])
 	}
 	Line(c.Out, "")
 	c.account(o, root)
@@ -194,7 +194,7 @@ func namespaceRows(namespaces []*provider.Namespace) [][]string {
 				notes = []string{"its Areas wait for its schemas"}
 			}
 		}
-		rows = append(rows, []string{n.Name, fmt.Sprintf("%s, grade %s", n.Status(), n.Grade()), strings.Join(notes, "; ")})
+		rows = append(rows, []string{n.Name, namespaceState(n), strings.Join(notes, "; ")})
 		for _, part := range n.Parts() {
 			if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
 				rows = append(rows, []string{"  " + strings.TrimSpace(string(part.Area)+" "+part.SkillID), StateOf(part.Node), entryNote(entry, n.Step)})
@@ -204,6 +204,14 @@ func namespaceRows(namespaces []*provider.Namespace) [][]string {
 		}
 	}
 	return rows
+}
+
+// namespaceState does not call a namespace blocked that only lacks an About, as that stops nothing.
+func namespaceState(n *provider.Namespace) string {
+	if blockers := n.Blockers(); n.Status() == grading.RollupBlocked && len(blockers) == 1 && blockers[0].Reason == grading.ReasonNoAbout {
+		return "no grade yet"
+	}
+	return fmt.Sprintf("%s, grade %s", n.Status(), n.Grade())
 }
 
 // account says what the run has cost, or would.

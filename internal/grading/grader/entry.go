@@ -16,7 +16,7 @@ import (
 var reducedScore = grading.Score{Number: 3}
 
 // entry merges the evaluator's answers with those of code, validates the area output, and makes it an entry.
-func (r *runner) entry(step *Step, judgment evaluator.Judgment) (*grading.Entry, error) {
+func (r *run) entry(step *Step, judgment evaluator.Judgment) (*grading.Entry, error) {
 	s, now := r.start, r.Workspace.Now()
 	var stops []grading.CascadeStop
 	if !step.Area.IsSkill() {
@@ -38,12 +38,10 @@ func (r *runner) entry(step *Step, judgment evaluator.Judgment) (*grading.Entry,
 		return nil, err
 	}
 	if text, err := entry.Encode(); err != nil || len(text) > source.MaxFileSize {
-		return nil, cmp.Or(err, errTooLarge)
+		return nil, cmp.Or(err, evaluator.ErrTooLargeToStore)
 	}
 	return entry, nil
 }
-
-var errTooLarge error = &evaluator.Failure{Cause: evaluator.Flooded, Detail: "its reply would make an entry that is too large to read again"}
 
 func validate(output grading.Output) error {
 	text, err := grading.EncodeJSON(output)
@@ -52,7 +50,7 @@ func validate(output grading.Output) error {
 	}
 	file := source.Parse(source.JSON, string(text))
 	if file.Broken() {
-		return errTooLarge
+		return evaluator.ErrTooLargeToStore
 	}
 	if faults := schemas.Validate("area-output-"+string(output.Area), file.Document); len(faults) > 0 {
 		return fmt.Errorf("the merged output of %s is not valid: %s", output.Area, faults[0].Message)

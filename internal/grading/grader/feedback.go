@@ -9,6 +9,7 @@ import (
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
+	"github.com/flowvet/flowvet/internal/grading/remark"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -20,7 +21,7 @@ type Draft struct {
 	Catalog        string // the root that holds its members
 	Persona, Model string
 
-	Kept func(*evaluator.Request) ([]byte, bool) // the reply of an earlier run; may be nil
+	Kept func(*evaluator.Request) ([]byte, bool) // the reply of an earlier run
 	Keep func(request *evaluator.Request, reply any)
 }
 
@@ -44,7 +45,11 @@ func PlanFeedback(d Draft) (*Feedback, error) {
 		return nil, err
 	}
 	s.SetLock(new(s.Freeze(time.Time{})))
-	persona, err := d.persona(s)
+	chosen, err := grading.ChosenPersona(d.Persona)
+	if err != nil {
+		return nil, err
+	}
+	persona, err := personaOf(s, chosen)
 	if err != nil {
 		return nil, err
 	}
@@ -81,17 +86,6 @@ func PlanFeedback(d Draft) (*Feedback, error) {
 	return f, nil
 }
 
-func (d Draft) persona(s *island.Selection) (grading.Persona, error) {
-	if d.Persona == "" {
-		return s.Persona()
-	}
-	persona, err := grading.ParsePersona(d.Persona)
-	if err != nil {
-		return persona, fmt.Errorf("--persona: %w", err)
-	}
-	return persona, nil
-}
-
 // prepare gives a step its kept answer, or else the way to ask. A kept reply that is damaged counts as absent.
 func (d Draft) prepare(step *Step) {
 	request := step.Request
@@ -103,9 +97,6 @@ func (d Draft) prepare(step *Step) {
 		d.Keep(request, judgment)
 		return nil
 	})
-	if d.Kept == nil {
-		return
-	}
 	if text, found := d.Kept(request); found {
 		if judgment, valid := evaluator.ParseJudgment(text, request); valid {
 			step.State, step.Entry = evaluator.Current, carry(step.Area, judgment)
@@ -123,10 +114,10 @@ func carry(area grading.Area, judgment evaluator.Judgment) *grading.Entry {
 }
 
 // Unjudged says which parts got no request, and why.
-func (f *Feedback) Unjudged() []Remark {
+func (f *Feedback) Unjudged() []remark.Remark {
 	remarks := f.outcome.stops()
 	if !f.outcome.Selection.Inputs.HasAbout {
-		remarks = append(remarks, Remark{Code: Stopped, Message: "the selection has no About to judge"})
+		remarks = append(remarks, remark.Remark{Code: remark.Stopped, Message: "the selection has no About to judge"})
 	}
 	return remarks
 }
@@ -134,8 +125,5 @@ func (f *Feedback) Unjudged() []Remark {
 // Findings reports what was not judged, the unscored questions, the low scores and the hints.
 func (f *Feedback) Findings(o lint.Options) (*lint.Result, error) {
 	remarks := slices.Concat(f.Unjudged(), f.outcome.unscored(), f.outcome.lowScores(), f.outcome.hints())
-	for i := range remarks {
-		remarks[i].Message = evaluator.DefuseMarker(remarks[i].Message)
-	}
-	return place(remarks, pathsOf(f.outcome.Selection), o)
+	return place(remark.Defused(remarks), pathsOf(f.outcome.Selection), o)
 }

@@ -3,13 +3,11 @@ package grader
 import (
 	"cmp"
 	"maps"
-	"slices"
 	"strconv"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/grading/remark"
 	"github.com/flowvet/flowvet/internal/grading/selection"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -31,25 +29,12 @@ func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, e
 }
 
 // place reports remarks through the driver, given the file of each part.
-func place(remarks []Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
-	byPath := map[string][]Remark{paths[""]: nil}
-	for _, remark := range remarks {
-		path := cmp.Or(paths[remark.Part], paths[""])
-		byPath[path] = append(byPath[path], remark)
+func place(remarks []remark.Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
+	for i := range remarks {
+		remarks[i].Path = cmp.Or(paths[remarks[i].Part], paths[""])
 	}
-	const family = "JDG"
-	report := func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
-		file := rules.FileOf(pass)
-		for _, remark := range lint.ForFile(byPath, file) {
-			byCode[remark.Code].Reportf(pass, locate(file, remark.Field), "%s", remark.Message)
-		}
-	}
-	if len(o.Select) == 0 {
-		o.Select = []string{family}
-	}
-	o.Checks = lint.Activate(o.Checks, family, []*analysis.Analyzer{rules.Input}, report)
-	o.Paths, o.NoBaseline = slices.Sorted(maps.Keys(byPath)), true
-	return lint.Run(o)
+	o.Paths = []string{paths[""]}
+	return remark.Report(o, remarks, locate)
 }
 
 func pathsOf(s *island.Selection) map[string]string {
@@ -63,7 +48,8 @@ func pathsOf(s *island.Selection) map[string]string {
 }
 
 // locate finds the field that a remark names, as well as an evaluator's free wording allows.
-func locate(file *rules.File, field string) source.Span {
+func locate(file *rules.File, r remark.Remark) source.Span {
+	field := r.Field
 	switch file.Kind {
 	case catalog.About:
 		return locateHeading(file.File, field)

@@ -94,13 +94,9 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	var chosen *grading.Persona
-	if o.Persona != "" {
-		persona, err := grading.ParsePersona(o.Persona)
-		if err != nil {
-			return nil, fmt.Errorf("--persona: %w", err)
-		}
-		chosen = &persona
+	chosen, err := grading.ChosenPersona(o.Persona)
+	if err != nil {
+		return nil, err
 	}
 	s, err := o.lock()
 	if err != nil {
@@ -118,11 +114,9 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	}
 
 	outcome.Steps = plan(s, chosen, func(step *Step) bool { return o.Force || round.Forces(step.Name) })
-	r := &runner{Options: o, outcome: outcome, start: s, round: round, chosen: chosen}
+	r := &run{Options: o, outcome: outcome, start: s, round: round, chosen: chosen}
 	if due := outcome.In(evaluator.Due); len(due) > 0 {
-		if chosen != nil {
-			r.persona = *chosen
-		} else if r.persona, err = s.Persona(); err != nil {
+		if r.persona, err = personaOf(s, chosen); err != nil {
 			return nil, err
 		}
 		r.material = readMaterial(o.Workspace.View().Resolver, s)
@@ -132,7 +126,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	return outcome, r.run(ctx)
+	return outcome, r.schedule(ctx)
 }
 
 // openRound makes a --consume go on where the --emit left off.
@@ -157,7 +151,7 @@ func (o Options) lock() (*island.Selection, error) {
 	case s.LockErr != nil:
 		return nil, fmt.Errorf("the lock of %s cannot be read: %w; freeze it anew with flowvet lock", o.ID, s.LockErr)
 	case s.Lock == nil:
-		return nil, fmt.Errorf("%s has no lock to go on with; run flowvet lock, or grade without --keep-lock and --consume", o.ID)
+		return nil, fmt.Errorf("%s has no lock to go on with; run flowvet lock, or grade without --keep-lock and --consume; a --consume needs --members if its --emit had it", o.ID)
 	}
 	if o.KeepLock {
 		for _, drift := range s.Drift() {
@@ -209,4 +203,11 @@ func (o Options) preview() (s *island.Selection, err error) {
 		s.SetLock(new(s.Freeze(o.Workspace.Now())))
 	}
 	return s, s.IndexErr
+}
+
+func personaOf(s *island.Selection, chosen *grading.Persona) (grading.Persona, error) {
+	if chosen != nil {
+		return *chosen, nil
+	}
+	return s.Persona()
 }

@@ -18,6 +18,7 @@ import (
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/grading/remark"
 	"github.com/flowvet/flowvet/internal/grading/workbench"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/test/testenv"
@@ -415,7 +416,7 @@ func TestASkillThatCannotBeReadHoldsUpWhatDependsOnIt(t *testing.T) {
 	b.edit("skills/arrival-window/arrival-window.mjs", "    content\n", "    content: content.trim()\n")
 	outcome := b.grade()
 	b.wantAsked("about-selection", "port-call", "tide-planning")
-	if remarks := outcome.Remarks(); len(outcome.In(evaluator.Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != Stopped {
+	if remarks := outcome.Remarks(); len(outcome.In(evaluator.Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != remark.Stopped {
 		t.Errorf("remarks %v", remarks)
 	}
 }

@@ -45,11 +45,10 @@ func (s *Step) partGrades() []grading.PartGrade {
 	return parts
 }
 
-// iteration counts up only after a change: asking again about the same thing improves nothing.
 func (s *Step) iteration() int {
 	previous := s.Stored.Entry
 	if previous != nil && previous.Record != nil && !s.Outdated {
-		return min(max(previous.Record.Iteration, 1), grading.MaxIteration)
+		return grading.SameIteration(previous)
 	}
 	return grading.NextIteration(previous)
 }

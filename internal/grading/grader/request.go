@@ -5,7 +5,7 @@ import (
 	"github.com/flowvet/flowvet/internal/grading/prompt"
 )
 
-func (r *runner) request(step *Step) (*evaluator.Request, error) {
+func (r *run) request(step *Step) (*evaluator.Request, error) {
 	asked := prompt.Grading{
 		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(),
 		Selection: r.material.selection, Skill: r.material.skills[step.SkillID], Manifest: r.material.manifest,

@@ -1,10 +1,7 @@
 package island
 
 import (
-	"bytes"
 	"fmt"
-	"reflect"
-	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -29,15 +26,8 @@ type Index struct {
 
 // ParseIndex reads a selection's index.
 func ParseIndex(data []byte) (Index, error) {
-	fields, err := parseObject(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
-	if err != nil {
-		return Index{}, grading.DescribeDecodeError(err)
-	}
-	var version float64
-	if grading.DecodeJSON(fields.get("indexVersion"), &version) == nil && version > indexVersion {
-		return Index{}, fmt.Errorf("its indexVersion is %v, and this flowvet knows only %d", version, indexVersion)
-	}
-	return Index{fields}, nil
+	fields, err := parseVersioned(data, "indexVersion", indexVersion)
+	return Index{fields}, err
 }
 
 // Exists reports whether there was a file.
@@ -67,7 +57,7 @@ func (x Index) Manifest() map[string]grading.MemberNode {
 
 // Rebuild gives the index's next bytes, or nil if it says the same already. With a nil newLock, the lock's bytes stay.
 func (x Index) Rebuild(selectionID, namespace string, rollup grading.Rollup, newLock *grading.Lock, now time.Time) ([]byte, error) {
-	var b indexBuilder
+	var b objectBuilder
 	members, skills := make(object, len(rollup.Members)), make(object, len(rollup.Skills))
 	oldMembers, oldSkills := byName(x.fields.get("members")), byName(x.fields.get("skills"))
 	for i, member := range rollup.Members {
@@ -95,75 +85,5 @@ func (x Index) Rebuild(selectionID, namespace string, rollup grading.Rollup, new
 		b.fields = append(b.fields, field{lockKey, frozen})
 	}
 	b.add("blockers", rollup.Blockers)
-	if b.err != nil {
-		return nil, b.err
-	}
-	next := withForeign(b.fields, x.fields, nil)
-	if saySame(next, x.fields) {
-		return nil, nil
-	}
-	return next.encode(), nil
-}
-
-// indexBuilder collects fields and keeps the first error.
-type indexBuilder struct {
-	fields object
-	err    error
-}
-
-func (b *indexBuilder) encode(value any) []byte {
-	data, err := grading.EncodeJSON(value)
-	if b.err == nil {
-		b.err = err
-	}
-	return bytes.TrimSpace(data)
-}
-
-func (b *indexBuilder) add(name string, value any) {
-	b.fields = append(b.fields, field{name, bytes.ReplaceAll(b.encode(value), []byte("\n"), []byte("\n"+indent))})
-}
-
-// merge encodes an object and adds the keys of its predecessor that are not ours.
-func (b *indexBuilder) merge(value any, old jsontext.Value, owned []string) jsontext.Value {
-	fresh, _ := parseObject(b.encode(value))
-	previous, _ := parseObject(old) // what is not an object has no keys to keep
-	return withForeign(fresh, previous, owned).encode()
-}
-
-func withForeign(fresh, old object, owned []string) object {
-	merged := slices.Clone(fresh)
-	for _, f := range old {
-		if fresh.get(f.name) == nil && !slices.Contains(owned, f.name) {
-			merged = append(merged, f)
-		}
-	}
-	return merged
-}
-
-func byName(value jsontext.Value) map[string]jsontext.Value {
-	fields, _ := parseObject(value) // what is not an object has no keys to keep
-	values := make(map[string]jsontext.Value, len(fields))
-	for _, f := range fields {
-		values[f.name] = f.value
-	}
-	return values
-}
-
-// saySame compares two indexes but for their layout, their order of keys and the time of the rebuild.
-func saySame(next, old object) bool {
-	previous := byName(old.encode())
-	for _, f := range next {
-		was, present := previous[f.name]
-		if !present {
-			return false
-		}
-		if (f.name == updatedKey || f.name == generatedKey) && was.Kind() == '"' || bytes.Equal(f.value, was) {
-			continue
-		}
-		var a, b any
-		if grading.DecodeJSON(f.value, &a) != nil || grading.DecodeJSON(was, &b) != nil || !reflect.DeepEqual(a, b) {
-			return false
-		}
-	}
-	return true
+	return b.replace(x.fields)
 }

@@ -53,7 +53,7 @@ func (w *Writer) WriteNamespaceIndex(v View, n *Namespace, now time.Time) (writt
 }
 
 func (x Index) rebuildNamespace(v View, n *Namespace, now time.Time) ([]byte, error) {
-	var b indexBuilder
+	var b objectBuilder
 	summary := namespaceSummary{Schemas: len(n.Schemas), About: n.About.Status, Description: n.Description.Status, Skills: len(n.Skills)}
 	schemas, skills := object{}, object{}
 	oldSchemas, oldSkills := byName(x.fields.get("schemas")), byName(x.fields.get("skills"))
@@ -83,17 +83,10 @@ func (x Index) rebuildNamespace(v View, n *Namespace, now time.Time) ([]byte, er
 	b.add("namespaceAggregate", b.merge(n.Aggregate.Node, x.fields.get("namespaceAggregate"), nodeKeys))
 	b.add("schemas", jsontext.Value(schemas.encode()))
 	b.add("blockers", n.Blockers())
-	if b.err != nil {
-		return nil, b.err
-	}
-	next := withForeign(b.fields, x.fields, nil)
-	if saySame(next, x.fields) {
-		return nil, nil
-	}
-	return next.encode(), nil
+	return b.replace(x.fields)
 }
 
-func (b *indexBuilder) schemaNode(m MemberState, depths map[string]string, old jsontext.Value) jsontext.Value {
+func (b *objectBuilder) schemaNode(m MemberState, depths map[string]string, old jsontext.Value) jsontext.Value {
 	type snapshot struct {
 		File string `json:"file"`
 		Hash string `json:"hash"`

@@ -3,10 +3,13 @@ package island
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/flowvet/flowvet/internal/grading"
 )
 
 // object is a JSON object whose keys keep their order and whose values keep their bytes.
@@ -48,6 +51,19 @@ func parseObject(data []byte) (object, error) {
 	}
 	if _, err := decoder.ReadToken(); !errors.Is(err, io.EOF) {
 		return nil, errors.New("text follows the closing brace")
+	}
+	return fields, nil
+}
+
+// parseVersioned reads a file that is to be rewritten, and refuses one of a newer format.
+func parseVersioned(data []byte, versionKey string, known float64) (object, error) {
+	fields, err := parseObject(bytes.TrimPrefix(data, []byte("\xef\xbb\xbf")))
+	if err != nil {
+		return nil, grading.DescribeDecodeError(err)
+	}
+	var version float64
+	if grading.DecodeJSON(fields.get(versionKey), &version) == nil && version > known {
+		return nil, fmt.Errorf("its %s is %v, and this flowvet knows only %v", versionKey, version, known)
 	}
 	return fields, nil
 }

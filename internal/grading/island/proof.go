@@ -1,7 +1,6 @@
 package island
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -88,8 +87,8 @@ func published(node grading.Node) grading.Node {
 	return public
 }
 
-func newProof(idKey, id string, status grading.RollupStatus, grade grading.Grade, now time.Time) *indexBuilder {
-	b := &indexBuilder{}
+func newProof(idKey, id string, status grading.RollupStatus, grade grading.Grade, now time.Time) *objectBuilder {
+	b := &objectBuilder{}
 	b.add("proofVersion", proofVersion)
 	b.add(idKey, id)
 	b.add(generatedKey, now.UTC().Format(time.RFC3339))
@@ -99,7 +98,7 @@ func newProof(idKey, id string, status grading.RollupStatus, grade grading.Grade
 }
 
 // finishProof keeps what others wrote into the old file, such as the issue that a board's script has opened.
-func (b *indexBuilder) finishProof(r *catalog.Resolver, dir string, blockers []grading.Blocker) ([]byte, error) {
+func (b *objectBuilder) finishProof(r *catalog.Resolver, dir string, blockers []grading.Blocker) ([]byte, error) {
 	old, err := readOldProof(r, ProofPath(dir))
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w; it was left alone: fix it, or move it away", ProofPath(dir), paths.Cause(err))
@@ -112,11 +111,7 @@ func (b *indexBuilder) finishProof(r *catalog.Resolver, dir string, blockers []g
 	if old.get("monitoring") == nil {
 		b.add("monitoring", jsontext.Value(`{"githubIssue": null, "boardColumn": null}`))
 	}
-	next := withForeign(b.fields, old, nil)
-	if b.err != nil || saySame(next, old) {
-		return nil, b.err
-	}
-	return next.encode(), nil
+	return b.replace(old)
 }
 
 func readOldProof(r *catalog.Resolver, path string) (object, error) {
@@ -129,13 +124,5 @@ func readOldProof(r *catalog.Resolver, path string) (object, error) {
 	case !r.IsFile(path):
 		return nil, errors.New("it is a link out of the catalog")
 	}
-	old, err := parseObject(bytes.TrimPrefix([]byte(text), []byte("\xef\xbb\xbf")))
-	if err != nil {
-		return nil, grading.DescribeDecodeError(err)
-	}
-	var version float64
-	if grading.DecodeJSON(old.get("proofVersion"), &version) == nil && version > proofVersion {
-		return nil, fmt.Errorf("its proofVersion is %v, and this flowvet knows only %d", version, proofVersion)
-	}
-	return old, nil
+	return parseVersioned([]byte(text), "proofVersion", proofVersion)
 }

@@ -8,10 +8,8 @@ import (
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/grading/evidence"
-	"github.com/flowvet/flowvet/internal/grading/grader"
 	"github.com/flowvet/flowvet/internal/grading/island"
-	"github.com/flowvet/flowvet/internal/grading/prompt"
+	"github.com/flowvet/flowvet/internal/grading/remark"
 )
 
 // Namespace is one namespace of a run.
@@ -23,7 +21,7 @@ type Namespace struct {
 
 	schemas []*Schema // those of the run
 	due     []*island.NamespacePart
-	stops   []Remark
+	stops   []remark.Remark
 	changed bool // during the run
 }
 
@@ -118,9 +116,9 @@ func (r *run) admitPart(n *Namespace, part *island.NamespacePart) error {
 			return err
 		}
 		if len(findings) > 0 {
-			n.stops = append(n.stops, Remark{Code: grader.Stopped, path: part.Path, Message: n.PartName(part) + " is blocked: " + describe(findings)})
-			part.Node = grading.Node{Status: grading.Blocked, Reason: grading.ReasonValidationFailed, Detail: describe(findings)}
-			record := r.namespaceRun(n, "").StatusRecord(part.Area, part.Digest, grading.ReasonValidationFailed, describe(findings))
+			n.stops = append(n.stops, remark.Remark{Code: remark.Stopped, Path: part.Path, Message: n.PartName(part) + " is blocked: " + describeFindings(findings)})
+			part.Node = grading.Node{Status: grading.Blocked, Reason: grading.ReasonValidationFailed, Detail: describeFindings(findings)}
+			record := r.namespaceRun(n, "").StatusRecord(part.Area, part.Digest, grading.ReasonValidationFailed, describeFindings(findings))
 			record.SkillID = part.SkillID
 			return r.storeOnce(part.Unit, record)
 		}
@@ -134,45 +132,6 @@ func (r *run) namespaceRun(n *Namespace, model string) grading.ProviderRun {
 	run.SchemaID, run.Hash = n.Name+".namespace", n.Hash
 	run.Version, run.Persona = cmp.Or(run.Version, defaultVersion), *cmp.Or(r.persona, &grading.ProviderPersona)
 	return run
-}
-
-func questionID(question string, part *island.NamespacePart) string {
-	if part.SkillID == "" {
-		return question
-	}
-	return question + "@" + part.SkillID
-}
-
-func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
-	run := r.namespaceRun(n, "")
-	var members []evidence.Member
-	for _, m := range n.Schemas {
-		_, file := r.view.Resolver.Parse(m.Path)
-		members = append(members, evidence.Read(m.ID, file))
-	}
-	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: run.Persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
-	request := &evaluator.Request{Protocol: evaluator.Protocol, Area: string(grading.ToolsAggregateNamespace), SchemaID: run.SchemaID, Model: r.Model}
-	focus := asked.About
-	for _, part := range n.due {
-		questions := part.Area.JudgedQuestions()
-		for _, question := range questions {
-			request.Questions = append(request.Questions, evaluator.Question{ID: questionID(question.ID, part), Text: question.Text()})
-		}
-		if len(asked.Parts) == 0 || asked.Parts[len(asked.Parts)-1].Area != part.Area {
-			asked.Parts = append(asked.Parts, prompt.ProviderPart{Area: part.Area, Questions: questions})
-		}
-		if part.SkillID != "" {
-			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Source: strings.ReplaceAll(part.Text, "\r\n", "\n")})
-			focus += part.Text
-		}
-		if part.Area.Rubric().NeedsPersona {
-			request.Persona = &run.Persona
-		}
-		request.Binding += part.Digest
-		request.Iteration = max(request.Iteration, iterationAfter(r.view.History(part.Unit, part.Area), part.Digest))
-	}
-	asked.Listing, asked.IDs = evidence.Listing(members, focus), idsOf(request)
-	return finish(request, asked.Prompt)
 }
 
 func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
@@ -215,7 +174,7 @@ func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
 		return err
 	}
 	for i, part := range n.due {
-		n.Step.Stored = append(n.Step.Stored, Named{n.PartName(part), entries[i].Entry})
+		n.Step.Stored = append(n.Step.Stored, NamedEntry{n.PartName(part), entries[i].Entry})
 	}
 	r.noteStored(n.Step)
 	return nil

@@ -4,52 +4,17 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/grading/review"
 	"github.com/flowvet/flowvet/internal/lint"
-	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/internal/live"
 	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
-
-// keyMismatch is the rule that proves a key to go to another company's host.
-const keyMismatch = "ELG007"
-
-// Schema is one schema of a run.
-type Schema struct {
-	island.MemberState // at the start, but for its Node, which is the latest
-	// Stop says which gate has kept it from a grade, and is empty if none has.
-	Stop string
-	// Notes name what was not called or not checked, and what only warns.
-	Notes []string
-	// Entries are its grading, of this run or an earlier one: each tool's, and then its own.
-	Entries []Named
-
-	text    string
-	version string
-	tests   *live.Schema
-	review  *review.Schema
-
-	eligibility, testing, grading *Step // nil if it is left as it is
-
-	verdicts []evaluator.Verdict
-	calls    *live.Plan
-	pretest  *pretest // the newest of today's file
-}
-
-// Steps lists the schema's steps, in their order.
-func (s *Schema) Steps() []*Step {
-	if s.grading == nil {
-		return nil
-	}
-	return []*Step{s.eligibility, s.testing, s.grading}
-}
 
 // plan snapshots and checks the schemas, and lists the steps.
 func (r *run) plan() error {
@@ -187,11 +152,6 @@ func (r *run) forcesAny(s *Schema) bool {
 	return r.Force || r.round.Forces(stepName(grading.ToolsAggregateSchema, s.ID))
 }
 
-// gradedHere reports whether the schema has its grade from flowvet, and so from working live tests.
-func (s *Schema) gradedHere() bool {
-	return s.Status.HasGrade() && s.Own.Stored.Entry.RestsOn(s.Digest)
-}
-
 // gather reads the tests and writes the eligibility requests, in one pass over all files, and takes the snapshots.
 func (r *run) gather(schemas []*Schema) error {
 	if len(schemas) == 0 {
@@ -250,71 +210,4 @@ func (r *run) planSchema(s *Schema) error {
 	r.planTests(s)
 	r.planGrading(s)
 	return nil
-}
-
-// check stops a schema that its source alone rules out.
-func (r *run) check(s *Schema) error {
-	findings, err := r.findErrors(s.Path)
-	if err != nil {
-		return err
-	}
-	for _, finding := range findings {
-		if finding.Rule.Code == keyMismatch {
-			return r.vetoKey(s, finding)
-		}
-	}
-	switch {
-	case s.Status == grading.Rejected && r.vetoHolds(s):
-		s.Stop = s.Why() + "; only a new full grading lifts a veto, and --force asks for one"
-	case len(findings) > 0:
-		return r.block(s, grading.ReasonValidationFailed, describe(findings))
-	case s.tests == nil || s.review == nil:
-		s.Stop = "it cannot be read as a schema, the config excludes it, or it has just been edited"
-	case s.tests.Barred != "":
-		return r.block(s, grading.ReasonValidationFailed, s.tests.Barred)
-	case len(s.tests.Untestable()) > 0:
-		var short []string
-		for _, tool := range s.tests.Untestable() {
-			short = append(short, fmt.Sprintf("%s has %d of the %s that it needs", tool.Name, len(tool.Tests), report.Count(tool.Bar, "distinct test")))
-		}
-		return r.block(s, grading.ReasonTooFewTests, listOf(short))
-	case len(s.tests.Plan(live.Judgment{Reads: s.toolNames()}).Calls) == 0:
-		return r.block(s, grading.ReasonTooFewTests, "it has no tool that may be called, so nothing shows that it works")
-	}
-	return nil
-}
-
-// vetoHolds is false where flowvet itself can tell that the veto's ground may be gone: its rule no longer
-// fires, or the file has been edited.
-func (r *run) vetoHolds(s *Schema) bool {
-	veto := s.Own.Stored.Entry
-	if s.Own.Status != grading.Rejected || veto.Record == nil {
-		return !r.forces(s.grading)
-	}
-	return !r.forces(s.grading) && veto.RestsOn(s.Digest) && veto.Veto["triggeredBy"] != grading.VetoKeyMismatch
-}
-
-func (s *Schema) toolNames() []string {
-	names := make([]string, len(s.tests.Tools))
-	for i, tool := range s.tests.Tools {
-		names[i] = tool.Name
-	}
-	return names
-}
-
-func describe(findings []rules.Finding) string {
-	described := make([]string, len(findings))
-	for i, f := range findings {
-		described[i] = fmt.Sprintf("%s at line %d, %s", f.Rule.Code, f.Start.Line, f.Message)
-	}
-	return listOf(described)
-}
-
-// listOf keeps a list short enough for one line of output.
-func listOf(items []string) string {
-	const shown = 2
-	if len(items) > shown {
-		return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
-	}
-	return strings.Join(items, "; ")
 }

@@ -53,8 +53,8 @@ type Observer interface {
 type Step struct {
 	evaluator.Task
 	Kind   Kind
-	Calls  int     // that it makes, or would
-	Stored []Named // the entries that it wrote
+	Calls  int          // that it makes, or would
+	Stored []NamedEntry // the entries that it wrote
 }
 
 // Kind says what a step does.
@@ -67,8 +67,8 @@ const (
 	Grading
 )
 
-// Named is an entry with the name by which output calls it, such as single-test/getTides.
-type Named struct {
+// NamedEntry is an entry with the name by which output calls it, such as single-test/getTides.
+type NamedEntry struct {
 	Name string
 	*grading.Entry
 }
@@ -150,14 +150,8 @@ func (r *run) openRound() (err error) {
 		r.Persona, r.Model = cmp.Or(r.Persona, r.round.Persona), cmp.Or(r.Model, r.round.Model)
 	}
 	r.Outcome.Persona, r.Outcome.Model = r.Persona, r.Model
-	if r.Persona != "" {
-		persona, err := grading.ParsePersona(r.Persona)
-		if err != nil {
-			return fmt.Errorf("--persona: %w", err)
-		}
-		r.persona = &persona
-	}
-	return nil
+	r.persona, err = grading.ChosenPersona(r.Persona)
+	return err
 }
 
 func (r *run) forces(step *Step) bool { return r.Force || r.round.Forces(step.Name) }

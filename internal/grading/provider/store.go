@@ -1,6 +1,8 @@
 package provider
 
 import (
+	"time"
+
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
@@ -25,7 +27,7 @@ func (r *run) store(entries ...island.ProviderEntry) error {
 		if text, err := e.Entry.Encode(); err != nil {
 			return err
 		} else if len(text) > source.MaxFileSize/2 { // the dates are yet to be added
-			return &evaluator.Failure{Cause: evaluator.Flooded, Detail: "its reply would make an entry that is too large to read again"}
+			return evaluator.ErrTooLargeToStore
 		}
 	}
 	if r.DryRun {
@@ -57,7 +59,7 @@ func (r *run) block(s *Schema, reason, detail string) error {
 
 // vetoKey rejects a schema that is proven to send a key to another company.
 func (r *run) vetoKey(s *Schema, finding rules.Finding) error {
-	run, evidence := r.entryRun(s, ""), describe([]rules.Finding{finding})
+	run, evidence := r.entryRun(s, ""), describeFindings([]rules.Finding{finding})
 	answer := run.Decided(grading.SingleTest, grading.Answer{QuestionID: grading.QuestionKeyFitsHost, Score: grading.Fail, Reasoning: evidence})
 	veto := run.Veto([]grading.Grading{answer}, grading.Record{Digest: s.Digest}, grading.VetoKeyMismatch, evidence, finding.Rule.Summary, run.Script)
 	s.noteVeto(veto)
@@ -70,7 +72,7 @@ func (r *run) reject(s *Schema, step *Step, veto *grading.Entry) error {
 		return err
 	}
 	s.noteVeto(veto)
-	step.Stored = []Named{s.named(veto)}
+	step.Stored = []NamedEntry{s.named(veto)}
 	r.noteStored(step)
 	return nil
 }
@@ -86,5 +88,12 @@ func (s *Schema) noteVeto(veto *grading.Entry) {
 func (r *run) noteStored(step *Step) {
 	if err := r.round.NoteStored(step.Name); err != nil {
 		r.Observer.Warn(err.Error())
+	}
+}
+
+func (r *run) evidenceHead(s *Schema, digest string) island.EvidenceHead {
+	return island.EvidenceHead{
+		FormatVersion: island.EvidenceVersion, SchemaHash: string(s.SchemaHash), Digest: digest,
+		CheckedAt: r.Workspace.Now().UTC().Truncate(time.Second),
 	}
 }

@@ -2,9 +2,7 @@ package review
 
 import (
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -68,26 +66,27 @@ func TestDecide(t *testing.T) {
 	for name, c := range map[string]struct {
 		text     string
 		verdicts []evaluator.Verdict
-		want     string // blocking, warnings, withheld
+		want     string // blocking, and warnings
 	}{
-		"cleared":               {harbour, passes, "[] [] []"},
-		"unanswered":            {harbour, nil, "[] [] [addReading:ELG011]"},
-		"cannot tell":           {ignoring("ELG011: reads"), verdict(1, evaluator.CannotTell), "[] [] [addReading:ELG011]"},
-		"judged":                {harbour, verdict(1, evaluator.Fail, "getTides"), "[ELG101] [] [addReading:ELG011 getTides:ELG101]"},
-		"judged and suppressed": {ignoring("ELG101: reads"), verdict(1, evaluator.Fail, "addReading"), "[] [] [addReading:ELG101]"},
-		"no reason":             {ignoring("ELG101"), verdict(1, evaluator.Fail, "addReading"), "[ELG101] [] [addReading:ELG101]"},
-		"the whole schema":      {ignoring("ELG101: reads"), verdict(1, evaluator.Fail), "[] [] [addReading:ELG101 getTides:ELG101]"},
-		"an unknown tool":       {harbour, append(verdict(5, evaluator.Fail, "gone"), passes...), "[ELG105] [] []"},
-		"a preference":          {harbour, append(verdict(9, evaluator.Fail), passes...), "[] [ELG109] []"},
-		"proven":                {strings.Replace(ignoring("ELG001: reads"), "GET", "DELETE", 1), passes, "[] [] [getTides:ELG001]"},
-		"badly justified":       {strings.Replace(harbour, "'Tides.'", "'Tides.', meta: { writeJustification: 'x' }", 1), passes, "[] [] [getTides:ELG020]"},
-		"no tools":              {"export const main = { namespace: 'harbour', resources: {} }", verdict(8, evaluator.Fail), "[ELG108] [] []"},
+		"passed":                {harbour, passes, "[] []"},
+		"cannot tell":           {harbour, verdict(1, evaluator.CannotTell), "[] []"},
+		"judged":                {harbour, verdict(1, evaluator.Fail, "getTides"), "[ELG101] []"},
+		"judged and suppressed": {ignoring("ELG101: reads"), verdict(1, evaluator.Fail, "addReading"), "[] []"},
+		"no reason":             {ignoring("ELG101"), verdict(1, evaluator.Fail, "addReading"), "[ELG101] []"},
+		"the whole schema":      {harbour, verdict(1, evaluator.Fail), "[ELG101] []"},
+		"another tool's comment": {
+			strings.Replace(harbour, "        addReading", "        // flowvet-ignore ELG101: reads\n        addReading", 1),
+			verdict(1, evaluator.Fail, "getTides", "addReading"), "[ELG101] []",
+		},
+		"an unknown tool": {harbour, append(verdict(5, evaluator.Fail, "gone"), passes...), "[ELG105] []"},
+		"a preference":    {harbour, append(verdict(9, evaluator.Fail), passes...), "[] [ELG109]"},
+		"no tools":        {"export const main = { namespace: 'harbour', resources: {} }", verdict(8, evaluator.Fail), "[ELG108] []"},
 	} {
 		decision, err := prepared(t, c.text).Decide(c.verdicts)
 		if err != nil {
 			t.Fatal(err)
 		}
-		var blocking, warnings, withheld []string
+		var blocking, warnings []string
 		for _, f := range decision.Blocking {
 			blocking = append(blocking, f.Rule.Code)
 			if !strings.HasSuffix(f.Message, "Because.") {
@@ -97,10 +96,7 @@ func TestDecide(t *testing.T) {
 		for _, f := range decision.Warnings {
 			warnings = append(warnings, f.Rule.Code)
 		}
-		for _, tool := range slices.Sorted(maps.Keys(decision.Withheld)) {
-			withheld = append(withheld, tool+":"+decision.Withheld[tool].Code)
-		}
-		if got := fmt.Sprint(blocking, warnings, withheld); got != c.want {
+		if got := fmt.Sprint(blocking, warnings); got != c.want {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
 	}

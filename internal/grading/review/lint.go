@@ -95,7 +95,7 @@ func Findings(o lint.Options, schemas []*Schema) (*lint.Result, error) {
 func (s *Schema) report(pass *analysis.Pass, byCode map[string]*rules.Rule, verdicts []evaluator.Verdict) {
 	schema := view.Of(pass)
 	for _, criterion := range s.criteria {
-		verdict := verdictOn(verdicts, criterion.ID)
+		verdict := evaluator.VerdictOn(verdicts, criterion.ID)
 		if verdict.Verdict != evaluator.Fail {
 			continue
 		}

@@ -3,7 +3,6 @@ package review
 import (
 	"cmp"
 	"crypto/sha256"
-	"errors"
 	"fmt"
 	"maps"
 	"path/filepath"
@@ -16,10 +15,7 @@ import (
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
-	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
-	"github.com/flowvet/flowvet/rules/catalog"
-	"github.com/flowvet/flowvet/rules/source"
 )
 
 const (
@@ -35,13 +31,6 @@ var requires = []*analysis.Analyzer{rules.Input, view.Analyzer}
 // The evaluator is shown no suppression comment, and gets every static finding as a lead, whatever the
 // comments and the config silence. So a comment neither sways a verdict nor has the question asked again.
 func Prepare(checks []*rules.Check, texts map[string]string, model string) (map[string]*Schema, error) {
-	static := slices.IndexFunc(checks, func(c *rules.Check) bool {
-		return slices.ContainsFunc(c.Rules, func(rule *rules.Rule) bool { return rule.Code == provenWrite })
-	})
-	if static < 0 {
-		return nil, errors.New("a review needs the built-in eligibility checks")
-	}
-	eligibility := checks[static].Analyzer
 	shown := make(map[string]string, len(texts))
 	for path, text := range texts {
 		shown[path] = withoutSuppressions(strings.ReplaceAll(text, "\r\n", "\n"))
@@ -55,12 +44,11 @@ func Prepare(checks []*rules.Check, texts map[string]string, model string) (map[
 		}
 		s := read(rules.FileOf(pass), view.Of(pass))
 		s.files = files
-		s.writes, _ = pass.ResultOf[eligibility].(map[string]string)
 		mutex.Lock()
 		defer mutex.Unlock()
 		byPath[s.Path] = s
 	}
-	findings, err := newFileSet(checks, shown, "ELG").run(slices.Sorted(maps.Keys(shown)), append(slices.Clone(requires), eligibility), collect)
+	findings, err := newFileSet(checks, shown, "ELG").run(slices.Sorted(maps.Keys(shown)), collect)
 	if err != nil {
 		return nil, err
 	}
@@ -76,73 +64,6 @@ func Prepare(checks []*rules.Check, texts map[string]string, model string) (map[
 		}
 	}
 	return byPath, nil
-}
-
-// fileSet runs one family of rules on given texts, with no config.
-type fileSet struct {
-	checks   []*rules.Check
-	texts    map[string]string
-	resolver *catalog.Resolver
-	settings *rules.Settings
-}
-
-func newFileSet(checks []*rules.Check, texts map[string]string, codePrefix string) *fileSet {
-	settings := &rules.Settings{Severities: map[string]rules.Severity{}}
-	for _, rule := range rules.Of(checks) {
-		if !strings.HasPrefix(rule.Code, codePrefix) {
-			settings.Severities[rule.Code] = rules.Off
-		}
-	}
-	return &fileSet{checks: checks, texts: texts, resolver: catalog.NewResolver(texts), settings: settings}
-}
-
-// run checks some of the files, with judge as the analyzer of the judged rules.
-func (f *fileSet) run(paths []string, needs []*analysis.Analyzer, judge func(*analysis.Pass, map[string]*rules.Rule)) ([]rules.Finding, error) {
-	found := &catalog.Found{}
-	for _, path := range paths {
-		found.Files = append(found.Files, f.resolver.Locate(path))
-	}
-	driver := rules.Driver{
-		Checks:   lint.Activate(f.checks, judgedCodes, needs, judge),
-		Settings: func(string) *rules.Settings { return f.settings },
-	}
-	result, err := driver.Run(f.resolver, found)
-	if err != nil {
-		return nil, err
-	}
-	return result.Findings, errors.Join(result.Errors...)
-}
-
-// withoutSuppressions gives a module's text as it was before its suppression comments were added.
-func withoutSuppressions(text string) string {
-	const directive, blanks = "flowvet-ignore", " \t"
-	if !strings.Contains(text, directive) {
-		return text
-	}
-	var kept strings.Builder
-	from := 0
-	for _, comment := range source.Parse(source.Module, text).Comments {
-		if !strings.HasPrefix(strings.TrimLeft(text[comment.Start+len("//"):comment.End], blanks), directive) {
-			continue
-		}
-		start := max(from, len(strings.TrimRight(text[:comment.Start], blanks)))
-		end := len(text) - len(strings.TrimLeft(text[comment.End:], blanks))
-		startsLine := start == 0 || text[start-1] == '\n'
-		endsLine := end == len(text) || text[end] == '\n'
-		switch {
-		case startsLine && endsLine:
-			kept.WriteString(text[from:start])
-			end = min(end+1, len(text))
-		case endsLine:
-			kept.WriteString(text[from:start])
-		case startsLine:
-			kept.WriteString(text[from:comment.Start])
-		default:
-			kept.WriteString(text[from:start] + " ")
-		}
-		from = end
-	}
-	return kept.String() + text[from:]
 }
 
 func read(file *rules.File, schema *view.Schema) *Schema {

@@ -3,8 +3,6 @@
 package review
 
 import (
-	"slices"
-
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading/prompt"
 )
@@ -24,7 +22,6 @@ type Schema struct {
 	files    *fileSet
 	snapshot bool
 	criteria []prompt.Criterion
-	writes   map[string]string // by tool, the code of the static rule that takes it for a write
 }
 
 // Undecided lists the codes of the rules on which the schema has neither passed nor failed.
@@ -33,18 +30,11 @@ func (s *Schema) Undecided() []string { return s.undecided(s.Verdicts) }
 func (s *Schema) undecided(verdicts []evaluator.Verdict) []string {
 	var codes []string
 	for _, criterion := range s.criteria {
-		if verdict := verdictOn(verdicts, criterion.ID).Verdict; verdict != evaluator.Pass && verdict != evaluator.Fail {
+		if verdict := evaluator.VerdictOn(verdicts, criterion.ID).Verdict; verdict != evaluator.Pass && verdict != evaluator.Fail {
 			codes = append(codes, criterion.Code)
 		}
 	}
 	return codes
-}
-
-func verdictOn(verdicts []evaluator.Verdict, question string) evaluator.Verdict {
-	if i := slices.IndexFunc(verdicts, func(v evaluator.Verdict) bool { return v.QuestionID == question }); i >= 0 {
-		return verdicts[i]
-	}
-	return evaluator.Verdict{}
 }
 
 // Tally counts questions. One with no verdict, or with "cannot tell", is not checked.
@@ -55,7 +45,7 @@ func Count(schemas []*Schema) Tally {
 	var tally Tally
 	for _, s := range schemas {
 		for _, criterion := range s.criteria {
-			switch verdictOn(s.Verdicts, criterion.ID).Verdict {
+			switch evaluator.VerdictOn(s.Verdicts, criterion.ID).Verdict {
 			case evaluator.Pass:
 				tally.Passed++
 			case evaluator.Fail:

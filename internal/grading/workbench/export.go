@@ -1,6 +1,7 @@
 package workbench
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path/filepath"
@@ -18,7 +19,8 @@ type Exported struct {
 	Path    string
 	Status  grading.RollupStatus
 	Grade   grading.Grade
-	Written bool // else it said the same already
+	Was     grading.Grade // what the file said before, or ""
+	Written bool          // else it said the same already
 }
 
 // Export writes the rollup of each of the catalog's namespaces and selections that is at, above or below
@@ -40,6 +42,7 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 	}
 	var failures []error
 	write := func(dir string, status grading.RollupStatus, grade grading.Grade, export func(*catalog.Resolver, string, time.Time) ([]byte, error)) {
+		was := cmp.Or(island.ReadProof(r, dir), &island.Proof{}).Grade
 		data, err := export(r, dir, w.Now())
 		if err == nil && data != nil {
 			err = atomicfile.Replace(island.ProofPath(dir), data)
@@ -48,7 +51,7 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 			failures = append(failures, err)
 			return
 		}
-		exported = append(exported, Exported{Path: island.ProofPath(dir), Status: status, Grade: grade, Written: data != nil})
+		exported = append(exported, Exported{Path: island.ProofPath(dir), Status: status, Grade: grade, Was: was, Written: data != nil})
 	}
 	for _, name := range r.Namespaces(w.Catalog) {
 		dir := island.NamespaceDir(w.Catalog, name)

@@ -83,7 +83,7 @@ func (p *planner) members() {
 	if len(open) == 0 {
 		return
 	}
-	why, flags := "test and grade "+someOf(ids)+", which runs their code and calls their APIs", append([]string{"--members"}, liveFlags(open...)...)
+	why, flags := "test and grade "+someOf(ids)+", which runs schema code and calls the APIs", append([]string{"--members"}, liveFlags(open...)...)
 	if _, err := p.selection.Persona(); err != nil {
 		flags = append(flags, "--persona", "BASE--LENS")
 	}

@@ -7,8 +7,8 @@ import (
 	"github.com/flowvet/flowvet/internal/grading/island"
 )
 
-// Draft gives the selection whose members are to be graded. It imports the folder, if there is one and this is no dry run.
-func (w Workspace) Draft(id, folder string, dryRun bool) (*island.Selection, error) {
+// ImportOrPreview gives the selection whose members are to be graded. It imports the folder, if there is one and this is no dry run.
+func (w Workspace) ImportOrPreview(id, folder string, dryRun bool) (*island.Selection, error) {
 	switch {
 	case folder == "":
 		return w.Read(id)

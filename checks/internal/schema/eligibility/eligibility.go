@@ -3,8 +3,6 @@
 package eligibility
 
 import (
-	"reflect"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
@@ -13,13 +11,11 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Check reports ELG001 to ELG020. Its result says which tools may write, whatever a comment or a config
-// silences: by name, ELG001 if that is proven, ELG020 if the tool has any justification, else ELG011.
+// Check reports ELG001 to ELG020.
 var Check = &rules.Check{
 	Analyzer: &analysis.Analyzer{
 		Name: "eligibility", Doc: "finds endpoints that are not eligible",
 		Requires: []*analysis.Analyzer{rules.Input, view.Analyzer}, Run: run,
-		ResultType: reflect.TypeFor[map[string]string](),
 	},
 	Rules: []*rules.Rule{
 		provenWrite, provenOAuth, provenMixed, provenUndocumented, foreignKey,
@@ -49,9 +45,8 @@ type signal struct {
 
 func run(pass *analysis.Pass) (any, error) {
 	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, summaries: map[source.Span]*codeSummary{}, thisUses: map[source.Span]bool{}}
-	writes := map[string]string{}
 	if !c.Main.Is(source.Object) {
-		return writes, nil
+		return nil, nil
 	}
 	c.readEndpoints()
 	about := newProse(c.File.File, c.Main.Get("description"))
@@ -59,13 +54,7 @@ func run(pass *analysis.Pass) (any, error) {
 	c.report(c.undocumentedSchema(about))
 	c.report(paidOnly(about))
 	for _, e := range c.endpoints {
-		write := c.signOfWrite(e)
-		if e.justification() != nil {
-			writes[e.Name] = justifiedWrite.Code
-		} else if write != nil {
-			writes[e.Name] = write.rule.Code
-		}
-		c.report(weighJustification(e, write))
+		c.report(weighJustification(e, c.signOfWrite(e)))
 		c.report(c.oauthOf(e))
 		c.report(c.administration(e))
 		c.report(saysUndocumented(e.prose))
@@ -73,7 +62,7 @@ func run(pass *analysis.Pass) (any, error) {
 	}
 	c.mixedAccess()
 	c.keyDomains()
-	return writes, nil
+	return nil, nil
 }
 
 func (c *checker) report(s *signal) {

@@ -13,110 +13,15 @@ import (
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
-	"github.com/flowvet/flowvet/internal/grading/prompt"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/internal/live"
 )
-
-// verdicts is the stored answer to an eligibility request. Its digest is the request's, which leaves out
-// suppression comments, so that adding one does not ask again.
-type verdicts struct {
-	island.EvidenceHead
-	Grader     grading.Grader      `json:"graderIdentity"`
-	Answers    []evaluator.Verdict `json:"answers"`
-	NotChecked []string            `json:"notChecked"` // the codes of the questions that got "cannot-tell"
-}
 
 // pretest is the stored outcome of a schema's live tests.
 type pretest struct {
 	island.EvidenceHead
 	live.Evidence
 	name string // of its file
-}
-
-func (r *run) evidenceHead(s *Schema, digest string) island.EvidenceHead {
-	return island.EvidenceHead{
-		FormatVersion: island.EvidenceVersion, SchemaHash: string(s.SchemaHash), Digest: digest,
-		CheckedAt: r.Workspace.Now().UTC().Truncate(time.Second),
-	}
-}
-
-func (r *run) planEligibility(s *Schema) {
-	step := s.eligibility
-	var stored verdicts
-	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step) {
-		if e.Decode(&stored) == nil && len(stored.Answers) == len(s.review.Request.Questions) {
-			s.verdicts, step.State = stored.Answers, evaluator.Current
-		}
-	}
-	step.Build = func() (*evaluator.Request, error) { return s.review.Request, nil }
-	step.Call = evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
-		decision, err := s.review.Decide(reply.Answers)
-		if err != nil {
-			return err
-		}
-		_, err = r.Workspace.StoreEvidence(s.Unit(), island.Verdicts, verdicts{
-			EvidenceHead: r.evidenceHead(s, s.review.Digest), Grader: r.Evaluator.Identity().Grader(r.Model),
-			Answers: reply.Answers, NotChecked: decision.NotChecked,
-		})
-		if err != nil {
-			return err
-		}
-		s.verdicts = reply.Answers
-		r.noteStored(step)
-		// A failure must block the member even if the run ends here.
-		if len(decision.Blocking) > 0 {
-			return r.block(s, grading.ReasonValidationFailed, describe(decision.Blocking))
-		}
-		return nil
-	})
-}
-
-func (s *Schema) verdictOn(question string) evaluator.Verdict {
-	if i := slices.IndexFunc(s.verdicts, func(v evaluator.Verdict) bool { return v.QuestionID == question }); i >= 0 {
-		return s.verdicts[i]
-	}
-	return evaluator.Verdict{}
-}
-
-// admit applies the verdicts. It sets the calls that may be made, or stops the schema.
-func (r *run) admit(s *Schema) error {
-	if s.eligibility.State == evaluator.Due { // a dry run, which counts on the best
-		s.calls = s.tests.Plan(live.Judgment{Reads: s.toolNames()})
-		return nil
-	}
-	decision, err := s.review.Decide(s.verdicts)
-	if err != nil {
-		return err
-	}
-	if len(decision.Blocking) > 0 {
-		return r.block(s, grading.ReasonValidationFailed, describe(decision.Blocking))
-	}
-	if len(decision.Warnings) > 0 {
-		s.Notes = append(s.Notes, describe(decision.Warnings))
-	}
-	if len(decision.NotChecked) > 0 {
-		s.Notes = append(s.Notes, "not checked, as the evaluator could not tell: "+strings.Join(decision.NotChecked, ", "))
-	}
-	// Any failure that is left has a comment that says why it is wrong. A write that the rules suspect still needs a pass.
-	var judgment live.Judgment
-	if s.verdictOn(prompt.WriteQuestion).Verdict == evaluator.Pass {
-		judgment.Reads = s.toolNames()
-	}
-	s.calls = s.tests.Plan(judgment)
-	var withheld []string
-	for _, left := range s.calls.LeftOut {
-		note := left.Tool + " is not called, as " + left.Reason
-		if left.Exempt {
-			s.Notes = append(s.Notes, note)
-		} else {
-			withheld = append(withheld, note)
-		}
-	}
-	if withheld != nil {
-		return r.block(s, grading.ReasonTooFewTests, listOf(withheld))
-	}
-	return nil
 }
 
 func (r *run) planTests(s *Schema) {
@@ -246,7 +151,7 @@ func (r *run) judgeTests(s *Schema) (green bool, err error) {
 func unanswered(tool *live.ToolEvidence) int {
 	count := 0
 	for _, test := range tool.Tests {
-		if test.Silent || test.HTTP >= http.StatusInternalServerError || test.HTTP == http.StatusTooManyRequests {
+		if test.Silent || isOutage(test.HTTP) {
 			count++
 		}
 	}
@@ -259,4 +164,8 @@ func shortfall(name string, tool *live.ToolEvidence) string {
 		text += fmt.Sprintf(" (test %d: %.160s)", tool.Tests[i].Test, tool.Tests[i].Error)
 	}
 	return text
+}
+
+func isOutage(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests
 }

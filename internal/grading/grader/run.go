@@ -11,8 +11,8 @@ import (
 	"github.com/flowvet/flowvet/internal/grading/island"
 )
 
-// runner holds what the steps of one grading share, and hands them to the scheduler.
-type runner struct {
+// run holds what the steps of one grading share, and hands them to the scheduler.
+type run struct {
 	Options
 	outcome  *Outcome
 	start    *island.Selection // what the whole run judges, whatever is edited meanwhile
@@ -22,8 +22,8 @@ type runner struct {
 	round    *evaluator.Round
 }
 
-// run schedules the steps, and rebuilds the index once if an entry was stored, even after an interruption.
-func (r *runner) run(ctx context.Context) error {
+// schedule runs the steps, and rebuilds the index once if an entry was stored, even after an interruption.
+func (r *run) schedule(ctx context.Context) error {
 	observer := stepObserver{Observer: r.Observer, steps: map[*evaluator.Task]*Step{}}
 	for _, step := range r.outcome.Steps {
 		observer.steps[&step.Task] = step
@@ -45,7 +45,7 @@ func (r *runner) run(ctx context.Context) error {
 }
 
 // noteChanges finds what another command has imported or stored since the run began, by planning again.
-func (r *runner) noteChanges() {
+func (r *run) noteChanges() {
 	if r.outcome.Selection.Lock == nil {
 		r.outcome.Selection.SetLock(r.start.Lock) // the index was removed meanwhile
 	}
@@ -63,7 +63,7 @@ func (r *runner) noteChanges() {
 	}
 }
 
-func (r *runner) store(step *Step, judgment evaluator.Judgment) error {
+func (r *run) store(step *Step, judgment evaluator.Judgment) error {
 	entry, err := r.entry(step, judgment)
 	if err != nil {
 		return err
