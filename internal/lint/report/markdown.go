@@ -6,7 +6,6 @@ import (
 	"html"
 	"io"
 	"slices"
-	"sort"
 	"strconv"
 	"strings"
 
@@ -100,12 +99,18 @@ func (r *Report) worstFirst() []*rules.Finding {
 // overview has a row for each section. Many rows without findings get a folded table, of the same limit.
 func (r *Report) overview(sections []*section, limit int) string {
 	const mostCleanRows = 10
-	firstClean := sort.Search(len(sections), func(i int) bool { return len(sections[i].findings) == 0 })
-	clean := sections[firstClean:]
-	if len(clean) <= mostCleanRows {
-		return FitMarkdown(r.overviewTable(sections), limit)
+	var others, clean []*section
+	for _, s := range sections {
+		if len(s.findings) > 0 || s.Untested {
+			others = append(others, s)
+		} else {
+			clean = append(clean, s)
+		}
 	}
-	return FitMarkdown(r.overviewTable(sections[:firstClean]), limit) +
+	if len(clean) <= mostCleanRows {
+		return FitMarkdown(r.overviewTable(append(others, clean...)), limit)
+	}
+	return FitMarkdown(r.overviewTable(others), limit) +
 		details(strconv.Itoa(len(clean))+" with nothing to report", FitMarkdown(r.overviewTable(clean), limit))
 }
 
@@ -211,20 +216,37 @@ func (r *Report) findingsTable(s *section, rows string, shown int) string {
 
 func (r *Report) findingRow(f *rules.Finding) string {
 	message := MarkdownText(f.Message)
+	if excerpt := shortExcerpt(f.Excerpt); excerpt != "" {
+		message += "<br>" + MarkdownCode(excerpt)
+	}
 	for _, related := range f.Related {
 		message += "<br>See " + MarkdownCode(r.place(related.Location)) + ": " + MarkdownText(related.Message)
 	}
 	return MarkdownRow(f.Severity.String(), MarkdownText(f.Rule.Code), MarkdownCode(r.place(f.Location)), message)
 }
 
+// shortExcerpt keeps what fits a table's cell around the marked part.
+func shortExcerpt(e rules.Excerpt) string {
+	const reach = 60
+	before, after := []rune(strings.TrimLeft(e.Before, " \t")), []rune(e.After)
+	if len(before) > reach {
+		before = append([]rune("…"), before[len(before)-reach:]...)
+	}
+	if len(after) > reach {
+		after = append(after[:reach], '…')
+	}
+	return strings.TrimSpace(strings.ReplaceAll(string(before)+e.Marked+string(after), "\t", " "))
+}
+
 // markdownRules gives each rule's help once, which is too long to repeat with every finding.
+// A rule's author writes it in Markdown, as for the rule's page.
 func (r *Report) markdownRules(limit int) string {
 	if len(r.Findings) == 0 {
 		return ""
 	}
 	table := MarkdownHeader("Count:", "Severity", "Rule", "Help")
 	for _, c := range r.ruleCounts() {
-		table += MarkdownRow(strconv.Itoa(c.count), c.severity.String(), MarkdownText(c.rule.Code+" "+c.rule.Name), MarkdownText(c.rule.Help))
+		table += MarkdownRow(strconv.Itoa(c.count), c.severity.String(), MarkdownText(c.rule.Code+" "+c.rule.Name), Safe(c.rule.Help))
 	}
 	return details("By rule, with what to do", FitMarkdown(table, limit))
 }

@@ -34,7 +34,7 @@ var (
 	inCode  = regexp.MustCompile(`<code>.*?</code>`)
 	anyCell = regexp.MustCompile(`<td>(.*)</td>`)
 	// What GitHub acts on after it has parsed the Markdown, unless that is in code.
-	actedOn = regexp.MustCompile(`[@#$]|:\S+:|GH-\d|[[:xdigit:]]{7}|://`)
+	actedOn = regexp.MustCompile(`[@#$]|:[\w+-]+:|GH-\d|[[:xdigit:]]{7}|://`)
 )
 
 var hostilePieces = []string{
@@ -84,7 +84,7 @@ func TestEveryPartOfAPageIsInert(t *testing.T) {
 	token := "ghp_" + strings.Repeat("Zq7x", 9)
 	hostile := strings.Join(hostilePieces, " ") + " " + token
 	dir := t.TempDir()
-	f := findingIn(&rules.Rule{Code: "@a|", Name: hostile, Help: hostile, Severity: rules.Error}, filepath.Join(dir, hostile), "bad", "")
+	f := findingIn(&rules.Rule{Code: "@a|", Name: hostile, Help: "Write `a|b`.", Severity: rules.Error}, filepath.Join(dir, hostile), "bad | <script> @name", "")
 	f.Message, f.Related = hostile, []rules.Related{{Location: f.Location, Message: hostile}}
 	markdown := render(t, Report{
 		Dir: dir, Findings: []rules.Finding{f}, Errors: []error{errors.New(hostile)}, LeftOut: []LeftOut{{Path: f.Path, Files: 1}},
