@@ -123,10 +123,8 @@ func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Sch
 		fmt.Fprintln(a.stderr, evaluator.Marker, "DONE")
 	}
 	a.warnAboutRun(result)
-	err = a.report(r.output, &report.Report{
-		Findings: result.Findings, Files: len(schemas), LeftOut: leftOut(result), Suppressed: result.Suppressed, Baselined: result.Baselined,
-		Errors: append(result.Errors, failures...),
-	})
+	result.Files, result.Errors = len(schemas), append(result.Errors, failures...)
+	err = a.report(r.output, reportOf(result))
 	summary := a.stderr
 	if r.output.format.value == "text" && r.output.file == "" {
 		summary = a.stdout

@@ -70,9 +70,6 @@ var rubrics = slices.Concat(providerRubrics, selectionRubrics)
 // Areas lists every Area, in the order in which they run.
 func Areas() []Area { return areasOf(rubrics) }
 
-// ProviderAreas lists the provider-side Areas.
-func ProviderAreas() []Area { return areasOf(providerRubrics) }
-
 // SelectionAreas lists the selection-side Areas.
 func SelectionAreas() []Area { return areasOf(selectionRubrics) }
 

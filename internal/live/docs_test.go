@@ -3,6 +3,7 @@ package live_test
 import (
 	"encoding/json"
 	"regexp"
+	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -12,7 +13,8 @@ import (
 )
 
 func TestTheDocumentedExchange(t *testing.T) {
-	blocks := regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(testenv.Read(t, testenv.Repo(t, "docs/live-tests.md")), -1)
+	_, section, _ := strings.Cut(testenv.Read(t, testenv.Repo(t, "docs/evaluators.md")), "## Your own runner")
+	blocks := regexp.MustCompile("(?s)```json(.*?)```").FindAllStringSubmatch(section, -1)
 	m := module{root: "https://tidewatch.example", tools: []string{get("getTides", "/tides", "tests: [ { port: 'kiel' }, { port: 'atlantis' } ]")}}
 	dir, schemas := gather(t, map[string]string{schemaPath: m.String()})
 	decode := func(text []byte) (value any) {

@@ -47,7 +47,7 @@ func StatusText(out io.Writer, statuses []workbench.Status) {
 		Section(out, "Members", inertRows(memberRows(s.Members)))
 		Section(out, "Areas", inertRows(areaRows(s.Areas)))
 		Section(out, "Caps", inertRows(capRows(s)))
-		Section(out, "Lock", lockRows(s.Lock))
+		Section(out, "Lock", lockRows(s.Lock, inert))
 		Section(out, "Blocked by", inertRows(blockerRows(s.Blockers)))
 		Section(out, "Warnings", inertRows(warningRows(s.Warnings)))
 		Section(out, "Next", nextRows(s.Next))
@@ -119,7 +119,8 @@ func capRows(s workbench.Status) [][]string {
 	return rows
 }
 
-func lockRows(lock *workbench.LockStatus) [][]string {
+// lockRows passes the text that comes from files through quote.
+func lockRows(lock *workbench.LockStatus, quote func(string) string) [][]string {
 	if lock == nil {
 		return [][]string{{"none yet, so the gate is closed"}}
 	}
@@ -127,16 +128,16 @@ func lockRows(lock *workbench.LockStatus) [][]string {
 	if lock.GateOpen {
 		gate = "open"
 	}
-	rows := [][]string{{"frozen at " + inert(lock.GeneratedAt) + "; the gate is " + gate}}
+	rows := [][]string{{"frozen at " + quote(lock.GeneratedAt) + "; the gate is " + gate}}
 	for _, held := range lock.Held {
-		rows = append(rows, []string{inert(fmt.Sprintf("%s was frozen as %s: %s", memberName(held.ID), held.Status, held.Why))})
+		rows = append(rows, []string{quote(fmt.Sprintf("%s was frozen as %s: %s", memberName(held.ID), held.Status, held.Why))})
 	}
 	unpinned := 0
 	for _, drift := range lock.Drift {
 		if drift.Unpinned {
 			unpinned++
 		} else {
-			rows = append(rows, []string{"drift: " + inert(drift.Message)})
+			rows = append(rows, []string{"drift: " + quote(drift.Message)})
 		}
 	}
 	if unpinned > 0 {

@@ -33,7 +33,7 @@ func StatusMarkdown(out io.Writer, statuses []workbench.Status) {
 		markdownTable(&page, memberRows(s.Members), "Member", "Status", "Details")
 		markdownTable(&page, areaRows(s.Areas), "Area", "Status", "Details")
 		markdownTable(&page, capRows(s), "Capped", "Why")
-		markdownTable(&page, lockRows(s.Lock), "Lock")
+		markdownTable(&page, lockRows(s.Lock, func(text string) string { return text }), "Lock")
 		markdownTable(&page, blockerRows(s.Blockers), "Blocked by", "Details")
 		markdownTable(&page, warningRows(s.Warnings), "Warning")
 		if len(s.Next) > 0 {

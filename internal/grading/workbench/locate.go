@@ -165,7 +165,7 @@ func CatalogForNew(dir string, checks []*rules.Check) (string, error) {
 	case 1:
 		return roots[0], nil
 	default:
-		return "", fmt.Errorf("which catalog is the selection for? Name one of these with --catalog, or with catalog in %s:\n  %s", config.FileName, strings.Join(roots, "\n  "))
+		return "", fmt.Errorf("which catalog is it for? Name one of these with --catalog, or with catalog in %s:\n  %s", config.FileName, strings.Join(roots, "\n  "))
 	}
 }
 
