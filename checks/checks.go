@@ -9,5 +9,5 @@ import (
 
 // All returns a new list of every built-in check.
 func All() []*rules.Check {
-	return slices.Concat(fileChecks, declarationChecks, codeChecks, eligibilityChecks, liveChecks, selectionChecks, islandChecks)
+	return slices.Concat(fileChecks, declarationChecks, codeChecks, eligibilityChecks, liveChecks, changeChecks, selectionChecks, islandChecks)
 }

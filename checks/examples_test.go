@@ -35,8 +35,8 @@ func TestRulesAreComplete(t *testing.T) {
 func TestExamples(t *testing.T) {
 	for _, rule := range rules.Of(All()) {
 		t.Run(rule.Code, func(t *testing.T) {
-			// These need an evaluator or a runner, so the tests of review, grade and test fire them.
-			if !strings.HasPrefix(rule.Code, "ELG1") && rule.Family() != "JDG" && rule.Family() != "LIV" {
+			// These need an evaluator, a runner or a revision, so the tests of review, grade, test and diff fire them.
+			if !strings.HasPrefix(rule.Code, "ELG1") && !slices.Contains([]string{"JDG", "LIV", "DIF"}, rule.Family()) {
 				testBadExample(t, rule)
 			}
 			rulestest.Expect(t, All(), rule.Code, rule.Good)

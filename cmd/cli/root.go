@@ -111,7 +111,7 @@ All others only read it.`,
 	})
 	cobra.EnableCommandSorting = false
 	root.AddCommand(
-		a.checkCommand(), a.testCommand(), a.rulesCommand(), a.explainCommand(),
+		a.checkCommand(), a.diffCommand(), a.testCommand(), a.rulesCommand(), a.explainCommand(),
 		a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand(),
 	)
 	root.AddCommand(a.gradingCommands()...)

@@ -1,0 +1,203 @@
+// Package changes compares two versions of a schema: the DIF rules.
+package changes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/diff/change"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+func init() { change.Compare = compare }
+
+// comparison gathers the changes of one run.
+type comparison struct {
+	changes      []change.Change
+	pairs        []pair
+	selectionsOf func(*change.Schema) []string
+}
+
+type pair struct{ before, after *version }
+
+// scope compares a schema, or one of its tools.
+type scope struct {
+	*comparison
+	pair
+	subject string   // as a message calls it
+	names   []string // of the tools and resources that a change in it touches
+}
+
+func compare(pairs []change.Pair, selectionsOf func(*change.Schema) []string) []change.Change {
+	c := &comparison{selectionsOf: selectionsOf}
+	for _, p := range pairs {
+		c.pairs = append(c.pairs, pair{readVersion(p.Before), readVersion(p.After)})
+	}
+	c.matchCallables()
+	for _, p := range c.pairs {
+		c.scopeOf(p).schema()
+	}
+	return c.changes
+}
+
+func (c *comparison) scopeOf(p pair) scope {
+	s := scope{comparison: c, pair: p, subject: "the schema"}
+	if p.before != nil {
+		for _, t := range p.before.callables {
+			s.names = append(s.names, t.owner)
+		}
+	}
+	return s
+}
+
+func (s scope) report(rule *rules.Rule, at source.Span, format string, args ...any) {
+	c := change.Change{Code: rule.Code, At: at, Message: fmt.Sprintf(format, args...), Names: s.names}
+	if s.before != nil {
+		c.Of, c.In = s.before.Schema, s.before.Schema
+	}
+	if s.after != nil {
+		c.In = s.after.Schema
+	}
+	s.changes = append(s.changes, c)
+}
+
+// canCompare reports whether two values are known throughout. If not, and their code differs, it says so.
+func (s scope) canCompare(before, after node, what string) bool {
+	return s.require(before.isKnown() && after.isKnown(), before, after, what)
+}
+
+// canList is canCompare for the keys or items alone.
+func (s scope) canList(before, after node, what string) bool {
+	return s.require(before.isListed() && after.isListed(), before, after, what)
+}
+
+func (s scope) require(isKnown bool, before, after node, what string) bool {
+	if !isKnown && !hasSameCode(before, after) {
+		s.report(notCompared, after.at, "the code that gives %s has changed, and only running it would tell how", what)
+	}
+	return isKnown
+}
+
+func (s scope) schema() {
+	switch {
+	case s.after != nil && s.after.Broken():
+		problem := s.after.Problems[0]
+		s.report(notCompared, problem.Span, "the file is not compared, as it cannot be parsed: %s", problem.Message)
+	case s.before != nil && s.before.Broken():
+		var at source.Span
+		if s.after != nil {
+			at = s.after.main.at
+		}
+		s.report(notCompared, at, "the file is not compared, as its earlier version cannot be parsed: %s", s.before.Problems[0].Message)
+	case s.before == nil:
+		s.report(addition, s.after.main.at, "%s is new", s.after.name())
+	case s.after == nil:
+		s.removedSchema()
+	default:
+		s.identity()
+		if s.require(s.before.main.Known() && s.after.main.Known(), s.before.main, s.after.main, "main") {
+			s.keys()
+			s.headers()
+			s.callables()
+		}
+	}
+}
+
+func (s scope) removedSchema() {
+	var lost []string
+	for _, t := range s.before.callables {
+		if t.other != nil {
+			s.moved(t)
+		} else if t.name == t.owner {
+			lost = append(lost, t.name)
+		}
+	}
+	if len(lost) == 0 {
+		s.report(removedSchema, s.before.main.at, "%s is removed", s.before.name())
+	} else {
+		s.report(removedSchema, s.before.main.at, "%s is removed, and with it %s", s.before.name(), quoteAll(lost))
+	}
+}
+
+func (s scope) identity() {
+	before, after := s.before.main.get("namespace"), s.after.main.get("namespace")
+	isRenamed := s.before.ID != "" && s.after.ID != "" && s.before.ID != s.after.ID
+	if s.before.main.Known() && s.after.main.Known() && s.canCompare(before, after, "the namespace") && before.Value != nil && before.Text() != after.Text() {
+		s.report(removedSchema, after.mark(), "the namespace was %s and is %s, which renames every tool", before.Value, after.Value)
+	}
+	if isRenamed {
+		s.names = nil // a skill names tools, not files
+		s.report(removedSchema, s.after.main.at, "%s is renamed to %s, as a member's id comes from its folder and its file name", s.before.name(), source.Quote(s.after.ID))
+	}
+}
+
+func (s scope) keys() {
+	before, after := s.before.main.get("requiredServerParams"), s.after.main.get("requiredServerParams")
+	if !s.canCompare(before, after, "requiredServerParams") {
+		return
+	}
+	has := func(list node, key *source.Value) bool {
+		return slices.ContainsFunc(list.Elements(), func(other *source.Value) bool { return other.Text() == key.Text() })
+	}
+	for _, key := range after.Elements() {
+		if !has(before, key) {
+			s.report(newKey, key.Span, "%s now requires the key %s of every user", s.subject, key)
+		}
+	}
+	for _, key := range before.Elements() {
+		if !has(after, key) {
+			s.report(widerInput, after.at, "%s no longer requires the key %s", s.subject, key)
+		}
+	}
+}
+
+// quoteAll lists a few words for a message.
+func quoteAll(words []string) string {
+	const most = 5
+	var quoted []string
+	for _, word := range words[:min(len(words), most)] {
+		quoted = append(quoted, source.Quote(word))
+	}
+	if len(words) > most {
+		quoted = append(quoted, fmt.Sprintf("%d more", len(words)-most))
+	}
+	if last := len(quoted) - 1; last > 0 {
+		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
+	}
+	return strings.Join(quoted, "")
+}
+
+// without lists the words that are not among others, each once.
+func without(words, others []string) (rest []string) {
+	seen := make(map[string]bool, len(others))
+	for _, other := range others {
+		seen[other] = true
+	}
+	for _, word := range words {
+		if !seen[word] {
+			seen[word] = true
+			rest = append(rest, word)
+		}
+	}
+	return rest
+}
+
+// matchAlike pairs what is gone with what is new, where just one of each has some likeness. An empty one matches nothing.
+func matchAlike[T any](gone, added []T, likeness func(T) string, match func(before, after T)) {
+	group := func(items []T) map[string][]T {
+		groups := map[string][]T{}
+		for _, item := range items {
+			key := likeness(item)
+			groups[key] = append(groups[key], item)
+		}
+		return groups
+	}
+	later := group(added)
+	for key, earlier := range group(gone) {
+		if key != "" && len(earlier) == 1 && len(later[key]) == 1 {
+			match(earlier[0], later[key][0])
+		}
+	}
+}

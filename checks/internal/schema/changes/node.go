@@ -1,0 +1,107 @@
+package changes
+
+import (
+	"sync"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/diff/change"
+	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// version is one side of a pair.
+type version struct {
+	*change.Schema
+	view         *view.Schema
+	main         node
+	callables    []*callable
+	fingerprints func() flow.Fingerprints
+}
+
+func readVersion(schema *change.Schema) *version {
+	if schema == nil {
+		return nil
+	}
+	v := &version{Schema: schema, view: view.Read(schema.File.File)}
+	v.fingerprints = sync.OnceValue(func() flow.Fingerprints { return flow.FingerprintsOf(schema.File.File) })
+	v.main = v.export("main")
+	v.callables = readCallables(v)
+	return v
+}
+
+func (v *version) export(name string) node { return node{Value: v.Exports, in: v}.get(name) }
+
+// name is what a message calls the schema.
+func (v *version) name() string {
+	if v.ID != "" {
+		return "schema " + source.Quote(v.ID)
+	}
+	return "the schema"
+}
+
+// node is a value with its place. The value is nil if it is surely absent, and unknown if it may be there.
+type node struct {
+	*source.Value
+	in *version
+	at source.Span // its key, or else the nearest key above it
+}
+
+func (n node) get(key string) node {
+	child := node{Value: n.Get(key), in: n.in, at: n.at}
+	if child.Value != nil {
+		child.at = n.Field(key).KeySpan
+	} else if !n.isListed() {
+		child.Value = &source.Value{Span: n.at}
+	}
+	return child
+}
+
+func (n node) item(v *source.Value) node { return node{Value: v, in: n.in, at: n.at} }
+
+// isListed reports whether all of a value's keys or items are known, though their values need not be.
+func (n node) isListed() bool { return n.Value == nil || n.Known() && !n.Open }
+
+// isKnown reports whether all of a value is known.
+func (n node) isKnown() bool {
+	for v := range n.All() {
+		if !v.Known() || v.Open {
+			return false
+		}
+	}
+	return true
+}
+
+// mark is the value where that stands after its key, and else the key: a constant may be shared.
+func (n node) mark() source.Span {
+	const mostBetween = 4
+	if n.Is(source.String) && n.Span.Start >= n.at.End && n.Span.Start-n.at.End <= mostBetween {
+		return n.Span
+	}
+	return n.at
+}
+
+// fingerprint covers the code that gives the value.
+func (n node) fingerprint() string {
+	if n.Value == nil {
+		return ""
+	}
+	return n.in.fingerprints().At(n.at.Start)
+}
+
+// hasSameCode reports whether two values that only running would tell come of the same code.
+func hasSameCode(before, after node) bool {
+	return before.fingerprint() == after.fingerprint() && before.in.fingerprints().Effects() == after.in.fingerprints().Effects()
+}
+
+// hasSameData compares two values that are known.
+func hasSameData(before, after node) bool {
+	if before.Value == nil || after.Value == nil {
+		return before.Value == after.Value
+	}
+	a, errA := source.Hash8(before.Value)
+	b, errB := source.Hash8(after.Value)
+	if errA != nil || errB != nil {
+		return hasSameCode(before, after)
+	}
+	return a == b
+}

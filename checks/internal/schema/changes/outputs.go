@@ -1,0 +1,97 @@
+package changes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+func (s scope) output(before, after *callable) {
+	was, is := before.get("output"), after.get("output")
+	what := "the output of " + s.subject
+	if free, now := before.get("outputSchema"), after.get("outputSchema"); free.Value != nil && s.canCompare(free, now, what) && !hasSameData(free, now) {
+		s.report(notCompared, now.at, "the outputSchema of %s has changed, and has no fixed form that could be compared", s.subject)
+	}
+	if !s.canList(was, is, what) {
+		return
+	}
+	if was.Value == nil {
+		if is.Value != nil {
+			s.report(addition, is.at, "%s now describes its output", s.subject)
+		}
+		return
+	}
+	oldMIME, newMIME := was.get("mimeType"), is.get("mimeType")
+	if s.canCompare(oldMIME, newMIME, what) && oldMIME.Value != nil && newMIME.Value != nil && !hasSameData(oldMIME, newMIME) {
+		s.report(changedOutput, newMIME.mark(), "%s was %s and is %s", what, oldMIME.Value, newMIME.Value)
+		return
+	}
+	s.outputField("", was.get("schema"), is.get("schema"))
+}
+
+// outputField compares the schemas of a field, such as "tides[].height", or of the whole output.
+func (s scope) outputField(path string, before, after node) {
+	what := "the output of " + s.subject
+	if path != "" {
+		what = "the output field " + source.Quote(path) + " of " + s.subject
+	}
+	if !s.canList(before, after, what) || !s.keepsType(what, before, after) {
+		return
+	}
+	if items := before.get("items"); items.Value != nil || after.get("items").Value != nil {
+		s.outputField(path+"[]", items, after.get("items"))
+	}
+	was, is := before.get("properties"), after.get("properties")
+	if !s.canList(was, is, "the fields of "+what) {
+		return
+	}
+	below := func(key string) string { return strings.TrimPrefix(path+"."+key, ".") }
+	var removed []string
+	for _, field := range was.Properties() {
+		if now := is.get(field.Key); now.Value != nil {
+			s.outputField(below(field.Key), was.get(field.Key), now)
+		} else if was.Get(field.Key) != nil {
+			removed = append(removed, below(field.Key))
+		}
+	}
+	if len(removed) > 0 {
+		s.report(removedField, is.at, "the output of %s no longer has %s", s.subject, quoteAll(removed))
+	}
+	for _, field := range is.Properties() {
+		if was.Get(field.Key) == nil && is.Get(field.Key) != nil {
+			s.report(addition, field.KeySpan, "the output of %s has the new field %s", s.subject, source.Quote(below(field.Key)))
+		}
+	}
+}
+
+// keepsType reports a type that a caller could not have met before, and is false if the fields below are beside the point.
+func (s scope) keepsType(what string, before, after node) bool {
+	if !s.canCompare(before.get("type"), after.get("type"), what) || !s.canCompare(before.get("nullable"), after.get("nullable"), what) {
+		return true
+	}
+	was, is := typesOf(before), typesOf(after)
+	switch added := without(is, was); {
+	case len(was) == 0 || len(added) == 0:
+		return true
+	case slices.Equal(added, []string{"null"}) && len(is) > 1:
+		s.report(changedOutput, after.get("nullable").at, "%s may now be null", what)
+		return true
+	}
+	s.report(changedOutput, after.get("type").mark(), "%s had the type %s and has %s", what, quoteAll(was), quoteAll(is))
+	return false
+}
+
+func typesOf(schema node) (types []string) {
+	for v := range schema.Get("type").All() {
+		if v.Text() == "integer" { // FlowMCP knows only number
+			types = append(types, "number")
+		} else if v.Text() != "" {
+			types = append(types, v.Str)
+		}
+	}
+	if nullable := schema.Get("nullable"); len(types) > 0 && nullable.Is(source.Bool) && nullable.Bool {
+		types = append(types, "null")
+	}
+	return types
+}

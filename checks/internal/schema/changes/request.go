@@ -1,0 +1,118 @@
+package changes
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// fields compares the parts of a request that are plain values.
+func (s scope) fields(before, after *callable, keys ...string) {
+	if !before.isListed() || !after.isListed() {
+		return
+	}
+	for _, key := range keys {
+		was, is := before.get(key), after.get(key)
+		if s.canCompare(was, is, "the "+key+" of "+s.subject) && !hasSameData(was, is) {
+			s.report(changedRequest, is.mark(), "the %s of %s was %s and is %s", key, s.subject, was.Value, is.Value)
+		}
+	}
+}
+
+// address compares root and path as one, since a part may move from the one to the other.
+func (s scope) address(tool scope, before, after *callable, renamed map[string]string) {
+	oldRoot, newRoot := s.before.main.get("root"), s.after.main.get("root")
+	oldPath, newPath := before.get("path"), after.get("path")
+	knowsRoot := s.canCompare(oldRoot, newRoot, "the root")
+	knowsPath := tool.canCompare(oldPath, newPath, "the path of "+tool.subject)
+	was, is := normalSlots(oldPath.Text(), renamed), normalSlots(newPath.Text(), nil)
+	oldOrigin, oldRest := splitURL(oldRoot.Text() + was)
+	newOrigin, newRest := splitURL(newRoot.Text() + is)
+	if knowsRoot && knowsPath && oldOrigin == newOrigin && oldRest == newRest {
+		return
+	}
+	oldRootOrigin, oldPrefix := splitURL(oldRoot.Text())
+	newRootOrigin, newPrefix := splitURL(newRoot.Text())
+	switch {
+	case !knowsRoot:
+	case oldRootOrigin != newRootOrigin:
+		s.report(changedHost, newRoot.mark(), "%s called %s and now calls %s", s.subject, source.Quote(oldRootOrigin), source.Quote(newRootOrigin))
+	case knowsPath && oldOrigin != newOrigin:
+		tool.report(changedHost, newPath.mark(), "%s called %s and now calls %s", tool.subject, source.Quote(oldOrigin), source.Quote(newOrigin))
+		return
+	}
+	if knowsRoot && knowsPath && oldRest == newRest {
+		return
+	}
+	if knowsRoot && oldPrefix != newPrefix {
+		s.report(changedRequest, newRoot.mark(), "the root of %s was %s and is %s", s.subject, oldRoot.Value, newRoot.Value)
+	}
+	if knowsPath && was != is {
+		tool.report(changedRequest, newPath.mark(), "the path of %s was %s and is %s", tool.subject, oldPath.Value, newPath.Value)
+	}
+}
+
+// splitURL gives the scheme, host and port in their normal form, and what follows. A user name is in neither.
+func splitURL(url string) (origin, rest string) {
+	scheme, after, ok := strings.Cut(url, "://")
+	if !ok {
+		return "", url
+	}
+	host := after
+	if end := strings.IndexAny(after, "/?#"); end >= 0 {
+		host, rest = after[:end], after[end:]
+	}
+	host, scheme = host[strings.LastIndex(host, "@")+1:], strings.ToLower(scheme)
+	if !strings.Contains(host, "{{") {
+		host = strings.ToLower(host)
+	}
+	return scheme + "://" + strings.TrimSuffix(host, map[string]string{"https": ":443", "http": ":80"}[scheme]), rest
+}
+
+var slot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:([A-Za-z_]\w*)|\{\{([^{}]+)\}\}`) })
+
+// normalSlots writes :key as {{key}}, which FlowMCP fills alike, and follows a parameter's new name.
+func normalSlots(path string, renamed map[string]string) string {
+	return slot().ReplaceAllStringFunc(path, func(found string) string {
+		key := strings.Trim(found, ":{}")
+		if name, ok := renamed[key]; ok {
+			key = name
+		}
+		return "{{" + key + "}}"
+	})
+}
+
+// headers names those that differ, and never shows a value, which may be a secret.
+func (s scope) headers() {
+	before, after := s.before.main.get("headers"), s.after.main.get("headers")
+	if !s.canCompare(before, after, "the headers") {
+		return
+	}
+	byName := func(headers node) map[string]node {
+		named := map[string]node{}
+		for _, field := range headers.Properties() {
+			named[strings.ToLower(field.Key)] = headers.get(field.Key)
+		}
+		return named
+	}
+	earlier, later := byName(before), byName(after)
+	all := maps.Clone(earlier)
+	maps.Copy(all, later)
+	for _, name := range slices.Sorted(maps.Keys(all)) {
+		switch was, is := earlier[name], later[name]; {
+		case was.Value == nil && is.Value != nil:
+			s.report(changedRequest, is.at, "%s now sends the header %s", s.subject, source.Quote(name))
+		case was.Value != nil && is.Value == nil:
+			s.report(changedRequest, after.at, "%s no longer sends the header %s", s.subject, source.Quote(name))
+		case !hasSameData(was, is) && (!was.Is(source.String) || normalKeys(was.Text()) != normalKeys(is.Text())):
+			s.report(changedRequest, is.at, "%s sends another value in the header %s", s.subject, source.Quote(name))
+		}
+	}
+}
+
+// normalKeys writes {{SERVER_PARAM:KEY}} as {{KEY}}, which FlowMCP fills alike in a header or a parameter.
+func normalKeys(value string) string { return strings.ReplaceAll(value, "{{SERVER_PARAM:", "{{") }

@@ -1,0 +1,39 @@
+// Package change is what the diff command and the DIF rules exchange. The command finds the two
+// versions of each schema; the rules, which share their model of a parameter with the other checks, compare them.
+package change
+
+import (
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Family is the letters of the rules' codes.
+const Family = "DIF"
+
+// Schema is one version of a schema. Its resolver sees the shared lists of that version.
+type Schema struct {
+	*rules.File
+	// ID is <namespace>.<schema>, by which a selection lists it, and is empty outside a catalog.
+	ID string
+	// Catalog is its root, or for an earlier version the folder that this root has moved to.
+	Catalog string
+}
+
+// Pair is a schema in the revision and in the working tree. A side that has none is nil.
+type Pair struct{ Before, After *Schema }
+
+// Change is one finding.
+type Change struct {
+	Code    string
+	In      *Schema // the later version, if there is one
+	At      source.Span
+	Message string
+	// Of is the earlier version, whose selections and skills the change touches. It is nil for a new schema.
+	Of *Schema
+	// Names are the tools and resources whose skills it touches.
+	Names []string
+}
+
+// Compare lists the changes. selectionsOf names the selections that have a schema as a member today.
+// The package of the rules sets it.
+var Compare func(pairs []Pair, selectionsOf func(*Schema) []string) []Change

@@ -1,0 +1,169 @@
+package diff
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+
+	"github.com/flowvet/flowvet/internal/lineends"
+	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+// readFiles reads both versions of each file that differs. It also takes those outside the named
+// paths, as a schema or a tool may have moved there.
+func (r *run) readFiles() error {
+	entries, err := r.repository.differing(r.commit)
+	if err != nil {
+		return err
+	}
+	if err := r.requirePaths(entries); err != nil {
+		return err
+	}
+	entries = slices.DeleteFunc(entries, func(e entry) bool { return !r.isWanted(e) })
+	var ids []string
+	for _, e := range entries {
+		if e.blob != "" {
+			ids = append(ids, e.blob)
+		}
+	}
+	blobs, err := r.repository.blobs(ids)
+	if err != nil {
+		return err
+	}
+	earlier, lacking := map[string]string{}, []string(nil)
+	var later []string
+	for _, e := range entries {
+		was, existed := blobs[e.blob]
+		is, err := r.today.Read(e.path)
+		exists := !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !r.today.IsDir(e.path)
+		switch {
+		case e.blob != "" && !existed:
+			lacking = append(lacking, e.path)
+			continue
+		case existed && err == nil && lineends.Equal(was, is):
+			continue
+		case existed:
+			earlier[e.path] = was
+		}
+		if exists {
+			later = append(later, e.path)
+		}
+	}
+	r.noteLacking(lacking)
+	r.parse(earlier, later)
+	return nil
+}
+
+// requirePaths refuses a named path that neither side has, as a typo would pass as no change.
+func (r *run) requirePaths(entries []entry) error {
+	for _, path := range r.Paths {
+		_, err := os.Stat(path)
+		if err != nil && !slices.ContainsFunc(entries, func(e entry) bool { return paths.Within(path, e.path) }) {
+			return fmt.Errorf("cannot compare %s: %w", path, paths.Cause(err))
+		}
+	}
+	return nil
+}
+
+func (r *run) isWanted(e entry) bool {
+	place := r.today.Locate(e.path)
+	isModule := filepath.Ext(e.path) == ".mjs"
+	isOurs := !place.History && (isModule || place.Kind == catalog.Definition || place.Kind == catalog.About)
+	switch {
+	case r.isHidden(e.path) || r.isExcluded(e.path, false):
+		return false
+	case e.isSubmodule && r.isNamed(e.path):
+		r.notes = append(r.notes, e.path+" is a submodule at another commit, and is not compared; run diff inside it")
+	case e.isLink && r.isNamed(e.path) && (isOurs || filepath.Base(filepath.Dir(e.path)) == "providers"):
+		r.notes = append(r.notes, e.path+" is or was a symbolic link, and is not compared")
+	}
+	return isOurs && !e.isLink && !e.isSubmodule
+}
+
+// isHidden reports whether a file lies in a folder that a walk from the named paths would leave out.
+func (r *run) isHidden(path string) bool {
+	for dir := filepath.Dir(path); len(dir) > len(r.repository.top); dir = filepath.Dir(dir) {
+		name := filepath.Base(dir)
+		isAboveNamed := slices.ContainsFunc(r.Paths, func(named string) bool { return paths.Within(dir, named) })
+		if (strings.HasPrefix(name, ".") || name == "node_modules") && !isAboveNamed {
+			return true
+		}
+	}
+	return false
+}
+
+func (r *run) isExcluded(path string, isDir bool) bool {
+	c, err := r.configOf(filepath.Dir(path))
+	return err == nil && c.Excludes(path, isDir) // the lint run reports a faulty config
+}
+
+func (r *run) noteLacking(lacking []string) {
+	lacking = slices.DeleteFunc(lacking, func(path string) bool { return !r.isNamed(path) })
+	if len(lacking) == 0 {
+		return
+	}
+	which := lacking[0]
+	if len(lacking) > 1 {
+		which += fmt.Sprintf(" and %d more", len(lacking)-1)
+	}
+	r.errors = append(r.errors, fmt.Errorf("git cannot read the earlier version of %s, so that is not compared; a partial clone fetches it with: git diff --stat %s", which, r.commit))
+}
+
+func (r *run) parse(earlier map[string]string, later []string) {
+	yesterday := catalog.NewResolver(earlier)
+	open := func(resolver *catalog.Resolver, path string) *rules.File {
+		place, file := resolver.Parse(path)
+		return &rules.File{Place: place, File: file, Resolver: resolver}
+	}
+	for path := range earlier {
+		r.before = append(r.before, open(yesterday, path))
+	}
+	for _, path := range later {
+		r.after = append(r.after, open(r.today, path))
+	}
+	for _, path := range r.usersOfLists() {
+		if _, differs := earlier[path]; !differs && !slices.Contains(later, path) {
+			r.before, r.after = append(r.before, open(yesterday, path)), append(r.after, open(r.today, path))
+		}
+	}
+	for _, files := range [][]*rules.File{r.before, r.after} {
+		slices.SortFunc(files, func(a, b *rules.File) int { return strings.Compare(a.Path, b.Path) })
+	}
+}
+
+// usersOfLists finds the schemas that may use a shared list that has changed, as their enums change with it.
+func (r *run) usersOfLists() (users []string) {
+	var names, folders []string
+	for _, f := range r.before {
+		if f.Kind == catalog.List {
+			stem := strings.TrimSuffix(filepath.Base(f.Path), ".mjs")
+			names = append(names, strings.ReplaceAll(strings.ToLower(stem), "-", ""))
+			folders = append(folders, filepath.Dir(filepath.Dir(f.Path)))
+		}
+	}
+	slices.Sort(folders)
+	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return !r.today.IsDir(dir) })
+	found, err := r.today.Walk(folders, r.isExcluded)
+	if err != nil {
+		r.errors = append(r.errors, fmt.Errorf("cannot look for the users of a shared list: %w", err))
+		return nil
+	}
+	for _, place := range found.Files {
+		if place.History || filepath.Ext(place.Path) != ".mjs" {
+			continue
+		}
+		text, _ := r.today.Read(place.Path) // what cannot be read has no enum
+		squeezed := strings.ReplaceAll(strings.ToLower(text), "-", "")
+		if strings.Contains(text, "sharedLists") && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(squeezed, name) }) {
+			users = append(users, place.Path)
+		}
+	}
+	return users
+}
