@@ -56,26 +56,44 @@ func (a *app) diff(o lint.Options, output *outputFlags, args []string) error {
 		return err
 	}
 	a.warnAboutRun(result.Result)
-	err = a.report(output, &report.Report{
-		Findings: result.Findings, Files: result.Files, Suppressed: result.Suppressed, Errors: result.Errors, All: len(o.Select) == 1,
-	})
-	summary := a.stderr
-	if output.format.value == "text" && output.file == "" {
-		summary = a.stdout
+	r := reportOf(result.Result)
+	r.All = len(o.Select) == 1
+	hasAppended := false
+	r.Appendix = func(w io.Writer, format string) {
+		hasAppended = true
+		if result.Files == 0 && len(result.Errors) == 0 {
+			writeSameAs(w, format, args[0])
+		}
+		writeRegrades(w, format, result.Regrade, output.all || output.file != "")
 	}
-	if result.Files == 0 && len(result.Errors) == 0 {
-		fmt.Fprintf(summary, "No schema differs from %s.\n", report.Safe(args[0]))
+	err = a.report(output, r)
+	if !hasAppended { // the format has no place for it
+		r.Appendix(a.stderr, "text")
 	}
-	a.listRegrades(summary, result.Regrade, output.all)
 	return err
 }
 
-func (a *app) listRegrades(w io.Writer, regrades []diff.Regrade, all bool) {
+func writeSameAs(w io.Writer, format, ref string) {
+	if format == "markdown" {
+		fmt.Fprintf(w, "\nNo schema differs from %s.\n", report.MarkdownCode(ref))
+	} else {
+		fmt.Fprintf(w, "No schema differs from %s.\n", report.Safe(ref))
+	}
+}
+
+func writeRegrades(w io.Writer, format string, regrades []diff.Regrade, all bool) {
 	const mostSchemas = 20
 	if len(regrades) == 0 {
 		return
 	}
-	fmt.Fprintln(w, "\nTo grade again, where there was a grade:")
+	if format == "markdown" {
+		fmt.Fprint(w, report.MarkdownHeader("To grade again, if it had a grade", "Why"))
+		for _, r := range regrades {
+			fmt.Fprint(w, report.MarkdownRow(r.Noun+" "+report.MarkdownCode(r.Name), report.MarkdownText(describeReasons(r.Reasons))))
+		}
+		return
+	}
+	fmt.Fprintln(w, "\nTo grade again, if it had a grade:")
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	hidden := 0
 	for i, r := range regrades {

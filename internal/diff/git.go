@@ -62,7 +62,11 @@ func (r *repository) absolute(name string) string {
 
 // commit resolves a revision.
 func (r *repository) commit(ref string) (string, error) {
-	out, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	peeled := ref + "^{commit}"
+	if strings.HasPrefix(ref, ":/") { // a search, whose text runs to the end
+		peeled = ref
+	}
+	out, err := r.run("rev-parse", "--verify", "--quiet", "--end-of-options", peeled)
 	if id := strings.TrimSpace(out); err == nil && !strings.HasPrefix(id, "^") {
 		return id, nil
 	} else if err != nil && !errors.Is(err, errNothingFound) {
