@@ -38,6 +38,7 @@ func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o provider.Opti
 	}
 	screen := &console.Providers{Grade: a.gradeScreen(g), Terminal: isTerminal(a.stderr) && os.Getenv("TERM") != "dumb", Calls: g.calls(), SelectionFollows: g.members}
 	screen.Live, o.Observer = a.stderr, screen
+	screen.All = g.output.all
 	screen.Files = g.emit != "" || g.consume != ""
 	outcome, err := provider.Grade(ctx, o)
 	screen.ClearStatus()

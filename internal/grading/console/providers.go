@@ -2,6 +2,7 @@ package console
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
@@ -19,6 +20,7 @@ type Providers struct {
 	Calls            bool // the flags allow live tests
 	Files            bool // the evaluator is an exchange of files, which takes no time
 	SelectionFollows bool
+	All              bool // no list is cut, however many namespaces there are
 
 	drawn bool
 }
@@ -90,128 +92,45 @@ func (c *Providers) Conclude(o *provider.Outcome, root string) {
 		}
 	}
 	Table(c.Out, defused(rows))
-	Section(c.Out, "Namespaces", defused(namespaceRows(o.Namespaces)))
-	Section(c.Out, "Notes", defused(notes))
-	byCode := map[string][][]string{}
-	for _, r := range o.Remarks() {
-		byCode[r.Code] = append(byCode[r.Code], []string{r.Message})
-	}
-	Section(c.Out, "Cap", byCode[remark.Capped])
-	Section(c.Out, "Not scored", byCode[remark.Unscored])
-	if !c.Brief {
-		Section(c.Out, "Low scores", byCode[remark.LowScore])
-		Section(c.Out, "Hints", byCode[remark.Hint])
-	}
+	const mostInFull = 10
+	Section(c.Out, "Namespaces", defused(namespaceRows(o.Namespaces, c.All || len(o.Namespaces) <= mostInFull)))
+	c.showRemarks(o, defused(notes))
 	Line(c.Out, "")
 	c.account(o, root)
 }
 
-func defused(rows [][]string) [][]string {
-	for _, row := range rows {
-		for i, cell := range row {
-			row[i] = evaluator.DefuseMarker(cell)
-		}
-	}
-	return rows
-}
-
-func schemasHeadline(o *provider.Outcome) string {
-	counts := map[string]int{}
+// showRemarks cuts each long list of a run over several namespaces, and starts with the schemas that are not stable.
+func (c *Providers) showRemarks(o *provider.Outcome, notes [][]string) {
+	const shown = 10
+	stable, namespaces := map[string]bool{}, map[string]bool{}
 	for _, s := range o.Schemas {
-		if s.Status == grading.Blocked {
-			counts[s.Reason]++
+		stable[s.Path] = s.Status == grading.Stable
+		namespaces[s.Unit().Namespace] = true
+	}
+	first, later := map[string][][]string{}, map[string][][]string{}
+	for _, r := range o.Remarks() {
+		if stable[r.Path] {
+			later[r.Code] = append(later[r.Code], []string{r.Message})
 		} else {
-			counts[string(s.Status)]++
+			first[r.Code] = append(first[r.Code], []string{r.Message})
 		}
 	}
-	line := fmt.Sprintf("%d of %s stable", counts[string(grading.Stable)], report.Count(len(o.Schemas), "schema"))
-	for _, status := range []grading.Status{grading.Graded, grading.Pending, grading.Rejected} {
-		if n := counts[string(status)]; n > 0 {
-			line += fmt.Sprintf(", %d %s", n, status)
+	section := func(title string, rows [][]string) {
+		if !c.All && len(namespaces) > 1 && len(rows) > shown {
+			Section(c.Out, title, rows[:shown])
+			Line(c.Out, "  and %d more; a --dry-run with --all, or of one namespace, lists them", len(rows)-shown)
+			return
 		}
+		Section(c.Out, title, rows)
 	}
-	for _, reason := range []string{grading.ReasonValidationFailed, grading.ReasonTooFewTests, grading.ReasonAPIDown} {
-		if n := counts[reason]; n > 0 {
-			line += fmt.Sprintf(", %d blocked as %s", n, reason)
-		}
+	rowsOf := func(code string) [][]string { return slices.Concat(first[code], later[code]) }
+	section("Notes", notes)
+	section("Cap", rowsOf(remark.Capped))
+	section("Not scored", rowsOf(remark.Unscored))
+	if !c.Brief {
+		section("Low scores", rowsOf(remark.LowScore))
+		section("Hints", rowsOf(remark.Hint))
 	}
-	return fmt.Sprintf("%s (a provider's highest grade is %s)", line, grading.Autonomous.MaxGrade())
-}
-
-func schemaNote(s *provider.Schema) string {
-	switch {
-	case s.Stop != "":
-		return s.Stop
-	case s.Steps() == nil:
-		return "graded by another tool"
-	}
-	for _, step := range s.Steps() {
-		if !step.Answered() {
-			return stepNote(step)
-		}
-	}
-	if len(s.Entries) == 0 {
-		return "unchanged"
-	}
-	return entryNote(s.Entries[len(s.Entries)-1].Entry, s.Steps()[2])
-}
-
-func entryNote(entry *grading.Entry, step *provider.Step) string {
-	age := "unchanged"
-	for _, stored := range step.Stored {
-		if stored.Area == entry.Area && stored.SkillID == entry.SkillID {
-			age = "new"
-		}
-	}
-	if age == "new" && step.Work != nil {
-		age = "same answers"
-	}
-	return fmt.Sprintf("%.2f, %s, iteration %d of %d, by %s", entry.NormalizedScore, age, entry.Record.Iteration, grading.MaxIteration, entry.GraderName())
-}
-
-func stepNote(step *provider.Step) string {
-	what := map[provider.Kind]string{provider.Eligibility: "eligibility review", provider.LiveTests: "test run", provider.Grading: "grading"}[step.Kind]
-	switch step.State {
-	case evaluator.Due:
-		return "would start with its " + what
-	case evaluator.Emitted:
-		return "the request for its " + what + " is open"
-	case evaluator.Failed:
-		return "its " + what + " failed, and nothing of that was stored"
-	case evaluator.NotTried:
-		return "its " + what + " was not tried"
-	}
-	return "its " + what + " waits for the steps before it"
-}
-
-func namespaceRows(namespaces []*provider.Namespace) [][]string {
-	var rows [][]string
-	for _, n := range namespaces {
-		notes := n.Notes
-		if len(notes) == 0 && !n.Step.Answered() {
-			notes = []string{stepNote(n.Step)}
-			if n.Step.State == evaluator.Waiting {
-				notes = []string{"its Areas wait for its schemas"}
-			}
-		}
-		rows = append(rows, []string{n.Name, namespaceState(n), strings.Join(notes, "; ")})
-		for _, part := range n.Parts() {
-			if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
-				rows = append(rows, []string{"  " + strings.TrimSpace(string(part.Area)+" "+part.SkillID), StateOf(part.Node), entryNote(entry, n.Step)})
-			} else if n.Step.Answered() || part.Status == grading.Blocked && part.SkillID != "" {
-				rows = append(rows, []string{"  " + strings.TrimSpace(string(part.Area)+" "+part.SkillID), StateOf(part.Node), part.Why()})
-			}
-		}
-	}
-	return rows
-}
-
-// namespaceState does not call a namespace blocked that only lacks an About, as that stops nothing.
-func namespaceState(n *provider.Namespace) string {
-	if blockers := n.Blockers(); n.Status() == grading.RollupBlocked && len(blockers) == 1 && blockers[0].Reason == grading.ReasonNoAbout {
-		return "no grade yet"
-	}
-	return fmt.Sprintf("%s, grade %s", n.Status(), n.Grade())
 }
 
 // account says what the run has cost, or would.
