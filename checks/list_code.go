@@ -8,5 +8,5 @@ import (
 
 // codeChecks read a module's code.
 var codeChecks = []*rules.Check{
-	handlers.Check, handlers.Faults, security.Check, security.Data, security.Secrets,
+	handlers.Check, handlers.Faults, security.Check, security.Data, security.Secrets, security.Sockets, security.Scanner,
 }

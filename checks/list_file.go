@@ -11,7 +11,6 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/schema/fixedvalues"
 	"github.com/flowvet/flowvet/checks/internal/schema/lists"
 	"github.com/flowvet/flowvet/checks/internal/schema/resources"
-	"github.com/flowvet/flowvet/checks/internal/schema/security"
 	"github.com/flowvet/flowvet/internal/lint/baseline"
 	"github.com/flowvet/flowvet/rules"
 )
@@ -20,5 +19,5 @@ import (
 var fileChecks = []*rules.Check{
 	syntax.Check, rules.Suppressions, baseline.Check, removed.Check, lists.Check, resources.Check,
 	listfile.Check, registry.Check, registry.Listed, agents.Check, prompts.Check,
-	reserved.Check, fixedvalues.Check, security.Sockets,
+	reserved.Check, fixedvalues.Check,
 }

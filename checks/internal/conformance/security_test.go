@@ -77,9 +77,25 @@ func TestHarmlessCode(t *testing.T) {
 		"typeof process === 'undefined'",
 		"Function.prototype.call; response.constructor.name; new response.constructor( 1 ); new error.constructor( 'a' ); ( {} ).constructor",
 	} {
-		verdicts = append(verdicts, verdict{sample.InHook(code), ""})
+		example := sample.InHook(code)
+		example.With = map[string]string{".flowvet.yml": "rules:\n  RUN036: off\n"}
+		verdicts = append(verdicts, verdict{example, ""})
 	}
 	allowed := sample.InMain("requiredLibraries: [ 'node:crypto', 'shelljs' ],")
 	allowed.With = map[string]string{".flowvet.yml": "options:\n  allowed-libraries: [shelljs]\n"}
 	run(t, append(verdicts, verdict{allowed, ""}))
+}
+
+func TestTextThatTheScannerRefuses(t *testing.T) {
+	hook := withHook(schema, "postRequest", gap+"\nreturn { response }")
+	runTwins(t, []twins{
+		{hook, gap, "response.n = response.refs.length", "response.n = response.refs?.length", "RUN036", `"fs."`},
+		{hook, gap, "response.n = response.global.mean", "response.n = response[ 'global' ].mean", "RUN036", ""},
+		{hook, gap, "response.n = response.retrieval( 1 )", "response.n = `${ response.retrieval( 1 ) }`", "RUN036", `"eval("`},
+		{hook, gap, "response.n = response.import", "response.n = response.imports + response.re_import", "RUN036", ""},
+		{hook, gap, "response.n = /'/.test( 'an import tax' )", `response.n = /\x27/.test( 'an import tax' )`, "RUN036", ""},
+		{hook, gap, `response.n = '\\' + 'refs.pdf'`, `response.n = '\'' + 'refs.pdf' /* refs. */ // refs.`, "RUN036", ""},
+		{hook, gap, "response.n = 2 * response.refs.length", "response.n = 2\n* response.refs.length", "RUN036", ""},
+		{hook, gap, "response.n = process.pid", "response.n = typeof process", "SEC006", ""},
+	})
 }

@@ -8,3 +8,11 @@ func FollowsWord(text string, at int, word string) bool {
 	rest, ok := strings.CutSuffix(strings.TrimRight(text[:at], " \t"), word)
 	return ok && (rest == "" || !IsAlphanumeric(rest[len(rest)-1]))
 }
+
+// EndOf gives the offset that follows the first mark at or after an offset, or the text's length.
+func EndOf(text string, from int, mark string) int {
+	if at := strings.Index(text[from:], mark); at >= 0 {
+		return from + at + len(mark)
+	}
+	return len(text)
+}

@@ -13,7 +13,7 @@ const (
 	writeItOut   = "Write the logic as ordinary code; read data with JSON.parse."
 	useResource  = "Declare the file as a resource, or its values as a shared list."
 	useOwnScope  = "Use the built-in by its own name, and keep state in the handlers factory."
-	anyUse       = " Any use of the global counts, an alias or a destructuring too. A local variable or a property of that name does not."
+	anyUse       = " Any use of the global counts, an alias or a destructuring too. A local variable or a property of that name does not, but see RUN036."
 )
 
 var takingMoment = sample.Schema.Changed("export const main = {", "START").Changed("requiredServerParams: [],", "").Edit("START",
@@ -39,7 +39,7 @@ var require = &rules.Rule{
 	Help:    useLibraries,
 	Why:     "It loads code that nobody approved, and an ES module does not have it." + anyUse,
 	Bad:     sample.InHook("const moment = «require»( 'moment' )"),
-	Good:    sample.InHook("response.pilot = response.rules.require( 'pilot' )"),
+	Good:    sample.InHook("response.pilot = response.rules.require"),
 }
 
 var eval = &rules.Rule{
@@ -48,7 +48,7 @@ var eval = &rules.Rule{
 	Help:    writeItOut,
 	Why:     "It runs text as code, and that text may come from a response." + anyUse,
 	Bad:     sample.InHook("const run = «eval»\nresponse.height = run( response.formula )"),
-	Good:    sample.InHook("const retrieval = ( text ) => JSON.parse( text )\nresponse.height = retrieval( response.height )"),
+	Good:    sample.InHook("response.height = JSON.parse( response.formula )"),
 }
 
 var function = &rules.Rule{
@@ -75,7 +75,7 @@ var process = &rules.Rule{
 	Help:    "Declare the key in `requiredServerParams`, and use {{SERVER_PARAM:KEY}}.",
 	Why:     "It exposes every provider's keys, and can end the server." + anyUse,
 	Bad:     sample.InHook("const { env } = «process»"),
-	Good:    sample.InHook("const process = response.steps[ 0 ]\nresponse.step = process.name"),
+	Good:    sample.InHook("const process = response.steps[ 0 ]\nresponse.step = process?.name"),
 }
 
 var childProcess = &rules.Rule{
@@ -93,7 +93,7 @@ var fs = &rules.Rule{
 	Help:    useResource,
 	Why:     "It reads and writes any file that the server can." + anyUse,
 	Bad:     sample.InHook("response.ports = «fs».readFileSync( 'ports.json' )"),
-	Good:    sample.InHook("const { refs } = response\nresponse.count = refs.length"),
+	Good:    sample.InHook("response.count = response.files.length"),
 }
 
 var nodeFS = &rules.Rule{
@@ -129,7 +129,7 @@ var global = &rules.Rule{
 	Help:    useOwnScope,
 	Why:     "It is Node's other name for `globalThis`." + anyUse,
 	Bad:     sample.InHook("«global».lastTides = response"),
-	Good:    sample.InHook("response.mean = response.global.mean"),
+	Good:    sample.InHook("response.mean = response.global?.mean"),
 }
 
 var dirname = &rules.Rule{
@@ -147,7 +147,7 @@ var filename = &rules.Rule{
 	Help:    "Write the schema's name as a string.",
 	Why:     "It exposes the server's paths, and an ES module does not have it.",
 	Bad:     sample.InHook("response.source = «__filename»"),
-	Good:    sample.InHook("response.source = response.__filename"),
+	Good:    sample.InHook("response.source = 'tidewatch/tides'"),
 }
 
 var setTimeout = &rules.Rule{
