@@ -11,10 +11,13 @@ import (
 func keepOneNote(findings []rules.Finding) []rules.Finding {
 	notes := 0
 	return slices.DeleteFunc(findings, func(f rules.Finding) bool {
-		if f.Rule.Code != "LST900" {
+		if !IsCatalogNote(f) {
 			return false
 		}
 		notes++
 		return notes > 1
 	})
 }
+
+// IsCatalogNote reports whether a finding is the note that a run has only once.
+func IsCatalogNote(f rules.Finding) bool { return f.Rule.Code == "LST900" }

@@ -1,6 +1,9 @@
 package lsp
 
 import (
+	"encoding/json"
+	"fmt"
+	"strings"
 	"testing"
 
 	"github.com/flowvet/flowvet/internal/test/testenv"
@@ -40,4 +43,27 @@ func TestListsRegistriesAgentsAndPromptsFollowWhatTheyDependOn(t *testing.T) {
 	e.remove(listFile)
 	e.has(registryFile, "CAT003")
 	e.has(schemaFile, "LST900")
+}
+
+func TestTheNoteOnMissingListsIsShownOnce(t *testing.T) {
+	files := map[string]string{}
+	for i := range filesPerCheck + 1 {
+		files[fmt.Sprintf("providers/n%03d/a.mjs", i)] = "export const main = { sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ] }"
+	}
+	agreesWithTheCommand(t, testenv.Write(t, t.TempDir(), files))
+}
+
+func TestNoDiagnosticRepeatsAToken(t *testing.T) {
+	const file = "providers/berths/berths.mjs"
+	body := strings.Repeat("madeUp00", 5)
+	e := startEditor(t, example(t), setup{})
+	text := "export const main = { namespace: 'berths', root: 'http://a.example/ghp_" + body + "/' }"
+	e.open(file, text)
+	e.has(file, "SEC901")
+	root := e.has(file, "VAL015")
+	shown, err := json.Marshal([]any{e.current(file), e.actions(file, root.Range)})
+	must(t, err)
+	if !strings.Contains(root.Message, "ghp_*") || strings.Contains(string(shown), body[:10]) {
+		t.Errorf("the token is not masked: %s", shown)
+	}
 }

@@ -48,6 +48,7 @@ type server struct {
 	openFilesOnly bool
 	pathOf        func(uri string) (string, bool)
 	told          map[string]bool
+	noteShownIn   string // see [checkResult.keepOneNote]
 
 	workspace
 	schedule

@@ -56,6 +56,12 @@ func run(pass *analysis.Pass, checks []*rules.Check, lowest rules.Severity) erro
 			pass.Report(p.diagnostic(f))
 		}
 	}
+	if lowest <= rules.Warning {
+		for _, outside := range result.Outside {
+			pass.Reportf(pass.Files[0].Package, `warning not checked: %s in %s, outside every catalog; embed by name what is to be checked, or list the path under "exclude" in .flowvet.yml`,
+				report.Count(outside.Files, "FlowMCP file"), report.Safe(outside.Path))
+		}
+	}
 	return errors.Join(result.Errors...)
 }
 
