@@ -16,7 +16,7 @@ func Nearest(word string, candidates []string) (string, bool) {
 		return "", false
 	}
 	lower := strings.ToLower(word)
-	best, limit := "", min(max(len(word)/3, 1), 4)
+	best, limit := "", min(max(len(word)/3, 1), 4, max(len(word)-1, 0)) // one letter is no typo of another
 	for _, candidate := range candidates {
 		if candidate == word || len(candidate) > len(word)+limit || len(word) > len(candidate)+limit {
 			continue

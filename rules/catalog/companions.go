@@ -28,7 +28,7 @@ var companionExport = sync.OnceValue(func() *regexp.Regexp {
 func (r *Resolver) companionByPlace(p Place) Kind {
 	dir, name := filepath.Dir(p.Path), filepath.Base(p.Path)
 	switch {
-	case p.Kind != Script || matches("{_*,.*,*.test.mjs,*.config.mjs}", name):
+	case p.Kind != Script || isHelperModule(name) || strings.HasPrefix(name, "."):
 	case filepath.Base(dir) == listsDir && r.IsRoot(filepath.Dir(dir)):
 		return List
 	case name == "agent.mjs" && r.isInAgents(dir):

@@ -113,9 +113,14 @@ func (p *Place) inNamespace(folders []string, name string) {
 	case ext == ".md" && len(folders) > 1 && folders[len(folders)-1] == "about" && isSnapshotOf(name, p.Namespace+"-about"):
 		p.Kind, p.History = About, true
 	case ext != ".mjs":
-	case !slices.ContainsFunc(folders, holdsNoSchemas) && !matches("{_*,*.test.mjs,*.config.mjs}", name):
+	case !slices.ContainsFunc(folders, holdsNoSchemas) && !isHelperModule(name):
 		p.Kind, p.Schema = Schema, strings.TrimSuffix(name, ext)
 	}
+}
+
+// isHelperModule reports whether a module's name says that it is no part of the catalog.
+func isHelperModule(name string) bool {
+	return strings.HasPrefix(name, "_") || strings.HasSuffix(name, ".test.mjs") || strings.HasSuffix(name, ".config.mjs")
 }
 
 func holdsNoSchemas(folder string) bool {

@@ -91,6 +91,8 @@ func TestASchemaAndItsLists(t *testing.T) {
 		{whole(listUser), "LST900"},
 		{whole(listUser.Beside(file("_shared/helpers.mjs", "export const one = 1"))), "LST900"},
 		{whole(listUser.Beside(file("_lists/sea-ports.mjs", "export const list = {"))), "SRC001"},
+		// A namespace that is a submodule has the lists of the catalog around it.
+		{whole(user.Beside(file(".git/HEAD", ""), file("providers/tidewatch/.git", "gitdir: ../../.git/modules/tidewatch"))), ""},
 		// FlowMCP takes the nearest folder of lists, also above the root.
 		{whole(listUser.In("v4").Beside(list.Changed("'1.0.0'", "'2.0.0'"))), "VAL073"},
 		{user.Edit("version: '1.0.0'", "version: '1.0.0', filter: { key: 'slug', in: 'cuxhaven' }"), "VAL074"},

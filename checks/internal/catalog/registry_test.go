@@ -32,6 +32,7 @@ func TestTheSpecificationsRegistry(t *testing.T) {
 	run(t, []verdict{
 		{whole(registry), ""},
 		{whole(withHash), ""},
+		{whole(withHash.Beside(file("north-sea/"+list.Path, strings.ReplaceAll(list.Text, "\n", "\r\n")))), ""},
 		{whole(withHash.Beside(list.Changed("12", "13").In("north-sea"))), "CAT905"},
 		{registry.Edit(`"4.3.0",`, `"4.3.0",,`), "SRC001"},
 		{registry.Whole(""), "SRC001"},

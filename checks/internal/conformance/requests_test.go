@@ -136,6 +136,10 @@ func TestHeadersAndReplies(t *testing.T) {
 		{headed, gap, "'X Api': 'a'", "'X_Api': 'a'", "RUN020", ""},
 		{headed, gap, "'Keep-Alive': '300'", "Connection: 'keep-alive'", "RUN020", ""},
 		{form, gap, "'content-type': 'text/xml'", "'Content-Type': 'application/vnd.platform+json'", "RUN021", ""},
+		{form, gap, "'Content-Type': 'multipart/form-data; boundary=a'", "'Content-Type': 'application/vnd.platform.v1'", "RUN021", ""},
+		{withHook(text, "postRequest", "return { response: "+gap+" }"), gap, "response.split( ',' )[ 0 ]", "Object.keys( response )[ 0 ].split( ',' )[ 0 ]", "RUN023", ""},
+		{withHook(text, "postRequest", "const "+gap+" = response; return { response: csv.split( ',' )[ 0 ] }"), gap, "csv", "{ csv }", "RUN023", ""},
+		{withHook(text, "postRequest", "const first = ( "+gap+" ) => csv.split( ',' )[ 0 ]; return { response: first( response ) }"), gap, "csv", "{ csv }", "RUN023", ""},
 		{schema, "api.tidewatch.example", "{your host}", "api.tidewatch.example:8443", "RUN022", ""},
 		{withHook(text, gap, "return { response: String( response ).split( ',' )[ 0 ] + struct.url + payload.url }"), gap, "postRequest", "executeRequest", "RUN023", ""},
 		{withHook(text, "postRequest", "return { response: "+gap+" }"), gap, "response.trim()", "response.text.trim()", "RUN023", ""},
@@ -232,6 +236,7 @@ func TestToolNames(t *testing.T) {
 		{withPorts, about, "IDs come from `listPorts` or `findPort`.", "Use the findPort parameter, or call with getAll=true.", "RUN035", `"findPort"`},
 		{withPorts, about, "See getBerths.", "See getBerths of harbours.", "RUN035", ""},
 		{with(withPorts, parameter("method", gap, "query", "string()", "")).Changed(about, "Answers via getLevel."), gap, "getDepth", "getLevel", "RUN035", ""},
+		{withPorts, about, "Codes are given by listPrice.", "Sorted by listPrice. Filter by searchTerm.", "RUN035", ""},
 		{withPorts, about, "Then call getLevel.", "Wraps getLevel of the API. Filter by portId.", "RUN035", ""},
 	})
 }

@@ -243,6 +243,16 @@ func KeysOf(v *source.Value) iter.Seq[string] {
 // Absent reports whether a value is missing or null, which FlowMCP often treats alike.
 func Absent(v *source.Value) bool { return v == nil || v.Kind == source.Null }
 
+// IsWhollyKnown reports whether no part of a value needs code to be run.
+func IsWhollyKnown(v *source.Value) bool {
+	for part := range v.All() {
+		if part.Open || !part.Known() {
+			return false
+		}
+	}
+	return true
+}
+
 // Set returns the strings of an optional array, and whether those are known to be all of its items.
 func Set(owner *source.Value, key string) (set map[string]bool, complete bool) {
 	list := owner.Get(key)

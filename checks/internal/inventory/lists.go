@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -40,7 +41,7 @@ func ListFolderAbove(r *catalog.Resolver, dir string) string {
 		if folder, ends := ListFolderIn(r, dir); ends {
 			return folder
 		}
-		if r.IsRepository(dir) || dir == filepath.Dir(dir) {
+		if project.IsTop(r, dir) || dir == filepath.Dir(dir) {
 			break
 		}
 		dir = filepath.Dir(dir)

@@ -7,6 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -65,7 +66,7 @@ func (f *codeFinder) scan(i int, inTemplate bool) int {
 		case c == '\'' || c == '"' || c == '`':
 			i = f.skipString(i)
 		case strings.HasPrefix(rest, "/*"):
-			i = after(text, i+2, "*/")
+			i = notation.EndOf(text, i+2, "*/")
 		case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "#!"):
 			i = endOfLine(text, i)
 		case c == '/': // only a parser could tell where this ends
@@ -141,7 +142,7 @@ func isKeyEnd(text string) bool {
 	for {
 		switch text = strings.TrimLeft(text, " \t\r\n"); {
 		case strings.HasPrefix(text, "/*"):
-			text = text[after(text, 2, "*/"):]
+			text = text[notation.EndOf(text, 2, "*/"):]
 		case strings.HasPrefix(text, "//"):
 			text = text[endOfLine(text, 0):]
 		default:
@@ -167,14 +168,6 @@ func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(t
 func endOfLine(text string, from int) int {
 	if i := strings.IndexAny(text[from:], "\n\r\u2028\u2029"); i >= 0 {
 		return from + i
-	}
-	return len(text)
-}
-
-// after gives the offset that follows the next end, or the text's length.
-func after(text string, from int, end string) int {
-	if i := strings.Index(text[from:], end); i >= 0 {
-		return from + i + len(end)
 	}
 	return len(text)
 }

@@ -134,15 +134,10 @@ func cellOf(field string, v *source.Value) cell {
 func cellsOf(r *catalog.Resolver, path string) map[cell]bool {
 	type key string
 	return catalog.Memo(r, key(path), func(r *catalog.Resolver) map[cell]bool {
-		_, file := r.Parse(path)
+		_, file := inventory.Module(r, path)
 		entries := file.Exports.Get("list", "entries")
-		if !entries.Is(source.Array) {
+		if !entries.Is(source.Array) || !expect.IsWhollyKnown(entries) {
 			return nil
-		}
-		for v := range entries.All() {
-			if v.Open || !v.Known() {
-				return nil
-			}
 		}
 		cells := map[cell]bool{}
 		for _, entry := range entries.Items {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -153,16 +154,19 @@ func (c *checker) file(rule *rules.Rule, o expect.Object, key, root string) stri
 }
 
 // contentHash follows the specification: each file as "path:text\n", in the order of the paths.
+// A checkout that has turned LF into CRLF has changed no file.
 func (c *checker) contentHash(stated *source.Value, files map[string]string) {
-	sum := sha256.New()
+	asWritten, withLF := sha256.New(), sha256.New()
 	for _, written := range slices.Sorted(maps.Keys(files)) {
 		text, err := c.Resolver.Read(files[written])
 		if err != nil {
 			return // that file has its own finding
 		}
-		sum.Write([]byte(written + ":" + text + "\n"))
+		fmt.Fprintf(asWritten, "%s:%s\n", written, text)
+		fmt.Fprintf(withLF, "%s:%s\n", written, lineends.LF(text))
 	}
-	if actual := fmt.Sprintf("sha256:%x", sum.Sum(nil)); actual != stated.Str {
-		c.Reportf(staleHash, stated.Span, "contentHash is not the hash of the listed files; expected %q", actual)
+	expected := fmt.Sprintf("sha256:%x", withLF.Sum(nil))
+	if stated.Str != expected && stated.Str != fmt.Sprintf("sha256:%x", asWritten.Sum(nil)) {
+		c.Reportf(staleHash, stated.Span, "contentHash is not the hash of the listed files; expected %q", expected)
 	}
 }

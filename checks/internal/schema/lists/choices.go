@@ -45,18 +45,14 @@ func (folder *listFolder) column(c *expect.Checker, p notation.Placeholder) stri
 		k.schema = c.Path
 	}
 	return catalog.Memo(c.Resolver, k, func(r *catalog.Resolver) string {
-		text, _ := r.Read(k.path) // one that cannot be read tells nothing
-		return columnOf(source.Parse(source.Module, text).Exports.Get("list", "entries"), k.field, filter)
+		_, file := inventory.Module(r, k.path)
+		return columnOf(file.Exports.Get("list", "entries"), k.field, filter)
 	})
 }
 
 func columnOf(entries *source.Value, field string, filter *source.Value) string {
-	for _, whole := range []*source.Value{entries, filter} {
-		for v := range whole.All() {
-			if v.Open || !v.Known() {
-				return ""
-			}
-		}
+	if !expect.IsWhollyKnown(entries) || !expect.IsWhollyKnown(filter) {
+		return ""
 	}
 	var values []string
 	for _, entry := range entries.Elements() {

@@ -74,8 +74,8 @@ func (folder *listFolder) list(r *catalog.Resolver, stem string) *list {
 	}
 	type key string
 	return catalog.Memo(r, key(path), func(r *catalog.Resolver) *list {
-		text, _ := r.Read(path) // one that cannot be read tells nothing
-		return readList(source.Parse(source.Module, text).Exports.Get("list"))
+		_, file := inventory.Module(r, path)
+		return readList(file.Exports.Get("list"))
 	})
 }
 

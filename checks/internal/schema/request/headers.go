@@ -86,9 +86,12 @@ func (c *checker) headerInput(header source.Field, tools []tool) {
 	}
 }
 
+// otherEncodings end the media types that a body in JSON cannot have.
+var otherEncodings = []string{"/x-www-form-urlencoded", "/form-data", "/xml", "+xml"}
+
 func (c *checker) contentType(v *source.Value, tools []tool) {
 	kind, _, _ := strings.Cut(strings.ToLower(v.Text()), ";")
-	if !strings.Contains(kind, "form") && !strings.Contains(kind, "xml") || strings.Contains(kind, "json") {
+	if !slices.ContainsFunc(otherEncodings, func(ending string) bool { return strings.HasSuffix(strings.TrimSpace(kind), ending) }) {
 		return
 	}
 	for _, t := range tools {

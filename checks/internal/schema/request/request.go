@@ -72,8 +72,12 @@ func run(base *expect.Checker) {
 // affords reports whether a file may still have work that reads a whole tool again, such as a fix or
 // the URL for a message. That keeps a file of very many problems linear.
 func (c *checker) affords(t *tool) bool {
+	return c.spend(len(t.Parameters) + len(t.tests()) + len(t.Path.Text()) + len(c.root.Text()))
+}
+
+func (c *checker) spend(effort int) bool {
 	const maxEffort = 1 << 20
-	c.effort += 1 + len(t.Parameters) + len(t.tests()) + len(t.Path.Text()) + len(c.root.Text())
+	c.effort += 1 + effort
 	return c.effort < maxEffort
 }
 
@@ -140,6 +144,9 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 }
 
 func (c *checker) reportUnused(t *tool, p view.Parameter) {
+	if code.MisreadsFatally(c.File.File, t.Name) {
+		return // that error is the cause, and its remedy may bring the value back
+	}
 	// Code behind a throw that always happens is not followed, and may read the value.
 	isNamed := func(n source.Name) bool { return n.Role == source.Property && n.Text == p.Key.Str }
 	if hook := t.Handler.Get("executeRequest"); hook != nil && c.affords(t) && slices.ContainsFunc(c.Code.In(hook.Span).Names, isNamed) {

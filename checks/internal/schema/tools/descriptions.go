@@ -15,6 +15,8 @@ import (
 var (
 	// cues are the words that send a reader to the name after them.
 	cues = []string{"use", "call", "calling", "see", "try", "run", "from", "via", "using", "with", "by", "after", "before", "then", "prefer"}
+	// fieldCues, before a cue, announce the name of a field, as in "sorted by listPrice".
+	fieldCues = []string{"sort", "sorted", "order", "ordered", "group", "grouped", "filter", "filtered", "rank", "ranked", "keyed"}
 	// links may stand between a cue and a name, or between two names.
 	links = []string{"the", "also", "either", "first", "or", "and"}
 	// verbs start the names of tools, and seldom those of fields.
@@ -80,7 +82,7 @@ func (r *references) check(v *source.Value) {
 	if !mayNameTool(text) {
 		return
 	}
-	isCued, previousEnd := false, 0
+	isCued, previous, previousEnd := false, "", 0
 	for start, word := range words(text) {
 		end := start + len(word)
 		isCued = isCued && strings.Trim(text[previousEnd:start], " ,`'\"()*") == ""
@@ -91,19 +93,25 @@ func (r *references) check(v *source.Value) {
 				r.resolve(v, start, word)
 			}
 		case !isOneOf(word, links):
-			isCued = isOneOf(word, cues)
+			isCued = isOneOf(word, cues) && !isOneOf(previous, fieldCues)
 		}
+		previous = word
 	}
 }
 
 // mayNameTool reports whether a verb stands directly before a capital letter, as in few descriptions.
 func mayNameTool(text string) bool {
-	for i := 1; i < len(text); i++ {
-		if text[i]-'A' < 26 && text[i-1]-'a' < 26 && slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasSuffix(text[:i], verb) }) {
+	for i := range len(text) {
+		if text[i]-'A' < 26 && endsInVerb(text[:i]) {
 			return true
 		}
 	}
 	return false
+}
+
+func endsInVerb(text string) bool {
+	isInWord := text != "" && text[len(text)-1]-'a' < 26
+	return isInWord && slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasSuffix(text, verb) })
 }
 
 // namesSomethingElse reports whether the text after a name shows it to be a parameter's or a method's.

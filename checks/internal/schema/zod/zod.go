@@ -163,7 +163,8 @@ func compile(r *catalog.Resolver, pattern string) *regexp.Regexp {
 		for _, at := range slices.Backward(slices.Collect(LetterEscapes(pattern))) {
 			translated = translated[:at] + translated[at+1:]
 		}
-		compiled, _ := regexp.Compile(translated)
+		// The group spares Go its costly analysis of an anchored pattern, which a few matches do not repay.
+		compiled, _ := regexp.Compile("(" + translated + ")")
 		return compiled
 	})
 }
