@@ -6,8 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-
-	"github.com/bmatcuk/doublestar/v4"
 )
 
 // Kind says what a file is.
@@ -196,5 +194,3 @@ func isScript(name string) bool {
 	}
 	return name == "Makefile"
 }
-
-func matches(pattern, name string) bool { return doublestar.MatchUnvalidated(pattern, name) }

@@ -106,6 +106,11 @@ func TestSlots(t *testing.T) {
 		{schema, "/ports", "/{owner}/ports", "/ports", "RUN002", `"{owner}", so it is sent as it is written`},
 		{schema, "/tides", "/tides?day=:day", "/tides?query={day}", "RUN002", ""},
 		{schema, "{{port}}", "{port}", ":port", "VAL050", ""},
+		{areaLast, user, user + "/:area", user + "/:portArea", "VAL050", ""},
+		{fetching(gap+"\nreturn { response: await fetch( url ) }").Changed("/tides", "/:day"), gap,
+			"const { url } = payload", "for( const url of [ 'https://a.example/' + payload.userParams.port + payload.url.length ] )", "RUN002", ""},
+		{withHook(schema, "preRequest", "struct.url += '?a=1'; "+gap+"; return { struct }").Changed("/tides", "/:day").
+			Changed("export", "const urls = { fill( s, p ) { s.url = 'https://a.example/' + p.port } }\nexport"), gap, "", "urls.fill( struct, payload )", "RUN002", ""},
 		{areaLast, "{{port}}", ":port/:portArea", ":port/{{portArea}}", "RUN014", `this sends "/ports/cuxhaven/cuxhavenArea/tides"`},
 		{with(schema, area), "{{port}}", ":port", ":port/:portArea", "VAL050", ""},
 		{schema, "options: []", "options: [ 'optional()' ]", "options: [ 'default(emden)' ]", "RUN015", `sends "/ports/undefined/tides"`},

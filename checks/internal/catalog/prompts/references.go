@@ -1,9 +1,7 @@
 package prompts
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
@@ -70,7 +68,7 @@ func (c checker) references(prompt expect.Object) {
 }
 
 // bracketID is how prompts once referred to others, which FlowMCP's loader still reads.
-var bracketID = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\[\[([\w-]+/(?:tool|resource|prompt)/[\w-]+)\]\]`) })
+var bracketID = expect.Pattern(`\[\[([\w-]+/(?:tool|resource|prompt)/[\w-]+)\]\]`)
 
 // placeholders checks a prompt's text, which may be nil.
 func (c checker) placeholders(content *source.Value) {

@@ -1,10 +1,9 @@
 package lists
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -17,14 +16,10 @@ const (
 )
 
 var (
-	changesAList  = pattern(`^` + step + `(?:` + arrayChange + `|` + assignment + `|\s*=[^=>])`)
-	changesAlias  = pattern(`^(?:` + arrayChange + `|` + assignment + `)`)
-	isOneListRead = pattern(`^sharedLists` + step + `$`)
+	changesAList  = expect.Pattern(`^` + step + `(?:` + arrayChange + `|` + assignment + `|\s*=[^=>])`)
+	changesAlias  = expect.Pattern(`^(?:` + arrayChange + `|` + assignment + `)`)
+	isOneListRead = expect.Pattern(`^sharedLists` + step + `$`)
 )
-
-func pattern(text string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
-}
 
 // reportChanges finds handlers that change a list directly, or through a constant that holds one.
 func (c *checker) reportChanges() {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -15,6 +16,8 @@ var textEditors = []string{
 
 // encoders are the functions that a hook calls to make what it appends to a URL.
 var encoders = []string{"encodeURI", "encodeURIComponent", "String", "URLSearchParams"}
+
+var takesURLFromPayload = expect.Pattern(`\{(?:[^{}]*,)?\s*url\s*(?:,[^{}]*)?\}\s*=\s*payload\b[^.]|\bpayload\s*:\s*\{(?:[^{}]*,)?\s*url\s*[,}]`)
 
 // keepsURL reports whether the URL that FlowMCP builds is surely sent, at most with more at its end.
 // What is wrong inside it then stays wrong, whatever else the hooks do.
@@ -45,6 +48,8 @@ func (c *checker) onlyAppends(hook *source.Value) bool {
 		switch {
 		case name.Called && name.Role != source.Property && !slices.Contains(encoders, name.Text):
 			return false
+		case name.Role == source.Bound && name.Member != "" && name.Declaration != (source.Span{}) && !hook.Span.Contains(name.Declaration):
+			return false // a helper's method may be given the struct
 		case name.Text == "url" && strings.HasPrefix(c.after(name), "+="):
 			appends++
 		}
@@ -65,20 +70,21 @@ func (c *checker) fetchesItsURL(hook *source.Value) bool {
 		}
 		if name.Text == "fetch" && name.Role == source.Free {
 			fetches++
-			direct = name.Called && c.isBuiltURL(names[i+1:])
+			direct = name.Called && c.isBuiltURL(hook, names[i+1:])
 		}
 	}
 	return fetches == 1 && direct && !strings.Contains(c.Slice(hook.Span), "url =")
 }
 
-// isBuiltURL reports whether the names after a call's opening are the whole argument payload.url, or url.
-func (c *checker) isBuiltURL(names []source.Name) bool {
+// isBuiltURL reports whether the names after a call's opening are the whole argument payload.url,
+// or a url that the hook has destructured from its payload.
+func (c *checker) isBuiltURL(hook *source.Value, names []source.Name) bool {
 	if len(names) == 0 || !strings.HasSuffix(strings.TrimSpace(c.Text[:names[0].Span.Start]), "(") {
 		return false
 	}
 	if len(names) > 1 && names[0].Text == "payload" {
 		names = names[1:]
-	} else if names[0].Role != source.Bound || names[0].Value != nil {
+	} else if !takesURLFromPayload().MatchString(c.Slice(hook.Span)) {
 		return false
 	}
 	rest := c.after(names[0])

@@ -1,10 +1,10 @@
 package request
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -57,24 +57,24 @@ func (c *checker) takesForText(function source.Span, value string, depth int) bo
 }
 
 var (
-	firstParameter = regexp.MustCompile(`^(?:async\s+)?(?:function\s*\w*\s*)?\(?\s*(\w+)`)
-	declaredName   = regexp.MustCompile(`(?:const|let)\s+(\w+)\s*=\s*(?:String\(\s*)?$`)
-	stringMethod   = regexp.MustCompile(`^\s*\)\s*\.(\w+)`)
+	firstParameter = expect.Pattern(`^(?:async\s+)?(?:function\s*\w*\s*)?\(?\s*(\w+)`)
+	declaredName   = expect.Pattern(`(?:const|let)\s+(\w+)\s*=\s*(?:String\(\s*)?$`)
+	stringMethod   = expect.Pattern(`^\s*\)\s*\.(\w+)`)
 )
 
 // goesOnAsText follows a value into the call, or the declaration, that it stands in.
 func (c *checker) goesOnAsText(function source.Span, previous, value source.Name, depth int) bool {
 	const reach = 80
 	before, after := c.Text[max(0, value.Span.Start-reach):value.Span.Start], c.Text[value.Span.End:min(len(c.Text), value.Span.End+reach)]
-	if alias := declaredName.FindStringSubmatch(before); alias != nil {
+	if alias := declaredName().FindStringSubmatch(before); alias != nil {
 		return c.takesForText(function, alias[1], depth)
 	}
 	if !previous.Called || strings.TrimSpace(c.Text[previous.Span.End:max(previous.Span.End, value.Span.Start)]) != "(" {
 		return false
 	}
-	if method := stringMethod.FindStringSubmatch(after); previous.Text == "String" && method != nil {
+	if method := stringMethod().FindStringSubmatch(after); previous.Text == "String" && method != nil {
 		return slices.Contains(textMembers, method[1])
 	}
-	parameter := firstParameter.FindStringSubmatch(c.Slice(previous.Declaration))
+	parameter := firstParameter().FindStringSubmatch(c.Slice(previous.Declaration))
 	return parameter != nil && c.takesForText(previous.Declaration, parameter[1], depth)
 }

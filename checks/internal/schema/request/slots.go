@@ -124,6 +124,8 @@ func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 		return true
 	case canSearch && (hasColonSlot(path, key) || hasColonSlot(c.root.Text(), key)):
 		return true
+	case canSearch && t.insertsSlotFor(p):
+		return false
 	}
 	single := "{" + key + "}"
 	hasSingle := canSearch && t.keepsURL && strings.Contains(path, single)
@@ -143,6 +145,20 @@ func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 	}
 	c.Fixf(noSlot, p.Key.Span, fix, "path %s has no slot for %s, so its value is dropped; expected %s in it", t.Path, p.Key, source.Quote("{{"+key+"}}"))
 	return true
+}
+
+// insertsSlotFor reports whether an earlier insert parameter puts a parameter's slot into the URL.
+func (t *tool) insertsSlotFor(p view.Parameter) bool {
+	for _, earlier := range t.Parameters {
+		if earlier.Entry == p.Entry {
+			break
+		}
+		value := earlier.Value.Text()
+		if earlier.Location.Text() == "insert" && (hasColonSlot(value, p.Key.Str) || strings.Contains(value, "{{"+p.Key.Str+"}}")) {
+			return true
+		}
+	}
+	return false
 }
 
 // hasColonSlot finds the :key slots that slotsIn cuts elsewhere, as in :sort-by or :lat_:lon.
