@@ -59,8 +59,10 @@ type Locator struct {
 }
 
 // NewLocator takes a file's absolute path and its text.
-func NewLocator(path, text string) *Locator {
-	return &Locator{path: path, lines: source.NewLines(text), secrets: secret.In(text)}
+func NewLocator(path, text string) *Locator { return newLocator(path, text, secret.Find(text)) }
+
+func newLocator(path, text string, tokens []secret.Token) *Locator {
+	return &Locator{path: path, lines: source.NewLines(text), secrets: secret.In(text, tokens)}
 }
 
 // Finding makes a finding at a span, with the rule's default severity. Any well-known provider's

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/internal/secret"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -26,7 +27,8 @@ type filePass struct {
 	running  *analysis.Analyzer
 	results  map[*analysis.Analyzer]any
 	failed   map[*analysis.Analyzer]bool
-	locators map[string]*Locator
+	own      *Locator
+	others   map[string]*Locator
 }
 
 // check gathers findings in a scratch list, and keeps a copy of just the right size.
@@ -41,7 +43,7 @@ func (p *filePass) check(scratch *[]Finding) {
 	}
 	f.fset = token.NewFileSet()
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
-	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/2)
+	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/3)
 	p.results[Input] = f
 	p.template = analysis.Pass{
 		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,
@@ -125,22 +127,31 @@ func (p *filePass) add(rule *Rule, at source.Span, message string) *Finding {
 	if severity == Off {
 		return nil
 	}
-	f := p.locator(p.file.Path).Finding(rule, at, message)
+	f := p.locator().Finding(rule, at, message)
 	f.Severity = severity
 	p.findings = append(p.findings, f)
 	return &p.findings[len(p.findings)-1]
 }
 
-func (p *filePass) locator(path string) *Locator {
-	if p.locators[path] == nil {
-		text := p.file.Text
-		if path != p.file.Path {
-			text, _ = p.file.Resolver.Read(path) // if it cannot be read, the place is its start
-		}
-		if p.locators == nil {
-			p.locators = map[string]*Locator{}
-		}
-		p.locators[path] = NewLocator(path, text)
+// locator makes the findings of the file under check.
+func (p *filePass) locator() *Locator {
+	if p.own == nil {
+		p.own = newLocator(p.file.Path, p.file.Text, secret.Of(p.file.File))
 	}
-	return p.locators[path]
+	return p.own
+}
+
+// locate places a span of any file.
+func (p *filePass) locate(path string, at source.Span) Location {
+	if path == p.file.Path {
+		return p.locator().locate(at)
+	}
+	if p.others[path] == nil {
+		text, _ := p.file.Resolver.Read(path) // if it cannot be read, the place is its start
+		if p.others == nil {
+			p.others = map[string]*Locator{}
+		}
+		p.others[path] = newLocator(path, text, nil) // none of its text is shown
+	}
+	return p.others[path].locate(at)
 }

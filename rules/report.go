@@ -21,7 +21,7 @@ func (p *filePass) report(d analysis.Diagnostic) {
 	}
 	for _, related := range d.Related {
 		path, at := p.resolve(related.Pos, related.End)
-		f.Related = append(f.Related, Related{Location: p.locator(path).locate(at), Message: p.locator(p.file.Path).secrets.Hide(related.Message)})
+		f.Related = append(f.Related, Related{Location: p.locate(path, at), Message: p.locator().secrets.Hide(related.Message)})
 	}
 	if p.file.History {
 		return
@@ -35,7 +35,7 @@ func (p *filePass) report(d analysis.Diagnostic) {
 
 // fix places a fix. There is none if it would have to repeat a token, as outputs show its text.
 func (p *filePass) fix(suggested analysis.SuggestedFix) (_ Fix, ok bool) {
-	in := p.locator(p.file.Path)
+	in := p.locator()
 	fix := Fix{Title: in.secrets.Hide(suggested.Message)}
 	for _, edit := range suggested.TextEdits {
 		place, text := in.locate(p.ownSpan(edit.Pos, edit.End)), string(edit.NewText)

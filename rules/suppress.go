@@ -28,7 +28,7 @@ func (p *filePass) suppress() {
 		return
 	}
 	var directives []directive
-	targets := commentTargets(p.file.File, p.locator(p.file.Path).lines)
+	targets := commentTargets(p.file.File, p.locator().lines)
 	for i, comment := range p.file.Comments {
 		directives = append(directives, p.parseDirective(comment, targets[i])...)
 	}

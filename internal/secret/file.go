@@ -10,10 +10,12 @@ type File struct {
 	pieces map[[pieceLength]byte]bool
 }
 
-// In finds the tokens of a file.
-func In(text string) File {
+// Of is [Find] for a *source.File, whose text is searched only once. Package source sets it.
+var Of func(file any) []Token
+
+// In takes the text of a file, and its tokens.
+func In(text string, tokens []Token) File {
 	const mostPieces = 100_000 // whole tokens are hidden in any case
-	tokens := Find(text)
 	f := File{Masked: MaskFound(text, tokens)}
 	for _, token := range tokens {
 		if f.pieces == nil {

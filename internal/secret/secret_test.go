@@ -39,7 +39,8 @@ func TestLookalikesAreLeftAlone(t *testing.T) {
 }
 
 func TestHideMasksWhatIsLeftOfAToken(t *testing.T) {
-	file := In("key: 'ghp_" + body(36) + "'")
+	text := "key: 'ghp_" + body(36) + "'"
+	file := In(text, Find(text))
 	for _, shown := range []string{body(12), strings.ToLower(body(36)), body(36)[20:]} {
 		if got, want := file.Hide("it is "+shown+"…"), "it is "+strings.Repeat("*", len(shown))+"…"; got != want {
 			t.Errorf("got %q, want %q", got, want)

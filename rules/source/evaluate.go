@@ -113,6 +113,7 @@ func (e *evaluator) array(x *ast.ArrayLiteral) *Value {
 
 func (e *evaluator) object(x *ast.ObjectLiteral) *Value {
 	v := &Value{Kind: Object, Span: e.span(x)}
+	v.Fields = slices.Grow(v.Fields, len(x.Value))
 	e.checkPrototypes(x)
 	written := map[string]Span{} // the keys spelled out here: overriding a spread key is no fault
 	for _, property := range x.Value {
@@ -166,7 +167,7 @@ func (e *evaluator) field(property ast.Property) (_ Field, known bool) {
 		at := e.span(&p.Name)
 		return Field{Key: text(p.Name.Name), KeySpan: at, End: at.End, Value: e.evaluate(&p.Name)}, true
 	case *ast.PropertyKeyed:
-		key, ok := toText(e.evaluate(p.Key))
+		key, ok := e.key(p.Key)
 		if !ok || key == "__proto__" && !p.Computed && p.Kind == ast.PropertyKindValue {
 			return Field{}, false
 		}
@@ -179,6 +180,14 @@ func (e *evaluator) field(property ast.Property) (_ Field, known bool) {
 		return field, true
 	}
 	return Field{}, false
+}
+
+func (e *evaluator) key(x ast.Expression) (key string, known bool) {
+	if name, ok := x.(*ast.StringLiteral); ok { // as nearly all are, so it is worth making no value
+		e.checkLiteral(name)
+		return text(name.Value), true
+	}
+	return toText(e.evaluate(x))
 }
 
 // toText converts a primitive to a string as JavaScript does.

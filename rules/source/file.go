@@ -5,9 +5,11 @@ package source
 import (
 	"fmt"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/secret"
 )
 
 // MaxFileSize is the size, in bytes, of the largest file that is read.
@@ -50,6 +52,17 @@ type File struct {
 
 	memory *builder
 	flow   *flow.Module
+	tokens func() []secret.Token // nil for a file that was not read
+}
+
+func init() {
+	secret.Of = func(file any) []secret.Token {
+		f := file.(*File)
+		if f.tokens == nil {
+			return secret.Find(f.Text)
+		}
+		return f.tokens()
+	}
 }
 
 // ProblemKind says what kept a file from being read cleanly.
@@ -90,6 +103,7 @@ func Parse(format Format, text string) *File {
 		problem.Span = clamp(text, problem.Span)
 		return &File{Text: text, Problems: []Problem{*problem}}
 	}
+	f.tokens = sync.OnceValue(func() []secret.Token { return secret.Find(text) })
 	return f
 }
 

@@ -24,6 +24,7 @@ func readJSON(f *File) *Problem {
 		return &Problem{Kind: SyntaxError, Message: "the file is empty; expected a JSON value"}
 	}
 	f.memory = newBuilder()
+	defer f.memory.finish()
 	r := jsonReader{builder: f.memory, text: f.Text, base: len(f.Text) - len(body)}
 	// Duplicates are ours to report, all of them. Lone surrogates count as invalid UTF-8 to jsontext.
 	r.decoder = jsontext.NewDecoder(strings.NewReader(body), jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))

@@ -85,7 +85,10 @@ func (r *literalReader) skipSpace() byte {
 		}
 		if c == '\n' {
 			// Indentation is a third of a schema's bytes.
-			for len(text)-at > 4 && text[at+1:at+5] == "    " {
+			for len(text)-at > 8 && text[at+1:at+9] == "        " {
+				at += 8
+			}
+			if len(text)-at > 4 && text[at+1:at+5] == "    " {
 				at += 4
 			}
 			continue
@@ -105,11 +108,24 @@ func (r *literalReader) skipSpace() byte {
 }
 
 func (r *literalReader) accept(c byte) bool {
-	if r.skipSpace() != c {
+	if !r.isAt(c) && r.skipSpace() != c {
 		return false
 	}
 	r.at++
 	return true
+}
+
+func (r *literalReader) isAt(c byte) bool { return r.at < len(r.text) && r.text[r.at] == c }
+
+// skipSeparator passes over the comma after an element, which only the last may lack, and returns the next byte.
+func (r *literalReader) skipSeparator(closing byte) (next byte, ok bool) {
+	if !r.isAt(',') {
+		if next = r.skipSpace(); next != ',' {
+			return next, next == closing
+		}
+	}
+	r.at++
+	return r.skipSpace(), true
 }
 
 // name reads an ASCII identifier, or nothing.
@@ -158,10 +174,10 @@ func (r *literalReader) next(depth int) *Value {
 
 func (r *literalReader) object(depth int) *Value {
 	start, mark := r.at, len(r.openFields)
-	for r.at++; !r.accept('}'); {
+	r.at++
+	for c := r.skipSpace(); c != '}'; {
 		var field Field
 		var ok bool
-		c := r.skipSpace()
 		keyStart := r.at
 		if c == '\'' || c == '"' {
 			field.Key, ok = r.quoted(c)
@@ -179,22 +195,29 @@ func (r *literalReader) object(depth int) *Value {
 		}
 		field.End = r.at
 		r.openFields = append(r.openFields, field)
-		if !r.accept(',') && r.skipSpace() != '}' {
+		if c, ok = r.skipSeparator('}'); !ok {
 			return nil
 		}
 	}
+	r.at++
 	return r.closeObject(mark, start, r.at)
 }
 
 func (r *literalReader) array(depth int) *Value {
 	start, mark := r.at, len(r.openItems)
-	for r.at++; !r.accept(']'); {
+	r.at++
+	for c := r.skipSpace(); c != ']'; {
 		item := r.next(depth)
-		if item == nil || !r.accept(',') && r.skipSpace() != ']' {
+		if item == nil {
 			return nil
 		}
 		r.openItems = append(r.openItems, item)
+		var ok bool
+		if c, ok = r.skipSeparator(']'); !ok {
+			return nil
+		}
 	}
+	r.at++
 	return r.closeArray(mark, start, r.at)
 }
 
@@ -247,8 +270,11 @@ func (r *literalReader) number() *Value {
 }
 
 func isReserved(name string) bool {
-	const reserved = " await break case catch class const continue debugger default delete do else enum export" +
-		" extends false finally for function if implements import in instanceof interface let new null package" +
-		" private protected public return static super switch this throw true try typeof var void while with yield "
-	return strings.Contains(reserved, " "+name+" ")
+	switch name {
+	case "await", "break", "case", "catch", "class", "const", "continue", "debugger", "default", "delete", "do", "else", "enum", "export",
+		"extends", "false", "finally", "for", "function", "if", "implements", "import", "in", "instanceof", "interface", "let", "new", "null", "package",
+		"private", "protected", "public", "return", "static", "super", "switch", "this", "throw", "true", "try", "typeof", "var", "void", "while", "with", "yield":
+		return true
+	}
+	return false
 }

@@ -48,6 +48,7 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 			}
 		}
 	}
+	f.memory.finish()
 	f.Comments, f.Problems = reader.comments, reader.duplicates
 	if reader.at < len(f.Text) {
 		m.readCode(reader.at)
@@ -67,7 +68,7 @@ func (m *module) readCode(from int) {
 	}
 	f.Comments = append(f.Comments, scanned.comments...)
 	// About a third of the words are keywords, declared names and keys.
-	f.Code.Names, f.Code.Strings = slices.Grow(f.memory.names, scanned.words*3/4), slices.Grow(f.memory.strings, scanned.quoted)
+	f.Code = newCode(scanned.words*3/4, scanned.quoted)
 	m.base = from - 1
 	program, problem := parseCode(patched(f.Text, scanned.patches), from)
 	if problem != nil {

@@ -69,13 +69,12 @@ func tooManyDoubts(at int) *Problem {
 }
 
 func (s *scanner) run() *Problem {
-	for s.at < len(s.text) {
+	for s.skipTrivia(); s.at < len(s.text); s.skipTrivia() {
 		start := s.at
-		if s.skipTrivia() {
-			continue
-		}
 		s.token()
-		s.noteAttributes(start)
+		if c := s.text[start]; s.afterSpecifier || c == ',' || c == '\'' || c == '"' {
+			s.noteAttributes(start)
+		}
 		s.afterDot, s.previous, s.previousEnd = s.previous == ".", s.text[start:s.at], s.at
 		switch {
 		case len(s.open) > maxDepth+1:
@@ -119,23 +118,37 @@ func (s *scanner) readSlash(divides bool) {
 
 func (s *scanner) top() *bracket { return &s.open[len(s.open)-1] }
 
-func (s *scanner) skipTrivia() bool {
-	start := s.at
-	for s.at < len(s.text) && s.text[s.at] <= ' ' {
-		s.at++
-	}
-	if s.at > start {
-		return true
-	}
-	if s.text[s.at] >= utf8.RuneSelf {
-		if r, size := utf8.DecodeRuneInString(s.text[s.at:]); unicode.IsSpace(r) || r == '\ufeff' {
-			s.at += size
+// skipTrivia passes over white space and comments.
+func (s *scanner) skipTrivia() {
+	text, at := s.text, s.at
+	for at < len(text) {
+		end := at
+		switch c := text[at]; {
+		case c <= ' ':
+			for end++; end < len(text) && text[end] == ' '; {
+				end++
+			}
+		case c == '/':
+			if end, _ = commentEnd(text, at); end > at {
+				s.comments = append(s.comments, Span{at, end})
+			}
+		case c >= utf8.RuneSelf:
+			end += wideSpaceAt(text, at)
 		}
-	} else if end, _ := commentEnd(s.text, s.at); end > s.at {
-		s.comments = append(s.comments, Span{s.at, end})
-		s.at = end
+		if end == at {
+			break
+		}
+		at = end
 	}
-	return s.at > start
+	s.at = at
+}
+
+// wideSpaceAt gives the size of the white space beyond ASCII that starts at an offset, or 0.
+func wideSpaceAt(text string, at int) int {
+	if r, size := utf8.DecodeRuneInString(text[at:]); unicode.IsSpace(r) || r == '\ufeff' {
+		return size
+	}
+	return 0
 }
 
 func (s *scanner) token() {
@@ -168,20 +181,13 @@ func (s *scanner) token() {
 }
 
 func (s *scanner) word() {
-	start := s.at
-	for s.at < len(s.text) {
-		if isNameByte(s.text[s.at]) {
-			s.at++
-			continue
-		}
-		r, size := utf8.DecodeRuneInString(s.text[s.at:])
-		if r < utf8.RuneSelf || unicode.IsSpace(r) || r == '\ufeff' {
-			break
-		}
-		s.at += size
+	text, start, end := s.text, s.at, s.at
+	for end < len(text) && (isNameByte(text[end]) || text[end] >= utf8.RuneSelf && wideSpaceAt(text, end) == 0) {
+		end++
 	}
+	s.at = end
 	if s.previous != "." {
-		switch s.text[start:s.at] {
+		switch text[start:end] {
 		case "in", "instanceof", "typeof", "void", "delete", "new", "await", "yield":
 			s.chain++
 			s.operand = false

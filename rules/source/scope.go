@@ -83,12 +83,18 @@ func (m *module) declare(s *scope, name string, at Span, lexical bool) *binding 
 		old.reassigned = true
 		return old
 	}
-	b := &binding{name: name, nameSpan: at, lexical: lexical}
+	b := m.file.memory.bindings.one()
+	b.name, b.nameSpan, b.lexical = name, at, lexical
 	s.add(b)
 	return b
 }
 
-func (w *walker) enter() { w.scope = &scope{parent: w.scope, function: w.scope.function} }
+func (w *walker) enter() {
+	inner := w.file.memory.scopes.one()
+	inner.parent, inner.function = w.scope, w.scope.function
+	w.scope = inner
+}
+
 func (w *walker) leave() { w.scope = w.scope.parent }
 
 // hoist declares what a list of statements declares, since a name can be used above its declaration.

@@ -84,15 +84,16 @@ func (v *Value) Field(key string) *Field {
 	if v == nil {
 		return nil
 	}
-	indexed := v.indexed()
-	if indexed > 0 {
+	unindexed := v.Fields
+	if indexed := v.indexed(); indexed > 0 {
 		if i, ok := v.more.index[key]; ok && i < indexed {
 			return &v.Fields[i]
 		}
+		unindexed = v.Fields[indexed:]
 	}
-	for i := indexed; i < len(v.Fields); i++ {
-		if v.Fields[i].Key == key {
-			return &v.Fields[i]
+	for i := range unindexed {
+		if unindexed[i].Key == key {
+			return &unindexed[i]
 		}
 	}
 	return nil
@@ -234,6 +235,9 @@ func (v *Value) addGap(gap *Value) {
 	v.extra().gaps = append(v.extra().gaps, gap)
 }
 
+// mostUnindexed is the number of fields from which an object gets an index.
+const mostUnindexed = 32
+
 // set adds a property as JavaScript does, and returns the key span of one that it replaces.
 func (v *Value) set(field Field) (earlier Span, replaced bool) {
 	if old := v.Field(field.Key); old != nil {
@@ -241,7 +245,6 @@ func (v *Value) set(field Field) (earlier Span, replaced bool) {
 		return earlier, true
 	}
 	v.Fields = append(v.Fields, field)
-	const mostUnindexed = 32
 	if len(v.Fields)-v.indexed() < mostUnindexed {
 		return Span{}, false
 	}

@@ -25,7 +25,7 @@ var Secrets = &rules.Check{
 
 func runSecrets(pass *analysis.Pass) (any, error) {
 	file := rules.FileOf(pass)
-	for _, token := range secret.Find(file.Text) {
+	for _, token := range secret.Of(file.File) {
 		writtenToken.Reportf(pass, source.Span{Start: token.Start, End: token.End},
 			"this looks like %s, which everyone who gets the file can use; expected {{SERVER_PARAM:NAME}}, and the token revoked", token.Kind)
 	}
