@@ -10,6 +10,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 )
 
 // chatResponse is what a server sent, be it a completion or an error.
@@ -113,16 +114,18 @@ func (r *chatResponse) isTemporary() bool {
 	return r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests || r.status >= 500
 }
 
-var namesFormat = regexp.MustCompile(`(?i)response_format|json.?schema|json_object|grammar`)
+var namesFormat = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)response_format|json.?schema|json_object|grammar`)
+})
 
 // mayRefuse reports whether the format could be what the server objects to. Servers word that in many
 // ways, so any bad request counts: if the cause is another, it shows again with no format.
 func (r *chatResponse) mayRefuse(format replyFormat) bool {
 	isBadRequest := r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity
-	return format != textFormat && (isBadRequest || r.status >= 500 && namesFormat.Match(r.body))
+	return format != textFormat && (isBadRequest || r.status >= 500 && namesFormat().Match(r.body))
 }
 
-var htmlTitle = regexp.MustCompile(`(?is)<(?:title|h1)[^>]*>([^<]+)<`)
+var htmlTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<(?:title|h1)[^>]*>([^<]+)<`) })
 
 // describe says what a failed response is, and what to do about it.
 func (c *chat) describe(r *chatResponse) string {
@@ -136,7 +139,7 @@ func (c *chat) describe(r *chatResponse) string {
 		return text + ", a redirect" + target + ", which flowvet does not follow; if you trust that address, name it in --base-url"
 	case r.isHTML():
 		text += " with an HTML page in place of JSON"
-		if title := htmlTitle.FindSubmatch(r.body); title != nil {
+		if title := htmlTitle().FindSubmatch(r.body); title != nil {
 			text += ", titled " + c.key.quote(strings.Join(strings.Fields(html.UnescapeString(string(title[1]))), " "))
 		}
 	case r.reportedError() != nil:
@@ -216,11 +219,11 @@ func wasCut(prompt string, tokensRead int) bool {
 }
 
 // tokenPiece is a word, a number or a run of signs. Tokenizers split text at least that finely.
-var tokenPiece = regexp.MustCompile(`[^\s\pL\pN]?\pL+|\pN+|[^\s\pL\pN]+`)
+var tokenPiece = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s\pL\pN]?\pL+|\pN+|[^\s\pL\pN]+`) })
 
 // fewestTokens leaves a margin for a tokenizer that joins some pieces, and for a server that only
 // estimates its count from the length.
 func fewestTokens(text string) int {
-	pieces := len(tokenPiece.FindAllStringIndex(text, -1))
+	pieces := len(tokenPiece().FindAllStringIndex(text, -1))
 	return min(pieces*4/5, len(text)/5)
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"regexp"
 	"strconv"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -56,20 +57,20 @@ const (
 )
 
 var (
-	reasoningStart = regexp.MustCompile(`(?i)^(?:<` + reasoningTags + `>|\[think\])`)
-	reasoningEnd   = regexp.MustCompile(reasoningClose)
+	reasoningStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)^(?:<` + reasoningTags + `>|\[think\])`) })
+	reasoningEnd   = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(reasoningClose) })
 	// Inside a JSON string, no line break and no key can follow a tag.
-	certainReasoningEnd = regexp.MustCompile(`(` + reasoningClose + `)[ \t]*(?:[\r\n]|\{\s*"\w)`)
+	certainReasoningEnd = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(` + reasoningClose + `)[ \t]*(?:[\r\n]|\{\s*"\w)`) })
 )
 
 // afterReasoning drops what a model thought before it answered, with any draft in it. The opening tag
 // may be missing, as some chat templates put it in the prompt.
 func afterReasoning(text []byte) ([]byte, *Failure) {
-	if ends := certainReasoningEnd.FindAllSubmatchIndex(text, -1); len(ends) > 0 {
+	if ends := certainReasoningEnd().FindAllSubmatchIndex(text, -1); len(ends) > 0 {
 		text = bytes.TrimSpace(text[ends[len(ends)-1][3]:])
 	}
-	for reasoningStart.Match(text) {
-		end := reasoningEnd.FindIndex(text)
+	for reasoningStart().Match(text) {
+		end := reasoningEnd().FindIndex(text)
 		if end == nil {
 			return nil, fail(Truncated, "it ends inside the model's reasoning; raise the token limit")
 		}

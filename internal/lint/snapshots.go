@@ -46,6 +46,9 @@ type originals struct {
 // findOriginals must see the findings before any baseline is subtracted.
 func (r *run) findOriginals(driver rules.Driver) (originals, error) {
 	o := originals{of: map[string]string{}, reported: map[sameFinding]int{}}
+	if !slices.ContainsFunc(r.found.Files, isSnapshot) {
+		return o, nil
+	}
 	wanted, elsewhere := map[string]bool{}, &catalog.Found{}
 	for i := range r.Findings {
 		path := r.Findings[i].Path

@@ -37,16 +37,21 @@ func ListFolderIn(r *catalog.Resolver, dir string) (folder string, ends bool) {
 // ListFolderAbove searches upwards from a folder as FlowMCP does, but not above the repository.
 func ListFolderAbove(r *catalog.Resolver, dir string) string {
 	const maxLevels = 10
-	for range maxLevels {
-		if folder, ends := ListFolderIn(r, dir); ends {
+	return listFolderWithin(r, dir, maxLevels)
+}
+
+func listFolderWithin(r *catalog.Resolver, dir string, levels int) string {
+	type key struct {
+		dir    string
+		levels int
+	}
+	return catalog.Memo(r, key{dir, levels}, func(r *catalog.Resolver) string {
+		folder, ends := ListFolderIn(r, dir)
+		if ends || levels == 1 || project.IsTop(r, dir) || dir == filepath.Dir(dir) {
 			return folder
 		}
-		if project.IsTop(r, dir) || dir == filepath.Dir(dir) {
-			break
-		}
-		dir = filepath.Dir(dir)
-	}
-	return ""
+		return listFolderWithin(r, filepath.Dir(dir), levels-1)
+	})
 }
 
 // ListStem gives the name of a list's file as FlowMCP does: evmChains is in evm-chains.mjs.

@@ -3,6 +3,7 @@ package report
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // MarkdownLimit is the most bytes that a page has. GitHub drops a step summary over 1 MiB, and the
@@ -11,9 +12,9 @@ const MarkdownLimit = 1<<20 - 4<<10
 
 var (
 	// A plain word means nothing to Markdown or to GitHub, which would link GH-1, a commit's hash and a bare "www." too.
-	plainWord  = regexp.MustCompile(`^(\pL[\pL\d]*(['-]\pL+)*|\d+(\.\d+)?|n/a)$`)
-	linkedWord = regexp.MustCompile(`[[:xdigit:]]{7}|^www$`)
-	listMarker = regexp.MustCompile(`^\d+[.)]`)
+	plainWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\pL[\pL\d]*(['-]\pL+)*|\d+(\.\d+)?|n/a)$`) })
+	linkedWord = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[[:xdigit:]]{7}|^www$`) })
+	listMarker = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^\d+[.)]`) })
 )
 
 // MarkdownText makes any text one line of Markdown that shows just that text. Words that are not plain
@@ -36,7 +37,7 @@ func MarkdownText(text string) string {
 	}
 	for i, word := range strings.FieldsFunc(markdownLine(text), func(r rune) bool { return r == ' ' }) {
 		bare := strings.TrimRight(strings.TrimLeft(word, `("'`), `)"',.;:?`)
-		if !plainWord.MatchString(bare) || linkedWord.MatchString(bare) || i == 0 && listMarker.MatchString(word) {
+		if !plainWord().MatchString(bare) || linkedWord().MatchString(bare) || i == 0 && listMarker().MatchString(word) {
 			odd = append(odd, word)
 			continue
 		}

@@ -47,7 +47,7 @@ func (w dataWalker) value(v *source.Value, depth int) {
 			w.value(item, depth+1)
 		}
 	case source.String:
-		if len(v.Str) < len("{{tool:}}") {
+		if len(v.Str) < len("{{tool:}}") || v.Str == notation.UserParam {
 			return
 		}
 		for p := range notation.Placeholders(v.Str) {

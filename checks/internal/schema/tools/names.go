@@ -102,7 +102,9 @@ func neighboursOf(c *expect.Checker) (n neighbours) {
 		return n
 	}
 	n.folders = foldersBySnakeCase(c.Resolver, c.Root)
-	if len(c.Resolver.Members(c.Root, c.Namespace)) > 1 {
+	entries := c.Resolver.List(c.OwnerDir())
+	isAlone := len(entries) == 1 && !entries[0].IsDir // as most are, and that is quicker to tell
+	if !isAlone && len(c.Resolver.Members(c.Root, c.Namespace)) > 1 {
 		n.siblings = toolsOfFolder(c.Resolver, c.Root, c.Namespace)
 	}
 	return n

@@ -55,6 +55,9 @@ var sentences = []string{
 // A schema with neither of these is not searched, which keeps the rule cheap on a large catalog.
 const schemaHost, schemaLead = "replace-me.example", "Replace this with"
 
+// A search is many times faster for a text whose first character is rare.
+var rarePartOfHost = strings.TrimPrefix(schemaHost, "replace")
+
 // pattern takes a sentence however it is wrapped. It matches a Markdown comment too, so as to pass over it.
 var pattern = sync.OnceValue(func() *regexp.Regexp {
 	alternatives := []string{`<!--(?s:.*?)(?:-->|$)`}
@@ -66,7 +69,7 @@ var pattern = sync.OnceValue(func() *regexp.Regexp {
 
 func run(pass *analysis.Pass) (any, error) {
 	file := rules.FileOf(pass)
-	isScaffoldedSchema := file.Kind == catalog.Schema && (strings.Contains(file.Text, schemaHost) || strings.Contains(file.Text, schemaLead))
+	isScaffoldedSchema := file.Kind == catalog.Schema && (strings.Contains(file.Text, rarePartOfHost) || strings.Contains(file.Text, schemaLead))
 	if file.Selection == "" && !isScaffoldedSchema || file.History {
 		return nil, nil
 	}
