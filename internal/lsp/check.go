@@ -77,6 +77,8 @@ func newChecker(checks []*rules.Check) *checker {
 type checkResult struct {
 	files  map[string]*checkedFile
 	errors []error
+	// hidesErrors is set if a FlowMCP file outside every catalog has errors, which show only while it is open.
+	hidesErrors bool
 }
 
 type checkedFile struct {
@@ -189,8 +191,12 @@ func (c *checker) check(state *editorState, paths []string, strays map[string]bo
 	}
 	for _, f := range run.Findings {
 		_, open := state.documents[f.Path]
-		if checked := result.files[f.Path]; checked != nil && (open || !strays[f.Path] || c.runsOnScripts(f.Rule)) {
+		switch checked := result.files[f.Path]; {
+		case checked == nil:
+		case open || !strays[f.Path] || c.runsOnScripts(f.Rule):
 			checked.findings = append(checked.findings, f)
+		case f.Severity == rules.Error:
+			result.hidesErrors = true
 		}
 	}
 	return result

@@ -67,3 +67,11 @@ func TestNoDiagnosticRepeatsAToken(t *testing.T) {
 		t.Errorf("the token is not masked: %s", shown)
 	}
 }
+
+func TestErrorsOutsideEveryCatalogAreMentioned(t *testing.T) {
+	const file, text = "schemas/berths.mjs", "export const main = { namespace: 'berths' }"
+	e := startEditor(t, testenv.Write(t, t.TempDir(), map[string]string{file: text, "fixtures/providers/a/a.mjs": text}), setup{})
+	e.told("outside every catalog")
+	e.open(file, text)
+	e.has(file, "VAL014")
+}

@@ -150,6 +150,9 @@ func (s *server) finishCheck(result checkResult) {
 	for _, err := range result.errors {
 		s.tell("flowvet: " + err.Error())
 	}
+	if result.hidesErrors {
+		s.tell(`flowvet: FlowMCP files outside every catalog have errors, which show only while they are open. "flowvet check" says where; "exclude" in .flowvet.yml leaves them out.`)
+	}
 	for path, checked := range result.files {
 		if s.files[path] == nil {
 			s.files[path] = &file{}

@@ -32,6 +32,7 @@ func TestTheSpecificationsRegistry(t *testing.T) {
 	run(t, []verdict{
 		{whole(registry), ""},
 		{whole(withHash), ""},
+		{whole(registry.Beside(file("north-sea/.git/HEAD", ""), file("north-sea/.gitignore", "drafts/\n"), file("north-sea/providers/drafts/a.mjs", "export const main = {}"))), ""},
 		{whole(withHash.Beside(file("north-sea/"+list.Path, strings.ReplaceAll(list.Text, "\n", "\r\n")))), ""},
 		{whole(withHash.Beside(list.Changed("12", "13").In("north-sea"))), "CAT905"},
 		{registry.Edit(`"4.3.0",`, `"4.3.0",,`), "SRC001"},

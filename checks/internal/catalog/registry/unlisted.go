@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/internal/git"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -78,7 +79,7 @@ func (c *checker) expectListed(s *section, kind catalog.Kind, path string) {
 	}
 	var found catalog.Kind
 	c.Resolver.Peek(path, func(place catalog.Place, _ *source.File) { found = place.Kind })
-	if found != kind {
+	if found != kind || c.isIgnored(path) && !c.isIgnored(c.Path) {
 		return
 	}
 	at := c.registry.At
@@ -90,4 +91,9 @@ func (c *checker) expectListed(s *section, kind catalog.Kind, path string) {
 	d := unlisted.Diagnostic(c.Pass, at, "the %s %s is not in the registry", s.noun, source.Quote(filepath.ToSlash(path[len(c.dir)+1:])))
 	d.Related = c.Related(path, source.Span{}, "the file")
 	c.Pass.Report(d)
+}
+
+// isIgnored reports whether git ignores a file, which is then no part of the published catalog.
+func (c *checker) isIgnored(path string) bool {
+	return git.Descend(c.Resolver.Read, filepath.Dir(path), git.Ignore.Into).Ignores(path, false)
 }
