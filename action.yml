@@ -17,6 +17,9 @@ inputs:
   tracked:
     description: Whether to check just what git tracks. Set it to false for files that an earlier step generates.
     default: "true"
+  diff:
+    description: Whether to also report what a pull request changes for the catalog's callers, or a revision to compare with on any event.
+    default: "false"
   upload-sarif:
     description: "Whether to upload to code scanning, which needs the permission security-events: write, and in a private repository actions: read."
     default: "true"
@@ -26,8 +29,11 @@ inputs:
 
 outputs:
   exit-code:
-    description: flowvet's exit code.
+    description: The exit code of flowvet check.
     value: ${{ steps.check.outputs.exit-code }}
+  diff-exit-code:
+    description: The exit code of flowvet diff, or empty if it did not run.
+    value: ${{ steps.diff.outputs.exit-code }}
   sarif-file:
     description: The path of the SARIF log.
     value: ${{ steps.check.outputs.sarif-file }}
@@ -101,14 +107,53 @@ runs:
           echo "sarif-file=$out/flowvet.sarif" >> "$GITHUB_OUTPUT"
         fi
 
-        # Indented, not fenced, so that no line of a checked file can end the code block.
-        check > "$out/summary.txt" 2>&1 || true
+        # The page leaves room for a heading within GitHub's limit of 1 MiB for a step.
         {
           printf '## flowvet\n\n'
-          if [ "$(wc -l < "$out/summary.txt")" -gt 1000 ]; then
-            printf 'The last 1,000 lines; the SARIF log has all findings.\n\n'
-          fi
-          tail -n 1000 "$out/summary.txt" | sed 's/^/    /'
+          check --format markdown 2> /dev/null || [ "$status" -lt 2 ] || printf '\nThe check did not finish; the log says why.\n'
+        } >> "$GITHUB_STEP_SUMMARY"
+
+    - name: Compare
+      id: diff
+      shell: bash
+      env:
+        INPUT_DIFF: ${{ inputs.diff }}
+        INPUT_PATHS: ${{ inputs.paths }}
+        INPUT_FAIL_ON: ${{ inputs.fail-on }}
+        INPUT_CONFIG: ${{ inputs.config }}
+        BASE_SHA: ${{ github.event.pull_request.base.sha }}
+        HEAD_SHA: ${{ github.event.pull_request.head.sha }}
+      run: |
+        case "$INPUT_DIFF" in false | "") ref="" ;; true) ref=$BASE_SHA ;; *) ref=$INPUT_DIFF ;; esac
+        if [ -z "$ref" ]; then exit 0; fi
+        paths=()
+        while IFS= read -r path; do
+          if [ -n "$path" ]; then paths+=("$path"); fi
+        done <<< "$INPUT_PATHS"
+        folder=${paths[0]:-.}
+        while [ ! -d "$folder" ]; do folder=$(dirname -- "$folder"); done
+        repository() { git -c core.fsmonitor=false -C "$folder" "$@"; }
+
+        # GitHub checks out a merge of the pull request, whose first parent may be newer than the event's base.
+        if [ "$INPUT_DIFF" = true ]; then
+          read -r first second _ <<< "$(repository cat-file commit HEAD | sed -n '/^$/,$d; s/^parent //p' | tr '\n' ' ')"
+          if [ "$second" = "$HEAD_SHA" ]; then ref=$first; fi
+        fi
+        if ! repository rev-parse --verify --quiet --end-of-options "$ref^{commit}" > /dev/null; then
+          options=(--quiet --no-tags --no-recurse-submodules)
+          if [ "$(repository rev-parse --is-shallow-repository)" = true ]; then options+=(--depth=1); fi
+          if repository fetch "${options[@]}" -- origin "${ref#origin/}"; then ref=$(repository rev-parse FETCH_HEAD); fi
+        fi
+        compare() {
+          "$RUNNER_TEMP/flowvet-bin/flowvet" diff --fail-on="$INPUT_FAIL_ON" --config="$INPUT_CONFIG" "$@" -- "$ref" "${paths[@]}"
+        }
+
+        status=0
+        compare --format github || status=$?
+        echo "exit-code=$status" >> "$GITHUB_OUTPUT"
+        {
+          printf '## flowvet diff\n\n'
+          compare --format markdown 2> /dev/null || [ "$status" -lt 2 ] || printf '\nThe comparison did not finish; the log says why.\n'
         } >> "$GITHUB_STEP_SUMMARY"
 
     - name: Upload to code scanning
@@ -122,4 +167,7 @@ runs:
       shell: bash
       env:
         EXIT_CODE: ${{ steps.check.outputs.exit-code }}
-      run: exit "$EXIT_CODE"
+        DIFF_EXIT_CODE: ${{ steps.diff.outputs.exit-code }}
+      run: |
+        if [ "${DIFF_EXIT_CODE:-0}" -gt "$EXIT_CODE" ]; then exit "$DIFF_EXIT_CODE"; fi
+        exit "$EXIT_CODE"

@@ -136,6 +136,10 @@ var changeCases = []struct {
 	{"another output type", nil, list{"height: { type: 'number' }", "height: { type: 'string' }"}, list{"DIF008"}},
 	{"an output that may be null", nil, list{"height: { type: 'number'", "height: { nullable: true, type: 'number'"}, list{"DIF008 null"}},
 	{"number for integer", list{"type: 'number'", "type: 'integer'"}, list{"'integer'", "'number'"}, nil},
+	{"a field less in an outputSchema", list{"output:", "outputSchema:"}, list{"height: { type: 'number' }, ", ""}, list{"DIF007"}},
+	{"output for outputSchema", list{"output:", "outputSchema:"}, list{"outputSchema:", "output:"}, nil},
+	{"an outputSchema of a free form", list{"tests:", "outputSchema: { id: 'string' }, tests:"}, list{"id: 'string'", ""}, list{"DIF024 no JSON Schema"}},
+	{"the end of a long value", list{"'json'", "'" + strings.Repeat("a b ", 40) + "json'"}, list{"b json", "b csv"}, list{`DIF023 b csv"`}},
 	{"another media type", nil, list{"mimeType: 'application/json'", "mimeType: 'text/plain'"}, list{"DIF008"}},
 
 	{"another host", nil, list{"api.tidewatch.example", "tides.example"}, list{"DIF020 tides.example", "DIF022 getTides"}},
@@ -164,6 +168,7 @@ var changeCases = []struct {
 		if (rows.length > 0x32) rows.length = 50.0;; return {"response": {unit: "in\nmetres", source: main.root, "tides": rows,}}; },`}, nil},
 	{"a handler's value in a constant", nil, list{"> 50", "> MOST", "const SCALE", "const MOST = 50\nconst SCALE"}, nil},
 	{"a handler in a constant", nil, list{shape, "postRequest: shape", "const SCALE", "const shape = " + strings.TrimPrefix(shape, "postRequest:") + "\nconst SCALE"}, nil},
+	{"what a formatter normalises", list{"> 50", "> 50 && ( a && /x/ig.test( { '1': b } ) )"}, list{"( a && /x/ig.test( { '1': b } ) )", "a && /x/gi.test({ 1: b })"}, nil},
 	{"another argument of the factory", nil, list{"{ sharedLists }", "{ sharedLists, libraries }"}, nil},
 	{"computed handlers", list{"    return {\n", "    return wrap( {\n", "} ) }\n    }", "} ) }\n    } )"}, list{"> 50", "> 60"}, list{"DIF022 for which tools"}},
 

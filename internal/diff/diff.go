@@ -57,7 +57,7 @@ func Run(o lint.Options, ref string) (*Result, error) {
 		return nil, err
 	}
 	users := newUsers(r.today)
-	result, err := r.report(pairs, change.Compare(pairs, users.selectionsOf), users)
+	result, err := r.report(pairs, append(change.Compare(pairs, users.selectionsOf), r.changedImports(pairs)...), users)
 	if err != nil {
 		return nil, err
 	}

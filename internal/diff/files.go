@@ -128,7 +128,7 @@ func (r *run) parse(earlier map[string]string, later []string) {
 	for _, path := range later {
 		r.after = append(r.after, open(r.today, path))
 	}
-	for _, path := range r.usersOfLists() {
+	for _, path := range r.usersOfShared() {
 		if _, differs := earlier[path]; !differs && !slices.Contains(later, path) {
 			r.before, r.after = append(r.before, open(yesterday, path)), append(r.after, open(r.today, path))
 		}
@@ -136,34 +136,4 @@ func (r *run) parse(earlier map[string]string, later []string) {
 	for _, files := range [][]*rules.File{r.before, r.after} {
 		slices.SortFunc(files, func(a, b *rules.File) int { return strings.Compare(a.Path, b.Path) })
 	}
-}
-
-// usersOfLists finds the schemas that may use a shared list that has changed, as their enums change with it.
-func (r *run) usersOfLists() (users []string) {
-	var names, folders []string
-	for _, f := range r.before {
-		if f.Kind == catalog.List {
-			stem := strings.TrimSuffix(filepath.Base(f.Path), ".mjs")
-			names = append(names, strings.ReplaceAll(strings.ToLower(stem), "-", ""))
-			folders = append(folders, filepath.Dir(filepath.Dir(f.Path)))
-		}
-	}
-	slices.Sort(folders)
-	folders = slices.DeleteFunc(slices.Compact(folders), func(dir string) bool { return !r.today.IsDir(dir) })
-	found, err := r.today.Walk(folders, r.isExcluded)
-	if err != nil {
-		r.errors = append(r.errors, fmt.Errorf("cannot look for the users of a shared list: %w", err))
-		return nil
-	}
-	for _, place := range found.Files {
-		if place.History || filepath.Ext(place.Path) != ".mjs" {
-			continue
-		}
-		text, _ := r.today.Read(place.Path) // what cannot be read has no enum
-		squeezed := strings.ReplaceAll(strings.ToLower(text), "-", "")
-		if strings.Contains(text, "sharedLists") && slices.ContainsFunc(names, func(name string) bool { return strings.Contains(squeezed, name) }) {
-			users = append(users, place.Path)
-		}
-	}
-	return users
 }

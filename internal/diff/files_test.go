@@ -152,3 +152,12 @@ func TestSharedListNarrowsAnUnchangedSchema(t *testing.T) {
 		}
 	}
 }
+
+func TestImportedHelperChangesAnUnchangedSchema(t *testing.T) {
+	const helperPath = "lib/units.mjs"
+	r := committed(t, files{tidesPath: "import { feet } from '../../lib/units.mjs'\n" + tides, helperPath: "export const feet = ( m ) => m * 3.28"})
+	for text, want := range map[string]list{"export const feet = (m) => m * 3.28;": nil, "export const feet = ( m ) => m * 3": {"DIF022 units.mjs"}} {
+		r.write(files{helperPath: text})
+		expect(t, r.diff(), want...)
+	}
+}

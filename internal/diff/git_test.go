@@ -58,20 +58,19 @@ func TestWhatCannotBeCompared(t *testing.T) {
 
 func TestWorktreeAndOddRevisions(t *testing.T) {
 	r := committed(t, files{tidesPath: tides})
+	r.git("commit", "-q", "--amend", "-m", "The first step")
 	r.git("update-ref", "refs/heads/-dash", "HEAD")
 	r.git("tag", "-a", "-m", "A release", "providers")
 	linked := repository{t, filepath.Join(paths.Real(t.TempDir()), "linked")}
 	r.git("worktree", "add", "-q", linked.dir)
 	linked.narrow()
 	linked.commit(nil)
-	for _, ref := range []string{"-dash", "providers", "HEAD~1", "main", ":/A step"} {
+	for _, ref := range []string{"-dash", "providers", "HEAD~1", "main", ":/The first"} {
 		result, err := linked.try(ref, "providers/tidewatch")
 		if err != nil {
 			t.Fatal(err)
 		}
-		if !strings.HasPrefix(ref, ":") {
-			expect(t, result, "DIF006")
-		}
+		expect(t, result, "DIF006")
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 // Family is the letters of the rules' codes.
 const Family = "DIF"
 
+// ChangedHandler is the code under which the command reports a change in an imported module.
+const ChangedHandler = "DIF022"
+
 // Schema is one version of a schema. Its resolver sees the shared lists of that version.
 type Schema struct {
 	*rules.File

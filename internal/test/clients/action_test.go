@@ -28,6 +28,7 @@ func TestClientActionlint(t *testing.T) {
 }
 
 // runAction runs the action's shell steps as a runner would, up to the first that fails.
+// Beside the inputs, it takes the values of GitHub's context.
 func runAction(s shell, temp string, inputs map[string]string) (log string, code int, values map[string]string, summary string) {
 	t := s.t
 	var action struct {
@@ -47,10 +48,13 @@ func runAction(s shell, temp string, inputs map[string]string) (log string, code
 		values["inputs."+name] = input.Default
 	}
 	for name, value := range inputs {
-		values["inputs."+name] = value
+		if !strings.HasPrefix(name, "github.") {
+			name = "inputs." + name
+		}
+		values[name] = value
 	}
 	testenv.Write(t, temp, map[string]string{"output": "", "summary": "", "env": "", "path": ""})
-	inherited := slices.Clip(s.env)
+	inherited := s.env
 	for _, step := range action.Runs.Steps {
 		if strings.Contains(step.Run, "${{") {
 			t.Errorf("an expression reaches the shell as code:\n%s", step.Run)
@@ -58,8 +62,8 @@ func runAction(s shell, temp string, inputs map[string]string) (log string, code
 		if step.Uses != "" && !strings.HasPrefix(step.Uses, "github/codeql-action/upload-sarif@") {
 			t.Errorf("%s may change the job's environment", step.Uses)
 		}
-		s.env = append(inherited, "GITHUB_ACTION_PATH="+testenv.Repo(t, "."), "RUNNER_TEMP="+temp, "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
-			"GITHUB_OUTPUT="+temp+"/output", "GITHUB_STEP_SUMMARY="+temp+"/summary", "GITHUB_ENV="+temp+"/env", "GITHUB_PATH="+temp+"/path")
+		s.env = slices.Concat(inherited, []string{"GITHUB_ACTION_PATH=" + testenv.Repo(t, "."), "RUNNER_TEMP=" + temp, "RUNNER_OS=Linux", "RUNNER_ARCH=X64",
+			"GITHUB_OUTPUT=" + temp + "/output", "GITHUB_STEP_SUMMARY=" + temp + "/summary", "GITHUB_ENV=" + temp + "/env", "GITHUB_PATH=" + temp + "/path"})
 		for name, expression := range step.Env {
 			s.env = append(s.env, name+"="+values[strings.Trim(expression, "${} ")])
 		}
@@ -72,6 +76,7 @@ func runAction(s shell, temp string, inputs map[string]string) (log string, code
 			name, value, _ := strings.Cut(strings.TrimSpace(line), "=")
 			values["steps."+step.ID+".outputs."+name] = value
 		}
+		testenv.Write(t, temp, map[string]string{"output": ""})
 	}
 	if set := testenv.Read(t, temp+"/env") + testenv.Read(t, temp+"/path"); set != "" {
 		t.Errorf("the action changes later steps: %s", set)
@@ -88,7 +93,7 @@ func TestClientActionSteps(t *testing.T) {
 	s.env = append(s.env, "GOOS=plan9", "GOFLAGS=-mod=vendor", "GOCACHE="+caches, "GOMODCACHE="+caches, "GOPATH="+caches)
 
 	log, code, values, summary := runAction(s, temp, map[string]string{"paths": "$(touch ran) catalog\nclean\n"})
-	if code != 1 || !strings.Contains(log, "::error file=$(touch ran) catalog/selections/coast/selection.json,line=11,") || !strings.Contains(summary, "error DEF006") {
+	if code != 1 || !strings.Contains(log, "::error file=$(touch ran) catalog/selections/coast/selection.json,line=11,") || !strings.Contains(summary, "DEF006") || !strings.Contains(summary, "\n|") {
 		t.Errorf("exit code %d\n%s\n%s", code, log, summary)
 	}
 	if len(requireValidSARIF(t, values["steps.check.outputs.sarif-file"])) == 0 {
@@ -114,6 +119,47 @@ func TestClientActionSteps(t *testing.T) {
 	}
 	if written, _ := os.ReadDir(caches); len(written) > 0 {
 		t.Errorf("the action wrote %v to the caller's Go caches", written)
+	}
+	t.Run("diff", func(t *testing.T) { testActionDiff(t, temp) }) // with the build that is in temp
+}
+
+// The checkout is GitHub's: a shallow clone of a pull request's merge into a base that has moved on.
+func testActionDiff(t *testing.T, temp string) {
+	origin := newRepository(t)
+	git := func(args ...string) string {
+		return strings.TrimSpace(origin.run("git", slices.Concat([]string{"-c", "user.name=flowvet", "-c", "user.email=flowvet@example.com"}, args)...))
+	}
+	commit := func() string {
+		git("add", "-A")
+		git("commit", "-q", "-m", "A step")
+		return git("rev-parse", "HEAD")
+	}
+	origin.copyIn("testdata/example/catalog", "catalog")
+	base := commit()
+	git("tag", "v1")
+	origin.replace("catalog/providers/tidewatch/tides.mjs", "requiredServerParams: [", "requiredServerParams: [ 'TIDEWATCH_KEY', ")
+	head := commit()
+	git("checkout", "-q", "-b", "merged", base)
+	origin.replace("catalog/providers/buoynet/waves.mjs", "/buoys/nearest", "/buoys/closest")
+	commit()
+	git("merge", "-q", "--no-ff", "-m", "A merge", head)
+
+	s := newShell(t)
+	s.run("git", "clone", "-q", "--depth=1", "file://"+origin.dir, ".")
+	inputs := map[string]string{"diff": "true", "paths": "catalog"}
+	if log, code, values, _ := runAction(s, temp, inputs); code != 0 || values["steps.diff.outputs.exit-code"] != "" {
+		t.Errorf("without a pull request: exit code %d\n%s", code, log)
+	}
+	inputs["github.event.pull_request.base.sha"], inputs["github.event.pull_request.head.sha"] = base, head
+	log, code, _, summary := runAction(s, temp, inputs)
+	if code != 1 || !strings.Contains(log, "::error file=catalog/providers/tidewatch/tides.mjs") || !strings.Contains(summary, "DIF005") || strings.Contains(log, "DIF023") {
+		t.Errorf("it should report the pull request's change, and not the base's: exit code %d\n%s\n%s", code, log, summary)
+	}
+	if log, code, _, _ := runAction(s, temp, map[string]string{"diff": "v1"}); code != 1 || !strings.Contains(log, "DIF023") {
+		t.Errorf("against a tag: exit code %d\n%s", code, log)
+	}
+	if log, code, _, summary := runAction(s, temp, map[string]string{"diff": "absent"}); code != 2 || !strings.Contains(summary, "did not finish") {
+		t.Errorf("against no revision: exit code %d\n%s", code, log)
 	}
 }
 

@@ -5,7 +5,9 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/internal/diff/change"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -167,6 +169,23 @@ func quoteAll(words []string) string {
 		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
 	}
 	return strings.Join(quoted, "")
+}
+
+// contrast quotes two values that differ, from near their first difference if a message would cut that off.
+func contrast(was, is string) (_, _ string) {
+	const shown, lead = 60, 20
+	same := 0
+	for same < min(len(was), len(is)) && was[same] == is[same] {
+		same++
+	}
+	if same > shown && was != is {
+		from := same - lead
+		for from > 0 && (notation.IsAlphanumeric(was[from-1]) || strings.IndexByte("_-", was[from-1]) >= 0 || !utf8.RuneStart(was[from])) {
+			from-- // a token that is cut would not be masked
+		}
+		was, is = "…"+was[from:], "…"+is[from:]
+	}
+	return source.Quote(was), source.Quote(is)
 }
 
 // without lists the words that are not among others, each once.

@@ -7,11 +7,27 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
+// outputOf gives a tool's output and its schema. An outputSchema counts if it has the form of either.
+func outputOf(t *callable) (output, schema node) {
+	output = t.get("output")
+	if free := t.get("outputSchema"); output.Value == nil && free.Get("schema", "type") != nil {
+		output = free
+	} else if output.Value == nil && free.Get("type").Is(source.String) && (free.Get("properties") != nil || free.Get("items") != nil) {
+		return free, free
+	}
+	return output, output.get("schema")
+}
+
 func (s scope) output(before, after *callable) {
-	was, is := before.get("output"), after.get("output")
+	was, oldSchema := outputOf(before)
+	is, newSchema := outputOf(after)
 	what := "the output of " + s.subject
-	if free, now := before.get("outputSchema"), after.get("outputSchema"); free.Value != nil && s.canCompare(free, now, what) && !hasSameData(free, now) {
-		s.report(notCompared, now.at, "the outputSchema of %s has changed, and has no fixed form that could be compared", s.subject)
+	free, now := before.get("outputSchema"), after.get("outputSchema")
+	if was.Value == nil && free.Value != nil || is.Value == nil && now.Value != nil && was.Value != nil {
+		if s.canCompare(free, now, what) && !hasSameData(free, now) {
+			s.report(notCompared, now.at, "the outputSchema of %s has changed or is gone, and cannot be compared, as it is no JSON Schema", s.subject)
+		}
+		return
 	}
 	if !s.canList(was, is, what) {
 		return
@@ -27,7 +43,7 @@ func (s scope) output(before, after *callable) {
 		s.report(changedOutput, newMIME.mark(), "%s was %s and is %s", what, oldMIME.Value, newMIME.Value)
 		return
 	}
-	s.outputField("", was.get("schema"), is.get("schema"))
+	s.outputField("", oldSchema, newSchema)
 }
 
 // outputField compares the schemas of a field, such as "tides[].height", or of the whole output.
@@ -56,7 +72,7 @@ func (s scope) outputField(path string, before, after node) {
 		}
 	}
 	if len(removed) > 0 {
-		s.report(removedField, is.at, "the output of %s no longer has %s", s.subject, quoteAll(removed))
+		s.report(removedField, is.at, "the output of %s no longer declares %s", s.subject, quoteAll(removed))
 	}
 	for _, field := range is.Properties() {
 		if was.Get(field.Key) == nil && is.Get(field.Key) != nil {

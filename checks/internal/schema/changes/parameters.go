@@ -196,7 +196,11 @@ func (s scope) parameter(before, after *parameter) {
 		s.addedParameter(after)
 	default:
 		if !isSentAlike {
-			s.report(changedRequest, after.at, "%s was sent as %s and is sent as %s", name, before.describeSends(), after.describeSends())
+			was, is := before.describeSends(), after.describeSends()
+			if len(before.sends) == 1 && len(after.sends) == 1 && before.sends[0].location == after.sends[0].location {
+				was, is = contrast(before.sends[0].value, after.sends[0].value)
+			}
+			s.report(changedRequest, after.at, "%s was sent as %s and is sent as %s", name, was, is)
 		}
 		if before.origin != fixed && after.origin != fixed && s.canCompare(before.z, after.z, "the z of "+name) {
 			s.constraint(name, before.z, after.z)

@@ -18,9 +18,17 @@ func (s scope) fields(before, after *callable, keys ...string) {
 	for _, key := range keys {
 		was, is := before.get(key), after.get(key)
 		if s.canCompare(was, is, "the "+key+" of "+s.subject) && !hasSameData(was, is) {
-			s.report(changedRequest, is.mark(), "the %s of %s was %s and is %s", key, s.subject, was.Value, is.Value)
+			s.reportRequest(key, was, is)
 		}
 	}
+}
+
+func (s scope) reportRequest(part string, before, after node) {
+	was, is := before.String(), after.String()
+	if before.Is(source.String) && after.Is(source.String) {
+		was, is = contrast(before.Str, after.Str)
+	}
+	s.report(changedRequest, after.mark(), "the %s of %s was %s and is %s", part, s.subject, was, is)
 }
 
 // address compares root and path as one, since a part may move from the one to the other.
@@ -49,10 +57,10 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 		return
 	}
 	if knowsRoot && oldPrefix != newPrefix {
-		s.report(changedRequest, newRoot.mark(), "the root of %s was %s and is %s", s.subject, oldRoot.Value, newRoot.Value)
+		s.reportRequest("root", oldRoot, newRoot)
 	}
 	if knowsPath && was != is {
-		tool.report(changedRequest, newPath.mark(), "the path of %s was %s and is %s", tool.subject, oldPath.Value, newPath.Value)
+		tool.reportRequest("path", oldPath, newPath)
 	}
 }
 

@@ -2,6 +2,7 @@ package changes
 
 import (
 	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/diff/change"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -130,10 +131,10 @@ var changedDefault = &rules.Rule{
 }
 
 var changedHandler = &rules.Rule{
-	Code: "DIF022", Name: "changed-handler", Severity: rules.Warning,
+	Code: change.ChangedHandler, Name: "changed-handler", Severity: rules.Warning,
 	Summary: "A tool's handler is changed, added or removed.",
 	Help:    "Read the change, and run the tool's tests with flowvet test.",
-	Why: "Only running it would tell what a caller notices. A handler includes each function and constant of its file that it uses. " +
+	Why: "Only running it would tell what a caller notices. A handler includes each function and constant that it uses, and each module of the catalog that its file imports. " +
 		"Layout, comments, quotes, the order of keys and the names of variables do not count." + onlyDiff,
 	Bad:  withHook.Edit(hook, "// was response.tides\n«postRequest»: async ( { response } ) => ( { response: response.tides[ 0 ] } )"),
 	Good: withHook.Edit(hook, "postRequest: async ({ response: reply }) => {\n    return { response: reply.tides };\n}"),

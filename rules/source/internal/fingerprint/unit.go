@@ -9,6 +9,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
 // unit hashes one piece of code. The variables that it declares go by the order of their first use.
@@ -58,7 +60,11 @@ func (u *unit) hash(node any) string {
 	case *ast.BinaryExpression:
 		if text, ok := u.text(n); ok {
 			return sum("text", strconv.Quote(text))
+		} else if tree.IsLogical(n.Operator) {
+			return sum(u.chain([]string{n.Operator.String()}, n.Operator, n)...)
 		}
+	case *ast.RegExpLiteral:
+		return sum("pattern", n.Pattern, string(slices.Sorted(slices.Values([]byte(n.Flags)))))
 	case *ast.NumberLiteral:
 		if whole, ok := n.Value.(int64); ok {
 			return fmt.Sprintf("%T %[1]v", float64(whole))
@@ -76,6 +82,14 @@ func (u *unit) hash(node any) string {
 		return u.function(n, n.Async, false)
 	}
 	return u.parts(reflect.Indirect(reflect.ValueOf(node)))
+}
+
+// chain appends the operands of a && (b && c), from which formatters drop the parentheses.
+func (u *unit) chain(parts []string, operator token.Token, e ast.Expression) []string {
+	if binary, ok := e.(*ast.BinaryExpression); ok && binary.Operator == operator {
+		return u.chain(u.chain(parts, operator, binary.Left), operator, binary.Right)
+	}
+	return append(parts, u.hash(e))
 }
 
 func (u *unit) parts(v reflect.Value) string {
@@ -252,8 +266,12 @@ func keyAndValue(property ast.Property) (key string, value ast.Expression, ok bo
 		}
 		return p.Name.Name.String(), &p.Name, true
 	case *ast.PropertyKeyed:
-		if literal, ok := p.Key.(*ast.StringLiteral); ok && (p.Kind == ast.PropertyKindValue || p.Kind == ast.PropertyKindMethod) {
-			return literal.Value.String(), p.Value, true
+		isPlain := p.Kind == ast.PropertyKindValue || p.Kind == ast.PropertyKindMethod
+		switch key := p.Key.(type) {
+		case *ast.StringLiteral:
+			return key.Value.String(), p.Value, isPlain
+		case *ast.NumberLiteral:
+			return fmt.Sprint(key.Value), p.Value, isPlain
 		}
 	}
 	return "", nil, false
