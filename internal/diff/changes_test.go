@@ -159,6 +159,7 @@ var changeCases = []struct {
 	{"a changed helper", nil, list{"Math.round", "Math.floor"}, list{`DIF022 "getTides"`}},
 	{"a changed constant", nil, list{"SCALE = 100", "SCALE = 10"}, list{`DIF022 "getTides"`}},
 	{"a changed table in the factory", nil, list{"'Cuxhaven'", "'Cux'"}, list{`DIF022 "findPorts"`}},
+	{"a table that a function fills", list{"names.cux = 'Cuxhaven'", "const fill = () => { names.cux = 'Cuxhaven' }; fill()"}, list{"'Cuxhaven'", "'Cux'"}, list{`DIF022 "findPorts"`}},
 	{"swapped variables", list{"( n ) {", "( n, m ) {"}, list{"( n, m )", "( m, n )"}, list{"DIF022"}},
 	{"a removed hook", nil, list{shape, ""}, list{"DIF022 no longer has"}},
 	{"a new hook", nil, list{shape, shape + ", preRequest: ( { struct } ) => ( { struct } )"}, list{"DIF022 new preRequest"}},

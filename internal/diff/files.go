@@ -8,7 +8,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/internal/paths"
@@ -42,12 +41,12 @@ func (r *run) readFiles() error {
 	for _, e := range entries {
 		was, existed := blobs[e.blob]
 		is, err := r.today.Read(e.path)
-		exists := !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, syscall.ENOTDIR) && !r.today.IsDir(e.path)
+		exists := r.today.IsFile(e.path) || errors.Is(err, fs.ErrPermission)
 		switch {
 		case e.blob != "" && !existed:
 			lacking = append(lacking, e.path)
 			continue
-		case existed && err == nil && lineends.Equal(was, is):
+		case existed && exists && err == nil && lineends.Equal(was, is):
 			continue
 		case existed:
 			earlier[e.path] = was

@@ -198,7 +198,7 @@ func (r *repository) blobs(ids []string) (map[string]string, error) {
 	for {
 		header, err := out.ReadString('\n')
 		if err != nil {
-			return texts, nil //nolint:nilerr // the end
+			return texts, nil
 		}
 		words := strings.Fields(header) // an id, and either "missing" or a type and a size
 		if len(words) < 3 {

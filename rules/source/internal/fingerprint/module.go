@@ -75,19 +75,24 @@ func (m *module) index(node any) {
 	}
 }
 
-// noteChanges takes a statement to change each variable that it mentions, unless that is a function.
+// noteChanges takes a statement to change each variable that it mentions, itself or through a function.
 func (m *module) noteChanges(statement ast.Statement) {
-	inspect(reflect.ValueOf(statement), func(node any) {
-		id, ok := node.(*ast.Identifier)
-		if !ok || m.variable(id) == nil {
-			return
-		}
-		v := m.variable(id)
-		_, _, isFunction := functionParts(v.Initial)
-		if (!isFunction || v.Reassigned) && !slices.Contains(m.changedBy[v], statement) {
-			m.changedBy[v] = append(m.changedBy[v], statement)
-		}
-	})
+	seen := map[*Variable]bool{}
+	for todo := []ast.Node{statement}; len(todo) > 0; todo = todo[1:] {
+		inspect(reflect.ValueOf(todo[0]), func(node any) {
+			id, ok := node.(*ast.Identifier)
+			if !ok || m.variable(id) == nil || seen[m.variable(id)] {
+				return
+			}
+			v := m.variable(id)
+			seen[v] = true
+			if _, _, isFunction := functionParts(v.Initial); isFunction && !v.Reassigned {
+				todo = append(todo, v.Initial)
+			} else {
+				m.changedBy[v] = append(m.changedBy[v], statement)
+			}
+		})
+	}
 }
 
 func withoutDeclarations(statements []ast.Statement) []ast.Statement {
