@@ -77,6 +77,11 @@ func TestFilesThatMove(t *testing.T) {
 			name: "into an archive", before: catalogIn("v4/"), after: files{"v4/" + tidesPath: "", "archive/tides.mjs": both},
 			want: list{"DIF001 is removed"}, regrade: list{"coast"},
 		},
+		{name: "the last schema, into an archive", before: files{tidesPath: both}, after: files{tidesPath: "", "archive/tides.mjs": both}, want: list{"DIF001 is removed", "DIF040"}},
+		{
+			name: "away from its selections", before: files{tidesPath: both, coastPath: coast}, after: files{tidesPath: "", "v4/" + tidesPath: both},
+			want: list{`DIF001 selection "coast"`, "DIF040"}, regrade: list{"tidewatch.tides", "coast"},
+		},
 		{name: "to a helper's name", after: files{tidesPath: "", "providers/tidewatch/_tides.mjs": both}, want: list{"DIF001 is removed"}, regrade: list{"coast"}},
 		{name: "untracked", after: files{"providers/sea/--ü \"x\".mjs": waves}, want: list{"DIF040 is new"}, regrade: list{`sea.--ü "x"`}},
 		{name: "ignored", after: files{portsPath: both, ".gitignore": "ports.mjs\n", "node_modules/x/" + tidesPath: both}},

@@ -122,14 +122,22 @@ func namesIn(s *change.Schema) (names []string) {
 	return names
 }
 
-// mayMove is false for a schema that leaves a catalog which stays: to that catalog, it is removed.
+// mayMove is false for a schema that leaves its catalog, unless the whole catalog has moved. To that catalog, it is removed.
 func (r *run) mayMove(was, is *change.Schema) bool {
-	if was.ID == "" || is.ID != "" && was.Root == is.Root {
+	switch {
+	case was.ID == "" || was.Root == is.Root:
 		return true
+	case is.ID == "":
+		return false
 	}
 	type key string
 	return catalog.Memo(r.today, key(was.Root), func(today *catalog.Resolver) bool {
-		return !slices.ContainsFunc(today.Namespaces(was.Root), func(namespace string) bool { return len(today.Members(was.Root, namespace)) > 0 })
+		selections := filepath.Join(was.Root, "selections")
+		hasMembers := func(namespace string) bool { return len(today.Members(was.Root, namespace)) > 0 }
+		isSelection := func(e catalog.DirEntry) bool {
+			return today.IsFile(filepath.Join(selections, e.Name, "selection.json"))
+		}
+		return !slices.ContainsFunc(today.Namespaces(was.Root), hasMembers) && !slices.ContainsFunc(today.List(selections), isSelection)
 	})
 }
 
