@@ -69,6 +69,7 @@ linters:
           files: ["**/checks/**", "**/internal/grading/island/*.go", "**/internal/grading/selection/*.go", "**/internal/lsp/*.go", "**/internal/vet/*.go", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/internal/evaluator, desc: "reading a catalog or an island starts nothing"}
+            - {pkg: github.com/flowvet/flowvet/internal/live, desc: "reading a catalog or an island starts nothing"}
             - {pkg: github.com/flowvet/flowvet/internal/grading/grader, desc: "reading a catalog or an island starts nothing"}
         only-commands-render:
           files: [$all, "!**/cmd/**", "!$test"]
