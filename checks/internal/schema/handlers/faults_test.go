@@ -70,7 +70,11 @@ func TestUndefinedNames(t *testing.T) {
 		post(`return { response: «HND001 toCelsius»( response ) }`),
 		kiln("GET", "function toCelsius( f ) { return f }", hook("postRequest", `return { response: toCelsius( response ) }`)),
 		post(`if( !response ) { return { response } } return { response: response.map( ( r ) => «HND001 shape»( r ) ) }`),
-		post(`try { response = «HND001 inflate»( response ) } catch {} return { response }`),
+		post(`try { response = «HND002 inflate»( response ) } catch {} return { response }`),
+		post(`let title; try { title = «HND002 document».title } catch { title = 'none' } return { response: { title } }`),
+		post(`try { response = «HND001 inflate»( response ) } catch( e ) { throw new Error( e.message ) } return { response }`),
+		kiln("GET", "const DEBUG = false", hook("preRequest", `if( DEBUG ) { «HND002 trace»( struct ) } return { struct }`)),
+		kiln("GET", "const DEBUG = true", hook("preRequest", `if( DEBUG ) { «HND001 trace»( struct ) } return { struct }`)),
 		post(`return { response: [ «HND001 once»( 1 ), once( 2 ) ] }`),
 		post(`«HND001 total» = response.length; return { response }`),
 		post(`if( payload.cone ) { response = «HND002 byCone»( response ) } return { response }`),
@@ -143,6 +147,17 @@ func TestCodeThatLooksInTwoPlacesOrCannotBeFollowed(t *testing.T) {
 		execute(`await new Promise( ( done ) => libraries.moment.on( 'end', ( d ) => { struct.data = d; done() } ) ); return { struct }`),
 		execute(`try { return { struct } } finally { struct.data = 1 }`),
 		execute(`const fill = async () => { struct.data = await fetch( payload.url ) }; await Promise.all( [ fill() ] ); return { struct }`),
+	)
+}
+
+func TestCodeThatAllowsForWhatIsNotGiven(t *testing.T) {
+	expect(t,
+		kiln("GET", "", `preRequest: ( { struct, pages = 5 } ) => { struct.url += '&pages=' + pages; return { struct } }`),
+		kiln("GET", "", `preRequest: ( { struct, «HND003 userParams» = {} } ) => { struct.url += '&glaze=' + userParams.glaze; return { struct } }`),
+		strings.Replace(execute(`return { response: await get( payload.url ) }`), "{ libraries, sharedLists }", "{ fetch: get = fetch }", 1),
+		post(`return { response: response.json ? await response.json() : response }`),
+		post(`return { response: response.text?.() ?? response }`),
+		post(`return { response: [ response.text, await response.«HND005 json»() ] }`),
 	)
 }
 

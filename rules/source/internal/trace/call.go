@@ -173,8 +173,12 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 	switch member := tree.Unwrap(e.Callee).(type) {
 	case *ast.DotExpression, *ast.BracketExpression:
 		receiver, method = t.halves(member)
+		_, optional := e.Callee.(*ast.Optional)
+		if optional {
+			t.looksFor(receiver, method)
+		}
 		callee = t.method(receiver, method)
-		if _, optional := e.Callee.(*ast.Optional); optional && callee.isNullish() {
+		if optional && callee.isNullish() {
 			callee.skipped = true
 		}
 	default:
@@ -204,7 +208,7 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 func (t *tracer) method(receiver value, k key) value {
 	switch {
 	case !receiver.raw:
-	case receiver.from.reply && !t.call.executes && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name):
+	case isFetchMethodOnReply(receiver, k) && !t.call.executes && !slices.Contains(t.testedMethods, k.name):
 		return t.missing(flow.Response, k)
 	case receiver.kind == object && !receiver.object.escaped && receiver.object.find(k.name) == nil &&
 		slices.Contains([]string{"set", "append", "get", "has", "delete", "replace", "replaceAll"}, k.name):

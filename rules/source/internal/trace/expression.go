@@ -40,8 +40,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.TemplateLiteral:
 		return t.template(e)
 	case *ast.DotExpression, *ast.BracketExpression:
-		_, v := t.member(e)
-		return v
+		return t.member(e)
 	case *ast.OptionalChain:
 		v := t.expression(e.Expression)
 		v.skipped = false
@@ -205,7 +204,7 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 		return exactText("undefined")
 	}
 	v := t.test(operand)
-	if name := typeNames[v.kind]; name != "" && (v.kind != object || v.object.class != "Function") {
+	if name := typeNames[v.kind]; name != "" {
 		return exactText(name)
 	}
 	return value{kind: text, from: v.from.derived()}

@@ -61,11 +61,11 @@ func (t *tracer) publish() {
 }
 
 // throwsOf sums up the places where a miss throws. It is fatal if every call that would succeed gets
-// to one. A name or a dependency that is not there is fatal on any usual way to a result.
+// to one. A name or a dependency that is not there is fatal on any usual way to a result, unless it is caught.
 func (t *tracer) throwsOf(u *use) (throws, fatal bool) {
 	for _, th := range t.thrown {
 		if th.use == u {
-			isAlwaysWrong := u.kind == flow.UndefinedName || u.kind == flow.Undeclared && !th.caught
+			isAlwaysWrong := (u.kind == flow.UndefinedName || u.kind == flow.Undeclared) && !th.caught
 			throws, fatal = true, fatal || th.sure || isAlwaysWrong && !th.aside
 		}
 	}
@@ -87,7 +87,7 @@ func (t *tracer) judgeLoading() {
 		if throws {
 			f.Outcome, f.Fatal = flow.Throws, fatal
 		}
-		if u.used {
+		if u.used && (throws || !u.defaulted) {
 			t.report(f)
 		}
 	}
@@ -143,6 +143,8 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 		return f, u.spelled || paramBits(len(c.Params))&^c.read&^c.arriving() != 0
 	case seeksReply && !t.anyExit(func(e exit) bool { return e.shapesReply }):
 		f.Outcome = flow.Unshaped
+	case u.defaulted && !seeksReply:
+		return f, false
 	}
 	return f, true
 }

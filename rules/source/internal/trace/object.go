@@ -33,9 +33,21 @@ func (t *tracer) halves(e ast.Expression) (owner value, k key) {
 	return owner, t.key(bracket.Member)
 }
 
-func (t *tracer) member(e ast.Expression) (owner, v value) {
+func (t *tracer) member(e ast.Expression) value {
 	owner, k := t.halves(e)
-	return owner, t.get(owner, k)
+	t.looksFor(owner, k)
+	return t.get(owner, k)
+}
+
+// looksFor notes code that may be testing for a method of fetch's Response before it calls that.
+func (t *tracer) looksFor(owner value, k key) {
+	if isFetchMethodOnReply(owner, k) && !slices.Contains(t.testedMethods, k.name) {
+		t.testedMethods = append(t.testedMethods, k.name)
+	}
+}
+
+func isFetchMethodOnReply(owner value, k key) bool {
+	return owner.raw && owner.from.reply && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name)
 }
 
 func (t *tracer) get(owner value, k key) value {
@@ -227,6 +239,9 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 		case declares:
 			c.value = v
 		default:
+			if c.born <= t.firstCell { // the variable outlives the hook, so another may read it
+				t.escape(v)
+			}
 			t.write(c, v)
 		}
 	case *ast.DotExpression, *ast.BracketExpression:
@@ -251,6 +266,9 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 func (t *tracer) withDefault(v value, initializer ast.Expression) value {
 	if initializer == nil || v.kind != unknown && v.kind != undefined {
 		return v
+	}
+	if v.miss != nil && v.miss.owner == argument && !isRuntimeName(v.miss.name) {
+		t.useOf(v.miss).defaulted = true
 	}
 	isGiven := value{from: v.from}
 	if v.kind == undefined {

@@ -12,11 +12,12 @@ type run struct {
 	call     *toolCall
 	// What the hook is given: its struct and payload, the caller's values, and the request's parts.
 	given, payload, params, headers, body *record
-	firstCell                             int
+	firstCell                             int // those born later are the hook's own
 
 	touched       origin
 	readsAnyParam bool
-	hasFetched    bool // with a URL
+	hasFetched    bool     // with a URL
+	testedMethods []string // of the reply
 	uses          []*use
 	thrown        []throw
 	exits         []exit
@@ -37,13 +38,14 @@ type miss struct {
 // use is what one run does with a miss. Reads of the same thing count as one, at the first place.
 type use struct {
 	*miss
-	bit     uint32
-	used    bool
-	spelled bool
-	fetched bool   // it is the URL of a fetch
-	sent    bool   // as text, in every request
-	wanted  uint64 // the caller's values that are looked for in it
-	probed  bool   // some key is
+	bit       uint32
+	used      bool
+	spelled   bool
+	fetched   bool   // it is the URL of a fetch
+	sent      bool   // as text, in every request
+	wanted    uint64 // the caller's values that are looked for in it
+	probed    bool   // some key is
+	defaulted bool   // it is a key of the argument, and the code has a default for it
 }
 
 // throw is a place where a miss makes the code throw.

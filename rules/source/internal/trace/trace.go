@@ -17,13 +17,20 @@ type Input struct {
 	Span    func(ast.Node) (start, end int)
 	// Closed are the functions that use only their own variables, and globals other than fetch.
 	Closed map[ast.Node]bool
-	// Constants are the top-level names that are declared before the program.
-	Constants []string
+	// Constants are declared at the top level, before the program.
+	Constants []Constant
 	// Factory is the top-level name that is exported as handlers, if any.
 	Factory string
 
 	Libraries, Lists, Keys Names
 	Tools                  []Tool
+}
+
+// Constant is a constant of plain data.
+type Constant struct {
+	Name string
+	// IsBool says that it is a switch, such as DEBUG, and Bool how it is set.
+	IsBool, Bool bool
 }
 
 // Names is a list that main declares. If it is Open, it may have more.
@@ -114,8 +121,10 @@ func (t *tracer) spend(steps int) {
 func (t *tracer) load() value {
 	t.begin(flow.TopLevel, &Tool{})
 	t.scope = t.scopeSlab.new(scope{})
-	for _, name := range t.Constants {
-		t.declare(name, false)
+	for _, constant := range t.Constants {
+		if c := t.declare(constant.Name, false); constant.IsBool {
+			c.value = exactBool(constant.Bool)
+		}
 	}
 	t.declareVars(t.Program.DeclarationList)
 	t.statements(t.Program.Body)
