@@ -43,7 +43,7 @@ func (p *filePass) check(scratch *[]Finding) {
 	}
 	f.fset = token.NewFileSet()
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
-	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/3)
+	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/2)
 	p.results[Input] = f
 	p.template = analysis.Pass{
 		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,

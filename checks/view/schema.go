@@ -4,6 +4,7 @@ package view
 
 import (
 	"reflect"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -83,7 +84,9 @@ func Read(file *source.File) *Schema {
 		}
 	}
 	for _, key := range []string{"tools", "routes"} {
-		for _, field := range s.Main.Get(key).Properties() {
+		fields := s.Main.Get(key).Properties()
+		s.Tools = slices.Grow(s.Tools, len(fields))
+		for _, field := range fields {
 			s.Tools = append(s.Tools, s.readTool(field))
 		}
 	}

@@ -1,7 +1,7 @@
 package source
 
 import (
-	"sort"
+	"slices"
 	"strings"
 	"unicode/utf8"
 )
@@ -18,7 +18,7 @@ type Position struct {
 // It is not safe for concurrent use.
 type Lines struct {
 	text            string
-	starts          []int
+	starts          []int32 // half the memory of int, and a file is far smaller than that allows
 	hasCR, complete bool
 	// marks[i] is the width of text[:i*markEvery], which keeps columns cheap on a very long line.
 	marks []width
@@ -31,15 +31,17 @@ type width struct{ points, units int }
 // NewLines indexes a text, as far as it is asked about.
 func NewLines(text string) *Lines {
 	first := len(text) - len(strings.TrimPrefix(text, bom))
-	return &Lines{text: text, starts: append(make([]int, 0, 64), first), hasCR: strings.IndexByte(text, '\r') >= 0}
+	return &Lines{text: text, starts: append(make([]int32, 0, 128), int32(first)), hasCR: strings.IndexByte(text, '\r') >= 0}
 }
+
+func (l *Lines) lastStart() int { return int(l.starts[len(l.starts)-1]) }
 
 // scan finds the start of one more line, if there is one.
 func (l *Lines) scan() bool {
 	if l.complete {
 		return false
 	}
-	at := l.starts[len(l.starts)-1]
+	at := l.lastStart()
 	var next int
 	if l.hasCR {
 		next = strings.IndexAny(l.text[at:], "\r\n")
@@ -54,12 +56,12 @@ func (l *Lines) scan() bool {
 	if l.hasCR && strings.HasPrefix(l.text[at-1:], "\r\n") {
 		at++
 	}
-	l.starts = append(l.starts, at)
+	l.starts = append(l.starts, int32(at))
 	return true
 }
 
 func (l *Lines) scanPast(offset int) {
-	for more := true; more && l.starts[len(l.starts)-1] <= offset; {
+	for more := true; more && l.lastStart() <= offset; {
 		more = l.scan()
 	}
 }
@@ -75,7 +77,7 @@ func (l *Lines) Line(line int) Span {
 	for more := true; more && len(l.starts) <= line; {
 		more = l.scan()
 	}
-	start := l.starts[line-1]
+	start := int(l.starts[line-1])
 	if line == len(l.starts) {
 		return Span{start, len(l.text)}
 	}
@@ -84,10 +86,10 @@ func (l *Lines) Line(line int) Span {
 
 // Position locates an offset. One outside the text is moved to its nearest end.
 func (l *Lines) Position(offset int) Position {
-	offset = max(l.starts[0], min(offset, len(l.text)))
+	offset = max(int(l.starts[0]), min(offset, len(l.text)))
 	l.scanPast(offset)
-	line := sort.SearchInts(l.starts, offset+1)
-	start := l.starts[line-1]
+	line, _ := slices.BinarySearch(l.starts, int32(offset+1))
+	start := int(l.starts[line-1])
 	var w width
 	if offset-start <= 4*markEvery {
 		w = w.plus(l.text[start:offset])

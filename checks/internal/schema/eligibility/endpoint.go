@@ -10,7 +10,7 @@ import (
 
 // endpoint is a tool that calls out. A tool that only computes is not one.
 type endpoint struct {
-	view.Tool
+	*view.Tool
 	prose  prose
 	method string // in upper case
 	hooks  []*codeSummary
@@ -46,7 +46,8 @@ func (c *checker) readEndpoints() {
 	if c.Main.Open || c.Main.Get("requiredServerParams").Is(source.Unknown) {
 		shared = strongestAccess(shared, unknownAccess)
 	}
-	for _, tool := range c.Tools {
+	for i := range c.Tools {
+		tool := &c.Tools[i]
 		if !tool.Value.Is(source.Object) {
 			continue
 		}
@@ -66,7 +67,7 @@ func (c *checker) readEndpoints() {
 	}
 }
 
-func hasUnknownParameters(tool view.Tool) bool {
+func hasUnknownParameters(tool *view.Tool) bool {
 	return tool.Value.Open || tool.Value.Get("parameters").Is(source.Unknown) ||
 		slices.ContainsFunc(tool.Parameters, func(p view.Parameter) bool { return p.Value == nil })
 }

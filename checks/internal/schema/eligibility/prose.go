@@ -155,7 +155,7 @@ func clauses(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		start := 0
 		for i := range len(text) {
-			isStop := strings.IndexByte(".!?", text[i]) >= 0 && (i+1 == len(text) || strings.IndexByte(" \r\n", text[i+1]) >= 0)
+			isStop := (text[i] == '.' || text[i] == '!' || text[i] == '?') && (i+1 == len(text) || strings.IndexByte(" \r\n", text[i+1]) >= 0)
 			if isStop || text[i] == ';' || text[i] == '\n' && !continues(text[i+1:]) {
 				if !yield(start, text[start:i]) {
 					return

@@ -38,18 +38,19 @@ func (e *endpoint) justification() *source.Field {
 // weighJustification gives what to report of a tool, given its sign of a write, which may be nil.
 func weighJustification(e *endpoint, found *signal) *signal {
 	meta, reason := e.Value.Get("meta"), e.justification()
+	if found == nil && reason == nil {
+		return nil
+	}
 	if e.Value.Open || meta != nil && (meta.Kind == source.Unknown || meta.Open) || reason != nil && !reason.Value.Known() {
 		return nil
 	}
 	tool := "tool " + source.Quote(e.Name)
 	if reason == nil {
-		if found != nil {
-			verdict := " changes data: "
-			if found.rule == suspectedWrite {
-				verdict = " may change data: "
-			}
-			found.message = tool + verdict + found.message + "; expected a read, or a meta.writeJustification"
+		verdict := " changes data: "
+		if found.rule == suspectedWrite {
+			verdict = " may change data: "
 		}
+		found.message = tool + verdict + found.message + "; expected a read, or a meta.writeJustification"
 		return found
 	}
 	problem := justificationProblem(reason.Value, e)
