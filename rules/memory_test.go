@@ -30,13 +30,16 @@ func mostHeld(t *testing.T, text string, namespaces, each int) (most int) {
 	count := func(*analysis.Pass) (any, error) {
 		mutex.Lock()
 		defer mutex.Unlock()
+		// A file that the driver holds is shared, and any other is parsed anew each time. Those that
+		// are the same in two rounds were all held between them, whatever other workers did meanwhile.
+		first := map[string]*source.File{}
+		for _, p := range found.Files {
+			resolver.Peek(p.Path, func(_ catalog.Place, f *source.File) { first[p.Path] = f })
+		}
 		held := 0
 		for _, p := range found.Files {
-			// A file that the driver holds is shared, and any other is parsed anew each time.
-			var first *source.File
-			resolver.Peek(p.Path, func(_ catalog.Place, f *source.File) { first = f })
 			resolver.Peek(p.Path, func(_ catalog.Place, f *source.File) {
-				if f == first {
+				if f == first[p.Path] {
 					held++
 				}
 			})
