@@ -61,7 +61,7 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	r := driverRun{Driver: d, resolver: resolver, found: found, byCode: byCode, outcomes: make([]fileOutcome, len(found.Files))}
+	r := driverRun{Driver: d, resolver: resolver, found: found, byCode: byCode, byKind: byKind(d.Checks), outcomes: make([]fileOutcome, len(found.Files))}
 	batches := batchesOf(found.Files)
 	var next atomic.Int64
 	var workers sync.WaitGroup
@@ -98,7 +98,21 @@ func index(checks []*Check) (map[string]*Rule, error) {
 	return byCode, analysis.Validate(analyzers)
 }
 
-// batchesOf cuts sorted files into index ranges, each within one namespace or selection.
+// byKind gives the checks that have an analyzer, for each kind of file that they run on.
+func byKind(checks []*Check) map[catalog.Kind][]*Check {
+	lists := map[catalog.Kind][]*Check{}
+	for _, check := range checks {
+		for _, kind := range check.Kinds {
+			if check.Analyzer != nil {
+				lists[kind] = append(lists[kind], check)
+			}
+		}
+	}
+	return lists
+}
+
+// batchesOf cuts sorted files into index ranges, each within one namespace or selection. The
+// longest come first, so that no worker is left with one when the others have finished.
 func batchesOf(files []catalog.Place) [][2]int {
 	const most = 64
 	var batches [][2]int
@@ -111,6 +125,7 @@ func batchesOf(files []catalog.Place) [][2]int {
 		batches = append(batches, [2]int{from, to})
 		from = to
 	}
+	slices.SortStableFunc(batches, func(a, b [2]int) int { return (b[1] - b[0]) - (a[1] - a[0]) })
 	return batches
 }
 
@@ -119,6 +134,7 @@ type driverRun struct {
 	resolver *catalog.Resolver
 	found    *catalog.Found
 	byCode   map[string]*Rule
+	byKind   map[catalog.Kind][]*Check
 	outcomes []fileOutcome
 	budget   budget
 }

@@ -43,7 +43,8 @@ func (p *filePass) check(scratch *[]Finding) {
 	}
 	f.fset = token.NewFileSet()
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
-	p.results = make(map[*analysis.Analyzer]any, len(p.Checks)/2)
+	checks := p.byKind[f.Kind]
+	p.results = make(map[*analysis.Analyzer]any, len(checks))
 	p.results[Input] = f
 	p.template = analysis.Pass{
 		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,
@@ -52,7 +53,7 @@ func (p *filePass) check(scratch *[]Finding) {
 			return []byte(text), err
 		},
 	}
-	for _, check := range p.Checks {
+	for _, check := range checks {
 		if p.applies(check) {
 			p.analyze(check.Analyzer, check)
 		}
@@ -73,8 +74,7 @@ func (p *filePass) check(scratch *[]Finding) {
 }
 
 func (p *filePass) applies(check *Check) bool {
-	return check.Analyzer != nil && slices.Contains(check.Kinds, p.file.Kind) &&
-		(check.Superseded || !p.superseded) && (check.Broken || !p.file.Broken()) &&
+	return (check.Superseded || !p.superseded) && (check.Broken || !p.file.Broken()) &&
 		slices.ContainsFunc(check.Rules, func(rule *Rule) bool { return p.settings.Severity(rule) != Off })
 }
 

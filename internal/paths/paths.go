@@ -15,6 +15,15 @@ func Within(dir, path string) bool {
 	return err == nil && filepath.IsLocal(relative)
 }
 
+// Split is filepath.Dir and filepath.Base for a path that is clean already, and much quicker.
+func Split(path string) (dir, name string) {
+	dir, name = filepath.Split(path)
+	if name == "" || len(dir) <= len(filepath.VolumeName(dir))+1 {
+		return filepath.Dir(path), filepath.Base(path)
+	}
+	return dir[:len(dir)-1], name
+}
+
 // Cause drops the operation and the absolute path from a file error, which keeps them out of
 // findings and stored files.
 func Cause(err error) error {

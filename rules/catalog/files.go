@@ -13,6 +13,7 @@ import (
 	"unsafe"
 
 	"github.com/flowvet/flowvet/internal/git"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -36,7 +37,8 @@ func (r *Resolver) Read(path string) (string, error) {
 	if text, ok := r.overlaid(path); ok {
 		return text, nil
 	}
-	if l, ok := r.listed(filepath.Dir(path)); ok && r.shared.visible == nil && !l.has(filepath.Base(path)) {
+	dir, name := paths.Split(path) // if the path is not clean, the system is asked
+	if l, ok := r.listed(dir); ok && r.shared.visible == nil && !l.has(name) {
 		return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ENOENT}
 	}
 	// Without O_NONBLOCK, opening a named pipe waits for a writer.

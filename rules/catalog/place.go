@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/flowvet/flowvet/internal/paths"
 )
 
 // Kind says what a file is.
@@ -82,14 +84,15 @@ func (r *Resolver) Locate(path string) Place {
 
 // placeIn classifies a path below a namespace's or a selection's folder.
 func placeIn(owner, path string) Place {
-	side := filepath.Dir(owner)
-	p := Place{Path: path, Root: filepath.Dir(side)}
+	side, ownerName := paths.Split(owner)
+	root, sideName := paths.Split(side)
+	p := Place{Path: path, Root: root}
 	below := strings.Split(path[len(owner)+1:], string(filepath.Separator))
-	if folders, name := below[:len(below)-1], below[len(below)-1]; filepath.Base(side) == providersDir {
-		p.Namespace = filepath.Base(owner)
+	if folders, name := below[:len(below)-1], below[len(below)-1]; sideName == providersDir {
+		p.Namespace = ownerName
 		p.inNamespace(folders, name)
 	} else {
-		p.Selection = filepath.Base(owner)
+		p.Selection = ownerName
 		p.inSelection(folders, name)
 	}
 	return p

@@ -150,7 +150,8 @@ func (c *checker) reportUnused() {
 			c.used[inventory.ListStem(p.Type)] = true
 		}
 	}
-	for _, name := range c.Code.Names {
+	for i := range c.Code.Names {
+		name := &c.Code.Names[i]
 		// Lists that are passed on whole, or read by a computed key, may be any of them.
 		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || strings.HasSuffix(c.Text[:name.Span.Start], ".")) {
 			return

@@ -31,12 +31,19 @@ var refusedTexts = []string{
 	"fs.", "node:fs", "fs/promises", "globalThis.", "globalThis[", "global.", "global[", "__dirname", "__filename",
 }
 
+// Every refused text holds one of the telltales, which are quicker to search for: they are fewer, and most start with a rare character.
+var telltales = []string{"mport", "quire(", "val(", "Function", "process", "fs", "global", "__"}
+
+func holdsAny(code string, texts []string) bool {
+	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(code, text) })
+}
+
 func runScanner(c *expect.Checker) {
 	if len(c.Code.Names) == 0 {
 		return
 	}
 	code := c.Text[c.Code.Names[0].Span.Start:]
-	if !slices.ContainsFunc(refusedTexts, func(text string) bool { return strings.Contains(code, text) }) || hasForbiddenCode(c) {
+	if !holdsAny(code, telltales) || !holdsAny(code, refusedTexts) || hasForbiddenCode(c) {
 		return
 	}
 	scanned := asScanned(c.Text)

@@ -51,16 +51,22 @@ func descriptions(c *expect.Checker) {
 func words(text string) iter.Seq2[int, string] {
 	return func(yield func(int, string) bool) {
 		for start := 0; start < len(text); start++ {
-			end := start
-			for end < len(text) && (notation.IsAlphanumeric(text[end]) || text[end] == '_') {
-				end++
-			}
+			end := endOfWord(text, start)
 			if end > start && !yield(start, text[start:end]) {
 				return
 			}
 			start = end
 		}
 	}
+}
+
+func isInWord(c byte) bool { return notation.IsAlphanumeric(c) || c == '_' }
+
+func endOfWord(text string, at int) int {
+	for at < len(text) && isInWord(text[at]) {
+		at++
+	}
+	return at
 }
 
 // verbOf gives the first word of a name in camelCase, and "" for a name of one word.
@@ -79,7 +85,7 @@ func isOneOf(word string, list []string) bool {
 
 func (r *references) check(v *source.Value) {
 	text := v.Text()
-	if !mayNameTool(text) {
+	if !r.mayNameOtherTool(text) {
 		return
 	}
 	isCued, previous, previousEnd := false, "", 0
@@ -99,19 +105,23 @@ func (r *references) check(v *source.Value) {
 	}
 }
 
-// mayNameTool reports whether a verb stands directly before a capital letter, as in few descriptions.
-func mayNameTool(text string) bool {
-	for i := range len(text) {
-		if text[i]-'A' < 26 && endsInVerb(text[:i]) {
+// mayNameOtherTool reports whether a text has a word in camelCase that starts with a verb, and is no
+// tool of the file. Few descriptions do.
+func (r *references) mayNameOtherTool(text string) bool {
+	for at := 1; at < len(text); at++ {
+		if text[at]-'A' >= 26 || text[at-1]-'a' >= 26 {
+			continue
+		}
+		start, end := at, endOfWord(text, at)
+		for start > 0 && isInWord(text[start-1]) {
+			start--
+		}
+		if word := text[start:end]; slices.Contains(verbs, verbOf(word)) && r.Main.Get("tools", word) == nil {
 			return true
 		}
+		at = end
 	}
 	return false
-}
-
-func endsInVerb(text string) bool {
-	isInWord := text != "" && text[len(text)-1]-'a' < 26
-	return isInWord && slices.ContainsFunc(verbs, func(verb string) bool { return strings.HasSuffix(text, verb) })
 }
 
 // namesSomethingElse reports whether the text after a name shows it to be a parameter's or a method's.
