@@ -16,7 +16,7 @@ var Of func(file any) []Token
 // In takes the text of a file, and its tokens.
 func In(text string, tokens []Token) File {
 	const mostPieces = 100_000 // whole tokens are hidden in any case
-	f := File{Masked: MaskFound(text, tokens)}
+	f := File{Masked: maskFound(text, tokens)}
 	for _, token := range tokens {
 		if f.pieces == nil {
 			f.pieces = map[[pieceLength]byte]bool{}
@@ -43,5 +43,5 @@ func (f File) Hide(message string) string {
 			found = append(found, Token{Body: at, End: at + pieceLength})
 		}
 	}
-	return MaskFound(message, append(found, Find(message)...))
+	return maskFound(message, append(found, Find(message)...))
 }

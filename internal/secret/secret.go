@@ -148,10 +148,10 @@ func isPlaceholder(body string) bool {
 }
 
 // Mask replaces the body of each token with as many asterisks, so that every offset stays as it is.
-func Mask(text string) string { return MaskFound(text, Find(text)) }
+func Mask(text string) string { return maskFound(text, Find(text)) }
 
-// MaskFound is [Mask] for a text whose tokens have been found.
-func MaskFound(text string, tokens []Token) string {
+// maskFound is [Mask] for a text whose tokens have been found.
+func maskFound(text string, tokens []Token) string {
 	if len(tokens) == 0 {
 		return text
 	}

@@ -72,6 +72,22 @@ func BenchmarkCatalog(b *testing.B) {
 	reportAgainstNode(b, newJob(dir, build(b), "check"), importing(b, dir, modules(b, dir)...))
 }
 
+// BenchmarkEarlier compares the command with the one in FLOWVET_EARLIER, such as a release's.
+func BenchmarkEarlier(b *testing.B) {
+	path := os.Getenv("FLOWVET_EARLIER")
+	if path == "" {
+		b.Skip("set FLOWVET_EARLIER to the absolute path of an earlier flowvet")
+	}
+	dir := catalog(b)
+	now, earlier := newJob(dir, build(b), "check"), newJob(dir, path, "check")
+	race(b, now, earlier)
+	b.ReportMetric(now.ms()/earlier.ms(), "x-as-long")
+	b.ReportMetric(now.ms(), "ms")
+	b.ReportMetric(earlier.ms(), "earlier-ms")
+	b.ReportMetric(now.peakMiB, "MiB")
+	b.ReportMetric(earlier.peakMiB, "earlier-MiB")
+}
+
 func BenchmarkOneFile(b *testing.B) {
 	dir, flowvet := catalog(b), build(b)
 	files := modules(b, dir)
