@@ -87,6 +87,8 @@ var changeCases = []struct {
 
 	{"a removed parameter", nil, list{datum, ""}, list{`DIF003 "datum"`}},
 	{"a renamed parameter", nil, list{"key: 'port'", "key: 'code'", ":port", ":code"}, list{`DIF003 renamed to "code"`}},
+	{"a renamed parameter whose slot stays", nil, list{"key: 'port'", "key: 'code'"}, list{"DIF023 still has the old key", `DIF003 renamed to "code"`}},
+	{"the end of a long default", list{"'max(40)'", "'default(" + strings.Repeat("ab ", 50) + "one)'"}, list{"one)", "two)"}, list{`DIF021 ab two"`}},
 	{"a parameter made fixed", nil, list{"'days', value: '{{USER_PARAM}}'", "'days', value: '3'"}, list{"DIF003 no longer the caller's"}},
 	{"a removed fixed value", nil, list{format, ""}, list{"DIF023 no longer sends"}},
 	{"a new required parameter", nil, list{format, format + query}, list{`DIF004 "q"`}},

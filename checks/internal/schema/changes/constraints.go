@@ -68,7 +68,11 @@ func (s scope) constraint(name string, oldZ, newZ node) {
 	case !before.Optional && after.Optional:
 		s.report(widerInput, after.option("optional", "default"), "%s is no longer required", name)
 	case describeDefault(before) != describeDefault(after) || before.Default != nil && before.DefaultValue().Str != after.DefaultValue().Str:
-		s.report(changedDefault, after.option("default"), "the default of %s was %s and is %s", name, describeDefault(before), describeDefault(after))
+		was, is := describeDefault(before), describeDefault(after)
+		if was == is { // both are cut before they differ
+			was, is = contrast(before.DefaultValue().Str, after.DefaultValue().Str)
+		}
+		s.report(changedDefault, after.option("default"), "the default of %s was %s and is %s", name, was, is)
 	}
 	at := after.primitive().mark()
 	switch was, is := before.Constraint.Type, after.Constraint.Type; {

@@ -59,7 +59,11 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 	if knowsRoot && oldPrefix != newPrefix {
 		s.reportRequest("root", oldRoot, newRoot)
 	}
-	if knowsPath && was != is {
+	switch {
+	case !knowsPath || was == is:
+	case oldPath.Text() == newPath.Text():
+		tool.report(changedRequest, newPath.mark(), "the path of %s still has the old key of a renamed parameter", tool.subject)
+	default:
 		tool.reportRequest("path", oldPath, newPath)
 	}
 }
