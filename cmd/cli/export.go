@@ -3,10 +3,14 @@ package cli
 import (
 	"fmt"
 	"os"
+	"strings"
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowvet/flowvet/internal/grading/island"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 func (a *app) exportCommand() *cobra.Command {
@@ -14,8 +18,8 @@ func (a *app) exportCommand() *cobra.Command {
 		Use:   "export [PATH...]",
 		Short: "Write each grade into the catalog as grade.json, to be committed",
 		Long: `Write the rollup of each namespace and selection as grade.json in its folder of the catalog. With no
-PATH, that is the whole catalog. What the island has no grading of is left alone, and so are a file's
-monitoring and other keys that flowvet does not own. No other file is touched.`,
+PATH, that is the whole catalog; a selection's id stands for its folder. A committed grade stays if the
+island has no grading to replace it, and so do a file's monitoring and other keys that flowvet does not own.`,
 		Example: "  flowvet export\n  flowvet export providers/tidewatch selections/coast",
 	}
 	places := addPlaceFlags(cmd)
@@ -29,7 +33,11 @@ func (a *app) export(places *placeFlags, args []string) error {
 	for _, arg := range args {
 		path := a.inCatalog(places, arg)
 		if _, err := os.Stat(path); err != nil {
-			return fmt.Errorf("cannot export: %w", err)
+			w, _ := a.workspace(places, "") // without one, there is no selection of that id
+			if !island.HasSelection(catalog.NewResolver(nil), w.Catalog, arg) {
+				return fmt.Errorf("cannot export %s: %w", path, paths.Cause(err))
+			}
+			path = island.SelectionDir(w.Catalog, arg)
 		}
 		within, given = append(within, path), path
 	}
@@ -49,6 +57,9 @@ func (a *app) export(places *placeFlags, args []string) error {
 			if file.Was.IsLetter() && file.Was != file.Grade {
 				change = fmt.Sprintf(" (it was %s)", file.Was)
 			}
+			if len(file.Kept) > 0 {
+				change += "; kept the committed result of " + strings.Join(file.Kept, ", ")
+			}
 			a.say("wrote %s: %s, grade %s%s", a.shown(file.Path), file.Status, file.Grade, change)
 		}
 	}
@@ -57,7 +68,7 @@ func (a *app) export(places *placeFlags, args []string) error {
 	}
 	a.say("Wrote %s; %d up to date.", report.Count(written, "file"), len(exported)-written)
 	if ungraded > 0 {
-		a.say("Left %s alone, of which the island %s holds no grading.", report.Count(ungraded, "folder"), a.shown(w.Island))
+		a.say("Left %s alone, for lack of a grading in the island %s.", report.Count(ungraded, "folder"), a.shown(w.Island))
 	}
 	return err
 }

@@ -107,9 +107,11 @@ func (n *Namespace) Grade() grading.Grade {
 
 // HasEntries reports whether the island holds a grading or a status record of any schema or part.
 func (n *Namespace) HasEntries() bool {
-	return slices.ContainsFunc(n.Schemas, func(m MemberState) bool { return m.Own.Stored.Ref != "" || m.Ref != "" }) ||
+	return slices.ContainsFunc(n.Schemas, MemberState.hasEntries) ||
 		slices.ContainsFunc(n.Parts(), func(part *NamespacePart) bool { return part.Stored.Ref != "" })
 }
+
+func (m MemberState) hasEntries() bool { return m.Own.Stored.Ref != "" || m.Ref != "" }
 
 // readAbout takes the About of the first schema that declares one.
 func (n *Namespace) readAbout(v View) {

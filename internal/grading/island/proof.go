@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -27,6 +28,10 @@ type Proof struct {
 	Grade       grading.Grade           `json:"grade"`
 	Schemas     map[string]grading.Node `json:"schemas,omitzero"` // of a namespace
 	Members     map[string]grading.Node `json:"members,omitzero"` // of a selection
+
+	NamespaceAggregate grading.Node            `json:"namespaceAggregate,omitzero"`
+	About              grading.Node            `json:"about,omitzero"` // of a selection, like the skills
+	Skills             map[string]grading.Node `json:"skills,omitzero"`
 }
 
 // ProofPath is the grade.json of a namespace's or a selection's folder in a catalog.
@@ -46,6 +51,45 @@ func ReadProof(r *catalog.Resolver, dir string) *Proof {
 		return proof
 	})
 }
+
+// KeepCommitted takes from a grade.json each result of which the island has no entry, and names those.
+// A grade.json has no hashes, so the namespace is then fit only to be exported.
+func (n *Namespace) KeepCommitted(proof *Proof) (kept []string) {
+	keep := func(name string, node *grading.Node, committed grading.Node) {
+		if node.Status == grading.Pending && hasResult(committed) {
+			*node, kept = committed, append(kept, name)
+		}
+	}
+	for i := range n.Schemas {
+		if m := &n.Schemas[i]; !m.hasEntries() {
+			keep(m.ID, &m.Node, proof.Schemas[m.Unit().Schema])
+		}
+	}
+	aggregate := proof.NamespaceAggregate
+	if aggregate.Status == "" && proof.Grade.IsLetter() {
+		aggregate = grading.Node{Status: proof.Grade.Status(), Grade: proof.Grade}
+	}
+	if n.Aggregate.Stored.Ref == "" {
+		keep("the namespace", &n.Aggregate.Node, aggregate)
+	}
+	// The file has no node for the other parts, but it is operational only if they were all stable.
+	for _, part := range n.Parts() {
+		if proof.Status == grading.RollupOperational && part.Status == grading.Pending && part.Stored.Ref == "" {
+			part.Status = grading.Stable
+		}
+	}
+	return kept
+}
+
+// WouldErase reports whether the island has no entry for a part of which a grade.json has a result.
+func (s *Selection) WouldErase(proof *Proof) bool {
+	erasesSkill := func(skill Part) bool { return skill.Stored.Ref == "" && hasResult(proof.Skills[skill.SkillID]) }
+	return s.Aggregate.Stored.Ref == "" && proof.Grade.IsLetter() ||
+		s.About.Stored.Ref == "" && hasResult(proof.About) ||
+		slices.ContainsFunc(s.Skills, erasesSkill)
+}
+
+func hasResult(node grading.Node) bool { return node.Status != "" && node.Status != grading.Pending }
 
 // Export gives the next bytes of the namespace's grade.json in dir, or nil if that says the same already.
 func (n *Namespace) Export(r *catalog.Resolver, dir string, now time.Time) ([]byte, error) {

@@ -20,12 +20,13 @@ type Exported struct {
 	Status  grading.RollupStatus
 	Grade   grading.Grade
 	Was     grading.Grade // what the file said before, or ""
+	Kept    []string      // the results that are the old file's, as the island has no entry for them
 	Written bool          // else it said the same already
 }
 
 // Export writes the rollup of each of the catalog's namespaces and selections that is at, above or below
-// one of the paths. It counts, and leaves alone, those of which the island holds no grading: an empty
-// island, as in a fresh clone, must not erase a committed grade. One that fails does not stop the others.
+// one of the paths. It counts, and leaves alone, those for which the island lacks a grading: a new
+// island, as in a fresh clone, must not erase a committed result. One that fails does not stop the others.
 func (w Workspace) Export(within []string) (exported []Exported, ungraded int, err error) {
 	if w.Catalog == "" {
 		return nil, 0, errors.New("there is no catalog to export to; run this in one, or name it with --catalog")
@@ -41,17 +42,19 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		return found
 	}
 	var failures []error
-	write := func(dir string, status grading.RollupStatus, grade grading.Grade, export func(*catalog.Resolver, string, time.Time) ([]byte, error)) {
-		was := cmp.Or(island.ReadProof(r, dir), &island.Proof{}).Grade
+	committed := func(dir string) *island.Proof { return cmp.Or(island.ReadProof(r, dir), &island.Proof{}) }
+	write := func(dir string, file Exported, export func(*catalog.Resolver, string, time.Time) ([]byte, error)) {
+		file.Path, file.Was = island.ProofPath(dir), committed(dir).Grade
 		data, err := export(r, dir, w.Now())
 		if err == nil && data != nil {
-			err = atomicfile.Replace(island.ProofPath(dir), data)
+			err = atomicfile.Replace(file.Path, data)
 		}
 		if err != nil {
 			failures = append(failures, err)
 			return
 		}
-		exported = append(exported, Exported{Path: island.ProofPath(dir), Status: status, Grade: grade, Was: was, Written: data != nil})
+		file.Written = data != nil
+		exported = append(exported, file)
 	}
 	for _, name := range r.Namespaces(w.Catalog) {
 		dir := island.NamespaceDir(w.Catalog, name)
@@ -59,7 +62,8 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 			continue
 		}
 		if n := view.Namespace(name); n.HasEntries() {
-			write(dir, n.Status(), n.Grade(), n.Export)
+			kept := n.KeepCommitted(committed(dir))
+			write(dir, Exported{Status: n.Status(), Grade: n.Grade(), Kept: kept}, n.Export)
 		} else {
 			ungraded++
 		}
@@ -72,10 +76,10 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		switch s, err := w.gradedDraft(view, id); {
 		case err != nil:
 			failures = append(failures, err)
-		case s == nil:
+		case s == nil, s.WouldErase(committed(dir)) && s.Rollup.Status != grading.RollupRejected:
 			ungraded++
 		default:
-			write(dir, s.Rollup.Status, s.Rollup.Grade, s.Export)
+			write(dir, Exported{Status: s.Rollup.Status, Grade: s.Rollup.Grade}, s.Export)
 		}
 	}
 	for _, path := range within {
