@@ -15,18 +15,18 @@ import (
 
 type checkFlags struct {
 	*outputFlags
-	options       lint.Options
-	fix, diff     bool
-	writeBaseline string
-	stdinName     string
+	lintFlags
+	fix, diff bool
+	stdinName string
 }
 
 func (a *app) checkCommand() *cobra.Command {
 	var c checkFlags
 	cmd := &cobra.Command{
 		Use:   "check [PATH...]",
-		Short: "Run the rules on files and folders",
-		Long: `Run the rules on files and folders, by default the working directory.
+		Short: "Find the faults in a catalog, without running its code",
+		Long: `Run the rules on files and folders, by default the working directory. "flowvet explain CODE" says
+what a finding means.
 
 Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O.`,
 		Example: `  flowvet check
@@ -36,23 +36,14 @@ Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O.
 		RunE: func(_ *cobra.Command, args []string) error { return a.check(&c, args) },
 	}
 	c.outputFlags = addOutputFlags(cmd)
+	a.addLintFlags(cmd, &c.lintFlags)
 	flags := cmd.Flags()
-	flags.StringSliceVar(&c.options.Select, "select", nil, "run only these `RULES`: codes, names or prefixes")
-	flags.StringSliceVar(&c.options.Ignore, "ignore", nil, "skip these `RULES`")
 	flags.BoolVar(&c.fix, "fix", false, "apply the automatic fixes")
 	flags.BoolVar(&c.diff, "diff", false, "show what --fix would change, and change nothing")
-	flags.StringVar(&c.options.Baseline, "baseline", "", "ignore the known findings in `FILE`")
-	flags.BoolVar(&c.options.NoBaseline, "no-baseline", false, "report the known findings too")
-	flags.StringVar(&c.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
-	flags.StringVar(&c.options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
 	flags.StringVar(&c.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
-	flags.BoolVar(&c.options.Tracked, "tracked", false, "consider only the files that git tracks")
-	for _, name := range []string{"select", "ignore"} {
-		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
-	}
-	cmd.MarkFlagsMutuallyExclusive("diff", "write-baseline")
-	cmd.MarkFlagsMutuallyExclusive("stdin-filename", "write-baseline")
-	cmd.MarkFlagsMutuallyExclusive("stdin-filename", "tracked")
+	allowOneOf(cmd, "diff", "write-baseline")
+	allowOneOf(cmd, "stdin-filename", "write-baseline")
+	allowOneOf(cmd, "stdin-filename", "tracked")
 	return cmd
 }
 
@@ -109,13 +100,7 @@ func leftOut(result *lint.Result) (groups []report.LeftOut) {
 }
 
 func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
-	o := c.options
-	o.Checks = a.checks
-	o.Paths = a.paths(args)
-	o.Config = a.absolute(o.Config)
-	o.Baseline = a.absolute(o.Baseline)
-	o.NoBaseline = o.NoBaseline || c.writeBaseline != ""
-	o.Anchors = c.writeBaseline != "" || c.format.value == "sarif"
+	o := a.lintOptions(&c.lintFlags, c.outputFlags, args)
 	if c.stdinName == "" {
 		return o, nil
 	}

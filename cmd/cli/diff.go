@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/diff"
+	"github.com/flowvet/flowvet/internal/git"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/internal/paths"
@@ -25,20 +26,14 @@ func (a *app) diffCommand() *cobra.Command {
 What breaks a caller is an error, what may change an answer is a warning, and an addition is a note.
 It compares values, so reformatting or moving a file is no change. It runs none of the catalog's code.
 
-Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config, I/O or an unknown revision.`,
+Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config, I/O or an unknown revision.`,
 		Example: `  flowvet diff HEAD
   flowvet diff "$(git merge-base origin/main HEAD)" providers/tidewatch
   flowvet diff v1.4.0 --format sarif -o changes.sarif`,
 		RunE: func(_ *cobra.Command, args []string) error { return a.diff(options, output, args) },
 	}
 	output = addOutputFlags(cmd)
-	flags := cmd.Flags()
-	flags.StringSliceVar(&options.Select, "select", nil, "report only these `RULES`: codes, names or prefixes")
-	flags.StringSliceVar(&options.Ignore, "ignore", nil, "leave out these `RULES`")
-	flags.StringVar(&options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
-	for _, name := range []string{"select", "ignore"} {
-		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
-	}
+	a.addRuleFlags(cmd, &options)
 	return cmd
 }
 
@@ -47,10 +42,7 @@ func (a *app) diff(o lint.Options, output *outputFlags, args []string) error {
 		return errors.New("diff needs a revision to compare with, such as HEAD or origin/main")
 	}
 	a.dir = paths.Real(a.dir) // as git and the findings spell it
-	o.Checks = a.checks
-	o.Paths = a.paths(args[1:])
-	o.Config = a.absolute(o.Config)
-	o.Anchors = output.format.value == "sarif"
+	o = a.runOptions(o, output, args[1:])
 	result, err := diff.Run(o, args[0])
 	if err != nil {
 		return err
@@ -62,7 +54,7 @@ func (a *app) diff(o lint.Options, output *outputFlags, args []string) error {
 	r.Appendix = func(w io.Writer, format string) {
 		hasAppended = true
 		if result.Files == 0 && len(result.Errors) == 0 {
-			writeSameAs(w, format, args[0])
+			writeSameAs(w, format, a.describeScope(args[1:]), args[0])
 		}
 		writeRegrades(w, format, result.Regrade, output.all || output.file != "")
 	}
@@ -73,11 +65,22 @@ func (a *app) diff(o lint.Options, output *outputFlags, args []string) error {
 	return err
 }
 
-func writeSameAs(w io.Writer, format, ref string) {
+// describeScope says where diff has looked, unless that is the whole repository.
+func (a *app) describeScope(named []string) string {
+	switch {
+	case len(named) > 0:
+		return " in the named paths"
+	case git.Top(a.dir) != a.dir:
+		return " below the working directory"
+	}
+	return ""
+}
+
+func writeSameAs(w io.Writer, format, scope, ref string) {
 	if format == "markdown" {
-		fmt.Fprintf(w, "\nNo schema differs from %s.\n", report.MarkdownCode(ref))
+		fmt.Fprintf(w, "\nNo schema%s differs from %s.\n", scope, report.MarkdownCode(ref))
 	} else {
-		fmt.Fprintf(w, "No schema differs from %s.\n", report.Safe(ref))
+		fmt.Fprintf(w, "No schema%s differs from %s.\n", scope, report.Safe(ref))
 	}
 }
 
@@ -96,7 +99,7 @@ func writeRegrades(w io.Writer, format string, regrades []diff.Regrade, all bool
 	fmt.Fprintln(w, "\nTo grade again, if it had a grade:")
 	table := tabwriter.NewWriter(w, 0, 0, 2, ' ', 0)
 	hidden := 0
-	for i, r := range regrades {
+	for i, r := range regrades { // the schemas come first
 		if r.Noun == "schema" && i >= mostSchemas && !all {
 			hidden++
 			continue
@@ -105,7 +108,7 @@ func writeRegrades(w io.Writer, format string, regrades []diff.Regrade, all bool
 	}
 	_ = table.Flush() // the caller's writer keeps the error
 	if hidden > 0 {
-		fmt.Fprintf(w, "  and %s, which --all shows\n", report.Count(hidden, "more schema"))
+		fmt.Fprintf(w, "With --all, this lists %s.\n", report.Count(hidden, "more schema"))
 	}
 }
 

@@ -41,10 +41,10 @@ func addEvaluatorFlags(cmd *cobra.Command) *evaluatorFlags {
 	flags.StringVar(&e.consume, "consume", "", "read the answers from `DIR`")
 	flags.StringVar(&e.model, "model", "", "ask for the model `NAME`")
 	flags.IntVarP(&e.jobs, "jobs", "j", 4, "at most `N` requests at a time")
-	flags.DurationVar(&e.timeout, "timeout", evaluator.DefaultTimeout, "the time that one call may take")
+	flags.DurationVar(&e.timeout, "timeout", evaluator.DefaultTimeout, "the time that the evaluator may take for one request")
 	flags.BoolVar(&e.force, "force", false, "ask again even if nothing has changed")
 	flags.BoolVar(&e.dryRun, "dry-run", false, "list what would be asked, and ask and write nothing")
-	cmd.MarkFlagsMutuallyExclusive("evaluator", "harness", "emit", "consume")
+	allowOneOf(cmd, "evaluator", "harness", "emit", "consume")
 	_ = errors.Join(cmd.MarkFlagDirname("emit"), cmd.MarkFlagDirname("consume")) // the flags exist
 	return e
 }

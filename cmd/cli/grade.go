@@ -36,9 +36,7 @@ type gradeFlags struct {
 func (g *gradeFlags) calls() bool { return g.liveTests || g.runner.named() }
 
 // wantsFindings is false where the summary says it all.
-func (g *gradeFlags) wantsFindings() bool {
-	return g.output.format.value != "text" || g.output.file != "" || g.output.statistics
-}
+func (g *gradeFlags) wantsFindings() bool { return !g.output.isScreen() || g.output.statistics }
 
 func (a *app) gradingCommands() []*cobra.Command {
 	return []*cobra.Command{a.gradeCommand(), a.exportCommand(), a.reviewCommand(), a.skillsCommand()}
@@ -69,7 +67,7 @@ above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed.`,
 			if len(args) > 1 && !slices.ContainsFunc(args, func(arg string) bool { return !a.namesProviders(g.places, arg) }) {
 				return nil
 			}
-			return oneSelection(cmd, args)
+			return one("selection, or paths of providers")(cmd, args)
 		},
 		RunE: func(_ *cobra.Command, args []string) error {
 			return a.interruptibly(func(ctx context.Context) error { return a.grade(ctx, &g, args) })

@@ -24,7 +24,7 @@ Exit codes: 0 success; 1 a definition or a skill has errors, and was not importe
 		Example: "  flowvet import selections/coast",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
-				return fmt.Errorf("expected a selection's folder; usage: %s", cmd.UseLine())
+				return usageError(cmd, "a selection's folder")
 			}
 			return nil
 		},

@@ -15,12 +15,12 @@ import (
 func (a *app) indexCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "index [SEL]",
-		Short: "Rebuild the index of one selection, or of all",
+		Short: "Rebuild the island's indexes, or one selection's",
 		Long: `Rebuild a selection's index.json from the island's snapshots and entries. The lock's bytes, and
 keys that other tools added, stay as they are. An index that is up to date is not touched.
 With no argument, the namespaces that flowvet has graded are rebuilt too.`,
 		Example: "  flowvet index coast",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMostOne("selection"),
 	}
 	places := addPlaceFlags(cmd)
 	cmd.ValidArgsFunction = a.completeSelections(places)

@@ -17,7 +17,7 @@ func (a *app) lockCommand() *cobra.Command {
 		Long: `Rewrite the index's lockSnapshot: pin the definition, and each member's version, hash and status.
 The gate is open if every member is stable. A closed gate is a result, not a failure: the exit code is 0.`,
 		Example: "  flowvet lock coast",
-		Args:    oneSelection,
+		Args:    one("selection"),
 	}
 	places := addPlaceFlags(cmd)
 	cmd.ValidArgsFunction = a.completeSelections(places)

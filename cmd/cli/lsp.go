@@ -20,7 +20,7 @@ func (a *app) lspCommand() *cobra.Command {
 The editor starts this command; docs/editors.md has the set-up for VS Code, Neovim and Helix.
 
 Exit codes: 0 after a shutdown request; 1 without one; 2 I/O.`,
-		Args: cobra.NoArgs,
+		Args: noArguments,
 		RunE: func(*cobra.Command, []string) error {
 			home, _ := os.UserHomeDir() // without one, FlowMCP's own island is not looked for
 			err := lsp.Serve(a.stdin, a.stdout, lsp.Options{

@@ -25,12 +25,7 @@ Outside a catalog, it takes the only one below the working directory. If there i
 directory becomes one.`,
 		Example: `  flowvet new coast --member tidewatch.tides,seawind.forecast --persona decision-maker--harbour-master
   flowvet new providers/tidewatch/currents.mjs`,
-		Args: func(cmd *cobra.Command, args []string) error {
-			if len(args) != 1 || args[0] == "" {
-				return fmt.Errorf("expected one selection or schema; usage: %s", cmd.UseLine())
-			}
-			return nil
-		},
+		Args:              one("selection or schema"),
 		ValidArgsFunction: cobra.NoFileCompletions,
 	}
 	places := addPlaceFlags(cmd)

@@ -39,6 +39,17 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	return o
 }
 
+// isScreen reports whether the report is text on standard output, where other lines may stand beside it.
+func (o *outputFlags) isScreen() bool { return o.format.value == "text" && o.file == "" }
+
+// summaryWriter takes what a command says beside its findings, such as the plan of a dry run.
+func (a *app) summaryWriter(o *outputFlags) io.Writer {
+	if o.isScreen() {
+		return a.stdout
+	}
+	return a.stderr
+}
+
 // report writes findings, and returns the exit status that they call for.
 func (a *app) report(o *outputFlags, r *report.Report) error {
 	r.Dir = a.dir

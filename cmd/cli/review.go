@@ -30,11 +30,13 @@ func (a *app) reviewCommand() *cobra.Command {
 	var r reviewFlags
 	cmd := &cobra.Command{
 		Use:   "review [PATH...]",
-		Short: "Ask an evaluator the eligibility questions that no rule can decide",
+		Short: "Ask an evaluator whether schemas are eligible, or for feedback on a selection",
 		Long: `Ask an evaluator the eligibility questions that no rule can decide, one request for each schema,
 and report failing verdicts as check does. "Cannot tell" counts as not checked.
 
-Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the evaluator failed.`,
+With --selection, get feedback on a selection's About and skills instead. That needs no island.
+
+Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the evaluator failed.`,
 		Example: `  flowvet review providers/tidewatch --harness claude-code
   flowvet review --harness chat --base-url http://localhost:11434/v1 --model qwen3
   flowvet review --evaluator ./judge --fail-on warning --format sarif -o review.sarif`,
@@ -43,11 +45,8 @@ Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 
 		},
 	}
 	r.evaluatorFlags, r.output = addEvaluatorFlags(cmd), addOutputFlags(cmd)
-	flags := cmd.Flags()
-	flags.StringSliceVar(&r.options.Select, "select", nil, "report only these `RULES`: codes, names or prefixes")
-	flags.StringSliceVar(&r.options.Ignore, "ignore", nil, "leave out these `RULES`")
-	flags.StringVar(&r.options.Config, "config", "", "use `FILE` in place of the nearest .flowvet.yml")
-	flags.StringVar(&r.cacheDir, "cache-dir", "", "keep verdicts in `DIR` (or set "+cacheVariable+")")
+	a.addRuleFlags(cmd, &r.options)
+	cmd.Flags().StringVar(&r.cacheDir, "cache-dir", "", "keep the answers in `DIR` (or set "+cacheVariable+")")
 	a.addSelectionReview(cmd, &r)
 	return cmd
 }
@@ -57,14 +56,13 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	if err != nil {
 		return err
 	}
-	o := r.options
-	o.Checks, o.Paths, o.Config, o.Anchors = a.checks, a.paths(args), a.absolute(o.Config), r.output.format.value == "sarif"
+	o := a.runOptions(r.options, r.output, args)
 	schemas, unreadable, err := review.Gather(o, r.model)
 	if err != nil {
 		return err
 	}
 	if len(schemas) == 0 && len(unreadable.Findings) == 0 {
-		a.warn("nothing to review: no FlowMCP schema was found")
+		a.warn("nothing to review: no FlowMCP schema was found; for a selection, pass --selection NAME")
 	}
 	cache := a.reviewCache(r, judge)
 	review.Recall(schemas, r.keptReplies(judge, cache))
@@ -72,29 +70,34 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	if err := a.askForReview(ctx, r, judge, cache, tasks); err != nil {
 		return err
 	}
+	unasked := &report.Report{Findings: unreadable.Findings, Files: unreadable.Files, Errors: unreadable.Errors}
 	switch {
 	case r.dryRun:
-		console.ReviewPlan(a.stdout, tasks)
-		return a.reportUnreadable(r, unreadable, nil)
+		console.ReviewPlan(a.summaryWriter(r.output), tasks)
+		return a.reportUnasked(r.output, unasked)
 	case r.emit != "":
-		console.ReviewRequests(a.stdout, a.stderr, tasks, r.emit)
+		console.ReviewRequests(a.summaryWriter(r.output), a.stderr, tasks, r.emit)
 		failures, _ := tasks.Failures()
-		return a.reportUnreadable(r, unreadable, failures)
+		unasked.Errors = append(failures, unasked.Errors...)
+		return a.reportUnasked(r.output, unasked)
 	}
 	return a.reportReview(r, o, schemas, tasks)
 }
 
-// reportUnreadable names the files that got no request. It writes to standard error, as standard output
-// lists the requests.
-func (a *app) reportUnreadable(r *reviewFlags, unreadable *lint.Result, failures []error) error {
-	failures = append(failures, unreadable.Errors...)
-	if len(unreadable.Findings) == 0 {
-		return errors.Join(failures...)
+// reportUnasked ends a run that only plans or writes requests. Its findings are the files that got none.
+func (a *app) reportUnasked(output *outputFlags, r *report.Report) error {
+	if len(r.Findings) == 0 {
+		r.Files = 0 // none was reviewed
+	}
+	if !output.isScreen() {
+		return a.report(output, r)
+	}
+	if len(r.Findings) == 0 {
+		return errors.Join(r.Errors...)
 	}
 	notes := *a
-	notes.stdout = a.stderr
-	output := outputFlags{format: newChoice("short"), failOn: r.output.failOn}
-	return notes.report(&output, &report.Report{Findings: unreadable.Findings, Files: unreadable.Files, Errors: failures})
+	notes.stdout = a.stderr // standard output lists the requests
+	return notes.report(&outputFlags{format: newChoice("short"), failOn: output.failOn}, r)
 }
 
 func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cache {
@@ -124,12 +127,10 @@ func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Sch
 	}
 	a.warnAboutRun(result)
 	result.Files, result.Errors = len(schemas), append(result.Errors, failures...)
-	err = a.report(r.output, reportOf(result))
-	summary := a.stderr
-	if r.output.format.value == "text" && r.output.file == "" {
-		summary = a.stdout
-	}
-	console.ReviewTally(summary, schemas, r.output.all, a.shownAsGiven(o))
+	findings := reportOf(result)
+	findings.All = len(o.Select) == 1
+	err = a.report(r.output, findings)
+	console.ReviewTally(a.summaryWriter(r.output), schemas, r.output.all, a.shownAsGiven(o))
 	if fault == evaluator.EvaluatorFault {
 		a.warn(err.Error())
 		return exitStatus(exitEvaluator)

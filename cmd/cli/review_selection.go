@@ -61,8 +61,7 @@ func (a *app) reviewSelection(ctx context.Context, s *selectionReviewFlags) erro
 	if err != nil {
 		return err
 	}
-	o := s.options
-	o.Checks, o.Config, o.Anchors = a.checks, a.absolute(o.Config), s.output.format.value == "sarif"
+	o := a.runOptions(s.options, s.output, nil)
 	// A typo in --select or in the config must show before any call is paid for.
 	if _, err := feedback.Findings(o); err != nil {
 		return err
@@ -80,12 +79,12 @@ func (a *app) reviewSelection(ctx context.Context, s *selectionReviewFlags) erro
 		a.warn(remark.Message)
 	}
 	if s.dryRun {
-		console.ReviewPlan(a.stdout, feedback.Tasks)
+		console.ReviewPlan(a.summaryWriter(s.output), feedback.Tasks)
 	} else {
-		console.ReviewRequests(a.stdout, a.stderr, feedback.Tasks, s.emit)
+		console.ReviewRequests(a.summaryWriter(s.output), a.stderr, feedback.Tasks, s.emit)
 	}
 	failures, _ := feedback.Tasks.Failures()
-	return errors.Join(failures...)
+	return a.reportUnasked(s.output, &report.Report{Errors: failures})
 }
 
 func (a *app) draft(s *selectionReviewFlags) (grader.Draft, error) {

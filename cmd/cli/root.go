@@ -97,7 +97,10 @@ func (a *app) rootCommand() *cobra.Command {
 		Long: `flowvet lints FlowMCP catalogs and grades their selections.
 
 Two commands run a catalog's code and call its hosts: test, and grade when given --live or --runner.
-All others only read it.`,
+All others only read it.
+
+Start with "flowvet check" in a catalog. Grading keeps its snapshots and results in a folder of its own,
+the island, and "flowvet status" says what to run next.`,
 		Version:       versionString(),
 		SilenceErrors: true,
 		SilenceUsage:  true,

@@ -17,7 +17,7 @@ func (a *app) rulesCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:               "rules [PREFIX]",
 		Short:             "List the rules",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              atMostOne("prefix"),
 		ValidArgsFunction: a.completeRules,
 		RunE: func(_ *cobra.Command, args []string) error {
 			listed := rules.Of(a.checks)

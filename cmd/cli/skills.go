@@ -18,11 +18,11 @@ func (a *app) skillsCommand() *cobra.Command {
 	var force bool
 	cmd := &cobra.Command{
 		Use:   "skills DIR",
-		Short: "Write the skill triad of each Area as Claude Code skills",
+		Short: "Write Claude Code skills that grade and improve a catalog",
 		Long: `Write start-grade, evaluate and apply-improvement for each of the eleven Areas, and eligibility-evaluate,
 as DIR/<name>/SKILL.md. They grade and improve selections and providers through grade --emit and --consume.`,
 		Example: "  flowvet skills .claude/skills",
-		Args:    cobra.ExactArgs(1),
+		Args:    one("folder, such as .claude/skills"),
 		RunE:    func(_ *cobra.Command, args []string) error { return a.writeSkills(a.absolute(args[0]), force) },
 	}
 	cmd.Flags().BoolVar(&force, "force", false, "replace skills that differ from what would be written")
@@ -31,9 +31,6 @@ as DIR/<name>/SKILL.md. They grade and improve selections and providers through 
 
 // writeSkills writes all or nothing, since the skills of a triad name each other.
 func (a *app) writeSkills(dir string, force bool) error {
-	if dir == "" {
-		return errors.New("skills needs a folder, such as .claude/skills")
-	}
 	skills, err := prompt.Triads()
 	if err != nil {
 		return err

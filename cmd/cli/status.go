@@ -18,7 +18,7 @@ func (a *app) statusCommand() *cobra.Command {
 		Long: `Show the current state of one selection, or of all: its members, its Areas, the lock, what blocks a
 grade, and what to run next. It writes nothing, and works on a catalog that has no island yet.`,
 		Example: "  flowvet status\n  flowvet status coast --format json",
-		Args:    cobra.MaximumNArgs(1),
+		Args:    atMostOne("selection"),
 	}
 	places := addPlaceFlags(cmd)
 	format.addTo(cmd, "format", "output format")

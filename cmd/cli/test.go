@@ -14,12 +14,11 @@ import (
 )
 
 type testFlags struct {
-	runner        *runnerFlags
-	output        *outputFlags
-	options       lint.Options
-	writeBaseline string
-	jobs          int
-	dryRun        bool
+	lintFlags
+	runner *runnerFlags
+	output *outputFlags
+	jobs   int
+	dryRun bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -34,7 +33,7 @@ This runs the schemas' code, which can use the network. It calls no tool that ma
 file with a security error, and lists what it left out. Without --runner it needs Node 22.13 or later
 and FlowMCP's runtime.
 
-Exit codes: 0 fine; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the runner failed, or
+Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the runner failed, or
 reached no host at all.`,
 		Example: `  flowvet test providers/tidewatch --key TIDEWATCH_API_KEY
   flowvet test --dry-run
@@ -45,21 +44,11 @@ reached no host at all.`,
 	}
 	t.runner = addRunnerFlags(cmd)
 	t.output = addOutputFlags(cmd)
+	a.addLintFlags(cmd, &t.lintFlags)
 	flags := cmd.Flags()
 	flags.DurationVar(&t.runner.timeout, "timeout", live.DefaultTimeout, "the same as --call-timeout")
 	flags.IntVarP(&t.jobs, "jobs", "j", 4, "test at most `N` schemas at a time")
 	flags.BoolVar(&t.dryRun, "dry-run", false, "count the calls and list what would be left out, and run nothing")
-	flags.StringSliceVar(&t.options.Select, "select", nil, "report only these `RULES`: codes, names or prefixes")
-	flags.StringSliceVar(&t.options.Ignore, "ignore", nil, "leave out these `RULES`")
-	flags.StringVar(&t.options.Baseline, "baseline", "", "ignore the known findings in `FILE`")
-	flags.BoolVar(&t.options.NoBaseline, "no-baseline", false, "report the known findings too")
-	flags.StringVar(&t.writeBaseline, "write-baseline", "", "record the current findings in `FILE`")
-	flags.StringVar(&t.options.Config, "config", "", "use `FILE` instead of the nearest .flowvet.yml")
-	flags.BoolVar(&t.options.Tracked, "tracked", false, "consider only the files that git tracks")
-	for _, name := range []string{"select", "ignore"} {
-		_ = cmd.RegisterFlagCompletionFunc(name, a.completeRules) // the flags exist
-	}
-	cmd.MarkFlagsMutuallyExclusive("baseline", "no-baseline")
 	return cmd
 }
 
@@ -67,20 +56,17 @@ func (a *app) test(ctx context.Context, t *testFlags, args []string) error {
 	if t.jobs < 1 {
 		return fmt.Errorf("--jobs is %d; expected at least 1", t.jobs)
 	}
-	o := t.options
-	o.Checks = a.checks
-	o.Paths = a.paths(args)
-	o.Config = a.absolute(o.Config)
-	o.Baseline = a.absolute(o.Baseline)
-	o.NoBaseline = o.NoBaseline || t.writeBaseline != ""
-	o.Anchors = t.writeBaseline != "" || t.output.format.value == "sarif"
+	o := a.lintOptions(&t.lintFlags, t.output, args)
 	trials, err := a.planTrials(t, o)
 	if err != nil {
 		return err
 	}
 	if t.dryRun {
-		a.listCalls(trials)
-		return nil
+		a.listCalls(a.summaryWriter(t.output), trials)
+		if t.output.isScreen() {
+			return nil
+		}
+		return a.report(t.output, &report.Report{})
 	}
 	runner, err := a.openRunner(t.runner)
 	if err != nil {
@@ -128,17 +114,17 @@ func (a *app) showTestProgress(done, total int) {
 	fmt.Fprint(a.stderr, line+"\r")
 }
 
-func (a *app) listCalls(trials []*live.Trial) {
+func (a *app) listCalls(w io.Writer, trials []*live.Trial) {
 	calls, schemas := 0, 0
 	for _, trial := range trials {
 		if len(trial.Calls) > 0 {
-			fmt.Fprintf(a.stdout, "%s: %s\n", a.shown(trial.Schema.Path), report.Count(len(trial.Calls), "call"))
+			fmt.Fprintf(w, "%s: %s\n", a.shown(trial.Schema.Path), report.Count(len(trial.Calls), "call"))
 			calls += len(trial.Calls)
 			schemas++
 		}
 	}
-	a.listOmissions(a.stdout, trials)
-	fmt.Fprintf(a.stdout, "Would make %s for %s.\n", report.Count(calls, "call"), report.Count(schemas, "schema"))
+	a.listOmissions(w, trials)
+	fmt.Fprintf(w, "Would make %s for %s.\n", report.Count(calls, "call"), report.Count(schemas, "schema"))
 }
 
 func (a *app) listOmissions(w io.Writer, trials []*live.Trial) {
@@ -165,10 +151,7 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 		r.All = len(o.Select) == 1
 		err = a.report(t.output, r)
 	}
-	summary := a.stderr
-	if t.output.format.value == "text" && t.output.file == "" {
-		summary = a.stdout
-	}
+	summary := a.summaryWriter(t.output)
 	a.listOmissions(summary, trials)
 	fmt.Fprintln(summary, tallyTrials(trials))
 	if runnerFailed && errors.Is(err, failures[0]) { // else the report could not be written

@@ -25,7 +25,7 @@ func (a *app) versionCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "version",
 		Short: "Print the version",
-		Args:  cobra.NoArgs,
+		Args:  noArguments,
 		Run:   func(*cobra.Command, []string) { fmt.Fprintln(a.stdout, "flowvet", versionString()) },
 	}
 }

@@ -2,7 +2,6 @@ package cli
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 
@@ -39,6 +38,9 @@ func (a *app) workspace(p *placeFlags, given string) (workbench.Workspace, error
 // selection.json. It returns the folder too if that is a catalog's.
 func (a *app) selectionArg(p *placeFlags, arg string) (w workbench.Workspace, id, catalogDir string, err error) {
 	r, path := catalog.NewResolver(nil), a.absolute(arg)
+	if _, err := os.Stat(path); err != nil && filepath.Base(arg) != arg {
+		path = a.inCatalog(p, arg)
+	}
 	if filepath.Base(path) == "selection.json" {
 		path = filepath.Dir(path)
 	}
@@ -64,14 +66,6 @@ func (a *app) completeSelections(p *placeFlags) cobra.CompletionFunc {
 		}
 		return island.Selections(catalog.NewResolver(nil), w.Island), cobra.ShellCompDirectiveNoFileComp
 	}
-}
-
-// oneSelection is the argument rule of a command that takes SEL.
-func oneSelection(cmd *cobra.Command, args []string) error {
-	if len(args) != 1 || args[0] == "" {
-		return fmt.Errorf("expected one selection; usage: %s", cmd.UseLine())
-	}
-	return nil
 }
 
 // say writes one line of a result, which may hold text from a user's file.

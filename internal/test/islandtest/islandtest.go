@@ -1,5 +1,5 @@
-// Package islandtest makes up the provider-side gradings that tests and the example need, since
-// flowvet itself never writes any.
+// Package islandtest makes up another tool's provider gradings, so that tests and the example have
+// stable members without a runner or an evaluator.
 package islandtest
 
 import (

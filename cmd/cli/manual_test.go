@@ -1,0 +1,58 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/test/testenv"
+)
+
+var (
+	fencedCode   = regexp.MustCompile("(?ms)^ *````.*?^ *````|^ *```.*?^ *```")
+	inlineCode   = regexp.MustCompile("`[^`\n]*`")
+	relativeLink = regexp.MustCompile(`\]\(([^):#\s]*)(?:#([^)\s]+))?\)`)
+	headingLine  = regexp.MustCompile(`(?m)^#+ (.+)$`)
+	notInAnchor  = regexp.MustCompile(`[^\pL\pN _-]`)
+)
+
+func TestManualLinksLeadSomewhere(t *testing.T) {
+	pages := []string{testenv.Repo(t, "README.md")}
+	for _, pattern := range []string{"*.md", "rules/*.md"} {
+		found, _ := filepath.Glob(filepath.Join(testenv.Repo(t, "docs"), pattern))
+		pages = append(pages, found...)
+	}
+	links := 0
+	for _, page := range pages {
+		for _, link := range relativeLink.FindAllStringSubmatch(inlineCode.ReplaceAllString(proseOf(t, page), ""), -1) {
+			links++
+			target, anchor := page, link[2]
+			if link[1] != "" {
+				target = filepath.Join(filepath.Dir(page), link[1])
+			}
+			if _, err := os.Stat(target); err != nil {
+				t.Errorf("%s: %v", page, err)
+			} else if anchor != "" && !slices.Contains(anchorsOf(t, target), anchor) {
+				t.Errorf("%s: %s has no heading for #%s", page, target, anchor)
+			}
+		}
+	}
+	if links < len(pages) {
+		t.Errorf("found only %d links in %d pages", links, len(pages))
+	}
+}
+
+func proseOf(t *testing.T, page string) string {
+	return fencedCode.ReplaceAllString(testenv.Read(t, page), "")
+}
+
+// anchorsOf names a page's headings as GitHub does.
+func anchorsOf(t *testing.T, page string) (anchors []string) {
+	for _, heading := range headingLine.FindAllStringSubmatch(proseOf(t, page), -1) {
+		anchors = append(anchors, strings.ReplaceAll(notInAnchor.ReplaceAllString(strings.ToLower(heading[1]), ""), " ", "-"))
+	}
+	return anchors
+}
