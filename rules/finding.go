@@ -55,7 +55,7 @@ type Edit struct {
 type Locator struct {
 	path    string
 	lines   *source.Lines
-	secrets secret.File
+	secrets *secret.File
 }
 
 // NewLocator takes a file's absolute path and its text.

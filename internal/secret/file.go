@@ -14,9 +14,9 @@ type File struct {
 var Of func(file any) []Token
 
 // In takes the text of a file, and its tokens.
-func In(text string, tokens []Token) File {
+func In(text string, tokens []Token) *File {
 	const mostPieces = 100_000 // whole tokens are hidden in any case
-	f := File{Masked: maskFound(text, tokens)}
+	f := &File{Masked: maskFound(text, tokens)}
 	for _, token := range tokens {
 		if f.pieces == nil {
 			f.pieces = map[[pieceLength]byte]bool{}
@@ -36,7 +36,7 @@ func pieceAt(text string, at int) (piece [pieceLength]byte) {
 }
 
 // Hide masks the tokens in a message, and what is left of the file's tokens after a rule has cut or recased them.
-func (f File) Hide(message string) string {
+func (f *File) Hide(message string) string {
 	var found []Token
 	for at := 0; f.pieces != nil && at+pieceLength <= len(message); at++ {
 		if f.pieces[pieceAt(message, at)] {
