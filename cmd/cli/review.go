@@ -76,10 +76,15 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 		console.ReviewPlan(a.summaryWriter(r.output), tasks)
 		return a.reportUnasked(r.output, unasked)
 	case r.emit != "":
-		console.ReviewRequests(a.summaryWriter(r.output), a.stderr, tasks, r.emit)
+		// Scripts read the requests' paths from standard output, whatever --format says.
+		console.ReviewRequests(a.stdout, a.stderr, tasks, r.emit)
 		failures, _ := tasks.Failures()
 		unasked.Errors = append(failures, unasked.Errors...)
-		return a.reportUnasked(r.output, unasked)
+		output := *r.output
+		if output.file == "" {
+			output.format = newChoice("text")
+		}
+		return a.reportUnasked(&output, unasked)
 	}
 	return a.reportReview(r, o, schemas, tasks)
 }
