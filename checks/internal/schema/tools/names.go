@@ -64,7 +64,7 @@ func names(c *expect.Checker) {
 	for _, t := range c.Tools {
 		name := mcpName(t.Name, namespace)
 		this := namedTool{inventory.Declaration{Member: catalog.Member{Path: c.Path}, At: t.NameSpan}, t.Name}
-		rival, found := others.firstRival(c, name, namespace)
+		rival, found := others.firstRival(c, t.Name, name, namespace)
 		// A tool that is in both tools and routes is VAL017.
 		if earlier, repeated := own[name]; !repeated {
 			own[name] = this
@@ -111,7 +111,7 @@ func neighboursOf(c *expect.Checker) (n neighbours) {
 }
 
 // firstRival finds the first tool of another file that has an MCP name.
-func (n neighbours) firstRival(c *expect.Checker, name, namespace string) (first namedTool, found bool) {
+func (n neighbours) firstRival(c *expect.Checker, tool, name, namespace string) (first namedTool, found bool) {
 	if c.Namespace == "" {
 		return first, false
 	}
@@ -124,20 +124,35 @@ func (n neighbours) firstRival(c *expect.Checker, name, namespace string) (first
 			first, found = tools[at], true
 		}
 	}
-	// A name ends in its namespace, which tells the folders to search, unless it is cut or misplaced.
-	if len(name) == maxMCPName || namespace != c.Namespace {
+	// A name ends in its namespace, which tells the folders to search, unless that is cut off whole or is
+	// not its folder's. Such a tool is compared with all others, so it is the one that reports the clash.
+	isCut := len(name) == maxMCPName
+	if isCut && len(mcpName(tool, "")) == maxMCPName || namespace != c.Namespace {
 		search(toolsOfRoot(c.Resolver, c.Root))
 		return first, found
 	}
 	search(n.siblings)
 	for _, ending, more := strings.Cut(name, "_"); more; _, ending, more = strings.Cut(ending, "_") {
-		for _, folder := range n.folders[ending] {
+		for _, folder := range n.foldersFor(ending, isCut) {
 			if folder != c.Namespace {
 				search(toolsOfFolder(c.Resolver, c.Root, folder))
 			}
 		}
 	}
 	return first, found
+}
+
+// foldersFor gives the folders whose name is the ending of an MCP name, or starts with one that was cut.
+func (n neighbours) foldersFor(ending string, isCut bool) (found []string) {
+	if !isCut || ending == "" { // a tool that loses all of its namespace reports the clash itself
+		return n.folders[ending]
+	}
+	for name, folders := range n.folders {
+		if strings.HasPrefix(name, ending) {
+			found = append(found, folders...)
+		}
+	}
+	return found
 }
 
 func foldersBySnakeCase(r *catalog.Resolver, root string) map[string][]string {
