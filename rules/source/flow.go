@@ -20,11 +20,11 @@ func init() {
 }
 
 // traceFlow follows the code that starts at an offset. It is done here, so that the syntax tree need not be kept.
-func (e *evaluator) traceFlow(program *ast.Program, from int, closed map[ast.Node]bool) {
+func (e *evaluator) traceFlow(program *ast.Program, from int, w *walker) {
 	slices.Sort(e.file.flow.FunctionConstructors)
 	main := e.file.Exports.Get("main")
 	e.file.flow.MainReads = readsOf(main, e.file.Code.Names)
-	in := &trace.Input{Program: program, Closed: closed, Size: len(e.file.Text) - from, Span: func(node ast.Node) (int, int) {
+	in := &trace.Input{Program: program, Closed: w.closed, Reassigned: w.reassigned, Size: len(e.file.Text) - from, Span: func(node ast.Node) (int, int) {
 		at := e.siteOf(node)
 		return at.Start, at.End
 	}}

@@ -79,7 +79,7 @@ func (m *module) readCode(from int) {
 	w.program(program)
 	e := evaluator{module: m, returns: w.returns}
 	e.program(program, w.changed)
-	e.traceFlow(program, from, w.closed)
+	e.traceFlow(program, from, &w)
 }
 
 func (m *module) refuseSyntax(at Span, format string, args ...any) {

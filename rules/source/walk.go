@@ -24,6 +24,8 @@ type walker struct {
 	reach int
 	// closed are the functions that use nothing from around them, which the trace can often pass over.
 	closed map[ast.Node]bool
+	// reassigned are the names that are assigned to, in any scope.
+	reassigned map[string]bool
 
 	allowed allowed
 	classes []map[string]ast.PropertyKind // the private names of those around
@@ -32,6 +34,7 @@ type walker struct {
 func (w *walker) program(p *ast.Program) {
 	w.returns = map[ast.Node][]*ast.ReturnStatement{}
 	w.closed = map[ast.Node]bool{}
+	w.reassigned = map[string]bool{}
 	w.declareVars(p.DeclarationList)
 	w.hoist(p.Body, false)
 	var mentioned []*binding

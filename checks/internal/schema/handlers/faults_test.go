@@ -94,6 +94,19 @@ func TestUndefinedNames(t *testing.T) {
 	)
 }
 
+func TestAHookMadeForOneName(t *testing.T) {
+	made := func(body, unit string) string {
+		return kiln("GET", "const make = ( unit ) => async ( { response } ) => { "+body+" }", "postRequest: make( '"+unit+"' )")
+	}
+	expect(t,
+		made(`if( unit === 'F' ) { response = «HND001 toCelsius»( response ) } return { response }`, "F"),
+		made(`if( unit === 'F' ) { response = «HND002 toCelsius»( response ) } return { response }`, "C"),
+		// An earlier call may have left another value.
+		made(`if( unit === 'F' ) { response = «HND001 toCelsius»( response ) } unit = response.unit; return { response }`, "C"),
+		made(`if( unit === 'F' ) { response = «HND001 toCelsius»( response ) } ( { unit } = response ); return { response }`, "C"),
+	)
+}
+
 func TestWhatAHookIsNotGiven(t *testing.T) {
 	expect(t,
 		execute(`return { response: find( payload.«HND003 glaze» ) }; function find( g ) { return [ g ] }`),

@@ -17,6 +17,8 @@ type Input struct {
 	Span    func(ast.Node) (start, end int)
 	// Closed are the functions that use only their own variables, and globals other than fetch.
 	Closed map[ast.Node]bool
+	// Reassigned are the names that are assigned to, in any scope.
+	Reassigned map[string]bool
 	// Constants are declared at the top level, before the program.
 	Constants []Constant
 	// Factory is the top-level name that is exported as handlers, if any.
@@ -151,7 +153,9 @@ func (t *tracer) settle() {
 		// A let is there to be set again. A field or a parameter is seldom given another object.
 		isSteady := c.isField || c.isParameter
 		keeps := v.kind == function || v.raw || v.kind == object && (isSteady || v.object.role != "") || v.miss != nil && isSteady
-		if c.mutable && !keeps {
+		// The name in makeHandler('getTides') picks one entry of a table, where all would have to be followed.
+		isFixed := c.isParameter && v.exact && !t.Reassigned[c.name]
+		if c.mutable && !keeps && !isFixed {
 			*v = value{}
 		}
 	}
