@@ -113,11 +113,21 @@ func (c *checker) uses(parameters []view.Parameter) {
 		for _, item := range p.Z.Get("enum").Elements() {
 			c.references(item, true)
 		}
-		if c.folder != nil && notation.ConstraintOf(p.Z).HasChoices() {
-			if placeholder := c.folder.matchingField(c.Resolver, slices.Collect(notation.ConstraintOf(p.Z).EachChoice())); placeholder != "" {
-				c.Reportf(copied, primitive.Span, "the enum copies %s, and has to be updated by hand when that list changes", source.Quote(placeholder))
-			}
+		if c.folder != nil {
+			c.reportCopy(primitive)
 		}
+	}
+}
+
+// reportCopy reports an enum that spells out the values of a list's field.
+func (c *checker) reportCopy(primitive *source.Value) {
+	var z notation.Constraint
+	z.Type, z.Choices = notation.SplitPrimitive(primitive.Text())
+	if !z.HasChoices() {
+		return
+	}
+	if placeholder := c.folder.matchingField(c.Resolver, slices.Collect(z.EachChoice())); placeholder != "" {
+		c.Reportf(copied, primitive.Span, "the enum copies %s, and has to be updated by hand when that list changes", source.Quote(placeholder))
 	}
 }
 

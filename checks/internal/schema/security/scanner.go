@@ -34,8 +34,14 @@ var refusedTexts = []string{
 // Every refused text holds one of the telltales, which are quicker to search for: they are fewer, and most start with a rare character.
 var telltales = []string{"mport", "quire(", "val(", "Function", "process", "fs", "global", "__"}
 
-func holdsAny(code string, texts []string) bool {
-	return slices.ContainsFunc(texts, func(text string) bool { return strings.Contains(code, text) })
+func holdsRefusedText(code string) bool {
+	for _, telltale := range telltales {
+		isHeld := func(text string) bool { return strings.Contains(text, telltale) && strings.Contains(code, text) }
+		if strings.Contains(code, telltale) && slices.ContainsFunc(refusedTexts, isHeld) {
+			return true
+		}
+	}
+	return false
 }
 
 func runScanner(c *expect.Checker) {
@@ -43,7 +49,7 @@ func runScanner(c *expect.Checker) {
 		return
 	}
 	code := c.Text[c.Code.Names[0].Span.Start:]
-	if !holdsAny(code, telltales) || !holdsAny(code, refusedTexts) || hasForbiddenCode(c) {
+	if !holdsRefusedText(code) || hasForbiddenCode(c) {
 		return
 	}
 	scanned := asScanned(c.Text)

@@ -4,7 +4,7 @@ import "testing"
 
 func TestEveryRefusedTextHasATelltale(t *testing.T) {
 	for _, text := range refusedTexts {
-		if !holdsAny(text, telltales) {
+		if !holdsRefusedText(text) {
 			t.Errorf("%q would never be searched for", text)
 		}
 	}
