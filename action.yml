@@ -65,7 +65,7 @@ runs:
             if [ "$type" = zip ]; then unzip -q "$archive"; else tar -xzf "$archive"; fi
           ) fi
         fi
-        GOTOOLCHAIN=auto "$go" build -buildvcs=false -o "$RUNNER_TEMP/flowvet-bin/" ./cmd/flowvet
+        GOTOOLCHAIN=auto "$go" build -trimpath -buildvcs=false -o "$RUNNER_TEMP/flowvet-bin/" ./cmd/flowvet
 
     # Inputs reach the shell only through the environment, so none is ever read as code.
     - name: Check

@@ -90,6 +90,7 @@ func TestClientActionSteps(t *testing.T) {
 	s.copyIn("testdata/example", "clean")
 	// The caller's Go is set up for other work, and its caches must stay empty.
 	temp, caches := t.TempDir(), t.TempDir()
+	shareBuildCache(t, s, filepath.Join(temp, "flowvet-go", "cache"))
 	s.env = append(s.env, "GOOS=plan9", "GOFLAGS=-mod=vendor", "GOCACHE="+caches, "GOMODCACHE="+caches, "GOPATH="+caches)
 
 	log, code, values, summary := runAction(s, temp, map[string]string{"paths": "$(touch ran) catalog\nclean\n"})
@@ -121,6 +122,17 @@ func TestClientActionSteps(t *testing.T) {
 		t.Errorf("the action wrote %v to the caller's Go caches", written)
 	}
 	t.Run("diff", func(t *testing.T) { testActionDiff(t, temp) }) // with the build that is in temp
+}
+
+// shareBuildCache puts the usual build cache at a path. The action builds with the release's settings,
+// so it then shares one compilation with TestClientInstalls.
+func shareBuildCache(t *testing.T, s shell, path string) {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.Symlink(strings.TrimSpace(s.run("go", "env", "GOCACHE")), path); err != nil {
+		t.Fatal(err)
+	}
 }
 
 // The checkout is GitHub's: a shallow clone of a pull request's merge into a base that has moved on.
