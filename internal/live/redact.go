@@ -4,6 +4,7 @@ import (
 	"encoding/base64"
 	"encoding/hex"
 	"html"
+	"net/url"
 	"regexp"
 	"strconv"
 	"strings"
@@ -30,20 +31,27 @@ type redactor struct {
 func newRedactor(keys map[string]string) *redactor {
 	r := &redactor{pieces: map[int]map[string]bool{}}
 	for _, key := range keys {
-		r.add(key)
-		r.add(strings.ReplaceAll(key, " ", "+"))
-		for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
-			r.add(encoding.EncodeToString([]byte(key)))
-			// In "user:key", the key may start at any of the three bytes of a group.
-			for offset := range 3 {
-				encoded := encoding.EncodeToString([]byte(strings.Repeat("\x00", offset) + key))
-				if own := encoded[(offset*8+5)/6 : (offset+len(key))*8/6]; len(own) > edgeLength {
-					r.add(own)
-				}
+		digits := hex.EncodeToString([]byte(key))
+		for _, form := range []string{key, strings.ReplaceAll(key, " ", "+"), strings.ToUpper(key), strings.ToLower(key), digits, strings.ToUpper(digits)} {
+			r.add(form)
+		}
+		r.addBase64(key)
+		r.addBase64(url.QueryEscape(key)) // as in a cursor that holds the next page's address
+	}
+	return r
+}
+
+func (r *redactor) addBase64(key string) {
+	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
+		r.add(encoding.EncodeToString([]byte(key)))
+		// In "user:key", the key may start at any of the three bytes of a group.
+		for offset := range 3 {
+			encoded := encoding.EncodeToString([]byte(strings.Repeat("\x00", offset) + key))
+			if own := encoded[(offset*8+5)/6 : (offset+len(key))*8/6]; len(own) > edgeLength {
+				r.add(own)
 			}
 		}
 	}
-	return r
 }
 
 func (r *redactor) add(form string) {

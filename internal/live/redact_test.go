@@ -26,7 +26,8 @@ func spellings(key string) []string {
 		key, url.QueryEscape(key), url.PathEscape(key), url.QueryEscape(url.QueryEscape(key)), everyByte.String(), html.EscapeString(key),
 		string(quoted[1 : len(quoted)-1]), string(twice[1 : len(twice)-1]), strings.ReplaceAll(string(quoted[1:len(quoted)-1]), "/", `\/`), everyRune.String(),
 		base64.RawStdEncoding.EncodeToString([]byte(key)), base64.RawURLEncoding.EncodeToString([]byte(key)),
-		url.QueryEscape(base64.RawStdEncoding.EncodeToString([]byte(key))),
+		url.QueryEscape(base64.RawStdEncoding.EncodeToString([]byte(key))), base64.RawStdEncoding.EncodeToString([]byte(url.QueryEscape(key))),
+		strings.ToUpper(key), strings.ToLower(key), fmt.Sprintf("%x", key), fmt.Sprintf("%X", key),
 	}
 }
 
