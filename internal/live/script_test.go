@@ -47,6 +47,13 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	case "slow":
 		<-r.Context().Done()
 		return
+	case "cut", "stalled":
+		fmt.Fprint(w, body[:3])
+		w.(http.Flusher).Flush()
+		if name == "stalled" {
+			<-r.Context().Done()
+		}
+		panic(http.ErrAbortHandler)
 	case "reset":
 		panic(http.ErrAbortHandler)
 	case "throttled", "busy":
@@ -72,6 +79,7 @@ func testScript(t *testing.T, runtime string) {
 	t.Setenv("HOME", t.TempDir())
 	t.Run("verdicts", a.testVerdicts)
 	t.Run("time limit", a.testTimeLimit)
+	t.Run("partial answers", a.testPartialAnswers)
 	t.Run("keys", a.testKeys)
 	t.Run("lists and libraries", a.testListsAndLibraries)
 	t.Run("sandbox", a.testSandbox)
@@ -158,6 +166,40 @@ func (a *api) testTimeLimit(t *testing.T) {
 	})
 	if !evidence.Tools["slow"].Tests[0].Silent || evidence.Tools["stuck"].Tests[0].Silent {
 		t.Error("only the call that waited for the API should count as its silence")
+	}
+}
+
+// An answer that is missing or breaks off is the API's silence, whatever the tool makes of it.
+func (a *api) testPartialAnswers(t *testing.T) {
+	const fallback, pause = "; return { response: 1 }", "new Promise( ( done ) => setTimeout( done, 100 ) )"
+	silent := map[string][2]string{
+		"cut":         {"/cut", ""},
+		"hushedCut":   {"/cut", "await ( await fetch( payload.url ) ).json().catch( () => {} )"},
+		"raced":       {"/slow", "await Promise.race( [ fetch( payload.url ).catch( () => {} ), " + pause + " ] )"},
+		"racedBody":   {"/stalled", "await Promise.race( [ ( await fetch( payload.url ) ).json().catch( () => {} ), " + pause + " ] )"},
+		"notAwaited":  {"/slow", "fetch( payload.url ).catch( () => {} )"},
+		"cutViaHttps": {"/cut", "const https = await import( 'node:https' ); await new Promise( ( done ) => https.get( payload.url, ( r ) => r.resume().on( 'close', done ) ) )"},
+	}
+	working := map[string][2]string{
+		"unread":   {"/stalled", "await fetch( payload.url )"},
+		"fastest":  {"/200", "await Promise.any( [ payload.url, payload.url.replace( '/200', '/slow' ) ].map( async ( url ) => ( await fetch( url ) ).json() ) )"},
+		"retried":  {"/200", "await ( await fetch( payload.url.replace( '/200', '/cut' ) ) ).json().catch( async () => ( await fetch( payload.url ) ).json() )"},
+		"viaHttps": {"/200", "const https = await import( 'node:https' ); await new Promise( ( done ) => https.get( payload.url, ( r ) => r.resume().on( 'close', done ) ) )"},
+	}
+	m := module{before: trusted}
+	for _, tools := range []map[string][2]string{silent, working} {
+		for tool, call := range tools {
+			m.tools = append(m.tools, get(tool, call[0], ""))
+			if call[1] != "" {
+				m.handlers += execute(tool, call[1]+fallback)
+			}
+		}
+	}
+	for tool, evidence := range a.expect(t, m, nil, live.Options{}, nil).Tools {
+		_, want := working[tool]
+		if test := evidence.Tests[0]; test.Working != want || test.Silent == want {
+			t.Errorf("%s gives %+v", tool, test)
+		}
 	}
 }
 

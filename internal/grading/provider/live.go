@@ -167,5 +167,5 @@ func shortfall(name string, tool *live.ToolEvidence) string {
 }
 
 func isOutage(status int) bool {
-	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests
+	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
 }

@@ -154,6 +154,21 @@ func TestAFileThatChangesDuringTheRunIsNotDone(t *testing.T) {
 	}
 }
 
+func TestOnlyAnOutageLeavesAGradeInPlace(t *testing.T) {
+	b := example(t)
+	b.Targets, b.Force = b.Targets[:1], true
+	b.grade()
+	respond := standin.RunnerFunc("-answer", "503")
+	for _, statuses := range []string{"408", "429", "502", "200,0", "403"} {
+		b.Runner = live.NewInProcess("scripted", func(request []byte) []byte {
+			return []byte(strings.ReplaceAll(string(respond(request)), "[503]", "["+statuses+"]"))
+		}, live.Options{})
+		if s := b.grade().Schemas[0]; (s.Status == grading.Stable) != (statuses != "403") {
+			t.Errorf("after HTTP %s: %+v", statuses, s.Node)
+		}
+	}
+}
+
 func TestAToolWithNoScoreStoresNothing(t *testing.T) {
 	b := example(t)
 	b.Targets = b.Targets[:1]

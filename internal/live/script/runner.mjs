@@ -59,6 +59,8 @@ class Traffic {
     /** @type {number[]} In the order of their answers, with 0 for a request that got none. */
     statuses = [];
     pending = 0;
+    /** @type {{ complete: boolean }[]} Of the answers with success. One that broke off, or is being waited for, is not complete. */
+    bodies = [];
     networkError = '';
     retryAfter = '';
     ended = new AbortController();
@@ -77,6 +79,17 @@ class Traffic {
     failed(error) {
         this.answered(0, null);
         this.networkError = describe(error instanceof Error && error.cause ? error.cause : error);
+    }
+
+    /**
+     * Whether the API still owes the call an answer, or the rest of one. A call that succeeded with
+     * one whole answer may leave others behind, as it does when it takes the fastest of several hosts.
+     * @param {boolean} succeeded
+     * @returns {boolean}
+     */
+    unanswered(succeeded) {
+        const partial = this.bodies.filter((body) => !body.complete).length;
+        return this.pending + partial > 0 && (!succeeded || this.statuses.length <= partial);
     }
 }
 
@@ -110,7 +123,7 @@ async function watchedFetch(input, init) {
     try {
         const response = await plainFetch(request);
         traffic.answered(response.status, response.headers.get('retry-after'));
-        return bounded(response);
+        return watchBody(response, traffic);
     } catch (error) {
         traffic.failed(error);
         throw error;
@@ -118,25 +131,40 @@ async function watchedFetch(input, init) {
 }
 
 /**
- * Keeps an endless body from filling the memory.
+ * Notes a body that breaks off or stalls, and keeps an endless one from filling the memory.
  * @param {Response} response
+ * @param {Traffic} traffic
  * @returns {Response}
  */
-function bounded(response) {
+function watchBody(response, traffic) {
     if (!response.ok || !response.body) {
         return response;
     }
+    const reader = response.body.getReader();
+    const body = { complete: true }; // a tool need not read it
+    traffic.bodies.push(body);
     let size = 0;
-    const counter = new TransformStream({
-        transform(chunk, stream) {
-            size += chunk.byteLength;
-            if (size > largestBody) {
-                throw new Error(`the HTTP response is over ${largestBody / MiB} MiB`);
-            }
-            stream.enqueue(chunk);
+    const stream = new ReadableStream(
+        {
+            async pull(controller) {
+                body.complete = false;
+                const chunk = await reader.read();
+                body.complete = true;
+                if (chunk.done) {
+                    controller.close();
+                    return;
+                }
+                size += chunk.value.byteLength;
+                if (size > largestBody) {
+                    throw new Error(`the HTTP response is over ${largestBody / MiB} MiB`);
+                }
+                controller.enqueue(chunk.value);
+            },
+            cancel: (reason) => reader.cancel(reason),
         },
-    });
-    const copy = new Response(response.body.pipeThrough(counter), response);
+        { highWaterMark: 0 },
+    );
+    const copy = new Response(stream, response);
     return Object.defineProperties(copy, { url: { value: response.url }, redirected: { value: response.redirected } });
 }
 
@@ -159,7 +187,13 @@ function watchNodeHttp() {
         traffic.pending += 1;
         traffic.ended.signal.addEventListener('abort', () => request.on('error', () => {}).destroy());
     });
-    onHttp('response.finish', ({ request, response }) => trafficOf.get(request)?.answered(response?.statusCode ?? 0, response?.headers['retry-after']));
+    onHttp('response.finish', ({ request, response }) => {
+        const traffic = trafficOf.get(request);
+        traffic?.answered(response?.statusCode ?? 0, response?.headers['retry-after']);
+        if (response?.statusCode === 200) {
+            traffic?.bodies.push(response);
+        }
+    });
     onHttp('request.error', ({ request, error }) => trafficOf.get(request)?.failed(error));
 }
 
@@ -273,12 +307,12 @@ async function runTest(callTool, call, responseLimit) {
     let struct;
     try {
         const work = currentTraffic.run(traffic, () => withRetries(() => callTool(call), traffic));
-        struct = await inTime(work, () => (traffic.pending > 0 ? 'the API gave no answer' : 'the call did not end'));
+        struct = await inTime(work, () => (traffic.unanswered(false) ? 'the API gave no answer' : 'the call did not end'));
     } catch (error) {
         struct = { status: false, messages: [describe(error)] };
     }
     const status = Boolean(struct.status);
-    const http = !status && traffic.pending > 0 ? [...traffic.statuses, 0] : [...traffic.statuses];
+    const http = traffic.unanswered(status) ? [...traffic.statuses, 0] : [...traffic.statuses];
     const result = { tool: call.tool, test: call.test, status, http, durationMs: Math.round(performance.now() - started) };
     const cause = traffic.statuses.at(-1) === 0 ? ` (${traffic.networkError})` : '';
     traffic.ended.abort();
