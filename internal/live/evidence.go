@@ -17,6 +17,8 @@ const (
 type Evidence struct {
 	Runner string `json:"runner"`
 	Docs   *Docs  `json:"docs,omitempty"` // nil if the schema has no link
+	// Lists has the digest of each shared list that the schema declares, by its file's name.
+	Lists map[string]string `json:"lists,omitempty"`
 	// Tools has every tool but the justified writes.
 	Tools map[string]*ToolEvidence `json:"tools"`
 }

@@ -1,10 +1,14 @@
 package live
 
 import (
+	"maps"
+	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -18,12 +22,17 @@ var wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
 
 // findLists looks where FlowMCP's CLI does, and names the files as the runtime does.
 func findLists(schemaPath string, references *source.Value) sharedLists {
-	const levels = 10
-	var lists sharedLists
+	var files []string
 	for _, reference := range references.Elements() {
 		name := wordBoundary.ReplaceAllString(reference.Get("ref").Text(), "$1-$2")
-		lists.files = append(lists.files, strings.ToLower(name)+".mjs")
+		files = append(files, strings.ToLower(name)+".mjs")
 	}
+	return locateLists(schemaPath, files)
+}
+
+func locateLists(schemaPath string, files []string) sharedLists {
+	const levels = 10
+	lists := sharedLists{files: files}
 	if len(lists.files) == 0 {
 		return lists
 	}
@@ -45,4 +54,30 @@ func (l sharedLists) path(file string) string {
 		return path
 	}
 	return ""
+}
+
+// digests gives the digest of each list by its file's name, with "" for one that cannot be read.
+func (l sharedLists) digests() map[string]string {
+	if len(l.files) == 0 {
+		return nil
+	}
+	digests := map[string]string{}
+	for _, file := range l.files {
+		digests[file] = ""
+		if text, err := os.ReadFile(l.path(file)); err == nil {
+			digests[file] = grading.FileDigest(string(text))
+		}
+	}
+	return digests
+}
+
+// ChangedLists names the shared lists that are no longer what they were when the schema at a path was tested.
+// It names none where there is no folder of lists, as beside an island's snapshot.
+func (e *Evidence) ChangedLists(schemaPath string) []string {
+	lists := locateLists(schemaPath, slices.Sorted(maps.Keys(e.Lists)))
+	if lists.dir == "" {
+		return nil
+	}
+	today := lists.digests()
+	return slices.DeleteFunc(lists.files, func(file string) bool { return today[file] == e.Lists[file] })
 }

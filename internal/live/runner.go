@@ -117,6 +117,7 @@ func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the request: %w", err)
 	}
+	lists := s.declared.digests() // first, so that an edit during the calls counts as a later one
 	output, err := r.exchange(ctx, plan, append(request, '\n'))
 	if err != nil {
 		return nil, err
@@ -125,7 +126,7 @@ func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
 	if err != nil {
 		return nil, err
 	}
-	evidence := &Evidence{Runner: r.name, Tools: judgeTools(plan, results, r.secrets)}
+	evidence := &Evidence{Runner: r.name, Lists: lists, Tools: judgeTools(plan, results, r.secrets)}
 	if s.Docs != "" {
 		docs = cmp.Or(docs, &Docs{})
 		evidence.Docs = &Docs{HTTP: docs.HTTP, Text: r.secrets.excerpt(docs.Text, docsKept)}

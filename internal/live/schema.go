@@ -31,7 +31,8 @@ type Schema struct {
 	hosts     []string
 	imports   []string
 	libraries []string
-	lists     sharedLists
+	lists     sharedLists // those that its handlers are given
+	declared  sharedLists // also those that only fill an enum
 }
 
 // Tool is one tool and its tests.
@@ -96,11 +97,12 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 	for _, imported := range file.Code.Imports {
 		s.imports = append(s.imports, imported.Specifier)
 	}
+	s.declared = findLists(s.Path, schema.Main.Get("sharedLists"))
 	if schema.Handlers != nil { // nothing else is given lists and libraries
 		for _, library := range schema.Main.Get("requiredLibraries").Elements() {
 			s.libraries = append(s.libraries, library.Text())
 		}
-		s.lists = findLists(s.Path, schema.Main.Get("sharedLists"))
+		s.lists = s.declared
 	}
 	if isUnreadable(schema.Main) || isUnreadable(schema.Main.Get("tools")) {
 		s.Barred = "only running it would tell all of its tools"

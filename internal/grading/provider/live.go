@@ -21,7 +21,8 @@ import (
 type pretest struct {
 	island.EvidenceHead
 	live.Evidence
-	name string // of its file
+	name         string   // of its file
+	changedLists []string // since it was made
 }
 
 func (r *run) planTests(s *Schema) {
@@ -29,7 +30,7 @@ func (r *run) planTests(s *Schema) {
 	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
 		stored := &pretest{name: e.Name}
 		if e.Decode(stored) == nil && s.covers(stored) {
-			s.pretest = stored
+			s.pretest, stored.changedLists = stored, stored.ChangedLists(s.Path)
 		}
 	}
 	step.Decide = func() (evaluator.State, error) {
@@ -67,20 +68,20 @@ func (s *Schema) covers(stored *pretest) bool {
 	})
 }
 
-// testsHold is false for tests that failed or have aged. A --consume repeats none that failed, since it
+// testsHold is false for tests that failed or are stale. A --consume repeats none that failed, since it
 // runs once for each batch of answers.
 func (r *run) testsHold(s *Schema) bool {
-	if s.pretest == nil || r.forces(s.testing) || r.aged(s.pretest) {
+	if s.pretest == nil || r.forces(s.testing) || r.stale(s.pretest) {
 		return false
 	}
 	return s.green() || r.round.Continues()
 }
 
-func (r *run) aged(tests *pretest) bool {
-	return r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
+func (r *run) stale(tests *pretest) bool {
+	return len(tests.changedLists) > 0 || r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
 }
 
-// decideTests falls back on the stored tests where the flags do not allow new ones. Old tests keep a grade, and earn none.
+// decideTests falls back on the stored tests where the flags do not allow new ones. Stale tests keep a grade, and earn none.
 func (r *run) decideTests(s *Schema) evaluator.State {
 	if r.testsHold(s) {
 		return evaluator.Current
@@ -97,8 +98,12 @@ func (r *run) decideTests(s *Schema) evaluator.State {
 	case flags == nil:
 		s.testing.Calls = len(s.calls.Calls)
 		return evaluator.Due
-	case stored != nil && (!r.aged(stored) || s.gradedHere()):
-		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", stored.CheckedAt.Format(time.DateOnly), strings.Join(flags, " ")))
+	case stored != nil && (!r.stale(stored) || s.gradedHere()):
+		when := stored.CheckedAt.Format(time.DateOnly)
+		if len(stored.changedLists) > 0 {
+			when += ", before an edit of " + strings.Join(stored.changedLists, " and ")
+		}
+		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", when, strings.Join(flags, " ")))
 		return evaluator.Current
 	}
 	s.Stop = "its live tests need " + strings.Join(flags, " ")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/live"
 )
 
 // doubtfulMembers names the members whose grade counts, though it may no longer be true. Members with
@@ -57,15 +58,7 @@ func (w Workspace) doubtsOnOwn(view island.View, m island.MemberState) []string 
 	if newest, found := view.NewestEvidence(m, island.Pretests, m.Digest); found && newest.Name != entry.Record.Pretest {
 		doubts = append(doubts, "the newest live tests met an outage or were never graded, so the grade rests on earlier ones")
 	}
-	for tests := range view.Evidence(m, island.Pretests) {
-		if tests.Name != entry.Record.Pretest {
-			continue
-		}
-		if w.olderThan(tests.CheckedAt, grading.TestsStayFresh) {
-			doubts = append(doubts, fmt.Sprintf("stale live tests, older than %d days, which grade --members --live repeats", days(grading.TestsStayFresh)))
-		}
-		break
-	}
+	doubts = append(doubts, w.staleTests(view, m)...)
 	for verdicts := range view.Evidence(m, island.Verdicts) {
 		if w.olderThan(verdicts.CheckedAt, grading.TermsStayFresh) {
 			doubts = append(doubts, fmt.Sprintf("a stale review of eligibility and terms, older than %d days, which grade --members --force repeats", days(grading.TermsStayFresh)))
@@ -73,6 +66,32 @@ func (w Workspace) doubtsOnOwn(view island.View, m island.MemberState) []string 
 		break
 	}
 	return doubts
+}
+
+// staleTests says why the live tests on which a member has its grade from flowvet are to be repeated.
+func (w Workspace) staleTests(view island.View, m island.MemberState) []string {
+	const remedy = ", which grade --members --live repeats"
+	entry := m.Own.Stored.Entry
+	if !entry.RestsOn(m.Digest) {
+		return nil
+	}
+	var reasons []string
+	for tests := range view.Evidence(m, island.Pretests) {
+		if tests.Name != entry.Record.Pretest {
+			continue
+		}
+		if w.olderThan(tests.CheckedAt, grading.TestsStayFresh) {
+			reasons = append(reasons, fmt.Sprintf("stale live tests, older than %d days%s", days(grading.TestsStayFresh), remedy))
+		}
+		var evidence live.Evidence
+		if tests.Decode(&evidence) == nil {
+			for _, list := range evidence.ChangedLists(m.Path) {
+				reasons = append(reasons, "the shared list "+list+" has changed since the live tests"+remedy)
+			}
+		}
+		break
+	}
+	return reasons
 }
 
 func (w Workspace) doubtsOnForeign(view island.View, m island.MemberState) []string {

@@ -66,12 +66,16 @@ func (p *planner) plan() []NextAction {
 	return p.actions
 }
 
-// members lists what each member that is not stable needs of its own, and then the command that grades them all.
+// members lists what each member that is not stable needs of its own, and then the command that grades them all
+// and repeats stale tests.
 func (p *planner) members() {
 	var open []island.MemberState
 	var ids []string
 	for _, m := range p.selection.Members {
 		if m.Status == grading.Stable {
+			if p.staleTests(island.View{Resolver: p.resolver, Root: p.Island}, m) != nil {
+				open, ids = append(open, m), append(ids, m.ID)
+			}
 			continue
 		}
 		if m.Path == "" {
