@@ -33,7 +33,30 @@ func newAPIKey(value string) (apiKey, error) {
 	return apiKey{value: value, echo: echo}, nil
 }
 
+// shortestSecret is the length from which a key, or a piece of one, is no ordinary word.
+const shortestSecret = 12
+
+// hide takes out the key and each long piece of it, as an error may quote a key that it has cut.
 func (k apiKey) hide(text string) string {
+	text = k.hideWhole(text)
+	var out strings.Builder
+	for i := 0; i < len(text); {
+		end := i + shortestSecret
+		if end > len(text) || !strings.Contains(k.value, text[i:end]) {
+			out.WriteByte(text[i])
+			i++
+			continue
+		}
+		for end < len(text) && strings.Contains(k.value, text[i:end+1]) {
+			end++
+		}
+		out.WriteString("[key]")
+		i = end
+	}
+	return out.String()
+}
+
+func (k apiKey) hideWhole(text string) string {
 	if k.echo == nil {
 		return text
 	}
@@ -43,11 +66,10 @@ func (k apiKey) hide(text string) string {
 // hideInAnswer spares a short word of the request itself, such as "test". Local servers take any such
 // key, and hiding it would break the answer's ids.
 func (k apiKey) hideInAnswer(text string, request *Request) string {
-	const shortestSecret = 12
 	if len(k.value) < shortestSecret && strings.Contains(request.Model+request.Prompt+string(request.ResponseSchema), k.value) {
 		return text
 	}
-	return k.hide(text)
+	return k.hideWhole(text)
 }
 
 // quote hides the key before the text is cut, which could leave a part of it.
