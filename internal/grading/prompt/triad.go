@@ -81,12 +81,14 @@ func triadOf(area grading.Area) ([]SkillFile, error) {
 		Needs                                                  []string
 		Task, Exchange, Start, Evaluate, Improve               string
 		EvaluateEligibility, EvaluateSchema, EvaluateNamespace string
+		StartSchema                                            string
 		MayVeto                                                bool
 		MaxIteration                                           int
 	}{
 		Hints: area.Rubric().Hints, Area: area, Questions: area.JudgedQuestions(), Needs: needs, Task: task, Exchange: exchangeFolder,
 		Start: skillName(area, "start-grade"), Evaluate: skillName(area, "evaluate"), Improve: skillName(area, "apply-improvement"),
 		EvaluateEligibility: eligibilitySkill,
+		StartSchema:         skillName(grading.ToolsAggregateSchema, "start-grade"),
 		EvaluateSchema:      skillName(grading.ToolsAggregateSchema, "evaluate"),
 		EvaluateNamespace:   skillName(grading.ToolsAggregateNamespace, "evaluate"),
 		MayVeto:             area == grading.SingleTest || area == grading.ToolsAggregateSchema,
