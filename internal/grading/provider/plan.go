@@ -3,7 +3,10 @@ package provider
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"regexp"
+	"slices"
+	"strings"
 
 	"github.com/flowvet/flowvet/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
@@ -137,11 +140,26 @@ func (r *run) read(s *Schema) bool {
 		s.Stop = "its file cannot be read: " + paths.Cause(err).Error()
 		return false
 	}
+	if name := r.keyIn(s.text); name != "" {
+		s.Stop = "its file holds the value of " + name + ", which the evaluator would be sent; take it out of the file"
+		return false
+	}
 	s.Digest = grading.FileDigest(s.text)
 	s.eligibility = &Step{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
 	s.testing = &Step{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
 	s.grading = &Step{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
 	return true
+}
+
+// keyIn names a key whose value is in the text. A short one may be a public word, such as DEMO_KEY.
+func (r *run) keyIn(text string) string {
+	const shortestSecret = 12
+	for _, name := range slices.Sorted(maps.Keys(r.Keys)) {
+		if value := r.Keys[name]; len(value) >= shortestSecret && strings.Contains(text, value) {
+			return name
+		}
+	}
+	return ""
 }
 
 func stepName(area grading.Area, subject string) string {

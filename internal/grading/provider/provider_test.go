@@ -169,6 +169,17 @@ func TestOnlyAnOutageLeavesAGradeInPlace(t *testing.T) {
 	}
 }
 
+func TestAFileThatHoldsAKeyIsNotSent(t *testing.T) {
+	b := example(t)
+	b.Targets = b.Targets[:1]
+	const file = "providers/buoynet/waves.mjs"
+	text := testenv.Read(t, filepath.Join(b.Workspace.Catalog, file))
+	testenv.Write(t, b.Workspace.Catalog, map[string]string{file: text + "// tried with " + b.Keys["SEAWIND_API_KEY"] + "\n"})
+	if s := b.grade().Schemas[0]; !strings.Contains(s.Stop, "the value of SEAWIND_API_KEY") || b.requests.Load() > 0 {
+		t.Errorf("%d requests, and the stop %q", b.requests.Load(), s.Stop)
+	}
+}
+
 func TestAToolWithNoScoreStoresNothing(t *testing.T) {
 	b := example(t)
 	b.Targets = b.Targets[:1]
