@@ -28,6 +28,20 @@ func IsGlobal(name string) bool {
 	return found || IsInherited(name)
 }
 
+// TypeOfGlobal gives "object" or "function" for a global of that type, and nothing for any other name.
+func TypeOfGlobal(name string) string {
+	switch name {
+	case "Atomics", "Intl", "JSON", "Math", "Reflect", "WebAssembly", "console", "crypto", "global", "globalThis", "navigator", "performance", "process":
+		return "object"
+	case "Infinity", "NaN", "undefined":
+		return ""
+	}
+	if _, found := slices.BinarySearch(globals, name); found {
+		return "function"
+	}
+	return ""
+}
+
 // IsInherited reports whether every object has a property, the global one too.
 func IsInherited(name string) bool {
 	switch name {

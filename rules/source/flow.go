@@ -124,7 +124,7 @@ func holdsKey(v *Value, keys trace.Names) bool {
 
 func describeTool(tool trace.Tool, field Field, root string, keys trace.Names) trace.Tool {
 	path, parameters := field.Value.Get("path"), field.Value.Get("parameters")
-	tool.Name, tool.Method = field.Key, field.Value.Get("method").Text()
+	tool.Name, tool.Method, tool.Path = field.Key, field.Value.Get("method").Text(), path.Text()
 	tool.OpenParams = !field.Value.Lacks("parameters") && (!parameters.Is(Array) || parameters.Open)
 	if holdsKey(path, keys) {
 		tool.Keyed |= flow.URL

@@ -174,6 +174,78 @@ func TestCodeThatAllowsForWhatIsNotGiven(t *testing.T) {
 	)
 }
 
+func TestAHookThatServesToolsWithOtherParameters(t *testing.T) {
+	shared := func(body string) string {
+		return strings.NewReplacer(
+			"tools: { ", `tools: { getFiring: { method: 'GET', path: '/firings/{id}', parameters: [
+        { position: { key: 'id', value: '{{USER_PARAM}}', location: 'insert' }, z: { primitive: 'string()', options: [] } } ] }, `,
+			"{ listFirings: {  } }", "{ listFirings: hooks, getFiring: hooks }",
+		).Replace(kiln("GET", "const hooks = { "+hook("preRequest", body+"; return { struct }")+" }", ""))
+	}
+	expect(t,
+		shared(`struct.url = struct.url.replace( '{id}', encodeURIComponent( payload.id ) )`),
+		shared(`struct.url = struct.url.replace( '{id}', payload.«HND003 firingId» )`),
+		shared(`if( struct.url.includes( '{' ) ) { struct.url += payload.id.trim() }`),
+		shared(`struct.url += payload.«HND003 id».trim()`),
+		shared(`const tail = '/' + payload.id; if( struct.url.includes( '{' ) ) { struct.url += tail }`),
+		shared(`const tail = '/' + payload.id; if( !struct.url.includes( '{' ) ) { return { struct } } struct.url += tail`),
+		shared(`const tail = '/' + payload.«HND003 id»; struct.url += tail`),
+		shared(`struct.url = ( struct.url + '/' + payload.id ).replace( '/undefined', '' )`),
+		shared(`struct.url = ( struct.url + '/' + payload.«HND003 id» ).replace( 'http:', 'https:' )`),
+		shared(`const q = new URLSearchParams(); q.set( 'id', payload.id ); if( q.get( 'id' ) === 'undefined' ) { q.delete( 'id' ) } struct.url += q`),
+	)
+}
+
+func TestAPromiseThatAPlainFunctionPassesOn(t *testing.T) {
+	const top = "const sign = async ( struct ) => struct, prepare = ( struct ) => sign( struct )"
+	expect(t,
+		kiln("GET", top, hook("preRequest", `return prepare( struct ).then( ( signed ) => ( { struct: signed } ) )`)),
+		kiln("GET", top, hook("preRequest", `( await prepare( struct ) ).«HND003 query».cone = 6; return { struct }`)),
+	)
+}
+
+func TestCodeThatTestsForAClassOrAGlobal(t *testing.T) {
+	send := func(isForm, body string) string {
+		return execute(`const body = { glaze: payload.userParams.glaze }; if( ` + isForm + ` ) { return { response: await fetch( payload.url, { ` + body + ` } ) } }
+			return { response: await fetch( payload.url, { body: JSON.stringify( body ) } ) }`)
+	}
+	setHeader := func(headers, set string) string {
+		return kiln("GET", "", hook("preRequest", "struct.headers = "+headers+"; return { struct }")+","+
+			hook("executeRequest", "payload.headers."+set+"( 'a', 'b' ); return { response: 1 }"))
+	}
+	expect(t,
+		send("body instanceof FormData", "body"),
+		send("Buffer.isBuffer( body )", "body"),
+		send("body.constructor !== Object", "body"),
+		send("!( body instanceof FormData )", "«HND011 body»"),
+		execute(`return { response: await fetch( payload.url, { body: { toString: () => 'a=1' } } ) }`),
+		setHeader("new Headers( struct.headers )", "set"),
+		setHeader("{ ...struct.headers }", "«HND003 set»"),
+		pre(`if( struct.headers instanceof Headers ) { struct.headers.set( 'a', 'b' ) } return { struct }`),
+		pre(`if( typeof struct.headers.set === 'function' ) { struct.headers.set( 'a', 'b' ) } return { struct }`),
+		post(`return { response: response instanceof Response ? await response.json() : response }`),
+		post(`return { response: typeof Buffer !== 'undefined' ? Buffer.from( response ) : «HND002 window».btoa( response ) }`),
+		post(`return { response: typeof Buffer === 'undefined' ? btoa( response ) : «HND001 window».btoa( response ) }`),
+		post(`return { response: ( structuredClone ?? «HND002 deepCopy» )( response ) }`),
+	)
+}
+
+func TestCodeThatRunsOutOfOrder(t *testing.T) {
+	expect(t,
+		execute(`const load = async ( token ) => { if( !token ) { return load( await fetch( 'a' ) ) } struct.data = token }; await load( null ); return { struct }`),
+		execute(`const state = { ready: false }, p = fetch( 'a' ).then( ( r ) => { if( state.ready ) { struct.data = r } } ); state.ready = true; await p; return { struct }`),
+		execute(`const state = {}, p = fetch( 'a' ).then( ( r ) => { state.r = r } ); state.r = null; await p; if( state.r ) { struct.data = 1 } return { struct }`),
+		execute(`let done = false; for( const a of [ 1 ] ) { try { break } finally { done = true } } if( done ) { struct.data = 1 } return { struct }`),
+		kiln("GET", "let last; class Loader { static load() { last = 1 } }", hook("executeRequest", `last = null; Loader.load(); if( last ) { struct.data = last } return { struct }`)),
+		kiln("GET", "let shape = () => {}", hook("preRequest", `shape = ( response ) => ( { response } ); return { struct }`)+","+hook("postRequest", `return shape( response )`)),
+	)
+	for _, top := range []string{"class Kiln { fire() { «HND002 gone»() } }", "class Kiln { cone = «HND002 gone» }", "const steps = [ () => «HND002 gone»() ]"} {
+		if got := expect(t, kiln("GET", top, "")); len(got) != 1 || !strings.Contains(got[0], "if it is ever run") {
+			t.Errorf("%s: got %q", top, got)
+		}
+	}
+}
+
 func TestRepliesReadFromTheWrongPlace(t *testing.T) {
 	expect(t,
 		kiln("GET", "", `postRequest: ( { struct } ) => ( { response: struct.«HND005 data»?.kilns ?? [] } )`),

@@ -20,6 +20,7 @@ type closure struct {
 	async, generator bool
 	arrow            bool
 	active           bool
+	recurs           bool // it is being followed inside itself
 }
 
 // frame is one call of a closure.
@@ -124,8 +125,9 @@ func (t *tracer) returns(e ast.Expression, site ast.Node) {
 		return
 	}
 	v := value{kind: undefined}
-	if e != nil {
-		v = t.awaited(e, callMode{awaited: true, tail: t.frame.tail})
+	if f := t.frame; e != nil {
+		// A plain function passes a promise on as it is.
+		v = t.awaited(e, callMode{awaited: f.awaited || f.tail || f.closure.async, tail: f.tail})
 	}
 	if !t.dead {
 		t.returnValue(v, site)
@@ -134,13 +136,15 @@ func (t *tracer) returns(e ast.Expression, site ast.Node) {
 
 func (t *tracer) returnValue(v value, site ast.Node) {
 	f := t.frame
+	if f.tail {
+		t.finish(v, site)
+	}
 	if !t.hasFailed() {
 		t.leaves++
 		f.returned++
 		f.narrowed = true
 	}
 	if f.tail {
-		t.finish(v, site)
 		t.dead = true
 	} else {
 		t.arrive(&f.exit, v)
@@ -207,11 +211,10 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 // method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
 func (t *tracer) method(receiver value, k key) value {
 	switch {
-	case !receiver.raw:
-	case isFetchMethodOnReply(receiver, k) && !t.call.executes && !slices.Contains(t.testedMethods, k.name):
+	case !receiver.raw, slices.Contains(t.testedMethods, k.name):
+	case isFetchMethodOnReply(receiver, k) && !t.call.executes:
 		return t.missing(flow.Response, k)
-	case receiver.kind == object && !receiver.object.escaped && receiver.object.find(k.name) == nil &&
-		slices.Contains([]string{"set", "append", "get", "has", "delete", "replace", "replaceAll"}, k.name):
+	case isMethodOnRequestPart(receiver, k) && !receiver.object.escaped && receiver.object.find(k.name) == nil:
 		return t.missing(t.requestOwner()+"."+partName(receiver.from.parts), k)
 	}
 	v := t.get(receiver, k)
@@ -237,8 +240,12 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 
 // callBack follows a function that other code calls: at once for each item of a list, or at any time.
 func (t *tracer) callBack(c *closure, list value, atOnce bool) (from origin) {
-	if c.active || t.dead || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
+	if c.recurs || t.dead || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
 		return list.from.derived()
+	}
+	if c.active { // its other arguments may lead to code that the first call passed over
+		c.recurs = true
+		defer func() { c.active, c.recurs = true, false }()
 	}
 	round := func() { from = t.escape(t.invoke(c, value{from: list.from.derived()}, nil, callMode{})) }
 	if atOnce {
@@ -246,7 +253,8 @@ func (t *tracer) callBack(c *closure, list value, atOnce bool) (from origin) {
 		return from
 	}
 	outer, deferredFrom := t.place, t.deferredFrom
-	t.doubtful, t.deferredFrom = true, t.born+1
+	// What is only stored away while the module loads may never be called.
+	t.doubtful, t.aside, t.deferredFrom = true, t.aside || t.loading, t.born+1
 	t.repeat(round)
 	t.place, t.deferredFrom = outer, deferredFrom
 	return from
@@ -279,7 +287,8 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 			from = from.with(t.escape(receiver))
 		}
 	}
-	spells := method == "replace" || method == "replaceAll" || (method == "set" || method == "append") && r != nil && isForm(r.class)
+	replaces := method == "replace" || method == "replaceAll"
+	spells := replaces || (method == "set" || method == "append") && r != nil && isForm(r.class)
 	var given origin
 	for _, v := range arguments {
 		switch {
@@ -294,8 +303,14 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 			given = given.with(t.escape(v))
 		}
 	}
+	if replaces && len(arguments) > 0 {
+		from.junk, given.junk = t.junkAfterReplace(from, arguments[0], given), 0
+	}
 	if r != nil && !r.shared {
 		r.inner = r.inner.with(given)
+		if method == "delete" {
+			r.inner.junk = 0
+		}
 	}
 	switch from = from.with(given); {
 	case method == "toString" || method == "join" || spells && receiver.kind == text:
@@ -305,6 +320,17 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		return value{kind: text, from: from.derived()}
 	}
 	return value{from: from.derived()}
+}
+
+// junkAfterReplace keeps the undefined that a replace cannot cut out, and adds that which it is sure to put in.
+func (t *tracer) junkAfterReplace(in origin, pattern value, replacement origin) uint32 {
+	switch {
+	case !pattern.exact || strings.Contains(pattern.word, "undefined"):
+		return 0
+	case in.parts&flow.URL != 0 && strings.Contains(t.call.Path, pattern.word):
+		return in.junk | replacement.junk
+	}
+	return in.junk
 }
 
 func isForm(class string) bool {

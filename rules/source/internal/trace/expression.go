@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"cmp"
+
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
 
@@ -98,11 +100,28 @@ func (t *tracer) rare(expression ast.Expression) (v value) {
 			t.escape(c.value)
 		}
 	case *ast.ClassLiteral:
-		if !t.loading {
-			panic(giveUp{}) // its methods are not followed, and can see the hook's variables
-		}
+		t.class(e)
 	}
 	return v
+}
+
+// class follows the code of a class as callbacks, as the calls of its methods are not followed.
+func (t *tracer) class(e *ast.ClassLiteral) {
+	if !t.loading {
+		panic(giveUp{}) // they can see the hook's variables
+	}
+	for _, element := range e.Body {
+		c := closure{scope: t.scope}
+		switch element := element.(type) {
+		case *ast.MethodDefinition:
+			c = *t.function(element.Body).object.closure
+		case *ast.FieldDefinition:
+			c.body = &ast.ExpressionBody{Expression: element.Initializer}
+		case *ast.ClassStaticBlock:
+			c.vars, c.body = element.DeclarationList, element.Block
+		}
+		t.callBack(&c, value{}, false)
+	}
 }
 
 func (t *tracer) lookup(name string) *cell {
@@ -150,7 +169,7 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 
 // spell notes that a value is made text, and returns that text's origin.
 func (t *tracer) spell(v value) origin {
-	if v.kind == object && v.object.class == "" {
+	if v.isPlainObject() && v.object.find("toString") == nil {
 		return origin{}
 	}
 	from := t.readAll(v)
@@ -204,7 +223,7 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 		return exactText("undefined")
 	}
 	v := t.test(operand)
-	if name := typeNames[v.kind]; name != "" {
+	if name := cmp.Or(typeNames[v.kind], v.globalType()); name != "" {
 		return exactText(name)
 	}
 	return value{kind: text, from: v.from.derived()}
@@ -236,6 +255,10 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 			return exactBool(same.isFalsy())
 		}
 		return same
+	case token.INSTANCEOF:
+		if t.isPlainData(left) && right.globalType() != "" && right.word != "Object" && right.word != "Array" {
+			return exactBool(false)
+		}
 	case token.IN:
 		if field := right.own(left.word); left.exact && right.kind == object && field.kind == absent && !right.object.shared && !flow.IsInherited(left.word) {
 			return exactBool(false)
@@ -245,6 +268,11 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 		return value{kind: boolean, from: t.readAll(right).with(left.from).derived()}
 	}
 	return value{from: left.from.with(right.from).derived()}
+}
+
+// isPlainData reports whether a value is of no class other than Object or Array.
+func (t *tracer) isPlainData(v value) bool {
+	return v.kind == text || v.isPlainObject() && (v.raw || !v.object.open) || v.raw && v.from.reply && !t.call.executes
 }
 
 func equals(a, b value, strict bool) value {
@@ -261,7 +289,7 @@ func equals(a, b value, strict bool) value {
 func (t *tracer) logical(operator token.Token, left value, right func() value) value {
 	keepsLeft := left
 	switch {
-	case operator == token.COALESCE && left.kind != unknown:
+	case operator == token.COALESCE && (left.kind != unknown || left.globalType() != ""):
 		keepsLeft = exactBool(!left.isNullish())
 	case operator == token.LOGICAL_AND:
 		keepsLeft = value{from: left.from}

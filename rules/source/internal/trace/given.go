@@ -16,18 +16,20 @@ const argument = "argument"
 // toolCall is what the hooks of one tool pass on to each other.
 type toolCall struct {
 	*Tool
-	executes     bool // it may have an executeRequest
-	hasPost      bool
-	bodyIsObject bool // no preRequest has replaced it
-	urlReplaced  bool // so it may be a URL object
-	moreParams   bool // an executeRequest may have added to the caller's values
-	read         uint64
-	discarded    flow.Part
+	executes        bool // it may have an executeRequest
+	hasPost         bool
+	bodyIsObject    bool // no preRequest has replaced it
+	headersArePlain bool // nor them, with a Headers object or the like
+	urlReplaced     bool // so it may be a URL object
+	moreParams      bool // an executeRequest may have added to the caller's values
+	read            uint64
+	discarded       flow.Part
 }
 
 func (c *toolCall) passUnfollowed(hook string) {
 	c.read = ^uint64(0)
 	c.bodyIsObject = c.bodyIsObject && hook != flow.PreRequest
+	c.headersArePlain = c.headersArePlain && hook != flow.PreRequest
 	c.urlReplaced = c.urlReplaced || hook == flow.PreRequest
 	c.moreParams = c.moreParams || hook == flow.ExecuteRequest
 }
@@ -150,9 +152,13 @@ func (t *tracer) giveRequest(r *record) {
 	if c.bodyIsObject {
 		body.kind, body.object = object, t.body
 	}
+	headers := value{from: origin{parts: flow.Headers}}
+	if c.headersArePlain {
+		headers.kind, headers.object = object, t.headers
+	}
 	t.give(r, "url", url)
 	t.give(r, "method", value{kind: text, exact: c.Method != "", word: c.Method})
-	t.give(r, "headers", value{kind: object, object: t.headers, from: origin{parts: flow.Headers}})
+	t.give(r, "headers", headers)
 	t.give(r, "body", body)
 }
 

@@ -82,6 +82,9 @@ func (u *use) finding() finding {
 
 func (t *tracer) judgeLoading() {
 	for _, u := range t.uses {
+		if u.kind == flow.UndefinedName && !slices.ContainsFunc(t.thrown, func(th throw) bool { return th.use == u && !th.deferred }) {
+			continue // loading does not get there, and nothing tells which call does
+		}
 		f := u.finding()
 		throws, fatal := t.throwsOf(u)
 		if throws {
@@ -125,8 +128,10 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 	switch {
 	case throws:
 		f.Outcome, f.Fatal = flow.Throws, fatal || neverWorks || u.fetched && !t.hasFetched && t.hookName == flow.ExecuteRequest
+		f.unlessShared = isParam && !f.Fatal // the condition on the way may be what tells the tools apart
 	case u.sent:
 		f.Outcome, f.Fatal = flow.SendsUndefined, true
+		f.unlessShared = isParam && !u.sentByAll
 	case lost&c.required() != 0:
 		f.Outcome, f.Fatal, f.Lost = flow.LosesValue, true, c.keysOf(lost)
 	case u.wanted != 0 && missed == 0:

@@ -39,15 +39,19 @@ func (t *tracer) member(e ast.Expression) value {
 	return t.get(owner, k)
 }
 
-// looksFor notes code that may be testing for a method of fetch's Response before it calls that.
+// looksFor notes code that may be testing for a method of one of fetch's classes before it calls that.
 func (t *tracer) looksFor(owner value, k key) {
-	if isFetchMethodOnReply(owner, k) && !slices.Contains(t.testedMethods, k.name) {
+	if (isFetchMethodOnReply(owner, k) || isMethodOnRequestPart(owner, k)) && !slices.Contains(t.testedMethods, k.name) {
 		t.testedMethods = append(t.testedMethods, k.name)
 	}
 }
 
 func isFetchMethodOnReply(owner value, k key) bool {
 	return owner.raw && owner.from.reply && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name)
+}
+
+func isMethodOnRequestPart(owner value, k key) bool {
+	return owner.raw && owner.kind == object && slices.Contains([]string{"set", "append", "get", "has", "delete", "replace", "replaceAll"}, k.name)
 }
 
 func (t *tracer) get(owner value, k key) value {
@@ -65,6 +69,8 @@ func (t *tracer) get(owner value, k key) value {
 		return t.field(owner.object, k)
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
 		return t.missing(t.requestOwner()+".url", k)
+	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && flow.TypeOfGlobal(k.name) != "":
+		return value{word: k.name}
 	case owner.kind == unknown && owner.word != "" && k.known:
 		return value{word: owner.word + "." + k.name}
 	}
@@ -93,16 +99,21 @@ func (t *tracer) field(r *record, k key) value {
 		if r.escaped {
 			return value{from: c.value.from, object: r}
 		}
+		if t.mayBeSetLater(c) && !c.value.raw {
+			return value{from: c.value.from}
+		}
 		return c.value
 	}
 	t.wants(r.instead, k)
 	switch {
+	case k.name == "constructor": // a test of its class, whose outcome is not followed
+		t.escape(objectValue(r))
 	case r.escaped, r.shared, flow.IsInherited(k.name), r.role == flow.Lists && t.declaresList(k.name):
 	case r.open:
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
 	case r.role != "":
 		return t.missing(r.role, k)
-	default:
+	case t.deferredFrom == 0 || r.instead != nil:
 		return value{kind: undefined, miss: r.instead}
 	}
 	v := value{from: r.inner.derived(), object: r}
@@ -127,7 +138,13 @@ func (t *tracer) set(owner value, k key, v value) {
 		if r.escaped || r.shared {
 			t.escape(v)
 		}
-		t.setField(r, k, v, false)
+		c := t.setField(r, k, v, false)
+		// A callback that is still to come may replace the value. A failure is taken to be final.
+		if t.deferredFrom > 0 {
+			c.volatile = true
+		} else if c.volatile && v.isFalsy() && k.name != "status" {
+			t.write(c, t.join(v, value{}))
+		}
 	case r != nil:
 		r.changed, r.inner = true, r.inner.with(t.escape(v))
 		if owner.kind == object {

@@ -20,7 +20,7 @@ type exit struct {
 	mayBeUnreachable bool
 
 	sets, replaces flow.Part // of a preRequest
-	body           value
+	headers, body  value
 	bodySite       ast.Node
 	noData         bool // of an executeRequest
 	passesReply    bool // of a postRequest: the reply may go on as it is
@@ -84,7 +84,8 @@ func (t *tracer) finishPre(result value, e *exit) {
 			t.sends(t.readAll(objectValue(r)))
 		}
 	}
-	t.sendsHeaders(returned.own("headers"))
+	e.headers = returned.own("headers")
+	t.sendsHeaders(e.headers)
 	if !e.succeeds() {
 		return
 	}
@@ -212,7 +213,8 @@ func (t *tracer) summarize() {
 		for _, e := range t.exits {
 			h.Sets |= e.sets
 			h.Replaces &= e.replaces
-			c.bodyIsObject = c.bodyIsObject && (e.sets&flow.Body == 0 || e.body.kind == object && e.body.object.class == "")
+			c.bodyIsObject = c.bodyIsObject && (e.sets&flow.Body == 0 || e.body.isPlainObject())
+			c.headersArePlain = c.headersArePlain && (e.headers.isFalsy() || e.headers.isPlainObject())
 		}
 		c.urlReplaced = h.Sets&flow.URL != 0
 		c.discarded |= h.Replaces

@@ -42,7 +42,8 @@ type use struct {
 	used      bool
 	spelled   bool
 	fetched   bool   // it is the URL of a fetch
-	sent      bool   // as text, in every request
+	sent      bool   // as text, in a request
+	sentByAll bool   // every call that succeeds gets to that request
 	wanted    uint64 // the caller's values that are looked for in it
 	probed    bool   // some key is
 	defaulted bool   // it is a key of the argument, and the code has a default for it
@@ -52,6 +53,7 @@ type use struct {
 type throw struct {
 	use                 *use
 	sure, aside, caught bool
+	deferred            bool // it is in a callback that may run at any time
 }
 
 func (t *tracer) missing(owner string, k key) value {
@@ -92,7 +94,7 @@ func (t *tracer) wants(m *miss, k key) {
 }
 
 func (t *tracer) throws(m *miss) {
-	t.thrown = append(t.thrown, throw{use: t.use(value{miss: m}), sure: t.isSure(), aside: t.aside})
+	t.thrown = append(t.thrown, throw{use: t.use(value{miss: m}), sure: t.isSure(), aside: t.aside, deferred: t.deferredFrom > 0})
 	t.doomed = true
 }
 
@@ -108,9 +110,13 @@ func (t *tracer) hasFailed() bool {
 // sends notes what goes into a request.
 func (t *tracer) sends(from origin) {
 	for _, u := range t.uses {
-		u.sent = u.sent || from.junk&u.bit != 0
+		if from.junk&u.bit != 0 {
+			t.markSent(u)
+		}
 	}
 }
+
+func (t *tracer) markSent(u *use) { u.sent, u.sentByAll = true, u.sentByAll || t.isSure() }
 
 func (t *tracer) fetches(arguments []value) {
 	if arguments[0].miss != nil {
@@ -125,8 +131,13 @@ func (t *tracer) fetches(arguments []value) {
 	}
 	options := arguments[1]
 	t.sendsHeaders(options.own("headers"))
-	if body := options.own("body"); body.kind == object && body.object.class == "" && options.object.find("body").site != nil {
-		t.note(flow.Fault{Kind: flow.BodyEncoding, Outcome: flow.SentAsObject, Fatal: true}, options.object.find("body").site)
+	body := options.own("body")
+	if !body.isPlainObject() || body.object.find("toString") != nil {
+		return
+	}
+	// Code that is not followed may have told the object from a form, and so have kept it from getting here.
+	if site := options.object.find("body").site; site != nil && (t.isSure() || !body.object.escaped) {
+		t.note(flow.Fault{Kind: flow.BodyEncoding, Outcome: flow.SentAsObject, Fatal: true}, site)
 	}
 }
 
@@ -135,7 +146,7 @@ func (t *tracer) sendsHeaders(headers value) {
 	if headers.kind == object {
 		for _, c := range headers.object.list {
 			if c.sure && c.value.miss != nil {
-				t.use(c.value).sent = true
+				t.markSent(t.use(c.value))
 			}
 		}
 	}

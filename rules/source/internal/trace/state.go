@@ -79,10 +79,15 @@ func (t *tracer) write(c *cell, v value) {
 }
 
 func (t *tracer) read(c *cell) value {
-	if c.volatile || c.mutable && c.born < t.deferredFrom && c.value.kind < object && c.value.miss == nil {
+	if c.volatile || t.mayBeSetLater(c) {
 		return value{from: t.escape(c.value)}
 	}
 	return c.value
+}
+
+// mayBeSetLater reports whether a cell may hold something else by the time that the current callback runs.
+func (t *tracer) mayBeSetLater(c *cell) bool {
+	return c.mutable && c.born < t.deferredFrom && c.value.kind < object && c.value.miss == nil
 }
 
 func (t *tracer) fork() junction { return junction{mark: mark{len(t.trail), t.born, t.doomed}} }

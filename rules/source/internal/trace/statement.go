@@ -296,6 +296,9 @@ func (t *tracer) try(s *ast.TryStatement) {
 	if t.leaves > leaves || slices.ContainsFunc(t.trail[trail:], isOutlived) {
 		panic(giveUp{})
 	}
+	for _, w := range t.trail[trail:] {
+		w.cell.volatile = w.cell.volatile || !w.cell.isField && w.cell.born <= start.born
+	}
 	t.dead = t.dead || dead
 }
 

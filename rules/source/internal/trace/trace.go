@@ -45,6 +45,7 @@ type Names struct {
 type Tool struct {
 	Resource, Name string
 	Method         string // empty if it is not known
+	Path           string // as it is written
 	Params         []Param
 	OpenParams     bool
 	// Keyed are the parts of its request that hold a server parameter, and KeyedHeaders those headers.
@@ -152,9 +153,9 @@ func (t *tracer) settle() {
 		}
 		// A let is there to be set again. A field or a parameter is seldom given another object.
 		isSteady := c.isField || c.isParameter
-		keeps := v.kind == function || v.raw || v.kind == object && (isSteady || v.object.role != "") || v.miss != nil && isSteady
+		keeps := v.raw || v.kind == object && (isSteady || v.object.role != "") || v.miss != nil && isSteady
 		// The name in makeHandler('getTides') picks one entry of a table, where all would have to be followed.
-		isFixed := c.isParameter && v.exact && !t.Reassigned[c.name]
+		isFixed := (v.kind == function || c.isParameter && v.exact) && (c.isField || !t.Reassigned[c.name])
 		if c.mutable && !keeps && !isFixed {
 			*v = value{}
 		}
@@ -174,7 +175,7 @@ func (t *tracer) tool(tool *Tool, handlers value) {
 	if len(tool.Params) > mostParams {
 		tool.Params, tool.OpenParams = tool.Params[:mostParams], true
 	}
-	call := &toolCall{Tool: tool, bodyIsObject: true}
+	call := &toolCall{Tool: tool, bodyIsObject: true, headersArePlain: true}
 	call.executes = tool.Resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
 	call.hasPost = hooks.own(flow.PostRequest).mayBeFunction()
 	var runs []*run

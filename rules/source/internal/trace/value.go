@@ -137,6 +137,16 @@ func exactBool(truth bool) value {
 
 func (v value) isNullish() bool { return v.kind == undefined || v.kind == null || v.kind == absent }
 
+func (v value) isPlainObject() bool { return v.kind == object && v.object.class == "" }
+
+// globalType is the typeof of one of Node's globals, and empty for any other value.
+func (v value) globalType() string {
+	if v.kind != unknown || v.word == "" {
+		return ""
+	}
+	return flow.TypeOfGlobal(v.word)
+}
+
 func (v value) mayBeFunction() bool { return v.kind == unknown || v.kind == function }
 
 // truth tells whether a value is truthy, if that is known.
@@ -144,7 +154,7 @@ func (v value) truth() (truth, known bool) {
 	switch {
 	case v.isNullish():
 		return false, true
-	case v.kind == object, v.kind == function:
+	case v.kind == object, v.kind == function, v.globalType() != "":
 		return true, true
 	}
 	return v.word != "", v.exact
@@ -178,6 +188,7 @@ func (t *tracer) join(a, b value) value {
 		return a
 	}
 	joined := value{from: a.from.with(b.from)}
+	joined.from.junk = a.from.junk & b.from.junk
 	if a.object == b.object && a.kind == b.kind {
 		joined.object = a.object
 	}
