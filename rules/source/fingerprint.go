@@ -8,11 +8,12 @@ import (
 )
 
 func init() {
-	flow.FingerprintsOf = func(file any) flow.Fingerprints { return fingerprintsOf(file.(*File).Text) }
+	flow.FingerprintsOf = func(file any) flow.Fingerprints { return fingerprintsOf(file.(*File)) }
 }
 
 // fingerprintsOf reads a module without the fast path, which builds no syntax tree.
-func fingerprintsOf(code string) (prints flow.Fingerprints) {
+func fingerprintsOf(file *File) (prints flow.Fingerprints) {
+	code := file.Text
 	byText := fingerprint.Text(code)
 	defer func() {
 		if recover() != nil { // the walk refuses what only the fast path could read
@@ -30,7 +31,8 @@ func fingerprintsOf(code string) (prints flow.Fingerprints) {
 	if problem != nil {
 		return byText
 	}
-	m := &module{file: f, top: &scope{}, base: reader.at - 1}
+	var declared []*binding
+	m := &module{file: f, top: &scope{}, base: reader.at - 1, onDeclare: func(b *binding) { declared = append(declared, b) }}
 	w := walker{module: m, scope: m.top}
 	w.program(program)
 
@@ -42,17 +44,18 @@ func fingerprintsOf(code string) (prints flow.Fingerprints) {
 		}
 		byOffset[at] = variables[b]
 	}
-	for b := m.top.latest; b != nil; b = b.earlier {
+	var factory ast.Expression
+	handlers := file.Exports.Field("handlers")
+	for _, b := range declared {
 		add(b, b.nameSpan.Start)
+		if handlers != nil && b.nameSpan == handlers.KeySpan {
+			factory = b.initial
+		}
 	}
 	for _, name := range f.Code.Names {
 		if name.binding != nil {
 			add(name.binding, name.Span.Start)
 		}
-	}
-	var factory ast.Expression
-	if b := m.top.lookup("handlers"); b != nil {
-		factory = b.initial
 	}
 	return fingerprint.New(program, factory, m.base, byOffset)
 }

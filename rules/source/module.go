@@ -18,6 +18,8 @@ type module struct {
 	file *File
 	base int // added to the parser's indexes to give byte offsets
 	top  *scope
+	// onDeclare, if set, is told of each variable, also of one that nothing uses.
+	onDeclare func(*binding)
 }
 
 // refusal is the panic that ends a read from deep inside a walk.

@@ -86,6 +86,9 @@ func (m *module) declare(s *scope, name string, at Span, lexical bool) *binding 
 	b := m.file.memory.bindings.one()
 	b.name, b.nameSpan, b.lexical = name, at, lexical
 	s.add(b)
+	if m.onDeclare != nil {
+		m.onDeclare(b)
+	}
 	return b
 }
 

@@ -75,11 +75,15 @@ func (m *module) index(node any) {
 	}
 }
 
-// noteChanges takes a statement to change each variable that it mentions, itself or through a function.
+// noteChanges takes a statement to change each variable that it mentions, itself or through a function,
+// a class or an alias. A function changes only where one of its properties is set.
 func (m *module) noteChanges(statement ast.Statement) {
 	seen := map[*Variable]bool{}
 	for todo := []ast.Node{statement}; len(todo) > 0; todo = todo[1:] {
 		inspect(reflect.ValueOf(todo[0]), func(node any) {
+			if v := m.functionSetBy(node); v != nil {
+				m.changedBy[v] = append(m.changedBy[v], statement)
+			}
 			id, ok := node.(*ast.Identifier)
 			if !ok || m.variable(id) == nil || seen[m.variable(id)] {
 				return
@@ -88,11 +92,33 @@ func (m *module) noteChanges(statement ast.Statement) {
 			seen[v] = true
 			if _, _, isFunction := functionParts(v.Initial); isFunction && !v.Reassigned {
 				todo = append(todo, v.Initial)
-			} else {
-				m.changedBy[v] = append(m.changedBy[v], statement)
+				return
+			}
+			m.changedBy[v] = append(m.changedBy[v], statement)
+			switch v.Initial.(type) {
+			case *ast.ClassLiteral, *ast.Identifier, *ast.DotExpression, *ast.BracketExpression:
+				todo = append(todo, v.Initial)
 			}
 		})
 	}
+}
+
+// functionSetBy gives the f of f.limit = 5, if that is a function.
+func (m *module) functionSetBy(node any) *Variable {
+	assignment, ok := node.(*ast.AssignExpression)
+	if !ok {
+		return nil
+	}
+	member, ok := assignment.Left.(*ast.DotExpression)
+	if !ok {
+		return nil
+	}
+	if id, ok := member.Left.(*ast.Identifier); ok && m.variable(id) != nil {
+		if _, _, isFunction := functionParts(m.variable(id).Initial); isFunction {
+			return m.variable(id)
+		}
+	}
+	return nil
 }
 
 func withoutDeclarations(statements []ast.Statement) []ast.Statement {
