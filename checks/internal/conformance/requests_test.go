@@ -73,6 +73,8 @@ func TestPlaceholders(t *testing.T) {
 	runTwins(t, []twins{
 		{schema, user, "{{PORT}}", user, "RUN012", `this sends "/ports//tides"`},
 		{schema, user, "{{ USER_PARAM }}", user, "RUN012", ""},
+		{inQuery, user, "{{USER PARAM}}", user + " {{a, b}}", "RUN012", `this sends "port="`},
+		{inQuery, user, "{{lat,lon}}", user, "RUN012", ""},
 		{inQuery, user, "name:{{PORT}}", "name:" + user, "RUN012", `this sends "port=name:"`},
 		{with(posted, parameter("unit", gap, "body", "string()", optional)), gap, "{{UNIT}}", user, "RUN004", `{ unit: '' }`},
 		{inQuery, user, "from " + user + " to " + user, "from " + user, "RUN013", "sent as it is written"},

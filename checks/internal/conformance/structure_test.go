@@ -58,6 +58,8 @@ func TestTools(t *testing.T) {
 		{schema.Edit(portZ, "primitive: 'string()', options: [ 'min(two)', 'email()' ]"), "RUN008 RUN008"},
 		{schema.Edit(portZ, "primitive: 'string()', options: [ 'regex(/^[A-Z/]+$/i)' ]"), "RUN001"},
 		{sample.InZ("primitive: 'string()', options: [ 'optional()', 'regex(/v1/.+)' ]"), ""},
+		{schema.Edit(portZ, "primitive: 'string()', options: [ 'regex(/ems/)' ]"), "RUN001"},
+		{schema.Changed("'cuxhaven'", "'de/ems/emden'").Edit(portZ, "primitive: 'string()', options: [ 'regex(/ems/)' ]"), ""},
 		{sample.InZ("primitive: 'number()', options: [ 'max(10)', 'default(20)' ]"), "RUN010"},
 		{sample.InZ("primitive: 'boolean()', options: [ 'default(false)' ]"), ""},
 		{sample.InTool("async: true,"), "VAL037 VAL076"},

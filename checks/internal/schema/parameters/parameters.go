@@ -32,7 +32,7 @@ func run(c *expect.Checker) {
 		tool := &c.Tools[i]
 		repeatedKeys(c, tool)
 		for _, p := range tool.Parameters {
-			c.OneOf(badLocation, parameter(c, p), "location", "insert", "query", "body")
+			c.OneOf(badLocation, parameter(c, p, tool.Value.Get("tests")), "location", "insert", "query", "body")
 			inputSchema(c, tool, p)
 			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, parameterKeys)
 		}
@@ -40,7 +40,7 @@ func run(c *expect.Checker) {
 	for _, resource := range c.Resources {
 		for _, query := range resource.Queries {
 			for _, p := range query.Parameters {
-				parameter(c, p)
+				parameter(c, p, query.Value.Get("tests"))
 				queryDefault(c, p)
 			}
 		}
@@ -48,7 +48,7 @@ func run(c *expect.Checker) {
 }
 
 // parameter checks what a tool's and a query's parameters share, and returns the position.
-func parameter(c *expect.Checker, p view.Parameter) expect.Object {
+func parameter(c *expect.Checker, p view.Parameter, tests *source.Value) expect.Object {
 	entry := expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text(), At: p.Entry.Head()}
 	if !c.Is(malformed, entry, source.Object) {
 		return expect.Object{}
@@ -60,7 +60,7 @@ func parameter(c *expect.Checker, p view.Parameter) expect.Object {
 		isEmptyEnum := primitive(c, z)
 		for _, option := range c.Strings(badOptions, z, "options").Elements() {
 			if option.Is(source.String) && (!isEmptyEnum || !strings.HasPrefix(option.Str, "values(")) {
-				checkOption(c, option)
+				checkOption(c, option, p.Key.Text(), tests)
 			}
 		}
 		enumKey(c, z)
@@ -127,7 +127,7 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 	c.Fixf(emptyEnum, primitive.Span, fix, "%s rejects every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(corrected))
 }
 
-func checkOption(c *expect.Checker, option *source.Value) {
+func checkOption(c *expect.Checker, option *source.Value, key string, tests *source.Value) {
 	name, argument, ok := notation.SplitCall(option.Str)
 	switch {
 	case !ok && slices.Contains(optionNames, name):
@@ -141,6 +141,10 @@ func checkOption(c *expect.Checker, option *source.Value) {
 		}
 	}
 	if pattern, flags, slashed := notation.SplitRegexLiteral(argument); ok && name == "regex" && slashed {
+		// A test's value such as "acme/pull/7" shows that the slashes of regex(/pull/) are meant.
+		if slices.ContainsFunc(tests.Elements(), func(test *source.Value) bool { return strings.Contains(test.Get(key).Text(), argument) }) {
+			return
+		}
 		corrected := ""
 		if flags == "" {
 			corrected = "regex(" + pattern + ")"

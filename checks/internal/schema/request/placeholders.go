@@ -49,13 +49,15 @@ func (c *checker) unfilled(v *source.Value) (found []placeholder) {
 	}
 	first := replaced(text)
 	for p := range notation.Placeholders(text) {
-		if c.reportUndeclared(v, p) || p.Type != "" && !p.IsServerParam() || p.Name == "" || strings.ContainsAny(p.Name, " \t\"',(") {
+		if c.reportUndeclared(v, p) || p.Type != "" && !p.IsServerParam() || p.Name == "" {
 			continue
 		}
 		name := strings.TrimPrefix(strings.TrimSpace(text[p.Start+2:p.End-2]), "SERVER_PARAM:")
 		switch at := (source.Span{Start: p.Start, End: p.End}); {
 		case !first.Contains(at):
-			found = append(found, placeholder{p, v, left})
+			if !strings.ContainsAny(p.Name, " \t\"',(") { // else it may be the API's own syntax, and meant to be sent
+				found = append(found, placeholder{p, v, left})
+			}
 		case first == at && text[p.Start:p.End] != notation.UserParam && c.knowsDeclared && !c.declared[name]:
 			c.hasUndeclared = true
 			found = append(found, placeholder{p, v, emptied})
