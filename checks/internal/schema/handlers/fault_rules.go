@@ -55,7 +55,7 @@ var undefinedNameAside = &rules.Rule{
 	Code: "HND002", Name: "undefined-name-aside", Severity: rules.Warning, Spec: chapter,
 	Summary: "Code that a call can do without uses a name that is declared nowhere.",
 	Help:    "Correct the name, or remove the code.",
-	Why: "It is HND001 in code that runs only after a failure, only with an optional parameter, or never as far as the source shows, " +
+	Why: "It is HND001 in code that runs only after a failure, only with an optional parameter or a setting such as `CONFIG.debug`, or never as far as the source shows, " +
 		"or in a `try` whose `catch` lets the call go on.",
 	Bad:  post("if( response.error ) { throw new «ApiError»( response.error ) }", "return { response }"),
 	Good: post("if( response.error ) { throw new Error( response.error ) }", "return { response }"),

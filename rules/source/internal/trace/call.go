@@ -228,11 +228,13 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 	if !c.async || mode.awaited {
 		return t.invoke(c, receiver, arguments, mode)
 	}
-	// Whoever gets the promise may catch what it throws.
-	j, thrown := t.fork(), len(t.thrown)
+	// It goes on at any time, and whoever gets the promise may catch what it throws.
+	j, thrown, deferredFrom := t.fork(), len(t.thrown), t.deferredFrom
 	t.arrive(&j, value{})
 	t.undo(j.mark)
+	t.deferredFrom = t.born + 1
 	from := t.escape(t.invoke(c, receiver, arguments, callMode{}))
+	t.deferredFrom = deferredFrom
 	t.recovers(t.thrown[thrown:])
 	t.meet(&j, value{})
 	return value{from: from.derived()}

@@ -99,8 +99,8 @@ func (t *tracer) field(r *record, k key) value {
 		if r.escaped {
 			return value{from: c.value.from, object: r}
 		}
-		if t.mayBeSetLater(c) && !c.value.raw {
-			return value{from: c.value.from}
+		if c.volatile && r.shared || t.mayBeSetLater(c) && !c.value.raw {
+			return value{from: t.escape(c.value)}
 		}
 		return c.value
 	}
@@ -117,6 +117,7 @@ func (t *tracer) field(r *record, k key) value {
 		return value{kind: undefined, miss: r.instead}
 	}
 	v := value{from: r.inner.derived(), object: r}
+	v.from.setting = v.from.setting || r.shared
 	if r.class == "URL" && (k.name == "href" || k.name == "search") {
 		v.from = r.inner
 	}
@@ -138,13 +139,7 @@ func (t *tracer) set(owner value, k key, v value) {
 		if r.escaped || r.shared {
 			t.escape(v)
 		}
-		c := t.setField(r, k, v, false)
-		// A callback that is still to come may replace the value. A failure is taken to be final.
-		if t.deferredFrom > 0 {
-			c.volatile = true
-		} else if c.volatile && v.isFalsy() && k.name != "status" {
-			t.write(c, t.join(v, value{}))
-		}
+		t.setField(r, k, v, false)
 	case r != nil:
 		r.changed, r.inner = true, r.inner.with(t.escape(v))
 		if owner.kind == object {
@@ -166,9 +161,15 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 	c.site, c.sure, c.read = k.site, t.isSure(), false
 	if building {
 		c.value = v
-	} else {
-		t.write(c, v)
+		return c
 	}
+	// Another hook, or a callback that is still to come, may replace the value. A failure is taken to be final.
+	if t.deferredFrom > 0 || r.shared {
+		c.volatile = true
+	} else if c.volatile && v.isFalsy() && k.name != "status" {
+		v = t.join(v, value{})
+	}
+	t.write(c, v)
 	return c
 }
 
@@ -256,7 +257,7 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 		case declares:
 			c.value = v
 		default:
-			if c.born <= t.firstCell { // the variable outlives the hook, so another may read it
+			if c.born <= t.firstCell || c.volatile { // another hook or a callback may read it
 				t.escape(v)
 			}
 			t.write(c, v)

@@ -26,7 +26,7 @@ type state struct {
 // place says which calls get to the code that is being followed.
 type place struct {
 	doubtful bool // not every call that succeeds
-	aside    bool // only after a failure, or only with some of the caller's values
+	aside    bool // only after a failure, with some of the caller's values, or with some setting
 }
 
 type scope struct {
@@ -79,6 +79,8 @@ func (t *tracer) write(c *cell, v value) {
 }
 
 func (t *tracer) read(c *cell) value {
+	// The callback may see an object or a function that is assigned later.
+	c.volatile = c.volatile || c.born < t.deferredFrom && c.mutable && c.value.kind >= object && t.Reassigned[c.name]
 	if c.volatile || t.mayBeSetLater(c) {
 		return value{from: t.escape(c.value)}
 	}
@@ -200,7 +202,8 @@ func (t *tracer) either(condition value, then, otherwise func() value) value {
 // branch follows code that only some calls get to.
 func (t *tracer) branch(condition origin, follow func() value) value {
 	outer, thrown, leaves := t.place, len(t.thrown), t.leaves
-	t.doubtful, t.aside = true, t.aside || condition.params&^t.call.required() != 0
+	isSwitch := condition.setting && !condition.isGiven()
+	t.doubtful, t.aside = true, t.aside || isSwitch || condition.params&^t.call.required() != 0
 	result := follow()
 	if t.leaves == leaves && (t.dead || t.hasFailed()) {
 		for i := range t.thrown[thrown:] {

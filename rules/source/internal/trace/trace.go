@@ -127,6 +127,8 @@ func (t *tracer) load() value {
 	for _, constant := range t.Constants {
 		if c := t.declare(constant.Name, false); constant.IsBool {
 			c.value = exactBool(constant.Bool)
+		} else {
+			c.value.from.setting = true
 		}
 	}
 	t.declareVars(t.Program.DeclarationList)
@@ -157,7 +159,7 @@ func (t *tracer) settle() {
 		// The name in makeHandler('getTides') picks one entry of a table, where all would have to be followed.
 		isFixed := (v.kind == function || c.isParameter && v.exact) && (c.isField || !t.Reassigned[c.name])
 		if c.mutable && !keeps && !isFixed {
-			*v = value{}
+			*v = value{from: origin{setting: c.isField}}
 		}
 	}
 	t.loaded, t.loading = nil, false

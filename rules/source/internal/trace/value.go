@@ -40,14 +40,18 @@ type origin struct {
 	parts  flow.Part
 	reply  bool
 	key    bool // a server parameter can be read from it
+	// setting says that it comes of the module's own data, such as CONFIG.debug.
+	setting bool
 }
 
 func (a origin) with(b origin) origin {
-	return origin{a.params | b.params, a.junk | b.junk, a.parts | b.parts, a.reply || b.reply, a.key || b.key}
+	return origin{a.params | b.params, a.junk | b.junk, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
 }
 
 // derived is the origin of something worked out from a value, which need not show a key or a text.
-func (a origin) derived() origin { return origin{params: a.params, parts: a.parts, reply: a.reply} }
+func (a origin) derived() origin {
+	return origin{params: a.params, parts: a.parts, reply: a.reply, setting: a.setting}
+}
 
 func (a origin) isGiven() bool { return a.params != 0 || a.parts != 0 || a.reply || a.key }
 
