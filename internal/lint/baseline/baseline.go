@@ -41,6 +41,7 @@ type Baseline struct {
 	text   string
 	counts map[key]int
 	spans  map[key]source.Span
+	unread map[string]bool // the files that were claimed not to parse
 }
 
 // Scope reports whether a run looked for findings of a code in a file, which may no longer exist.
@@ -61,14 +62,14 @@ func Load(path string) (*Baseline, error) {
 		Findings []json.RawMessage `json:"findings"`
 	}
 	if err := json.Unmarshal(data, &file); err != nil {
-		return nil, fmt.Errorf("%s is not a baseline: %w", path, err)
+		return nil, malformed(path, data, err)
 	}
 	if file.Version == 0 {
 		return nil, fmt.Errorf("%s is not a baseline: it has no flowvetBaseline key", path)
 	} else if file.Version != formatVersion {
 		return nil, fmt.Errorf("the baseline %s has format %d, which needs a newer flowvet", path, file.Version)
 	}
-	b := &Baseline{path: path, text: string(data), counts: map[key]int{}, spans: map[key]source.Span{}}
+	b := &Baseline{path: path, text: string(data), counts: map[key]int{}, spans: map[key]source.Span{}, unread: map[string]bool{}}
 	at := 0
 	for i, raw := range file.Findings {
 		e := entry{Count: 1}
@@ -83,6 +84,24 @@ func Load(path string) (*Baseline, error) {
 	}
 	return b, nil
 }
+
+// malformed says why a file cannot be decoded, without the Go types that the decoder's error names.
+func malformed(path string, data []byte, err error) error {
+	syntax, ok := errors.AsType[*json.SyntaxError](err)
+	if !ok {
+		return fmt.Errorf("%s is not a baseline: expected an object with a flowvetBaseline number and a list of findings", path)
+	}
+	lines := source.NewLines(string(data))
+	line := lines.Position(max(int(syntax.Offset)-1, 0)).Line
+	if bytes.HasPrefix(data[lines.Line(line).Start:], []byte("<<<<<<<")) {
+		return fmt.Errorf("%s:%d: the baseline has a merge conflict marker; resolve the conflict, and remove the markers", path, line)
+	}
+	return fmt.Errorf("%s is not a baseline: line %d: %w", path, line, err)
+}
+
+// hidesOthers reports whether a code says that its file was not read. The file's other findings are
+// then unknown, which does not mean that they are fixed.
+func hidesOthers(code string) bool { return code == "SRC001" || code == "SRC004" }
 
 // Size is the number of findings that no one has claimed yet.
 func (b *Baseline) Size() (n int) {
@@ -114,13 +133,21 @@ func (b *Baseline) inScope(k key, scope Scope) bool {
 // Claim reports whether a finding is a known one. Each entry covers as many as it counts.
 func (b *Baseline) Claim(f *rules.Finding) bool {
 	k := b.keyOf(f)
+	if hidesOthers(k.Code) {
+		b.unread[k.File] = true
+	}
+	anchors := []string{k.Anchor}
+	if below, ok := strings.CutPrefix(k.Anchor, "main.tools."); ok {
+		anchors = append(anchors, "main.routes."+below) // as it was before the fix of VAL018
+	}
 	claim := func(code string) bool {
-		k.Code = code
-		if b.counts[k] == 0 {
-			return false
+		for _, anchor := range anchors {
+			if k := (key{k.File, code, anchor, k.Text}); b.counts[k] > 0 {
+				b.counts[k]--
+				return true
+			}
 		}
-		b.counts[k]--
-		return true
+		return false
 	}
 	return claim(f.Rule.Code) || slices.ContainsFunc(f.Rule.Formerly, claim)
 }
@@ -130,7 +157,7 @@ func (b *Baseline) Unclaimed(scope Scope) []rules.Finding {
 	var findings []rules.Finding
 	in := rules.NewLocator(b.path, b.text)
 	for k, left := range b.counts {
-		if left > 0 && b.inScope(k, scope) {
+		if left > 0 && !b.unread[k.File] && b.inScope(k, scope) {
 			message := fmt.Sprintf("%s no longer has this %s finding", source.Quote(k.File), k.Code)
 			findings = append(findings, in.Finding(Stale, b.spans[k], message))
 		}
@@ -139,7 +166,7 @@ func (b *Baseline) Unclaimed(scope Scope) []rules.Finding {
 }
 
 // Write records findings at an absolute path. It keeps an existing baseline's entries that are out
-// of scope, and refuses to replace a file that is not a baseline.
+// of scope or in a file that does not parse, and refuses to replace a file that is not a baseline.
 func Write(path string, findings []rules.Finding, scope Scope) error {
 	b, err := Load(path)
 	if info, statErr := os.Stat(path); errors.Is(statErr, fs.ErrNotExist) || statErr == nil && info.Size() == 0 {
@@ -147,10 +174,14 @@ func Write(path string, findings []rules.Finding, scope Scope) error {
 	} else if err != nil {
 		return fmt.Errorf("%w; it was left as it is", err)
 	}
-	maps.DeleteFunc(b.counts, func(k key, _ int) bool { return b.inScope(k, scope) })
+	found, unread := map[key]int{}, map[string]bool{}
 	for i := range findings {
-		b.counts[b.keyOf(&findings[i])]++
+		k := b.keyOf(&findings[i])
+		found[k]++
+		unread[k.File] = unread[k.File] || hidesOthers(k.Code)
 	}
+	maps.DeleteFunc(b.counts, func(k key, _ int) bool { return b.inScope(k, scope) && (!unread[k.File] || hidesOthers(k.Code)) })
+	maps.Copy(b.counts, found)
 	keys := slices.SortedFunc(maps.Keys(b.counts), func(a, b key) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Code, b.Code), cmp.Compare(a.Anchor, b.Anchor), cmp.Compare(a.Text, b.Text))
 	})
