@@ -5,13 +5,16 @@ import (
 	"errors"
 	"fmt"
 	"go/token"
+	"maps"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
+	"github.com/flowvet/flowvet/internal/lint/fix"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -51,15 +54,23 @@ func run(pass *analysis.Pass, checks []*rules.Check, lowest rules.Severity) erro
 	if err != nil {
 		return err
 	}
-	for i := range result.Findings {
-		if f := &result.Findings[i]; f.Severity >= lowest {
-			pass.Report(p.diagnostic(f))
+	byPath := map[string][]rules.Finding{}
+	for _, f := range result.Findings {
+		if f.Severity >= lowest {
+			byPath[f.Path] = append(byPath[f.Path], f)
 		}
 	}
-	if lowest <= rules.Warning {
-		for _, outside := range result.Outside {
-			pass.Reportf(pass.Files[0].Package, `warning not checked: %s in %s, outside every catalog; embed by name what is to be checked, or list the path under "exclude" in .flowvet.yml`,
-				report.Count(outside.Files, "FlowMCP file"), report.Safe(outside.Path))
+	for _, path := range slices.Sorted(maps.Keys(byPath)) {
+		// Given two fixes that overlap, go vet -fix fails and changes nothing.
+		compatible := map[int]bool{}
+		for _, i := range fix.Compatible(byPath[path]) {
+			compatible[i] = true
+		}
+		for i, f := range byPath[path] {
+			if !compatible[i] {
+				f.Fixes = nil
+			}
+			pass.Report(p.diagnostic(&f))
 		}
 	}
 	return errors.Join(result.Errors...)
@@ -90,9 +101,9 @@ func (p positions) diagnostic(f *rules.Finding) analysis.Diagnostic {
 	for _, r := range f.Related {
 		d.Related = append(d.Related, analysis.RelatedInformation{Pos: p.pos(r.Path, r.Start), End: p.pos(r.Path, r.End), Message: report.Safe(r.Message)})
 	}
-	for _, fix := range f.Fixes {
-		suggested := analysis.SuggestedFix{Message: fix.Title}
-		for _, edit := range fix.Edits {
+	for _, offered := range f.Fixes {
+		suggested := analysis.SuggestedFix{Message: offered.Title}
+		for _, edit := range offered.Edits {
 			suggested.TextEdits = append(suggested.TextEdits, analysis.TextEdit{Pos: p.pos(f.Path, edit.Start), End: p.pos(f.Path, edit.End), NewText: []byte(edit.Text)})
 		}
 		d.SuggestedFixes = append(d.SuggestedFixes, suggested)

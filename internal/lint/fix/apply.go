@@ -11,27 +11,13 @@ import (
 // Apply makes one round of fixes in the text that findings came from. It takes each finding's
 // first fix, unless that touches a fix before it.
 func Apply(text string, findings []rules.Finding) (fixed string, applied int) {
-	var fixes [][]rules.Edit
-	for _, f := range findings {
-		if len(f.Fixes) > 0 && len(f.Fixes[0].Edits) > 0 {
-			fixes = append(fixes, slices.SortedStableFunc(slices.Values(f.Fixes[0].Edits), byStart))
-		}
-	}
-	if len(fixes) == 0 {
-		return text, 0
-	}
-	slices.SortStableFunc(fixes, func(a, b []rules.Edit) int { return byStart(a[0], b[0]) })
 	var accepted []rules.Edit
-	taken := make(territory, 2*len(text)+1)
-	for _, edits := range fixes {
-		if overlap(edits) || slices.ContainsFunc(edits, taken.touches) {
-			continue
-		}
-		for _, edit := range edits {
-			taken.add(edit)
-		}
-		accepted = append(accepted, edits...)
+	for _, i := range Compatible(findings) {
+		accepted = append(accepted, findings[i].Fixes[0].Edits...)
 		applied++
+	}
+	if applied == 0 {
+		return text, 0
 	}
 	slices.SortStableFunc(accepted, func(a, b rules.Edit) int { return cmp.Or(byStart(a, b), cmp.Compare(a.End.Offset, b.End.Offset)) })
 	var out strings.Builder
@@ -42,6 +28,36 @@ func Apply(text string, findings []rules.Finding) (fixed string, applied int) {
 		done = edit.End.Offset
 	}
 	return out.String() + text[done:], applied
+}
+
+// Compatible gives the indexes of those findings of one file whose first fixes can be made together.
+func Compatible(findings []rules.Finding) (indexes []int) {
+	type candidate struct {
+		index int
+		edits []rules.Edit
+	}
+	var fixes []candidate
+	end := 0
+	for i, f := range findings {
+		if len(f.Fixes) > 0 && len(f.Fixes[0].Edits) > 0 {
+			fixes = append(fixes, candidate{i, slices.SortedStableFunc(slices.Values(f.Fixes[0].Edits), byStart)})
+			for _, edit := range f.Fixes[0].Edits {
+				end = max(end, edit.End.Offset)
+			}
+		}
+	}
+	slices.SortStableFunc(fixes, func(a, b candidate) int { return byStart(a.edits[0], b.edits[0]) })
+	taken := make(territory, 2*end+1)
+	for _, fix := range fixes {
+		if overlap(fix.edits) || slices.ContainsFunc(fix.edits, taken.touches) {
+			continue
+		}
+		for _, edit := range fix.edits {
+			taken.add(edit)
+		}
+		indexes = append(indexes, fix.index)
+	}
+	return indexes
 }
 
 func byStart(a, b rules.Edit) int { return cmp.Compare(a.Start.Offset, b.Start.Offset) }
