@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"io"
 	"path/filepath"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -58,6 +62,7 @@ func (a *app) check(c *checkFlags, args []string) error {
 		return err
 	}
 	a.warnAboutRun(result)
+	a.warnAboutFlags(c)
 	const nothing = "nothing to check: no FlowMCP schema, shared list, registry, agent, prompt, skill, selection or grading file was found"
 	if result.Files == 0 && o.Tracked {
 		a.warn(nothing + " among the files that git tracks")
@@ -80,6 +85,26 @@ func (a *app) check(c *checkFlags, args []string) error {
 	r.All = len(o.Select) == 1
 	r.Groups = func() []report.Group { return a.groupsOf(result) }
 	return a.report(c.outputFlags, r)
+}
+
+// warnAboutFlags names what was asked for and will not happen.
+func (a *app) warnAboutFlags(c *checkFlags) {
+	if c.file != "" && (c.diff || c.writeBaseline != "") {
+		a.warn(c.file + " is not written, as --diff and --write-baseline make no report")
+	}
+	for _, word := range c.options.Select {
+		selector, _ := config.Select(strings.TrimSpace(word), rules.Of(a.checks)) // the run has accepted it
+		if !slices.ContainsFunc(selector.Rules, a.isChecked) {
+			a.warn("--select: check does not report " + word + "; diff, test, review or grade does")
+		}
+	}
+}
+
+// isChecked is false for a rule that waits for another command's analyzer. Those of the driver have no kinds.
+func (a *app) isChecked(rule *rules.Rule) bool {
+	return slices.ContainsFunc(a.checks, func(check *rules.Check) bool {
+		return (check.Analyzer != nil || len(check.Kinds) == 0) && slices.Contains(check.Rules, rule)
+	})
 }
 
 // warnAboutRun names the links that were not followed, and the configs that do not apply.

@@ -38,8 +38,10 @@ Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config, I/O or
 }
 
 func (a *app) diff(o lint.Options, output *outputFlags, args []string) error {
-	if len(args) == 0 || args[0] == "" {
+	if len(args) == 0 {
 		return errors.New("diff needs a revision to compare with, such as HEAD or origin/main")
+	} else if args[0] == "" {
+		return errors.New("the revision is empty; git merge-base gives none if the clone lacks the other branch, or is too shallow (git fetch --unshallow)")
 	}
 	a.dir = paths.Real(a.dir) // as git and the findings spell it
 	o = a.runOptions(o, output, args[1:])

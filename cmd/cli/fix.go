@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"slices"
 	"syscall"
 
 	"github.com/aymanbagabas/go-udiff"
@@ -16,9 +17,23 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
+// changes gives what --fix would change, and names the links that it leaves alone.
+func (a *app) changes(o lint.Options, result *lint.Result) ([]fix.Change, error) {
+	changes, err := fix.All(o, result.Findings)
+	return slices.DeleteFunc(changes, func(change fix.Change) bool {
+		_, isStdin := o.Overlay[change.Path]
+		info, err := os.Lstat(change.Path)
+		isLink := !isStdin && err == nil && info.Mode()&os.ModeSymlink != 0
+		if isLink {
+			a.warn(change.Path + " was not fixed: it is a symbolic link, which flowvet does not write through")
+		}
+		return isLink
+	}), err
+}
+
 // applyFixes is check --fix. It returns what is left to report.
 func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*lint.Result, error) {
-	changes, failed := fix.All(o, result.Findings)
+	changes, failed := a.changes(o, result)
 	if fromStdin {
 		for _, change := range changes {
 			o.Overlay[change.Path] = change.After
@@ -60,9 +75,7 @@ func (a *app) writeChanges(ctx context.Context, changes []fix.Change) (failed er
 		if ctx.Err() != nil {
 			break
 		}
-		if info, err := os.Lstat(change.Path); err == nil && info.Mode()&os.ModeSymlink != 0 {
-			a.warn(change.Path + " was not fixed: it is a symbolic link, which flowvet does not write through")
-		} else if err := change.Write(); err != nil {
+		if err := change.Write(); err != nil {
 			failed = errors.Join(failed, err)
 		} else {
 			place, _ := resolver.Parse(change.Path)
@@ -82,7 +95,7 @@ func (a *app) writeChanges(ctx context.Context, changes []fix.Change) (failed er
 
 // showDiff is check --diff. It exits with 1 if --fix would change something.
 func (a *app) showDiff(o lint.Options, result *lint.Result) error {
-	changes, err := fix.All(o, result.Findings)
+	changes, err := a.changes(o, result)
 	for _, change := range changes {
 		name := a.shown(change.Path)
 		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)

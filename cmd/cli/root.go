@@ -2,6 +2,7 @@
 package cli
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -162,7 +163,7 @@ func (a *app) paths(args []string) []string {
 	}
 	resolved := make([]string, len(args))
 	for i, arg := range args {
-		resolved[i] = a.absolute(arg)
+		resolved[i] = cmp.Or(a.absolute(arg), a.dir) // an unset shell variable gives an empty one
 	}
 	return resolved
 }
