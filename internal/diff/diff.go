@@ -131,7 +131,7 @@ func (r *run) report(pairs []change.Pair, changes []change.Change, users *users)
 	o.Paths, o.Overlay, o.NoBaseline = nil, map[string]string{}, true
 	deleted := map[string]bool{}
 	include := func(s *change.Schema) {
-		if _, err := os.Lstat(s.Path); err != nil {
+		if info, err := os.Lstat(s.Path); err != nil || info.IsDir() {
 			o.Overlay[s.Path], deleted[s.Path] = s.Text, true
 		}
 		o.Paths = append(o.Paths, s.Path)

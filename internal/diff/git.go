@@ -32,7 +32,7 @@ func (r *repository) command(args ...string) *exec.Cmd {
 	return cmd
 }
 
-// errNothingFound is git's exit code 1, without a word.
+// errNothingFound is git's failure without a word.
 var errNothingFound = errors.New("git found nothing")
 
 func (r *repository) run(args ...string) (string, error) {
@@ -45,7 +45,7 @@ func (r *repository) run(args ...string) (string, error) {
 		return string(out), nil
 	case errors.Is(err, exec.ErrNotFound):
 		return "", errors.New("diff needs git, which is not on the PATH")
-	case cmd.ProcessState.ExitCode() == 1:
+	case cmd.ProcessState.ExitCode() == 1, args[0] == "rev-parse" && stderr.Len() == 0: // 128, past a reflog's end
 		err = errNothingFound
 	}
 	return "", fmt.Errorf("git %s failed (%w): %s", args[0], err, strings.TrimSpace(stderr.String()))

@@ -42,7 +42,7 @@ func TestWhatCannotBeCompared(t *testing.T) {
 	r := committed(t, files{tidesPath: tides})
 	for ref, want := range map[string]string{
 		"nowhere": `no revision "nowhere"`, "--output=written": "no revision", "-h": "no revision", "^HEAD": "no revision",
-		"main...HEAD": "git merge-base main HEAD", tidesPath: "before any path",
+		"HEAD@{9}": "no revision", "main...HEAD": "git merge-base main HEAD", tidesPath: "before any path",
 	} {
 		if got := r.failure(ref); !strings.Contains(got, want) {
 			t.Errorf("%s: got %q, want %q", ref, got, want)
@@ -72,6 +72,13 @@ func TestWorktreeAndOddRevisions(t *testing.T) {
 		}
 		expect(t, result, "DIF006")
 	}
+}
+
+func TestAFolderInASchemasPlace(t *testing.T) {
+	r := committed(t, files{tidesPath: tides})
+	r.write(files{tidesPath: ""})
+	r.write(files{tidesPath + "/notes.txt": "No schema."})
+	expect(t, r.diff(), "DIF001")
 }
 
 func TestSparseCheckoutRemovesNothing(t *testing.T) {
