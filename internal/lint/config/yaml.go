@@ -26,6 +26,10 @@ func (r *reader) readYAML(text string) *source.Value {
 		if _, err := fmt.Sscanf(message, "line %d:", &line); err == nil {
 			_, message, _ = strings.Cut(message, ": ")
 		}
+		// The parser takes such a glob for an alias.
+		if strings.Contains(message, "unknown anchor") || strings.Contains(message, "expected alphabetic or numeric") {
+			message += "; a glob that starts with * needs quotes"
+		}
 		r.fail(r.lines.Line(max(1, min(line, r.lines.Count()))), "invalid YAML: "+message)
 		return nil
 	}
