@@ -77,6 +77,24 @@ func TestTheOtherShapesOfARegistry(t *testing.T) {
 	})
 }
 
+func TestAnExcludedFileNeedsNoEntry(t *testing.T) {
+	const excluding = "exclude: [currents.mjs]\nrules: {VAL028: off}\n"
+	drafted := registry.Beside(otherSchema.In("north-sea"), file("excluding.yml", excluding), file("empty.yml", ""))
+	for _, c := range []struct {
+		nearest, named string
+		want           int
+	}{{"", "", 1}, {excluding, "", 0}, {"", "excluding.yml", 0}, {excluding, "empty.yml", 1}} {
+		o := linttest.Options(t, checks.All(), rulestest.Files(t, whole(drafted.Beside(file(".flowvet.yml", c.nearest)))))
+		o.Select = []string{"CAT006"}
+		if c.named != "" {
+			o.Config = filepath.Join(o.Paths[0], c.named)
+		}
+		if got := len(linttest.Findings(t, o)); got != c.want {
+			t.Errorf("with the config %q and --config %q: got %d findings, want %d", c.nearest, c.named, got, c.want)
+		}
+	}
+}
+
 func TestTheRegistryOfLists(t *testing.T) {
 	index := func(entries string) rules.Example {
 		return whole(file("_lists/_registry.json", `{ "specVersion": "2.0.0", "lists": [`+entries+`] }`).Beside(sample.Schema, list))

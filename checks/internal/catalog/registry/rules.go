@@ -67,7 +67,7 @@ var unlisted = &rules.Rule{
 	Code: "CAT006", Name: "file-not-in-registry", Severity: rules.Warning, Spec: chapter,
 	Summary: "A catalog has a schema, a list, an agent or a selection module that its registry does not name.",
 	Help:    "Add an entry, or delete the file.",
-	Why:     "Whatever loads the catalog by its registry does not see the file. Only the kinds of file that the registry's shape has a place for are looked for.",
+	Why:     "Whatever loads the catalog by its registry does not see the file. Only the kinds of file that the registry's shape has a place for are looked for, and none that git ignores or the config excludes.",
 	Bad:     northSea.Edit(`"shared": [{ "file": "_lists/sea-ports.mjs", "name": "seaPorts" }],`, `«"shared"»: [],`),
 	Good:    northSea.Show(`"shared": [{ "file": "_lists/sea-ports.mjs", "name": "seaPorts" }],`),
 }

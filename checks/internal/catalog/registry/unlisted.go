@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/internal/git"
+	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -79,7 +80,7 @@ func (c *checker) expectListed(s *section, kind catalog.Kind, path string) {
 	}
 	var found catalog.Kind
 	c.Resolver.Peek(path, func(place catalog.Place, _ *source.File) { found = place.Kind })
-	if found != kind || c.isIgnored(path) && !c.isIgnored(c.Path) {
+	if found != kind || config.IsExcluded(c.Resolver, path) || c.isIgnored(path) && !c.isIgnored(c.Path) {
 		return
 	}
 	at := c.registry.At
