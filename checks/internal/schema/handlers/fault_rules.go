@@ -129,7 +129,7 @@ var noResultAtTimes = &rules.Rule{
 	Code: "HND010", Name: "path-returns-nothing", Severity: rules.Warning, Spec: chapter,
 	Summary: "One way through a hook gives no result.",
 	Help:    "Return `{ struct }` or `{ response }` on every path, or throw an error that says what is wrong.",
-	Why:     "A call that takes this path fails with a TypeError that tells the caller nothing. The end of a hook after a loop or a `switch` is left alone, as it is often never reached.",
+	Why:     "A call that takes this path fails with a TypeError that tells the caller nothing. The end of a hook after a loop, a `switch`, or two `if`s that test the same thing is left alone, as it is often never reached.",
 	Bad:     post("if( !response.tides ) { «return» }", "return { response: response.tides }"),
 	Good:    post("if( !response.tides ) { return { response } }", "return { response: response.tides }"),
 }

@@ -279,8 +279,10 @@ func givesText(method string) bool {
 }
 
 func (t *tracer) callUnknown(receiver value, method string, arguments []value) value {
-	from := receiver.from
-	r := receiver.object
+	from, r, outer := receiver.from, receiver.object, t.place
+	if callsAtOnce(method) {
+		t.passOverEmpty(receiver)
+	}
 	if r != nil {
 		from = from.with(r.inner)
 		if receiver.kind != unknown && (method == "hasOwnProperty" || method == "toString") {
@@ -295,16 +297,15 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	for _, v := range arguments {
 		switch {
 		case v.kind == function:
-			aside := t.aside
-			t.aside = aside || method == "catch"
+			t.aside = t.aside || method == "catch"
 			given = given.with(t.callBack(v.object.closure, value{from: from}, callsAtOnce(method)))
-			t.aside = aside
 		case spells:
 			given = given.with(t.spell(v))
 		default:
 			given = given.with(t.escape(v))
 		}
 	}
+	t.place = outer
 	if replaces && len(arguments) > 0 {
 		from.junk, given.junk = t.junkAfterReplace(from, arguments[0], given), 0
 	}

@@ -70,7 +70,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.ObjectLiteral:
 		return t.objectLiteral(e)
 	case *ast.ArrayLiteral:
-		list := t.recordSlab.new(record{class: "Array", open: true})
+		list := t.recordSlab.new(record{class: "Array", open: true, empty: len(e.Value) == 0})
 		for _, item := range e.Value {
 			if !tree.IsData(item) {
 				list.inner = list.inner.with(t.escape(t.expression(item)))
@@ -169,7 +169,7 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 
 // spell notes that a value is made text, and returns that text's origin.
 func (t *tracer) spell(v value) origin {
-	if v.isPlainObject() && v.object.find("toString") == nil {
+	if v.hasNoText() {
 		return origin{}
 	}
 	from := t.readAll(v)
@@ -260,14 +260,22 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 			return exactBool(false)
 		}
 	case token.IN:
-		if field := right.own(left.word); left.exact && right.kind == object && field.kind == absent && !right.object.shared && !flow.IsInherited(left.word) {
-			return exactBool(false)
-		} else if left.exact {
-			return value{kind: boolean, from: field.from.derived()}
+		if left.exact {
+			return t.has(right, left.word)
 		}
 		return value{kind: boolean, from: t.readAll(right).with(left.from).derived()}
 	}
 	return value{from: left.from.with(right.from).derived()}
+}
+
+// has is the operator in.
+func (t *tracer) has(owner value, name string) value {
+	field := owner.own(name)
+	if owner.kind == object && !owner.object.shared && !flow.IsInherited(name) && (field.kind != unknown || field.raw && field.from.reply) {
+		t.readsLate(owner.object, key{name: name, known: true})
+		return exactBool(field.kind != absent)
+	}
+	return value{kind: boolean, from: field.from.derived()}
 }
 
 // isPlainData reports whether a value is of no class other than Object or Array.

@@ -13,7 +13,7 @@ import (
 type finding struct {
 	flow.Fault
 	site ast.Node
-	// unlessShared drops it if the same code reads a parameter that another tool does declare.
+	// unlessShared drops it if the same code finds what it reads when it serves another tool or hook.
 	unlessShared bool
 }
 
@@ -150,6 +150,8 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 		f.Outcome = flow.Unshaped
 	case u.defaulted && !seeksReply:
 		return f, false
+	default:
+		f.unlessShared = u.owner == argument // one function serves as two hooks, and tests which it is
 	}
 	return f, true
 }
@@ -192,7 +194,7 @@ func (t *tracer) judgeExits() {
 		switch f := (finding{Fault: flow.Fault{Kind: flow.BodyEncoding, Fatal: true}, site: e.bodySite}); {
 		case e.bodySite == nil:
 		case !c.sendsBody():
-			if !slices.ContainsFunc(t.edits, func(other *edit) bool { return other.name == "method" }) && !e.body.isFalsy() {
+			if !slices.ContainsFunc(t.edits, func(other *edit) bool { return other.name == "method" }) && !e.body.isFalsy() && !t.postReadsBody() {
 				t.edits = append(t.edits, &edit{site: e.bodySite, owner: flow.Struct, name: "body", outcome: flow.NotSent, from: t.peek(e.body)})
 			}
 		case e.body.kind == text:
@@ -203,6 +205,12 @@ func (t *tracer) judgeExits() {
 			t.report(f)
 		}
 	}
+}
+
+// postReadsBody reports whether a body may be there to take something to the postRequest.
+func (t *tracer) postReadsBody() bool {
+	post := t.module.Hooks[flow.HookID{Tool: t.call.Name, Hook: flow.PostRequest}]
+	return t.call.hasPost && (post == nil || post.Uses&flow.Body != 0)
 }
 
 func (t *tracer) givesNoData() bool { return !t.anyExit(func(e exit) bool { return !e.noData }) }

@@ -16,11 +16,13 @@ type key struct {
 	site  ast.Node
 }
 
+const toPrimitive = "Symbol.toPrimitive"
+
 func identifierKey(id *ast.Identifier) key { return key{id.Name.String(), true, id} }
 
 func (t *tracer) key(e ast.Expression) key {
 	v := t.test(e)
-	return key{v.word, v.kind == text && v.exact, e}
+	return key{v.word, v.kind == text && v.exact || v.word == toPrimitive, e}
 }
 
 // halves evaluates the two halves of a.b or a[b].
@@ -93,7 +95,7 @@ func (t *tracer) field(r *record, k key) value {
 	c := r.find(k.name)
 	if c != nil && c.value.kind != absent {
 		c.read = true
-		if t.holdsParams(r) {
+		if t.holdsParams(r) || r.role == argument && k.name == flow.Response {
 			t.satisfied = append(t.satisfied, k.site)
 		}
 		if r.escaped {
@@ -102,6 +104,7 @@ func (t *tracer) field(r *record, k key) value {
 		if c.volatile && r.shared || t.mayBeSetLater(c) && !c.value.raw {
 			return value{from: t.escape(c.value)}
 		}
+		t.readsLate(r, k)
 		return c.value
 	}
 	t.wants(r.instead, k)
@@ -112,6 +115,7 @@ func (t *tracer) field(r *record, k key) value {
 	case r.open:
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
 	case r.role != "":
+		t.readsLate(r, k)
 		return t.missing(r.role, k)
 	case t.deferredFrom == 0 || r.instead != nil:
 		return value{kind: undefined, miss: r.instead}
@@ -163,6 +167,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 		c.value = v
 		return c
 	}
+	t.changes(r, k)
 	// Another hook, or a callback that is still to come, may replace the value. A failure is taken to be final.
 	if t.deferredFrom > 0 || r.shared {
 		c.volatile = true
@@ -176,6 +181,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 // blur notes that any field of an object may have been set.
 func (t *tracer) blur(r *record) {
 	t.spend(len(r.list))
+	t.changes(r, key{})
 	r.open = true
 	for _, c := range r.list {
 		t.write(c, t.join(c.value, value{}))
@@ -235,9 +241,10 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	}
 	to.open = to.open || from.role == flow.Lists
 	t.spend(len(from.list))
+	t.readsLate(from, key{})
 	for _, c := range from.list {
 		if c.value.kind != absent && !slices.Contains(except, c.name) {
-			copied := t.setField(to, key{c.name, true, c.site}, c.value, building)
+			copied := t.setField(to, key{c.name, true, c.site}, v.own(c.name), building)
 			copied.sure, copied.read, c.read = c.sure && copied.sure, c.read, true
 		}
 	}

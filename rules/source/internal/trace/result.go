@@ -16,7 +16,7 @@ type exit struct {
 	doomed bool
 	failed bool // an executeRequest's status is false
 	empty  bool // it returns undefined or null, at which FlowMCP throws
-	// mayBeUnreachable marks the end of a function after a loop or a switch, which is often never reached.
+	// mayBeUnreachable marks an end of a function that is often never reached.
 	mayBeUnreachable bool
 
 	sets, replaces flow.Part // of a preRequest
@@ -41,11 +41,8 @@ type edit struct {
 // finish follows FlowMCP as it takes a hook's result.
 func (t *tracer) finish(result value, site ast.Node) {
 	e := exit{site: site, doomed: t.doomed, empty: result.isNullish()}
-	if body, ok := site.(*ast.BlockStatement); ok && len(body.List) > 0 {
-		switch body.List[len(body.List)-1].(type) {
-		case *ast.SwitchStatement, *ast.ForStatement, *ast.ForOfStatement, *ast.ForInStatement, *ast.WhileStatement, *ast.DoWhileStatement:
-			e.mayBeUnreachable = true
-		}
+	if body, ok := site.(*ast.BlockStatement); ok {
+		e.mayBeUnreachable = mayCoverAllCases(body.List)
 	}
 	if result.miss != nil {
 		t.throws(result.miss)

@@ -19,6 +19,7 @@ type run struct {
 	hasFetched    bool     // with a URL
 	testedMethods []string // of the reply
 	uses          []*use
+	lateReads     []lateRead
 	thrown        []throw
 	exits         []exit
 	edits         []*edit
@@ -130,9 +131,10 @@ func (t *tracer) fetches(arguments []value) {
 		return
 	}
 	options := arguments[1]
+	t.readsLate(options.object, key{})
 	t.sendsHeaders(options.own("headers"))
 	body := options.own("body")
-	if !body.isPlainObject() || body.object.find("toString") != nil {
+	if !body.hasNoText() {
 		return
 	}
 	// Code that is not followed may have told the object from a form, and so have kept it from getting here.
@@ -143,7 +145,8 @@ func (t *tracer) fetches(arguments []value) {
 
 // sendsHeaders notes that fetch makes each header's value text, undefined too.
 func (t *tracer) sendsHeaders(headers value) {
-	if headers.kind == object {
+	if headers.kind == object && !headers.object.escaped {
+		t.readsLate(headers.object, key{})
 		for _, c := range headers.object.list {
 			if c.sure && c.value.miss != nil {
 				t.markSent(t.use(c.value))

@@ -92,6 +92,29 @@ func (t *tracer) mayBeSetLater(c *cell) bool {
 	return c.mutable && c.born < t.deferredFrom && c.value.kind < object && c.value.miss == nil
 }
 
+// lateRead is a callback's look at an object that other code may change before the callback runs.
+type lateRead struct {
+	object   *record
+	key      key // of all fields, if it is not known
+	callback int // its birth
+}
+
+func (t *tracer) readsLate(r *record, k key) {
+	if t.deferredFrom > 0 && !t.loading {
+		t.lateReads = append(t.lateReads, lateRead{r, k, t.deferredFrom})
+	}
+}
+
+// changes gives up if a callback was followed with what a field held until now.
+func (t *tracer) changes(r *record, k key) {
+	t.spend(len(t.lateReads))
+	for _, seen := range t.lateReads {
+		if seen.object == r && seen.callback > t.deferredFrom && (!seen.key.known || !k.known || seen.key.name == k.name) {
+			panic(giveUp{})
+		}
+	}
+}
+
 func (t *tracer) fork() junction { return junction{mark: mark{len(t.trail), t.born, t.doomed}} }
 
 // arrive ends the current path at a junction.

@@ -100,7 +100,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 	case *ast.ReturnStatement:
 		t.returns(s.Argument, s)
 	case *ast.ThrowStatement:
-		t.readAll(t.expression(s.Argument))
+		t.escape(t.expression(s.Argument))
 		t.dead = true
 	case *ast.IfStatement:
 		t.either(t.test(s.Test),
@@ -221,7 +221,10 @@ func (t *tracer) loop(statement ast.Statement) {
 	case *ast.ForInStatement:
 		t.forEach(s.Into, t.readAll(t.expression(s.Source)), s.Body)
 	case *ast.ForOfStatement:
-		t.forEach(s.Into, t.iterate(t.expression(s.Source)), s.Body)
+		list, outer := t.expression(s.Source), t.place
+		t.passOverEmpty(list)
+		t.forEach(s.Into, t.iterate(list), s.Body)
+		t.place = outer
 	}
 }
 
@@ -269,6 +272,13 @@ func (t *tracer) overItems(from origin, round func()) {
 	}
 	t.repeat(round)
 	t.place = outer
+}
+
+// passOverEmpty notes that no usual call gets to the code for the items of an empty list.
+func (t *tracer) passOverEmpty(list value) {
+	if list.isEmptyList() {
+		t.place = place{doubtful: true, aside: true}
+	}
 }
 
 func (t *tracer) round(body ast.Statement) {

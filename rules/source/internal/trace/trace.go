@@ -82,7 +82,7 @@ type tracer struct {
 	// loaded are the cells made before the first hook, and nil from then on.
 	loaded  []*cell
 	loading bool
-	// satisfied are the reads of a parameter that some tool does declare.
+	// satisfied are the reads of a parameter that some tool does declare, or of the reply in a postRequest.
 	satisfied []ast.Node
 	found     []finding
 }

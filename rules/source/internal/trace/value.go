@@ -72,6 +72,7 @@ type record struct {
 	escaped bool // code that is not followed has it
 	shared  bool // it outlives a call
 	changed bool
+	empty   bool   // it was made as []
 	inner   origin // of what is in it besides the fields
 	instead *miss  // it stands in for that, as the {} of `missing || {}` does
 	visit   int
@@ -143,6 +144,16 @@ func (v value) isNullish() bool { return v.kind == undefined || v.kind == null |
 
 func (v value) isPlainObject() bool { return v.kind == object && v.object.class == "" }
 
+// isEmptyList reports whether a value is a list that nothing has been put in so far.
+func (v value) isEmptyList() bool {
+	return v.kind == object && v.object.empty && !v.object.escaped && !v.object.changed && !v.object.shared
+}
+
+// hasNoText reports whether a value is spelled [object Object].
+func (v value) hasNoText() bool {
+	return v.isPlainObject() && v.object.find("toString") == nil && v.object.find(toPrimitive) == nil
+}
+
 // globalType is the typeof of one of Node's globals, and empty for any other value.
 func (v value) globalType() string {
 	if v.kind != unknown || v.word == "" {
@@ -177,7 +188,9 @@ func (v value) own(name string) value {
 	case v.kind != object:
 		return value{kind: absent}
 	}
-	if c := v.object.find(name); c != nil && c.value.kind != absent {
+	if c := v.object.find(name); c != nil && c.volatile && v.object.shared {
+		return value{}
+	} else if c != nil && c.value.kind != absent {
 		return c.value
 	}
 	if v.object.open {
