@@ -31,7 +31,7 @@ func (e *evaluator) traceFlow(program *ast.Program, from int, w *walker) {
 	handlers := e.file.Exports.Field("handlers")
 	for b := e.top.latest; b != nil; b = b.earlier {
 		if b.nameSpan.Start < from {
-			in.Constants = append(in.Constants, trace.Constant{Name: b.name, IsBool: b.value.Is(Bool), Bool: b.value.Is(Bool) && b.value.Bool})
+			in.Constants = append(in.Constants, trace.Constant{Name: b.name, IsBool: b.value.Is(Bool), Bool: b.value.Is(Bool) && b.value.Bool, Text: b.value.Text()})
 		}
 		if handlers != nil && b.nameSpan == handlers.KeySpan {
 			in.Factory = b.name

@@ -59,3 +59,7 @@ func TestIfsThatMayCoverAllCases(t *testing.T) {
 		kiln("GET", "", `postRequest: ( { response } ) => { if( response.error ) { throw new Error( 'no' ) } if( response.kilns ) { return { response } } «HND010 }»`),
 	)
 }
+
+func TestAConstantThatPicksAMode(t *testing.T) {
+	expect(t, kiln("GET", "const MODE = 'live'", hook("postRequest", `if( MODE === 'mock' ) { return «HND002 mockReply»() } return { response }`)))
+}

@@ -175,7 +175,7 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 	var receiver, callee value
 	var method key
 	switch member := tree.Unwrap(e.Callee).(type) {
-	case *ast.DotExpression, *ast.BracketExpression:
+	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		receiver, method = t.halves(member)
 		_, optional := e.Callee.(*ast.Optional)
 		if optional {
@@ -356,7 +356,10 @@ func (t *tracer) readEach(values []value) (from origin) {
 
 func (t *tracer) construct(e *ast.NewExpression) value {
 	class := t.expression(e.Callee)
-	arguments, _ := t.arguments(e.ArgumentList)
+	arguments, placed := t.arguments(e.ArgumentList)
+	if prototype := class.own("prototype"); class.isClass() && prototype.isPlainObject() && !prototype.object.open && !prototype.object.escaped && placed {
+		return t.instantiate(class, prototype.object, arguments)
+	}
 	if class.miss != nil {
 		t.throws(class.miss)
 	}

@@ -41,7 +41,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 		return value{kind: null}
 	case *ast.TemplateLiteral:
 		return t.template(e)
-	case *ast.DotExpression, *ast.BracketExpression:
+	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		return t.member(e)
 	case *ast.OptionalChain:
 		v := t.expression(e.Expression)
@@ -93,35 +93,21 @@ func (t *tracer) rare(expression ast.Expression) (v value) {
 		v.from = t.iterate(t.expression(e.Expression))
 	case *ast.YieldExpression:
 		t.escape(t.expression(e.Argument))
-	case *ast.PrivateDotExpression:
-		t.escape(t.expression(e.Left))
 	case *ast.ThisExpression:
-		if c := t.lookup("this"); c != nil {
-			t.escape(c.value)
-		}
+		v = t.this()
+	case *ast.SuperExpression:
+		t.escape(t.this())
 	case *ast.ClassLiteral:
-		t.class(e)
+		v = t.class(e)
 	}
 	return v
 }
 
-// class follows the code of a class as callbacks, as the calls of its methods are not followed.
-func (t *tracer) class(e *ast.ClassLiteral) {
-	if !t.loading {
-		panic(giveUp{}) // they can see the hook's variables
+func (t *tracer) this() value {
+	if c := t.lookup("this"); c != nil {
+		return c.value
 	}
-	for _, element := range e.Body {
-		c := closure{scope: t.scope}
-		switch element := element.(type) {
-		case *ast.MethodDefinition:
-			c = *t.function(element.Body).object.closure
-		case *ast.FieldDefinition:
-			c.body = &ast.ExpressionBody{Expression: element.Initializer}
-		case *ast.ClassStaticBlock:
-			c.vars, c.body = element.DeclarationList, element.Block
-		}
-		t.callBack(&c, value{}, false)
-	}
+	return value{}
 }
 
 func (t *tracer) lookup(name string) *cell {
@@ -223,6 +209,9 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 		return exactText("undefined")
 	}
 	v := t.test(operand)
+	if v.isClass() {
+		return exactText("function")
+	}
 	if name := cmp.Or(typeNames[v.kind], v.globalType()); name != "" {
 		return exactText(name)
 	}

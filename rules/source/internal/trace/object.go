@@ -20,15 +20,23 @@ const toPrimitive = "Symbol.toPrimitive"
 
 func identifierKey(id *ast.Identifier) key { return key{id.Name.String(), true, id} }
 
+func privateKey(id *ast.PrivateIdentifier) key { return key{"#" + id.Name.String(), true, id} }
+
 func (t *tracer) key(e ast.Expression) key {
+	if id, ok := e.(*ast.PrivateIdentifier); ok {
+		return privateKey(id)
+	}
 	v := t.test(e)
 	return key{v.word, v.kind == text && v.exact || v.word == toPrimitive, e}
 }
 
-// halves evaluates the two halves of a.b or a[b].
+// halves evaluates the two halves of a.b, a.#b or a[b].
 func (t *tracer) halves(e ast.Expression) (owner value, k key) {
 	if dot, ok := e.(*ast.DotExpression); ok {
 		return t.expression(dot.Left), identifierKey(&dot.Identifier)
+	}
+	if dot, ok := e.(*ast.PrivateDotExpression); ok {
+		return t.expression(dot.Left), privateKey(&dot.Identifier)
 	}
 	bracket := e.(*ast.BracketExpression)
 	owner = t.expression(bracket.Left)
@@ -269,7 +277,7 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 			}
 			t.write(c, v)
 		}
-	case *ast.DotExpression, *ast.BracketExpression:
+	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		owner, k := t.halves(e)
 		t.set(owner, k, v)
 	case *ast.AssignExpression:

@@ -156,7 +156,7 @@ func (t *tracer) finishPost(result value, e *exit) {
 
 // ignoreFields notes the fields that the hook has set in an object, and has not read itself.
 func (t *tracer) ignoreFields(owner string, r *record, outcome flow.Outcome, isIgnored func(*cell) bool) {
-	if r.escaped {
+	if r.escaped || r.class == ownInstance {
 		return
 	}
 	t.spend(len(r.list))

@@ -94,7 +94,9 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 	case *ast.VariableStatement:
 		t.bindings(s.List, false)
 	case *ast.ClassDeclaration:
-		t.expression(s.Class)
+		if class := t.class(s.Class); s.Class.Name != nil {
+			t.assign(s.Class.Name, class, true)
+		}
 	case *ast.ExportDeclaration:
 		t.expression(s.AssignExpression)
 	case *ast.ReturnStatement:

@@ -33,6 +33,8 @@ type Constant struct {
 	Name string
 	// IsBool says that it is a switch, such as DEBUG, and Bool how it is set.
 	IsBool, Bool bool
+	// Text is set if it is a string other than the empty one.
+	Text string
 }
 
 // Names is a list that main declares. If it is Open, it may have more.
@@ -127,6 +129,9 @@ func (t *tracer) load() value {
 	for _, constant := range t.Constants {
 		if c := t.declare(constant.Name, false); constant.IsBool {
 			c.value = exactBool(constant.Bool)
+		} else if constant.Text != "" {
+			c.value = exactText(constant.Text)
+			c.value.from.setting = true
 		} else {
 			c.value.from.setting = true
 		}

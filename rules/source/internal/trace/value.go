@@ -66,7 +66,7 @@ type record struct {
 	closure *closure
 	// role is the name under which FlowMCP gives the object, or the one that it is a copy of.
 	role string
-	// class is the global constructor that made it.
+	// class is the global constructor that made it, ownClass or ownInstance.
 	class   string
 	open    bool // it may have more fields
 	escaped bool // code that is not followed has it
@@ -259,9 +259,16 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 		if escapes && r.closure != nil {
 			t.callBack(r.closure, value{}, false)
 		}
+		// Of a class, there is no telling which methods other code calls, or which fields they show.
+		aside, isOwn := t.aside, r.class == ownClass || r.class == ownInstance
+		t.aside = aside || isOwn
 		for _, c := range r.list {
 			c.read = true
 			from = from.with(t.reach(c.value, visit, escapes))
+		}
+		t.aside = aside
+		if isOwn {
+			from = from.derived()
 		}
 		r.escaped = r.escaped || escapes && r.closure == nil && !r.shared
 	}
