@@ -54,6 +54,7 @@ const (
 	NotReturned                   // it would, if the struct were returned
 	NotSent                       // the method has no body
 	NullResult                    // the caller gets null
+	SkipsPost                     // the struct has no status, so FlowMCP calls no postRequest
 	SentQuoted                    // a string is encoded as JSON
 	SentEmpty                     // a form is encoded as {}
 	SentAsObject                  // fetch gets an object, and sends [object Object]

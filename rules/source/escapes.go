@@ -127,8 +127,10 @@ func (w *walker) aliases(e ast.Expression, name *binding) {
 		}
 		return
 	case *ast.PropertyKeyed:
-		w.aliases(x.Value, name)
-		return
+		if x.Computed || staticKey(x.Key) != "__proto__" {
+			w.aliases(x.Value, name)
+			return
+		}
 	case *ast.CallExpression:
 		if w.builtIn(x) == "Object.freeze" && len(x.ArgumentList) > 0 {
 			w.aliases(x.ArgumentList[0], name)

@@ -29,6 +29,11 @@ const done = add( ...[ main.tools ] )
 const done = new Editor( main )
 const done = add( Object.freeze( main ) )
 const box = { main }; const done = add( box )
+const heir = { __proto__: main }; heir.tools.get.method = 'DELETE'
+const box = { get, ...more() }; box.get.method = 'DELETE'
+const box = { inner: { get }, ...more() }; box.inner.get.method = 'DELETE'
+const list = [ ...more(), get ]; list[ 0 ].method = 'DELETE'
+const box = { get, edit() { this.get.method = 'DELETE' } }; box.edit()
 const list = [ get ]; list[ 0 ].method = 'DELETE'
 const list = [ get ]; const done = list.map( edit )
 const tool = main.tools[ name ]; tool.method = 'DELETE'

@@ -111,7 +111,7 @@ var editIgnored = &rules.Rule{
 	Code: "HND008", Name: "edit-ignored", Severity: rules.Warning, Spec: chapter,
 	Summary: "A hook sets or returns something that FlowMCP does not use.",
 	Help:    "Change `struct.url`, `struct.headers` or `struct.body`, return `{ response }`, or throw to fail the call.",
-	Why:     "It is HND007 where the tool may still work. " + whatIsUsed + " A changed `payload` goes nowhere, and only `executeRequest` has a `status`.",
+	Why:     "It is HND007 where the tool may still work. " + whatIsUsed + " A changed `payload` goes nowhere, and only `executeRequest` has a `status`. If it returns a struct without one, FlowMCP skips `postRequest`.",
 	Bad:     post("struct.«data» = response.tides", "return { struct }"),
 	Good:    post("return { response: response.tides }"),
 }

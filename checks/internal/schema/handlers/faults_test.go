@@ -311,8 +311,23 @@ func TestHooksWithNoResult(t *testing.T) {
 	)
 }
 
+func TestResultsOfTheWrongShape(t *testing.T) {
+	shape := "," + hook("postRequest", `return { response: response.kilns }`)
+	expect(t,
+		pre(`«HND009 return» Promise.resolve()`),
+		execute(`const rows = []; rows.push( await fetch( payload.url ) ); «HND009 return» rows`),
+		execute(`const rows = [ 1 ]; struct.data = rows; return rows`),
+		post(`«HND008 return» [ response.kilns ]`),
+		execute(`return { struct: { data: await fetch( payload.url ) } }`),
+		kiln("GET", "", hook("executeRequest", `«HND008 return» { struct: { data: await fetch( payload.url ) } }`)+shape),
+		kiln("GET", "", hook("executeRequest", `if( payload.userParams.cone ) { return { struct: { data: [] } } } return { response: 1 }`)+shape),
+	)
+}
+
 func TestBodyEncoding(t *testing.T) {
 	expect(t,
+		kiln("POST", "", hook("executeRequest", `return { response: await fetch( payload.url, «HND011 payload» ) }`)),
+		kiln("POST", "", hook("executeRequest", `payload.body = JSON.stringify( payload.body ); return { response: await fetch( payload.url, payload ) }`)),
 		posting(`struct.«HND011 body» = JSON.stringify( { glaze: payload.glaze } ); return { struct }`),
 		posting("const body = `glaze=${ payload.glaze }`; return { struct: { ...struct, «HND011 body» } }"),
 		posting(`struct.«HND011 body» = new URLSearchParams( payload ); return { struct }`),

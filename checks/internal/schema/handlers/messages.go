@@ -135,6 +135,8 @@ func describeEdit(f *flow.Fault) string {
 		return fmt.Sprintf("preRequest sets %s and does not return the struct, %s; expected return { struct }", what, effect)
 	case f.Outcome == flow.NotSent:
 		return fmt.Sprintf("FlowMCP sends a body only with POST and PUT, %s; expected another method, or an executeRequest", effect)
+	case f.Outcome == flow.SkipsPost:
+		return fmt.Sprintf("executeRequest returns a struct without a status, so FlowMCP skips the postRequest of %s; expected status: true", tools)
 	case f.Outcome == flow.NullResult:
 		return fmt.Sprintf("FlowMCP ignores %s, so a call of %s gives null; expected { response }, or struct.data", what, tools)
 	case f.Outcome == flow.Unshaped:

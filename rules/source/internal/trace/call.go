@@ -376,7 +376,7 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 // builtIn follows the globals that matter here. None of them keeps or changes what it reads.
 func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, mode callMode) (_ value, known bool) {
 	if len(arguments) == 0 {
-		return value{}, false
+		return value{kind: undefined}, name == "Promise.resolve" && mode.awaited
 	}
 	first := arguments[0]
 	switch name {
@@ -418,7 +418,7 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 	case "String", "encodeURIComponent", "encodeURI":
 		return value{kind: text, from: t.spell(first)}, true
 	case "fetch":
-		t.fetches(arguments)
+		t.fetches(arguments, e)
 		return value{}, true
 	}
 	if strings.HasPrefix(name, "console.") {

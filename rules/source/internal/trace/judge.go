@@ -187,6 +187,9 @@ func (t *tracer) judgeExits() {
 		// A tool that writes may be there for its effect alone.
 		t.report(finding{Fault: flow.Fault{Kind: flow.NoResult, Outcome: flow.NullResult, Fatal: !c.hasPost && c.onlyReads()}, site: first.site})
 	}
+	if t.module.Hooks[flow.HookID{Tool: c.Name, Hook: flow.PostRequest}] != nil && !t.anyExit(func(e exit) bool { return !e.noStatus }) {
+		t.report(finding{Fault: flow.Fault{Kind: flow.IgnoredEdit, Outcome: flow.SkipsPost}, site: first.site})
+	}
 	if t.hookName != flow.PreRequest || c.executes || c.Method == "" {
 		return
 	}

@@ -23,6 +23,7 @@ type exit struct {
 	headers, body  value
 	bodySite       ast.Node
 	noData         bool // of an executeRequest
+	noStatus       bool // in its struct
 	passesReply    bool // of a postRequest: the reply may go on as it is
 	shapesReply    bool // or as something else
 }
@@ -50,6 +51,10 @@ func (t *tracer) finish(result value, site ast.Node) {
 	}
 	if result.kind == unknown {
 		t.escape(result)
+	}
+	if r := result.object; result.kind == object && r.class == "Array" && len(r.list) == 0 {
+		t.readAll(result)
+		result = value{kind: text} // as good as any other value without keys
 	}
 	switch t.hookName {
 	case flow.PreRequest:
@@ -122,6 +127,7 @@ func (t *tracer) finishExecute(result value, e *exit) {
 	t.readAll(response)
 	t.readAll(used)
 	e.noData = (response.kind == absent || response.kind == undefined) && (data.kind == absent || data.kind == null && data.raw)
+	e.noStatus = used.own("status").kind == absent
 	if e.succeeds() && e.noData && result.kind == object && result.object != t.given {
 		t.ignoreFields(flow.Result, result.object, flow.NullResult, func(c *cell) bool {
 			return c.name != flow.Struct && c.name != flow.Payload && c.name != flow.Response

@@ -119,7 +119,7 @@ func (t *tracer) sends(from origin) {
 
 func (t *tracer) markSent(u *use) { u.sent, u.sentByAll = true, u.sentByAll || t.isSure() }
 
-func (t *tracer) fetches(arguments []value) {
+func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
 	if arguments[0].miss != nil {
 		t.throws(arguments[0].miss)
 		t.use(arguments[0]).fetched = true
@@ -137,8 +137,12 @@ func (t *tracer) fetches(arguments []value) {
 	if !body.hasNoText() {
 		return
 	}
+	site := options.object.find("body").site
+	if site == nil && options.own("method").raw && t.call.sendsBody() { // the options are FlowMCP's own request
+		site = call.ArgumentList[1]
+	}
 	// Code that is not followed may have told the object from a form, and so have kept it from getting here.
-	if site := options.object.find("body").site; site != nil && (t.isSure() || !body.object.escaped) {
+	if site != nil && (t.isSure() || !body.object.escaped) {
 		t.note(flow.Fault{Kind: flow.BodyEncoding, Outcome: flow.SentAsObject, Fatal: true}, site)
 	}
 }
