@@ -45,6 +45,9 @@ func openRepository(read Reader, top string) *repository {
 	return r
 }
 
+// Tracked lists the paths in a work tree's index, from its top. No variable of a hook redirects it.
+func Tracked(read Reader, top string) []string { return openRepository(read, top).tracked() }
+
 // tracks reports whether the index holds a path, or anything below it.
 func (r *repository) tracks(path string) bool {
 	name, tracked := filepath.ToSlash(strings.TrimPrefix(path[len(r.top):], separator)), r.tracked()
