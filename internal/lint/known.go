@@ -58,14 +58,9 @@ func (r *run) subtract(path string) error {
 	if severity == rules.Off || len(r.Errors) > 0 {
 		return nil
 	}
-	// A file that does not parse hides its other findings, which does not mean that they are fixed.
-	broken := map[string]bool{}
-	for _, f := range r.Findings {
-		broken[f.Path] = broken[f.Path] || f.Rule.Code == "SRC001" || f.Rule.Code == "SRC004"
-	}
 	stale := known.Unclaimed(func(file, code string) bool {
 		file = r.walkedAs(file)
-		return !broken[file] && r.lookedFor(file, code) && r.baselineOf(filepath.Dir(file)) == path
+		return r.lookedFor(file, code) && r.baselineOf(filepath.Dir(file)) == path
 	})
 	for _, f := range stale {
 		f.Severity = severity
