@@ -36,6 +36,7 @@ const (
 	NoResult
 	BodyEncoding
 	LoggedKey
+	ListChanged // a method that changes an array is called on a shared list
 )
 
 // Outcome is what comes of a fault.

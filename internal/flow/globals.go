@@ -51,3 +51,8 @@ func IsInherited(name string) bool {
 	}
 	return false
 }
+
+// ChangesArray reports whether a method changes an array in place.
+func ChangesArray(method string) bool {
+	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"}, method)
+}

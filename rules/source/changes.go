@@ -5,6 +5,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
+	"github.com/flowvet/flowvet/internal/flow"
 	"github.com/flowvet/flowvet/rules/source/internal/tree"
 )
 
@@ -36,7 +37,7 @@ func (w *walker) assignTo(target ast.Expression) {
 
 func (w *walker) noteChangesBy(c *ast.CallExpression) {
 	switch method := lastKey(c.Callee); {
-	case changesReceiver(method):
+	case flow.ChangesArray(method):
 		path, root := memberPath(c.Callee)
 		w.noteChange(root, append(path[:len(path)-1], ""))
 	case changesArgument(method) && len(c.ArgumentList) > 0:
@@ -50,10 +51,6 @@ func (w *walker) noteChangesBy(c *ast.CallExpression) {
 
 func changesArgument(method string) bool {
 	return slices.Contains([]string{"assign", "defineProperty", "defineProperties", "set", "deleteProperty"}, method)
-}
-
-func changesReceiver(method string) bool {
-	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"}, method)
 }
 
 func (w *walker) noteChange(root *ast.Identifier, path []string) {

@@ -43,7 +43,7 @@ func runFaults(c *expect.Checker) {
 	reached := map[int]*flow.Fault{}
 	for i := range module.Faults {
 		switch f := &module.Faults[i]; f.Kind {
-		case flow.LoggedKey: // a security rule
+		case flow.LoggedKey, flow.ListChanged: // security rules
 		case flow.UndefinedName:
 			reached[f.Start] = f
 		default:

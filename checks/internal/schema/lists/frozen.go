@@ -1,9 +1,11 @@
 package lists
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/internal/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -21,12 +23,15 @@ var (
 	isOneListRead = expect.Pattern(`^sharedLists` + step + `$`)
 )
 
-// reportChanges finds handlers that change a list directly, or through a constant that holds one.
+const listChanged = "the handler changes a shared list, which FlowMCP has frozen; expected a change to a copy"
+
+// reportChanges finds handlers that change a list directly, through a constant that holds one, or where the trace follows it.
 func (c *checker) reportChanges() {
 	factory := c.Exports.Get("handlers")
 	if factory == nil {
 		return
 	}
+	var reported []source.Span
 	names := c.Code.In(factory.Span).Names
 	injected := map[int]bool{} // where the factory's parameter is used
 	for i := range names {
@@ -41,8 +46,17 @@ func (c *checker) reportChanges() {
 		} else if !injected[name.Declaration.Start] || !c.isConstantOfAList(name) {
 			continue
 		}
-		if changes().MatchString(c.Text[name.Span.End:]) {
-			c.Reportf(frozen, name.Span, "the handler changes a shared list, which FlowMCP has frozen; expected a change to a copy")
+		if change := changes().FindString(c.Text[name.Span.End:]); change != "" {
+			reported = append(reported, source.Span{Start: name.Span.Start, End: name.Span.End + len(change)})
+			c.Reportf(frozen, name.Span, listChanged)
+		}
+	}
+	if module := flow.Of(c.File.File); module != nil {
+		for _, f := range module.Faults {
+			at := source.Span{Start: f.Start, End: f.End}
+			if f.Kind == flow.ListChanged && !slices.ContainsFunc(reported, func(other source.Span) bool { return other.Contains(at) }) {
+				c.Reportf(frozen, at, listChanged)
+			}
 		}
 	}
 }

@@ -157,7 +157,7 @@ var frozen = &rules.Rule{
 	Summary: "A handler changes a shared list.",
 	Help:    "Change a copy, as in `[ ...list ].sort()`.",
 	Why: "FlowMCP freezes the lists, so the change throws. This finds an assignment, or a call such as `sort` or `push`, on `sharedLists.name` " +
-		"or on a constant that holds it. It does not follow a list into a function or a callback.",
+		"or on a constant that holds it. Such a call is also found through destructuring and the module's own functions.",
 	Bad:  withFactory.Edit("CODE", "const ports = «sharedLists».seaPorts.reverse()"),
 	Good: withFactory.Edit("CODE", "const ports = [ ...sharedLists.seaPorts ].reverse()"),
 }

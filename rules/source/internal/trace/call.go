@@ -210,6 +210,9 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 
 // method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
 func (t *tracer) method(receiver value, k key) value {
+	if receiver.frozen && k.known && flow.ChangesArray(k.name) && !t.doubtful && t.tries == 0 {
+		t.report(finding{Fault: flow.Fault{Kind: flow.ListChanged}, site: k.site})
+	}
 	switch {
 	case !receiver.raw, slices.Contains(t.testedMethods, k.name):
 	case isFetchMethodOnReply(receiver, k) && !t.call.executes:

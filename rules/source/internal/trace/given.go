@@ -92,7 +92,7 @@ func (t *tracer) giveNames(role string, names Names, each value) value {
 func (t *tracer) factoryArgument() value {
 	r := t.recordSlab.new(record{role: argument})
 	t.setField(r, key{name: flow.Libraries}, t.giveNames(flow.Libraries, t.Libraries, value{raw: true}), true)
-	t.setField(r, key{name: flow.Lists}, t.giveNames(flow.Lists, t.Lists, value{raw: true}), true)
+	t.setField(r, key{name: flow.Lists}, t.giveNames(flow.Lists, t.Lists, value{raw: true, frozen: true}), true)
 	return objectValue(r)
 }
 

@@ -25,6 +25,7 @@ type value struct {
 	kind    kind
 	exact   bool   // of a boolean or a text: word holds it
 	raw     bool   // it is just what FlowMCP gave
+	frozen  bool   // it is a shared list
 	skipped bool   // an optional chain has ended early
 	word    string // of an unknown value: the global that it is, such as "JSON.parse"
 	from    origin

@@ -1,0 +1,28 @@
+package lists_test
+
+import (
+	"testing"
+
+	"github.com/flowvet/flowvet/checks/internal/schema/lists"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/rulestest"
+)
+
+func TestAListIsFollowedToWhereItIsChanged(t *testing.T) {
+	for _, body := range []string{
+		`const { seaPorts } = sharedLists; seaPorts.«sort»()`,
+		`const last = ( list ) => list.«pop»(); last( sharedLists.seaPorts )`,
+		`«sharedLists».seaPorts.sort()`,
+		`const { seaPorts } = sharedLists; [ ...seaPorts ].sort(); seaPorts.slice().sort()`,
+		`let { seaPorts } = sharedLists; seaPorts = seaPorts.filter( Boolean ); seaPorts.sort()`,
+		`let { seaPorts } = sharedLists; if( Object.isFrozen( seaPorts ) ) { seaPorts = [ ...seaPorts ] } seaPorts.sort()`,
+		`const sorted = ( list ) => Object.isFrozen( list ) ? list.toSorted() : list.sort(); sorted( sharedLists.seaPorts )`,
+		`const { seaPorts } = sharedLists; try { seaPorts.sort() } catch {}`,
+	} {
+		rulestest.Expect(t, []*rules.Check{lists.Check}, "SEC102", rules.Example{
+			Path: "providers/tidewatch/tides.mjs",
+			Text: "export const main = { sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ], tools: { getTides: {} } }\n" +
+				"export const handlers = ( { sharedLists } ) => ( { getTides: { postRequest: () => { " + body + "; return {} } } } )",
+		})
+	}
+}
