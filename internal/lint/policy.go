@@ -36,6 +36,7 @@ func newPolicy(o Options, resolver *catalog.Resolver) (_ *policy, err error) {
 	if o.Config != "" {
 		p.fixed, err = config.Load(resolver, o.Config, p.known)
 	}
+	config.ShareLookup(resolver, p.fixed, p.known)
 	return p, err
 }
 

@@ -13,30 +13,8 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// namedKey is the memo key of the config that stands in for all others in a resolver's run.
-type namedKey struct{}
-
-// Load reads the config at an absolute path, which a run takes in place of the nearest.
+// Load reads the config at an absolute path.
 func Load(r *catalog.Resolver, path string, known []*rules.Rule) (*Config, error) {
-	c, err := read(r, path, known)
-	catalog.Memo(r, namedKey{}, func(*catalog.Resolver) *Config { return c })
-	return c, err
-}
-
-// IsExcluded is [Config.Excludes] for a check, which has a file's path but not its config.
-func IsExcluded(r *catalog.Resolver, path string) bool {
-	c := catalog.Memo(r, namedKey{}, func(*catalog.Resolver) *Config { return nil })
-	if file := Nearest(r, filepath.Dir(path)); c == nil && file != "" {
-		type key string
-		c = catalog.Memo(r, key(file), func(r *catalog.Resolver) *Config {
-			c, _ := read(r, file, nil) // every rule is unknown here, which leaves the globs as they are
-			return c
-		})
-	}
-	return c != nil && c.Excludes(path, false)
-}
-
-func read(r *catalog.Resolver, path string, known []*rules.Rule) (*Config, error) {
 	text, err := r.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
@@ -57,7 +35,7 @@ func Find(r *catalog.Resolver, dir string, known []*rules.Rule) (*Config, error)
 		return defaults, nil
 	}
 	l := catalog.Memo(r, key(files[0]), func(r *catalog.Resolver) (l loaded) {
-		l.config, l.err = read(r, files[0], known)
+		l.config, l.err = Load(r, files[0], known)
 		if l.err == nil && len(files) > 1 {
 			l.config.Shadows = files[1]
 		}
