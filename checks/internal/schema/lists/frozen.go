@@ -11,13 +11,14 @@ import (
 
 const (
 	// step is one property that is read by a name, a string or a number.
-	step = `(?:\.[\w$]+|\[\s*(?:'\w+'|"\w+"|\d+)\s*\])`
-	// arrayChange is a call that changes an array in place.
-	arrayChange = `\s*\.(?:push|pop|shift|unshift|splice|sort|reverse|fill|copyWithin)\s*\(`
-	assignment  = step + `+\s*(?:[-+*/]?=[^=>]|\+\+|--)`
+	step       = `(?:\.[\w$]+|\[\s*(?:'\w+'|"\w+"|\d+)\s*\])`
+	assignment = step + `+\s*(?:[-+*/]?=[^=>]|\+\+|--)`
 )
 
 var (
+	// arrayChange is a call that changes an array in place.
+	arrayChange = `\s*\.(?:` + strings.Join(flow.InPlaceMethods, "|") + `)\s*\(`
+
 	changesAList  = expect.Pattern(`^` + step + `(?:` + arrayChange + `|` + assignment + `|\s*=[^=>])`)
 	changesAlias  = expect.Pattern(`^(?:` + arrayChange + `|` + assignment + `)`)
 	isOneListRead = expect.Pattern(`^sharedLists` + step + `$`)
