@@ -11,13 +11,13 @@ import (
 // Apply makes one round of fixes in the text that findings came from. It takes each finding's
 // first fix, unless that touches a fix before it.
 func Apply(text string, findings []rules.Finding) (fixed string, applied int) {
-	var accepted []rules.Edit
-	for _, i := range Compatible(findings) {
-		accepted = append(accepted, findings[i].Fixes[0].Edits...)
-		applied++
-	}
-	if applied == 0 {
+	compatible := Compatible(findings)
+	if len(compatible) == 0 {
 		return text, 0
+	}
+	var accepted []rules.Edit
+	for _, i := range compatible {
+		accepted = append(accepted, findings[i].Fixes[0].Edits...)
 	}
 	slices.SortStableFunc(accepted, func(a, b rules.Edit) int { return cmp.Or(byStart(a, b), cmp.Compare(a.End.Offset, b.End.Offset)) })
 	var out strings.Builder
@@ -27,7 +27,7 @@ func Apply(text string, findings []rules.Finding) (fixed string, applied int) {
 		out.WriteString(edit.Text)
 		done = edit.End.Offset
 	}
-	return out.String() + text[done:], applied
+	return out.String() + text[done:], len(compatible)
 }
 
 // Compatible gives the indexes of those findings of one file whose first fixes can be made together.

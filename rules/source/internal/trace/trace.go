@@ -127,14 +127,13 @@ func (t *tracer) load() value {
 	t.begin(flow.TopLevel, &Tool{})
 	t.scope = t.scopeSlab.new(scope{})
 	for _, constant := range t.Constants {
-		if c := t.declare(constant.Name, false); constant.IsBool {
+		c := t.declare(constant.Name, false)
+		if constant.IsBool {
 			c.value = exactBool(constant.Bool)
 		} else if constant.Text != "" {
 			c.value = exactText(constant.Text)
-			c.value.from.setting = true
-		} else {
-			c.value.from.setting = true
 		}
+		c.value.from.setting = !constant.IsBool
 	}
 	t.declareVars(t.Program.DeclarationList)
 	t.statements(t.Program.Body)
