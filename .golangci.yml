@@ -37,14 +37,14 @@ linters:
           deny:
             - {pkg: "github.com/grafana/sobek$", desc: "modules are read, never run"}
             - {pkg: github.com/santhosh-tekuri/jsonschema/v5/httploader, desc: "no schema comes from the network"}
-        parser-stays-in-source:
-          files: [$all, "!${config-path}/rules/source/**"]
+        parser-stays-in-js:
+          files: [$all, "!${config-path}/rules/source/**", "!${config-path}/internal/js/**"]
           deny:
             - {pkg: github.com/grafana/sobek, desc: "use rules/source"}
         leaves:
           files: ["${config-path}/rules/source/*.go", "${config-path}/internal/grading/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/flowvet/flowvet/internal/flow, github.com/flowvet/flowvet/internal/jsregexp, github.com/flowvet/flowvet/internal/secret, github.com/flowvet/flowvet/rules/source/internal]
+          allow: [github.com/flowvet/flowvet/internal/js/, github.com/flowvet/flowvet/internal/secret]
           deny:
             - {pkg: github.com/flowvet/flowvet, desc: "source and grading import only leaves"}
         below-the-engine:
@@ -52,29 +52,29 @@ linters:
           deny:
             - {pkg: "github.com/flowvet/flowvet/rules$", desc: "the engine imports this package"}
         below-the-checks:
-          files: ["${config-path}/rules/**", "${config-path}/schemas/*.go", "${config-path}/internal/grading/island/*.go", "!$test"]
+          files: ["${config-path}/rules/**", "${config-path}/schemas/*.go", "${config-path}/internal/island/*.go", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/checks, desc: "the checks import this package"}
         lint-knows-no-grading:
           files: ["${config-path}/internal/lint/**", "${config-path}/rules/**", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/internal/grading, desc: "grading builds on a lint run"}
-            - {pkg: github.com/flowvet/flowvet/internal/evaluator, desc: "a lint run asks nobody"}
+            - {pkg: github.com/flowvet/flowvet/cmd/internal/evaluator, desc: "a lint run asks nobody"}
         evaluator-knows-no-planner:
-          files: ["${config-path}/internal/evaluator/**", "!$test"]
+          files: ["${config-path}/cmd/internal/evaluator/**", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/internal/grading/, desc: "planners import the scheduler"}
             - {pkg: github.com/flowvet/flowvet/internal/lint, desc: "planners import the scheduler"}
         readers-ask-nobody:
-          files: ["${config-path}/checks/**", "${config-path}/internal/grading/island/*.go", "${config-path}/internal/grading/selection/*.go", "${config-path}/internal/lsp/*.go", "${config-path}/internal/vet/*.go", "!$test"]
+          files: ["${config-path}/checks/**", "${config-path}/internal/island/*.go", "${config-path}/internal/selection/*.go", "${config-path}/cmd/internal/lsp/*.go", "${config-path}/cmd/internal/vet/*.go", "!$test"]
           deny:
-            - {pkg: github.com/flowvet/flowvet/internal/evaluator, desc: "reading a catalog or an island starts nothing"}
-            - {pkg: github.com/flowvet/flowvet/internal/live, desc: "reading a catalog or an island starts nothing"}
-            - {pkg: github.com/flowvet/flowvet/internal/grading/grader, desc: "reading a catalog or an island starts nothing"}
+            - {pkg: github.com/flowvet/flowvet/cmd/internal/evaluator, desc: "reading a catalog or an island starts nothing"}
+            - {pkg: github.com/flowvet/flowvet/cmd/internal/live, desc: "reading a catalog or an island starts nothing"}
+            - {pkg: github.com/flowvet/flowvet/cmd/internal/grade/grader, desc: "reading a catalog or an island starts nothing"}
         only-commands-render:
           files: [$all, "!${config-path}/cmd/**", "!$test"]
           deny:
-            - {pkg: github.com/flowvet/flowvet/internal/grading/console, desc: "return data, and let the command render it"}
+            - {pkg: github.com/flowvet/flowvet/cmd/internal/grade/console, desc: "return data, and let the command render it"}
             - {pkg: github.com/spf13/cobra, desc: "flags belong in cmd"}
         test-helpers-stay-in-tests:
           files: [$all, "!${config-path}/internal/test/**", "!${config-path}/rules/rulestest/**", "!$test"]

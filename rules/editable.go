@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strconv"
 
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

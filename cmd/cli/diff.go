@@ -9,7 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/diff"
+	"github.com/flowvet/flowvet/cmd/internal/diff"
 	"github.com/flowvet/flowvet/internal/git"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"

@@ -13,7 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 )
 
 // exitInterrupted is what a shell reports for a program that Ctrl-C ended.

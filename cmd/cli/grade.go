@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/evaluator"
-	"github.com/flowvet/flowvet/internal/grading/console"
-	"github.com/flowvet/flowvet/internal/grading/grader"
-	"github.com/flowvet/flowvet/internal/grading/island"
-	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/console"
+	"github.com/flowvet/flowvet/cmd/internal/grade/grader"
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/lint/report"

@@ -6,11 +6,11 @@ import (
 	"os"
 	"slices"
 
-	"github.com/flowvet/flowvet/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/console"
+	"github.com/flowvet/flowvet/cmd/internal/grade/provider"
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/grading/console"
-	"github.com/flowvet/flowvet/internal/grading/provider"
-	"github.com/flowvet/flowvet/internal/grading/workbench"
 )
 
 func (a *app) gradeTargets(ctx context.Context, g *gradeFlags, judge evaluator.Evaluator, args []string, result *gradeResult) error {

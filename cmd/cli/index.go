@@ -5,9 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/grading/console"
-	"github.com/flowvet/flowvet/internal/grading/island"
-	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/grade/console"
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )

@@ -59,7 +59,7 @@ func poll(ts *testscript.TestScript, done func() bool) {
 
 func TestNoScriptedEvaluatorIsShipped(t *testing.T) {
 	packages, err := exec.Command("go", "list", "-deps", "../flowvet").Output()
-	if err != nil || !strings.Contains(string(packages), "internal/evaluator\n") || strings.Contains(string(packages), "standin") {
+	if err != nil || !strings.Contains(string(packages), "cmd/internal/evaluator\n") || strings.Contains(string(packages), "standin") {
 		t.Errorf("error %v; the command imports:\n%s", err, packages)
 	}
 }

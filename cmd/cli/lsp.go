@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/lsp"
+	"github.com/flowvet/flowvet/cmd/internal/lsp"
 )
 
 // exitNoShutdown is what the protocol asks of a server that ends before a shutdown request.

@@ -6,10 +6,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
-	"github.com/flowvet/flowvet/internal/live"
 	"github.com/flowvet/flowvet/internal/paths"
 )
 

@@ -8,9 +8,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowvet/flowvet/internal/grading/island"
-	"github.com/flowvet/flowvet/internal/grading/provider"
-	"github.com/flowvet/flowvet/internal/grading/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/grade/provider"
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules/catalog"
 )

@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/flowvet/flowvet/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live"
 )
 
 // runnerFlags are the flags of every command that calls a schema's tests.

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
 	"github.com/flowvet/flowvet/internal/atomicfile"
-	"github.com/flowvet/flowvet/internal/grading/prompt"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
 

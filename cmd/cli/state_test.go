@@ -15,7 +15,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/test/islandtest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )

@@ -7,7 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis/unitchecker"
 
 	"github.com/flowvet/flowvet/checks"
-	"github.com/flowvet/flowvet/internal/vet"
+	"github.com/flowvet/flowvet/cmd/internal/vet"
 )
 
 func main() { unitchecker.Main(vet.Analyzer(checks.All())) }

@@ -5,8 +5,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/flow"
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // A constant's literal tells its value only until code changes it. The walk notes such code here.

@@ -3,8 +3,8 @@ package source
 import (
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/flow"
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // noteConstructor records a constructor property that is read from a function, as that is Function itself.

@@ -5,8 +5,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/jsregexp"
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/jsregexp"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // The parser leaves most of the language's early errors to a compiler, which is never run here.

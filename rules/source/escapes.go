@@ -5,7 +5,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // Code that runs as the module loads can change a constant through anything that it hands the

@@ -6,7 +6,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // program evaluates the module's constants and exports.

@@ -3,8 +3,8 @@ package source
 import (
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/flow"
-	"github.com/flowvet/flowvet/rules/source/internal/fingerprint"
+	"github.com/flowvet/flowvet/internal/js/fingerprint"
+	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
 func init() {

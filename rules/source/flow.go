@@ -6,8 +6,8 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/flow"
-	"github.com/flowvet/flowvet/rules/source/internal/trace"
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/trace"
 )
 
 func init() {

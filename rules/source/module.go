@@ -10,7 +10,7 @@ import (
 	"github.com/grafana/sobek/file"
 	"github.com/grafana/sobek/unistring"
 
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
 // module is the state of reading one module.

@@ -3,7 +3,7 @@ package source
 import (
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // scope holds the names that a module, function or block declares.

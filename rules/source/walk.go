@@ -6,7 +6,7 @@ import (
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
 
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // walker makes one pass over the syntax tree. It resolves names, and fills [Code].

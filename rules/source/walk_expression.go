@@ -7,7 +7,7 @@ import (
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
 
-	"github.com/flowvet/flowvet/rules/source/internal/tree"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // use is what the expression around a name does with it.

@@ -3,7 +3,7 @@ package source
 import (
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
 func (w *walker) function(f *ast.FunctionLiteral, may allowed) {

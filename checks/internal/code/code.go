@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/checks/view"
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/internal/notation"
 )
 
 // How messages describe the two kinds of name.

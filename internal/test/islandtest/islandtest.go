@@ -10,7 +10,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/grading/island"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 

@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 
 	"github.com/flowvet/flowvet/checks/internal/inventory"
-	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"github.com/flowvet/flowvet/checks/internal/notation"
-	"github.com/flowvet/flowvet/internal/diff/change"
+	"github.com/flowvet/flowvet/internal/change"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )

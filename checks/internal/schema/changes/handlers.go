@@ -3,7 +3,7 @@ package changes
 import (
 	"strings"
 
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

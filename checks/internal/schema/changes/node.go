@@ -4,8 +4,8 @@ import (
 	"sync"
 
 	"github.com/flowvet/flowvet/checks/view"
-	"github.com/flowvet/flowvet/internal/diff/change"
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/change"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
-	"github.com/flowvet/flowvet/checks/internal/notation"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

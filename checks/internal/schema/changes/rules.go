@@ -2,7 +2,7 @@ package changes
 
 import (
 	"github.com/flowvet/flowvet/checks/internal/sample"
-	"github.com/flowvet/flowvet/internal/diff/change"
+	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )

@@ -5,9 +5,9 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/checks/internal/schema/zod"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/internal/spec"
 	"github.com/flowvet/flowvet/rules"
 )

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/internal/flow"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
-	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

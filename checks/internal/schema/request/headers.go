@@ -6,8 +6,8 @@ import (
 	"unicode"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
-	"github.com/flowvet/flowvet/checks/internal/notation"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

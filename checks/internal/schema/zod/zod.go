@@ -10,8 +10,8 @@ import (
 	"unicode"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/internal/notation"
-	"github.com/flowvet/flowvet/internal/jsregexp"
+	"github.com/flowvet/flowvet/internal/js/jsregexp"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )

@@ -4,8 +4,8 @@ import (
 	"path/filepath"
 
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/grading/selection"
 	"github.com/flowvet/flowvet/internal/project"
+	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"

@@ -32,7 +32,7 @@ var leftOver = &rules.Rule{
 	Good:    sample.About.Show("Times are in UTC, and heights in metres."),
 }
 
-// sentences are those of internal/grading/workbench/scaffold. One that is reworded there stays here, as users' files have it.
+// sentences are those of cmd/internal/grade/workbench/scaffold. One that is reworded there stays here, as users' files have it.
 var sentences = []string{
 	"Say what this selection covers.",
 	"(name the request that should lead an agent here)",

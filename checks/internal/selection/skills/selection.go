@@ -9,7 +9,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/selection/definition"
-	"github.com/flowvet/flowvet/internal/grading/selection"
+	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/source"
 )
 

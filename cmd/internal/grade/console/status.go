@@ -1,0 +1,180 @@
+package console
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/lint/report"
+)
+
+const statusFormatVersion = 1
+
+// StatusJSON writes the document of `status --format json`. Its paths are relative to dir.
+func StatusJSON(out io.Writer, dir string, w workbench.Workspace, statuses []workbench.Status) error {
+	document := struct {
+		FormatVersion int                `json:"formatVersion"`
+		Island        string             `json:"island"`
+		Catalog       string             `json:"catalog,omitzero"`
+		Selections    []workbench.Status `json:"selections"`
+	}{FormatVersion: statusFormatVersion, Island: report.Relative(dir, w.Island), Selections: statuses}
+	if w.Catalog != "" {
+		document.Catalog = report.Relative(dir, w.Catalog)
+	}
+	data, err := grading.EncodeJSON(document)
+	if err != nil {
+		return err
+	}
+	_, err = out.Write(data)
+	return err
+}
+
+// StatusText writes each selection's status for a person to read.
+func StatusText(out io.Writer, statuses []workbench.Status) {
+	for i, s := range statuses {
+		if i > 0 {
+			fmt.Fprintln(out)
+		}
+		Line(out, "%s: %s, %s", inertName(s.SelectionID), MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
+		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, inert(string(s.Grade)), s.HighestReachable)
+		if e := s.Exported; e != nil {
+			Line(out, "Exported to grade.json: %s", inert(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt)))
+		}
+		Section(out, "Members", inertRows(memberRows(s.Members)))
+		Section(out, "Areas", inertRows(areaRows(s.Areas)))
+		Section(out, "Caps", inertRows(capRows(s)))
+		Section(out, "Lock", lockRows(s.Lock, inert))
+		Section(out, "Blocked by", inertRows(blockerRows(s.Blockers)))
+		Section(out, "Warnings", inertRows(warningRows(s.Warnings)))
+		Section(out, "Next", nextRows(s.Next))
+	}
+}
+
+// MembersStable returns a phrase such as "4 of 5 members stable".
+func MembersStable(summary grading.Summary) string {
+	return fmt.Sprintf("%d of %s stable", summary.MembersStable, report.Count(summary.Members, "member"))
+}
+
+// StateOf returns a node's status, followed by its grade if it has one.
+func StateOf(node grading.Node) string {
+	if node.Grade.IsLetter() {
+		return string(node.Status) + " " + string(node.Grade)
+	}
+	return string(node.Status)
+}
+
+func memberRows(members []workbench.MemberStatus) [][]string {
+	var rows [][]string
+	for _, m := range members {
+		why := m.Why()
+		if m.Proof != nil {
+			why += strings.TrimSpace(fmt.Sprintf(", and grade.json says %s %s", m.Proof.Status, m.Proof.Grade))
+		}
+		if m.Status == grading.Pending && len(m.Keys) > 0 {
+			why += ", and its tests need " + live.KeyFlags(m.Keys)
+		}
+		rows = append(rows, []string{memberName(m.SchemaID), StateOf(m.Node), why})
+	}
+	return rows
+}
+
+func areaRows(areas []workbench.AreaStatus) [][]string {
+	var rows [][]string
+	for _, area := range areas {
+		notes := []string{area.Why()}
+		if area.Grader != "" {
+			notes = append(notes, "by "+area.Grader)
+		}
+		if len(area.Unscored) > 0 {
+			notes = append(notes, "not scored: "+strings.Join(area.Unscored, ", "))
+		}
+		if area.OpenHints > 0 {
+			notes = append(notes, report.Count(area.OpenHints, "open hint"))
+		}
+		rows = append(rows, []string{areaName(area), StateOf(area.Node), strings.TrimPrefix(strings.Join(notes, ", "), ", ")})
+	}
+	return rows
+}
+
+func areaName(area workbench.AreaStatus) string {
+	return strings.TrimSpace(cmp.Or(string(area.Area), "skill") + " " + area.SkillID)
+}
+
+func capRows(s workbench.Status) [][]string {
+	var rows [][]string
+	for _, area := range s.Areas {
+		for _, limit := range area.Limits {
+			if limit.Reason != grading.CapBelowHardThreshold || area.Area == grading.SelectionAggregate {
+				rows = append(rows, []string{areaName(area), limit.String()})
+			}
+		}
+	}
+	if s.Limit != nil {
+		rows = append(rows, []string{"selection " + s.SelectionID, s.Limit.String()})
+	}
+	return rows
+}
+
+// lockRows passes the text that comes from files through quote.
+func lockRows(lock *workbench.LockStatus, quote func(string) string) [][]string {
+	if lock == nil {
+		return [][]string{{"none yet, so the gate is closed"}}
+	}
+	gate := "closed"
+	if lock.GateOpen {
+		gate = "open"
+	}
+	rows := [][]string{{"frozen at " + quote(lock.GeneratedAt) + "; the gate is " + gate}}
+	for _, held := range lock.Held {
+		rows = append(rows, []string{quote(fmt.Sprintf("%s was frozen as %s: %s", memberName(held.ID), held.Status, held.Why))})
+	}
+	unpinned := 0
+	for _, drift := range lock.Drift {
+		if drift.Unpinned {
+			unpinned++
+		} else {
+			rows = append(rows, []string{"drift: " + quote(drift.Message)})
+		}
+	}
+	if unpinned > 0 {
+		rows = append(rows, []string{"drift: " + report.Count(unpinned, "pin") + " cannot be compared: the locked or the current value is unknown"})
+	}
+	return rows
+}
+
+// blockerRows leaves out the blockers that the rows of members and Areas already show.
+func blockerRows(blockers []grading.Blocker) [][]string {
+	var rows [][]string
+	for _, b := range blockers {
+		if b.Reason == grading.BlockerGateClosed || b.Reason == grading.BlockerBelowSoftThreshold || b.Node == grading.NodeDomainConformance {
+			rows = append(rows, []string{b.Reason, b.Detail})
+		}
+	}
+	return rows
+}
+
+func warningRows(warnings []string) [][]string {
+	var rows [][]string
+	for _, warning := range warnings {
+		rows = append(rows, []string{warning})
+	}
+	return rows
+}
+
+func nextRows(actions []workbench.NextAction) [][]string {
+	if len(actions) == 0 {
+		return [][]string{{"Nothing to do."}}
+	}
+	var rows [][]string
+	for _, action := range actions {
+		rows = append(rows, []string{"# " + inert(action.Why)})
+		if action.Command != "" {
+			rows = append(rows, []string{action.Command})
+		}
+	}
+	return rows
+}

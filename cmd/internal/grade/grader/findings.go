@@ -1,0 +1,96 @@
+package grader
+
+import (
+	"cmp"
+	"maps"
+	"strconv"
+	"strings"
+
+	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
+	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/selection"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// Findings puts the remarks on the files and fields that they concern: the catalog's, which can be
+// edited, else the island's snapshots.
+func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, error) {
+	paths := pathsOf(o.Selection)
+	if view := (island.View{Resolver: catalog.NewResolver(nil), Root: w.Island, Catalog: w.Catalog}); island.HasSelection(view.Resolver, w.Catalog, o.Selection.ID) {
+		if draft, err := view.Draft(w.Catalog, o.Selection.ID); err == nil { // a definition that is being edited leaves the snapshots
+			maps.Copy(paths, pathsOf(draft))
+		}
+	}
+	return place(o.Remarks(), paths, lint.Options{Checks: w.Checks, Anchors: anchors})
+}
+
+// place reports remarks through the driver, given the file of each part.
+func place(remarks []remark.Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
+	for i := range remarks {
+		remarks[i].Path = cmp.Or(paths[remarks[i].Part], paths[""])
+	}
+	o.Paths = []string{paths[""]}
+	return remark.Report(o, remarks, locate)
+}
+
+func pathsOf(s *island.Selection) map[string]string {
+	paths := map[string]string{}
+	for _, part := range s.Parts() {
+		if part.Path != "" {
+			paths[(&Step{Part: part}).part()] = part.Path
+		}
+	}
+	return paths
+}
+
+// locate finds the field that a remark names, as well as an evaluator's free wording allows.
+func locate(file *rules.File, r remark.Remark) source.Span {
+	field := r.Field
+	switch file.Kind {
+	case catalog.About:
+		return locateHeading(file.File, field)
+	case catalog.Skill:
+		return locateKey(file.Exports.Get("skill"), append(wordsOf(field), "content"))
+	}
+	members, words := selection.Members(file.Document), wordsOf(field)
+	for i, member := range members {
+		if field == member.Str || strings.HasSuffix(field, "."+member.Str) || len(words) > 1 && words[0] == "members" && words[1] == strconv.Itoa(i) {
+			return member.Span
+		}
+	}
+	return locateKey(file.Document, append(words, "selectionId"))
+}
+
+func locateKey(object *source.Value, keys []string) source.Span {
+	for _, key := range keys {
+		if field := object.Field(key); field != nil {
+			return field.KeySpan
+		}
+	}
+	return source.Span{}
+}
+
+// locateHeading prefers the longest title that the field holds, as "Forbidden Conventions" holds "Conventions".
+func locateHeading(about *source.File, field string) source.Span {
+	var best source.Span
+	if len(about.Headings) > 0 {
+		best = about.Headings[0].Span
+	}
+	field, longest := strings.ToLower(field), 0
+	try := func(title string, heading *source.Heading) {
+		if heading != nil && len(title) > longest && strings.Contains(field, strings.ToLower(title)) {
+			best, longest = heading.Span, len(title)
+		}
+	}
+	for _, section := range selection.Sections(about) {
+		try(section.Title, section.Heading)
+	}
+	for i := range about.Headings {
+		try(about.Headings[i].Text, &about.Headings[i])
+	}
+	return best
+}

@@ -1,0 +1,183 @@
+// Package listing tells an evaluator what a schema offers, as FlowMCP's runtime treats it. It writes
+// dense text, which the prompt template "listing legend" explains, and marks whatever it cuts.
+package listing
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// maxText is how many bytes of one description or value are shown.
+const maxText = 1200
+
+// unknown stands for a value that only running the schema would give.
+const unknown = "[computed at run time]"
+
+// Member is a schema. Its texts have one line each.
+type Member struct {
+	ID, Name, Description string
+	Host                  string
+	Keys, Lists           []string
+	Tools                 []Tool // then its resources, each followed by its queries
+	Note                  string // why something is missing
+}
+
+// Tool is a tool, a resource, or a resource's query.
+type Tool struct {
+	Name        string
+	Head        string // its kind and name, and a tool's method and path
+	Description string
+	Inputs      []string // the names of the caller's parameters, with a ? after an optional one
+	Details     []string // the lines on its parameters and its test
+	Returns     string
+	Fields      []string // the lines on its output's fields
+}
+
+// Read describes the schema in a file.
+func Read(id string, file *source.File) Member {
+	schema := view.Read(file)
+	main := schema.Main
+	m := Member{ID: id, Name: text(main.Get("name")), Description: text(main.Get("description")), Host: text(main.Get("root"))}
+	if !main.Is(source.Object) {
+		m.Note = "its schema cannot be read, so nothing is known of it"
+		return m
+	}
+	if isPartial(main) || isPartial(main.Get("tools")) || isPartial(main.Get("routes")) {
+		m.Note = "part of it is computed at run time, so it may have more than is listed"
+	}
+	for _, key := range schema.ServerParams {
+		m.Keys = append(m.Keys, text(key))
+	}
+	if keys := main.Get("requiredServerParams"); isPartial(keys) || len(keys.Elements()) > len(m.Keys) {
+		m.Keys = append(m.Keys, unknown)
+	}
+	for _, list := range main.Get("sharedLists").Elements() {
+		m.Lists = append(m.Lists, describeList(list))
+	}
+	if isPartial(main.Get("sharedLists")) {
+		m.Lists = append(m.Lists, unknown)
+	}
+	for _, tool := range schema.Tools {
+		head := join(" ", "tool", Line(tool.Name)+":", text(tool.Method), text(tool.Path))
+		m.Tools = append(m.Tools, readTool(head, tool, m.Keys, file))
+	}
+	for _, resource := range schema.Resources {
+		m.Tools = append(m.Tools, readResource(resource, m.Keys)...)
+	}
+	return m
+}
+
+func isPartial(v *source.Value) bool { return v != nil && (v.Kind == source.Unknown || v.Open) }
+
+func describeList(list *source.Value) string {
+	name := cmp.Or(text(list.Get("ref")), text(list.Get("name")), text(list))
+	if filter := list.Get("filter"); filter.Is(source.Object) {
+		return name + " filtered by " + Line(literal(filter))
+	}
+	return name
+}
+
+func readResource(resource view.Resource, keys []string) []Tool {
+	name := cmp.Or(Line(resource.Name), text(resource.Value.Get("name")))
+	tools := []Tool{{
+		Name: name, Head: join(": ", "resource "+name, text(resource.Value.Get("source"))), Description: text(resource.Value.Get("description")),
+	}}
+	for _, query := range resource.Queries {
+		tools = append(tools, readTool("query "+name+"."+Line(query.Name), query, keys, nil))
+	}
+	return tools
+}
+
+// readTool needs the file only for a tool that can have a handler.
+func readTool(head string, tool view.Tool, keys []string, file *source.File) Tool {
+	t := Tool{Name: tool.Name, Head: head, Description: text(tool.Description)}
+	t.readParameters(tool, keys)
+	if tests := tool.Value.Get("tests").Elements(); len(tests) > 0 {
+		t.Details = append(t.Details, describeTest(tests))
+	}
+	t.readOutput(tool, file)
+	return t
+}
+
+func describeTest(tests []*source.Value) string {
+	var values []string
+	for _, field := range tests[0].Properties() {
+		if !strings.HasPrefix(field.Key, "_") {
+			values = append(values, field.Key+"="+literal(field.Value))
+		}
+	}
+	test := cmp.Or(Line(strings.Join(values, ", ")), "no values")
+	if !tests[0].Known() {
+		test = unknown
+	}
+	return fmt.Sprintf("test 1 of %d: %s", len(tests), join(" - ", test, text(tests[0].Get("_description"))))
+}
+
+// text is a string's text, and the literal of any other value that is there.
+func text(v *source.Value) string {
+	if v == nil || v.Is(source.String) {
+		return Line(v.Text())
+	}
+	return Line(literal(v))
+}
+
+// literal writes a value much as JSON does. It stops early in one that will be cut anyway.
+func literal(v *source.Value) string {
+	var parts []string
+	size := 0
+	add := func(part string) bool {
+		parts = append(parts, part)
+		size += len(part) + 1
+		return size <= maxText
+	}
+	switch {
+	case !v.Known():
+		return unknown
+	case v.Is(source.String):
+		return fmt.Sprintf("%q", v.Str)
+	case v.Is(source.Array):
+		for _, item := range v.Items {
+			if !add(literal(item)) {
+				break
+			}
+		}
+		return "[" + strings.Join(parts, ",") + "]"
+	case v.Is(source.Object):
+		for _, field := range v.Fields {
+			if !add(field.Key + ":" + literal(field.Value)) {
+				break
+			}
+		}
+		return "{" + strings.Join(parts, ",") + "}"
+	}
+	return v.String()
+}
+
+// Line keeps a catalog's text to one line, so that it cannot pose as another line of a listing, and marks a cut.
+func Line(text string) string { return cut(strings.Join(strings.Fields(text), " "), maxText) }
+
+func cut(text string, limit int) string {
+	if len(text) <= limit {
+		return text
+	}
+	for limit > 0 && !utf8.RuneStart(text[limit]) {
+		limit--
+	}
+	return text[:limit] + " [cut]"
+}
+
+// join leaves out the empty parts.
+func join(separator string, parts ...string) string {
+	var kept []string
+	for _, part := range parts {
+		if part != "" {
+			kept = append(kept, part)
+		}
+	}
+	return strings.Join(kept, separator)
+}

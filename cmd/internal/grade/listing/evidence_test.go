@@ -1,0 +1,128 @@
+package listing
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+func read(text string) Member { return Read("kiln.firings", source.Parse(source.Module, text)) }
+
+const kiln = `
+const p = 'getLog'
+export const main = {
+    name: 'Kiln', description: 'Firings\nin Wales.', root: 'https://kiln.example',
+    requiredServerParams: [ 'KILN_KEY' ], sharedLists: [ { ref: 'cones', version: '1.0.0' } ],
+    tools: {
+        getFiring: {
+            method: 'GET', path: '/firings/:id', description: 'One firing.',
+            parameters: [
+                { position: { key: 'id', value: '{{USER_PARAM}}', location: 'insert' }, z: { primitive: 'string()', options: [ 'min(1)' ], description: 'Its number' } },
+                { position: { key: 'glaze', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'enum(matte,gloss)', options: [ 'default(matte)' ] }, description: 'The finish' },
+                { position: { key: 'q', value: 'cone:{{USER_PARAM}}', location: 'query', description: 'A cone' }, z: { primitive: 'number()', options: [ 'optional()' ] } },
+                { position: { key: 'clay', value: '{{CLAY}}', location: 'query' }, z: { primitive: 'string()', options: [] } },
+                { position: { key: 'token', value: '{{KILN_KEY}}', location: 'query' }, z: { primitive: 'string()', options: [] } },
+                { position: { key: 'auth', value: 'Bearer {{SERVER_PARAM:KILN_KEY}}', location: 'query' } },
+                { position: { key: 'format', value: 'json', location: 'query' } }
+            ],
+            tests: [ { _description: 'A bisque firing', id: 'K1', q: 6 }, { id: 'K2' } ],
+            output: { mimeType: 'application/json', schema: { type: 'object', properties: {
+                steps: { type: 'array', description: 'The ramp', items: { type: 'object', properties: { heat: { type: 'number', description: 'In °C' } } } },
+                extra: { type: 'object' }
+            } } }
+        },
+        getLog: {
+            method: 'POST', path: '/log', description: 'The log.',
+            parameters: [ { position: { key: 'day', value: '{{DAY}}', location: 'body' }, z: { primitive: 'string()', options: [] } } ]
+        }
+    },
+    resources: { recipes: { source: 'sqlite', description: 'Glazes.', queries: { byCone: { description: 'By cone.', parameters: [] } } } }
+}
+export const handlers = () => ( { getLog: {
+    preRequest: async ( { struct } ) => ( { struct } ),
+    postRequest: async ( { response } ) => { const first = 1, last = 2; return { response: { first, last, total: response.length } } }
+} } )
+`
+
+func TestAListingShowsASchemaAsTheRuntimeTreatsIt(t *testing.T) {
+	want := `member kiln.firings: Kiln - Firings in Wales.
+keys: KILN_KEY; shared lists: cones; root: https://kiln.example
+tool getFiring: GET /firings/:id - One firing.
+ param id: string, required, min(1) - Its number
+ param glaze: enum(matte,gloss), optional, default(matte) - The finish
+ param q: number, optional, sent as cone:{{USER_PARAM}} - A cone
+ param clay: string, required, has no effect: {{CLAY}} is no declared key, so it is sent empty
+ fixed, not the caller's: format=json
+ server key, not the caller's: token from KILN_KEY, auth from KILN_KEY
+ test 1 of 2: id="K1", q=6 - A bisque firing
+ returns: object
+  steps: The ramp (object[])
+   heat: In °C (number)
+  extra (object, contents not declared)
+tool getLog: POST /log - The log.
+ param day: string, required
+ a handler may reshape the reply, and may add: first, last, total
+ returns: no output is declared, so its fields are not known
+resource recipes: sqlite - Glazes.
+query recipes.byCone - By cone.
+ the caller gives no parameter
+ returns: no output is declared, so its fields are not known`
+	if got := Listing([]Member{read(kiln)}, ""); got != want {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAnOverviewHasKeysAndTheCallersParameters(t *testing.T) {
+	got := Overview([]Member{read(kiln)}, "")
+	if !strings.Contains(got, "keys: KILN_KEY") || !strings.Contains(got, "\ntool getFiring(id, glaze?, q?, clay) - One firing.\n") || strings.Contains(got, "heat") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestAnOverviewHasTheFieldsOfAToolThatIsNamed(t *testing.T) {
+	if got := Overview([]Member{read(kiln)}, "Ask getFiring."); !strings.Contains(got, "heat") {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+func TestWhatIsNotKnownIsNotShownAsAbsent(t *testing.T) {
+	for text, want := range map[string]string{
+		"export const main = build()":                                  "its schema cannot be read",
+		"export const main = { requiredServerParams: keys() }":         "keys: " + unknown,
+		"export const main = { tools: { ...more() } }":                 "may have more than is listed",
+		"export const main = { tools: { a: { parameters: list() } } }": "more parameters: " + unknown,
+		"export const main = { tools: { a: { output: describe() } } }": "returns: " + unknown,
+	} {
+		if got := Listing([]Member{read(text)}, ""); !strings.Contains(got, want) {
+			t.Errorf("%s gives\n%s", text, got)
+		}
+	}
+}
+
+func wide(tools, fields int, description string) Member {
+	var text strings.Builder
+	for tool := range tools {
+		fmt.Fprintf(&text, "tool%dx: { output: { schema: { type: 'object', properties: {", tool)
+		for field := range fields {
+			fmt.Fprintf(&text, "t%df%d: { type: 'string', description: '%s' },", tool, field, description)
+		}
+		text.WriteString("} } } },")
+	}
+	return read("export const main = { tools: {" + text.String() + "} }")
+}
+
+func TestEveryCutIsMarked(t *testing.T) {
+	got := Listing([]Member{wide(1, maxFields+3, "")}, "")
+	if !strings.Contains(got, fmt.Sprintf("t0f%d (", maxFields-1)) || !strings.HasSuffix(got, "[cut: 3 more fields]") {
+		t.Errorf("too many fields end in %q", got[len(got)-80:])
+	}
+	if got := Listing([]Member{wide(1, 1, "x"+strings.Repeat("é", maxText))}, ""); !strings.HasSuffix(got, "é [cut] (string)") {
+		t.Errorf("a long description ends in %q", got[len(got)-20:])
+	}
+	got = Listing([]Member{wide(40, 50, strings.Repeat("word ", 40))}, "call tool39x")
+	if len(got) > detailBudget*11/10 || !strings.Contains(got, "t39f49:") || !strings.Contains(got, "tool tool38x()\n [cut: its parameters") {
+		t.Errorf("a listing of %d bytes lacks the named tool or the mark", len(got))
+	}
+}

@@ -1,0 +1,91 @@
+package provider
+
+import (
+	"strings"
+
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
+)
+
+// verdicts is the stored answer to an eligibility request. Its digest is the request's, which leaves out
+// suppression comments, so that adding one does not ask again.
+type verdicts struct {
+	island.EvidenceHead
+	Grader     grading.Grader      `json:"graderIdentity"`
+	Answers    []evaluator.Verdict `json:"answers"`
+	NotChecked []string            `json:"notChecked"` // the codes of the questions that got "cannot-tell"
+}
+
+func (r *run) planEligibility(s *Schema) {
+	step := s.eligibility
+	var stored verdicts
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step) {
+		if e.Decode(&stored) == nil && len(stored.Answers) == len(s.review.Request.Questions) {
+			s.verdicts, step.State = stored.Answers, evaluator.Current
+		}
+	}
+	step.Build = func() (*evaluator.Request, error) { return s.review.Request, nil }
+	step.Call = evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
+		decision, err := s.review.Decide(reply.Answers)
+		if err != nil {
+			return err
+		}
+		_, err = r.Workspace.StoreEvidence(s.Unit(), island.Verdicts, verdicts{
+			EvidenceHead: r.evidenceHead(s, s.review.Digest), Grader: r.Evaluator.Identity().Grader(r.Model),
+			Answers: reply.Answers, NotChecked: decision.NotChecked,
+		})
+		if err != nil {
+			return err
+		}
+		s.verdicts = reply.Answers
+		r.noteStored(step)
+		// A failure must block the member even if the run ends here.
+		if len(decision.Blocking) > 0 {
+			return r.block(s, grading.ReasonValidationFailed, describeFindings(decision.Blocking))
+		}
+		return nil
+	})
+}
+
+// admit applies the verdicts. It sets the calls that may be made, or stops the schema.
+func (r *run) admit(s *Schema) error {
+	if s.eligibility.State == evaluator.Due { // a dry run, which counts on the best
+		s.calls = s.tests.Plan(live.Cleared)
+		return nil
+	}
+	decision, err := s.review.Decide(s.verdicts)
+	if err != nil {
+		return err
+	}
+	if len(decision.Blocking) > 0 {
+		return r.block(s, grading.ReasonValidationFailed, describeFindings(decision.Blocking))
+	}
+	if len(decision.Warnings) > 0 {
+		s.Notes = append(s.Notes, describeFindings(decision.Warnings))
+	}
+	if len(decision.NotChecked) > 0 {
+		s.Notes = append(s.Notes, "not checked, as the evaluator could not tell: "+strings.Join(decision.NotChecked, ", "))
+	}
+	// Any failure that is left has a comment that says why it is wrong. A write that the rules suspect still needs a pass.
+	suspects := live.NotCleared
+	if evaluator.VerdictOn(s.verdicts, prompt.WriteQuestion).Verdict == evaluator.Pass {
+		suspects = live.Cleared
+	}
+	s.calls = s.tests.Plan(suspects)
+	var withheld []string
+	for _, left := range s.calls.LeftOut {
+		note := left.Tool + " is not called, as " + left.Reason
+		if left.Exempt {
+			s.Notes = append(s.Notes, note)
+		} else {
+			withheld = append(withheld, note)
+		}
+	}
+	if withheld != nil {
+		return r.block(s, grading.ReasonTooFewTests, listOf(withheld))
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+package provider
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"net/http"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/lint/report"
+)
+
+// pretest is the stored outcome of a schema's live tests.
+type pretest struct {
+	island.EvidenceHead
+	live.Evidence
+	name         string   // of its file
+	changedLists []string // since it was made
+}
+
+func (r *run) planTests(s *Schema) {
+	step := s.testing
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
+		stored := &pretest{name: e.Name}
+		if e.Decode(stored) == nil && s.covers(stored) {
+			s.pretest, stored.changedLists = stored, stored.ChangedLists(s.Path)
+		}
+	}
+	step.Decide = func() (evaluator.State, error) {
+		if s.Stop == "" {
+			if err := r.admit(s); err != nil {
+				return evaluator.Failed, err
+			}
+		}
+		if s.Stop != "" {
+			return evaluator.Excluded, nil
+		}
+		return r.decideTests(s), nil
+	}
+	step.Work = func(ctx context.Context) (func() error, error) {
+		evidence, err := r.Runner.Run(ctx, s.calls)
+		if _, failed := errors.AsType[*live.Failure](err); failed {
+			return nil, &evaluator.OutsideError{Err: err}
+		} else if err != nil {
+			return nil, err
+		}
+		if evidence.Outcome() == live.Unreachable {
+			return nil, &evaluator.OutsideError{Err: errors.New("neither the API nor its docs answered, so the fault may be this machine's; nothing was stored")}
+		}
+		return func() error { return r.storePretest(s, evidence) }, nil
+	}
+}
+
+// covers guards against a stored file that lacks a tool, and so would pass for green.
+func (s *Schema) covers(stored *pretest) bool {
+	if slices.Contains(slices.Collect(maps.Values(stored.Tools)), nil) {
+		return false
+	}
+	return !slices.ContainsFunc(s.tests.Tools, func(tool live.Tool) bool {
+		return tool.Write != live.JustifiedWrite && stored.Tools[tool.Name] == nil
+	})
+}
+
+// testsHold is false for tests that failed or are stale. A --consume repeats none that failed, since it
+// runs once for each batch of answers.
+func (r *run) testsHold(s *Schema) bool {
+	if s.pretest == nil || r.forces(s.testing) || r.stale(s.pretest) {
+		return false
+	}
+	return s.green() || r.round.Continues()
+}
+
+func (r *run) stale(tests *pretest) bool {
+	return len(tests.changedLists) > 0 || r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
+}
+
+// decideTests falls back on the stored tests where the flags do not allow new ones. Stale tests keep a grade, and earn none.
+func (r *run) decideTests(s *Schema) evaluator.State {
+	if r.testsHold(s) {
+		return evaluator.Current
+	}
+	stored := s.pretest
+	var flags []string
+	if r.Runner == nil && !r.DryRun {
+		flags = append(flags, "--live")
+	}
+	if missing := s.tests.MissingKeys(r.Keys); len(missing) > 0 {
+		flags = append(flags, live.KeyFlags(missing))
+	}
+	switch {
+	case flags == nil:
+		s.testing.Calls = len(s.calls.Calls)
+		return evaluator.Due
+	case stored != nil && (!r.stale(stored) || s.gradedHere()):
+		when := stored.CheckedAt.Format(time.DateOnly)
+		if len(stored.changedLists) > 0 {
+			when += ", before an edit of " + strings.Join(stored.changedLists, " and ")
+		}
+		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", when, strings.Join(flags, " ")))
+		return evaluator.Current
+	}
+	s.Stop = "its live tests need " + strings.Join(flags, " ")
+	return evaluator.Excluded
+}
+
+func (r *run) storePretest(s *Schema, evidence *live.Evidence) (err error) {
+	stored := &pretest{EvidenceHead: r.evidenceHead(s, s.Digest), Evidence: *evidence}
+	if stored.name, err = r.Workspace.StoreEvidence(s.Unit(), island.Pretests, stored); err != nil {
+		return err
+	}
+	s.pretest = stored
+	r.noteStored(s.testing)
+	return nil
+}
+
+func (s *Schema) green() bool { return s.pretest != nil && s.pretest.Outcome() == live.Green }
+
+// judgeTests reports whether the live tests allow a grading. If not, it stops the schema, unless an outage
+// is all that stands against a grade that it has.
+func (r *run) judgeTests(s *Schema) (green bool, err error) {
+	outcome := s.pretest.Outcome()
+	var short []string
+	outage := true
+	for _, name := range slices.Sorted(maps.Keys(s.pretest.Tools)) {
+		tool := s.pretest.Tools[name]
+		if tool.Large {
+			s.Notes = append(s.Notes, name+" gave a response of more than 1 MiB")
+		}
+		if !tool.MeetsBar() {
+			short = append(short, shortfall(name, tool))
+			outage = outage && tool.Working+unanswered(tool) >= tool.Bar
+		}
+	}
+	if outcome == live.Green {
+		return true, nil
+	}
+	if outage && s.Status.HasGrade() {
+		s.Notes = append(s.Notes, "the API is down, and the schema keeps its grade: "+listOf(short))
+		return false, nil
+	}
+	reason := grading.ReasonTooFewTests
+	if outcome != live.TooFewTests {
+		reason = grading.ReasonAPIDown
+	}
+	return false, r.block(s, reason, listOf(short))
+}
+
+// unanswered counts the calls that say nothing about the schema, as the server did not deal with them.
+func unanswered(tool *live.ToolEvidence) int {
+	count := 0
+	for _, test := range tool.Tests {
+		if test.Silent || isOutage(test.HTTP) {
+			count++
+		}
+	}
+	return count
+}
+
+func shortfall(name string, tool *live.ToolEvidence) string {
+	text := fmt.Sprintf("%s has %d of %s", name, tool.Working, report.Count(tool.Bar, "working test"))
+	if i := slices.IndexFunc(tool.Tests, func(test live.TestEvidence) bool { return !test.Working }); i >= 0 {
+		text += fmt.Sprintf(" (test %d: %.160s)", tool.Tests[i].Test, tool.Tests[i].Error)
+	}
+	return text
+}
+
+func isOutage(status int) bool {
+	return status >= http.StatusInternalServerError || status == http.StatusTooManyRequests || status == http.StatusRequestTimeout
+}

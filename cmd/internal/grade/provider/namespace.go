@@ -1,0 +1,195 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
+)
+
+// Namespace is one namespace of a run.
+type Namespace struct {
+	*island.Namespace // as it stands after the run
+	Step              *Step
+	// Notes say which of its Areas a gate holds back.
+	Notes []string
+
+	schemas []*Schema // those of the run
+	due     []*island.NamespacePart
+	stops   []remark.Remark
+	changed bool // during the run
+}
+
+// PartName is the name by which output calls a part of the namespace.
+func (n *Namespace) PartName(part *island.NamespacePart) string {
+	return stepName(part.Area, cmp.Or(part.SkillID, n.Name))
+}
+
+func (r *run) planNamespace(n *Namespace) {
+	step := &Step{Kind: Grading, Task: evaluator.Task{Name: n.PartName(&n.Aggregate), Subject: string(n.Aggregate.Area) + "--" + n.Name}}
+	n.Step, r.Outcome.Steps = step, append(r.Outcome.Steps, step)
+	for _, s := range n.schemas {
+		if s.grading != nil {
+			step.Needs = append(step.Needs, &s.grading.Task)
+		}
+	}
+	// A schema that is not in this run counts by the grade that it has, which only working tests give.
+	for _, m := range n.Schemas {
+		if n.inRun(m.ID) == nil && (!m.Status.HasGrade() || !m.Own.Stored.Entry.RestsOn(m.Digest)) {
+			step.State = evaluator.Absent
+			n.Notes = []string{"its Areas wait for " + m.ID + ", which flowvet has not graded"}
+			return
+		}
+	}
+	step.Decide = func() (evaluator.State, error) { return r.decideNamespace(n) }
+	step.Build = func() (*evaluator.Request, error) { return r.namespaceRequest(n) }
+	step.Call = evaluator.NewCall(evaluator.JudgeBundle, func(reply evaluator.Bundle) error { return r.storeNamespace(n, reply) })
+}
+
+// inRun finds a schema that this run takes through its steps.
+func (n *Namespace) inRun(id string) *Schema {
+	if i := slices.IndexFunc(n.schemas, func(s *Schema) bool { return s.ID == id && s.grading != nil }); i >= 0 {
+		return n.schemas[i]
+	}
+	return nil
+}
+
+func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
+	unstable, outage := "", false
+	for _, m := range n.Schemas {
+		status := m.Status
+		if s := n.inRun(m.ID); s != nil && s.grading.State == evaluator.Due {
+			continue // a dry run, which counts on the best
+		} else if s != nil {
+			status, outage = s.Status, outage || !s.green()
+		}
+		if !status.HasGrade() {
+			n.Notes = append(n.Notes, fmt.Sprintf("its Areas wait for %s, which is %s", m.ID, status))
+			return evaluator.Excluded, nil
+		} else if status != grading.Stable {
+			unstable = m.ID
+		}
+	}
+	for _, part := range n.Parts() {
+		if part.Path == "" && part.Area == grading.AboutNamespace || r.holds(n, part) {
+			continue
+		}
+		if part.Area == grading.AboutNamespace && unstable != "" {
+			n.Notes = append(n.Notes, "its About waits for "+unstable+" to be stable")
+		} else if err := r.admitPart(n, part); err != nil {
+			return evaluator.Failed, err
+		}
+	}
+	switch {
+	case len(n.due) == 0:
+		return evaluator.Current, nil
+	case outage:
+		n.Notes = append(n.Notes, "its Areas wait for the API to be up again")
+		return evaluator.Excluded, nil
+	}
+	return evaluator.Due, nil
+}
+
+// holds reports whether a part is to be left with the entry that it has.
+func (r *run) holds(n *Namespace, part *island.NamespacePart) bool {
+	entry := part.Stored.Entry
+	switch {
+	case r.forces(n.Step):
+		return false
+	case part.Status == grading.Rejected:
+		return true
+	}
+	samePersona := r.persona == nil || !part.Area.Rubric().NeedsPersona || entry != nil && entry.Persona == *r.persona
+	return part.Status.HasGrade() && entry.RestsOn(part.Digest) && !entry.FromOlderRubric() && samePersona
+}
+
+// admitPart makes a part due, unless it is a skill with errors.
+func (r *run) admitPart(n *Namespace, part *island.NamespacePart) error {
+	if part.Area == grading.NamespaceSkills {
+		findings, err := r.findErrors(part.Path)
+		if err != nil {
+			return err
+		}
+		if len(findings) > 0 {
+			n.stops = append(n.stops, remark.Remark{Code: remark.Stopped, Path: part.Path, Message: n.PartName(part) + " is blocked: " + describeFindings(findings)})
+			part.Node = grading.Node{Status: grading.Blocked, Reason: grading.ReasonValidationFailed, Detail: describeFindings(findings)}
+			record := r.namespaceRun(n, "").StatusRecord(part.Area, part.Digest, grading.ReasonValidationFailed, describeFindings(findings))
+			record.SkillID = part.SkillID
+			return r.storeOnce(part.Unit, record)
+		}
+	}
+	n.due = append(n.due, part)
+	return nil
+}
+
+func (r *run) namespaceRun(n *Namespace, model string) grading.ProviderRun {
+	run := r.entryRun(n.schemas[0], model)
+	run.SchemaID, run.Hash = n.Name+".namespace", n.Hash
+	run.Version, run.Persona = cmp.Or(run.Version, defaultVersion), *cmp.Or(r.persona, &grading.ProviderPersona)
+	return run
+}
+
+func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
+	answers := map[string]grading.Answer{}
+	for _, answer := range reply.Answers {
+		answers[answer.QuestionID] = answer
+	}
+	var entries []island.ProviderEntry
+	var sources []island.Source
+	for _, part := range n.due {
+		run := r.namespaceRun(n, reply.Model)
+		run.Iteration = iterationAfter(r.view.History(part.Unit, part.Area), part.Digest)
+		gradings := []grading.Grading{
+			run.Decided(part.Area, notApplicable(grading.QuestionEnoughTools, naToolType, "The specification sets no number of tools.")),
+			run.Decided(part.Area, grading.Answer{QuestionID: grading.QuestionNamespaceAboutExists, Score: grading.Pass, Reasoning: "A schema declares an About, and its file exists."}),
+		}
+		for _, question := range part.Area.JudgedQuestions() {
+			answer := answers[questionID(question.ID, part)]
+			answer.QuestionID = question.ID
+			gradings = append(gradings, run.Judged(part.Area, answer))
+		}
+		hints := slices.DeleteFunc(slices.Clone(reply.Hints), func(hint grading.Hint) bool { return n.partNamedIn(hint.TargetField) != part })
+		entry, err := run.Entry(part.Area, gradings, grading.Record{Digest: part.Digest, ImprovementHints: hints}, nil)
+		if err != nil {
+			return err
+		}
+		entry.SkillID = part.SkillID
+		if part.Area == grading.AboutNamespace {
+			entry.AboutHash = part.Hash
+		}
+		entries = append(entries, island.ProviderEntry{Unit: part.Unit, Entry: entry})
+		if part.Path != "" {
+			sources = append(sources, part.Source())
+		}
+	}
+	if err := r.Workspace.Snapshot(sources); err != nil {
+		return err
+	}
+	if err := r.store(entries...); err != nil {
+		return err
+	}
+	for i, part := range n.due {
+		n.Step.Stored = append(n.Step.Stored, NamedEntry{n.PartName(part), entries[i].Entry})
+	}
+	r.noteStored(n.Step)
+	return nil
+}
+
+// partNamedIn finds the due part that a hint's target is about, and else takes the first.
+func (n *Namespace) partNamedIn(target string) *island.NamespacePart {
+	target = strings.ToLower(target) + "."
+	for _, part := range n.due {
+		name := map[grading.Area]string{
+			grading.NamespaceDescription: "description", grading.AboutNamespace: "about", grading.NamespaceSkills: "skills." + strings.ToLower(part.SkillID),
+		}[part.Area]
+		if name != "" && strings.HasPrefix(target, name+".") {
+			return part
+		}
+	}
+	return n.due[0]
+}

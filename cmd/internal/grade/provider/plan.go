@@ -1,0 +1,231 @@
+package provider
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/review"
+	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// plan snapshots and checks the schemas, and lists the steps.
+func (r *run) plan() error {
+	r.findErrors = lint.ErrorFinder(r.Workspace.Checks, r.view.Resolver, func(*rules.Rule) bool { return true })
+	groups, err := r.choose()
+	if err != nil {
+		return err
+	}
+	var readable []*Schema
+	for _, s := range r.Outcome.Schemas {
+		if s.Err != nil {
+			return s.Err
+		}
+		if r.read(s) {
+			readable = append(readable, s)
+		}
+	}
+	if err := r.gather(readable); err != nil {
+		return err
+	}
+	for _, group := range groups {
+		for _, s := range group.schemas {
+			if err := r.planSchema(s); err != nil {
+				return err
+			}
+		}
+		if group.Namespace != nil {
+			r.planNamespace(group)
+		}
+	}
+	return r.checkRunner()
+}
+
+// checkRunner finds a missing runtime before any request is paid for.
+func (r *run) checkRunner() error {
+	if r.Runner == nil {
+		return nil
+	}
+	var untested []*live.Schema
+	for _, s := range r.Outcome.Schemas {
+		if s.grading != nil && s.Stop == "" && !r.testsHold(s) {
+			untested = append(untested, s.tests)
+		}
+	}
+	return r.Runner.Ready(untested)
+}
+
+// choose finds the schemas. A selection's members form one group, which has no namespace to grade.
+func (r *run) choose() ([]*Namespace, error) {
+	if r.Targets == nil {
+		for _, id := range r.Members {
+			r.Outcome.Schemas = append(r.Outcome.Schemas, &Schema{MemberState: r.view.Member(id)})
+		}
+		return []*Namespace{{schemas: r.Outcome.Schemas}}, nil
+	}
+	byName, chosen := map[string]*Namespace{}, map[string]bool{}
+	for _, target := range r.Targets {
+		n := byName[target.Namespace]
+		if n == nil {
+			n = &Namespace{Namespace: r.view.Namespace(target.Namespace)}
+			byName[n.Name] = n
+			r.warnOfNamesakes(n.Name)
+		}
+		found := false
+		for _, m := range n.Schemas {
+			if target.Within != "" && !paths.Within(target.Within, m.Path) {
+				continue
+			}
+			found = true
+			if len(n.schemas) == 0 {
+				r.Outcome.Namespaces = append(r.Outcome.Namespaces, n)
+			}
+			if !chosen[m.ID] {
+				chosen[m.ID] = true
+				s := &Schema{MemberState: m}
+				n.schemas, r.Outcome.Schemas = append(n.schemas, s), append(r.Outcome.Schemas, s)
+			}
+		}
+		if !found && target.Within != "" {
+			return nil, fmt.Errorf("there is no schema to grade at %s", target.Within)
+		}
+	}
+	if len(chosen) == 0 {
+		return nil, fmt.Errorf("there is no schema to grade in %s", r.Workspace.Places())
+	}
+	return r.Outcome.Namespaces, nil
+}
+
+// warnOfNamesakes names the files that have another's id, since the island has one folder for each id.
+func (r *run) warnOfNamesakes(namespace string) {
+	if !r.view.Resolver.HasProviders(r.view.Catalog) {
+		return
+	}
+	for _, m := range r.view.Resolver.Members(r.view.Catalog, namespace) {
+		if first, ok := r.view.Resolver.Member(r.view.Catalog, m.ID); ok && first.Path != m.Path {
+			r.Observer.Warn(fmt.Sprintf("%s is left out, as %s has the same id; rename one of them", m.Path, first.Path))
+		}
+	}
+}
+
+// defaultVersion stands in an entry on a schema whose own version an entry cannot hold.
+const defaultVersion = "flowmcp/4.0.0"
+
+var formatVersion = regexp.MustCompile(`^4\.\d+\.\d+$`)
+
+// read reports whether there is a text to grade, and a need to.
+func (r *run) read(s *Schema) bool {
+	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forcesAny(s) {
+		if r.view.EditedSinceGraded(s.MemberState) {
+			s.Notes = []string{"its file has changed since another tool graded it, and --force grades it anew"}
+		}
+		return false // another tool has made the member stable
+	}
+	if s.Path == "" {
+		s.Stop = cmp.Or(s.Detail, "its schema is in neither the catalog nor the island")
+		return false
+	}
+	var err error
+	if s.text, err = r.view.Resolver.Read(s.Path); err != nil {
+		s.Stop = "its file cannot be read: " + paths.Cause(err).Error()
+		return false
+	}
+	if name := r.keyIn(s.text); name != "" {
+		s.Stop = "its file holds the value of " + name + ", which the evaluator would be sent; take it out of the file"
+		return false
+	}
+	s.Digest = grading.FileDigest(s.text)
+	s.eligibility = &Step{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
+	s.testing = &Step{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
+	s.grading = &Step{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
+	return true
+}
+
+// keyIn names a key whose value is in the text. A short one may be a public word, such as DEMO_KEY.
+func (r *run) keyIn(text string) string {
+	const shortestSecret = 12
+	for _, name := range slices.Sorted(maps.Keys(r.Keys)) {
+		if value := r.Keys[name]; len(value) >= shortestSecret && strings.Contains(text, value) {
+			return name
+		}
+	}
+	return ""
+}
+
+func stepName(area grading.Area, subject string) string {
+	return string(area) + "/" + evaluator.DefuseMarker(subject)
+}
+
+func (r *run) forcesAny(s *Schema) bool {
+	return r.Force || r.round.Forces(stepName(grading.ToolsAggregateSchema, s.ID))
+}
+
+// gather reads the tests and writes the eligibility requests, in one pass over all files, and takes the snapshots.
+func (r *run) gather(schemas []*Schema) error {
+	if len(schemas) == 0 {
+		return nil
+	}
+	texts := map[string]string{}
+	var files []string
+	var sources []island.Source
+	for _, s := range schemas {
+		file := source.Parse(source.Module, s.text)
+		s.version = defaultVersion
+		if version := file.Exports.Get("main").Get("version").Text(); formatVersion.MatchString(version) {
+			s.version = "flowmcp/" + version
+		}
+		texts[s.Path] = s.text
+		files, sources = append(files, s.Path), append(sources, island.SchemaSource(s.Unit().Namespace, s.Unit().Schema, file))
+	}
+	tested, err := live.Gather(lint.Options{Checks: r.Workspace.Checks, Paths: files})
+	if err != nil {
+		return err
+	}
+	byRealPath := map[string]*live.Schema{} // a lint run resolves links
+	for _, tests := range tested {
+		byRealPath[paths.Real(tests.Path)] = tests
+	}
+	reviews, err := review.Prepare(r.Workspace.Checks, texts, r.Model)
+	if err != nil {
+		return err
+	}
+	for _, s := range schemas {
+		s.review = reviews[s.Path]
+		if tests := byRealPath[paths.Real(s.Path)]; tests != nil && tests.Text == s.text {
+			s.tests = tests
+		}
+	}
+	if r.DryRun {
+		return nil
+	}
+	return r.Workspace.Snapshot(sources)
+}
+
+func (r *run) planSchema(s *Schema) error {
+	if s.grading == nil {
+		return nil
+	}
+	r.Outcome.Steps = append(r.Outcome.Steps, s.Steps()...)
+	s.eligibility.Subject = evaluator.EligibilityArea + "--" + s.ID
+	s.grading.Subject = string(grading.ToolsAggregateSchema) + "--" + s.ID
+	s.testing.Needs = []*evaluator.Task{&s.eligibility.Task}
+	s.grading.Needs = []*evaluator.Task{&s.testing.Task}
+	if err := r.check(s); err != nil || s.Stop != "" {
+		s.eligibility.State = evaluator.Excluded
+		return err
+	}
+	r.planEligibility(s)
+	r.planTests(s)
+	r.planGrading(s)
+	return nil
+}

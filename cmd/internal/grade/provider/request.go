@@ -1,0 +1,127 @@
+package provider
+
+import (
+	"net/http"
+	"strings"
+
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/listing"
+	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
+)
+
+func (r *run) schemaRequest(s *Schema) (*evaluator.Request, error) {
+	facts := s.facts()
+	asked := prompt.SchemaGrading{
+		SchemaID: s.ID, Iteration: iterationAfter(r.view.History(s.Unit(), grading.ToolsAggregateSchema), s.Digest),
+		Source: strings.ReplaceAll(s.text, "\r\n", "\n"), Libraries: facts.libraries, Docs: s.docsText(),
+		ToolQuestions: grading.SingleTest.JudgedQuestions(),
+	}
+	request := &evaluator.Request{
+		Protocol: evaluator.Protocol, Area: string(grading.ToolsAggregateSchema), SchemaID: s.ID, Tools: s.toolNames(),
+		Iteration: asked.Iteration, Model: r.Model, Binding: s.Digest,
+	}
+	for _, tool := range s.tests.Tools {
+		asked.Tools = append(asked.Tools, s.describeTests(tool))
+		for _, question := range asked.ToolQuestions {
+			if question.ID != grading.QuestionOutputFits || facts.declaresOutput[tool.Name] && tool.Write != live.JustifiedWrite {
+				request.Questions = append(request.Questions, evaluator.Question{ID: question.ID + "@" + tool.Name, Text: question.Text()})
+			}
+		}
+	}
+	for _, question := range grading.ToolsAggregateSchema.JudgedQuestions() {
+		if question.ID != grading.QuestionCoverage || asked.Docs != "" {
+			asked.Questions = append(asked.Questions, question)
+			request.Questions = append(request.Questions, evaluator.Question{ID: question.ID, Text: question.Text()})
+		}
+	}
+	asked.IDs = idsOf(request)
+	return completeRequest(request, asked.Prompt)
+}
+
+// evidence is empty in a dry run whose tests are yet to be made.
+func (s *Schema) evidence() *live.Evidence {
+	if s.pretest == nil {
+		return &live.Evidence{}
+	}
+	return &s.pretest.Evidence
+}
+
+func (s *Schema) docsText() string {
+	if docs := s.evidence().Docs; docs != nil && docs.HTTP == http.StatusOK {
+		return strings.TrimSpace(docs.Text)
+	}
+	return ""
+}
+
+func (s *Schema) describeTests(tool live.Tool) prompt.TestedTool {
+	tested := prompt.TestedTool{Name: tool.Name}
+	if tool.Write == live.JustifiedWrite {
+		tested.Note = "it is a justified write, and a write is never called"
+	}
+	if evidence := s.evidence().Tools[tool.Name]; evidence != nil {
+		for _, test := range evidence.Tests {
+			tested.Tests = append(tested.Tests, prompt.TestResult{
+				Test: test.Test, Working: test.Working, HTTP: test.HTTP, Bytes: int(test.ResponseBytes), Excerpt: test.Excerpt, Error: test.Error,
+			})
+		}
+	}
+	return tested
+}
+
+func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
+	run := r.namespaceRun(n, "")
+	var members []listing.Member
+	for _, m := range n.Schemas {
+		_, file := r.view.Resolver.Parse(m.Path)
+		members = append(members, listing.Read(m.ID, file))
+	}
+	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: run.Persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
+	request := &evaluator.Request{Protocol: evaluator.Protocol, Area: string(grading.ToolsAggregateNamespace), SchemaID: run.SchemaID, Model: r.Model}
+	focus := asked.About
+	for _, part := range n.due {
+		questions := part.Area.JudgedQuestions()
+		for _, question := range questions {
+			request.Questions = append(request.Questions, evaluator.Question{ID: questionID(question.ID, part), Text: question.Text()})
+		}
+		if len(asked.Parts) == 0 || asked.Parts[len(asked.Parts)-1].Area != part.Area {
+			asked.Parts = append(asked.Parts, prompt.ProviderPart{Area: part.Area, Questions: questions})
+		}
+		if part.SkillID != "" {
+			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Source: strings.ReplaceAll(part.Text, "\r\n", "\n")})
+			focus += part.Text
+		}
+		if part.Area.Rubric().NeedsPersona {
+			request.Persona = &run.Persona
+		}
+		request.Binding += part.Digest
+		request.Iteration = max(request.Iteration, iterationAfter(r.view.History(part.Unit, part.Area), part.Digest))
+	}
+	asked.Listing, asked.IDs = listing.Listing(members, focus), idsOf(request)
+	return completeRequest(request, asked.Prompt)
+}
+
+func questionID(question string, part *island.NamespacePart) string {
+	if part.SkillID == "" {
+		return question
+	}
+	return question + "@" + part.SkillID
+}
+
+func idsOf(request *evaluator.Request) []string {
+	ids := make([]string, len(request.Questions))
+	for i, question := range request.Questions {
+		ids[i] = question.ID
+	}
+	return ids
+}
+
+func completeRequest(request *evaluator.Request, writePrompt func() (string, error)) (_ *evaluator.Request, err error) {
+	if request.ResponseSchema, err = evaluator.BundleSchema(grading.Area(request.Area), request.Questions); err != nil {
+		return nil, err
+	}
+	request.Prompt, err = writePrompt()
+	return request, err
+}

@@ -1,0 +1,89 @@
+// Package review asks an evaluator the eligibility questions that no rule can decide, one request for
+// each schema, and turns failing verdicts into findings.
+package review
+
+import (
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+)
+
+// Schema is one schema under review.
+type Schema struct {
+	Path    string
+	Request *evaluator.Request
+
+	Verdicts []evaluator.Verdict
+	Cached   bool
+
+	// Digest changes when the questions or the file do, but not with a suppression comment or a line
+	// ending. Stored verdicts hold for as long as it does.
+	Digest string
+
+	files    *fileSet
+	snapshot bool
+	criteria []prompt.Criterion
+}
+
+// Undecided lists the codes of the rules on which the schema has neither passed nor failed.
+func (s *Schema) Undecided() []string { return s.undecided(s.Verdicts) }
+
+func (s *Schema) undecided(verdicts []evaluator.Verdict) []string {
+	var codes []string
+	for _, criterion := range s.criteria {
+		if verdict := evaluator.VerdictOn(verdicts, criterion.ID).Verdict; verdict != evaluator.Pass && verdict != evaluator.Fail {
+			codes = append(codes, criterion.Code)
+		}
+	}
+	return codes
+}
+
+// Tally counts questions. One with no verdict, or with "cannot tell", is not checked.
+type Tally struct{ Passed, Failed, NotChecked int }
+
+// Count sums up the schemas' verdicts.
+func Count(schemas []*Schema) Tally {
+	var tally Tally
+	for _, s := range schemas {
+		for _, criterion := range s.criteria {
+			switch evaluator.VerdictOn(s.Verdicts, criterion.ID).Verdict {
+			case evaluator.Pass:
+				tally.Passed++
+			case evaluator.Fail:
+				tally.Failed++
+			default:
+				tally.NotChecked++
+			}
+		}
+	}
+	return tally
+}
+
+// Plan gives each schema a task, which fills in its Verdicts. name gives a path as messages show it.
+func Plan(schemas []*Schema, cache *Cache, name func(path string) string) evaluator.Tasks {
+	tasks := make(evaluator.Tasks, len(schemas))
+	for i, s := range schemas {
+		tasks[i] = &evaluator.Task{
+			Name: name(s.Path), Subject: s.Request.Subject,
+			Build: func() (*evaluator.Request, error) { return s.Request, nil },
+			Call: evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
+				s.Verdicts = reply.Answers
+				cache.Store(s.Request, reply)
+				return nil
+			}),
+		}
+		if s.Cached {
+			tasks[i].State = evaluator.Current
+		}
+	}
+	return tasks
+}
+
+// Recall gives the schemas the verdicts of earlier runs. A kept reply that is damaged counts as absent.
+func Recall(schemas []*Schema, kept func(*evaluator.Request) ([]byte, bool)) {
+	for _, s := range schemas {
+		if text, found := kept(s.Request); found {
+			reply, valid := evaluator.ParseVerdicts(text, s.Request)
+			s.Verdicts, s.Cached = reply.Answers, valid
+		}
+	}
+}

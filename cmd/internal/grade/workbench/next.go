@@ -1,0 +1,212 @@
+package workbench
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+// NextAction is one thing to do next.
+type NextAction struct {
+	Why     string   `json:"why"`
+	Command string   `json:"command,omitzero"` // quoted for a POSIX shell; absent if the action is an edit
+	Args    []string `json:"args,omitempty"`
+}
+
+type planner struct {
+	Workspace
+	terminal  Terminal
+	selection *island.Selection
+	status    *Status
+	resolver  *catalog.Resolver
+	actions   []NextAction
+	listed    map[string]bool
+}
+
+// plan lists the actions up to the first whose outcome cannot be predicted.
+func (p *planner) plan() []NextAction {
+	s, status := p.selection, p.status
+	if status.Unimported {
+		why := "the catalog has edits that the island lacks"
+		if !status.Imported {
+			why = "the selection is not in the island yet"
+		}
+		p.flowvet(why, "import", p.sourceDir())
+	}
+	for _, stop := range s.Stops {
+		p.add("fix the About, or the grade is capped at B: "+stop.Detail, "flowvet", "check", p.sourceDir())
+	}
+	for _, skill := range s.Skills {
+		if skill.Status == grading.Blocked && skill.Ref == "" {
+			p.add("fix the skill "+skill.SkillID, "flowvet", "check", p.sourceDir())
+		}
+	}
+	gradable := grading.Threshold(status.Summary.Namespaces) != grading.NotGradable
+	if !gradable {
+		p.add(fmt.Sprintf("add members from %s: grading starts at %d",
+			report.Count(grading.SoftThreshold-status.Summary.Namespaces, "more namespace"), grading.SoftThreshold))
+	}
+	p.members()
+	if gradable && status.Summary.MembersStable == status.Summary.Members {
+		p.grading()
+	}
+	if len(p.actions) == 0 {
+		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
+			p.flowvet("the index is out of date", "index", s.ID)
+		}
+		if exported := status.Exported; exported != nil && (exported.Grade != status.Grade || exported.Status != status.Status) {
+			p.flowvet("the grade.json in the catalog is out of date", "export", p.sourceDir())
+		}
+	}
+	return p.actions
+}
+
+// members lists what each member that is not stable needs of its own, and then the command that grades them all
+// and repeats stale tests.
+func (p *planner) members() {
+	var open []island.MemberState
+	var ids []string
+	for _, m := range p.selection.Members {
+		if m.Status == grading.Stable {
+			if p.staleTests(island.View{Resolver: p.resolver, Root: p.Island}, m) != nil {
+				open, ids = append(open, m), append(ids, m.ID)
+			}
+			continue
+		}
+		if m.Path == "" {
+			p.add(m.ID+" has a schema in neither the catalog nor the island", "flowvet", "check", p.sourceDir())
+		} else if p.member(m) {
+			open, ids = append(open, m), append(ids, m.ID)
+		}
+	}
+	if len(open) == 0 {
+		return
+	}
+	why, flags := "test and grade "+someOf(ids)+", which runs schema code and calls the APIs", append([]string{"--members"}, liveFlags(open...)...)
+	if _, err := p.selection.Persona(); err != nil {
+		flags = append(flags, "--persona", "BASE--LENS")
+	}
+	p.flowvet(why, "grade", p.selection.ID, flags...)
+}
+
+// member reports whether `grade --members` is then the way to make the member stable.
+func (p *planner) member(m island.MemberState) bool {
+	path := p.path(m.Path)
+	switch {
+	case m.Status == grading.Rejected:
+		p.flowvet("improve "+m.ID+", and grade it in full again to lift the veto", "grade", path, append(liveFlags(m), "--force")...)
+		return false
+	case m.Status == grading.Graded && m.Grade.Status() != grading.Stable:
+		p.flowvet("improve "+m.ID+" by its low scores and hints, which this lists", "grade", path, "--dry-run")
+	case m.Status != grading.Blocked:
+	case m.Reason != grading.ReasonValidationFailed:
+		p.add("see which tests of "+m.ID+" are missing or fail", append([]string{"flowvet", "test", path}, keyFlags(m)...)...)
+	case strings.HasPrefix(m.Detail, judgedEligibility):
+		code, _, _ := strings.Cut(m.Detail, " ")
+		p.add("fix what the evaluator found in "+m.ID+", or suppress it in a comment with a reason", "flowvet", "explain", code)
+	default:
+		p.add("fix "+m.ID+", which cannot be graded as it is", "flowvet", "check", path)
+	}
+	return true
+}
+
+// judgedEligibility starts the codes of the evaluator's eligibility findings, which `check` does not show.
+const judgedEligibility = "ELG1"
+
+func liveFlags(members ...island.MemberState) []string {
+	return append([]string{"--live", "--harness", "claude-code"}, keyFlags(members...)...)
+}
+
+func keyFlags(members ...island.MemberState) []string {
+	var flags []string
+	for _, m := range members {
+		for _, key := range m.Keys {
+			if key != "" && !slices.Contains(flags, key) {
+				flags = append(flags, "--key", key)
+			}
+		}
+	}
+	return flags
+}
+
+func (p *planner) grading() {
+	s, lock := p.selection, p.status.Lock
+	if lock == nil || len(lock.Drift) > 0 {
+		p.flowvet("all members are stable: freeze them to open the gate", "lock", s.ID)
+	}
+	hints := 0
+	for _, area := range p.status.Areas {
+		hints += area.OpenHints
+	}
+	due := func(part island.Part) bool {
+		return part.Status == grading.Pending || part.Status.HasGrade() && !part.GradedFor(p.status.Summary.Namespaces)
+	}
+	switch {
+	case slices.ContainsFunc(s.Parts(), due):
+		why, flags := "grade the pending Areas. --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
+		if _, err := s.Persona(); err != nil {
+			why += ". personaIds gives no persona, so name one"
+			flags = append(flags, "--persona", "BASE--LENS")
+		}
+		p.flowvet(why, "grade", s.ID, flags...)
+	case hints > 0:
+		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog, which grade --dry-run lists, and grade again")
+	case p.status.Status != grading.RollupOperational && len(p.actions) == 0:
+		p.add("improve the Areas that are not stable, and grade again")
+	}
+}
+
+// sourceDir is where the selection can be edited, or at least checked.
+func (p *planner) sourceDir() string {
+	if island.HasSelection(p.resolver, p.Catalog, p.selection.ID) {
+		return p.path(island.SelectionDir(p.Catalog, p.selection.ID))
+	}
+	return p.path(island.SelectionDir(p.Island, p.selection.ID))
+}
+
+func (p *planner) path(absolute string) string {
+	path := p.terminal.Path(absolute)
+	if strings.HasPrefix(path, "-") {
+		return "./" + path
+	}
+	return path
+}
+
+func (p *planner) flowvet(why, command, subject string, flags ...string) {
+	args := slices.Concat([]string{"flowvet", command, subject}, flags, p.terminal.Flags)
+	if strings.HasPrefix(subject, "-") {
+		args = slices.Concat([]string{"flowvet", command}, flags, p.terminal.Flags, []string{"--", subject})
+	}
+	p.add(why, args...)
+}
+
+// add lists each command once.
+func (p *planner) add(why string, args ...string) {
+	command := ShellWords(args...)
+	if command != "" && p.listed[command] {
+		return
+	}
+	if p.listed == nil {
+		p.listed = map[string]bool{}
+	}
+	p.listed[command] = true
+	p.actions = append(p.actions, NextAction{Why: why, Command: command, Args: args})
+}
+
+// ShellWords joins a command's words so that a name from a file stays one word when it is pasted into a shell.
+func ShellWords(args ...string) string {
+	const plain = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./"
+	words := make([]string, len(args))
+	for i, arg := range args {
+		words[i] = arg
+		if arg == "" || strings.Trim(arg, plain) != "" {
+			words[i] = "'" + strings.ReplaceAll(arg, "'", `'\''`) + "'"
+		}
+	}
+	return strings.Join(words, " ")
+}

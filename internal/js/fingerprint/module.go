@@ -1,0 +1,280 @@
+// Package fingerprint hashes a part of a module's syntax tree, together with all that it uses.
+package fingerprint
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"reflect"
+	"slices"
+	"strconv"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/file"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// Variable is a declared name.
+type Variable struct {
+	Name       string
+	Offset     int            // of its declaration
+	Initial    ast.Expression // nil for a parameter, an import or part of a pattern
+	Reassigned bool
+}
+
+type module struct {
+	program    *ast.Program
+	base       int
+	variables  map[int]*Variable // by the offset of each use and declaration
+	properties map[int]ast.Expression
+	declaredBy map[int]ast.Node // a binding or an import
+	effects    []ast.Statement
+	changedBy  map[*Variable][]ast.Statement
+
+	hashes  map[*Variable]string
+	pending map[*Variable]bool
+	// provisional are hashes that lead back to a pending variable, and so hold for one question only.
+	provisional map[*Variable]string
+	cycles      int
+}
+
+// New indexes a module. base turns the parser's indexes into offsets, and factory is the handlers export, or nil.
+func New(program *ast.Program, factory ast.Expression, base int, variables map[int]*Variable) flow.Fingerprints {
+	m := &module{
+		program: program, base: base, variables: variables,
+		properties: map[int]ast.Expression{}, declaredBy: map[int]ast.Node{}, changedBy: map[*Variable][]ast.Statement{},
+		hashes: map[*Variable]string{}, pending: map[*Variable]bool{}, provisional: map[*Variable]string{},
+	}
+	inspect(reflect.ValueOf(program.Body), m.index)
+	m.effects = withoutDeclarations(program.Body)
+	statements := m.effects
+	if _, body, ok := functionParts(factory); ok {
+		statements = slices.Concat(statements, withoutDeclarations(body))
+	}
+	for _, statement := range statements {
+		m.noteChanges(statement)
+	}
+	return m
+}
+
+func (m *module) offset(index file.Idx) int { return m.base + int(index) }
+
+func (m *module) variable(id *ast.Identifier) *Variable { return m.variables[m.offset(id.Idx)] }
+
+func (m *module) index(node any) {
+	switch n := node.(type) {
+	case *ast.PropertyKeyed:
+		m.properties[m.offset(n.Key.Idx0())] = n.Value
+	case *ast.PropertyShort:
+		m.properties[m.offset(n.Name.Idx)] = &n.Name
+	case *ast.Binding:
+		tree.TargetNames(n.Target, func(id *ast.Identifier) { m.declaredBy[m.offset(id.Idx)] = n })
+	case *ast.ImportDeclaration:
+		m.declaredBy[m.offset(n.Idx)] = n
+	}
+}
+
+// noteChanges takes a statement to change each variable that it mentions, itself or through a function,
+// a class or an alias. A function changes only where one of its properties is set.
+func (m *module) noteChanges(statement ast.Statement) {
+	seen := map[*Variable]bool{}
+	for todo := []ast.Node{statement}; len(todo) > 0; todo = todo[1:] {
+		inspect(reflect.ValueOf(todo[0]), func(node any) {
+			if v := m.functionSetBy(node); v != nil {
+				m.changedBy[v] = append(m.changedBy[v], statement)
+			}
+			id, ok := node.(*ast.Identifier)
+			if !ok || m.variable(id) == nil || seen[m.variable(id)] {
+				return
+			}
+			v := m.variable(id)
+			seen[v] = true
+			if _, _, isFunction := functionParts(v.Initial); isFunction && !v.Reassigned {
+				todo = append(todo, v.Initial)
+				return
+			}
+			m.changedBy[v] = append(m.changedBy[v], statement)
+			switch v.Initial.(type) {
+			case *ast.ClassLiteral, *ast.Identifier, *ast.DotExpression, *ast.BracketExpression:
+				todo = append(todo, v.Initial)
+			}
+		})
+	}
+}
+
+// functionSetBy gives the f of f.limit = 5, if that is a function.
+func (m *module) functionSetBy(node any) *Variable {
+	assignment, ok := node.(*ast.AssignExpression)
+	if !ok {
+		return nil
+	}
+	member, ok := assignment.Left.(*ast.DotExpression)
+	if !ok {
+		return nil
+	}
+	if id, ok := member.Left.(*ast.Identifier); ok && m.variable(id) != nil {
+		if _, _, isFunction := functionParts(m.variable(id).Initial); isFunction {
+			return m.variable(id)
+		}
+	}
+	return nil
+}
+
+func withoutDeclarations(statements []ast.Statement) []ast.Statement {
+	return slices.DeleteFunc(slices.Clone(statements), func(statement ast.Statement) bool {
+		switch tree.DeclarationOf(statement).(type) {
+		case *ast.LexicalDeclaration, *ast.VariableStatement, *ast.FunctionDeclaration, *ast.ClassDeclaration,
+			*ast.ImportDeclaration, *ast.ExportDeclaration, *ast.ReturnStatement, *ast.EmptyStatement:
+			return true
+		}
+		return false
+	})
+}
+
+func (m *module) At(offset int) string {
+	clear(m.provisional)
+	if value := m.properties[offset]; value != nil {
+		return m.hashOf(value)
+	}
+	if v := m.variables[offset]; v != nil && v.Offset == offset {
+		return m.outer(v)
+	}
+	return m.hashOf(m.program.Body)
+}
+
+func (m *module) Effects() string {
+	clear(m.provisional)
+	return m.hashOf(m.effects)
+}
+
+// outer hashes a variable that is declared outside the code that uses it. A plain constant has the
+// hash of its value, so that moving a value into one changes nothing.
+func (m *module) outer(v *Variable) string {
+	if hash, ok := m.hashes[v]; ok {
+		return hash
+	}
+	if hash, ok := m.provisional[v]; ok || m.pending[v] {
+		m.cycles++
+		return hash
+	}
+	m.pending[v] = true
+	cycles := m.cycles
+	hash := m.origin(v)
+	if _, isConstant := m.literal(v); !isConstant && len(m.changedBy[v]) > 0 {
+		hash = sum(hash, m.hashOf(m.changedBy[v]))
+	}
+	if holdsState(v) {
+		hash = sum(hash, v.Name) // two empty caches are not one
+	}
+	delete(m.pending, v)
+	if m.cycles == cycles {
+		m.hashes[v] = hash
+	} else {
+		m.provisional[v] = hash
+	}
+	return hash
+}
+
+func (m *module) origin(v *Variable) string {
+	if v.Initial != nil {
+		return m.hashOf(v.Initial)
+	}
+	switch declaration := m.declaredBy[v.Offset].(type) {
+	case *ast.Binding:
+		return sum(m.pathTo(v, declaration.Target), m.hashOf(declaration.Initializer))
+	case *ast.ImportDeclaration:
+		return sum(v.Name, m.hashOf(declaration.FromClause))
+	}
+	return v.Name
+}
+
+// pathTo hashes the part of a pattern that leads to a variable, as its other names do not matter.
+func (m *module) pathTo(v *Variable, target ast.Expression) string {
+	declares := func(part ast.Expression) (found bool) {
+		tree.TargetNames(part, func(id *ast.Identifier) { found = found || m.variable(id) == v })
+		return found
+	}
+	switch t := target.(type) {
+	case *ast.Identifier:
+		return ""
+	case *ast.AssignExpression:
+		return sum(m.pathTo(v, t.Left), m.hashOf(t.Right))
+	case *ast.ObjectPattern:
+		for _, property := range t.Properties {
+			if key, value, ok := keyAndValue(property); ok && declares(value) {
+				return sum(key, m.pathTo(v, value))
+			}
+		}
+	}
+	return sum(v.Name, m.hashOf(target))
+}
+
+// literal gives the string, number or boolean that a constant holds.
+func (m *module) literal(v *Variable) (_ ast.Expression, ok bool) {
+	if v == nil || v.Reassigned {
+		return nil, false
+	}
+	switch v.Initial.(type) {
+	case *ast.StringLiteral, *ast.NumberLiteral, *ast.BooleanLiteral:
+		return v.Initial, true
+	}
+	return nil, false
+}
+
+func holdsState(v *Variable) bool {
+	switch initial := v.Initial.(type) {
+	case *ast.NewExpression:
+		return len(initial.ArgumentList) == 0
+	case *ast.ObjectLiteral:
+		return len(initial.Value) == 0
+	}
+	return v.Reassigned
+}
+
+// inspect visits every node below a value, each as a pointer.
+func inspect(v reflect.Value, visit func(node any)) {
+	switch v.Kind() {
+	case reflect.Interface, reflect.Pointer:
+		inspect(v.Elem(), visit)
+	case reflect.Slice:
+		for i := range v.Len() {
+			inspect(v.Index(i), visit)
+		}
+	case reflect.Struct:
+		if v.CanAddr() {
+			visit(v.Addr().Interface())
+		}
+		for i := range v.NumField() {
+			if isSyntax(v.Type().Field(i)) {
+				inspect(v.Field(i), visit)
+			}
+		}
+	default:
+	}
+}
+
+// isSyntax is false for positions, spellings, and lists that repeat other nodes.
+func isSyntax(field reflect.StructField) bool {
+	return field.IsExported() && field.Type != reflect.TypeFor[file.Idx]() &&
+		field.Name != "Literal" && field.Name != "DeclarationList" && (field.Name != "Source" || field.Type.Kind() != reflect.String)
+}
+
+func sum(parts ...string) string {
+	var joined []byte
+	for _, part := range parts {
+		joined = append(strconv.AppendInt(joined, int64(len(part)), 10), ':')
+		joined = append(joined, part...)
+	}
+	hash := sha256.Sum256(joined)
+	return hex.EncodeToString(hash[:16])
+}
+
+// Text stands in for a module that has no syntax tree: any edit changes every fingerprint.
+type Text string
+
+// At covers the whole text.
+func (t Text) At(int) string { return sum(string(t)) }
+
+// Effects adds nothing to that.
+func (Text) Effects() string { return "" }

@@ -1,0 +1,265 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// closure is a function of the module, with the variables that it sees.
+type closure struct {
+	node             ast.Node
+	parameters       *ast.ParameterList
+	vars             []*ast.VariableDeclaration
+	body             ast.Node
+	scope            *scope
+	async, generator bool
+	arrow            bool
+	active           bool
+	recurs           bool // it is being followed inside itself
+}
+
+// frame is one call of a closure.
+type frame struct {
+	callMode
+	closure  *closure
+	exit     junction
+	target   *target
+	returned int
+	narrowed bool // some calls have left it by now
+}
+
+type callMode struct {
+	awaited     bool
+	tail        bool // what it returns is the hook's result
+	fromRuntime bool
+}
+
+func (t *tracer) function(node ast.Expression) value {
+	c := t.closureSlab.new(closure{node: node, scope: t.scope})
+	v := value{kind: function, object: t.recordSlab.new(record{closure: c})}
+	switch f := node.(type) {
+	case *ast.FunctionLiteral:
+		c.parameters, c.vars, c.body, c.async, c.generator = f.ParameterList, f.DeclarationList, f.Body, f.Async, f.Generator
+		if f.Name != nil && t.lookup(f.Name.Name.String()) == nil {
+			c.scope = t.scopeSlab.new(scope{parent: t.scope})
+			c.scope.add(t.newCell(f.Name.Name.String(), v, false), t.arena)
+		}
+	case *ast.ArrowFunctionLiteral:
+		c.parameters, c.vars, c.body, c.async, c.arrow = f.ParameterList, f.DeclarationList, f.Body, f.Async, true
+	}
+	return v
+}
+
+// invoke follows a call. If arguments is nil, each one is unknown, and of the receiver's origin.
+func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode callMode) value {
+	if t.depth == maxCallDepth {
+		panic(giveUp{})
+	}
+	outerScope, outerFrame, leaves := t.scope, t.frame, t.leaves
+	f := t.frameSlab.new(frame{callMode: mode, closure: c, exit: t.fork(), narrowed: outerFrame.narrowed})
+	t.scope, t.frame, c.active = t.scopeSlab.new(scope{parent: c.scope}), f, true
+	t.depth++
+	defer func() { c.active = false }()
+	if !c.arrow {
+		t.declare("this", false).value = receiver
+	}
+	t.bindParameters(c, receiver, arguments)
+	t.declareVars(c.vars)
+	switch body := c.body.(type) {
+	case *ast.BlockStatement:
+		t.statements(body.List)
+		if !t.dead {
+			t.returnValue(value{kind: undefined}, body)
+		}
+	case *ast.ExpressionBody:
+		t.returns(body.Expression, body.Expression)
+	}
+	t.depth--
+	t.scope, t.frame = outerScope, outerFrame
+	if mode.tail {
+		outerFrame.narrowed = f.narrowed
+		return value{}
+	}
+	t.leaves = leaves
+	return t.meet(&f.exit, value{})
+}
+
+func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
+	if c.parameters == nil {
+		return
+	}
+	for _, p := range c.parameters.List {
+		t.declareAll(p.Target, true)
+	}
+	t.declareAll(c.parameters.Rest, true)
+	for _, parameter := range t.scope.list {
+		parameter.isParameter = true
+	}
+	for i, p := range c.parameters.List {
+		v := value{kind: undefined}
+		switch {
+		case arguments == nil:
+			v = value{from: receiver.from}
+		case i < len(arguments):
+			v = arguments[i]
+		case t.frame.fromRuntime && p.Initializer == nil:
+			v = t.missing(flow.Position, key{site: p.Target})
+		}
+		t.assign(p.Target, t.withDefault(v, p.Initializer), true)
+	}
+	if c.parameters.Rest != nil {
+		t.escapeAll(arguments[min(len(arguments), len(c.parameters.List)):])
+	}
+}
+
+func (t *tracer) returns(e ast.Expression, site ast.Node) {
+	if choice, ok := e.(*ast.ConditionalExpression); ok && t.frame.tail {
+		t.either(t.test(choice.Test),
+			func() value { t.returns(choice.Consequent, choice.Consequent); return value{} },
+			func() value { t.returns(choice.Alternate, choice.Alternate); return value{} })
+		return
+	}
+	v := value{kind: undefined}
+	if f := t.frame; e != nil {
+		// A plain function passes a promise on as it is.
+		v = t.awaited(e, callMode{awaited: f.awaited || f.tail || f.closure.async, tail: f.tail})
+	}
+	if !t.dead {
+		t.returnValue(v, site)
+	}
+}
+
+func (t *tracer) returnValue(v value, site ast.Node) {
+	f := t.frame
+	if f.tail {
+		t.finish(v, site)
+	}
+	if !t.hasFailed() {
+		t.leaves++
+		f.returned++
+		f.narrowed = true
+	}
+	if f.tail {
+		t.dead = true
+	} else {
+		t.arrive(&f.exit, v)
+	}
+}
+
+func (t *tracer) awaited(e ast.Expression, mode callMode) value {
+	switch e := e.(type) {
+	case *ast.AwaitExpression:
+		return t.awaited(e.Argument, mode)
+	case *ast.CallExpression:
+		return t.callExpression(e, mode)
+	}
+	return t.expression(e)
+}
+
+// arguments evaluates a call's arguments. After a spread, their positions are not known.
+func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) {
+	values, placed = t.valueSlab.take(len(list)), true
+	for i, e := range list {
+		_, spreads := e.(*ast.SpreadElement)
+		values[i], placed = t.expression(e), placed && !spreads
+	}
+	return values, placed
+}
+
+func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
+	var receiver, callee value
+	var method key
+	switch member := tree.Unwrap(e.Callee).(type) {
+	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
+		receiver, method = t.halves(member)
+		_, optional := e.Callee.(*ast.Optional)
+		if optional {
+			t.looksFor(receiver, method)
+		}
+		callee = t.method(receiver, method)
+		if optional && callee.isNullish() {
+			callee.skipped = true
+		}
+	default:
+		callee = t.expression(e.Callee)
+	}
+	if callee.skipped {
+		return callee
+	}
+	arguments, placed := t.arguments(e.ArgumentList)
+	switch {
+	case t.dead:
+		return value{}
+	case callee.miss != nil:
+		t.throws(callee.miss)
+	case callee.kind == function && placed && !callee.object.closure.active && !callee.object.closure.generator:
+		return t.callClosure(callee.object.closure, receiver, arguments, mode)
+	case callee.kind == unknown && callee.word != "":
+		if v, known := t.builtIn(callee.word, e, arguments, mode); known {
+			return v
+		}
+	}
+	t.escape(callee)
+	return t.callUnknown(receiver, method.name, arguments)
+}
+
+// method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
+func (t *tracer) method(receiver value, k key) value {
+	if receiver.frozen && k.known && flow.ChangesArray(k.name) && !t.doubtful && t.tries == 0 {
+		t.report(finding{Fault: flow.Fault{Kind: flow.ListChanged}, site: k.site})
+	}
+	switch {
+	case !receiver.raw, slices.Contains(t.testedMethods, k.name):
+	case isFetchMethodOnReply(receiver, k) && !t.call.executes:
+		return t.missing(flow.Response, k)
+	case isMethodOnRequestPart(receiver, k) && !receiver.object.escaped && receiver.object.find(k.name) == nil:
+		return t.missing(t.requestOwner()+"."+partName(receiver.from.parts), k)
+	}
+	v := t.get(receiver, k)
+	if v.kind == unknown {
+		v.object = nil // callUnknown deals with the receiver
+	}
+	return v
+}
+
+func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode callMode) value {
+	if !c.async || mode.awaited {
+		return t.invoke(c, receiver, arguments, mode)
+	}
+	// It goes on at any time, and whoever gets the promise may catch what it throws.
+	j, thrown, deferredFrom := t.fork(), len(t.thrown), t.deferredFrom
+	t.arrive(&j, value{})
+	t.undo(j.mark)
+	t.deferredFrom = t.born + 1
+	from := t.escape(t.invoke(c, receiver, arguments, callMode{}))
+	t.deferredFrom = deferredFrom
+	t.recovers(t.thrown[thrown:])
+	t.meet(&j, value{})
+	return value{from: from.derived()}
+}
+
+// callBack follows a function that other code calls: at once for each item of a list, or at any time.
+func (t *tracer) callBack(c *closure, list value, atOnce bool) (from origin) {
+	if c.recurs || t.dead || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
+		return list.from.derived()
+	}
+	if c.active { // its other arguments may lead to code that the first call passed over
+		c.recurs = true
+		defer func() { c.active, c.recurs = true, false }()
+	}
+	round := func() { from = t.escape(t.invoke(c, value{from: list.from.derived()}, nil, callMode{})) }
+	if atOnce {
+		t.overItems(list.from, round)
+		return from
+	}
+	outer, deferredFrom := t.place, t.deferredFrom
+	// What is only stored away while the module loads may never be called.
+	t.doubtful, t.aside, t.deferredFrom = true, t.aside || t.loading, t.born+1
+	t.repeat(round)
+	t.place, t.deferredFrom = outer, deferredFrom
+	return from
+}

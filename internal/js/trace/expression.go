@@ -1,0 +1,363 @@
+package trace
+
+import (
+	"cmp"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+func (t *tracer) expression(e ast.Expression) value {
+	if t.dead || e == nil {
+		return value{}
+	}
+	t.spend(1)
+	v := t.evaluate(e)
+	t.touched = t.touched.with(v.from)
+	return v
+}
+
+// test evaluates an expression that something depends on.
+func (t *tracer) test(e ast.Expression) value {
+	v := t.expression(e)
+	t.use(v)
+	return v
+}
+
+func (t *tracer) evaluate(expression ast.Expression) value {
+	switch e := expression.(type) {
+	case *ast.Identifier:
+		return t.variable(e)
+	case *ast.StringLiteral:
+		return exactText(e.Value.String())
+	case *ast.BooleanLiteral:
+		return exactBool(e.Value)
+	case *ast.NumberLiteral:
+		return value{kind: number}
+	case *ast.NullLiteral:
+		return value{kind: null}
+	case *ast.TemplateLiteral:
+		return t.template(e)
+	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
+		return t.member(e)
+	case *ast.OptionalChain:
+		v := t.expression(e.Expression)
+		v.skipped = false
+		return v
+	case *ast.Optional:
+		v := t.expression(e.Expression)
+		if v.isNullish() {
+			v.kind, v.skipped = undefined, true
+		}
+		return v
+	case *ast.CallExpression:
+		return t.callExpression(e, callMode{})
+	case *ast.NewExpression:
+		return t.construct(e)
+	case *ast.AwaitExpression:
+		return t.awaited(e.Argument, callMode{awaited: true})
+	case *ast.AssignExpression:
+		return t.assignment(e)
+	case *ast.UnaryExpression:
+		return t.unary(e)
+	case *ast.BinaryExpression:
+		return t.binary(e)
+	case *ast.ConditionalExpression:
+		return t.conditional(e)
+	case *ast.ObjectLiteral:
+		return t.objectLiteral(e)
+	case *ast.ArrayLiteral:
+		list := t.recordSlab.new(record{class: "Array", open: true, empty: len(e.Value) == 0})
+		for _, item := range e.Value {
+			if !tree.IsData(item) {
+				list.inner = list.inner.with(t.escape(t.expression(item)))
+			}
+		}
+		return objectValue(list)
+	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
+		return t.function(e)
+	}
+	return t.rare(expression)
+}
+
+func (t *tracer) rare(expression ast.Expression) (v value) {
+	switch e := expression.(type) {
+	case *ast.SequenceExpression:
+		for _, item := range e.Sequence {
+			v = t.expression(item)
+		}
+	case *ast.SpreadElement:
+		v.from = t.iterate(t.expression(e.Expression))
+	case *ast.YieldExpression:
+		t.escape(t.expression(e.Argument))
+	case *ast.ThisExpression:
+		v = t.this()
+	case *ast.SuperExpression:
+		t.escape(t.this())
+	case *ast.ClassLiteral:
+		v = t.class(e)
+	}
+	return v
+}
+
+func (t *tracer) this() value {
+	if c := t.lookup("this"); c != nil {
+		return c.value
+	}
+	return value{}
+}
+
+func (t *tracer) lookup(name string) *cell {
+	for s := t.scope; s != nil; s = s.parent {
+		if c := s.find(name); c != nil {
+			return c
+		}
+	}
+	return nil
+}
+
+func (t *tracer) variable(id *ast.Identifier) value {
+	name := id.Name.String()
+	switch c := t.lookup(name); {
+	case c != nil:
+		return t.read(c)
+	case name == "undefined":
+		return value{kind: undefined}
+	case name == "arguments":
+		panic(giveUp{})
+	case !flow.IsGlobal(name):
+		t.throws(&miss{kind: flow.UndefinedName, site: id, name: name})
+	}
+	return value{word: name}
+}
+
+func (t *tracer) template(e *ast.TemplateLiteral) value {
+	if e.Tag != nil {
+		t.escape(t.expression(e.Tag))
+		var from origin
+		for _, part := range e.Expressions {
+			from = from.with(t.escape(t.expression(part)))
+		}
+		return value{from: from.derived()}
+	}
+	if len(e.Expressions) == 0 && len(e.Elements) == 1 {
+		return exactText(e.Elements[0].Parsed.String())
+	}
+	v := value{kind: text}
+	for _, part := range e.Expressions {
+		v.from = v.from.with(t.spell(t.expression(part)))
+	}
+	return v
+}
+
+// spell notes that a value is made text, and returns that text's origin.
+func (t *tracer) spell(v value) origin {
+	if v.hasNoText() {
+		return origin{}
+	}
+	from := t.readAll(v)
+	if u := t.use(v); u != nil {
+		u.spelled = true
+		if t.isSure() {
+			from.junk |= u.bit
+		}
+	}
+	return from
+}
+
+func (t *tracer) iterate(v value) origin {
+	if v.miss != nil {
+		t.throws(v.miss)
+	}
+	return t.escape(v)
+}
+
+func (t *tracer) unary(e *ast.UnaryExpression) value {
+	switch e.Operator {
+	case token.DELETE:
+		t.assign(e.Operand, value{kind: absent}, false)
+		return value{kind: boolean}
+	case token.TYPEOF:
+		return t.typeOf(e.Operand)
+	}
+	v := t.test(e.Operand)
+	result := value{from: v.from.derived()}
+	switch e.Operator {
+	case token.NOT:
+		if truth, known := v.truth(); known {
+			return exactBool(!truth)
+		}
+		result.kind = boolean
+	case token.VOID:
+		result.kind = undefined
+	case token.INCREMENT, token.DECREMENT:
+		result.kind = number
+		t.assign(e.Operand, result, false)
+	default:
+		result.kind = number
+	}
+	return result
+}
+
+var typeNames = [...]string{undefined: "undefined", null: "object", boolean: "boolean", text: "string", object: "object", function: "function"}
+
+func (t *tracer) typeOf(operand ast.Expression) value {
+	if id, ok := operand.(*ast.Identifier); ok && t.lookup(id.Name.String()) == nil && !flow.IsGlobal(id.Name.String()) {
+		return exactText("undefined")
+	}
+	v := t.test(operand)
+	if v.isClass() {
+		return exactText("function")
+	}
+	if name := cmp.Or(typeNames[v.kind], v.globalType()); name != "" {
+		return exactText(name)
+	}
+	return value{kind: text, from: v.from.derived()}
+}
+
+func (t *tracer) binary(e *ast.BinaryExpression) value {
+	left := t.expression(e.Left)
+	if tree.IsLogical(e.Operator) {
+		return t.logical(e.Operator, left, func() value { return t.expression(e.Right) })
+	}
+	return t.operate(e.Operator, left, t.expression(e.Right))
+}
+
+func (t *tracer) operate(operator token.Token, left, right value) value {
+	t.use(left)
+	t.use(right)
+	switch operator {
+	case token.PLUS:
+		sum := value{from: t.spell(left).with(t.spell(right))}
+		if left.kind == text || right.kind == text {
+			sum.kind = text
+		}
+		return sum
+	case token.STRICT_EQUAL, token.EQUAL:
+		return equals(left, right, operator == token.STRICT_EQUAL)
+	case token.STRICT_NOT_EQUAL, token.NOT_EQUAL:
+		same := equals(left, right, operator == token.STRICT_NOT_EQUAL)
+		if same.exact {
+			return exactBool(same.isFalsy())
+		}
+		return same
+	case token.INSTANCEOF:
+		if t.isPlainData(left) && right.globalType() != "" && right.word != "Object" && right.word != "Array" {
+			return exactBool(false)
+		}
+	case token.IN:
+		if left.exact {
+			return t.has(right, left.word)
+		}
+		return value{kind: boolean, from: t.readAll(right).with(left.from).derived()}
+	}
+	return value{from: left.from.with(right.from).derived()}
+}
+
+// has is the operator in.
+func (t *tracer) has(owner value, name string) value {
+	field := owner.own(name)
+	if owner.kind == object && !owner.object.shared && !flow.IsInherited(name) && (field.kind != unknown || field.raw && field.from.reply) {
+		t.readsLate(owner.object, key{name: name, known: true})
+		return exactBool(field.kind != absent)
+	}
+	return value{kind: boolean, from: field.from.derived()}
+}
+
+// isPlainData reports whether a value is of no class other than Object or Array.
+func (t *tracer) isPlainData(v value) bool {
+	return v.kind == text || v.isPlainObject() && (v.raw || !v.object.open) || v.raw && v.from.reply && !t.call.executes
+}
+
+func equals(a, b value, strict bool) value {
+	switch {
+	case a.kind == unknown || b.kind == unknown:
+	case a.isNullish() || b.isNullish():
+		return exactBool(a.kind == b.kind || !strict && a.isNullish() && b.isNullish())
+	case a.kind == b.kind && a.exact && b.exact:
+		return exactBool(a.word == b.word)
+	}
+	return value{kind: boolean, from: a.from.with(b.from).derived()}
+}
+
+func (t *tracer) logical(operator token.Token, left value, right func() value) value {
+	keepsLeft := left
+	switch {
+	case operator == token.COALESCE && (left.kind != unknown || left.globalType() != ""):
+		keepsLeft = exactBool(!left.isNullish())
+	case operator == token.LOGICAL_AND:
+		keepsLeft = value{from: left.from}
+		if truth, known := left.truth(); known {
+			keepsLeft = exactBool(!truth)
+		}
+	}
+	return t.either(keepsLeft, func() value { return left }, func() value {
+		v := right()
+		if operator == token.LOGICAL_AND {
+			return v
+		}
+		if v.miss != nil && t.replaces(left, v.miss) {
+			return value{} // a second place to look, after the right one
+		}
+		return t.fallBack(left.miss, v)
+	})
+}
+
+// fallBack gives the value that stands in for a missing one.
+func (t *tracer) fallBack(m *miss, v value) value {
+	switch {
+	case m == nil, t.replaces(v, m):
+	case v.miss != nil:
+		return value{kind: undefined, miss: &miss{either: [2]*miss{m, v.miss}}}
+	default:
+		t.use(value{miss: m})
+		if v.kind == object && !v.object.shared {
+			v.object.instead = m
+		}
+	}
+	return v
+}
+
+func (t *tracer) conditional(e *ast.ConditionalExpression) value {
+	before := len(t.uses)
+	condition := t.test(e.Test)
+	tested := t.uses[before:]
+	v := t.either(condition, func() value { return t.expression(e.Consequent) }, func() value { return t.expression(e.Alternate) })
+	// `missing ? missing : given` looks in two places, as || does.
+	if _, known := condition.truth(); known {
+		for _, u := range tested {
+			u.used = u.used && !t.replaces(v, u.miss)
+		}
+	}
+	return v
+}
+
+// replaces reports whether a value is what FlowMCP gives in place of a missing one.
+func (t *tracer) replaces(v value, m *miss) bool {
+	switch u := t.useOf(m); {
+	case u.kind == flow.Undeclared:
+		return v.raw && !v.from.isGiven() || v.from.key
+	case u.kind == flow.ReplyMisread:
+		return v.from.reply
+	case u.wanted != 0:
+		return u.wanted&^v.from.params == 0
+	}
+	return v.from.isGiven() || v.kind == object && v.object.role != ""
+}
+
+func (t *tracer) assignment(e *ast.AssignExpression) value {
+	store := func(v value) value {
+		t.assign(e.Left, v, false)
+		return v
+	}
+	switch {
+	case e.Operator == token.ASSIGN:
+		return store(t.expression(e.Right))
+	case tree.IsLogical(e.Operator):
+		return t.logical(e.Operator, t.expression(e.Left), func() value { return store(t.expression(e.Right)) })
+	}
+	return store(t.operate(e.Operator, t.expression(e.Left), t.expression(e.Right)))
+}

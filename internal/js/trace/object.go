@@ -1,0 +1,335 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// key is a property's name, and where it is written.
+type key struct {
+	name  string
+	known bool
+	site  ast.Node
+}
+
+const toPrimitive = "Symbol.toPrimitive"
+
+func identifierKey(id *ast.Identifier) key { return key{id.Name.String(), true, id} }
+
+func privateKey(id *ast.PrivateIdentifier) key { return key{"#" + id.Name.String(), true, id} }
+
+func (t *tracer) key(e ast.Expression) key {
+	if id, ok := e.(*ast.PrivateIdentifier); ok {
+		return privateKey(id)
+	}
+	v := t.test(e)
+	return key{v.word, v.kind == text && v.exact || v.word == toPrimitive, e}
+}
+
+// halves evaluates the two halves of a.b, a.#b or a[b].
+func (t *tracer) halves(e ast.Expression) (owner value, k key) {
+	if dot, ok := e.(*ast.DotExpression); ok {
+		return t.expression(dot.Left), identifierKey(&dot.Identifier)
+	}
+	if dot, ok := e.(*ast.PrivateDotExpression); ok {
+		return t.expression(dot.Left), privateKey(&dot.Identifier)
+	}
+	bracket := e.(*ast.BracketExpression)
+	owner = t.expression(bracket.Left)
+	return owner, t.key(bracket.Member)
+}
+
+func (t *tracer) member(e ast.Expression) value {
+	owner, k := t.halves(e)
+	t.looksFor(owner, k)
+	return t.get(owner, k)
+}
+
+// looksFor notes code that may be testing for a method of one of fetch's classes before it calls that.
+func (t *tracer) looksFor(owner value, k key) {
+	if (isFetchMethodOnReply(owner, k) || isMethodOnRequestPart(owner, k)) && !slices.Contains(t.testedMethods, k.name) {
+		t.testedMethods = append(t.testedMethods, k.name)
+	}
+}
+
+func isFetchMethodOnReply(owner value, k key) bool {
+	return owner.raw && owner.from.reply && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name)
+}
+
+func isMethodOnRequestPart(owner value, k key) bool {
+	return owner.raw && owner.kind == object && slices.Contains([]string{"set", "append", "get", "has", "delete", "replace", "replaceAll"}, k.name)
+}
+
+func (t *tracer) get(owner value, k key) value {
+	switch {
+	case owner.miss != nil:
+		t.wants(owner.miss, k)
+		if owner.skipped {
+			return owner
+		}
+		t.throws(owner.miss)
+		return value{object: t.recordSlab.new(record{instead: owner.miss})}
+	case owner.skipped:
+		return owner
+	case owner.kind == object:
+		return t.field(owner.object, k)
+	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
+		return t.missing(t.requestOwner()+".url", k)
+	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && flow.TypeOfGlobal(k.name) != "":
+		return value{word: k.name}
+	case owner.kind == unknown && owner.word != "" && k.known:
+		return value{word: owner.word + "." + k.name}
+	}
+	inside := value{from: owner.from.derived()}
+	if owner.kind == unknown && owner.object != nil {
+		inside.object = owner.object
+		t.wants(owner.object.instead, k)
+	}
+	return inside
+}
+
+func (t *tracer) field(r *record, k key) value {
+	if !k.known {
+		from := t.readAll(objectValue(r))
+		for _, c := range r.list {
+			t.escape(c.value)
+		}
+		return value{from: from.derived(), object: r}
+	}
+	c := r.find(k.name)
+	if c != nil && c.value.kind != absent {
+		c.read = true
+		if t.holdsParams(r) || r.role == argument && k.name == flow.Response {
+			t.satisfied = append(t.satisfied, k.site)
+		}
+		if r.escaped {
+			return value{from: c.value.from, object: r}
+		}
+		if c.volatile && r.shared || t.mayBeSetLater(c) && !c.value.raw {
+			return value{from: t.escape(c.value)}
+		}
+		t.readsLate(r, k)
+		return c.value
+	}
+	t.wants(r.instead, k)
+	switch {
+	case k.name == "constructor": // a test of its class, whose outcome is not followed
+		t.escape(objectValue(r))
+	case r.escaped, r.shared, flow.IsInherited(k.name), r.role == flow.Lists && t.declaresList(k.name):
+	case r.open:
+		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
+	case r.role != "":
+		t.readsLate(r, k)
+		return t.missing(r.role, k)
+	case t.deferredFrom == 0 || r.instead != nil:
+		return value{kind: undefined, miss: r.instead}
+	}
+	v := value{from: r.inner.derived(), object: r}
+	v.from.setting = v.from.setting || r.shared
+	if r.class == "URL" && (k.name == "href" || k.name == "search") {
+		v.from = r.inner
+	}
+	return v
+}
+
+func isURLProperty(name string) bool {
+	return slices.Contains([]string{"searchParams", "href", "origin", "protocol", "host", "hostname", "port", "pathname", "hash"}, name)
+}
+
+func (t *tracer) set(owner value, k key, v value) {
+	switch r := owner.object; {
+	case owner.miss != nil && !owner.skipped:
+		t.throws(owner.miss)
+	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && k.known:
+		t.throws(t.missing(t.requestOwner()+".url", k).miss)
+	case owner.kind == object && k.known && k.name != "__proto__":
+		r.changed = true
+		if r.escaped || r.shared {
+			t.escape(v)
+		}
+		t.setField(r, k, v, false)
+	case r != nil:
+		r.changed, r.inner = true, r.inner.with(t.escape(v))
+		if owner.kind == object {
+			t.blur(r)
+		}
+	default:
+		t.escape(v)
+	}
+}
+
+// setField gives an object a field. One that is being built has no other path to tell apart from.
+func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
+	c := r.find(k.name)
+	if c == nil {
+		c = t.newCell(k.name, value{kind: absent}, true)
+		c.isField = true
+		r.add(c, t.arena)
+	}
+	c.site, c.sure, c.read = k.site, t.isSure(), false
+	if building {
+		c.value = v
+		return c
+	}
+	t.changes(r, k)
+	// Another hook, or a callback that is still to come, may replace the value. A failure is taken to be final.
+	if t.deferredFrom > 0 || r.shared {
+		c.volatile = true
+	} else if c.volatile && v.isFalsy() && k.name != "status" {
+		v = t.join(v, value{})
+	}
+	t.write(c, v)
+	return c
+}
+
+// blur notes that any field of an object may have been set.
+func (t *tracer) blur(r *record) {
+	t.spend(len(r.list))
+	t.changes(r, key{})
+	r.open = true
+	for _, c := range r.list {
+		t.write(c, t.join(c.value, value{}))
+	}
+	t.release()
+}
+
+func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
+	r := t.recordSlab.new(record{})
+	hasAccessor := false
+	for _, property := range e.Value {
+		switch p := property.(type) {
+		case *ast.SpreadElement:
+			t.copyFields(r, t.expression(p.Expression), nil, true)
+		case *ast.PropertyShort:
+			t.setField(r, identifierKey(&p.Name), t.expression(&p.Name), true)
+		case *ast.PropertyKeyed:
+			k := t.key(p.Key)
+			v := t.expression(p.Value)
+			hasAccessor = hasAccessor || p.Kind == ast.PropertyKindGet || p.Kind == ast.PropertyKindSet
+			if k.known && k.name != "__proto__" {
+				t.setField(r, k, v, true)
+			} else {
+				t.set(objectValue(r), key{}, v)
+			}
+		}
+	}
+	if hasAccessor {
+		t.escape(objectValue(r))
+	}
+	return objectValue(r)
+}
+
+// copyFields spreads a value into an object, but for some keys.
+func (t *tracer) copyFields(to *record, v value, except []string, building bool) {
+	t.use(v)
+	if v.kind != object && v.kind != unknown && v.kind != text {
+		if to.instead == nil && len(to.list) == 0 {
+			to.instead = v.miss
+		}
+		return
+	}
+	to.inner = to.inner.with(v.from)
+	from := v.object
+	if v.kind != object || from.escaped {
+		to.inner = to.inner.with(t.readAll(v))
+		t.blur(to)
+		return
+	}
+	if from.open || from.shared {
+		to.inner = to.inner.with(from.inner)
+		t.readsAnyParam = t.readsAnyParam || t.holdsParams(from)
+		t.blur(to)
+	}
+	if building && to.role == "" && len(to.list) == 0 && from.role != flow.Lists {
+		to.role = from.role
+	}
+	to.open = to.open || from.role == flow.Lists
+	t.spend(len(from.list))
+	t.readsLate(from, key{})
+	for _, c := range from.list {
+		if c.value.kind != absent && !slices.Contains(except, c.name) {
+			copied := t.setField(to, key{c.name, true, c.site}, v.own(c.name), building)
+			copied.sure, copied.read, c.read = c.sure && copied.sure, c.read, true
+		}
+	}
+}
+
+// assign stores a value in a variable, a member or a pattern. A declaration's variables are new.
+func (t *tracer) assign(target ast.Expression, v value, declares bool) {
+	if t.dead {
+		return
+	}
+	switch e := tree.Unwrap(target).(type) {
+	case *ast.Identifier:
+		switch c := t.lookup(e.Name.String()); {
+		case c == nil:
+			t.variable(e)
+			t.escape(v)
+		case declares:
+			c.value = v
+		default:
+			if c.born <= t.firstCell || c.volatile { // another hook or a callback may read it
+				t.escape(v)
+			}
+			t.write(c, v)
+		}
+	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
+		owner, k := t.halves(e)
+		t.set(owner, k, v)
+	case *ast.AssignExpression:
+		t.assign(e.Left, t.withDefault(v, e.Right), declares)
+	case *ast.ObjectPattern:
+		t.destructure(e, v, declares)
+	case *ast.ArrayPattern:
+		item := value{from: t.iterate(v).derived()}
+		for _, element := range e.Elements {
+			t.assign(element, item, declares)
+		}
+		t.assign(e.Rest, item, declares)
+	case nil:
+	default:
+		t.escape(v)
+	}
+}
+
+func (t *tracer) withDefault(v value, initializer ast.Expression) value {
+	if initializer == nil || v.kind != unknown && v.kind != undefined {
+		return v
+	}
+	if v.miss != nil && v.miss.owner == argument && !isRuntimeName(v.miss.name) {
+		t.useOf(v.miss).defaulted = true
+	}
+	isGiven := value{from: v.from}
+	if v.kind == undefined {
+		isGiven = exactBool(false)
+	}
+	return t.either(isGiven, func() value { return v }, func() value { return t.fallBack(v.miss, t.expression(initializer)) })
+}
+
+func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool) {
+	var taken []string
+	for _, property := range pattern.Properties {
+		var k key
+		switch p := property.(type) {
+		case *ast.PropertyShort:
+			k = identifierKey(&p.Name)
+			t.assign(&p.Name, t.withDefault(t.get(v, k), p.Initializer), declares)
+		case *ast.PropertyKeyed:
+			k = t.key(p.Key)
+			t.assign(p.Value, t.get(v, k), declares)
+		}
+		if pattern.Rest != nil {
+			taken = append(taken, k.name)
+		}
+	}
+	if pattern.Rest != nil {
+		rest := t.recordSlab.new(record{})
+		t.copyFields(rest, v, taken, true)
+		rest.role = "" // what was taken out is not missing by mistake
+		t.assign(pattern.Rest, objectValue(rest), declares)
+	}
+}

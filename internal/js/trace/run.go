@@ -1,0 +1,180 @@
+package trace
+
+import (
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+)
+
+// run is what is seen while one hook is followed, or the top level, or the factory.
+type run struct {
+	hookName string
+	call     *toolCall
+	// What the hook is given: its struct and payload, the caller's values, and the request's parts.
+	given, payload, params, headers, body *record
+	firstCell                             int // those born later are the hook's own
+
+	touched       origin
+	readsAnyParam bool
+	hasFetched    bool     // with a URL
+	testedMethods []string // of the reply
+	uses          []*use
+	lateReads     []lateRead
+	thrown        []throw
+	exits         []exit
+	edits         []*edit
+	faults        []finding // that need no judging
+	summary       *flow.Hook
+}
+
+// miss is a read of something that is not there.
+type miss struct {
+	kind        flow.Kind
+	site        ast.Node
+	owner, name string
+	by          string   // the hook, or the factory
+	either      [2]*miss // set instead, for the undefined of `missing || missing`
+}
+
+// use is what one run does with a miss. Reads of the same thing count as one, at the first place.
+type use struct {
+	*miss
+	bit       uint32
+	used      bool
+	spelled   bool
+	fetched   bool   // it is the URL of a fetch
+	sent      bool   // as text, in a request
+	sentByAll bool   // every call that succeeds gets to that request
+	wanted    uint64 // the caller's values that are looked for in it
+	probed    bool   // some key is
+	defaulted bool   // it is a key of the argument, and the code has a default for it
+}
+
+// throw is a place where a miss makes the code throw.
+type throw struct {
+	use                 *use
+	sure, aside, caught bool
+	deferred            bool // it is in a callback that may run at any time
+}
+
+func (t *tracer) missing(owner string, k key) value {
+	return value{kind: undefined, miss: &miss{kind: t.kindOfMiss(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName}}
+}
+
+func (t *tracer) useOf(m *miss) *use {
+	for m.either[0] != nil {
+		t.spend(1)
+		m = m.either[0]
+	}
+	t.spend(len(t.uses))
+	for _, u := range t.uses {
+		if u.site == m.site || m.kind != flow.UndefinedName && u.kind == m.kind && u.owner == m.owner && u.name == m.name {
+			return u
+		}
+	}
+	u := &use{miss: m, bit: 1 << len(t.uses), wanted: t.call.bitsOf(m.name)}
+	t.uses = append(t.uses, u)
+	return u
+}
+
+// use notes that a value matters, and returns the use of its miss, if it has one.
+func (t *tracer) use(v value) *use {
+	if v.miss == nil {
+		return nil
+	}
+	u := t.useOf(v.miss)
+	u.used = true
+	return u
+}
+
+func (t *tracer) wants(m *miss, k key) {
+	if m != nil && k.known {
+		u := t.useOf(m)
+		u.wanted, u.probed = u.wanted|t.call.bitsOf(k.name), true
+	}
+}
+
+func (t *tracer) throws(m *miss) {
+	t.thrown = append(t.thrown, throw{use: t.use(value{miss: m}), sure: t.isSure(), aside: t.aside, deferred: t.deferredFrom > 0})
+	t.doomed = true
+}
+
+// hasFailed reports whether the hook has marked its call as failed on this path.
+func (t *tracer) hasFailed() bool {
+	if t.given == nil {
+		return false
+	}
+	status := t.given.find("status")
+	return status != nil && status.value.exact && status.value.isFalsy()
+}
+
+// sends notes what goes into a request.
+func (t *tracer) sends(from origin) {
+	for _, u := range t.uses {
+		if from.junk&u.bit != 0 {
+			t.markSent(u)
+		}
+	}
+}
+
+func (t *tracer) markSent(u *use) { u.sent, u.sentByAll = true, u.sentByAll || t.isSure() }
+
+func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
+	if arguments[0].miss != nil {
+		t.throws(arguments[0].miss)
+		t.use(arguments[0]).fetched = true
+	} else {
+		t.hasFetched = true
+	}
+	t.sends(t.readEach(arguments))
+	if len(arguments) < 2 || arguments[1].kind != object {
+		return
+	}
+	options := arguments[1]
+	t.readsLate(options.object, key{})
+	t.sendsHeaders(options.own("headers"))
+	body := options.own("body")
+	if !body.hasNoText() {
+		return
+	}
+	site := options.object.find("body").site
+	if site == nil && options.own("method").raw && t.call.sendsBody() { // the options are FlowMCP's own request
+		site = call.ArgumentList[1]
+	}
+	// Code that is not followed may have told the object from a form, and so have kept it from getting here.
+	if site != nil && (t.isSure() || !body.object.escaped) {
+		t.note(flow.Fault{Kind: flow.BodyEncoding, Outcome: flow.SentAsObject, Fatal: true}, site)
+	}
+}
+
+// sendsHeaders notes that fetch makes each header's value text, undefined too.
+func (t *tracer) sendsHeaders(headers value) {
+	if headers.kind == object && !headers.object.escaped {
+		t.readsLate(headers.object, key{})
+		for _, c := range headers.object.list {
+			if c.sure && c.value.miss != nil {
+				t.markSent(t.use(c.value))
+			}
+		}
+	}
+}
+
+func (t *tracer) parses(v value, call *ast.CallExpression) {
+	if v.miss != nil {
+		t.throws(v.miss)
+	} else if v.raw && v.kind == object && v.object == t.body {
+		t.throws(t.missing(t.requestOwner()+".body", key{"JSON.parse", true, call.ArgumentList[0]}).miss)
+	}
+}
+
+func (t *tracer) logs(arguments []value, call *ast.CallExpression) {
+	for i, v := range arguments {
+		if v.miss == nil && t.readAll(v).key {
+			t.note(flow.Fault{Kind: flow.LoggedKey}, call.ArgumentList[i])
+		}
+	}
+}
+
+func (t *tracer) note(f flow.Fault, site ast.Node) {
+	t.faults = append(t.faults, finding{Fault: f, site: site})
+}

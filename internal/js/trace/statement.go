@@ -1,0 +1,351 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// target is a statement that break or continue can lead out of.
+type target struct {
+	parent         *target
+	labels         []string
+	isBlock        bool // only its label leads out of it
+	exit           junction
+	next           *junction // of a loop
+	narrowedBefore bool
+}
+
+func (t *tracer) enter() { t.scope = t.scopeSlab.new(scope{parent: t.scope}) }
+func (t *tracer) leave() { t.scope = t.scope.parent }
+
+func (t *tracer) declare(name string, mutable bool) *cell {
+	c := t.scope.find(name)
+	if c == nil {
+		c = t.newCell(name, value{}, mutable)
+		t.scope.add(c, t.arena)
+	}
+	return c
+}
+
+func (t *tracer) declareAll(target ast.Expression, mutable bool) {
+	tree.TargetNames(target, func(id *ast.Identifier) { t.declare(id.Name.String(), mutable) })
+}
+
+func (t *tracer) declareVars(declarations []*ast.VariableDeclaration) {
+	for _, declaration := range declarations {
+		for _, b := range declaration.List {
+			t.declareAll(b.Target, true)
+		}
+	}
+}
+
+func (t *tracer) hoist(list []ast.Statement) {
+	for _, statement := range list {
+		switch s := tree.DeclarationOf(statement).(type) {
+		case *ast.LexicalDeclaration:
+			for _, b := range s.List {
+				t.declareAll(b.Target, s.Token != token.CONST)
+			}
+		case *ast.FunctionDeclaration:
+			if s.Function.Name != nil {
+				t.declare(s.Function.Name.Name.String(), false).value = t.function(s.Function)
+			}
+		case *ast.ClassDeclaration:
+			t.declareAll(s.Class.Name, false)
+		case *ast.ImportDeclaration:
+			tree.ImportedNames(s, func(name string) { t.declare(name, false) })
+		}
+	}
+}
+
+func (t *tracer) statements(list []ast.Statement) {
+	t.hoist(list)
+	t.sequence(list)
+}
+
+func (t *tracer) sequence(list []ast.Statement) {
+	for _, s := range list {
+		t.statement(s, nil)
+	}
+}
+
+func (t *tracer) block(b *ast.BlockStatement) {
+	t.enter()
+	t.statements(b.List)
+	t.leave()
+}
+
+func (t *tracer) statement(statement ast.Statement, labels []string) {
+	if t.dead || statement == nil {
+		return
+	}
+	t.spend(1)
+	switch s := tree.DeclarationOf(statement).(type) {
+	case *ast.BlockStatement:
+		t.block(s)
+	case *ast.ExpressionStatement:
+		t.expression(s.Expression)
+	case *ast.LexicalDeclaration:
+		t.bindings(s.List, true)
+	case *ast.VariableStatement:
+		t.bindings(s.List, false)
+	case *ast.ClassDeclaration:
+		if class := t.class(s.Class); s.Class.Name != nil {
+			t.assign(s.Class.Name, class, true)
+		}
+	case *ast.ExportDeclaration:
+		t.expression(s.AssignExpression)
+	case *ast.ReturnStatement:
+		t.returns(s.Argument, s)
+	case *ast.ThrowStatement:
+		t.escape(t.expression(s.Argument))
+		t.dead = true
+	case *ast.IfStatement:
+		t.either(t.test(s.Test),
+			func() value { t.statement(s.Consequent, nil); return value{} },
+			func() value { t.statement(s.Alternate, nil); return value{} })
+	case *ast.TryStatement:
+		t.try(s)
+	case *ast.BranchStatement:
+		t.jump(s)
+	case *ast.LabelledStatement:
+		labels = append(labels, s.Label.Name.String())
+		t.breakable(&target{labels: labels, isBlock: true}, func() { t.statement(s.Statement, labels) })
+	case *ast.SwitchStatement:
+		t.breakable(&target{}, func() { t.cases(s) })
+	case *ast.WhileStatement, *ast.DoWhileStatement, *ast.ForStatement, *ast.ForInStatement, *ast.ForOfStatement:
+		t.breakable(&target{labels: labels}, func() { t.loop(s) })
+	}
+}
+
+func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
+	for _, b := range list {
+		if table, ok := b.Initializer.(*ast.ObjectLiteral); ok && t.loading && len(table.Value) > 0 && tree.IsData(table) {
+			// Hooks share it and may change it, so its fields would be forgotten anyway.
+			t.assign(b.Target, objectValue(t.recordSlab.new(record{open: true})), lexical)
+		} else if b.Initializer != nil {
+			t.assign(b.Target, t.expression(b.Initializer), lexical)
+		} else if lexical {
+			t.assign(b.Target, value{kind: undefined}, true)
+		}
+	}
+}
+
+func (t *tracer) breakable(to *target, follow func()) {
+	f := t.frame
+	to.parent, to.exit, to.narrowedBefore = f.target, t.fork(), f.narrowed
+	f.target = to
+	returned := f.returned
+	t.enter()
+	follow()
+	t.leave()
+	f.target = to.parent
+	f.narrowed = to.narrowedBefore || f.returned > returned
+	t.meet(&to.exit, value{})
+}
+
+func (t *tracer) jump(s *ast.BranchStatement) {
+	for to := t.frame.target; to != nil; to = to.parent {
+		if s.Label == nil && to.isBlock || s.Label != nil && !slices.Contains(to.labels, s.Label.Name.String()) {
+			continue
+		}
+		j := &to.exit
+		if s.Token == token.CONTINUE {
+			j = to.next
+		}
+		if j != nil {
+			t.leaves++
+			t.frame.narrowed = true
+			t.arrive(j, value{})
+			return
+		}
+	}
+	panic(giveUp{})
+}
+
+func (t *tracer) cases(s *ast.SwitchStatement) {
+	subject := t.test(s.Discriminant)
+	for _, c := range s.Body {
+		t.hoist(c.Consequent)
+	}
+	matches, taken := make([]value, len(s.Body)), -1
+	canMiss := true
+	for i, c := range s.Body {
+		if c.Test != nil {
+			matches[i] = equals(subject, t.test(c.Test), true)
+		}
+		if truth, _ := matches[i].truth(); truth && canMiss {
+			taken, canMiss = i, false
+		}
+	}
+	start := t.fork()
+	entry := start
+	for i, c := range s.Body {
+		// A case is entered from the one above it, or directly.
+		t.arrive(&entry, value{})
+		t.undo(start.mark)
+		t.dead = matches[i].isFalsy() || c.Test == nil && !canMiss
+		t.meet(&entry, value{})
+		entry = start
+		if i == taken {
+			t.sequence(c.Consequent)
+		} else {
+			t.branch(subject.from, func() value { t.sequence(c.Consequent); return value{} })
+		}
+	}
+	if canMiss && !slices.ContainsFunc(s.Body, func(c *ast.CaseStatement) bool { return c.Test == nil }) {
+		t.arrive(&t.frame.target.exit, value{})
+		t.undo(start.mark)
+	}
+}
+
+func (t *tracer) loop(statement ast.Statement) {
+	switch s := statement.(type) {
+	case *ast.WhileStatement:
+		t.while(s.Test, s.Body, nil)
+	case *ast.DoWhileStatement:
+		t.round(s.Body)
+		t.while(s.Test, s.Body, nil)
+	case *ast.ForStatement:
+		switch initializer := s.Initializer.(type) {
+		case *ast.ForLoopInitializerExpression:
+			t.expression(initializer.Expression)
+		case *ast.ForLoopInitializerVarDeclList:
+			t.bindings(initializer.List, false)
+		case *ast.ForLoopInitializerLexicalDecl:
+			t.statements([]ast.Statement{&initializer.LexicalDeclaration})
+		}
+		t.while(s.Test, s.Body, s.Update)
+	case *ast.ForInStatement:
+		t.forEach(s.Into, t.readAll(t.expression(s.Source)), s.Body)
+	case *ast.ForOfStatement:
+		list, outer := t.expression(s.Source), t.place
+		t.passOverEmpty(list)
+		t.forEach(s.Into, t.iterate(list), s.Body)
+		t.place = outer
+	}
+}
+
+func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expression) {
+	t.repeat(func() {
+		condition := exactBool(true)
+		if test != nil {
+			condition = t.test(test)
+		}
+		t.either(condition, func() value {
+			t.round(body)
+			return t.expression(update)
+		}, func() value {
+			t.arrive(&t.frame.target.exit, value{})
+			return value{}
+		})
+	})
+	t.dead = true // only the test or a break leads out
+}
+
+func (t *tracer) forEach(into ast.ForInto, from origin, body ast.Statement) {
+	item := value{from: from.derived()}
+	t.overItems(from, func() {
+		t.enter()
+		switch into := into.(type) {
+		case *ast.ForIntoVar:
+			t.assign(into.Binding.Target, item, false)
+		case *ast.ForDeclaration:
+			t.declareAll(into.Target, !into.IsConst)
+			t.assign(into.Target, item, true)
+		case *ast.ForIntoExpression:
+			t.assign(into.Expression, item, false)
+		}
+		t.round(body)
+		t.leave()
+	})
+}
+
+// overItems follows code that runs for each item of a list. A tool that works only while a reply's
+// list is empty does not work, so that code counts as sure. A list of the caller's may be left out.
+func (t *tracer) overItems(from origin, round func()) {
+	outer := t.place
+	if from.params&^t.call.required() != 0 {
+		t.place = place{doubtful: true, aside: true}
+	}
+	t.repeat(round)
+	t.place = outer
+}
+
+// passOverEmpty notes that no usual call gets to the code for the items of an empty list.
+func (t *tracer) passOverEmpty(list value) {
+	if list.isEmptyList() {
+		t.place = place{doubtful: true, aside: true}
+	}
+}
+
+func (t *tracer) round(body ast.Statement) {
+	loop, next := t.frame.target, t.fork()
+	loop.next = &next
+	t.statement(body, nil)
+	t.meet(&next, value{})
+}
+
+func (t *tracer) try(s *ast.TryStatement) {
+	start := t.fork()
+	if s.Catch == nil {
+		t.block(s.Body)
+	} else {
+		t.tryAndCatch(s)
+	}
+	if s.Finally == nil {
+		return
+	}
+	dead, leaves, trail := t.dead, t.leaves, len(t.trail)
+	t.dead = false
+	t.block(s.Finally)
+	// The paths that left the try block early have not seen what this block does.
+	isOutlived := func(w write) bool { return w.cell.isField && w.cell.born <= start.born && w.cell.born > t.firstCell }
+	if t.leaves > leaves || slices.ContainsFunc(t.trail[trail:], isOutlived) {
+		panic(giveUp{})
+	}
+	for _, w := range t.trail[trail:] {
+		w.cell.volatile = w.cell.volatile || !w.cell.isField && w.cell.born <= start.born
+	}
+	t.dead = t.dead || dead
+}
+
+func (t *tracer) tryAndCatch(s *ast.TryStatement) {
+	j, tried, thrown := t.fork(), len(t.tried), len(t.thrown)
+	t.tries++
+	t.block(s.Body)
+	t.tries--
+	t.arrive(&j, value{})
+	t.undo(j.mark)
+	// The block may have stopped anywhere.
+	t.spend(len(t.tried) - tried)
+	for _, w := range t.tried[tried:] {
+		if w.cell.born <= j.born {
+			t.write(w.cell, t.join(w.cell.value, w.value))
+		}
+	}
+	t.release()
+
+	caught, leaves, outer, narrowed := len(t.thrown), t.leaves, t.place, t.frame.narrowed
+	t.place = place{doubtful: true, aside: true}
+	t.enter()
+	t.declareAll(s.Catch.Parameter, true)
+	t.block(s.Catch.Body)
+	t.leave()
+	t.place = outer
+	if t.leaves > leaves || !t.dead && !t.hasFailed() {
+		t.recovers(t.thrown[thrown:caught])
+	}
+	t.frame.narrowed = narrowed // a return from a catch block is no usual way out
+	t.meet(&j, value{})
+}
+
+func (t *tracer) recovers(throws []throw) {
+	for i := range throws {
+		throws[i].sure, throws[i].caught = false, true
+	}
+}

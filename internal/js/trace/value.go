@@ -1,0 +1,278 @@
+package trace
+
+import (
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+)
+
+type kind uint8
+
+const (
+	unknown kind = iota
+	absent       // of a field that an object does not have on this path
+	undefined
+	null
+	boolean
+	number
+	text
+	object
+	function
+)
+
+// value is what is known of a value.
+type value struct {
+	kind    kind
+	exact   bool   // of a boolean or a text: word holds it
+	raw     bool   // it is just what FlowMCP gave
+	frozen  bool   // it is a shared list
+	skipped bool   // an optional chain has ended early
+	word    string // of an unknown value: the global that it is, such as "JSON.parse"
+	from    origin
+	// object is set for an object or a function, and for an unknown value that lies inside one.
+	object *record
+	miss   *miss // why it is undefined
+}
+
+// origin is what a value was made from. It may leave something out, so it proves only what it has.
+type origin struct {
+	params uint64 // by index
+	junk   uint32 // the uses whose undefined was made text, by index
+	parts  flow.Part
+	reply  bool
+	key    bool // a server parameter can be read from it
+	// setting says that it comes of the module's own data, such as CONFIG.debug.
+	setting bool
+}
+
+func (a origin) with(b origin) origin {
+	return origin{a.params | b.params, a.junk | b.junk, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
+}
+
+// derived is the origin of something worked out from a value, which need not show a key or a text.
+func (a origin) derived() origin {
+	return origin{params: a.params, parts: a.parts, reply: a.reply, setting: a.setting}
+}
+
+func (a origin) isGiven() bool { return a.params != 0 || a.parts != 0 || a.reply || a.key }
+
+// mostParams is how many of a tool's parameters are told apart.
+const mostParams = 64
+
+func paramBit(index int) uint64 { return 1 << index }
+
+// record is an object or a function.
+type record struct {
+	cells
+	closure *closure
+	// role is the name under which FlowMCP gives the object, or the one that it is a copy of.
+	role string
+	// class is the global constructor that made it, ownClass or ownInstance.
+	class   string
+	open    bool // it may have more fields
+	escaped bool // code that is not followed has it
+	shared  bool // it outlives a call
+	changed bool
+	empty   bool   // it was made as []
+	inner   origin // of what is in it besides the fields
+	instead *miss  // it stands in for that, as the {} of `missing || {}` does
+	visit   int
+}
+
+// cell is a variable or a field.
+type cell struct {
+	name  string
+	value value
+	born  int
+	// site is the code that last set a field.
+	site        ast.Node
+	sure        bool // that code is on every path
+	read        bool // since then
+	isField     bool
+	isParameter bool
+	mutable     bool
+	volatile    bool // a callback may set it at any time
+
+	stamp, slot int // scratch space for merging
+}
+
+// cells are found by name.
+type cells struct {
+	list  []*cell
+	index map[string]*cell // if there are many
+}
+
+func (s *cells) find(name string) *cell {
+	if s.index != nil {
+		return s.index[name]
+	}
+	for _, c := range s.list {
+		if c.name == name {
+			return c
+		}
+	}
+	return nil
+}
+
+func (s *cells) add(c *cell, memory *arena) {
+	const indexFrom = 24
+	if len(s.list) == cap(s.list) {
+		s.list = append(memory.listSlab.take(max(4, 2*len(s.list)))[:0], s.list...)
+	}
+	s.list = append(s.list, c)
+	if s.index != nil {
+		s.index[c.name] = c
+	} else if len(s.list) == indexFrom {
+		s.index = map[string]*cell{}
+		for _, c := range s.list {
+			s.index[c.name] = c
+		}
+	}
+}
+
+func objectValue(r *record) value { return value{kind: object, object: r} }
+
+func exactText(word string) value { return value{kind: text, exact: true, word: word} }
+
+func exactBool(truth bool) value {
+	if truth {
+		return value{kind: boolean, exact: true, word: "true"}
+	}
+	return value{kind: boolean, exact: true}
+}
+
+func (v value) isNullish() bool { return v.kind == undefined || v.kind == null || v.kind == absent }
+
+func (v value) isPlainObject() bool { return v.kind == object && v.object.class == "" }
+
+// isEmptyList reports whether a value is a list that nothing has been put in so far.
+func (v value) isEmptyList() bool {
+	return v.kind == object && v.object.empty && !v.object.escaped && !v.object.changed && !v.object.shared
+}
+
+// hasNoText reports whether a value is spelled [object Object].
+func (v value) hasNoText() bool {
+	return v.isPlainObject() && v.object.find("toString") == nil && v.object.find(toPrimitive) == nil
+}
+
+// globalType is the typeof of one of Node's globals, and empty for any other value.
+func (v value) globalType() string {
+	if v.kind != unknown || v.word == "" {
+		return ""
+	}
+	return flow.TypeOfGlobal(v.word)
+}
+
+func (v value) mayBeFunction() bool { return v.kind == unknown || v.kind == function }
+
+// truth tells whether a value is truthy, if that is known.
+func (v value) truth() (truth, known bool) {
+	switch {
+	case v.isNullish():
+		return false, true
+	case v.kind == object, v.kind == function, v.globalType() != "":
+		return true, true
+	}
+	return v.word != "", v.exact
+}
+
+func (v value) isFalsy() bool {
+	truth, known := v.truth()
+	return known && !truth
+}
+
+// own looks at a field without counting that as a read.
+func (v value) own(name string) value {
+	switch {
+	case v.kind == unknown, v.kind == object && v.object.escaped:
+		return value{}
+	case v.kind != object:
+		return value{kind: absent}
+	}
+	if c := v.object.find(name); c != nil && c.volatile && v.object.shared {
+		return value{}
+	} else if c != nil && c.value.kind != absent {
+		return c.value
+	}
+	if v.object.open {
+		return value{}
+	}
+	return value{kind: absent}
+}
+
+// join gives a value that may be either of two. An object that it loses sight of escapes.
+func (t *tracer) join(a, b value) value {
+	if a == b {
+		return a
+	}
+	joined := value{from: a.from.with(b.from)}
+	joined.from.junk = a.from.junk & b.from.junk
+	if a.object == b.object && a.kind == b.kind {
+		joined.object = a.object
+	}
+	for _, v := range [...]value{a, b} {
+		t.use(v)
+		if v.object != nil && joined.object == nil {
+			t.lost = append(t.lost, v)
+		}
+	}
+	if a.kind == b.kind && (a.kind < object || joined.object != nil) {
+		joined.kind = a.kind
+		if a.exact && b.exact && a.word == b.word {
+			joined.exact, joined.word = true, a.word
+		}
+	}
+	return joined
+}
+
+// release lets the objects escape that joins have lost sight of, and returns what they hold.
+func (t *tracer) release() (from origin) {
+	for len(t.lost) > 0 {
+		v := t.lost[len(t.lost)-1]
+		t.lost = t.lost[:len(t.lost)-1]
+		from = from.with(t.escape(v))
+	}
+	return from
+}
+
+// readAll notes that all of a value is looked at, and returns the origin of all of it.
+func (t *tracer) readAll(v value) origin {
+	t.stamp++
+	return t.reach(v, t.stamp, false)
+}
+
+// escape is readAll for code that may also change the value, or call the functions in it.
+func (t *tracer) escape(v value) origin {
+	t.stamp++
+	return t.reach(v, t.stamp, true)
+}
+
+func (t *tracer) reach(v value, visit int, escapes bool) origin {
+	t.spend(1)
+	t.use(v)
+	from, r := v.from, v.object
+	if v.kind == unknown && r != nil {
+		r.changed = r.changed || escapes
+	} else if r != nil && r.visit != visit {
+		r.visit = visit
+		from = from.with(r.inner)
+		t.readsAnyParam = t.readsAnyParam || r.open && t.holdsParams(r)
+		if escapes && r.closure != nil {
+			t.callBack(r.closure, value{}, false)
+		}
+		// Of a class, there is no telling which methods other code calls, or which fields they show.
+		aside, isOwn := t.aside, r.class == ownClass || r.class == ownInstance
+		t.aside = aside || isOwn
+		for _, c := range r.list {
+			c.read = true
+			from = from.with(t.reach(c.value, visit, escapes))
+		}
+		t.aside = aside
+		if isOwn {
+			from = from.derived()
+		}
+		r.escaped = r.escaped || escapes && r.closure == nil && !r.shared
+	}
+	t.touched = t.touched.with(from)
+	return from
+}
