@@ -70,7 +70,7 @@ linters:
           deny:
             - {pkg: github.com/flowvet/flowvet/cmd/internal/evaluator, desc: "reading a catalog or an island starts nothing"}
             - {pkg: github.com/flowvet/flowvet/cmd/internal/live, desc: "reading a catalog or an island starts nothing"}
-            - {pkg: github.com/flowvet/flowvet/cmd/internal/grade/grader, desc: "reading a catalog or an island starts nothing"}
+            - {pkg: "github.com/flowvet/flowvet/cmd/internal/grade$", desc: "reading a catalog or an island starts nothing"}
         only-commands-render:
           files: [$all, "!${config-path}/cmd/**", "!$test"]
           deny:

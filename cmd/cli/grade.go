@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
-	"github.com/flowvet/flowvet/cmd/internal/grade/grader"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -171,7 +171,7 @@ func (a *app) gradeSelection(ctx context.Context, g *gradeFlags, judge evaluator
 	failures, _ := result.tasks.Failures()
 	screen.AfterMembers = g.members
 	screen.Unfinished = len(failures) > 0 || len(result.tasks.In(evaluator.Emitted)) > 0
-	outcome, err := grader.Grade(ctx, grader.Options{
+	outcome, err := grade.Grade(ctx, grade.Options{
 		Workspace: w, ID: id, Folder: folder, Evaluator: judge, Persona: g.persona, Model: g.model, Jobs: g.jobs,
 		Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun, AfterMembers: g.members, Observer: screen,
 	})
@@ -181,7 +181,7 @@ func (a *app) gradeSelection(ctx context.Context, g *gradeFlags, judge evaluator
 	a.warnAbout(w, outcome.Selection)
 	screen.Conclude(outcome, a.shown(island.IndexPath(w.Island, id)))
 	result.tasks = append(result.tasks, outcome.Tasks()...)
-	result.stopped = result.stopped || outcome.Stop != grader.NotStopped || len(outcome.In(evaluator.Excluded)) > 0
+	result.stopped = result.stopped || outcome.Stop != grade.NotStopped || len(outcome.In(evaluator.Excluded)) > 0
 	result.add(outcome.Findings(w, g.output.format.value == "sarif"))
 	return nil
 }

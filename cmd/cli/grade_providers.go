@@ -7,8 +7,8 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
-	"github.com/flowvet/flowvet/cmd/internal/grade/provider"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
 )
@@ -22,12 +22,12 @@ func (a *app) gradeTargets(ctx context.Context, g *gradeFlags, judge evaluator.E
 		return err
 	}
 	defer a.noteNewIsland(w.Island)()
-	_, err = a.gradeProviders(ctx, g, provider.Options{Workspace: w, Targets: targets, Evaluator: judge}, result)
+	_, err = a.gradeProviders(ctx, g, grade.ProviderOptions{Workspace: w, Targets: targets, Evaluator: judge}, result)
 	return err
 }
 
 // gradeProviders runs the provider Areas, prints how they went, and adds their findings and failures to result.
-func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o provider.Options, result *gradeResult) (*provider.Outcome, error) {
+func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o grade.ProviderOptions, result *gradeResult) (*grade.ProviderOutcome, error) {
 	o.Persona, o.Model, o.Jobs, o.Version, o.Force, o.DryRun = g.persona, g.model, g.jobs, versionString(), g.force, g.dryRun
 	var err error
 	if o.Keys, err = g.runner.keys(); err == nil && g.calls() && !g.dryRun {
@@ -40,7 +40,7 @@ func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o provider.Opti
 	screen.Live, o.Observer = a.stderr, screen
 	screen.All = g.output.all
 	screen.Files = g.emit != "" || g.consume != ""
-	outcome, err := provider.Grade(ctx, o)
+	outcome, err := grade.GradeProviders(ctx, o)
 	screen.ClearStatus()
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func (a *app) gradeProviders(ctx context.Context, g *gradeFlags, o provider.Opti
 
 // gradeMembers makes a selection's members stable, and reports whether the selection's turn has come.
 func (a *app) gradeMembers(ctx context.Context, g *gradeFlags, judge evaluator.Evaluator, w workbench.Workspace, id, folder string, result *gradeResult) (bool, error) {
-	o := provider.Options{Workspace: w, Evaluator: judge}
+	o := grade.ProviderOptions{Workspace: w, Evaluator: judge}
 	s, err := w.ImportOrPreview(id, folder, g.dryRun)
 	if err != nil {
 		return false, err
@@ -67,7 +67,7 @@ func (a *app) gradeMembers(ctx context.Context, g *gradeFlags, judge evaluator.E
 		return false, err
 	}
 	g.persona, g.model = outcome.Persona, outcome.Model
-	closed := slices.ContainsFunc(outcome.Schemas, func(s *provider.Schema) bool { return s.Status != grading.Stable })
+	closed := slices.ContainsFunc(outcome.Schemas, func(s *grade.Schema) bool { return s.Status != grading.Stable })
 	tasks := outcome.Tasks()
 	switch {
 	case closed && len(tasks.In(evaluator.Emitted)) > 0:

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowvet/flowvet/cmd/internal/grade/provider"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/suggest"
@@ -45,7 +45,7 @@ func (a *app) namesProviders(places *placeFlags, arg string) bool {
 }
 
 // providerArgs reads arguments that are a providers/ folder, a namespace's folder, or a schema's file.
-func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Workspace, targets []provider.Target, err error) {
+func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Workspace, targets []grade.Target, err error) {
 	r, root := catalog.NewResolver(nil), ""
 	for _, arg := range args {
 		path := a.inCatalog(places, arg)
@@ -57,14 +57,14 @@ func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Works
 		case missing != nil:
 			return w, nil, fmt.Errorf("cannot grade: %w", missing)
 		case place.Namespace != "":
-			targets = append(targets, provider.Target{Namespace: place.Namespace})
+			targets = append(targets, grade.Target{Namespace: place.Namespace})
 			if path != place.OwnerDir() {
 				targets[len(targets)-1].Within = path
 			}
 		case filepath.Base(path) == providersFolder:
 			place.Root = filepath.Dir(path)
 			for _, name := range r.Namespaces(place.Root) {
-				targets = append(targets, provider.Target{Namespace: name})
+				targets = append(targets, grade.Target{Namespace: name})
 			}
 		default:
 			return w, nil, fmt.Errorf("cannot grade %s: expected a schema in a catalog's providers/<namespace> folder, which gives it its place in the island", path)

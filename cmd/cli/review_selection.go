@@ -10,8 +10,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
-	"github.com/flowvet/flowvet/cmd/internal/grade/grader"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
@@ -57,7 +57,7 @@ func (a *app) reviewSelection(ctx context.Context, s *selectionReviewFlags) erro
 	}
 	cache := a.reviewCache(s.reviewFlags, judge)
 	draft.Kept, draft.Keep = s.keptReplies(judge, cache), cache.Store
-	feedback, err := grader.PlanFeedback(draft)
+	feedback, err := grade.PlanFeedback(draft)
 	if err != nil {
 		return err
 	}
@@ -87,22 +87,22 @@ func (a *app) reviewSelection(ctx context.Context, s *selectionReviewFlags) erro
 	return a.reportUnasked(s.output, &report.Report{Errors: failures})
 }
 
-func (a *app) draft(s *selectionReviewFlags) (grader.Draft, error) {
+func (a *app) draft(s *selectionReviewFlags) (grade.Draft, error) {
 	w, id, folder, err := a.selectionArg(&s.places, s.selection)
 	if err != nil {
-		return grader.Draft{}, err
+		return grade.Draft{}, err
 	}
 	root := w.Catalog
 	if folder != "" {
 		root = filepath.Dir(filepath.Dir(folder))
 	}
 	if root == "" {
-		return grader.Draft{}, fmt.Errorf("there is no catalog here to find %q in; name the selection's folder, or pass --catalog", id)
+		return grade.Draft{}, fmt.Errorf("there is no catalog here to find %q in; name the selection's folder, or pass --catalog", id)
 	}
-	return grader.Draft{Root: root, ID: id, Catalog: cmp.Or(w.Catalog, root), Persona: s.persona, Model: s.model}, nil
+	return grade.Draft{Root: root, ID: id, Catalog: cmp.Or(w.Catalog, root), Persona: s.persona, Model: s.model}, nil
 }
 
-func (a *app) reportFeedback(s *selectionReviewFlags, o lint.Options, feedback *grader.Feedback) error {
+func (a *app) reportFeedback(s *selectionReviewFlags, o lint.Options, feedback *grade.Feedback) error {
 	result, err := feedback.Findings(o)
 	if err != nil {
 		return err

@@ -8,8 +8,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/grader"
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint/report"
@@ -27,14 +26,14 @@ type Grade struct {
 	Brief        bool // a report of findings has the low scores and the hints
 }
 
-// Warn implements [grader.Observer].
+// Warn implements [grade.Observer].
 func (c Grade) Warn(message string) { c.Warning(evaluator.DefuseMarker(message)) }
 
-// Asking implements [grader.Observer].
-func (c Grade) Asking(step *grader.Step) { Line(c.Live, "Asking about %s ...", step.Name) }
+// Asking implements [grade.Observer].
+func (c Grade) Asking(step *grade.Step) { Line(c.Live, "Asking about %s ...", step.Name) }
 
-// Settled implements [grader.Observer].
-func (c Grade) Settled(step *grader.Step, progress evaluator.Progress) {
+// Settled implements [grade.Observer].
+func (c Grade) Settled(step *grade.Step, progress evaluator.Progress) {
 	if step.State == evaluator.Failed {
 		Line(c.Out, "%s area=%s schema-valid=✗ status=%s written=✗", evaluator.Marker, step.Name, step.Status)
 		return
@@ -48,9 +47,9 @@ func progressLine(out io.Writer, progress evaluator.Progress) {
 }
 
 // Conclude writes the last progress lines and the summary. index is the index's path, as it is to be shown.
-func (c Grade) Conclude(o *grader.Outcome, index string) {
+func (c Grade) Conclude(o *grade.Outcome, index string) {
 	stored := o.In(evaluator.Stored)
-	if progress := o.Tasks().Progress(); o.Stop == grader.NotStopped && !c.DryRun {
+	if progress := o.Tasks().Progress(); o.Stop == grade.NotStopped && !c.DryRun {
 		if len(stored) == 0 {
 			progressLine(c.Out, progress)
 		}
@@ -58,14 +57,14 @@ func (c Grade) Conclude(o *grader.Outcome, index string) {
 			Line(c.Out, "%s DONE", evaluator.Marker)
 		}
 	}
-	if c.AfterMembers && o.Stop == grader.GateClosed {
+	if c.AfterMembers && o.Stop == grade.GateClosed {
 		Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
 		Line(c.Out, "It opens once every member is stable. flowvet status says what to do next.")
 		return
 	}
 	c.summarize(o)
 	Line(c.Out, "")
-	if o.Stop != grader.NotStopped {
+	if o.Stop != grade.NotStopped {
 		Line(c.Out, "Nothing was asked. flowvet status says what to do next.")
 	}
 	if kept := len(o.In(evaluator.Current)); kept > 0 && !c.Consumes {
@@ -95,15 +94,15 @@ func (c Grade) showOpen(files []string) {
 	Line(c.Out, "")
 }
 
-func (c Grade) summarize(o *grader.Outcome) {
+func (c Grade) summarize(o *grade.Outcome) {
 	byCode := map[string][][]string{}
 	for _, r := range o.Remarks() {
-		if !c.Brief || r.Code != remark.LowScore && r.Code != remark.Hint {
+		if !c.Brief || r.Code != grade.LowScore && r.Code != grade.Hint {
 			byCode[r.Code] = append(byCode[r.Code], []string{r.Message})
 		}
 	}
-	Section(c.Out, "Low scores", byCode[remark.LowScore])
-	if !c.DryRun && o.Stop == grader.NotStopped || byCode[remark.LowScore] != nil {
+	Section(c.Out, "Low scores", byCode[grade.LowScore])
+	if !c.DryRun && o.Stop == grade.NotStopped || byCode[grade.LowScore] != nil {
 		Line(c.Out, "")
 	}
 	Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
@@ -116,22 +115,22 @@ func (c Grade) summarize(o *grader.Outcome) {
 		rows = append(rows, row)
 	}
 	Table(c.Out, rows)
-	Section(c.Out, "Stopped", byCode[remark.Stopped])
-	Section(c.Out, "Cap", byCode[remark.Capped])
-	Section(c.Out, "Not scored", byCode[remark.Unscored])
-	Section(c.Out, "Hints", byCode[remark.Hint])
+	Section(c.Out, "Stopped", byCode[grade.Stopped])
+	Section(c.Out, "Cap", byCode[grade.Capped])
+	Section(c.Out, "Not scored", byCode[grade.Unscored])
+	Section(c.Out, "Hints", byCode[grade.Hint])
 }
 
-func headline(o *grader.Outcome) string {
+func headline(o *grade.Outcome) string {
 	s := o.Selection
 	size := fmt.Sprintf("%s from %s", report.Count(len(s.Lock.Members), "member"), report.Count(s.Lock.Namespaces(), "namespace"))
 	if len(s.Lock.Members) != len(s.Members) || s.Lock.Namespaces() != s.Rollup.Summary.Namespaces {
 		size += fmt.Sprintf(" in the lock; %d from %d today", len(s.Members), s.Rollup.Summary.Namespaces)
 	}
 	switch {
-	case o.Stop == grader.GateClosed:
+	case o.Stop == grade.GateClosed:
 		return fmt.Sprintf("%s: not graded, as the gate is closed (%s)", s.ID, size)
-	case o.Stop == grader.TooFewNamespaces:
+	case o.Stop == grade.TooFewNamespaces:
 		return fmt.Sprintf("%s: grade %s (%s)", s.ID, grading.GradeNone, size)
 	case s.Rollup.Status == grading.RollupRejected:
 		return fmt.Sprintf("%s: rejected by a veto, so it has no grade (%s)", s.ID, size)
@@ -143,7 +142,7 @@ func headline(o *grader.Outcome) string {
 	return fmt.Sprintf("%s: grade %s (%s)", s.ID, s.Rollup.Grade, size)
 }
 
-func stepRow(step *grader.Step) []string {
+func stepRow(step *grade.Step) []string {
 	switch step.State {
 	case evaluator.Current, evaluator.Stored:
 		node, note := step.Node, "unchanged"
@@ -173,7 +172,7 @@ func stepRow(step *grader.Step) []string {
 	return []string{step.Name, StateOf(step.Node), evaluator.DefuseMarker(step.Why())}
 }
 
-func (c Grade) showPlan(due []*grader.Step) {
+func (c Grade) showPlan(due []*grade.Step) {
 	size := 0
 	for _, step := range due {
 		request := step.Request

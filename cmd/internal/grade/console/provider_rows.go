@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/provider"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
@@ -19,7 +19,7 @@ func defused(rows [][]string) [][]string {
 	return rows
 }
 
-func schemasHeadline(o *provider.Outcome) string {
+func schemasHeadline(o *grade.ProviderOutcome) string {
 	counts := map[string]int{}
 	for _, s := range o.Schemas {
 		if s.Status == grading.Blocked {
@@ -42,7 +42,7 @@ func schemasHeadline(o *provider.Outcome) string {
 	return fmt.Sprintf("%s (a provider's highest grade is %s)", line, grading.Autonomous.MaxGrade())
 }
 
-func schemaNote(s *provider.Schema) string {
+func schemaNote(s *grade.Schema) string {
 	switch {
 	case s.Stop != "":
 		return s.Stop
@@ -60,7 +60,7 @@ func schemaNote(s *provider.Schema) string {
 	return entryNote(s.Entries[len(s.Entries)-1].Entry, s.Steps()[2])
 }
 
-func entryNote(entry *grading.Entry, step *provider.Step) string {
+func entryNote(entry *grading.Entry, step *grade.ProviderStep) string {
 	age := "unchanged"
 	for _, stored := range step.Stored {
 		if stored.Area == entry.Area && stored.SkillID == entry.SkillID {
@@ -73,8 +73,8 @@ func entryNote(entry *grading.Entry, step *provider.Step) string {
 	return fmt.Sprintf("%.2f, %s, iteration %d of %d, by %s", entry.NormalizedScore, age, entry.Record.Iteration, grading.MaxIteration, entry.GraderName())
 }
 
-func stepNote(step *provider.Step) string {
-	what := map[provider.Kind]string{provider.Eligibility: "eligibility review", provider.LiveTests: "test run", provider.Grading: "grading"}[step.Kind]
+func stepNote(step *grade.ProviderStep) string {
+	what := map[grade.Kind]string{grade.Eligibility: "eligibility review", grade.LiveTests: "test run", grade.Grading: "grading"}[step.Kind]
 	switch step.State {
 	case evaluator.Due:
 		return "would start with its " + what
@@ -88,7 +88,7 @@ func stepNote(step *provider.Step) string {
 	return "its " + what + " waits for the steps before it"
 }
 
-func namespaceRows(namespaces []*provider.Namespace, withParts bool) [][]string {
+func namespaceRows(namespaces []*grade.Namespace, withParts bool) [][]string {
 	var rows [][]string
 	for _, n := range namespaces {
 		notes := n.Notes
@@ -106,7 +106,7 @@ func namespaceRows(namespaces []*provider.Namespace, withParts bool) [][]string 
 	return rows
 }
 
-func partRows(n *provider.Namespace) [][]string {
+func partRows(n *grade.Namespace) [][]string {
 	var rows [][]string
 	for _, part := range n.Parts() {
 		name := "  " + strings.TrimSpace(string(part.Area)+" "+part.SkillID)
@@ -120,7 +120,7 @@ func partRows(n *provider.Namespace) [][]string {
 }
 
 // namespaceState does not call a namespace blocked that only lacks an About, as that stops nothing.
-func namespaceState(n *provider.Namespace) string {
+func namespaceState(n *grade.Namespace) string {
 	if blockers := n.Blockers(); n.Status() == grading.RollupBlocked && len(blockers) == 1 && blockers[0].Reason == grading.ReasonNoAbout {
 		return "no grade yet"
 	}

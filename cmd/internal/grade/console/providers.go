@@ -6,8 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/provider"
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint/report"
@@ -25,17 +24,17 @@ type Providers struct {
 	drawn bool
 }
 
-// Warn implements [provider.Observer].
+// Warn implements [grade.ProviderObserver].
 func (c *Providers) Warn(message string) {
 	c.ClearStatus()
 	c.Grade.Warn(message)
 }
 
-// Starting implements [provider.Observer].
-func (c *Providers) Starting(step *provider.Step, progress evaluator.Progress) {
+// Starting implements [grade.ProviderObserver].
+func (c *Providers) Starting(step *grade.ProviderStep, progress evaluator.Progress) {
 	_, subject, _ := strings.Cut(step.Name, "/")
 	doing := "Asking about " + step.Name
-	if step.Kind == provider.LiveTests {
+	if step.Kind == grade.LiveTests {
 		doing = "Making " + report.Count(step.Calls, "call") + " for " + subject
 	} else if step.Work != nil || c.Files {
 		return
@@ -58,8 +57,8 @@ func (c *Providers) ClearStatus() {
 	}
 }
 
-// Settled implements [provider.Observer].
-func (c *Providers) Settled(step *provider.Step, progress evaluator.Progress) {
+// Settled implements [grade.ProviderObserver].
+func (c *Providers) Settled(step *grade.ProviderStep, progress evaluator.Progress) {
 	if step.State != evaluator.Failed && len(step.Stored) == 0 {
 		return
 	}
@@ -75,7 +74,7 @@ func (c *Providers) Settled(step *provider.Step, progress evaluator.Progress) {
 }
 
 // Conclude writes the last progress lines and the summary. root is the island's path, as it is to be shown.
-func (c *Providers) Conclude(o *provider.Outcome, root string) {
+func (c *Providers) Conclude(o *grade.ProviderOutcome, root string) {
 	if !c.DryRun {
 		progressLine(c.Out, o.Tasks().Progress())
 		if o.Done() && !c.SelectionFollows {
@@ -100,7 +99,7 @@ func (c *Providers) Conclude(o *provider.Outcome, root string) {
 }
 
 // showRemarks cuts each long list of a run over several namespaces, and starts with the schemas that are not stable.
-func (c *Providers) showRemarks(o *provider.Outcome, notes [][]string) {
+func (c *Providers) showRemarks(o *grade.ProviderOutcome, notes [][]string) {
 	const shown = 10
 	stable, namespaces := map[string]bool{}, map[string]bool{}
 	for _, s := range o.Schemas {
@@ -125,16 +124,16 @@ func (c *Providers) showRemarks(o *provider.Outcome, notes [][]string) {
 	}
 	rowsOf := func(code string) [][]string { return slices.Concat(first[code], later[code]) }
 	section("Notes", notes)
-	section("Cap", rowsOf(remark.Capped))
-	section("Not scored", rowsOf(remark.Unscored))
+	section("Cap", rowsOf(grade.Capped))
+	section("Not scored", rowsOf(grade.Unscored))
 	if !c.Brief {
-		section("Low scores", rowsOf(remark.LowScore))
-		section("Hints", rowsOf(remark.Hint))
+		section("Low scores", rowsOf(grade.LowScore))
+		section("Hints", rowsOf(grade.Hint))
 	}
 }
 
 // account says what the run has cost, or would.
-func (c *Providers) account(o *provider.Outcome, root string) {
+func (c *Providers) account(o *grade.ProviderOutcome, root string) {
 	counted := evaluator.Stored
 	if c.DryRun {
 		counted = evaluator.Due
@@ -146,7 +145,7 @@ func (c *Providers) account(o *provider.Outcome, root string) {
 		switch {
 		case step.State == evaluator.Emitted:
 			open = append(open, step.File)
-		case step.State == evaluator.Current && step.Kind == provider.Grading:
+		case step.State == evaluator.Current && step.Kind == grade.Grading:
 			kept++
 		case step.State != counted:
 		case step.Work != nil:

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"cmp"
@@ -8,7 +8,6 @@ import (
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
@@ -16,18 +15,18 @@ import (
 )
 
 // Remarks lists the stops, and each grading's caps, unscored questions, low scores and hints.
-func (o *Outcome) Remarks() []remark.Remark {
-	var remarks []remark.Remark
+func (o *ProviderOutcome) Remarks() []Remark {
+	var remarks []Remark
 	for _, s := range o.Schemas {
 		if s.Stop != "" {
-			remarks = append(remarks, remark.Remark{Code: remark.Stopped, Path: s.Path, Message: s.ID + " is " + string(s.Status) + ": " + s.Stop})
+			remarks = append(remarks, Remark{Code: Stopped, Path: s.Path, Message: s.ID + " is " + string(s.Status) + ": " + s.Stop})
 		}
 		for _, entry := range s.Entries {
 			name := s.ID
 			if entry.Area == grading.SingleTest {
 				name = "the tool " + entry.Record.Tool + " of " + s.ID
 			}
-			remarks = append(remarks, remarksOn(entry.Entry, name, remark.Remark{Path: s.Path, Part: entry.Record.Tool})...)
+			remarks = append(remarks, remarksOn(entry.Entry, name, Remark{Path: s.Path, Part: entry.Record.Tool})...)
 			if entry.Area != grading.SingleTest { // the schema's entry has its tools' hints too
 				remarks = append(remarks, hintsOf(entry.Entry, name, s.Path, s.toolNamedIn)...)
 			}
@@ -38,22 +37,22 @@ func (o *Outcome) Remarks() []remark.Remark {
 		for _, part := range n.Parts() {
 			if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
 				path := cmp.Or(part.Path, n.schemas[0].Path)
-				remarks = append(remarks, remarksOn(entry, n.PartName(part), remark.Remark{Path: path})...)
+				remarks = append(remarks, remarksOn(entry, n.PartName(part), Remark{Path: path})...)
 				remarks = append(remarks, hintsOf(entry, n.PartName(part), path, func(string) string { return "" })...)
 			}
 		}
 	}
-	return remark.Defused(remarks)
+	return Defused(remarks)
 }
 
-func remarksOn(entry *grading.Entry, name string, at remark.Remark) []remark.Remark {
-	var remarks []remark.Remark
+func remarksOn(entry *grading.Entry, name string, at Remark) []Remark {
+	var remarks []Remark
 	add := func(code, field, format string, args ...any) {
-		remarks = append(remarks, remark.Remark{Code: code, Message: fmt.Sprintf(format, args...), Path: at.Path, Part: at.Part, Field: field})
+		remarks = append(remarks, Remark{Code: code, Message: fmt.Sprintf(format, args...), Path: at.Path, Part: at.Part, Field: field})
 	}
 	for _, limit := range entry.Limits() {
 		if limit.Grade != grading.Autonomous.MaxGrade() { // no provider gets more, as the summary says once
-			add(remark.Capped, "", "%s is %s", name, limit)
+			add(Capped, "", "%s is %s", name, limit)
 		}
 	}
 	for _, answer := range entry.Gradings {
@@ -62,23 +61,23 @@ func remarksOn(entry *grading.Entry, name string, at remark.Remark) []remark.Rem
 		_, scored := answer.Score.Points()
 		scoreExpected := answer.Determinism == grading.NonDeterministic || answer.NAReason == grading.NABlockedByPrecondition
 		if answer.Score.IsLow() {
-			add(remark.LowScore, question.Field, "%s scores %s on %s: %s", name, answer.Score, what, why)
+			add(LowScore, question.Field, "%s scores %s on %s: %s", name, answer.Score, what, why)
 		} else if !scored && scoreExpected {
-			add(remark.Unscored, question.Field, "%s has no score on %s: %s", name, what, why)
+			add(Unscored, question.Field, "%s has no score on %s: %s", name, what, why)
 		}
 	}
 	return remarks
 }
 
-func hintsOf(entry *grading.Entry, name, path string, toolOf func(target string) string) []remark.Remark {
-	var remarks []remark.Remark
-	for _, priority := range remark.Priorities {
+func hintsOf(entry *grading.Entry, name, path string, toolOf func(target string) string) []Remark {
+	var remarks []Remark
+	for _, priority := range Priorities {
 		for _, hint := range entry.Record.ImprovementHints {
 			if hint.Priority == priority {
 				target := hint.TargetField
-				remarks = append(remarks, remark.Remark{
-					Code: remark.Hint, Path: path, Part: toolOf(target), Field: target[strings.LastIndex(target, ".")+1:],
-					Message: remark.HintMessage(name, hint),
+				remarks = append(remarks, Remark{
+					Code: Hint, Path: path, Part: toolOf(target), Field: target[strings.LastIndex(target, ".")+1:],
+					Message: HintMessage(name, hint),
 				})
 			}
 		}
@@ -87,15 +86,15 @@ func hintsOf(entry *grading.Entry, name, path string, toolOf func(target string)
 }
 
 // Findings puts the remarks on the files, tools and keys that they concern.
-func (o *Outcome) Findings(checks []*rules.Check, anchors bool) (*lint.Result, error) {
+func (o *ProviderOutcome) Findings(checks []*rules.Check, anchors bool) (*lint.Result, error) {
 	remarks := o.Remarks()
-	if !slices.ContainsFunc(remarks, func(r remark.Remark) bool { return r.Path != "" }) {
+	if !slices.ContainsFunc(remarks, func(r Remark) bool { return r.Path != "" }) {
 		return &lint.Result{Result: &rules.Result{Files: len(o.Schemas)}}, nil
 	}
-	return remark.Report(lint.Options{Checks: checks, Anchors: anchors}, remarks, locate)
+	return Report(lint.Options{Checks: checks, Anchors: anchors}, remarks, locateInSchema)
 }
 
-func locate(file *rules.File, r remark.Remark) source.Span {
+func locateInSchema(file *rules.File, r Remark) source.Span {
 	schema := view.Read(file.File)
 	for _, tool := range schema.Tools {
 		if tool.Name != r.Part {

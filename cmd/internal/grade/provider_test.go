@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"context"
@@ -28,16 +28,16 @@ import (
 )
 
 // bench is a copy of a catalog with an empty island, an evaluator that passes everything, and a runner whose tests work.
-type bench struct {
+type providerBench struct {
 	testing.TB
-	Options
+	ProviderOptions
 	requests, runs atomic.Int64
 	before         func(*evaluator.Request) // each answer
 	score          func(id string) any
 }
 
-// newBench copies each namespace of a catalog the given number of times.
-func newBench(tb testing.TB, from string, copies int) *bench {
+// newProviderBench copies each namespace of a catalog the given number of times.
+func newProviderBench(tb testing.TB, from string, copies int) *providerBench {
 	tb.Helper()
 	files, keys := map[string]string{".git/HEAD": ""}, map[string]string{}
 	namespaceKey := regexp.MustCompile(`(\bnamespace["']?:\s*["'][^"']+)`)
@@ -59,9 +59,9 @@ func newBench(tb testing.TB, from string, copies int) *bench {
 		tb.Fatal(err)
 	}
 	root := testenv.Write(tb, tb.TempDir(), files)
-	b := &bench{TB: tb, before: func(*evaluator.Request) {}, score: func(string) any { return 4 }}
+	b := &providerBench{TB: tb, before: func(*evaluator.Request) {}, score: func(string) any { return 4 }}
 	respond := standin.RunnerFunc()
-	b.Options = Options{
+	b.ProviderOptions = ProviderOptions{
 		Workspace: workbench.Workspace{Catalog: root, Island: filepath.Join(root, "grading-data"), Checks: checks.All(), Now: time.Now},
 		Evaluator: b, Observer: b, Keys: keys, Jobs: 4, Version: "test",
 		Runner: live.NewInProcess("scripted", func(request []byte) []byte {
@@ -75,14 +75,14 @@ func newBench(tb testing.TB, from string, copies int) *bench {
 	return b
 }
 
-func example(t *testing.T) *bench {
+func example(t *testing.T) *providerBench {
 	t.Parallel()
-	return newBench(t, testenv.Repo(t, "testdata/example/catalog"), 1)
+	return newProviderBench(t, testenv.Repo(t, "testdata/example/catalog"), 1)
 }
 
-func (b *bench) Identity() evaluator.Identity { return evaluator.Identity{Name: "scripted"} }
+func (b *providerBench) Identity() evaluator.Identity { return evaluator.Identity{Name: "scripted"} }
 
-func (b *bench) Evaluate(ctx context.Context, request *evaluator.Request) (evaluator.Output, error) {
+func (b *providerBench) Evaluate(ctx context.Context, request *evaluator.Request) (evaluator.Output, error) {
 	b.before(request)
 	if ctx.Err() != nil {
 		return evaluator.Output{}, ctx.Err()
@@ -103,13 +103,13 @@ func (b *bench) Evaluate(ctx context.Context, request *evaluator.Request) (evalu
 	return evaluator.Output{Text: text}, err
 }
 
-func (b *bench) Warn(message string)                { b.Errorf("warning: %s", message) }
-func (b *bench) Starting(*Step, evaluator.Progress) {}
-func (b *bench) Settled(*Step, evaluator.Progress)  {}
+func (b *providerBench) Warn(message string)                        { b.Errorf("warning: %s", message) }
+func (b *providerBench) Starting(*ProviderStep, evaluator.Progress) {}
+func (b *providerBench) Settled(*ProviderStep, evaluator.Progress)  {}
 
-func (b *bench) grade() *Outcome {
+func (b *providerBench) grade() *ProviderOutcome {
 	b.Helper()
-	outcome, err := Grade(context.Background(), b.Options)
+	outcome, err := GradeProviders(context.Background(), b.ProviderOptions)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -127,7 +127,7 @@ func TestAnInterruptedRunRepeatsNothing(t *testing.T) {
 				interrupt()
 			}
 		}
-		outcome, err := Grade(ctx, b.Options)
+		outcome, err := GradeProviders(ctx, b.ProviderOptions)
 		interrupt()
 		if err == nil && outcome.Done() && interruptions == 4 {
 			break
@@ -210,7 +210,7 @@ func TestAnswersByCodeLiftNoGrade(t *testing.T) {
 
 func TestThePublicCatalog(t *testing.T) {
 	t.Parallel()
-	b := newBench(t, testenv.Catalog(t), 1)
+	b := newProviderBench(t, testenv.Catalog(t), 1)
 	outcome := b.grade()
 	counts := map[string]int{}
 	for _, s := range outcome.Schemas {
@@ -244,7 +244,7 @@ func BenchmarkTenTimesTheCatalog(b *testing.B) {
 	for b.Loop() {
 		// The small runs stand on both sides of the large one, so that a change in the machine's load meets both.
 		for _, times := range []int{1, 1, 10, 1, 1} {
-			bench := newBench(b, from, copies*times)
+			bench := newProviderBench(b, from, copies*times)
 			start := time.Now()
 			bench.grade()
 			took[times] += time.Since(start)

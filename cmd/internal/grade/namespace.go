@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"cmp"
@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 )
@@ -15,13 +14,13 @@ import (
 // Namespace is one namespace of a run.
 type Namespace struct {
 	*island.Namespace // as it stands after the run
-	Step              *Step
+	Step              *ProviderStep
 	// Notes say which of its Areas a gate holds back.
 	Notes []string
 
 	schemas []*Schema // those of the run
 	due     []*island.NamespacePart
-	stops   []remark.Remark
+	stops   []Remark
 	changed bool // during the run
 }
 
@@ -30,8 +29,8 @@ func (n *Namespace) PartName(part *island.NamespacePart) string {
 	return stepName(part.Area, cmp.Or(part.SkillID, n.Name))
 }
 
-func (r *run) planNamespace(n *Namespace) {
-	step := &Step{Kind: Grading, Task: evaluator.Task{Name: n.PartName(&n.Aggregate), Subject: string(n.Aggregate.Area) + "--" + n.Name}}
+func (r *providerRun) planNamespace(n *Namespace) {
+	step := &ProviderStep{Kind: Grading, Task: evaluator.Task{Name: n.PartName(&n.Aggregate), Subject: string(n.Aggregate.Area) + "--" + n.Name}}
 	n.Step, r.Outcome.Steps = step, append(r.Outcome.Steps, step)
 	for _, s := range n.schemas {
 		if s.grading != nil {
@@ -59,7 +58,7 @@ func (n *Namespace) inRun(id string) *Schema {
 	return nil
 }
 
-func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
+func (r *providerRun) decideNamespace(n *Namespace) (evaluator.State, error) {
 	unstable, outage := "", false
 	for _, m := range n.Schemas {
 		status := m.Status
@@ -96,7 +95,7 @@ func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
 }
 
 // holds reports whether a part is to be left with the entry that it has.
-func (r *run) holds(n *Namespace, part *island.NamespacePart) bool {
+func (r *providerRun) holds(n *Namespace, part *island.NamespacePart) bool {
 	entry := part.Stored.Entry
 	switch {
 	case r.forces(n.Step):
@@ -109,14 +108,14 @@ func (r *run) holds(n *Namespace, part *island.NamespacePart) bool {
 }
 
 // admitPart makes a part due, unless it is a skill with errors.
-func (r *run) admitPart(n *Namespace, part *island.NamespacePart) error {
+func (r *providerRun) admitPart(n *Namespace, part *island.NamespacePart) error {
 	if part.Area == grading.NamespaceSkills {
 		findings, err := r.findErrors(part.Path)
 		if err != nil {
 			return err
 		}
 		if len(findings) > 0 {
-			n.stops = append(n.stops, remark.Remark{Code: remark.Stopped, Path: part.Path, Message: n.PartName(part) + " is blocked: " + describeFindings(findings)})
+			n.stops = append(n.stops, Remark{Code: Stopped, Path: part.Path, Message: n.PartName(part) + " is blocked: " + describeFindings(findings)})
 			part.Node = grading.Node{Status: grading.Blocked, Reason: grading.ReasonValidationFailed, Detail: describeFindings(findings)}
 			record := r.namespaceRun(n, "").StatusRecord(part.Area, part.Digest, grading.ReasonValidationFailed, describeFindings(findings))
 			record.SkillID = part.SkillID
@@ -127,14 +126,14 @@ func (r *run) admitPart(n *Namespace, part *island.NamespacePart) error {
 	return nil
 }
 
-func (r *run) namespaceRun(n *Namespace, model string) grading.ProviderRun {
+func (r *providerRun) namespaceRun(n *Namespace, model string) grading.ProviderRun {
 	run := r.entryRun(n.schemas[0], model)
 	run.SchemaID, run.Hash = n.Name+".namespace", n.Hash
 	run.Version, run.Persona = cmp.Or(run.Version, defaultVersion), *cmp.Or(r.persona, &grading.ProviderPersona)
 	return run
 }
 
-func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
+func (r *providerRun) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
 	answers := map[string]grading.Answer{}
 	for _, answer := range reply.Answers {
 		answers[answer.QuestionID] = answer

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"fmt"
@@ -12,7 +12,7 @@ import (
 const keyMismatch = "ELG007"
 
 // check stops a schema that its source alone rules out.
-func (r *run) check(s *Schema) error {
+func (r *providerRun) check(s *Schema) error {
 	findings, err := r.findErrors(s.Path)
 	if err != nil {
 		return err
@@ -45,7 +45,7 @@ func (r *run) check(s *Schema) error {
 
 // vetoHolds is false where flowvet itself can tell that the veto's ground may be gone: its rule no longer
 // fires, or the file has been edited.
-func (r *run) vetoHolds(s *Schema) bool {
+func (r *providerRun) vetoHolds(s *Schema) bool {
 	veto := s.Own.Stored.Entry
 	if s.Own.Status != grading.Rejected || veto.Record == nil {
 		return !r.forces(s.grading)

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"net/http"
@@ -12,7 +12,7 @@ import (
 	"github.com/flowvet/flowvet/internal/island"
 )
 
-func (r *run) schemaRequest(s *Schema) (*evaluator.Request, error) {
+func (r *providerRun) schemaRequest(s *Schema) (*evaluator.Request, error) {
 	facts := s.facts()
 	asked := prompt.SchemaGrading{
 		SchemaID: s.ID, Iteration: iterationAfter(r.view.History(s.Unit(), grading.ToolsAggregateSchema), s.Digest),
@@ -71,7 +71,7 @@ func (s *Schema) describeTests(tool live.Tool) prompt.TestedTool {
 	return tested
 }
 
-func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
+func (r *providerRun) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
 	run := r.namespaceRun(n, "")
 	var members []listing.Member
 	for _, m := range n.Schemas {

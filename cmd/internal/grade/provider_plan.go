@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"cmp"
@@ -20,7 +20,7 @@ import (
 )
 
 // plan snapshots and checks the schemas, and lists the steps.
-func (r *run) plan() error {
+func (r *providerRun) plan() error {
 	r.findErrors = lint.ErrorFinder(r.Workspace.Checks, r.view.Resolver, func(*rules.Rule) bool { return true })
 	groups, err := r.choose()
 	if err != nil {
@@ -52,7 +52,7 @@ func (r *run) plan() error {
 }
 
 // checkRunner finds a missing runtime before any request is paid for.
-func (r *run) checkRunner() error {
+func (r *providerRun) checkRunner() error {
 	if r.Runner == nil {
 		return nil
 	}
@@ -66,7 +66,7 @@ func (r *run) checkRunner() error {
 }
 
 // choose finds the schemas. A selection's members form one group, which has no namespace to grade.
-func (r *run) choose() ([]*Namespace, error) {
+func (r *providerRun) choose() ([]*Namespace, error) {
 	if r.Targets == nil {
 		for _, id := range r.Members {
 			r.Outcome.Schemas = append(r.Outcome.Schemas, &Schema{MemberState: r.view.Member(id)})
@@ -107,7 +107,7 @@ func (r *run) choose() ([]*Namespace, error) {
 }
 
 // warnOfNamesakes names the files that have another's id, since the island has one folder for each id.
-func (r *run) warnOfNamesakes(namespace string) {
+func (r *providerRun) warnOfNamesakes(namespace string) {
 	if !r.view.Resolver.HasProviders(r.view.Catalog) {
 		return
 	}
@@ -124,7 +124,7 @@ const defaultVersion = "flowmcp/4.0.0"
 var formatVersion = regexp.MustCompile(`^4\.\d+\.\d+$`)
 
 // read reports whether there is a text to grade, and a need to.
-func (r *run) read(s *Schema) bool {
+func (r *providerRun) read(s *Schema) bool {
 	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forcesAny(s) {
 		if r.view.EditedSinceGraded(s.MemberState) {
 			s.Notes = []string{"its file has changed since another tool graded it, and --force grades it anew"}
@@ -145,14 +145,14 @@ func (r *run) read(s *Schema) bool {
 		return false
 	}
 	s.Digest = grading.FileDigest(s.text)
-	s.eligibility = &Step{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
-	s.testing = &Step{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
-	s.grading = &Step{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
+	s.eligibility = &ProviderStep{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
+	s.testing = &ProviderStep{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
+	s.grading = &ProviderStep{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
 	return true
 }
 
 // keyIn names a key whose value is in the text. A short one may be a public word, such as DEMO_KEY.
-func (r *run) keyIn(text string) string {
+func (r *providerRun) keyIn(text string) string {
 	const shortestSecret = 12
 	for _, name := range slices.Sorted(maps.Keys(r.Keys)) {
 		if value := r.Keys[name]; len(value) >= shortestSecret && strings.Contains(text, value) {
@@ -166,12 +166,12 @@ func stepName(area grading.Area, subject string) string {
 	return string(area) + "/" + evaluator.DefuseMarker(subject)
 }
 
-func (r *run) forcesAny(s *Schema) bool {
+func (r *providerRun) forcesAny(s *Schema) bool {
 	return r.Force || r.round.Forces(stepName(grading.ToolsAggregateSchema, s.ID))
 }
 
 // gather reads the tests and writes the eligibility requests, in one pass over all files, and takes the snapshots.
-func (r *run) gather(schemas []*Schema) error {
+func (r *providerRun) gather(schemas []*Schema) error {
 	if len(schemas) == 0 {
 		return nil
 	}
@@ -211,7 +211,7 @@ func (r *run) gather(schemas []*Schema) error {
 	return r.Workspace.Snapshot(sources)
 }
 
-func (r *run) planSchema(s *Schema) error {
+func (r *providerRun) planSchema(s *Schema) error {
 	if s.grading == nil {
 		return nil
 	}

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"context"
@@ -19,7 +19,7 @@ type judged struct {
 	iteration int
 }
 
-func (r *run) planGrading(s *Schema) {
+func (r *providerRun) planGrading(s *Schema) {
 	step := s.grading
 	step.Decide = func() (evaluator.State, error) { return r.decideGrading(s) }
 	step.Build = func() (*evaluator.Request, error) { return r.schemaRequest(s) }
@@ -44,7 +44,7 @@ func (r *run) planGrading(s *Schema) {
 	})
 }
 
-func (r *run) decideGrading(s *Schema) (evaluator.State, error) {
+func (r *providerRun) decideGrading(s *Schema) (evaluator.State, error) {
 	earlier := r.earlierEntries(s)
 	testsToCome := s.testing.State == evaluator.Due // in a dry run
 	if !testsToCome {
@@ -76,7 +76,7 @@ func (r *run) decideGrading(s *Schema) (evaluator.State, error) {
 }
 
 // earlierEntries finds a whole grading of today's text by today's rubric: each tool's entry, and then the schema's.
-func (r *run) earlierEntries(s *Schema) []NamedEntry {
+func (r *providerRun) earlierEntries(s *Schema) []NamedEntry {
 	var entries []NamedEntry
 	find := func(area grading.Area, tool string) bool {
 		for stored := range r.view.History(s.unitOf(tool), area) {
@@ -116,7 +116,7 @@ func iterationAfter(history grading.History, digest string) int {
 }
 
 // storeGrading writes the tools' entries, and last the schema's, which alone can make it stable.
-func (r *run) storeGrading(s *Schema, answers judged) error {
+func (r *providerRun) storeGrading(s *Schema, answers judged) error {
 	run, facts := r.entryRun(s, ""), s.facts()
 	run.Iteration = answers.iteration
 	merge := func(area grading.Area, decided []grading.Answer, judged []grading.Grading) []grading.Grading {

@@ -1,4 +1,4 @@
-package grader
+package grade
 
 import (
 	"fmt"
@@ -7,7 +7,6 @@ import (
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -114,10 +113,10 @@ func carry(area grading.Area, judgment evaluator.Judgment) *grading.Entry {
 }
 
 // Unjudged says which parts got no request, and why.
-func (f *Feedback) Unjudged() []remark.Remark {
+func (f *Feedback) Unjudged() []Remark {
 	remarks := f.outcome.stops()
 	if !f.outcome.Selection.Inputs.HasAbout {
-		remarks = append(remarks, remark.Remark{Code: remark.Stopped, Message: "the selection has no About to judge"})
+		remarks = append(remarks, Remark{Code: Stopped, Message: "the selection has no About to judge"})
 	}
 	return remarks
 }
@@ -125,5 +124,5 @@ func (f *Feedback) Unjudged() []remark.Remark {
 // Findings reports what was not judged, the unscored questions, the low scores and the hints.
 func (f *Feedback) Findings(o lint.Options) (*lint.Result, error) {
 	remarks := slices.Concat(f.Unjudged(), f.outcome.unscored(), f.outcome.lowScores(), f.outcome.hints())
-	return place(remark.Defused(remarks), pathsOf(f.outcome.Selection), o)
+	return place(Defused(remarks), pathsOf(f.outcome.Selection), o)
 }

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"strings"
@@ -27,7 +27,7 @@ type Schema struct {
 	tests   *live.Schema
 	review  *review.Schema
 
-	eligibility, testing, grading *Step // nil if it is left as it is
+	eligibility, testing, grading *ProviderStep // nil if it is left as it is
 
 	verdicts []evaluator.Verdict
 	calls    *live.Plan
@@ -35,11 +35,11 @@ type Schema struct {
 }
 
 // Steps lists the schema's steps, in their order.
-func (s *Schema) Steps() []*Step {
+func (s *Schema) Steps() []*ProviderStep {
 	if s.grading == nil {
 		return nil
 	}
-	return []*Step{s.eligibility, s.testing, s.grading}
+	return []*ProviderStep{s.eligibility, s.testing, s.grading}
 }
 
 // gradedHere reports whether the schema has its grade from flowvet, and so from working live tests.

@@ -1,6 +1,6 @@
-// Package grader is one grading of a selection: lock, gate, thresholds, the Areas in their order, and the
+// Package grade is one grading of a selection: lock, gate, thresholds, the Areas in their order, and the
 // storing of each entry as it completes.
-package grader
+package grade
 
 import (
 	"cmp"

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"context"
@@ -25,7 +25,7 @@ type pretest struct {
 	changedLists []string // since it was made
 }
 
-func (r *run) planTests(s *Schema) {
+func (r *providerRun) planTests(s *Schema) {
 	step := s.testing
 	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
 		stored := &pretest{name: e.Name}
@@ -70,19 +70,19 @@ func (s *Schema) covers(stored *pretest) bool {
 
 // testsHold is false for tests that failed or are stale. A --consume repeats none that failed, since it
 // runs once for each batch of answers.
-func (r *run) testsHold(s *Schema) bool {
+func (r *providerRun) testsHold(s *Schema) bool {
 	if s.pretest == nil || r.forces(s.testing) || r.stale(s.pretest) {
 		return false
 	}
 	return s.green() || r.round.Continues()
 }
 
-func (r *run) stale(tests *pretest) bool {
+func (r *providerRun) stale(tests *pretest) bool {
 	return len(tests.changedLists) > 0 || r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
 }
 
 // decideTests falls back on the stored tests where the flags do not allow new ones. Stale tests keep a grade, and earn none.
-func (r *run) decideTests(s *Schema) evaluator.State {
+func (r *providerRun) decideTests(s *Schema) evaluator.State {
 	if r.testsHold(s) {
 		return evaluator.Current
 	}
@@ -110,7 +110,7 @@ func (r *run) decideTests(s *Schema) evaluator.State {
 	return evaluator.Excluded
 }
 
-func (r *run) storePretest(s *Schema, evidence *live.Evidence) (err error) {
+func (r *providerRun) storePretest(s *Schema, evidence *live.Evidence) (err error) {
 	stored := &pretest{EvidenceHead: r.evidenceHead(s, s.Digest), Evidence: *evidence}
 	if stored.name, err = r.Workspace.StoreEvidence(s.Unit(), island.Pretests, stored); err != nil {
 		return err
@@ -124,7 +124,7 @@ func (s *Schema) green() bool { return s.pretest != nil && s.pretest.Outcome() =
 
 // judgeTests reports whether the live tests allow a grading. If not, it stops the schema, unless an outage
 // is all that stands against a grade that it has.
-func (r *run) judgeTests(s *Schema) (green bool, err error) {
+func (r *providerRun) judgeTests(s *Schema) (green bool, err error) {
 	outcome := s.pretest.Outcome()
 	var short []string
 	outage := true

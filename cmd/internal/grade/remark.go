@@ -1,5 +1,4 @@
-// Package remark holds what a grading has to say beside its grades, for the summary and for the findings.
-package remark
+package grade
 
 import (
 	"fmt"

@@ -1,7 +1,4 @@
-// Package provider is one grading of schemas and their namespaces. For each schema it plans three tasks,
-// each waiting for the one before: the eligibility review, the live tests, and the grading of the schema
-// with its tools. One more grades the rest of a namespace.
-package provider
+package grade
 
 import (
 	"cmp"
@@ -21,8 +18,8 @@ import (
 // roundName is no selection's id, so its state file is no selection's.
 const roundName = ".providers"
 
-// Options describe a run.
-type Options struct {
+// ProviderOptions describe a run.
+type ProviderOptions struct {
 	Workspace workbench.Workspace
 	Targets   []Target // the schemas to grade, with their namespaces
 	Members   []string // or else the ids of a selection's members, which only need to become stable
@@ -35,22 +32,22 @@ type Options struct {
 	Version        string // flowvet's
 	Force, DryRun  bool
 
-	Observer Observer
+	Observer ProviderObserver
 }
 
 // Target is a namespace, or those of its schemas that are at or below a path.
 type Target struct{ Namespace, Within string }
 
 // Observer follows a run. Its methods are called one at a time.
-type Observer interface {
+type ProviderObserver interface {
 	Warn(message string)
-	Starting(step *Step, progress evaluator.Progress)
+	Starting(step *ProviderStep, progress evaluator.Progress)
 	// Settled is called for each step that was stored or has failed.
-	Settled(step *Step, progress evaluator.Progress)
+	Settled(step *ProviderStep, progress evaluator.Progress)
 }
 
 // Step is one task of a run.
-type Step struct {
+type ProviderStep struct {
 	evaluator.Task
 	Kind   Kind
 	Calls  int          // that it makes, or would
@@ -74,16 +71,16 @@ type NamedEntry struct {
 }
 
 // Outcome is how a run ended.
-type Outcome struct {
+type ProviderOutcome struct {
 	Schemas    []*Schema
 	Namespaces []*Namespace // none for a selection's members
-	Steps      []*Step
+	Steps      []*ProviderStep
 	// Persona and Model are those of the run, which a --consume takes from its --emit.
 	Persona, Model string
 }
 
 // Tasks gives the steps as the scheduler sees them.
-func (o *Outcome) Tasks() evaluator.Tasks {
+func (o *ProviderOutcome) Tasks() evaluator.Tasks {
 	tasks := make(evaluator.Tasks, len(o.Steps))
 	for i, step := range o.Steps {
 		tasks[i] = &step.Task
@@ -92,22 +89,22 @@ func (o *Outcome) Tasks() evaluator.Tasks {
 }
 
 // Stopped reports whether a gate has kept something from a grade.
-func (o *Outcome) Stopped() bool {
+func (o *ProviderOutcome) Stopped() bool {
 	return slices.ContainsFunc(o.Schemas, func(s *Schema) bool { return s.Stop != "" }) ||
 		slices.ContainsFunc(o.Namespaces, func(n *Namespace) bool { return n.stops != nil })
 }
 
 // Done reports whether all that could be graded has a grade of today's files.
-func (o *Outcome) Done() bool {
+func (o *ProviderOutcome) Done() bool {
 	progress := o.Tasks().Progress()
 	return progress.Answered == progress.Total && !o.Stopped() &&
 		!slices.ContainsFunc(o.Namespaces, func(n *Namespace) bool { return n.changed })
 }
 
 // run is what the steps of one grading share.
-type run struct {
-	Options
-	Outcome    Outcome
+type providerRun struct {
+	ProviderOptions
+	Outcome    ProviderOutcome
 	view       island.View // of the files at the start
 	findErrors func(path string) ([]rules.Finding, error)
 	round      *evaluator.Round
@@ -116,8 +113,8 @@ type run struct {
 
 // Grade takes each schema as far as its gates allow. A step that fails is no error: see its State. When
 // interrupted, it returns the context's error once every evaluator and runner has ended.
-func Grade(ctx context.Context, o Options) (*Outcome, error) {
-	r := &run{Options: o, view: o.Workspace.View()}
+func GradeProviders(ctx context.Context, o ProviderOptions) (*ProviderOutcome, error) {
+	r := &providerRun{ProviderOptions: o, view: o.Workspace.View()}
 	if err := r.openRound(); err != nil {
 		return nil, err
 	}
@@ -130,7 +127,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 			return nil, err
 		}
 	}
-	observer := &stepObserver{run: r, steps: map[*evaluator.Task]*Step{}, progress: tasks.Progress()}
+	observer := &providerStepObserver{run: r, steps: map[*evaluator.Task]*ProviderStep{}, progress: tasks.Progress()}
 	for _, step := range r.Outcome.Steps {
 		observer.steps[&step.Task] = step
 	}
@@ -141,7 +138,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	return &r.Outcome, err
 }
 
-func (r *run) openRound() (err error) {
+func (r *providerRun) openRound() (err error) {
 	if r.round, err = evaluator.OpenRound(r.Evaluator, roundName); err != nil {
 		return err
 	}
@@ -154,10 +151,10 @@ func (r *run) openRound() (err error) {
 	return err
 }
 
-func (r *run) forces(step *Step) bool { return r.Force || r.round.Forces(step.Name) }
+func (r *providerRun) forces(step *ProviderStep) bool { return r.Force || r.round.Forces(step.Name) }
 
 // conclude rebuilds each index once, even after an interruption, and takes the final statuses from that.
-func (r *run) conclude() error {
+func (r *providerRun) conclude() error {
 	var names []string
 	for _, s := range r.Outcome.Schemas {
 		names = append(names, s.Unit().Namespace)
@@ -190,20 +187,20 @@ func (r *run) conclude() error {
 	return nil
 }
 
-// stepObserver tells an [Observer] of the steps behind the scheduler's tasks.
-type stepObserver struct {
-	run      *run
-	steps    map[*evaluator.Task]*Step
+// providerStepObserver tells an [Observer] of the steps behind the scheduler's tasks.
+type providerStepObserver struct {
+	run      *providerRun
+	steps    map[*evaluator.Task]*ProviderStep
 	progress evaluator.Progress
 }
 
-func (o *stepObserver) Warn(message string) { o.run.Observer.Warn(message) }
+func (o *providerStepObserver) Warn(message string) { o.run.Observer.Warn(message) }
 
-func (o *stepObserver) Asking(task *evaluator.Task) {
+func (o *providerStepObserver) Asking(task *evaluator.Task) {
 	o.run.Observer.Starting(o.steps[task], o.progress)
 }
 
-func (o *stepObserver) Settled(task *evaluator.Task, progress evaluator.Progress) {
+func (o *providerStepObserver) Settled(task *evaluator.Task, progress evaluator.Progress) {
 	o.progress = progress
 	o.run.Observer.Settled(o.steps[task], progress)
 }

@@ -1,4 +1,4 @@
-package grader
+package grade
 
 import (
 	"context"
@@ -17,7 +17,6 @@ import (
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -416,7 +415,7 @@ func TestASkillThatCannotBeReadHoldsUpWhatDependsOnIt(t *testing.T) {
 	b.edit("skills/arrival-window/arrival-window.mjs", "    content\n", "    content: content.trim()\n")
 	outcome := b.grade()
 	b.wantAsked("about-selection", "port-call", "tide-planning")
-	if remarks := outcome.Remarks(); len(outcome.In(evaluator.Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != remark.Stopped {
+	if remarks := outcome.Remarks(); len(outcome.In(evaluator.Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != Stopped {
 		t.Errorf("remarks %v", remarks)
 	}
 }

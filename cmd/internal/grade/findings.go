@@ -1,4 +1,4 @@
-package grader
+package grade
 
 import (
 	"cmp"
@@ -6,7 +6,6 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/flowvet/flowvet/cmd/internal/grade/remark"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -29,12 +28,12 @@ func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, e
 }
 
 // place reports remarks through the driver, given the file of each part.
-func place(remarks []remark.Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
+func place(remarks []Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
 	for i := range remarks {
 		remarks[i].Path = cmp.Or(paths[remarks[i].Part], paths[""])
 	}
 	o.Paths = []string{paths[""]}
-	return remark.Report(o, remarks, locate)
+	return Report(o, remarks, locate)
 }
 
 func pathsOf(s *island.Selection) map[string]string {
@@ -48,7 +47,7 @@ func pathsOf(s *island.Selection) map[string]string {
 }
 
 // locate finds the field that a remark names, as well as an evaluator's free wording allows.
-func locate(file *rules.File, r remark.Remark) source.Span {
+func locate(file *rules.File, r Remark) source.Span {
 	field := r.Field
 	switch file.Kind {
 	case catalog.About:

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"strings"
@@ -19,7 +19,7 @@ type verdicts struct {
 	NotChecked []string            `json:"notChecked"` // the codes of the questions that got "cannot-tell"
 }
 
-func (r *run) planEligibility(s *Schema) {
+func (r *providerRun) planEligibility(s *Schema) {
 	step := s.eligibility
 	var stored verdicts
 	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step) {
@@ -51,7 +51,7 @@ func (r *run) planEligibility(s *Schema) {
 }
 
 // admit applies the verdicts. It sets the calls that may be made, or stops the schema.
-func (r *run) admit(s *Schema) error {
+func (r *providerRun) admit(s *Schema) error {
 	if s.eligibility.State == evaluator.Due { // a dry run, which counts on the best
 		s.calls = s.tests.Plan(live.Cleared)
 		return nil

@@ -1,4 +1,4 @@
-package provider
+package grade
 
 import (
 	"time"
@@ -10,7 +10,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-func (r *run) entryRun(s *Schema, model string) grading.ProviderRun {
+func (r *providerRun) entryRun(s *Schema, model string) grading.ProviderRun {
 	run := grading.ProviderRun{
 		Namespace: s.Unit().Namespace, SchemaID: s.ID, Hash: string(s.SchemaHash), Version: s.version, Model: model,
 		Script: grading.Grader{Kind: "script", Name: "flowvet", Version: r.Version},
@@ -22,7 +22,7 @@ func (r *run) entryRun(s *Schema, model string) grading.ProviderRun {
 }
 
 // store writes entries in their order. It writes none if one of them is too large to read again.
-func (r *run) store(entries ...island.ProviderEntry) error {
+func (r *providerRun) store(entries ...island.ProviderEntry) error {
 	for _, e := range entries {
 		if text, err := e.Entry.Encode(); err != nil {
 			return err
@@ -37,7 +37,7 @@ func (r *run) store(entries ...island.ProviderEntry) error {
 }
 
 // storeOnce writes a status record or a rule's veto, unless the newest entry says the same already.
-func (r *run) storeOnce(unit island.Unit, entry *grading.Entry) error {
+func (r *providerRun) storeOnce(unit island.Unit, entry *grading.Entry) error {
 	for stored := range r.view.History(unit, entry.Area) {
 		if newest := stored.Entry; newest.RestsOn(entry.Record.Digest) && newest.BlockedReason == entry.BlockedReason &&
 			newest.Record.Detail == entry.Record.Detail && newest.Veto["evidence"] == entry.Veto["evidence"] {
@@ -49,7 +49,7 @@ func (r *run) storeOnce(unit island.Unit, entry *grading.Entry) error {
 }
 
 // block stops a schema with a status record.
-func (r *run) block(s *Schema, reason, detail string) error {
+func (r *providerRun) block(s *Schema, reason, detail string) error {
 	s.Stop = reason + ": " + detail
 	if s.Status != grading.Rejected {
 		s.Node = grading.Node{Status: grading.Blocked, Reason: reason, Detail: detail}
@@ -58,7 +58,7 @@ func (r *run) block(s *Schema, reason, detail string) error {
 }
 
 // vetoKey rejects a schema that is proven to send a key to another company.
-func (r *run) vetoKey(s *Schema, finding rules.Finding) error {
+func (r *providerRun) vetoKey(s *Schema, finding rules.Finding) error {
 	run, evidence := r.entryRun(s, ""), describeFindings([]rules.Finding{finding})
 	answer := run.Decided(grading.SingleTest, grading.Answer{QuestionID: grading.QuestionKeyFitsHost, Score: grading.Fail, Reasoning: evidence})
 	veto := run.Veto([]grading.Grading{answer}, grading.Record{Digest: s.Digest}, grading.VetoKeyMismatch, evidence, finding.Rule.Summary, run.Script)
@@ -67,7 +67,7 @@ func (r *run) vetoKey(s *Schema, finding rules.Finding) error {
 }
 
 // reject stores an evaluator's veto.
-func (r *run) reject(s *Schema, step *Step, veto *grading.Entry) error {
+func (r *providerRun) reject(s *Schema, step *ProviderStep, veto *grading.Entry) error {
 	if err := r.store(island.ProviderEntry{Unit: s.Unit(), Entry: veto}); err != nil {
 		return err
 	}
@@ -85,13 +85,13 @@ func (s *Schema) noteVeto(veto *grading.Entry) {
 }
 
 // noteStored keeps a later --consume from forcing the step again.
-func (r *run) noteStored(step *Step) {
+func (r *providerRun) noteStored(step *ProviderStep) {
 	if err := r.round.NoteStored(step.Name); err != nil {
 		r.Observer.Warn(err.Error())
 	}
 }
 
-func (r *run) evidenceHead(s *Schema, digest string) island.EvidenceHead {
+func (r *providerRun) evidenceHead(s *Schema, digest string) island.EvidenceHead {
 	return island.EvidenceHead{
 		FormatVersion: island.EvidenceVersion, SchemaHash: string(s.SchemaHash), Digest: digest,
 		CheckedAt: r.Workspace.Now().UTC().Truncate(time.Second),

@@ -1,4 +1,4 @@
-package grader
+package grade
 
 import (
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
