@@ -50,7 +50,7 @@ const (
 	SendsUndefined                // the word is in the request
 	LosesValue                    // see Fault.Lost
 	SameResult                    // whatever the reply is
-	Unshaped                      // the reply is passed on as it came
+	RawResponse                   // the reply is passed on as it came
 	Ignored                       // FlowMCP does not look at what was set
 	NotReturned                   // it would, if the struct were returned
 	NotSent                       // the method has no body

@@ -28,8 +28,8 @@ func (a *arena) recycle() {
 }
 
 const (
-	chunkSize  = 256
-	mostChunks = 16 // what a larger trace needs beyond them is left to the collector
+	chunkSize = 256
+	maxChunks = 16 // what a larger trace needs beyond them is left to the collector
 )
 
 type slab[T any] struct {
@@ -43,7 +43,7 @@ func (s *slab[T]) take(n int) []T {
 		s.used += rest
 	}
 	chunk, at := s.used/chunkSize, s.used%chunkSize
-	if n > chunkSize || chunk >= mostChunks {
+	if n > chunkSize || chunk >= maxChunks {
 		return make([]T, n)
 	}
 	if chunk == len(s.chunks) {

@@ -10,7 +10,7 @@ import (
 
 // This file has the calls of code outside the module: JavaScript's built-ins, and what is unknown.
 
-func callsAtOnce(method string) bool {
+func callsSynchronously(method string) bool {
 	switch method {
 	case "map", "forEach", "filter", "reduce", "flatMap", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted":
 		return true
@@ -18,7 +18,7 @@ func callsAtOnce(method string) bool {
 	return false
 }
 
-func givesText(method string) bool {
+func returnsString(method string) bool {
 	switch method {
 	case "trim", "toLowerCase", "toUpperCase", "slice", "concat":
 		return true
@@ -28,8 +28,8 @@ func givesText(method string) bool {
 
 func (t *tracer) callUnknown(receiver value, method string, arguments []value) value {
 	from, r, outer := receiver.from, receiver.object, t.place
-	if callsAtOnce(method) {
-		t.passOverEmpty(receiver)
+	if callsSynchronously(method) {
+		t.skipIfEmpty(receiver)
 	}
 	if r != nil {
 		from = from.with(r.inner)
@@ -40,48 +40,48 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		}
 	}
 	replaces := method == "replace" || method == "replaceAll"
-	spells := replaces || (method == "set" || method == "append") && r != nil && isForm(r.class)
+	stringifies := replaces || (method == "set" || method == "append") && r != nil && isForm(r.class)
 	var given origin
 	for _, v := range arguments {
 		switch {
 		case v.kind == function:
-			t.aside = t.aside || method == "catch"
-			given = given.with(t.callBack(v.object.closure, value{from: from}, callsAtOnce(method)))
-		case spells:
-			given = given.with(t.spell(v))
+			t.conditional = t.conditional || method == "catch"
+			given = given.with(t.callBack(v.object.closure, value{from: from}, callsSynchronously(method)))
+		case stringifies:
+			given = given.with(t.stringify(v))
 		default:
 			given = given.with(t.escape(v))
 		}
 	}
 	t.place = outer
 	if replaces && len(arguments) > 0 {
-		from.junk, given.junk = t.junkAfterReplace(from, arguments[0], given), 0
+		from.undefinedInString, given.undefinedInString = t.undefinedAfterReplace(from, arguments[0], given), 0
 	}
 	if r != nil && !r.shared {
 		r.inner = r.inner.with(given)
 		if method == "delete" {
-			r.inner.junk = 0
+			r.inner.undefinedInString = 0
 		}
 	}
 	switch from = from.with(given); {
-	case method == "toString" || method == "join" || spells && receiver.kind == text:
-		from.key = from.key && !spells // a replacement may be what hides the key
+	case method == "toString" || method == "join" || stringifies && receiver.kind == text:
+		from.key = from.key && !stringifies // a replacement may be what hides the key
 		return value{kind: text, from: from}
-	case givesText(method) && receiver.kind == text:
+	case returnsString(method) && receiver.kind == text:
 		return value{kind: text, from: from.derived()}
 	}
 	return value{from: from.derived()}
 }
 
-// junkAfterReplace keeps the undefined that a replace cannot cut out, and adds that which it is sure to put in.
-func (t *tracer) junkAfterReplace(in origin, pattern value, replacement origin) uint32 {
+// undefinedAfterReplace keeps the undefined that a replace cannot cut out, and adds that which it is sure to put in.
+func (t *tracer) undefinedAfterReplace(in origin, pattern value, replacement origin) uint32 {
 	switch {
 	case !pattern.exact || strings.Contains(pattern.word, "undefined"):
 		return 0
 	case in.parts&flow.URL != 0 && strings.Contains(t.call.Path, pattern.word):
-		return in.junk | replacement.junk
+		return in.undefinedInString | replacement.undefinedInString
 	}
-	return in.junk
+	return in.undefinedInString
 }
 
 func isForm(class string) bool {
@@ -108,15 +108,15 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 	if prototype := class.own("prototype"); class.isClass() && prototype.isPlainObject() && !prototype.object.open && !prototype.object.escaped && placed {
 		return t.instantiate(class, prototype.object, arguments)
 	}
-	if class.miss != nil {
-		t.throws(class.miss)
+	if class.missing != nil {
+		t.throws(class.missing)
 	}
 	if class.kind != unknown || !isForm(class.word) {
 		t.escape(class)
 		return value{from: t.escapeAll(arguments).derived()}
 	}
-	if class.word == "URL" && len(arguments) == 1 && arguments[0].miss != nil {
-		t.throws(arguments[0].miss)
+	if class.word == "URL" && len(arguments) == 1 && arguments[0].missing != nil {
+		t.throws(arguments[0].missing)
 	}
 	return objectValue(t.recordSlab.new(record{class: class.word, open: true, inner: t.readEach(arguments)}))
 }
@@ -148,8 +148,8 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 		}
 		return first, true
 	case "Object.keys", "Object.entries", "Object.values":
-		if first.miss != nil {
-			t.throws(first.miss)
+		if first.missing != nil {
+			t.throws(first.missing)
 		}
 		if first.kind == object && name != "Object.keys" {
 			return value{from: t.field(first.object, key{}).from}, true
@@ -164,7 +164,7 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 	case "JSON.parse":
 		t.parses(first, e)
 	case "String", "encodeURIComponent", "encodeURI":
-		return value{kind: text, from: t.spell(first)}, true
+		return value{kind: text, from: t.stringify(first)}, true
 	case "fetch":
 		t.fetches(arguments, e)
 		return value{}, true

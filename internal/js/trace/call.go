@@ -19,17 +19,17 @@ type closure struct {
 	async, generator bool
 	arrow            bool
 	active           bool
-	recurs           bool // it is being followed inside itself
+	recursive        bool // it is being followed inside itself
 }
 
 // frame is one call of a closure.
 type frame struct {
 	callMode
 	closure  *closure
-	exit     junction
+	exit     mergePoint
 	target   *target
 	returned int
-	narrowed bool // some calls have left it by now
+	someLeft bool // some calls have left it by now
 }
 
 type callMode struct {
@@ -59,8 +59,8 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	if t.depth == maxCallDepth {
 		panic(giveUp{})
 	}
-	outerScope, outerFrame, leaves := t.scope, t.frame, t.leaves
-	f := t.frameSlab.new(frame{callMode: mode, closure: c, exit: t.fork(), narrowed: outerFrame.narrowed})
+	outerScope, outerFrame, jumps := t.scope, t.frame, t.jumps
+	f := t.frameSlab.new(frame{callMode: mode, closure: c, exit: t.fork(), someLeft: outerFrame.someLeft})
 	t.scope, t.frame, c.active = t.scopeSlab.new(scope{parent: c.scope}), f, true
 	t.depth++
 	defer func() { c.active = false }()
@@ -72,7 +72,7 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	switch body := c.body.(type) {
 	case *ast.BlockStatement:
 		t.statements(body.List)
-		if !t.dead {
+		if !t.unreachable {
 			t.returnValue(value{kind: undefined}, body)
 		}
 	case *ast.ExpressionBody:
@@ -81,11 +81,11 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	t.depth--
 	t.scope, t.frame = outerScope, outerFrame
 	if mode.tail {
-		outerFrame.narrowed = f.narrowed
+		outerFrame.someLeft = f.someLeft
 		return value{}
 	}
-	t.leaves = leaves
-	return t.meet(&f.exit, value{})
+	t.jumps = jumps
+	return t.merge(&f.exit, value{})
 }
 
 func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
@@ -107,7 +107,7 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 		case i < len(arguments):
 			v = arguments[i]
 		case t.frame.fromRuntime && p.Initializer == nil:
-			v = t.missing(flow.Position, key{site: p.Target})
+			v = t.readMissing(flow.Position, key{site: p.Target})
 		}
 		t.assign(p.Target, t.withDefault(v, p.Initializer), true)
 	}
@@ -128,7 +128,7 @@ func (t *tracer) returns(e ast.Expression, site ast.Node) {
 		// A plain function passes a promise on as it is.
 		v = t.awaited(e, callMode{awaited: f.awaited || f.tail || f.closure.async, tail: f.tail})
 	}
-	if !t.dead {
+	if !t.unreachable {
 		t.returnValue(v, site)
 	}
 }
@@ -139,14 +139,14 @@ func (t *tracer) returnValue(v value, site ast.Node) {
 		t.finish(v, site)
 	}
 	if !t.hasFailed() {
-		t.leaves++
+		t.jumps++
 		f.returned++
-		f.narrowed = true
+		f.someLeft = true
 	}
 	if f.tail {
-		t.dead = true
+		t.unreachable = true
 	} else {
-		t.arrive(&f.exit, v)
+		t.endPath(&f.exit, v)
 	}
 }
 
@@ -175,7 +175,7 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 	var method key
 	switch member := tree.Unwrap(e.Callee).(type) {
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
-		receiver, method = t.halves(member)
+		receiver, method = t.memberParts(member)
 		_, optional := e.Callee.(*ast.Optional)
 		if optional {
 			t.looksFor(receiver, method)
@@ -192,10 +192,10 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 	}
 	arguments, placed := t.arguments(e.ArgumentList)
 	switch {
-	case t.dead:
+	case t.unreachable:
 		return value{}
-	case callee.miss != nil:
-		t.throws(callee.miss)
+	case callee.missing != nil:
+		t.throws(callee.missing)
 	case callee.kind == function && placed && !callee.object.closure.active && !callee.object.closure.generator:
 		return t.callClosure(callee.object.closure, receiver, arguments, mode)
 	case callee.kind == unknown && callee.word != "":
@@ -209,15 +209,15 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 
 // method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
 func (t *tracer) method(receiver value, k key) value {
-	if receiver.frozen && k.known && flow.ChangesArray(k.name) && !t.doubtful && t.tries == 0 {
+	if receiver.frozen && k.known && flow.ChangesArray(k.name) && !t.uncertain && t.tries == 0 {
 		t.report(finding{Fault: flow.Fault{Kind: flow.ListChanged}, site: k.site})
 	}
 	switch {
 	case !receiver.raw, slices.Contains(t.testedMethods, k.name):
 	case isFetchMethodOnReply(receiver, k) && !t.call.executes:
-		return t.missing(flow.Response, k)
+		return t.readMissing(flow.Response, k)
 	case isMethodOnRequestPart(receiver, k) && !receiver.object.escaped && receiver.object.find(k.name) == nil:
-		return t.missing(t.requestOwner()+"."+partName(receiver.from.parts), k)
+		return t.readMissing(t.requestOwner()+"."+partName(receiver.from.parts), k)
 	}
 	v := t.get(receiver, k)
 	if v.kind == unknown {
@@ -232,33 +232,33 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 	}
 	// It goes on at any time, and whoever gets the promise may catch what it throws.
 	j, thrown, deferredFrom := t.fork(), len(t.thrown), t.deferredFrom
-	t.arrive(&j, value{})
+	t.endPath(&j, value{})
 	t.undo(j.mark)
-	t.deferredFrom = t.born + 1
+	t.deferredFrom = t.created + 1
 	from := t.escape(t.invoke(c, receiver, arguments, callMode{}))
 	t.deferredFrom = deferredFrom
 	t.recovers(t.thrown[thrown:])
-	t.meet(&j, value{})
+	t.merge(&j, value{})
 	return value{from: from.derived()}
 }
 
 // callBack follows a function that other code calls: at once for each item of a list, or at any time.
-func (t *tracer) callBack(c *closure, list value, atOnce bool) (from origin) {
-	if c.recurs || t.dead || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
+func (t *tracer) callBack(c *closure, list value, synchronously bool) (from origin) {
+	if c.recursive || t.unreachable || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
 		return list.from.derived()
 	}
 	if c.active { // its other arguments may lead to code that the first call passed over
-		c.recurs = true
-		defer func() { c.active, c.recurs = true, false }()
+		c.recursive = true
+		defer func() { c.active, c.recursive = true, false }()
 	}
 	round := func() { from = t.escape(t.invoke(c, value{from: list.from.derived()}, nil, callMode{})) }
-	if atOnce {
-		t.overItems(list.from, round)
+	if synchronously {
+		t.forEachItem(list.from, round)
 		return from
 	}
 	outer, deferredFrom := t.place, t.deferredFrom
 	// What is only stored away while the module loads may never be called.
-	t.doubtful, t.aside, t.deferredFrom = true, t.aside || t.loading, t.born+1
+	t.uncertain, t.conditional, t.deferredFrom = true, t.conditional || t.loading, t.created+1
 	t.repeat(round)
 	t.place, t.deferredFrom = outer, deferredFrom
 	return from

@@ -11,7 +11,7 @@ import (
 )
 
 func (t *tracer) expression(e ast.Expression) value {
-	if t.dead || e == nil {
+	if t.unreachable || e == nil {
 		return value{}
 	}
 	t.spend(1)
@@ -32,7 +32,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.Identifier:
 		return t.variable(e)
 	case *ast.StringLiteral:
-		return exactText(e.Value.String())
+		return exactString(e.Value.String())
 	case *ast.BooleanLiteral:
 		return exactBool(e.Value)
 	case *ast.NumberLiteral:
@@ -66,7 +66,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.BinaryExpression:
 		return t.binary(e)
 	case *ast.ConditionalExpression:
-		return t.conditional(e)
+		return t.ternary(e)
 	case *ast.ObjectLiteral:
 		return t.objectLiteral(e)
 	case *ast.ArrayLiteral:
@@ -80,10 +80,10 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
 		return t.function(e)
 	}
-	return t.rare(expression)
+	return t.evaluateOther(expression)
 }
 
-func (t *tracer) rare(expression ast.Expression) (v value) {
+func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 	switch e := expression.(type) {
 	case *ast.SequenceExpression:
 		for _, item := range e.Sequence {
@@ -129,7 +129,7 @@ func (t *tracer) variable(id *ast.Identifier) value {
 	case name == "arguments":
 		panic(giveUp{})
 	case !flow.IsGlobal(name):
-		t.throws(&miss{kind: flow.UndefinedName, site: id, name: name})
+		t.throws(&missingRead{kind: flow.UndefinedName, site: id, name: name})
 	}
 	return value{word: name}
 }
@@ -144,33 +144,33 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 		return value{from: from.derived()}
 	}
 	if len(e.Expressions) == 0 && len(e.Elements) == 1 {
-		return exactText(e.Elements[0].Parsed.String())
+		return exactString(e.Elements[0].Parsed.String())
 	}
 	v := value{kind: text}
 	for _, part := range e.Expressions {
-		v.from = v.from.with(t.spell(t.expression(part)))
+		v.from = v.from.with(t.stringify(t.expression(part)))
 	}
 	return v
 }
 
-// spell notes that a value is made text, and returns that text's origin.
-func (t *tracer) spell(v value) origin {
-	if v.hasNoText() {
+// stringify notes that a value is converted to a string, and returns that string's origin.
+func (t *tracer) stringify(v value) origin {
+	if v.stringifiesAsObject() {
 		return origin{}
 	}
 	from := t.readAll(v)
 	if u := t.use(v); u != nil {
-		u.spelled = true
+		u.stringified = true
 		if t.isSure() {
-			from.junk |= u.bit
+			from.undefinedInString |= u.bit
 		}
 	}
 	return from
 }
 
 func (t *tracer) iterate(v value) origin {
-	if v.miss != nil {
-		t.throws(v.miss)
+	if v.missing != nil {
+		t.throws(v.missing)
 	}
 	return t.escape(v)
 }
@@ -206,14 +206,14 @@ var typeNames = [...]string{undefined: "undefined", null: "object", boolean: "bo
 
 func (t *tracer) typeOf(operand ast.Expression) value {
 	if id, ok := operand.(*ast.Identifier); ok && t.lookup(id.Name.String()) == nil && !flow.IsGlobal(id.Name.String()) {
-		return exactText("undefined")
+		return exactString("undefined")
 	}
 	v := t.test(operand)
 	if v.isClass() {
-		return exactText("function")
+		return exactString("function")
 	}
 	if name := cmp.Or(typeNames[v.kind], v.globalType()); name != "" {
-		return exactText(name)
+		return exactString(name)
 	}
 	return value{kind: text, from: v.from.derived()}
 }
@@ -231,7 +231,7 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 	t.use(right)
 	switch operator {
 	case token.PLUS:
-		sum := value{from: t.spell(left).with(t.spell(right))}
+		sum := value{from: t.stringify(left).with(t.stringify(right))}
 		if left.kind == text || right.kind == text {
 			sum.kind = text
 		}
@@ -299,29 +299,29 @@ func (t *tracer) logical(operator token.Token, left value, right func() value) v
 		if operator == token.LOGICAL_AND {
 			return v
 		}
-		if v.miss != nil && t.replaces(left, v.miss) {
+		if v.missing != nil && t.replaces(left, v.missing) {
 			return value{} // a second place to look, after the right one
 		}
-		return t.fallBack(left.miss, v)
+		return t.fallBack(left.missing, v)
 	})
 }
 
 // fallBack gives the value that stands in for a missing one.
-func (t *tracer) fallBack(m *miss, v value) value {
+func (t *tracer) fallBack(m *missingRead, v value) value {
 	switch {
 	case m == nil, t.replaces(v, m):
-	case v.miss != nil:
-		return value{kind: undefined, miss: &miss{either: [2]*miss{m, v.miss}}}
+	case v.missing != nil:
+		return value{kind: undefined, missing: &missingRead{either: [2]*missingRead{m, v.missing}}}
 	default:
-		t.use(value{miss: m})
+		t.use(value{missing: m})
 		if v.kind == object && !v.object.shared {
-			v.object.instead = m
+			v.object.fallbackFor = m
 		}
 	}
 	return v
 }
 
-func (t *tracer) conditional(e *ast.ConditionalExpression) value {
+func (t *tracer) ternary(e *ast.ConditionalExpression) value {
 	before := len(t.uses)
 	condition := t.test(e.Test)
 	tested := t.uses[before:]
@@ -329,14 +329,14 @@ func (t *tracer) conditional(e *ast.ConditionalExpression) value {
 	// `missing ? missing : given` looks in two places, as || does.
 	if _, known := condition.truth(); known {
 		for _, u := range tested {
-			u.used = u.used && !t.replaces(v, u.miss)
+			u.used = u.used && !t.replaces(v, u.missingRead)
 		}
 	}
 	return v
 }
 
 // replaces reports whether a value is what FlowMCP gives in place of a missing one.
-func (t *tracer) replaces(v value, m *miss) bool {
+func (t *tracer) replaces(v value, m *missingRead) bool {
 	switch u := t.useOf(m); {
 	case u.kind == flow.Undeclared:
 		return v.raw && !v.from.isGiven() || v.from.key

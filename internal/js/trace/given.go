@@ -43,8 +43,8 @@ func (c *toolCall) required() (bits uint64) {
 	return bits
 }
 
-// arriving are the parameters that need no hook: FlowMCP itself sends the caller's value, or there is none.
-func (c *toolCall) arriving() (bits uint64) {
+// sentByRuntime are the parameters that need no hook: FlowMCP itself sends the caller's value, or there is none.
+func (c *toolCall) sentByRuntime() (bits uint64) {
 	for i, p := range c.Params {
 		if !p.IsCallers || p.SentIn&^c.discarded != 0 {
 			bits |= paramBit(i)
@@ -106,7 +106,7 @@ func (t *tracer) declaresList(name string) bool {
 }
 
 func (t *tracer) hookArgument() value {
-	t.firstCell = t.born
+	t.firstCell = t.created
 	r := t.recordSlab.new(record{role: argument})
 	t.given, t.params = t.recordSlab.new(record{role: flow.Struct}), t.recordSlab.new(record{role: flow.Payload, open: t.call.OpenParams || t.call.moreParams})
 	t.spend(len(t.call.Params) + len(t.call.KeyedHeaders))

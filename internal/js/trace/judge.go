@@ -66,7 +66,7 @@ func (t *tracer) throwsOf(u *use) (throws, fatal bool) {
 	for _, th := range t.thrown {
 		if th.use == u {
 			isAlwaysWrong := (u.kind == flow.UndefinedName || u.kind == flow.Undeclared) && !th.caught
-			throws, fatal = true, fatal || th.sure || isAlwaysWrong && !th.aside
+			throws, fatal = true, fatal || th.sure || isAlwaysWrong && !th.conditional
 		}
 	}
 	return throws, fatal
@@ -100,7 +100,7 @@ func (t *tracer) judgeHook() {
 	for _, f := range t.faults {
 		t.report(f)
 	}
-	neverWorks := !slices.ContainsFunc(t.exits, func(e exit) bool { return !e.doomed && !e.failed })
+	neverWorks := !slices.ContainsFunc(t.exits, func(e exit) bool { return !e.threw && !e.failed })
 	for _, u := range t.uses {
 		if f, matters := t.judgeUse(u, neverWorks); matters {
 			t.report(f)
@@ -121,7 +121,7 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 		missed = 0
 	}
 	t.summary.Misread = append(t.summary.Misread, c.keysOf(missed)...)
-	lost := missed &^ c.read &^ c.arriving()
+	lost := missed &^ c.read &^ c.sentByRuntime()
 	isParam := u.owner == t.params.role && u.kind == flow.NotGiven && !isRuntimeName(u.name)
 	seeksReply := u.kind == flow.ReplyMisread ||
 		t.hookName == flow.PostRequest && u.kind == flow.NotGiven && !isRuntimeName(u.name) && (u.probed || u.name == "status" && !isParam)
@@ -145,9 +145,9 @@ func (t *tracer) judgeUse(u *use, neverWorks bool) (_ finding, matters bool) {
 	case isParam:
 		// A test for a parameter that the tool lacks does no harm, unless it is a slip for one that is then lost.
 		f.unlessShared = true
-		return f, u.spelled || paramBits(len(c.Params))&^c.read&^c.arriving() != 0
+		return f, u.stringified || paramBits(len(c.Params))&^c.read&^c.sentByRuntime() != 0
 	case seeksReply && !t.anyExit(func(e exit) bool { return e.shapesReply }):
-		f.Outcome = flow.Unshaped
+		f.Outcome = flow.RawResponse
 	case u.defaulted && !seeksReply:
 		return f, false
 	default:
@@ -174,7 +174,7 @@ func (t *tracer) ignoresReply() bool {
 func (t *tracer) judgeExits() {
 	succeeds := t.anyExit(func(exit) bool { return true })
 	for _, e := range t.exits {
-		if e.empty && !e.doomed && (!succeeds || !e.mayBeUnreachable) {
+		if e.empty && !e.threw && (!succeeds || !e.mayBeUnreachable) {
 			t.report(finding{Fault: flow.Fault{Kind: flow.NoResult, Outcome: flow.Throws, Fatal: !succeeds}, site: e.site})
 		}
 	}
@@ -230,7 +230,7 @@ func (t *tracer) judgeEdits() {
 			f.Fatal = e.sure
 		case t.summary.Sets == 0 || e.outcome == flow.NotSent && t.summary.Sets == flow.Body:
 			// The hook has no effect at all. That breaks the tool if it was to build a part of the request.
-			lost := e.from.params &^ c.arriving()
+			lost := e.from.params &^ c.sentByRuntime()
 			buildsRequest := isPart(e.name) && e.outcome != flow.NotSent || e.owner != flow.Payload && namesRequestPart(e.name)
 			f.Fatal, f.Lost = e.sure && buildsRequest || lost&c.required() != 0, c.keysOf(lost)
 		}

@@ -30,8 +30,8 @@ func (t *tracer) key(e ast.Expression) key {
 	return key{v.word, v.kind == text && v.exact || v.word == toPrimitive, e}
 }
 
-// halves evaluates the two halves of a.b, a.#b or a[b].
-func (t *tracer) halves(e ast.Expression) (owner value, k key) {
+// memberParts evaluates the object and the key of a.b, a.#b or a[b].
+func (t *tracer) memberParts(e ast.Expression) (owner value, k key) {
 	if dot, ok := e.(*ast.DotExpression); ok {
 		return t.expression(dot.Left), identifierKey(&dot.Identifier)
 	}
@@ -44,7 +44,7 @@ func (t *tracer) halves(e ast.Expression) (owner value, k key) {
 }
 
 func (t *tracer) member(e ast.Expression) value {
-	owner, k := t.halves(e)
+	owner, k := t.memberParts(e)
 	t.looksFor(owner, k)
 	return t.get(owner, k)
 }
@@ -66,19 +66,19 @@ func isMethodOnRequestPart(owner value, k key) bool {
 
 func (t *tracer) get(owner value, k key) value {
 	switch {
-	case owner.miss != nil:
-		t.wants(owner.miss, k)
+	case owner.missing != nil:
+		t.wants(owner.missing, k)
 		if owner.skipped {
 			return owner
 		}
-		t.throws(owner.miss)
-		return value{object: t.recordSlab.new(record{instead: owner.miss})}
+		t.throws(owner.missing)
+		return value{object: t.recordSlab.new(record{fallbackFor: owner.missing})}
 	case owner.skipped:
 		return owner
 	case owner.kind == object:
 		return t.field(owner.object, k)
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
-		return t.missing(t.requestOwner()+".url", k)
+		return t.readMissing(t.requestOwner()+".url", k)
 	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && flow.TypeOfGlobal(k.name) != "":
 		return value{word: k.name}
 	case owner.kind == unknown && owner.word != "" && k.known:
@@ -87,7 +87,7 @@ func (t *tracer) get(owner value, k key) value {
 	inside := value{from: owner.from.derived()}
 	if owner.kind == unknown && owner.object != nil {
 		inside.object = owner.object
-		t.wants(owner.object.instead, k)
+		t.wants(owner.object.fallbackFor, k)
 	}
 	return inside
 }
@@ -115,7 +115,7 @@ func (t *tracer) field(r *record, k key) value {
 		t.readsLate(r, k)
 		return c.value
 	}
-	t.wants(r.instead, k)
+	t.wants(r.fallbackFor, k)
 	switch {
 	case k.name == "constructor": // a test of its class, whose outcome is not followed
 		t.escape(objectValue(r))
@@ -124,9 +124,9 @@ func (t *tracer) field(r *record, k key) value {
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
 	case r.role != "":
 		t.readsLate(r, k)
-		return t.missing(r.role, k)
-	case t.deferredFrom == 0 || r.instead != nil:
-		return value{kind: undefined, miss: r.instead}
+		return t.readMissing(r.role, k)
+	case t.deferredFrom == 0 || r.fallbackFor != nil:
+		return value{kind: undefined, missing: r.fallbackFor}
 	}
 	v := value{from: r.inner.derived(), object: r}
 	v.from.setting = v.from.setting || r.shared
@@ -142,10 +142,10 @@ func isURLProperty(name string) bool {
 
 func (t *tracer) set(owner value, k key, v value) {
 	switch r := owner.object; {
-	case owner.miss != nil && !owner.skipped:
-		t.throws(owner.miss)
+	case owner.missing != nil && !owner.skipped:
+		t.throws(owner.missing)
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && k.known:
-		t.throws(t.missing(t.requestOwner()+".url", k).miss)
+		t.throws(t.readMissing(t.requestOwner()+".url", k).missing)
 	case owner.kind == object && k.known && k.name != "__proto__":
 		r.changed = true
 		if r.escaped || r.shared {
@@ -155,7 +155,7 @@ func (t *tracer) set(owner value, k key, v value) {
 	case r != nil:
 		r.changed, r.inner = true, r.inner.with(t.escape(v))
 		if owner.kind == object {
-			t.blur(r)
+			t.invalidateFields(r)
 		}
 	default:
 		t.escape(v)
@@ -186,8 +186,8 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 	return c
 }
 
-// blur notes that any field of an object may have been set.
-func (t *tracer) blur(r *record) {
+// invalidateFields notes that any field of an object may have been set.
+func (t *tracer) invalidateFields(r *record) {
 	t.spend(len(r.list))
 	t.changes(r, key{})
 	r.open = true
@@ -227,8 +227,8 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 func (t *tracer) copyFields(to *record, v value, except []string, building bool) {
 	t.use(v)
 	if v.kind != object && v.kind != unknown && v.kind != text {
-		if to.instead == nil && len(to.list) == 0 {
-			to.instead = v.miss
+		if to.fallbackFor == nil && len(to.list) == 0 {
+			to.fallbackFor = v.missing
 		}
 		return
 	}
@@ -236,13 +236,13 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	from := v.object
 	if v.kind != object || from.escaped {
 		to.inner = to.inner.with(t.readAll(v))
-		t.blur(to)
+		t.invalidateFields(to)
 		return
 	}
 	if from.open || from.shared {
 		to.inner = to.inner.with(from.inner)
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(from)
-		t.blur(to)
+		t.invalidateFields(to)
 	}
 	if building && to.role == "" && len(to.list) == 0 && from.role != flow.Lists {
 		to.role = from.role
@@ -260,7 +260,7 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 
 // assign stores a value in a variable, a member or a pattern. A declaration's variables are new.
 func (t *tracer) assign(target ast.Expression, v value, declares bool) {
-	if t.dead {
+	if t.unreachable {
 		return
 	}
 	switch e := tree.Unwrap(target).(type) {
@@ -272,13 +272,13 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 		case declares:
 			c.value = v
 		default:
-			if c.born <= t.firstCell || c.volatile { // another hook or a callback may read it
+			if c.created <= t.firstCell || c.volatile { // another hook or a callback may read it
 				t.escape(v)
 			}
 			t.write(c, v)
 		}
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
-		owner, k := t.halves(e)
+		owner, k := t.memberParts(e)
 		t.set(owner, k, v)
 	case *ast.AssignExpression:
 		t.assign(e.Left, t.withDefault(v, e.Right), declares)
@@ -300,14 +300,14 @@ func (t *tracer) withDefault(v value, initializer ast.Expression) value {
 	if initializer == nil || v.kind != unknown && v.kind != undefined {
 		return v
 	}
-	if v.miss != nil && v.miss.owner == argument && !isRuntimeName(v.miss.name) {
-		t.useOf(v.miss).defaulted = true
+	if v.missing != nil && v.missing.owner == argument && !isRuntimeName(v.missing.name) {
+		t.useOf(v.missing).defaulted = true
 	}
 	isGiven := value{from: v.from}
 	if v.kind == undefined {
 		isGiven = exactBool(false)
 	}
-	return t.either(isGiven, func() value { return v }, func() value { return t.fallBack(v.miss, t.expression(initializer)) })
+	return t.either(isGiven, func() value { return v }, func() value { return t.fallBack(v.missing, t.expression(initializer)) })
 }
 
 func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool) {

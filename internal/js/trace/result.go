@@ -13,7 +13,7 @@ import (
 // exit is one way out of a hook.
 type exit struct {
 	site   ast.Node
-	doomed bool
+	threw  bool
 	failed bool // an executeRequest's status is false
 	empty  bool // it returns undefined or null, at which FlowMCP throws
 	// mayBeUnreachable marks an end of a function that is often never reached.
@@ -28,7 +28,7 @@ type exit struct {
 	shapesReply    bool // or as something else
 }
 
-func (e exit) succeeds() bool { return !e.doomed && !e.failed && !e.empty }
+func (e exit) succeeds() bool { return !e.threw && !e.failed && !e.empty }
 
 // edit is something that a hook sets, and that FlowMCP does not use.
 type edit struct {
@@ -41,13 +41,13 @@ type edit struct {
 
 // finish follows FlowMCP as it takes a hook's result.
 func (t *tracer) finish(result value, site ast.Node) {
-	e := exit{site: site, doomed: t.doomed, empty: result.isNullish()}
+	e := exit{site: site, threw: t.threw, empty: result.isNullish()}
 	if body, ok := site.(*ast.BlockStatement); ok {
 		e.mayBeUnreachable = mayCoverAllCases(body.List)
 	}
-	if result.miss != nil {
-		t.throws(result.miss)
-		e.doomed = true
+	if result.missing != nil {
+		t.throws(result.missing)
+		e.threw = true
 	}
 	if result.kind == unknown {
 		t.escape(result)
@@ -152,11 +152,11 @@ func (t *tracer) finishPost(result value, e *exit) {
 	switch {
 	case response.kind != absent, result.object == t.given:
 	case result.kind == object && result.object.class == "":
-		t.ignoreFields(flow.Result, result.object, flow.Unshaped, func(c *cell) bool {
+		t.ignoreFields(flow.Result, result.object, flow.RawResponse, func(c *cell) bool {
 			return c.name != flow.Struct && c.name != flow.Payload && !c.value.raw
 		})
 	default:
-		t.addEdit(&edit{site: e.site, owner: flow.Result, outcome: flow.Unshaped})
+		t.addEdit(&edit{site: e.site, owner: flow.Result, outcome: flow.RawResponse})
 	}
 }
 
@@ -171,9 +171,9 @@ func (t *tracer) ignoreFields(owner string, r *record, outcome flow.Outcome, isI
 		isAsGiven := c.value.raw && (t.call.bitsOf(c.name)&c.value.from.params != 0 || isPart(c.name) && c.value.from.parts != 0 && owner != flow.Payload)
 		// FlowMCP goes on after these hooks unless they throw, so a status of true says nothing wrong.
 		truth, _ := c.value.truth()
-		isIdle := c.name == "status" && truth || c.name == "messages"
+		isHarmless := c.name == "status" && truth || c.name == "messages"
 		wasUsed := c.read && outcome != flow.NotReturned && c.name != "method"
-		if !isSet || isAsGiven || isIdle || wasUsed || isIgnored != nil && !isIgnored(c) {
+		if !isSet || isAsGiven || isHarmless || wasUsed || isIgnored != nil && !isIgnored(c) {
 			continue
 		}
 		t.addEdit(&edit{site: c.site, owner: owner, name: c.name, outcome: outcome, from: t.peek(c.value), sure: c.sure})

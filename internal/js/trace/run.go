@@ -12,7 +12,7 @@ type run struct {
 	call     *toolCall
 	// What the hook is given: its struct and payload, the caller's values, and the request's parts.
 	given, payload, params, headers, body *record
-	firstCell                             int // those born later are the hook's own
+	firstCell                             int // those created later are the hook's own
 
 	touched       origin
 	readsAnyParam bool
@@ -27,41 +27,41 @@ type run struct {
 	summary       *flow.Hook
 }
 
-// miss is a read of something that is not there.
-type miss struct {
+// missingRead is a read of something that is not there.
+type missingRead struct {
 	kind        flow.Kind
 	site        ast.Node
 	owner, name string
-	by          string   // the hook, or the factory
-	either      [2]*miss // set instead, for the undefined of `missing || missing`
+	by          string          // the hook, or the factory
+	either      [2]*missingRead // set instead, for the undefined of `missing || missing`
 }
 
-// use is what one run does with a miss. Reads of the same thing count as one, at the first place.
+// use is what one run does with a missing read. Reads of the same thing count as one, at the first place.
 type use struct {
-	*miss
-	bit       uint32
-	used      bool
-	spelled   bool
-	fetched   bool   // it is the URL of a fetch
-	sent      bool   // as text, in a request
-	sentByAll bool   // every call that succeeds gets to that request
-	wanted    uint64 // the caller's values that are looked for in it
-	probed    bool   // some key is
-	defaulted bool   // it is a key of the argument, and the code has a default for it
+	*missingRead
+	bit         uint32
+	used        bool
+	stringified bool
+	fetched     bool   // it is the URL of a fetch
+	sent        bool   // as text, in a request
+	sentByAll   bool   // every call that succeeds gets to that request
+	wanted      uint64 // the caller's values that are looked for in it
+	probed      bool   // some key is
+	defaulted   bool   // it is a key of the argument, and the code has a default for it
 }
 
-// throw is a place where a miss makes the code throw.
+// throw is a place where a missing value makes the code throw.
 type throw struct {
-	use                 *use
-	sure, aside, caught bool
-	deferred            bool // it is in a callback that may run at any time
+	use                       *use
+	sure, conditional, caught bool
+	deferred                  bool // it is in a callback that may run at any time
 }
 
-func (t *tracer) missing(owner string, k key) value {
-	return value{kind: undefined, miss: &miss{kind: t.kindOfMiss(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName}}
+func (t *tracer) readMissing(owner string, k key) value {
+	return value{kind: undefined, missing: &missingRead{kind: t.kindOfMiss(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName}}
 }
 
-func (t *tracer) useOf(m *miss) *use {
+func (t *tracer) useOf(m *missingRead) *use {
 	for m.either[0] != nil {
 		t.spend(1)
 		m = m.either[0]
@@ -72,31 +72,31 @@ func (t *tracer) useOf(m *miss) *use {
 			return u
 		}
 	}
-	u := &use{miss: m, bit: 1 << len(t.uses), wanted: t.call.bitsOf(m.name)}
+	u := &use{missingRead: m, bit: 1 << len(t.uses), wanted: t.call.bitsOf(m.name)}
 	t.uses = append(t.uses, u)
 	return u
 }
 
-// use notes that a value matters, and returns the use of its miss, if it has one.
+// use notes that a value matters, and returns the use of its missing read, if it has one.
 func (t *tracer) use(v value) *use {
-	if v.miss == nil {
+	if v.missing == nil {
 		return nil
 	}
-	u := t.useOf(v.miss)
+	u := t.useOf(v.missing)
 	u.used = true
 	return u
 }
 
-func (t *tracer) wants(m *miss, k key) {
+func (t *tracer) wants(m *missingRead, k key) {
 	if m != nil && k.known {
 		u := t.useOf(m)
 		u.wanted, u.probed = u.wanted|t.call.bitsOf(k.name), true
 	}
 }
 
-func (t *tracer) throws(m *miss) {
-	t.thrown = append(t.thrown, throw{use: t.use(value{miss: m}), sure: t.isSure(), aside: t.aside, deferred: t.deferredFrom > 0})
-	t.doomed = true
+func (t *tracer) throws(m *missingRead) {
+	t.thrown = append(t.thrown, throw{use: t.use(value{missing: m}), sure: t.isSure(), conditional: t.conditional, deferred: t.deferredFrom > 0})
+	t.threw = true
 }
 
 // hasFailed reports whether the hook has marked its call as failed on this path.
@@ -111,7 +111,7 @@ func (t *tracer) hasFailed() bool {
 // sends notes what goes into a request.
 func (t *tracer) sends(from origin) {
 	for _, u := range t.uses {
-		if from.junk&u.bit != 0 {
+		if from.undefinedInString&u.bit != 0 {
 			t.markSent(u)
 		}
 	}
@@ -120,8 +120,8 @@ func (t *tracer) sends(from origin) {
 func (t *tracer) markSent(u *use) { u.sent, u.sentByAll = true, u.sentByAll || t.isSure() }
 
 func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
-	if arguments[0].miss != nil {
-		t.throws(arguments[0].miss)
+	if arguments[0].missing != nil {
+		t.throws(arguments[0].missing)
 		t.use(arguments[0]).fetched = true
 	} else {
 		t.hasFetched = true
@@ -134,7 +134,7 @@ func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
 	t.readsLate(options.object, key{})
 	t.sendsHeaders(options.own("headers"))
 	body := options.own("body")
-	if !body.hasNoText() {
+	if !body.stringifiesAsObject() {
 		return
 	}
 	site := options.object.find("body").site
@@ -152,7 +152,7 @@ func (t *tracer) sendsHeaders(headers value) {
 	if headers.kind == object && !headers.object.escaped {
 		t.readsLate(headers.object, key{})
 		for _, c := range headers.object.list {
-			if c.sure && c.value.miss != nil {
+			if c.sure && c.value.missing != nil {
 				t.markSent(t.use(c.value))
 			}
 		}
@@ -160,16 +160,16 @@ func (t *tracer) sendsHeaders(headers value) {
 }
 
 func (t *tracer) parses(v value, call *ast.CallExpression) {
-	if v.miss != nil {
-		t.throws(v.miss)
+	if v.missing != nil {
+		t.throws(v.missing)
 	} else if v.raw && v.kind == object && v.object == t.body {
-		t.throws(t.missing(t.requestOwner()+".body", key{"JSON.parse", true, call.ArgumentList[0]}).miss)
+		t.throws(t.readMissing(t.requestOwner()+".body", key{"JSON.parse", true, call.ArgumentList[0]}).missing)
 	}
 }
 
 func (t *tracer) logs(arguments []value, call *ast.CallExpression) {
 	for i, v := range arguments {
-		if v.miss == nil && t.readAll(v).key {
+		if v.missing == nil && t.readAll(v).key {
 			t.note(flow.Fault{Kind: flow.LoggedKey}, call.ArgumentList[i])
 		}
 	}

@@ -4,29 +4,29 @@ package trace
 type state struct {
 	scope *scope
 	frame *frame
-	// trail has the old value of each write, so that a path can be taken back.
-	trail []write
+	// undoLog has the old value of each write, so that a path can be taken back.
+	undoLog []write
 	// tried has the new value of each write in the open try blocks.
 	tried []write
 	tries int
 	lost  []value
 
-	dead bool // no path gets here
-	// doomed says that the path has thrown. It is followed on, to learn what the code was meant to do.
-	doomed bool
+	unreachable bool // no path gets here
+	// threw says that the path has thrown. It is followed on, to learn what the code was meant to do.
+	threw bool
 	place
 
-	born, stamp int
-	depth       int // of calls
-	leaves      int // how many jumps there were, other than to fail
-	// deferredFrom is the birth of the callback that is being followed, if it may run at any time.
+	created, stamp int
+	depth          int // of calls
+	jumps          int // how many jumps there were, other than to fail
+	// deferredFrom is the creation time of the callback that is being followed, if it may run at any time.
 	deferredFrom int
 }
 
 // place says which calls get to the code that is being followed.
 type place struct {
-	doubtful bool // not every call that succeeds
-	aside    bool // only after a failure, with some of the caller's values, or with some setting
+	uncertain   bool // not every call that succeeds
+	conditional bool // only after a failure, with some of the caller's values, or with some setting
 }
 
 type scope struct {
@@ -41,28 +41,28 @@ type write struct {
 
 // mark is a point at which paths part.
 type mark struct {
-	trail, born int
-	doomed      bool
+	undoLog, created int
+	threw            bool
 }
 
 // path is what happened on one way from a mark.
 type path struct {
 	writes []write
-	doomed bool
+	threw  bool
 	result value
 }
 
-// junction gathers the paths that meet at one point.
-type junction struct {
+// mergePoint gathers the paths that meet at one point.
+type mergePoint struct {
 	mark
 	paths []path
 }
 
-func (t *tracer) isSure() bool { return !t.doubtful && !t.frame.narrowed }
+func (t *tracer) isSure() bool { return !t.uncertain && !t.frame.someLeft }
 
 func (t *tracer) newCell(name string, v value, mutable bool) *cell {
-	t.born++
-	c := t.cellSlab.new(cell{name: name, value: v, born: t.born, mutable: mutable})
+	t.created++
+	c := t.cellSlab.new(cell{name: name, value: v, created: t.created, mutable: mutable})
 	if t.loading {
 		t.loaded = append(t.loaded, c)
 	}
@@ -70,17 +70,17 @@ func (t *tracer) newCell(name string, v value, mutable bool) *cell {
 }
 
 func (t *tracer) write(c *cell, v value) {
-	t.trail = append(t.trail, write{c, c.value})
+	t.undoLog = append(t.undoLog, write{c, c.value})
 	if t.tries > 0 {
 		t.tried = append(t.tried, write{c, v})
 	}
 	c.value = v
-	c.volatile = c.volatile || c.born < t.deferredFrom && !c.isField
+	c.volatile = c.volatile || c.created < t.deferredFrom && !c.isField
 }
 
 func (t *tracer) read(c *cell) value {
 	// The callback may see an object or a function that is assigned later.
-	c.volatile = c.volatile || c.born < t.deferredFrom && c.mutable && c.value.kind >= object && t.Reassigned[c.name]
+	c.volatile = c.volatile || c.created < t.deferredFrom && c.mutable && c.value.kind >= object && t.Reassigned[c.name]
 	if c.volatile || t.mayBeSetLater(c) {
 		return value{from: t.escape(c.value)}
 	}
@@ -89,14 +89,14 @@ func (t *tracer) read(c *cell) value {
 
 // mayBeSetLater reports whether a cell may hold something else by the time that the current callback runs.
 func (t *tracer) mayBeSetLater(c *cell) bool {
-	return c.mutable && c.born < t.deferredFrom && c.value.kind < object && c.value.miss == nil
+	return c.mutable && c.created < t.deferredFrom && c.value.kind < object && c.value.missing == nil
 }
 
 // lateRead is a callback's look at an object that other code may change before the callback runs.
 type lateRead struct {
 	object   *record
 	key      key // of all fields, if it is not known
-	callback int // its birth
+	callback int // when it was created
 }
 
 func (t *tracer) readsLate(r *record, k key) {
@@ -115,17 +115,17 @@ func (t *tracer) changes(r *record, k key) {
 	}
 }
 
-func (t *tracer) fork() junction { return junction{mark: mark{len(t.trail), t.born, t.doomed}} }
+func (t *tracer) fork() mergePoint { return mergePoint{mark: mark{len(t.undoLog), t.created, t.threw}} }
 
-// arrive ends the current path at a junction.
-func (t *tracer) arrive(j *junction, result value) {
-	if t.dead {
+// endPath ends the current path at a merge point.
+func (t *tracer) endPath(j *mergePoint, result value) {
+	if t.unreachable {
 		return
 	}
-	t.spend(len(t.trail) - j.trail)
-	p := path{writes: t.writeSlab.take(len(t.trail) - j.trail)[:0], doomed: t.doomed, result: result}
+	t.spend(len(t.undoLog) - j.undoLog)
+	p := path{writes: t.writeSlab.take(len(t.undoLog) - j.undoLog)[:0], threw: t.threw, result: result}
 	t.stamp++
-	for _, w := range t.trail[j.trail:] {
+	for _, w := range t.undoLog[j.undoLog:] {
 		if c := w.cell; c.stamp != t.stamp {
 			c.stamp = t.stamp
 			p.writes = append(p.writes, write{c, c.value})
@@ -135,26 +135,26 @@ func (t *tracer) arrive(j *junction, result value) {
 		j.paths = t.pathSlab.take(2)[:0]
 	}
 	j.paths = append(j.paths, p)
-	t.dead = true
+	t.unreachable = true
 }
 
 // undo goes back to a mark.
 func (t *tracer) undo(m mark) {
-	for i := len(t.trail) - 1; i >= m.trail; i-- {
-		t.trail[i].cell.value = t.trail[i].value
+	for i := len(t.undoLog) - 1; i >= m.undoLog; i-- {
+		t.undoLog[i].cell.value = t.undoLog[i].value
 	}
-	t.trail, t.dead, t.doomed = t.trail[:m.trail], false, m.doomed
+	t.undoLog, t.unreachable, t.threw = t.undoLog[:m.undoLog], false, m.threw
 }
 
-// meet ends the current path at a junction, and goes on from there with what holds on all of its paths.
-func (t *tracer) meet(j *junction, result value) value {
+// merge ends the current path at a merge point, and goes on from there with what holds on all of its paths.
+func (t *tracer) merge(j *mergePoint, result value) value {
 	if len(j.paths) == 0 {
 		return result
 	}
-	t.arrive(j, result)
+	t.endPath(j, result)
 	t.undo(j.mark)
-	paths := survivors(j.paths)
-	t.doomed, result = paths[0].doomed, paths[0].result
+	paths := withoutThrown(j.paths)
+	t.threw, result = paths[0].threw, paths[0].result
 	type merged struct {
 		write
 		paths int
@@ -189,17 +189,17 @@ func (t *tracer) meet(j *junction, result value) value {
 
 // joinIn joins two values of a cell. A variable that was declared after the mark is out of scope by now.
 func (t *tracer) joinIn(m mark, c *cell, a, b value) value {
-	if !c.isField && c.born > m.born {
+	if !c.isField && c.created > m.created {
 		return value{}
 	}
 	return t.join(a, b)
 }
 
-// survivors leaves out the paths that have thrown, unless all have.
-func survivors(paths []path) []path {
+// withoutThrown leaves out the paths that have thrown, unless all have.
+func withoutThrown(paths []path) []path {
 	alive := paths[:0]
 	for _, p := range paths {
-		if !p.doomed {
+		if !p.threw {
 			alive = append(alive, p)
 		}
 	}
@@ -217,20 +217,20 @@ func (t *tracer) either(condition value, then, otherwise func() value) value {
 		return otherwise()
 	}
 	j := t.fork()
-	t.arrive(&j, t.branch(condition.from, then))
+	t.endPath(&j, t.branch(condition.from, then))
 	t.undo(j.mark)
-	return t.meet(&j, t.branch(condition.from, otherwise))
+	return t.merge(&j, t.branch(condition.from, otherwise))
 }
 
 // branch follows code that only some calls get to.
 func (t *tracer) branch(condition origin, follow func() value) value {
-	outer, thrown, leaves := t.place, len(t.thrown), t.leaves
+	outer, thrown, jumps := t.place, len(t.thrown), t.jumps
 	isSwitch := condition.setting && !condition.isGiven()
-	t.doubtful, t.aside = true, t.aside || isSwitch || condition.params&^t.call.required() != 0
+	t.uncertain, t.conditional = true, t.conditional || isSwitch || condition.params&^t.call.required() != 0
 	result := follow()
-	if t.leaves == leaves && (t.dead || t.hasFailed()) {
+	if t.jumps == jumps && (t.unreachable || t.hasFailed()) {
 		for i := range t.thrown[thrown:] {
-			t.thrown[thrown+i].aside = true
+			t.thrown[thrown+i].conditional = true
 		}
 	}
 	t.place = outer
@@ -239,21 +239,21 @@ func (t *tracer) branch(condition origin, follow func() value) value {
 
 // repeat follows code that runs any number of times, until another round would teach nothing.
 func (t *tracer) repeat(round func()) {
-	const mostRounds = 4
-	for i, changed := 1, true; changed && !t.dead; i++ {
+	const maxRounds = 4
+	for i, changed := 1, true; changed && !t.unreachable; i++ {
 		j := t.fork()
-		t.arrive(&j, value{})
+		t.endPath(&j, value{})
 		t.undo(j.mark)
 		round()
-		t.meet(&j, value{})
+		t.merge(&j, value{})
 		changed = false
-		for _, w := range t.trail[j.trail:] {
+		for _, w := range t.undoLog[j.undoLog:] {
 			now := w.cell.value
-			if w.cell.born <= j.born && (now.kind != w.value.kind || now.exact != w.value.exact) {
+			if w.cell.created <= j.created && (now.kind != w.value.kind || now.exact != w.value.exact) {
 				changed = true
 			}
 		}
-		if changed && i == mostRounds {
+		if changed && i == maxRounds {
 			panic(giveUp{})
 		}
 	}

@@ -14,9 +14,9 @@ type target struct {
 	parent         *target
 	labels         []string
 	isBlock        bool // only its label leads out of it
-	exit           junction
-	next           *junction // of a loop
-	narrowedBefore bool
+	exit           mergePoint
+	next           *mergePoint // of a loop
+	someLeftBefore bool
 }
 
 func (t *tracer) enter() { t.scope = t.scopeSlab.new(scope{parent: t.scope}) }
@@ -80,7 +80,7 @@ func (t *tracer) block(b *ast.BlockStatement) {
 }
 
 func (t *tracer) statement(statement ast.Statement, labels []string) {
-	if t.dead || statement == nil {
+	if t.unreachable || statement == nil {
 		return
 	}
 	t.spend(1)
@@ -103,7 +103,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 		t.returns(s.Argument, s)
 	case *ast.ThrowStatement:
 		t.escape(t.expression(s.Argument))
-		t.dead = true
+		t.unreachable = true
 	case *ast.IfStatement:
 		t.either(t.test(s.Test),
 			func() value { t.statement(s.Consequent, nil); return value{} },
@@ -137,15 +137,15 @@ func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
 
 func (t *tracer) breakable(to *target, follow func()) {
 	f := t.frame
-	to.parent, to.exit, to.narrowedBefore = f.target, t.fork(), f.narrowed
+	to.parent, to.exit, to.someLeftBefore = f.target, t.fork(), f.someLeft
 	f.target = to
 	returned := f.returned
 	t.enter()
 	follow()
 	t.leave()
 	f.target = to.parent
-	f.narrowed = to.narrowedBefore || f.returned > returned
-	t.meet(&to.exit, value{})
+	f.someLeft = to.someLeftBefore || f.returned > returned
+	t.merge(&to.exit, value{})
 }
 
 func (t *tracer) jump(s *ast.BranchStatement) {
@@ -158,9 +158,9 @@ func (t *tracer) jump(s *ast.BranchStatement) {
 			j = to.next
 		}
 		if j != nil {
-			t.leaves++
-			t.frame.narrowed = true
-			t.arrive(j, value{})
+			t.jumps++
+			t.frame.someLeft = true
+			t.endPath(j, value{})
 			return
 		}
 	}
@@ -186,10 +186,10 @@ func (t *tracer) cases(s *ast.SwitchStatement) {
 	entry := start
 	for i, c := range s.Body {
 		// A case is entered from the one above it, or directly.
-		t.arrive(&entry, value{})
+		t.endPath(&entry, value{})
 		t.undo(start.mark)
-		t.dead = matches[i].isFalsy() || c.Test == nil && !canMiss
-		t.meet(&entry, value{})
+		t.unreachable = matches[i].isFalsy() || c.Test == nil && !canMiss
+		t.merge(&entry, value{})
 		entry = start
 		if i == taken {
 			t.sequence(c.Consequent)
@@ -198,7 +198,7 @@ func (t *tracer) cases(s *ast.SwitchStatement) {
 		}
 	}
 	if canMiss && !slices.ContainsFunc(s.Body, func(c *ast.CaseStatement) bool { return c.Test == nil }) {
-		t.arrive(&t.frame.target.exit, value{})
+		t.endPath(&t.frame.target.exit, value{})
 		t.undo(start.mark)
 	}
 }
@@ -224,7 +224,7 @@ func (t *tracer) loop(statement ast.Statement) {
 		t.forEach(s.Into, t.readAll(t.expression(s.Source)), s.Body)
 	case *ast.ForOfStatement:
 		list, outer := t.expression(s.Source), t.place
-		t.passOverEmpty(list)
+		t.skipIfEmpty(list)
 		t.forEach(s.Into, t.iterate(list), s.Body)
 		t.place = outer
 	}
@@ -240,16 +240,16 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 			t.round(body)
 			return t.expression(update)
 		}, func() value {
-			t.arrive(&t.frame.target.exit, value{})
+			t.endPath(&t.frame.target.exit, value{})
 			return value{}
 		})
 	})
-	t.dead = true // only the test or a break leads out
+	t.unreachable = true // only the test or a break leads out
 }
 
 func (t *tracer) forEach(into ast.ForInto, from origin, body ast.Statement) {
 	item := value{from: from.derived()}
-	t.overItems(from, func() {
+	t.forEachItem(from, func() {
 		t.enter()
 		switch into := into.(type) {
 		case *ast.ForIntoVar:
@@ -265,21 +265,21 @@ func (t *tracer) forEach(into ast.ForInto, from origin, body ast.Statement) {
 	})
 }
 
-// overItems follows code that runs for each item of a list. A tool that works only while a reply's
+// forEachItem follows code that runs for each item of a list. A tool that works only while a reply's
 // list is empty does not work, so that code counts as sure. A list of the caller's may be left out.
-func (t *tracer) overItems(from origin, round func()) {
+func (t *tracer) forEachItem(from origin, round func()) {
 	outer := t.place
 	if from.params&^t.call.required() != 0 {
-		t.place = place{doubtful: true, aside: true}
+		t.place = place{uncertain: true, conditional: true}
 	}
 	t.repeat(round)
 	t.place = outer
 }
 
-// passOverEmpty notes that no usual call gets to the code for the items of an empty list.
-func (t *tracer) passOverEmpty(list value) {
+// skipIfEmpty notes that no usual call gets to the code for the items of an empty list.
+func (t *tracer) skipIfEmpty(list value) {
 	if list.isEmptyList() {
-		t.place = place{doubtful: true, aside: true}
+		t.place = place{uncertain: true, conditional: true}
 	}
 }
 
@@ -287,7 +287,7 @@ func (t *tracer) round(body ast.Statement) {
 	loop, next := t.frame.target, t.fork()
 	loop.next = &next
 	t.statement(body, nil)
-	t.meet(&next, value{})
+	t.merge(&next, value{})
 }
 
 func (t *tracer) try(s *ast.TryStatement) {
@@ -300,18 +300,20 @@ func (t *tracer) try(s *ast.TryStatement) {
 	if s.Finally == nil {
 		return
 	}
-	dead, leaves, trail := t.dead, t.leaves, len(t.trail)
-	t.dead = false
+	unreachable, jumps, undoLog := t.unreachable, t.jumps, len(t.undoLog)
+	t.unreachable = false
 	t.block(s.Finally)
 	// The paths that left the try block early have not seen what this block does.
-	isOutlived := func(w write) bool { return w.cell.isField && w.cell.born <= start.born && w.cell.born > t.firstCell }
-	if t.leaves > leaves || slices.ContainsFunc(t.trail[trail:], isOutlived) {
+	isOutlived := func(w write) bool {
+		return w.cell.isField && w.cell.created <= start.created && w.cell.created > t.firstCell
+	}
+	if t.jumps > jumps || slices.ContainsFunc(t.undoLog[undoLog:], isOutlived) {
 		panic(giveUp{})
 	}
-	for _, w := range t.trail[trail:] {
-		w.cell.volatile = w.cell.volatile || !w.cell.isField && w.cell.born <= start.born
+	for _, w := range t.undoLog[undoLog:] {
+		w.cell.volatile = w.cell.volatile || !w.cell.isField && w.cell.created <= start.created
 	}
-	t.dead = t.dead || dead
+	t.unreachable = t.unreachable || unreachable
 }
 
 func (t *tracer) tryAndCatch(s *ast.TryStatement) {
@@ -319,29 +321,29 @@ func (t *tracer) tryAndCatch(s *ast.TryStatement) {
 	t.tries++
 	t.block(s.Body)
 	t.tries--
-	t.arrive(&j, value{})
+	t.endPath(&j, value{})
 	t.undo(j.mark)
 	// The block may have stopped anywhere.
 	t.spend(len(t.tried) - tried)
 	for _, w := range t.tried[tried:] {
-		if w.cell.born <= j.born {
+		if w.cell.created <= j.created {
 			t.write(w.cell, t.join(w.cell.value, w.value))
 		}
 	}
 	t.release()
 
-	caught, leaves, outer, narrowed := len(t.thrown), t.leaves, t.place, t.frame.narrowed
-	t.place = place{doubtful: true, aside: true}
+	caught, jumps, outer, someLeft := len(t.thrown), t.jumps, t.place, t.frame.someLeft
+	t.place = place{uncertain: true, conditional: true}
 	t.enter()
 	t.declareAll(s.Catch.Parameter, true)
 	t.block(s.Catch.Body)
 	t.leave()
 	t.place = outer
-	if t.leaves > leaves || !t.dead && !t.hasFailed() {
+	if t.jumps > jumps || !t.unreachable && !t.hasFailed() {
 		t.recovers(t.thrown[thrown:caught])
 	}
-	t.frame.narrowed = narrowed // a return from a catch block is no usual way out
-	t.meet(&j, value{})
+	t.frame.someLeft = someLeft // a return from a catch block is no usual way out
+	t.merge(&j, value{})
 }
 
 func (t *tracer) recovers(throws []throw) {

@@ -96,7 +96,7 @@ func Module(in *Input, module *flow.Module) {
 	defer t.recycle()
 	var handlers value
 	if t.attempt(func() { handlers = t.load() }) && handlers.kind == object {
-		t.settle()
+		t.forgetSharedState()
 		module.Hooks = map[flow.HookID]*flow.Hook{}
 		for i := range in.Tools {
 			t.tool(&in.Tools[i], handlers)
@@ -131,7 +131,7 @@ func (t *tracer) load() value {
 		if constant.IsBool {
 			c.value = exactBool(constant.Bool)
 		} else if constant.Text != "" {
-			c.value = exactText(constant.Text)
+			c.value = exactString(constant.Text)
 		}
 		c.value.from.setting = !constant.IsBool
 	}
@@ -150,16 +150,16 @@ func (t *tracer) load() value {
 	return handlers
 }
 
-// settle forgets what an earlier call of a hook may have changed in the state that hooks share.
-func (t *tracer) settle() {
+// forgetSharedState forgets what an earlier call of a hook may have changed in the state that hooks share.
+func (t *tracer) forgetSharedState() {
 	for _, c := range t.loaded {
 		v := &c.value
 		if v.kind == object && v.object.role == "" {
 			v.object.shared = true
 		}
 		// A let is there to be set again. A field or a parameter is seldom given another object.
-		isSteady := c.isField || c.isParameter
-		keeps := v.raw || v.kind == object && (isSteady || v.object.role != "") || v.miss != nil && isSteady
+		isStable := c.isField || c.isParameter
+		keeps := v.raw || v.kind == object && (isStable || v.object.role != "") || v.missing != nil && isStable
 		// The name in makeHandler('getTides') picks one entry of a table, where all would have to be followed.
 		isFixed := (v.kind == function || c.isParameter && v.exact) && (c.isField || !t.Reassigned[c.name])
 		if c.mutable && !keeps && !isFixed {
@@ -178,8 +178,8 @@ func (t *tracer) tool(tool *Tool, handlers value) {
 	if hooks.kind != object {
 		return
 	}
-	if len(tool.Params) > mostParams {
-		tool.Params, tool.OpenParams = tool.Params[:mostParams], true
+	if len(tool.Params) > maxParams {
+		tool.Params, tool.OpenParams = tool.Params[:maxParams], true
 	}
 	call := &toolCall{Tool: tool, bodyIsObject: true, headersArePlain: true}
 	call.executes = tool.Resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
@@ -211,6 +211,6 @@ func (t *tracer) hook(c *closure) {
 }
 
 func (t *tracer) begin(hook string, tool *Tool) {
-	t.state = state{born: t.born, stamp: t.stamp, trail: t.trail[:0], frame: t.frameSlab.new(frame{})}
+	t.state = state{created: t.created, stamp: t.stamp, undoLog: t.undoLog[:0], frame: t.frameSlab.new(frame{})}
 	t.run = &run{hookName: hook, call: &toolCall{Tool: tool}}
 }

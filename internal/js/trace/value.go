@@ -30,23 +30,23 @@ type value struct {
 	word    string // of an unknown value: the global that it is, such as "JSON.parse"
 	from    origin
 	// object is set for an object or a function, and for an unknown value that lies inside one.
-	object *record
-	miss   *miss // why it is undefined
+	object  *record
+	missing *missingRead // why it is undefined
 }
 
 // origin is what a value was made from. It may leave something out, so it proves only what it has.
 type origin struct {
-	params uint64 // by index
-	junk   uint32 // the uses whose undefined was made text, by index
-	parts  flow.Part
-	reply  bool
-	key    bool // a server parameter can be read from it
+	params            uint64 // by index
+	undefinedInString uint32 // the uses whose undefined became part of a string, by index
+	parts             flow.Part
+	reply             bool
+	key               bool // a server parameter can be read from it
 	// setting says that it comes of the module's own data, such as CONFIG.debug.
 	setting bool
 }
 
 func (a origin) with(b origin) origin {
-	return origin{a.params | b.params, a.junk | b.junk, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
+	return origin{a.params | b.params, a.undefinedInString | b.undefinedInString, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
 }
 
 // derived is the origin of something worked out from a value, which need not show a key or a text.
@@ -56,8 +56,8 @@ func (a origin) derived() origin {
 
 func (a origin) isGiven() bool { return a.params != 0 || a.parts != 0 || a.reply || a.key }
 
-// mostParams is how many of a tool's parameters are told apart.
-const mostParams = 64
+// maxParams is how many of a tool's parameters are told apart.
+const maxParams = 64
 
 func paramBit(index int) uint64 { return 1 << index }
 
@@ -68,22 +68,22 @@ type record struct {
 	// role is the name under which FlowMCP gives the object, or the one that it is a copy of.
 	role string
 	// class is the global constructor that made it, ownClass or ownInstance.
-	class   string
-	open    bool // it may have more fields
-	escaped bool // code that is not followed has it
-	shared  bool // it outlives a call
-	changed bool
-	empty   bool   // it was made as []
-	inner   origin // of what is in it besides the fields
-	instead *miss  // it stands in for that, as the {} of `missing || {}` does
-	visit   int
+	class       string
+	open        bool // it may have more fields
+	escaped     bool // code that is not followed has it
+	shared      bool // it outlives a call
+	changed     bool
+	empty       bool         // it was made as []
+	inner       origin       // of what is in it besides the fields
+	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
+	visit       int
 }
 
 // cell is a variable or a field.
 type cell struct {
-	name  string
-	value value
-	born  int
+	name    string
+	value   value
+	created int
 	// site is the code that last set a field.
 	site        ast.Node
 	sure        bool // that code is on every path
@@ -132,7 +132,7 @@ func (s *cells) add(c *cell, memory *arena) {
 
 func objectValue(r *record) value { return value{kind: object, object: r} }
 
-func exactText(word string) value { return value{kind: text, exact: true, word: word} }
+func exactString(word string) value { return value{kind: text, exact: true, word: word} }
 
 func exactBool(truth bool) value {
 	if truth {
@@ -150,8 +150,8 @@ func (v value) isEmptyList() bool {
 	return v.kind == object && v.object.empty && !v.object.escaped && !v.object.changed && !v.object.shared
 }
 
-// hasNoText reports whether a value is spelled [object Object].
-func (v value) hasNoText() bool {
+// stringifiesAsObject reports whether a value becomes "[object Object]" as a string.
+func (v value) stringifiesAsObject() bool {
 	return v.isPlainObject() && v.object.find("toString") == nil && v.object.find(toPrimitive) == nil
 }
 
@@ -206,7 +206,7 @@ func (t *tracer) join(a, b value) value {
 		return a
 	}
 	joined := value{from: a.from.with(b.from)}
-	joined.from.junk = a.from.junk & b.from.junk
+	joined.from.undefinedInString = a.from.undefinedInString & b.from.undefinedInString
 	if a.object == b.object && a.kind == b.kind {
 		joined.object = a.object
 	}
@@ -261,13 +261,13 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 			t.callBack(r.closure, value{}, false)
 		}
 		// Of a class, there is no telling which methods other code calls, or which fields they show.
-		aside, isOwn := t.aside, r.class == ownClass || r.class == ownInstance
-		t.aside = aside || isOwn
+		conditional, isOwn := t.conditional, r.class == ownClass || r.class == ownInstance
+		t.conditional = conditional || isOwn
 		for _, c := range r.list {
 			c.read = true
 			from = from.with(t.reach(c.value, visit, escapes))
 		}
-		t.aside = aside
+		t.conditional = conditional
 		if isOwn {
 			from = from.derived()
 		}

@@ -51,7 +51,7 @@ var undefinedName = &rules.Rule{
 	Good: post("return { response: structuredClone( response.tides ) }"),
 }
 
-var undefinedNameAside = &rules.Rule{
+var undefinedNameAtTimes = &rules.Rule{
 	Code: "HND002", Name: "undefined-name-aside", Severity: rules.Warning, Spec: chapter,
 	Summary: "Code that a call can do without uses a name that is declared nowhere.",
 	Help:    "Correct the name, or remove the code.",

@@ -14,14 +14,14 @@ import (
 
 // Faults reports what goes wrong when FlowMCP runs a module's code: the HND rules.
 var Faults = expect.Check("handlerfaults", "follows a module's code as FlowMCP would run it", runFaults, []*rules.Rule{
-	undefinedName, undefinedNameAside, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
+	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List)
 
 // ruleOf gives the error for a fault that keeps a tool from working, and else the warning.
 func ruleOf(f *flow.Fault) *rules.Rule {
 	pair := map[flow.Kind][2]*rules.Rule{
-		flow.UndefinedName: {undefinedName, undefinedNameAside},
+		flow.UndefinedName: {undefinedName, undefinedNameAtTimes},
 		flow.NotGiven:      {notGiven, notGivenAtTimes},
 		flow.ReplyMisread:  {replyNeverRead, replyMisread},
 		flow.Undeclared:    {undeclared, undeclaredAtTimes},
@@ -70,18 +70,18 @@ func checkNames(c *expect.Checker, reached map[int]*flow.Fault) {
 		}
 	}
 	// A name is reported once for each set of tools that it breaks, and a file of nothing else is cut short.
-	const mostFindings = 200
-	type occasion struct{ name, outcome string }
-	said := map[occasion]bool{}
+	const maxFindings = 200
+	type identity struct{ name, outcome string }
+	reported := map[identity]bool{}
 	for _, name := range free {
-		rule, outcome := undefinedNameAside, "this code throws if it is ever run"
+		rule, outcome := undefinedNameAtTimes, "this code throws if it is ever run"
 		if f := reached[name.Span.Start]; f != nil {
 			rule, outcome = ruleOf(f), throwing(f)
 		} else if tested[name.Text] {
 			continue
 		}
-		if key := (occasion{name.Text, rule.Code + outcome}); !installed[name.Text] && !said[key] && len(said) < mostFindings {
-			said[key] = true
+		if key := (identity{name.Text, rule.Code + outcome}); !installed[name.Text] && !reported[key] && len(reported) < maxFindings {
+			reported[key] = true
 			c.Reportf(rule, name.Span, "%s is declared nowhere, so %s%s", source.Quote(name.Text), outcome, adviceOnName(c, name))
 		}
 	}

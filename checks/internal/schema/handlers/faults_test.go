@@ -49,18 +49,18 @@ func expect(t *testing.T, modules ...string) (messages []string) {
 	for _, marked := range modules {
 		got := mark.ReplaceAllString(marked, "$2")
 		findings := linttest.Findings(t, linttest.Options(t, checks, map[string]string{"providers/kiln/firings.mjs": got}))
-		var said []string
+		var reported []string
 		for _, f := range slices.Backward(findings) {
 			if f.Rule.Code != "SEC100" {
 				got = fmt.Sprintf("%s«%s %s»%s", got[:f.Start.Offset], f.Rule.Code, got[f.Start.Offset:f.End.Offset], got[f.End.Offset:])
-				said = append(said, f.Message)
+				reported = append(reported, f.Message)
 			}
 		}
 		if _, code, _ := strings.Cut(got, "\n}\n"); got != marked {
 			_, want, _ := strings.Cut(marked, "\n}\n")
-			t.Errorf("%q\n got %s\nwant %s", said, strings.TrimSpace(code), strings.TrimSpace(want))
+			t.Errorf("%q\n got %s\nwant %s", reported, strings.TrimSpace(code), strings.TrimSpace(want))
 		}
-		messages = append(messages, said...)
+		messages = append(messages, reported...)
 	}
 	return messages
 }

@@ -76,7 +76,7 @@ func consequence(f *flow.Fault) string {
 		return "a call of " + tools + " loses the caller's " + quoteAll(f.Lost)
 	case flow.SameResult:
 		return "a call of " + tools + " gives the same result whatever the reply is"
-	case flow.Unshaped:
+	case flow.RawResponse:
 		return "a call of " + tools + " passes the reply on unshaped"
 	default:
 		if tools == "" {
@@ -139,7 +139,7 @@ func describeEdit(f *flow.Fault) string {
 		return fmt.Sprintf("executeRequest returns a struct without a status, so FlowMCP skips the postRequest of %s; expected status: true", tools)
 	case f.Outcome == flow.NullResult:
 		return fmt.Sprintf("FlowMCP ignores %s, so a call of %s gives null; expected { response }, or struct.data", what, tools)
-	case f.Outcome == flow.Unshaped:
+	case f.Outcome == flow.RawResponse:
 		return fmt.Sprintf("FlowMCP uses only the key \"response\" of what postRequest returns, so %s; expected { response }", consequence(f))
 	case f.Name == "status" && f.Owner == flow.Struct:
 		return fmt.Sprintf("FlowMCP ignores struct.status in %s, so a call of %s goes on as a success; expected a throw", f.Hook, tools)
