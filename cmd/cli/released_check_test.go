@@ -50,7 +50,7 @@ func (p releasedProject) findings(args ...string) []placedFinding {
 }
 
 func TestReleasedBaselineHidesWhatItHid(t *testing.T) {
-	p := unpackReleased(t, "baseline.txtar")
+	p := unpackReleased(t, "50c285e/baseline.txtar")
 	// The same fault in a file that the baseline does not know.
 	const known, added = "VAL032/providers/tidewatch/tides.mjs", "added/providers/tidewatch/tides.mjs"
 	testenv.Write(t, p.dir, map[string]string{added: p.files[known]})
@@ -88,7 +88,7 @@ func TestReleasedBaselineHidesWhatItHid(t *testing.T) {
 }
 
 func TestReleasedConfigApplies(t *testing.T) {
-	p := unpackReleased(t, "config.txtar")
+	p := unpackReleased(t, "50c285e/config.txtar")
 	found := p.findings("check")
 	for _, want := range p.listedFindings("findings.txt") {
 		if !slices.ContainsFunc(found, func(f placedFinding) bool {

@@ -80,8 +80,10 @@ func (p releasedProject) expectHistoryKept() {
 	}
 }
 
-func TestReleasedIslandHasTheSameStatus(t *testing.T) {
-	p := unpackReleased(t, "island.txtar")
+func TestReleasedIslandHasTheSameStatus(t *testing.T) { forEachRelease(t, expectSameStatus) }
+
+func expectSameStatus(t *testing.T, release string) {
+	p := unpackReleased(t, release+"/island.txtar")
 	released := decodeReleased[any](t, p.files["status.json"])
 	expectSameMeaning(t, "status", released, decodeReleased[any](t, p.flowvet("status", "--format", "json")))
 	p.flowvet("index")
@@ -90,7 +92,7 @@ func TestReleasedIslandHasTheSameStatus(t *testing.T) {
 }
 
 func TestReleasedIslandIsWellFormed(t *testing.T) {
-	p := unpackReleased(t, "island.txtar")
+	p := unpackReleased(t, "50c285e/island.txtar")
 	findings := p.findings("check", "records", "--select", "ENT,IDX,LCK,SNP,THR,SRC,OLD")
 	for _, f := range findings {
 		if f.severity == "error" {
@@ -103,7 +105,7 @@ func TestReleasedIslandIsWellFormed(t *testing.T) {
 }
 
 func TestReleasedIslandCanBeGradedAgain(t *testing.T) {
-	p := unpackReleased(t, "island.txtar")
+	p := unpackReleased(t, "50c285e/island.txtar")
 	p.flowvet("grade", "fair", "--force", "--evaluator", "evaluator -score 5")
 	if got := p.selectionStatus("fair").Grade; got != "A" {
 		t.Errorf("the new grade is %s, want A", got)
@@ -170,7 +172,7 @@ func (p releasedProject) expectAnswersKept(folder string) {
 }
 
 func TestReleasedGradingExchangeCanBeFinished(t *testing.T) {
-	p := unpackReleased(t, "island.txtar")
+	p := unpackReleased(t, "50c285e/island.txtar")
 	p.flowvet("grade", "open", "--emit", "today", "--persona", "ai-engineer--dispatcher", "--model", "some-model")
 	p.expectRequestKeys("exchange")
 
@@ -202,7 +204,7 @@ func TestReleasedGradingExchangeCanBeFinished(t *testing.T) {
 }
 
 func TestReleasedReviewExchangeCanBeFinished(t *testing.T) {
-	p := unpackReleased(t, "island.txtar")
+	p := unpackReleased(t, "50c285e/island.txtar")
 	const schemas, folder = "schemas/providers/ferries", "review-exchange"
 	p.flowvet("review", schemas, "--emit", "today")
 	p.expectRequestKeys(folder)

@@ -6,7 +6,7 @@ import (
 )
 
 func TestReleasedGradesHoldUntilTheNewRubricIsAsked(t *testing.T) {
-	p := unpackReleased(t, "island.txtar")
+	p := unpackReleased(t, "50c285e/island.txtar")
 	before := p.selectionStatus("fair").Grade
 	if output := p.run([]int{0}, "flowvet", "status", "fair"); !strings.Contains(output, "older rubric") || len(before) != 1 {
 		t.Errorf("the grade is %q, and status says:\n%s", before, output)

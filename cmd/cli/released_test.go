@@ -15,6 +15,15 @@ import (
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
+// releases are the folders of testdata/released.
+var releases = []string{"50c285e", "6c979d8"}
+
+func forEachRelease(t *testing.T, test func(t *testing.T, release string)) {
+	for _, release := range releases {
+		t.Run(release, func(t *testing.T) { test(t, release) })
+	}
+}
+
 // releasedProject is a folder with the files of an archive in testdata/released.
 type releasedProject struct {
 	*testing.T
@@ -69,12 +78,14 @@ type releasedFlag struct {
 	Accepts                  []string // empty for a flag that takes no value
 }
 
-func TestReleasedCommandsAndFlagsExist(t *testing.T) {
+func TestReleasedCommandsAndFlagsExist(t *testing.T) { forEachRelease(t, expectReleasedCommands) }
+
+func expectReleasedCommands(t *testing.T, release string) {
 	root := (&app{}).rootCommand()
 	root.InitDefaultHelpCmd()
 	root.InitDefaultCompletionCmd()
 	root.InitDefaultVersionFlag()
-	for path, flags := range decodeReleased[map[string][]releasedFlag](t, readReleased(t, "commands.json")) {
+	for path, flags := range decodeReleased[map[string][]releasedFlag](t, readReleased(t, release+"/commands.json")) {
 		t.Run(path, func(t *testing.T) {
 			cmd, rest, err := root.Find(strings.Fields(path)[1:])
 			if err != nil || len(rest) > 0 {
@@ -110,11 +121,13 @@ func expectReleasedFlag(t *testing.T, cmd *cobra.Command, want releasedFlag) {
 	}
 }
 
-func TestReleasedRulesExist(t *testing.T) {
+func TestReleasedRulesExist(t *testing.T) { forEachRelease(t, expectReleasedRules) }
+
+func expectReleasedRules(t *testing.T, release string) {
 	p := releasedProject{T: t, dir: t.TempDir()}
 	type rule struct{ Code, Name string }
 	current := decodeReleased[[]rule](t, p.flowvet("rules", "--format", "json"))
-	for line := range strings.Lines(readReleased(t, "rules.txt")) {
+	for line := range strings.Lines(readReleased(t, release+"/rules.txt")) {
 		code, name, _ := strings.Cut(strings.TrimSpace(line), " ")
 		if !slices.Contains(current, rule{code, name}) {
 			t.Errorf("there is no rule %s named %s, and configs and suppressions use both", code, name)
