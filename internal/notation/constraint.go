@@ -1,5 +1,5 @@
-// Package notation reads the small languages inside a schema: z constraints and placeholders. It
-// also tells which values JSON cannot hold.
+// Package notation reads FlowMCP's notation as its runtime does: placeholders, who fills a parameter,
+// z constraints, slots and hosts. It also tells which values JSON cannot hold.
 package notation
 
 import (
@@ -46,16 +46,13 @@ func SplitPrimitive(text string) (kind, choices string) {
 
 // ConstraintOf reads the parameter's z.
 func ConstraintOf(z *source.Value) Constraint {
-	options := z.Get("options")
-	c := Constraint{Min: math.Inf(-1), Max: math.Inf(1)}
+	c := Constraint{Min: math.Inf(-1), Max: math.Inf(1), Optional: NeedOf(z) != Required}
 	c.Type, c.Choices = SplitPrimitive(z.Get("primitive").Text())
-	c.Optional = !z.Lacks("options") && (!options.Is(source.Array) || options.Open)
-	for _, option := range options.Elements() {
+	for _, option := range z.Get("options").Elements() {
 		switch name, argument, ok := SplitCall(option.Text()); {
 		case !ok, name == "optional":
-			c.Optional = true
 		case name == "default":
-			c.Optional, c.Default = true, option
+			c.Default = option
 		case name == "regex":
 			if _, _, slashed := SplitRegexLiteral(argument); !slashed {
 				c.Patterns = append(c.Patterns, argument)
@@ -131,7 +128,7 @@ func IsQuoted(text string) bool {
 
 // HasChoices reports whether it is an enum whose values are all written out.
 func (c Constraint) HasChoices() bool {
-	return c.Type == "enum" && !IsBlankList(c.Choices) && !strings.Contains(c.Choices, "{{")
+	return c.Type == "enum" && !IsBlankList(c.Choices) && !HasPlaceholder(c.Choices)
 }
 
 // IsBlankList reports whether a comma-separated list has no value.

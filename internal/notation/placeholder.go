@@ -3,6 +3,7 @@ package notation
 import (
 	"iter"
 	"strings"
+	"unicode"
 )
 
 // UserParam is the value of a parameter that the caller supplies.
@@ -28,17 +29,26 @@ func Placeholders(text string) iter.Seq[Placeholder] {
 			}
 			end := from + open + length
 			start := from + open + strings.LastIndex(text[from+open:end], "{{")
-			p := Placeholder{Name: strings.TrimSpace(text[start+2 : end]), Start: start, End: end + 2}
-			if kind, name, typed := strings.Cut(p.Name, ":"); typed {
+			inner := trim(text[start+2 : end])
+			p := Placeholder{Name: inner, Start: start, End: end + 2}
+			if kind, name, typed := strings.Cut(inner, ":"); typed {
 				p.Type = kind
-				p.Name = strings.TrimSpace(name)
+				p.Name = trim(name)
 			}
 			from = p.End
-			if !strings.ContainsAny(text[start+2:end], "{}\n") && !yield(p) {
+			if !strings.ContainsAny(inner, "{}\n") && !yield(p) {
 				return
 			}
 		}
 	}
+}
+
+// HasPlaceholder reports whether a text has the start of one, so that it may not be meant as it is written.
+func HasPlaceholder(text string) bool { return strings.Contains(text, "{{") }
+
+// trim is JavaScript's, whose white space is not quite Go's.
+func trim(text string) string {
+	return strings.TrimFunc(text, func(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) })
 }
 
 // IsServerParam reports whether it is a {{SERVER_PARAM:KEY}}.
