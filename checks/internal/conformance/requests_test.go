@@ -132,6 +132,23 @@ func TestSlots(t *testing.T) {
 	})
 }
 
+func TestAFaultInTheURLCountsWhereHooksKeepTheURL(t *testing.T) {
+	pre := withHook(schema, "preRequest", gap+"; return { struct }").Changed("/tides", "/:day")
+	execute := withHook(schema, "executeRequest", "const port = payload.userParams.port; return { response: await "+gap+" }").
+		Changed("/tides", "/:day").Changed("export", "// flowvet-ignore-file SEC100: it fetches on purpose\nexport")
+	const edit = "struct.url = struct.url.replace( ':day', 'today' )"
+	runTwins(t, []twins{
+		{pre.Changed("{{port}}/:day", "{port}"), gap, "// add the page to the url\nstruct.url += '?page=1'", "struct.url = struct.url.replace( '{port}', payload.port )", "VAL050", ""},
+		{pre, gap, "struct.url = `${struct.url}?page=1`", "struct.url = `https://a.example/${payload.port}?from=${struct.url}`", "RUN002", ""},
+		{pre, gap, "struct.url = struct.url.concat( '?q=', payload.port.slice( 1 ) )", "struct.url += '?a=1'; " + edit, "RUN002", ""},
+		{pre, gap, "const add = ( url ) => url + '?a=1'; struct.url = add( String( struct.url ) )", "if( payload.port ) { " + edit + " }", "RUN002", ""},
+		{pre, gap, "for( const c of payload.port ) { struct.url += c }", "let next = struct.url; for( const c of payload.port ) { struct.url = next; next = c }", "RUN002", ""},
+		{pre, gap, "[ 1 ].forEach( () => { struct.url += '?a=1' } )", "[ 1 ].forEach( () => { " + edit + " } )", "RUN002", ""},
+		{execute, gap, "fetch( /* url = */ payload.url + '?a=1' )", "fetch( payload.url.replace( ':day', 'today' ) )", "RUN002", ""},
+		{execute, gap, "( ( to ) => fetch( to ) )( payload.url )", "fetch( payload.url ).catch( () => fetch( 'https://a.example/' + port ) )", "RUN002", ""},
+	})
+}
+
 func TestHeadersAndReplies(t *testing.T) {
 	const output = "{ mimeType: 'application/json', schema: { type: 'object' } }"
 	headed := schema.Changed("tools:", "headers: { "+gap+" }, tools:")

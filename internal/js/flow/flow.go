@@ -51,6 +51,11 @@ type Hook struct {
 	Uses Part
 	// Sets are the parts that a preRequest may change, and Replaces those that it always builds anew.
 	Sets, Replaces Part
+	// KeepsURL says that the URL which it is given, at most with more at its end, is what a preRequest
+	// always returns, or what an executeRequest fetches, and nothing else.
+	KeepsURL bool
+	// ReplyMembers are the properties that a postRequest reads from the reply itself. A computed one is empty.
+	ReplyMembers []string
 }
 
 // Paths are places in a value, each as the keys that lead to it.

@@ -20,7 +20,7 @@ func callsSynchronously(method string) bool {
 
 func returnsString(method string) bool {
 	switch method {
-	case "trim", "toLowerCase", "toUpperCase", "slice", "concat":
+	case "trim", "toLowerCase", "toUpperCase", "slice":
 		return true
 	}
 	return false
@@ -40,7 +40,8 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		}
 	}
 	replaces := method == "replace" || method == "replaceAll"
-	stringifies := replaces || (method == "set" || method == "append") && r != nil && isForm(r.class)
+	concatenates := method == "concat" && (receiver.kind == text || receiver.startsWithURL)
+	stringifies := replaces || concatenates || (method == "set" || method == "append") && r != nil && isForm(r.class)
 	var given origin
 	for _, v := range arguments {
 		switch {
@@ -64,9 +65,11 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		}
 	}
 	switch from = from.with(given); {
+	case concatenates:
+		return value{kind: text, from: from, startsWithURL: receiver.startsWithURL}
 	case method == "toString" || method == "join" || stringifies && receiver.kind == text:
 		from.key = from.key && !stringifies // a replacement may be what hides the key
-		return value{kind: text, from: from}
+		return asString(receiver, from, method == "toString")
 	case returnsString(method) && receiver.kind == text:
 		return value{kind: text, from: from.derived()}
 	}
@@ -118,7 +121,7 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 	if class.word == "URL" && len(arguments) == 1 && arguments[0].missing != nil {
 		t.throws(arguments[0].missing)
 	}
-	return objectValue(t.recordSlab.new(record{class: class.word, open: true, inner: t.readEach(arguments)}))
+	return objectValue(t.recordSlab.new(record{class: class.word, open: true, inner: t.formContent(class.word, arguments)}))
 }
 
 // builtIn follows the globals that matter here. None of them keeps or changes what it reads.
@@ -159,12 +162,13 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 		if first.kind == undefined {
 			return first, true
 		}
+		t.noteMember(first, "toJSON")
 		t.escapeAll(arguments[1:])
 		return value{kind: text, from: t.readAll(first)}, true
 	case "JSON.parse":
 		t.parses(first, e)
 	case "String", "encodeURIComponent", "encodeURI":
-		return value{kind: text, from: t.stringify(first)}, true
+		return asString(first, t.stringify(first), name == "String"), true
 	case "fetch":
 		t.fetches(arguments, e)
 		return value{}, true

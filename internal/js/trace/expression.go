@@ -147,8 +147,10 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 		return exactString(e.Elements[0].Parsed.String())
 	}
 	v := value{kind: text}
-	for _, part := range e.Expressions {
-		v.from = v.from.with(t.stringify(t.expression(part)))
+	for i, expression := range e.Expressions {
+		part := t.expression(expression)
+		v.from = v.from.with(t.stringify(part))
+		v.startsWithURL = v.startsWithURL || i == 0 && e.Elements[0].Literal == "" && part.startsWithURL
 	}
 	return v
 }
@@ -231,7 +233,7 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 	t.use(right)
 	switch operator {
 	case token.PLUS:
-		sum := value{from: t.stringify(left).with(t.stringify(right))}
+		sum := value{from: t.stringify(left).with(t.stringify(right)), startsWithURL: left.startsWithURL}
 		if left.kind == text || right.kind == text {
 			sum.kind = text
 		}

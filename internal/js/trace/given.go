@@ -131,7 +131,7 @@ func (t *tracer) hookArgument() value {
 		t.giveRequest(t.given)
 	}
 	if t.hookName == flow.PostRequest {
-		t.give(r, flow.Response, value{from: origin{reply: true}})
+		t.give(r, flow.Response, value{from: origin{reply: true}, mayBeReply: true})
 	}
 	t.setField(r, key{name: flow.Struct}, objectValue(t.given), true)
 	t.setField(r, key{name: flow.Payload}, objectValue(t.payload), true)
@@ -141,7 +141,7 @@ func (t *tracer) hookArgument() value {
 func (t *tracer) giveRequest(r *record) {
 	c := t.call
 	from := func(part flow.Part) origin { return origin{parts: part, key: c.Keyed&part != 0} }
-	url, body := value{kind: text, from: from(flow.URL)}, value{from: from(flow.Body)}
+	url, body := value{kind: text, from: from(flow.URL), startsWithURL: true}, value{from: from(flow.Body)}
 	if c.urlReplaced {
 		url.kind = unknown
 	}

@@ -1,8 +1,10 @@
 package trace
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/grafana/sobek/ast"
 
@@ -239,10 +241,13 @@ func (t *tracer) judgeEdits() {
 	}
 }
 
-// namesRequestPart reports whether a name has a word that HTTP clients use for a part of a request.
+// requestWord matches a whole word, in snake case, that HTTP clients use for a part of a request.
+var requestWord = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(qs|data|json)$|(^|[^a-z])(base|request)?(query|param|parameter|search|path|route|endpoint|url|body|form_?data|payload|variables)+(s|string|name)?([^a-z]|$)`)
+})
+
+var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})`) })
+
 func namesRequestPart(name string) bool {
-	name = strings.ToLower(name)
-	return name == "qs" || name == "data" || name == "json" || slices.ContainsFunc([]string{
-		"query", "param", "search", "path", "route", "endpoint", "url", "body", "formdata", "payload", "variables",
-	}, func(word string) bool { return strings.Contains(name, word) })
+	return requestWord().MatchString(strings.ToLower(wordStart().ReplaceAllString(name, "$1${3}_$2$4")))
 }

@@ -65,6 +65,7 @@ func isMethodOnRequestPart(owner value, k key) bool {
 }
 
 func (t *tracer) get(owner value, k key) value {
+	t.noteMember(owner, k.name)
 	switch {
 	case owner.missing != nil:
 		t.wants(owner.missing, k)

@@ -20,6 +20,7 @@ type exit struct {
 	mayBeUnreachable bool
 
 	sets, replaces flow.Part // of a preRequest
+	editsURL       bool      // other than at its end
 	headers, body  value
 	bodySite       ast.Node
 	noData         bool // of an executeRequest
@@ -73,6 +74,7 @@ func (t *tracer) finishPre(result value, e *exit) {
 		v := returned.own(partName(part))
 		if !v.isFalsy() && (!v.raw || v.from.parts != part) {
 			e.sets |= part
+			e.editsURL = e.editsURL || part == flow.URL && !v.startsWithURL
 			t.sends(t.readAll(v))
 			if v.kind != unknown {
 				e.replaces |= part
@@ -204,6 +206,7 @@ func (t *tracer) summarize() {
 	h, c := t.summary, t.call
 	h.AnyParam = t.readsAnyParam || t.params.escaped
 	h.Params, h.Uses = c.keysOf(t.touched.params), t.touched.parts
+	h.KeepsURL, h.ReplyMembers = t.keepsURL(), t.replyMembers
 	c.read |= t.touched.params
 	if h.AnyParam {
 		c.read = ^uint64(0)

@@ -14,17 +14,19 @@ type run struct {
 	given, payload, params, headers, body *record
 	firstCell                             int // those created later are the hook's own
 
-	touched       origin
-	readsAnyParam bool
-	hasFetched    bool     // with a URL
-	testedMethods []string // of the reply
-	uses          []*use
-	lateReads     []lateRead
-	thrown        []throw
-	exits         []exit
-	edits         []*edit
-	faults        []finding // that need no judging
-	summary       *flow.Hook
+	touched         origin
+	readsAnyParam   bool
+	hasFetched      bool // with a URL
+	fetchedOtherURL bool // than the one that it is given
+	replyMembers    []string
+	testedMethods   []string // of the reply
+	uses            []*use
+	lateReads       []lateRead
+	thrown          []throw
+	exits           []exit
+	edits           []*edit
+	faults          []finding // that need no judging
+	summary         *flow.Hook
 }
 
 // missingRead is a read of something that is not there.
@@ -120,6 +122,7 @@ func (t *tracer) sends(from origin) {
 func (t *tracer) markSent(u *use) { u.sent, u.sentByAll = true, u.sentByAll || t.isSure() }
 
 func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
+	t.fetchedOtherURL = t.fetchedOtherURL || !arguments[0].startsWithURL
 	if arguments[0].missing != nil {
 		t.throws(arguments[0].missing)
 		t.use(arguments[0]).fetched = true

@@ -249,7 +249,7 @@ func (t *tracer) repeat(round func()) {
 		changed = false
 		for _, w := range t.undoLog[j.undoLog:] {
 			now := w.cell.value
-			if w.cell.created <= j.created && (now.kind != w.value.kind || now.exact != w.value.exact) {
+			if w.cell.created <= j.created && (now.kind != w.value.kind || now.exact != w.value.exact || now.startsWithURL != w.value.startsWithURL) {
 				changed = true
 			}
 		}

@@ -23,12 +23,15 @@ const (
 // value is what is known of a value.
 type value struct {
 	kind    kind
-	exact   bool   // of a boolean or a text: word holds it
-	raw     bool   // it is just what FlowMCP gave
-	frozen  bool   // it is a shared list
-	skipped bool   // an optional chain has ended early
-	word    string // of an unknown value: the global that it is, such as "JSON.parse"
-	from    origin
+	exact   bool // of a boolean or a text: word holds it
+	raw     bool // it is just what FlowMCP gave
+	frozen  bool // it is a shared list
+	skipped bool // an optional chain has ended early
+	// startsWithURL says that it is the URL that the hook was given, at most with more at its end.
+	startsWithURL bool
+	mayBeReply    bool   // the reply itself or String( reply ), and no part of it
+	word          string // of an unknown value: the global that it is, such as "JSON.parse"
+	from          origin
 	// object is set for an object or a function, and for an unknown value that lies inside one.
 	object  *record
 	missing *missingRead // why it is undefined
@@ -205,7 +208,7 @@ func (t *tracer) join(a, b value) value {
 	if a == b {
 		return a
 	}
-	joined := value{from: a.from.with(b.from)}
+	joined := value{from: a.from.with(b.from), startsWithURL: a.startsWithURL && b.startsWithURL, mayBeReply: a.mayBeReply || b.mayBeReply}
 	joined.from.undefinedInString = a.from.undefinedInString & b.from.undefinedInString
 	if a.object == b.object && a.kind == b.kind {
 		joined.object = a.object

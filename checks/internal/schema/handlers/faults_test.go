@@ -265,6 +265,42 @@ func TestRepliesReadFromTheWrongPlace(t *testing.T) {
 	)
 }
 
+func TestOnlyAWholeWordNamesAPartOfTheRequest(t *testing.T) {
+	for code, names := range map[string]string{
+		"HND007": "search searchParams URLParams baseURL baseurl query_string querystring pathname requestBody formData qs",
+		"HND008": "author researcher antibody curl router empathy paramedic metadata",
+	} {
+		for name := range strings.FieldsSeq(names) {
+			expect(t, pre("struct.«"+code+" "+name+"» = 1; return { struct }"))
+		}
+	}
+}
+
+func TestAMisspeltParameterIsFoundHoweverItBecomesAString(t *testing.T) {
+	messages := map[string]bool{}
+	for _, statement := range []string{
+		`struct.url += '&g=' + VALUE`,
+		`struct.url = struct.url.concat( '&g=', VALUE )`,
+		`struct.url += '&g='.concat( VALUE )`,
+		`struct.url += '&' + new URLSearchParams( { g: VALUE } )`,
+		`const query = { g: VALUE }; struct.url += '&' + new URLSearchParams( query ).toString()`,
+		`struct.url = new URL( VALUE, struct.url ).href`,
+	} {
+		expect(t, pre(strings.Replace(statement, "VALUE", "payload.glaze", 1)+"; return { struct }"))
+		for _, message := range expect(t, pre(strings.Replace(statement, "VALUE", "payload.«HND003 glase»", 1)+"; return { struct }")) {
+			messages[message] = true
+		}
+	}
+	if len(messages) != 1 {
+		t.Errorf("the messages differ: %v", messages)
+	}
+	expect(t,
+		pre(`const query = { g: payload.glase }; if( !query.g ) { delete query.g } struct.url += '&' + new URLSearchParams( query ); return { struct }`),
+		pre(`const query = new URLSearchParams( { g: payload.glaze, ...( payload.size && { s: payload.size } ) } ); struct.url += '&' + query; return { struct }`),
+		pre(`struct.url += '&g=' + [ payload.glaze ].concat( payload.glase ).join( '' ); return { struct }`),
+	)
+}
+
 func TestIgnoredEdits(t *testing.T) {
 	expect(t,
 		pre(`struct.«HND007 search» = { cone: 6 }; return { struct }`),

@@ -30,7 +30,6 @@ type checker struct {
 	headerInputs map[string]bool
 	// hasUndeclared is set once a placeholder is found that may be a misspelled server parameter.
 	hasUndeclared bool
-	editsText     *bool           // once it is needed
 	codeWords     map[string]bool // once they are needed
 	effort        int
 }
