@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -112,7 +113,7 @@ func readResource(field source.Field) Resource {
 func (s *Schema) readTool(field source.Field) Tool {
 	tool := readCallable(field)
 	tool.Method, tool.Path, tool.Handler = field.Value.Get("method"), field.Value.Get("path"), s.Handlers.Get(field.Key)
-	if tool.Handler == nil && s.Handlers != nil && (s.Handlers.Kind == source.Unknown || s.Handlers.Open) {
+	if tool.Handler == nil && notation.IsPartial(s.Handlers) {
 		tool.Handler = &source.Value{Span: s.Handlers.Span}
 	}
 	return tool

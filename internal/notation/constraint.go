@@ -22,7 +22,8 @@ type Constraint struct {
 	Type     string // one of Primitives, or empty if z does not tell
 	Choices  string // of an enum, with their commas
 	Min, Max float64
-	Patterns []string // without those written between slashes
+	Patterns []string
+	Slashed  []string // the patterns written between slashes, which are not among the others
 	// Optional is also set where the options cannot be read.
 	Optional bool
 	// Default is the option that gives the default, or nil. Of several, the last one counts.
@@ -54,7 +55,9 @@ func ConstraintOf(z *source.Value) Constraint {
 		case name == "default":
 			c.Default = option
 		case name == "regex":
-			if _, _, slashed := SplitRegexLiteral(argument); !slashed {
+			if _, _, slashed := SplitRegexLiteral(argument); slashed {
+				c.Slashed = append(c.Slashed, argument)
+			} else {
 				c.Patterns = append(c.Patterns, argument)
 			}
 		default:

@@ -7,6 +7,15 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
+// IsListed reports whether an optional array is surely absent, or surely has no more items than it shows.
+func IsListed(owner *source.Value, key string) bool {
+	list := owner.Get(key)
+	return owner.Lacks(key) || list.Is(source.Array) && !list.Open
+}
+
+// IsPartial reports whether a value is there, and only running the file would tell it or all of its keys or items.
+func IsPartial(v *source.Value) bool { return v != nil && (v.Kind == source.Unknown || v.Open) }
+
 // NotJSON names a value that JSON cannot hold, and is empty for any other. It passes undefined,
 // which reads as an absent key.
 func NotJSON(v *source.Value) string {

@@ -1,10 +1,6 @@
 package notation
 
-import (
-	"strings"
-
-	"github.com/flowvet/flowvet/rules/source"
-)
+import "github.com/flowvet/flowvet/rules/source"
 
 // Parameter is what FlowMCP does with one entry of a tool's parameters.
 type Parameter struct {
@@ -20,7 +16,7 @@ type Parameter struct {
 func (k Keys) Parameters(root, tool *source.Value) (all []Parameter, isComplete bool) {
 	const mostSearches = 64 // each reads the whole URL
 	path, entries := tool.Get("path"), tool.Get("parameters").Elements()
-	all, isComplete = make([]Parameter, 0, len(entries)), isListed(tool, "parameters")
+	all, isComplete = make([]Parameter, 0, len(entries)), IsListed(tool, "parameters")
 	for i, entry := range entries {
 		position := entry.Get("position")
 		key, value := position.Get("key"), position.Get("value").Text()
@@ -41,11 +37,6 @@ func (k Keys) Parameters(root, tool *source.Value) (all []Parameter, isComplete 
 	return all, isComplete
 }
 
-// HasSlot reports whether FlowMCP finds a place for an insert in a URL: :key or {{key}}, never {key}.
-func HasSlot(url, key string) bool {
-	return strings.Contains(url, ":"+key) || strings.Contains(url, "{{"+key+"}}")
-}
-
 // Need says whether a caller must give a parameter.
 type Need uint8
 
@@ -59,7 +50,7 @@ const (
 // NeedOf reads a parameter's z.
 func NeedOf(z *source.Value) Need {
 	need := Required
-	if !isListed(z, "options") {
+	if !IsListed(z, "options") {
 		need = Unclear
 	}
 	for _, option := range z.Get("options").Elements() {

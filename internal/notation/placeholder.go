@@ -2,7 +2,9 @@ package notation
 
 import (
 	"iter"
+	"regexp"
 	"strings"
+	"sync"
 	"unicode"
 )
 
@@ -12,6 +14,7 @@ const UserParam = "{{USER_PARAM}}"
 // Placeholder is a {{name}} or a {{type:name}} in a text.
 type Placeholder struct {
 	Type, Name string // without the whitespace around them; Type is empty if there is no colon
+	Inner      string // all that stands between the braces
 	Start, End int    // of the braces, in the text
 }
 
@@ -30,7 +33,7 @@ func Placeholders(text string) iter.Seq[Placeholder] {
 			end := from + open + length
 			start := from + open + strings.LastIndex(text[from+open:end], "{{")
 			inner := trim(text[start+2 : end])
-			p := Placeholder{Name: inner, Start: start, End: end + 2}
+			p := Placeholder{Name: inner, Inner: text[start+2 : end], Start: start, End: end + 2}
 			if kind, name, typed := strings.Cut(inner, ":"); typed {
 				p.Type = kind
 				p.Name = trim(name)
@@ -64,6 +67,12 @@ func (p Placeholder) IsList() bool {
 	return IsWord(p.Type) && IsWord(p.Name) && !p.IsServerParam() && !p.IsForSkills()
 }
 
+// IsListReference reports whether a text is one {{list:field}}, without spaces.
+func IsListReference(text string) bool {
+	list, field, _ := strings.Cut(strings.Trim(text, "{}"), ":")
+	return IsWord(list) && IsWord(field) && text == "{{"+list+":"+field+"}}"
+}
+
 // IsWord reports whether text is made of ASCII letters, digits, "_" and "-", and is not empty.
 func IsWord(text string) bool {
 	for i := range len(text) {
@@ -76,3 +85,13 @@ func IsWord(text string) bool {
 
 // IsAlphanumeric reports whether c is an ASCII letter or digit.
 func IsAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
+
+var wordBoundary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
+
+// ListStem is the name of a shared list's file, without its extension: evmChains is in evm-chains.mjs.
+func ListStem(name string) string {
+	if lower := strings.ToLower(name); lower == name {
+		return name
+	}
+	return strings.ToLower(wordBoundary().ReplaceAllString(name, "$1-$2"))
+}

@@ -15,7 +15,7 @@ type Keys struct {
 
 // KeysOf reads the keys of a schema's main.
 func KeysOf(main *source.Value) Keys {
-	keys := Keys{Open: !isListed(main, "requiredServerParams")}
+	keys := Keys{Open: !IsListed(main, "requiredServerParams")}
 	for _, item := range main.Get("requiredServerParams").Elements() {
 		if !item.Is(source.String) {
 			keys.Open = true
@@ -28,12 +28,6 @@ func KeysOf(main *source.Value) Keys {
 		}
 	}
 	return keys
-}
-
-// isListed reports whether an optional array is surely absent, or surely has no more items than it shows.
-func isListed(owner *source.Value, key string) bool {
-	list := owner.Get(key)
-	return owner.Lacks(key) || list.Is(source.Array) && !list.Open
 }
 
 // Has reports whether a name is surely declared.
@@ -84,6 +78,15 @@ func (k Keys) Fill(text string) Fill {
 // IsInput reports whether the author expects the value from the caller. Many write {{NAME}} for that.
 func (f Fill) IsInput() bool { return f.By == Caller || f.By == Nobody }
 
+// Normalize writes the placeholder that takes a key as {{KEY}}, so that values compare as FlowMCP fills them.
+func (k Keys) Normalize(text string) string {
+	fill := k.Fill(text)
+	if fill.By == Fixed || fill.By == Caller || fill.Name == "USER_PARAM" {
+		return text
+	}
+	return text[:fill.At.Start] + "{{" + fill.Name + "}}" + text[fill.At.End:]
+}
+
 // IsFromCaller reports whether FlowMCP puts the caller's value into a parameter's value or a header.
 func IsFromCaller(v *source.Value) bool { return strings.Contains(v.Text(), UserParam) }
 
@@ -94,7 +97,7 @@ func (k Keys) InValue(text string) bool { return k.Fill(text).By == Server }
 // only in that form and without spaces.
 func (k Keys) InURL(text string) bool {
 	for p := range Placeholders(text) {
-		if k.Has(text[p.Start+2 : p.End-2]) {
+		if k.Has(p.Inner) {
 			return true
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -256,7 +257,7 @@ func IsWhollyKnown(v *source.Value) bool {
 // Set returns the strings of an optional array, and whether those are known to be all of its items.
 func Set(owner *source.Value, key string) (set map[string]bool, complete bool) {
 	list := owner.Get(key)
-	complete = owner.Lacks(key) || list.Is(source.Array) && !list.Open
+	complete = notation.IsListed(owner, key)
 	for _, item := range list.Elements() {
 		if set == nil {
 			set = make(map[string]bool, len(list.Items))

@@ -54,21 +54,6 @@ func listFolderWithin(r *catalog.Resolver, dir string, levels int) string {
 	})
 }
 
-// ListStem gives the name of a list's file as FlowMCP does: evmChains is in evm-chains.mjs.
-func ListStem(name string) string {
-	if strings.ToLower(name) == name {
-		return name
-	}
-	var b strings.Builder
-	for i := range len(name) {
-		if i > 0 && 'A' <= name[i] && name[i] <= 'Z' && 'a' <= name[i-1] && name[i-1] <= 'z' {
-			b.WriteByte('-')
-		}
-		b.WriteByte(name[i])
-	}
-	return strings.ToLower(b.String())
-}
-
 // List is what a shared list says about itself. A part that cannot be read is empty.
 type List struct {
 	Path          string

@@ -4,11 +4,10 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -18,14 +17,11 @@ type sharedLists struct {
 	files []string // the names of their files
 }
 
-var wordBoundary = regexp.MustCompile(`([a-z])([A-Z])`)
-
 // findLists looks where FlowMCP's CLI does, and names the files as the runtime does.
 func findLists(schemaPath string, references *source.Value) sharedLists {
 	var files []string
 	for _, reference := range references.Elements() {
-		name := wordBoundary.ReplaceAllString(reference.Get("ref").Text(), "$1-$2")
-		files = append(files, strings.ToLower(name)+".mjs")
+		files = append(files, notation.ListStem(reference.Get("ref").Text())+".mjs")
 	}
 	return locateLists(schemaPath, files)
 }

@@ -58,6 +58,7 @@ func TestAnUnsafeFileIsBarred(t *testing.T) {
 	const list = "export const list = { meta: { name: 'ports', version: '1.0.0' }, entries: [ { name: process.env.HOME } ] }"
 	for want, m := range map[string]module{
 		"it has SEC006":                 {tools: tools, handlers: execute("getTides", "return { response: process.env }")},
+		"ELG007":                        {tools: tools, main: "requiredServerParams: [ 'GITHUB_TOKEN' ], headers: { Key: '{{ GITHUB_TOKEN }}' },"},
 		"only running it would tell":    {tools: append(tools, "...more()")},
 		"its shared list ports.mjs has": {tools: tools, main: "sharedLists: [ { ref: 'ports', version: '1.0.0' } ],", handlers: execute("getTides", "return { response: 1 }")},
 	} {
@@ -95,6 +96,7 @@ func TestOnlyARequiredParameterRaisesTheBar(t *testing.T) {
 		{"{{USER_PARAM}}", "min(1)", 2}, {"{{PORT}}", "min(1)", 2},
 		{"{{USER_PARAM}}", "optional()", 1}, {"{{USER_PARAM}}", "default(kiel)", 1},
 		{"json", "min(1)", 1}, {"{{TIDEWATCH_KEY}}", "min(1)", 1}, {"{{SERVER_PARAM:TIDEWATCH_KEY}}", "min(1)", 1},
+		{"{{ TIDEWATCH_KEY }}", "min(1)", 1}, {`{{\uFEFFTIDEWATCH_KEY}}`, "min(1)", 1}, {`{{\nPORT\n}}`, "min(1)", 2},
 	} {
 		parameter := fmt.Sprintf("parameters: [ { position: { key: 'p', value: '%s', location: 'query' }, z: { primitive: 'string()', options: [ '%s' ] } } ]", c.value, c.option)
 		m := module{main: "requiredServerParams: [ 'TIDEWATCH_KEY' ],", tools: []string{get("getTides", "/tides", parameter)}}

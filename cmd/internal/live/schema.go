@@ -6,11 +6,11 @@ package live
 
 import (
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -81,12 +81,8 @@ func (s *Schema) tool(name string) *Tool {
 }
 
 func readSchema(file *rules.File, schema *view.Schema) *Schema {
-	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, ownPath: file.Path, root: file.Root}
-	for _, key := range schema.ServerParams {
-		if !slices.Contains(s.Keys, key.Str) {
-			s.Keys = append(s.Keys, key.Str)
-		}
-	}
+	keys := notation.KeysOf(schema.Main)
+	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, Keys: keys.Names, ownPath: file.Path, root: file.Root}
 	docs := schema.Main.Get("docs")
 	if links := docs.Elements(); len(links) > 0 {
 		docs = links[0]
@@ -104,12 +100,12 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 		}
 		s.lists = s.declared
 	}
-	if isUnreadable(schema.Main) || isUnreadable(schema.Main.Get("tools")) {
+	if notation.IsPartial(schema.Main) || notation.IsPartial(schema.Main.Get("tools")) {
 		s.Barred = "only running it would tell all of its tools"
 	}
 	s.hosts = hostsOf(file, schema, s.Docs)
 	for _, declared := range schema.Tools {
-		tool := readTool(declared, s.Keys)
+		tool := readTool(declared, keys)
 		if first := s.tool(tool.Name); first != nil {
 			first.Write = max(first.Write, tool.Write) // a runner may pick either
 		} else {
@@ -119,9 +115,9 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 	return s
 }
 
-func readTool(declared view.Tool, keys []string) Tool {
+func readTool(declared view.Tool, keys notation.Keys) Tool {
 	tool := Tool{Name: declared.Name, Bar: 1, Write: declaredWrite(declared), at: declared.NameSpan, mayStop: declared.MayBuildRequest()}
-	if slices.ContainsFunc(declared.Parameters, func(p view.Parameter) bool { return isRequired(p, keys) }) {
+	if slices.ContainsFunc(declared.Parameters, func(p view.Parameter) bool { return mayBeRequired(p, keys) }) {
 		tool.Bar = 2
 	}
 	seen := map[string]bool{}
@@ -149,33 +145,21 @@ func declaredWrite(tool view.Tool) Write {
 		return JustifiedWrite // unless a finding says that the justification does not count
 	case justification != nil, slices.Contains([]string{"PUT", "PATCH", "DELETE"}, strings.ToUpper(tool.Method.Text())):
 		return ProvenWrite
-	case isUnreadable(tool.Value), isUnreadable(tool.Method), isUnreadable(meta):
+	case notation.IsPartial(tool.Value), notation.IsPartial(tool.Method), notation.IsPartial(meta):
 		return SuspectedWrite // the rules stay silent about what they cannot read
 	}
 	return NoWrite
 }
 
-func isUnreadable(v *source.Value) bool { return v != nil && (v.Kind == source.Unknown || v.Open) }
-
-var placeholder = regexp.MustCompile(`\{\{\s*(.*?)\s*\}\}`)
-
-// isRequired counts a {{NAME}} that is no declared key as the caller's value, as its author meant it.
-func isRequired(p view.Parameter, keys []string) bool {
-	for _, option := range p.Z.Get("options").Elements() {
-		if strings.HasPrefix(option.Text(), "optional(") || strings.HasPrefix(option.Text(), "default(") {
-			return false
-		}
-	}
-	return slices.ContainsFunc(placeholder.FindAllStringSubmatch(p.Value.Text(), -1), func(match []string) bool {
-		return !strings.HasPrefix(match[1], "SERVER_PARAM:") && !slices.Contains(keys, match[1])
-	})
+// mayBeRequired counts a {{NAME}} that is not a declared key as the caller's value, as its author meant it.
+func mayBeRequired(p view.Parameter, keys notation.Keys) bool {
+	return keys.Fill(p.Value.Text()).IsInput() && notation.NeedOf(p.Z) != notation.Optional
 }
 
-var webAddress = regexp.MustCompile(`^(?i)https?://(?:[^/?#@\s]*@)?(\[[^\]]*\]|[^/?#:\s]+)`)
-
+// hostOf is empty for anything but a web address.
 func hostOf(address string) string {
-	if match := webAddress.FindStringSubmatch(address); match != nil {
-		return strings.ToLower(match[1])
+	if url := notation.SplitURL(address); url.Scheme == "https" || url.Scheme == "http" {
+		return url.Host
 	}
 	return ""
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/schema/lists"
 	"github.com/flowvet/flowvet/checks/internal/selection/definition"
 	"github.com/flowvet/flowvet/checks/internal/selection/skills"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -104,7 +105,7 @@ func (c *checker) sharedLists() {
 		if !name.Is(source.String) {
 			continue
 		}
-		file := inventory.ListStem(name.Str) + ".mjs"
+		file := notation.ListStem(name.Str) + ".mjs"
 		if !inventory.IsFolderName(file) || !c.Resolver.IsFile(filepath.Join(folder, file)) {
 			c.Reportf(unknownList, name.Span, "there is no shared list %s; expected the file %s", name, source.Quote(filepath.Base(folder)+"/"+file))
 		}

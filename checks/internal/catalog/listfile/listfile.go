@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -55,7 +56,7 @@ func checkName(c *expect.Checker, meta expect.Object) {
 		return
 	}
 	// Of two lists with one name, FlowMCP loads the one whose file has that name.
-	stem := inventory.ListStem(name.Str)
+	stem := notation.ListStem(name.Str)
 	if stem == inventory.Stem(c.Path) {
 		return
 	}

@@ -3,7 +3,6 @@ package changes
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -140,16 +139,13 @@ func (s scope) keys() {
 	if !s.canCompare(before, after, "requiredServerParams") {
 		return
 	}
-	has := func(list node, key *source.Value) bool {
-		return slices.ContainsFunc(list.Elements(), func(other *source.Value) bool { return other.Text() == key.Text() })
-	}
 	for _, key := range after.Elements() {
-		if !has(before, key) {
+		if key.Is(source.String) && !s.before.keys.Has(key.Str) {
 			s.report(newKey, key.Span, "%s now requires the key %s of every user", s.subject, key)
 		}
 	}
 	for _, key := range before.Elements() {
-		if !has(after, key) {
+		if key.Is(source.String) && !s.after.keys.Has(key.Str) {
 			s.report(widerInput, after.at, "%s no longer requires the key %s", s.subject, key)
 		}
 	}

@@ -4,7 +4,6 @@ import (
 	"math"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/lists"
@@ -19,7 +18,6 @@ type input struct {
 	z node
 	// takesNothing is set for an empty enum or range, and for a pattern between slashes, which never matches.
 	takesNothing bool
-	slashed      []string
 }
 
 func inputOf(z node) *input {
@@ -32,18 +30,8 @@ func inputOf(z node) *input {
 	default:
 		c.Min, c.Max = math.Inf(-1), math.Inf(1)
 	}
-	if c.Type == "enum" && strings.Contains(c.Choices, "{{") {
-		if choices, ok := lists.Expand(&expect.Checker{File: z.in.File, Schema: z.in.view}, c.Choices); ok {
-			c.Choices = choices
-		}
-	}
-	for _, option := range z.Get("options").Elements() {
-		name, argument, _ := notation.SplitCall(option.Text())
-		if _, _, isSlashed := notation.SplitRegexLiteral(argument); name == "regex" && isSlashed {
-			in.slashed = append(in.slashed, argument)
-		}
-	}
-	in.takesNothing = c.Min > c.Max || c.Type == "enum" && notation.IsBlankList(c.Choices) || c.Type == "string" && len(in.slashed) > 0
+	lists.Expand(&expect.Checker{File: z.in.File, Schema: z.in.view}, c)
+	in.takesNothing = c.Min > c.Max || c.Type == "enum" && notation.IsBlankList(c.Choices) || c.Type == "string" && len(in.Slashed) > 0
 	return in
 }
 
@@ -108,10 +96,9 @@ func describeDefault(in *input) string {
 func (s scope) choices(name string, before, after *input) {
 	was, is := slices.Collect(before.EachChoice()), slices.Collect(after.EachChoice())
 	removed, added := without(was, append(is, "")), without(is, append(was, ""))
-	isUnread := func(choice string) bool { return strings.Contains(choice, "{{") }
 	at := after.primitive().mark()
 	switch {
-	case slices.ContainsFunc(removed, isUnread) || len(removed) > 0 && !after.HasChoices(),
+	case slices.ContainsFunc(removed, notation.HasPlaceholder) || len(removed) > 0 && !after.HasChoices(),
 		!before.HasChoices() && !hasSameLists(before.z.in, after.z.in):
 		s.report(notCompared, at, "the values of %s may have changed, and come from a shared list that cannot be read", name)
 	case len(removed) > 0:
@@ -132,7 +119,7 @@ func hasSameLists(before, after *version) bool {
 func (s scope) enumToString(name string, before, after *input) {
 	var refused []string
 	for choice := range before.EachChoice() {
-		if !strings.Contains(choice, "{{") && after.Violation(s.after.Resolver, &source.Value{Kind: source.String, Str: choice}) != "" {
+		if !notation.HasPlaceholder(choice) && after.Violation(s.after.Resolver, &source.Value{Kind: source.String, Str: choice}) != "" {
 			refused = append(refused, choice)
 		}
 	}

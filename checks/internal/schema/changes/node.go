@@ -3,9 +3,11 @@ package changes
 import (
 	"sync"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -13,6 +15,7 @@ import (
 type version struct {
 	*change.Schema
 	view         *view.Schema
+	keys         notation.Keys
 	main         node
 	callables    []*callable
 	fingerprints func() flow.Fingerprints
@@ -25,6 +28,7 @@ func readVersion(schema *change.Schema) *version {
 	v := &version{Schema: schema, view: view.Read(schema.File.File)}
 	v.fingerprints = sync.OnceValue(func() flow.Fingerprints { return flow.FingerprintsOf(schema.File.File) })
 	v.main = v.export("main")
+	v.keys = notation.KeysOf(v.view.Main)
 	v.callables = readCallables(v)
 	return v
 }
@@ -59,17 +63,10 @@ func (n node) get(key string) node {
 func (n node) item(v *source.Value) node { return node{Value: v, in: n.in, at: n.at} }
 
 // isListed reports whether all of a value's keys or items are known, though their values need not be.
-func (n node) isListed() bool { return n.Value == nil || n.Known() && !n.Open }
+func (n node) isListed() bool { return !notation.IsPartial(n.Value) }
 
 // isKnown reports whether all of a value is known.
-func (n node) isKnown() bool {
-	for v := range n.All() {
-		if !v.Known() || v.Open {
-			return false
-		}
-	}
-	return true
-}
+func (n node) isKnown() bool { return expect.IsWhollyKnown(n.Value) }
 
 // mark is the value where that stands after its key, and else the key: a constant may be shared.
 func (n node) mark() source.Span {

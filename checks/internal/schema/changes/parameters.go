@@ -70,7 +70,7 @@ func sendingOf(location, value node) sending {
 		sent.location = "path"
 	}
 	if value.Is(source.String) {
-		sent.value = normalKeys(value.Str)
+		sent.value = value.in.keys.Normalize(value.Str)
 	} else if value.Is(source.Object) || value.Is(source.Array) {
 		hash, _ := source.Hash8(value.Value) // one that is not known is compared by its code
 		sent.value += " " + hash
@@ -87,21 +87,17 @@ func (p *parameter) describeSends() string {
 }
 
 func originOf(t *callable, key, value string) origin {
-	if strings.Contains(value, notation.UserParam) {
+	fill := t.in.keys.Fill(value)
+	isTested := func(test *source.Value) bool { return test.Get(key) != nil || test.Get(fill.Name) != nil }
+	switch {
+	case fill.By == notation.Caller:
+		return caller
+	case fill.By != notation.Nobody || t.in.keys.Open:
+		return fixed
+	case slices.ContainsFunc(t.Get("tests").Elements(), isTested), code.HooksOf(t.in.File.File, t.tool).MayRead(key) && t.tool.Handler.Known():
 		return caller
 	}
-	for p := range notation.Placeholders(value) {
-		isDeclared := slices.ContainsFunc(t.in.view.ServerParams, func(v *source.Value) bool { return v.Str == p.Name })
-		if p.Type != "" || isDeclared || !t.in.main.get("requiredServerParams").isKnown() {
-			continue
-		}
-		isTested := slices.ContainsFunc(t.Get("tests").Elements(), func(test *source.Value) bool { return test.Get(key) != nil || test.Get(p.Name) != nil })
-		if isTested || code.HooksOf(t.in.File.File, t.tool).MayRead(key) && t.tool.Handler.Known() {
-			return caller
-		}
-		return doubtful
-	}
-	return fixed
+	return doubtful
 }
 
 // parameters compares a tool's parameters, and returns the new keys of those that were renamed.

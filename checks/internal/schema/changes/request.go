@@ -1,12 +1,12 @@
 package changes
 
 import (
+	"cmp"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -68,34 +68,22 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 	}
 }
 
-// splitURL gives the scheme, host and port in their normal form, and what follows. A user name is in neither.
-func splitURL(url string) (origin, rest string) {
-	scheme, after, ok := strings.Cut(url, "://")
-	if !ok {
-		return "", url
-	}
-	host := after
-	if end := strings.IndexAny(after, "/?#"); end >= 0 {
-		host, rest = after[:end], after[end:]
-	}
-	host, scheme = host[strings.LastIndex(host, "@")+1:], strings.ToLower(scheme)
-	if !strings.Contains(host, "{{") {
-		host = strings.ToLower(host)
-	}
-	return scheme + "://" + strings.TrimSuffix(host, map[string]string{"https": ":443", "http": ":80"}[scheme]), rest
+func splitURL(text string) (origin, rest string) {
+	url := notation.SplitURL(text)
+	return url.Origin(), url.Rest
 }
-
-var slot = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`:([A-Za-z_]\w*)|\{\{([^{}]+)\}\}`) })
 
 // normalSlots writes :key as {{key}}, which FlowMCP fills alike, and follows a parameter's new name.
 func normalSlots(path string, renamed map[string]string) string {
-	return slot().ReplaceAllStringFunc(path, func(found string) string {
-		key := strings.Trim(found, ":{}")
-		if name, ok := renamed[key]; ok {
-			key = name
+	var normal strings.Builder
+	from := 0
+	for _, slot := range notation.Slots(path) {
+		if slot.Form != notation.SingleBraces && slot.Start >= from {
+			normal.WriteString(path[from:slot.Start] + "{{" + cmp.Or(renamed[slot.Key], slot.Key) + "}}")
+			from = slot.End
 		}
-		return "{{" + key + "}}"
-	})
+	}
+	return normal.String() + path[from:]
 }
 
 // headers names those that differ, and never shows a value, which may be a secret.
@@ -120,11 +108,8 @@ func (s scope) headers() {
 			s.report(changedRequest, is.at, "%s now sends the header %s", s.subject, source.Quote(name))
 		case was.Value != nil && is.Value == nil:
 			s.report(changedRequest, after.at, "%s no longer sends the header %s", s.subject, source.Quote(name))
-		case !hasSameData(was, is) && (!was.Is(source.String) || normalKeys(was.Text()) != normalKeys(is.Text())):
+		case !hasSameData(was, is) && (!was.Is(source.String) || was.in.keys.Normalize(was.Str) != is.in.keys.Normalize(is.Text())):
 			s.report(changedRequest, is.at, "%s sends another value in the header %s", s.subject, source.Quote(name))
 		}
 	}
 }
-
-// normalKeys writes {{SERVER_PARAM:KEY}} as {{KEY}}, which FlowMCP fills alike in a header or a parameter.
-func normalKeys(value string) string { return strings.ReplaceAll(value, "{{SERVER_PARAM:", "{{") }

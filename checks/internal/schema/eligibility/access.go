@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -73,8 +74,7 @@ func (c *checker) administration(e *endpoint) *signal {
 	}
 	const maxRootLength = 256 // each tool reads it again
 	root := c.Main.Get("root").Text()
-	_, hostAndPath, _ := strings.Cut(root[:min(len(root), maxRootLength)], "://")
-	_, prefix, _ := strings.Cut(hostAndPath, "/")
+	prefix := strings.TrimPrefix(notation.SplitURL(root[:min(len(root), maxRootLength)]).Rest, "/")
 	path, _, _ := strings.Cut(strings.ToLower(prefix+e.Path.Text()), "?")
 	leading, previous := true, ""
 	for segment := range strings.SplitSeq(path, "/") {

@@ -132,6 +132,7 @@ func TestKeyDomains(t *testing.T) {
 		{"GITHUB_TOKEN", "api.github.com", ""},
 		{"GITHUB_TOKEN", "api.github.com.quietowl.example", "ELG017"},
 		{"OPENAI_API_KEY", "api.github.com", "ELG007"},
+		{"OPENAI_API_KEY", `api.github.com\\@api.openai.com`, "ELG007"},
 		{"API_KEY", "api.quietowl.example", ""},
 		{"API_DATA_GOV_KEY", "api.tides.gov", ""},
 		{"API_DATA_GOV_KEY", "api.museum.example", "ELG017"},
@@ -144,4 +145,14 @@ func TestKeyDomains(t *testing.T) {
 	}
 	alias := sample.File{Path: ".flowvet.yml", Text: "options:\n  key-aliases:\n    GITHUB_TOKEN: [tidewatch.example]\n"}
 	expectCodes(t, base.Changed(paramsLine, sendsKey("'GITHUB_TOKEN'", "GITHUB_TOKEN")).Beside(alias), "aliased")
+}
+
+func TestAKeyIsFoundWhereverFlowMCPFillsIt(t *testing.T) {
+	const declared = "requiredServerParams: [ 'GITHUB_TOKEN' ],"
+	for _, key := range []string{"{{GITHUB_TOKEN}}", "{{ GITHUB_TOKEN }}", `{{\n\tGITHUB_TOKEN\n}}`, `{{\uFEFFGITHUB_TOKEN}}`, "{{ SERVER_PARAM:GITHUB_TOKEN }}"} {
+		expectCodes(t, base.Changed(paramsLine, declared+" headers: { Authorization: 'Bearer "+key+"' },"), key+" in a header", "ELG007")
+		expectCodes(t, base.Changed(paramsLine, declared).Changed("{{USER_PARAM}}", key), key+" in a parameter", "ELG007")
+	}
+	expectCodes(t, base.Changed(paramsLine, declared).Changed("/tides'", "/tides?k={{GITHUB_TOKEN}}'"), "in a path", "ELG007")
+	expectCodes(t, base.Changed(paramsLine, declared).Changed("/tides'", "/tides?k={{ GITHUB_TOKEN }}'"), "a path's is not filled with spaces")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -42,7 +43,7 @@ func (c *checker) readEndpoints() {
 			c.keys = append(c.keys, param)
 		}
 	}
-	shared := strongestAccess(c.accessOf(c.Main.Get("root")), c.accessOf(c.Main.Get("headers")))
+	shared := strongestAccess(c.accessOf(c.Main.Get("root"), true), c.accessOf(c.Main.Get("headers"), false))
 	if c.Main.Open || c.Main.Get("requiredServerParams").Is(source.Unknown) {
 		shared = strongestAccess(shared, unknownAccess)
 	}
@@ -56,9 +57,9 @@ func (c *checker) readEndpoints() {
 			continue
 		}
 		e.prose = newProse(c.File.File, tool.Description)
-		e.access = strongestAccess(shared, c.accessOf(tool.Path), c.accessOf(tool.Value.Get("headers")), c.readHooks(e))
+		e.access = strongestAccess(shared, c.accessOf(tool.Path, true), c.accessOf(tool.Value.Get("headers"), false), c.readHooks(e))
 		for _, p := range tool.Parameters {
-			e.access = strongestAccess(e.access, c.accessOf(p.Value))
+			e.access = strongestAccess(e.access, c.accessOf(p.Value, false))
 		}
 		if hasUnknownParameters(tool) {
 			e.access = strongestAccess(e.access, unknownAccess)
@@ -101,10 +102,10 @@ func strongestAccess(all ...access) access {
 }
 
 // accessOf says whether a value, or any string in it, carries a credential.
-func (c *checker) accessOf(v *source.Value) access {
+func (c *checker) accessOf(v *source.Value, isURL bool) access {
 	found := free
 	for inner := range v.All() {
-		if c.holdsKey(inner.Text()) {
+		if c.holdsKey(inner.Text(), isURL) {
 			return keyed
 		} else if inner.Kind == source.Unknown {
 			found = unknownAccess
@@ -114,19 +115,15 @@ func (c *checker) accessOf(v *source.Value) access {
 }
 
 // holdsKey looks for {{SERVER_PARAM:K}}, or for a bare {{K}} where K is declared: other bare
-// placeholders are user input.
-func (c *checker) holdsKey(text string) bool {
-	for {
-		_, rest, found := strings.Cut(text, "{{")
-		if !found {
-			return false
-		}
-		var name string
-		name, text, _ = strings.Cut(rest, "}}")
-		if name, explicit := strings.CutPrefix(name, "SERVER_PARAM:"); explicit && isCredential(name) || c.isKey(name) {
+// placeholders are user input. FlowMCP allows spaces around K, but not in a URL.
+func (c *checker) holdsKey(text string, isURL bool) bool {
+	for p := range notation.Placeholders(text) {
+		isFilled := p.Type == "" && (!isURL || p.Inner == p.Name)
+		if p.IsServerParam() && isCredential(p.Name) || isFilled && c.isKey(p.Name) {
 			return true
 		}
 	}
+	return false
 }
 
 func (c *checker) isKey(name string) bool {
@@ -168,7 +165,7 @@ func (c *checker) summarize(span source.Span) *codeSummary {
 		}
 	}
 	r.readsKey = r.readsKey || slices.ContainsFunc(r.strings, func(s source.Literal) bool {
-		return s.Text == "serverParams" || c.isKey(s.Text) || c.holdsKey(s.Text)
+		return s.Text == "serverParams" || c.isKey(s.Text) || c.holdsKey(s.Text, false)
 	})
 	return r
 }
@@ -191,7 +188,7 @@ func (c *checker) declaredBy(name *source.Name) *codeSummary {
 		add := func(key string, v *source.Value) {
 			if v.Is(source.String) {
 				r.strings = append(r.strings, source.Literal{Text: v.Str, Span: v.Span, Key: key})
-				r.readsKey = r.readsKey || c.holdsKey(v.Str)
+				r.readsKey = r.readsKey || c.holdsKey(v.Str, false)
 			}
 		}
 		add(key, value)

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -90,14 +91,7 @@ func (c *checker) hostsOfKeyed() (hosts []string) {
 
 // hostOf gives a URL's host in lower case, and nothing for a placeholder such as x.local.
 func hostOf(url string) string {
-	scheme, rest, ok := strings.Cut(url, "://")
-	if !ok || len(scheme) > len("https") {
-		return ""
-	}
-	if end := strings.IndexAny(rest, "/?#"); end >= 0 {
-		rest = rest[:end]
-	}
-	host, _, _ := strings.Cut(strings.ToLower(rest[strings.LastIndexByte(rest, '@')+1:]), ":")
+	host := strings.ToLower(notation.SplitURL(url).Host)
 	if !strings.Contains(strings.Trim(host, "."), ".") || strings.HasSuffix(host, ".local") || strings.HasPrefix(host, "127.") || strings.Contains(domainOf(host), "{") {
 		return ""
 	}

@@ -41,7 +41,7 @@ func weighJustification(e *endpoint, found *signal) *signal {
 	if found == nil && reason == nil {
 		return nil
 	}
-	if e.Value.Open || meta != nil && (meta.Kind == source.Unknown || meta.Open) || reason != nil && !reason.Value.Known() {
+	if e.Value.Open || notation.IsPartial(meta) || reason != nil && !reason.Value.Known() {
 		return nil
 	}
 	tool := "tool " + source.Quote(e.Name)

@@ -2,8 +2,6 @@
 package fixedvalues
 
 import (
-	"strings"
-
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/checks/internal/schema/zod"
@@ -28,7 +26,7 @@ var refused = &rules.Rule{
 func run(c *expect.Checker) {
 	for _, tool := range c.Tools {
 		for _, p := range tool.Parameters {
-			if p.Value.Text() == "" || strings.Contains(p.Value.Str, "{{") {
+			if p.Value.Text() == "" || notation.HasPlaceholder(p.Value.Str) {
 				continue
 			}
 			z, value := zod.Type{Constraint: notation.ConstraintOf(p.Z)}, p.Value

@@ -13,34 +13,37 @@ import (
 )
 
 // Expand fills each {{list:field}} in an enum's choices as FlowMCP does, with the entries that pass
-// the declaration's filter. It reports false if one of them cannot be filled.
-func Expand(c *expect.Checker, choices string) (string, bool) {
+// the declaration's filter. It changes nothing if one of them cannot be filled.
+func Expand(c *expect.Checker, z *notation.Constraint) {
 	const maxReferences = 8
-	folder := listFolderOf(c)
+	if !notation.HasPlaceholder(z.Choices) {
+		return
+	}
+	folder, choices := listFolderOf(c), z.Choices
 	references := slices.Collect(notation.Placeholders(choices))
 	if folder == nil || len(references) > maxReferences {
-		return "", false
+		return
 	}
 	for _, p := range slices.Backward(references) {
 		values := folder.column(c, p)
 		if values == "" {
-			return "", false
+			return
 		}
 		choices = choices[:p.Start] + values + choices[p.End:]
 	}
-	return choices, true
+	z.Choices = choices
 }
 
 // column gives the values of a reference with commas between them, or "" if they are not known.
 func (folder *listFolder) column(c *expect.Checker, p notation.Placeholder) string {
 	declarations := c.Main.Get("sharedLists").Elements()
 	at := slices.IndexFunc(declarations, func(d *source.Value) bool { return d.Get("ref").Text() == p.Type })
-	if at < 0 || !p.IsList() || folder.list(c.Resolver, inventory.ListStem(p.Type)) == nil {
+	if at < 0 || !p.IsList() || folder.list(c.Resolver, notation.ListStem(p.Type)) == nil {
 		return ""
 	}
 	filter := declarations[at].Get("filter")
 	type key struct{ path, field, schema string }
-	k := key{filepath.Join(folder.dir, inventory.ListStem(p.Type)+".mjs"), strings.Clone(p.Name), ""}
+	k := key{filepath.Join(folder.dir, notation.ListStem(p.Type)+".mjs"), strings.Clone(p.Name), ""}
 	if filter != nil {
 		k.schema = c.Path
 	}

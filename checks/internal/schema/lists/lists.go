@@ -6,7 +6,6 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
@@ -78,14 +77,14 @@ func (c *checker) declaration(entry expect.Object) {
 		c.complete = false
 		return
 	}
-	c.declared[inventory.ListStem(ref.Str)] = ref
+	c.declared[notation.ListStem(ref.Str)] = ref
 	if c.folder == nil {
 		return
 	}
-	l := c.folder.list(c.Resolver, inventory.ListStem(ref.Str))
+	l := c.folder.list(c.Resolver, notation.ListStem(ref.Str))
 	switch {
 	case l == nil:
-		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.folder.name()+"/"+inventory.ListStem(ref.Str)+".mjs"))
+		c.Reportf(notFound, ref.Span, "there is no shared list %s; expected the file %s", ref, source.Quote(c.folder.name()+"/"+notation.ListStem(ref.Str)+".mjs"))
 		return
 	case version != nil && l.version != "" && l.version != version.Str:
 		c.Reportf(otherVersion, version.Span, "version is %s; expected %s, the version of the list", version, source.Quote(l.version))
@@ -136,7 +135,7 @@ func (c *checker) references(v *source.Value, inEnum bool) {
 		if !p.IsList() {
 			continue
 		}
-		at, stem := c.Within(v, p.Start, p.End), inventory.ListStem(p.Type)
+		at, stem := c.Within(v, p.Start, p.End), notation.ListStem(p.Type)
 		if c.declared[stem] != nil {
 			c.used[stem] = true
 		}
@@ -157,7 +156,7 @@ func (c *checker) reportUnused() {
 			return
 		}
 		for p := range notation.Placeholders(v.Text()) {
-			c.used[inventory.ListStem(p.Type)] = true
+			c.used[notation.ListStem(p.Type)] = true
 		}
 	}
 	for i := range c.Code.Names {
@@ -166,7 +165,7 @@ func (c *checker) reportUnused() {
 		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || strings.HasSuffix(c.Text[:name.Span.Start], ".")) {
 			return
 		}
-		c.used[inventory.ListStem(name.Text)] = true
+		c.used[notation.ListStem(name.Text)] = true
 	}
 	for stem, ref := range c.declared {
 		if !c.used[stem] {

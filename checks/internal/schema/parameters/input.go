@@ -2,7 +2,6 @@ package parameters
 
 import (
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -38,7 +37,7 @@ func inputSchema(c *expect.Checker, tool *view.Tool, p view.Parameter) {
 	switch primitive := p.Z.Get("primitive"); {
 	case z.Type == "enum" && !notation.IsBlankList(z.Choices):
 		choices(c, primitive, z.Constraint)
-	case z.Type == "object" && strings.Contains(p.Value.Text(), "{{"):
+	case z.Type == "object" && notation.HasPlaceholder(p.Value.Text()):
 		c.Reportf(emptiedObject, primitive.Span, "under MCP, Zod strips every key of an object(), so %s arrives as {}", p.Key)
 	}
 }
@@ -90,7 +89,7 @@ func appliesTo(option, kind string) bool {
 func toolDefault(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) {
 	value := z.DefaultValue()
 	expected := z.Violation(c.Resolver, value)
-	if z.Type == "enum" && strings.Contains(z.Choices, "{{") && value.Kind != source.String {
+	if z.Type == "enum" && notation.HasPlaceholder(z.Choices) && value.Kind != source.String {
 		expected = source.String.String()
 	}
 	switch {
@@ -111,7 +110,7 @@ func toolDefault(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Ty
 func unquote(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) []analysis.SuggestedFix {
 	quoted := z.DefaultText()
 	text := quoted[1 : len(quoted)-1]
-	isWholeValue := strings.HasPrefix(p.Value.Text(), "{{") && strings.Index(p.Value.Str, "}}") == len(p.Value.Str)-2
+	isWholeValue := p.Value.Text() != "" && notation.Keys{}.Fill(p.Value.Str).At == source.Span{End: len(p.Value.Str)}
 	if !isWholeValue || z.Violation(c.Resolver, notation.Scalar(text)) != "" || code.HooksOf(c.File.File, tool).MayRead(p.Key.Text()) {
 		return nil
 	}

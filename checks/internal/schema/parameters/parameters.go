@@ -155,10 +155,7 @@ func checkOption(c *expect.Checker, option *source.Value, key string, tests *sou
 
 func enumKey(c *expect.Checker, z expect.Object) {
 	for _, item := range c.Optional(badEnumKey, z, "enum", source.Array).Elements() {
-		inner, opened := strings.CutPrefix(item.Text(), "{{")
-		inner, closed := strings.CutSuffix(inner, "}}")
-		list, field, _ := strings.Cut(inner, ":")
-		if item.Known() && (!opened || !closed || !notation.IsWord(list) || !notation.IsWord(field)) {
+		if item.Known() && !notation.IsListReference(item.Text()) {
 			c.Reportf(badEnumKey, item.Head(), "an item of enum is %s; expected a shared list's field, as {{list:field}}", item)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
@@ -13,10 +14,10 @@ import (
 // delivery reports a query or body parameter whose value does not arrive, and an object that arrives as text.
 func (c *checker) delivery(t *tool, p view.Parameter) {
 	key, location := p.Key.Text(), p.Location.Text()
-	isTaken := t.MayRead(key) || t.Misreads(key) || c.headerInputs[key]
+	isTaken := t.MayRead(key) || t.Misreads(key) || c.fillsHeader(key)
 	switch {
 	case location == "body" && t.dropsBody():
-		isInput := isFromCaller(p) || strings.Contains(p.Value.Text(), "{{") && c.affords(t) && t.testsGive(key)
+		isInput := notation.IsFromCaller(p.Value) || notation.HasPlaceholder(p.Value.Text()) && c.affords(t) && t.testsGive(key)
 		if isInput && isTaken || t.mayPassOn(code.Body) {
 			return
 		}
@@ -25,7 +26,7 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 		} else {
 			c.Reportf(unsentBody, p.Location.Span, "a %s request has no body, so FlowMCP does not send this parameter", t.Method.Str)
 		}
-	case key == "" || !isFromCaller(p):
+	case key == "" || !notation.IsFromCaller(p.Value):
 	case t.Discards(partOf(p)) && !isTaken && !t.mayPassOn(partOf(p)):
 		c.reportUnused(t, p)
 	case p.Z.Get("primitive").Text() == "object()" && t.sendsAsBuilt(p) && !isTaken && isRequired(p) &&
@@ -51,13 +52,11 @@ func (c *checker) host(t *tool) {
 	if !c.root.Is(source.String) || !t.keepsURL {
 		return
 	}
-	rest, isHTTPS := strings.CutPrefix(c.root.Str, "https://")
-	host := rest[:strings.IndexAny(rest+"/", "/?#")]
-	host = host[strings.LastIndexByte(host, '@')+1:]
+	host := notation.SplitURL(c.root.Str).Host
 	switch {
 	case c.root.Str == "" && strings.HasPrefix(t.Path.Str, "/"):
 		c.Reportf(noURL, t.Path.Span, "root is empty and no handler builds the URL, so this fetches %s, which throws", t.Path)
-	case isHTTPS && !strings.Contains(host, "{{") && strings.ContainsAny(host, " <>^|"):
-		c.Reportf(noURL, c.root.Span, "%s is not a host's name, so fetch throws", source.Quote(host))
+	case expect.IsHTTPS(c.root.Str) && !notation.HasPlaceholder(host) && strings.ContainsAny(host, " <>^|"):
+		c.Reportf(noURL, c.root.Span, "%s is not a valid host name, so fetch throws", source.Quote(host))
 	}
 }

@@ -11,16 +11,9 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-func headerInputs(main *source.Value) (names map[string]bool) {
-	for _, header := range main.Get("headers").Properties() {
-		if strings.Contains(header.Value.Text(), notation.UserParam) {
-			if names == nil {
-				names = map[string]bool{}
-			}
-			names[header.Key] = true
-		}
-	}
-	return names
+// fillsHeader reports whether a header takes the caller's value of a key, which is the header's own name.
+func (c *checker) fillsHeader(key string) bool {
+	return notation.IsFromCaller(c.Main.Get("headers", key))
 }
 
 // headers checks main.headers, for the tools that send them as they are declared.
@@ -32,14 +25,14 @@ func (c *checker) headers(tools []tool) {
 			continue
 		}
 		for _, found := range unfilled {
-			if found.fate == left {
-				c.Reportf(leftPlaceholder, c.spanOf(found), "%s", describeLeft(found))
+			if found.isLeft {
+				c.Reportf(leftPlaceholder, c.spanOf(found), "%s", c.describeLeft(found))
 			} else {
 				c.Reportf(undeclaredName, c.spanOf(found), "nothing fills %s, so it becomes an empty string; %s", source.Quote(found.text()), c.expectedFor(found))
 			}
 		}
 		c.headerSyntax(header)
-		if c.headerInputs[header.Key] {
+		if c.fillsHeader(header.Key) {
 			c.headerInput(header, tools)
 		}
 		if strings.EqualFold(header.Key, "Content-Type") {
@@ -78,7 +71,7 @@ func (c *checker) headerInput(header source.Field, tools []tool) {
 		t := &tools[i]
 		list := t.Value.Get("parameters")
 		if t.SendsAsBuilt(code.Headers) && list.Is(source.Array) && !list.Open && c.affords(t) && !t.hasParameter(header.Key) && !t.hasParameter("") {
-			at := replaced(header.Value.Str)
+			at := c.keys.Fill(header.Value.Str).At
 			c.Reportf(undeclaredName, c.Within(header.Value, at.Start, at.End), "tool %s has no parameter %s to fill this, so it sends %s",
 				source.Quote(t.Name), source.Quote(header.Key), source.Quote(header.Key+": undefined"))
 			return

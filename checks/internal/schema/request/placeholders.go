@@ -1,7 +1,7 @@
 package request
 
 import (
-	"maps"
+	"slices"
 	"strings"
 
 	"golang.org/x/tools/go/analysis"
@@ -15,64 +15,45 @@ import (
 // placeholder is one in a parameter's value or a header, with what FlowMCP does to it.
 type placeholder struct {
 	notation.Placeholder
-	in   *source.Value
-	fate fate
+	in *source.Value
+	// isLeft says that it is sent as it is written. Otherwise it names no key, and becomes empty.
+	isLeft bool
 }
-
-type fate uint8
-
-const (
-	emptied fate = iota // it is looked up among the server parameters, and is not one
-	left                // it is sent as it is written
-)
 
 func (p placeholder) text() string { return p.in.Str[p.Start:p.End] }
-
-// replaced gives the one range of a value that FlowMCP replaces: its first {{USER_PARAM}}, or else
-// from its first "{{" to its first "}}". The range is empty if nothing is replaced.
-func replaced(text string) source.Span {
-	if at := strings.Index(text, notation.UserParam); at >= 0 {
-		return source.Span{Start: at, End: at + len(notation.UserParam)}
-	}
-	if start, end := strings.Index(text, "{{"), strings.Index(text, "}}"); 0 <= start && start < end {
-		return source.Span{Start: start, End: end + 2}
-	}
-	return source.Span{}
-}
 
 // unfilled returns the placeholders of a value that get no value. It reports, and leaves out, each
 // {{SERVER_PARAM:KEY}} that is not declared.
 func (c *checker) unfilled(v *source.Value) (found []placeholder) {
 	text := v.Text()
-	if text == notation.UserParam || !strings.Contains(text, "{{") {
+	if text == notation.UserParam || !notation.HasPlaceholder(text) {
 		return nil
 	}
-	first := replaced(text)
+	fill := c.keys.Fill(text)
 	for p := range notation.Placeholders(text) {
 		if c.reportUndeclared(v, p) || p.Type != "" && !p.IsServerParam() || p.Name == "" {
 			continue
 		}
-		name := strings.TrimPrefix(strings.TrimSpace(text[p.Start+2:p.End-2]), "SERVER_PARAM:")
 		switch at := (source.Span{Start: p.Start, End: p.End}); {
-		case !first.Contains(at):
+		case !fill.At.Contains(at):
 			if !strings.ContainsAny(p.Name, " \t\"',(") { // else it may be the API's own syntax, and meant to be sent
-				found = append(found, placeholder{p, v, left})
+				found = append(found, placeholder{p, v, true})
 			}
-		case first == at && text[p.Start:p.End] != notation.UserParam && c.knowsDeclared && !c.declared[name]:
+		case fill.At == at && fill.By != notation.Caller && c.keys.Lacks(fill.Name):
 			c.hasUndeclared = true
-			found = append(found, placeholder{p, v, emptied})
+			found = append(found, placeholder{p, v, false})
 		}
 	}
 	return found
 }
 
 func (c *checker) reportUndeclared(v *source.Value, p notation.Placeholder) bool {
-	if !p.IsServerParam() || !c.knowsDeclared || c.declared[p.Name] {
+	if !p.IsServerParam() || !c.keys.Lacks(p.Name) {
 		return false
 	}
 	c.hasUndeclared = true
 	c.Reportf(undeclaredServerParam, c.Within(v, p.Start, p.End), "the server parameter %s is not in requiredServerParams%s",
-		source.Quote(p.Name), c.Hint(p.Name, maps.Keys(c.declared)))
+		source.Quote(p.Name), c.Hint(p.Name, slices.Values(c.keys.Names)))
 	return true
 }
 
@@ -86,7 +67,7 @@ func (c *checker) serverParamsInURL(v *source.Value, isSent bool) {
 		}
 		short := "{{" + p.Name + "}}"
 		var fix []analysis.SuggestedFix
-		if c.declared[p.Name] && !c.TakesURLApart() && len(v.Str) < maxRewritten {
+		if c.keys.Has(p.Name) && !c.TakesURLApart() && len(v.Str) < maxRewritten {
 			fix = c.Rewrite(v, v.Str[:p.Start]+short+v.Str[p.End:])
 		}
 		c.Fixf(leftPlaceholder, c.Within(v, p.Start, p.End), fix, "FlowMCP does not fill %s in a root or a path, and sends it as it is written; expected %s",
@@ -97,26 +78,26 @@ func (c *checker) serverParamsInURL(v *source.Value, isSent bool) {
 // placeholders reports those in a parameter's value that get no value.
 func (c *checker) placeholders(t *tool, p view.Parameter) {
 	for _, found := range c.unfilled(p.Value) {
-		if found.fate == emptied {
+		if !found.isLeft {
 			c.reportEmptied(t, p, found)
 			continue
 		}
 		// What an insert puts into the URL is searched again, for server parameters and later inserts.
 		isFilledLater := p.Location.Text() == "insert" && found.Type == "" &&
-			(!c.knowsDeclared || c.declared[found.Name] || c.affords(t) && t.hasParameter(found.Name))
+			(!c.keys.Lacks(found.Inner) || c.affords(t) && t.hasParameter(found.Name))
 		if !t.sendsAsBuilt(p) || isFilledLater {
 			continue
 		}
 		rule := leftPlaceholder
-		if isFromCaller(p) && !isRequired(p) {
+		if notation.IsFromCaller(p.Value) && !isRequired(p) {
 			rule = undeclaredName
 		}
-		c.Reportf(rule, c.spanOf(found), "%s", describeLeft(found))
+		c.Reportf(rule, c.spanOf(found), "%s", c.describeLeft(found))
 	}
 }
 
-func describeLeft(p placeholder) string {
-	if replaced(p.in.Str) == (source.Span{}) {
+func (c *checker) describeLeft(p placeholder) string {
+	if c.keys.Fill(p.in.Str).By == notation.Fixed {
 		return `FlowMCP takes the "}}" before ` + source.Quote(p.text()) + " for its end, so it is sent as it is written"
 	}
 	return "FlowMCP fills only one placeholder of a value, so this " + source.Quote(p.text()) + " is sent as it is written"
@@ -168,7 +149,7 @@ func (c *checker) expectedFor(p placeholder) string {
 	if p.IsServerParam() {
 		return "expected no space after the colon"
 	}
-	return "expected {{USER_PARAM}} or a name in requiredServerParams" + c.Hint(p.Name, maps.Keys(c.declared))
+	return "expected {{USER_PARAM}} or a name in requiredServerParams" + c.Hint(p.Name, slices.Values(c.keys.Names))
 }
 
 // unsentKeys reports a server parameter that has no place in any request.

@@ -4,7 +4,6 @@ package request
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
@@ -23,11 +22,8 @@ var Check = expect.Check("request", "checks the request that FlowMCP builds for 
 
 type checker struct {
 	*expect.Checker
-	root          *source.Value
-	declared      map[string]bool // the server parameters
-	knowsDeclared bool
-	// headerInputs are the headers that hold {{USER_PARAM}}. Each takes the caller's value of its own name.
-	headerInputs map[string]bool
+	root *source.Value
+	keys notation.Keys
 	// hasUndeclared is set once a placeholder is found that may be a misspelled server parameter.
 	hasUndeclared bool
 	codeWords     map[string]bool // once they are needed
@@ -42,9 +38,8 @@ type tool struct {
 }
 
 func run(base *expect.Checker) {
-	c := &checker{Checker: base, root: base.Main.Get("root"), headerInputs: headerInputs(base.Main)}
-	c.declared, c.knowsDeclared = expect.Set(c.Main, "requiredServerParams")
-	rootSlots := c.slotsIn(nil, c.root)
+	c := &checker{Checker: base, root: base.Main.Get("root"), keys: notation.KeysOf(base.Main)}
+	rootSlots := slotsIn(nil, c.root)
 	tools := make([]tool, len(c.Tools))
 	usesRoot := false
 	for i := range tools {
@@ -114,6 +109,4 @@ func partOf(p view.Parameter) flow.Part {
 	return code.URL
 }
 
-func isFromCaller(p view.Parameter) bool { return strings.Contains(p.Value.Text(), notation.UserParam) }
-
-func isRequired(p view.Parameter) bool { return !notation.ConstraintOf(p.Z).Optional }
+func isRequired(p view.Parameter) bool { return notation.NeedOf(p.Z) == notation.Required }

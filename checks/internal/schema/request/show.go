@@ -2,7 +2,6 @@ package request
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -38,7 +37,7 @@ func (t *tool) pathWith(key, value string) string {
 		if p.Key.Str != key {
 			text = t.example(p)
 		}
-		path = strings.ReplaceAll(strings.ReplaceAll(path, ":"+p.Key.Str, text), "{{"+p.Key.Str+"}}", text)
+		path = notation.Insert(path, p.Key.Str, text)
 	}
 	return path
 }
@@ -54,7 +53,7 @@ func (t *tool) example(p view.Parameter) string {
 			text = given.String()
 		}
 	}
-	if len(text) > maxLength || strings.Contains(text, "{{") {
+	if len(text) > maxLength || notation.HasPlaceholder(text) {
 		return anything
 	}
 	return cmp.Or(text, anything)

@@ -15,50 +15,17 @@ import (
 // maxRewritten is the length of the longest root or path that a fix rewrites once for each of its slots.
 const maxRewritten = 2000
 
-// slot is a {{key}} or a :key in a URL, or a {key}, which is meant as one and never filled.
+// slot is one in a root or a path.
 type slot struct {
-	key        string
-	in         *source.Value
-	start, end int
-	// certain is set where the text can be nothing but a slot that a parameter must fill.
-	certain bool
+	notation.Slot
+	in *source.Value
 }
 
-func (s slot) text() string { return s.in.Str[s.start:s.end] }
+func (s slot) text() string { return s.in.Str[s.Start:s.End] }
 
-func (s slot) hasColon() bool { return s.in.Str[s.start] == ':' }
-
-func (s slot) hasSingleBraces() bool { return s.in.Str[s.start] == '{' && s.in.Str[s.start+1] != '{' }
-
-func (c *checker) slotsIn(slots []slot, v *source.Value) []slot {
-	text := v.Text()
-	for p := range notation.Placeholders(text) {
-		if p.Type == "" {
-			slots = append(slots, slot{text[p.Start+2 : p.End-2], v, p.Start, p.End, c.knowsDeclared && !c.declared[text[p.Start+2:p.End-2]]})
-		}
-	}
-	inQuery := false
-	for i := range len(text) {
-		inQuery = inQuery || text[i] == '?'
-		if text[i] != ':' && text[i] != '{' {
-			continue
-		}
-		end := i + 1
-		for end < len(text) && (notation.IsAlphanumeric(text[end]) || text[end] == '_' || text[end] == '-' && text[i] == '{') {
-			end++
-		}
-		if end == i+1 {
-			continue
-		}
-		before, after, isName := text[max(i-1, 0):i], text[end:min(end+1, len(text))], text[i+1] > '9'
-		if text[i] == ':' {
-			// Elsewhere a colon is common in real URLs, as in /v1/models:list.
-			standsAlone := (before == "/" || before == "=") && strings.Trim(after, "/?&") == ""
-			slots = append(slots, slot{text[i+1 : end], v, i, end, standsAlone && isName})
-		} else if before != "{" && after == "}" {
-			// In a query, braces may be those of GraphQL or of a search language.
-			slots = append(slots, slot{text[i+1 : end], v, i, end + 1, isName && !inQuery})
-		}
+func slotsIn(slots []slot, v *source.Value) []slot {
+	for _, s := range notation.Slots(v.Text()) {
+		slots = append(slots, slot{s, v})
 	}
 	return slots
 }
@@ -66,11 +33,11 @@ func (c *checker) slotsIn(slots []slot, v *source.Value) []slot {
 // matchSlots matches a tool's insert parameters with the slots in its URL.
 func (c *checker) matchSlots(t *tool, rootSlots []slot) {
 	const maxRootSlots = 64 // each tool goes through them again
-	slots := c.slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), maxRootSlots)]), t.Path)
+	slots := slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), maxRootSlots)]), t.Path)
 	filled := map[string]bool{}
 	for _, s := range slots {
-		if !s.hasSingleBraces() {
-			filled[s.key] = false
+		if s.Form != notation.SingleBraces {
+			filled[s.Key] = false
 		}
 	}
 	ambiguous := 0 // parameters that may be meant for any slot
@@ -92,11 +59,14 @@ func (c *checker) matchSlots(t *tool, rootSlots []slot) {
 		return
 	}
 	for _, s := range slots {
-		if s.hasColon() && filled[s.key] && len(filled) > 1 {
+		if s.Form == notation.Colon && filled[s.Key] && len(filled) > 1 {
 			c.prefix(t, s)
 		}
 	}
-	slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool { return !s.certain || filled[s.key] && !s.hasSingleBraces() })
+	slots = slices.DeleteFunc(slices.Clone(slots), func(s slot) bool {
+		mayBeKey := s.Form == notation.Braces && !c.keys.Lacks(s.Key)
+		return !s.Certain || mayBeKey || filled[s.Key] && s.Form != notation.SingleBraces
+	})
 	if list := t.Value.Get("parameters"); len(slots) > ambiguous && list.Is(source.Array) && !list.Open {
 		for _, s := range slots {
 			c.reportUnfilled(t, s)
@@ -107,10 +77,10 @@ func (c *checker) matchSlots(t *tool, rootSlots []slot) {
 func (c *checker) reportUnfilled(t *tool, s slot) {
 	c.hasUndeclared = true
 	advice := ""
-	if s.hasSingleBraces() {
-		advice = "; expected " + source.Quote("{{"+s.key+"}}") + " and an insert parameter of that key"
+	if s.Form == notation.SingleBraces {
+		advice = "; expected " + source.Quote("{{"+s.Key+"}}") + " and an insert parameter of that key"
 	}
-	c.Reportf(unfilledSlot, c.Within(s.in, s.start, s.end), "no insert parameter of tool %s fills the slot %s, so it is sent as it is written%s",
+	c.Reportf(unfilledSlot, c.Within(s.in, s.Start, s.End), "no insert parameter of tool %s fills the slot %s, so it is sent as it is written%s",
 		source.Quote(t.Name), source.Quote(s.text()), advice)
 }
 
@@ -131,10 +101,10 @@ func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 	hasSingle := canSearch && t.keepsURL && strings.Contains(path, single)
 	switch {
 	case hasSingle:
-	case t.Misreads(key), c.headerInputs[key], t.MayRead(key) && (isFromCaller(p) || t.MayBuildRequest() || strings.Contains(p.Value.Text(), "{{")):
+	case t.Misreads(key), c.fillsHeader(key), t.MayRead(key) && (notation.IsFromCaller(p.Value) || t.MayBuildRequest() || notation.HasPlaceholder(p.Value.Text())):
 		return false
-	case t.MayBuildRequest() && (!t.keepsURL || !isFromCaller(p) || !isRequired(p)):
-		if isFromCaller(p) {
+	case t.MayBuildRequest() && (!t.keepsURL || !notation.IsFromCaller(p.Value) || !isRequired(p)):
+		if notation.IsFromCaller(p.Value) {
 			c.reportUnused(t, p)
 		}
 		return true
@@ -154,14 +124,14 @@ func (t *tool) insertsSlotFor(p view.Parameter) bool {
 			break
 		}
 		value := earlier.Value.Text()
-		if earlier.Location.Text() == "insert" && (hasColonSlot(value, p.Key.Str) || strings.Contains(value, "{{"+p.Key.Str+"}}")) {
+		if earlier.Location.Text() == "insert" && notation.HasSlot(value, p.Key.Str) {
 			return true
 		}
 	}
 	return false
 }
 
-// hasColonSlot finds the :key slots that slotsIn cuts elsewhere, as in :sort-by or :lat_:lon.
+// hasColonSlot finds the :key slots that notation.Slots cuts elsewhere, as in :sort-by or :lat_:lon.
 func hasColonSlot(url, key string) bool {
 	for {
 		_, rest, found := strings.Cut(url, ":"+key)
@@ -179,16 +149,16 @@ func (c *checker) prefix(t *tool, s slot) {
 	}
 	for _, p := range t.Parameters {
 		key := p.Key.Text()
-		if p.Location.Text() != "insert" || key == "" || !strings.HasPrefix(s.key, key) {
+		if p.Location.Text() != "insert" || key == "" || !strings.HasPrefix(s.Key, key) {
 			continue
 		}
-		if key != s.key {
-			braces := "{{" + s.key + "}}"
+		if key != s.Key {
+			braces := "{{" + s.Key + "}}"
 			var fix []analysis.SuggestedFix
 			if s.in == t.Path && len(s.in.Str) < maxRewritten && !c.TakesURLApart() {
-				fix = c.Rewrite(s.in, s.in.Str[:s.start]+braces+s.in.Str[s.end:])
+				fix = c.Rewrite(s.in, s.in.Str[:s.Start]+braces+s.in.Str[s.End:])
 			}
-			c.Fixf(slotPrefix, c.Within(s.in, s.start, s.end), fix, "the parameter %s also replaces the start of %s, so this sends %s; expected %s",
+			c.Fixf(slotPrefix, c.Within(s.in, s.Start, s.End), fix, "the parameter %s also replaces the start of %s, so this sends %s; expected %s",
 				p.Key, source.Quote(s.text()), source.Quote(t.pathWith("", "")), source.Quote(braces))
 		}
 		return
@@ -198,7 +168,7 @@ func (c *checker) prefix(t *tool, s slot) {
 // omission reports an insert parameter that a caller may leave out.
 func (c *checker) omission(t *tool, p view.Parameter) {
 	options := p.Z.Get("options").Elements()
-	if len(options) == 0 || !isFromCaller(p) || isRequired(p) || !c.affords(t) {
+	if len(options) == 0 || !notation.IsFromCaller(p.Value) || isRequired(p) || !c.affords(t) {
 		return
 	}
 	// A preRequest that reads the value may refuse the call.

@@ -1,7 +1,6 @@
 package request
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -101,7 +100,7 @@ func (c *checker) mayBeServerKey(t *tool, p view.Parameter, name string) bool {
 	}
 	namespace := squeeze(c.Main.Get("namespace").Text())
 	return has(strings.HasSuffix, accountEndings) || namespace != "" && strings.HasPrefix(names[0], namespace) ||
-		c.Hint(name, maps.Keys(c.declared)) != ""
+		c.Hint(name, slices.Values(c.keys.Names)) != ""
 }
 
 func squeeze(name string) string {

@@ -63,7 +63,7 @@ func coverage(c *expect.Checker, subject expect.Object, parameters []view.Parame
 	}
 	hasOptional, triesOptional := false, false
 	for _, p := range parameters {
-		if p.Key.Text() == "" || !strings.Contains(p.Value.Text(), notation.UserParam) {
+		if p.Key.Text() == "" || !notation.IsFromCaller(p.Value) {
 			continue
 		}
 		z, u := notation.ConstraintOf(p.Z), byKey[p.Key.Str]

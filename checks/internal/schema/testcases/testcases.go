@@ -28,7 +28,7 @@ type testOwner struct {
 }
 
 func run(c *expect.Checker) {
-	in := inputs{byKey: map[string]int{}}
+	in := inputs{keys: notation.KeysOf(c.Main), byKey: map[string]int{}}
 	for i := range c.Tools {
 		check(c, &in, &c.Tools[i], testOwner{"tool", 3, tooFew, invalidValue, notJSON})
 	}
@@ -56,6 +56,7 @@ type refusal struct {
 
 // inputs are those of one tool.
 type inputs struct {
+	keys     notation.Keys
 	list     []input
 	byKey    map[string]int
 	required []string
@@ -76,6 +77,7 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 	in.list = slices.Grow(in.list, len(t.Parameters))
 	for _, p := range t.Parameters {
 		key, value := p.Key.Text(), p.Value.Text()
+		fill := in.keys.Fill(value)
 		earlier, repeated := in.byKey[key]
 		next := input{key: key, Type: zod.Type{Constraint: notation.Constraint{Optional: true}}}
 		switch {
@@ -85,14 +87,11 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 		case repeated:
 			in.list[earlier].accepted++ // FlowMCP goes by another z, so this one proves nothing
 			continue
-		case strings.Contains(value, notation.UserParam):
+		case fill.By == notation.Caller:
 			next.Constraint = notation.ConstraintOf(p.Z)
-			if next.Type.Type == "enum" && strings.Contains(next.Choices, "{{") {
-				if expanded, ok := lists.Expand(c, next.Choices); ok {
-					next.Choices = expanded
-				}
-			}
-		case value != "" && !mayBeUserParam(c, value):
+			lists.Expand(c, &next.Constraint)
+		case value != "" && fill.By != notation.Nobody:
+			// A {{NAME}} that nothing fills is another rule's finding, and the tests that supply it are right.
 			continue
 		}
 		in.byKey[key] = len(in.list)
@@ -101,22 +100,6 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 			in.required = append(in.required, key)
 		}
 	}
-}
-
-// mayBeUserParam reports whether a value has a placeholder that is not a server parameter. Such a value
-// is one problem, which another rule reports, and the tests that supply it are right.
-func mayBeUserParam(c *expect.Checker, value string) bool {
-	const maxSearched = 64
-	for p := range notation.Placeholders(value) {
-		isServer := p.IsServerParam()
-		for _, declared := range c.ServerParams[:min(len(c.ServerParams), maxSearched)] {
-			isServer = isServer || declared.Str == p.Name
-		}
-		if !isServer {
-			return true
-		}
-	}
-	return false
 }
 
 func check(c *expect.Checker, in *inputs, t *view.Tool, o testOwner) {

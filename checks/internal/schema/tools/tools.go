@@ -78,7 +78,7 @@ func preload(c *expect.Checker, t *view.Tool) {
 	}
 	c.Optional(badPreloadDescription, o, "description", source.String)
 	isRequired := func(p view.Parameter) bool {
-		return strings.Contains(p.Value.Text(), notation.UserParam) && !notation.ConstraintOf(p.Z).Optional
+		return notation.IsFromCaller(p.Value) && notation.NeedOf(p.Z) == notation.Required
 	}
 	switch {
 	case enabled == nil || !enabled.Bool:

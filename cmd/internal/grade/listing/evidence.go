@@ -9,6 +9,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -47,32 +48,31 @@ func Read(id string, file *source.File) Member {
 		m.Note = "its schema cannot be read, so nothing is known of it"
 		return m
 	}
-	if isPartial(main) || isPartial(main.Get("tools")) || isPartial(main.Get("routes")) {
+	if notation.IsPartial(main) || notation.IsPartial(main.Get("tools")) || notation.IsPartial(main.Get("routes")) {
 		m.Note = "part of it is computed at run time, so it may have more than is listed"
 	}
-	for _, key := range schema.ServerParams {
-		m.Keys = append(m.Keys, text(key))
+	keys := notation.KeysOf(main)
+	for _, key := range keys.Names {
+		m.Keys = append(m.Keys, Line(key))
 	}
-	if keys := main.Get("requiredServerParams"); isPartial(keys) || len(keys.Elements()) > len(m.Keys) {
+	if keys.Open && main.Get("requiredServerParams") != nil {
 		m.Keys = append(m.Keys, unknown)
 	}
 	for _, list := range main.Get("sharedLists").Elements() {
 		m.Lists = append(m.Lists, describeList(list))
 	}
-	if isPartial(main.Get("sharedLists")) {
+	if notation.IsPartial(main.Get("sharedLists")) {
 		m.Lists = append(m.Lists, unknown)
 	}
 	for _, tool := range schema.Tools {
 		head := join(" ", "tool", Line(tool.Name)+":", text(tool.Method), text(tool.Path))
-		m.Tools = append(m.Tools, readTool(head, tool, m.Keys, file))
+		m.Tools = append(m.Tools, readTool(head, tool, keys, file))
 	}
 	for _, resource := range schema.Resources {
-		m.Tools = append(m.Tools, readResource(resource, m.Keys)...)
+		m.Tools = append(m.Tools, readResource(resource, keys)...)
 	}
 	return m
 }
-
-func isPartial(v *source.Value) bool { return v != nil && (v.Kind == source.Unknown || v.Open) }
 
 func describeList(list *source.Value) string {
 	name := cmp.Or(text(list.Get("ref")), text(list.Get("name")), text(list))
@@ -82,7 +82,7 @@ func describeList(list *source.Value) string {
 	return name
 }
 
-func readResource(resource view.Resource, keys []string) []Tool {
+func readResource(resource view.Resource, keys notation.Keys) []Tool {
 	name := cmp.Or(Line(resource.Name), text(resource.Value.Get("name")))
 	tools := []Tool{{
 		Name: name, Head: join(": ", "resource "+name, text(resource.Value.Get("source"))), Description: text(resource.Value.Get("description")),
@@ -94,7 +94,7 @@ func readResource(resource view.Resource, keys []string) []Tool {
 }
 
 // readTool needs the file only for a tool that can have a handler.
-func readTool(head string, tool view.Tool, keys []string, file *source.File) Tool {
+func readTool(head string, tool view.Tool, keys notation.Keys, file *source.File) Tool {
 	t := Tool{Name: tool.Name, Head: head, Description: text(tool.Description)}
 	t.readParameters(tool, keys)
 	if tests := tool.Value.Get("tests").Elements(); len(tests) > 0 {

@@ -74,6 +74,20 @@ query recipes.byCone - By cone.
 	}
 }
 
+func TestSpacesInAPlaceholderAreReadAsTheRuntimeDoes(t *testing.T) {
+	for value, want := range map[string]string{
+		"{{ KILN_KEY }}":              "token from KILN_KEY,",
+		`{{\uFEFFKILN_KEY\n}}`:        "token from KILN_KEY,",
+		"{{ SERVER_PARAM:KILN_KEY }}": "token from KILN_KEY,",
+		"{{ SERVER_PARAM:OTHER }}":    "token from OTHER (not declared",
+		"{{ USER_PARAM }}":            "has no effect: {{ USER_PARAM }}",
+	} {
+		if got := Listing([]Member{read(strings.Replace(kiln, "{{KILN_KEY}}", value, 1))}, ""); !strings.Contains(got, want) {
+			t.Errorf("%s gives\n%s", value, got)
+		}
+	}
+}
+
 func TestAnOverviewHasKeysAndTheCallersParameters(t *testing.T) {
 	got := Overview([]Member{read(kiln)}, "")
 	if !strings.Contains(got, "keys: KILN_KEY") || !strings.Contains(got, "\ntool getFiring(id, glaze?, q?, clay) - One firing.\n") || strings.Contains(got, "heat") {

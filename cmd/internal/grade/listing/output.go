@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -22,7 +23,7 @@ func (t *Tool) readOutput(tool view.Tool, file *source.File) {
 		t.Fields = append(t.Fields, fmt.Sprintf(" [cut: %d more fields]", fields.count-maxFields))
 	}
 	switch {
-	case isPartial(output) || schema.Is(source.Unknown):
+	case notation.IsPartial(output) || schema.Is(source.Unknown):
 		t.Returns = unknown
 	case schema == nil:
 		t.Returns = "no output is declared, so its fields are not known"
@@ -125,7 +126,7 @@ func describeType(schema *source.Value) string {
 		facts += " of " + text(values)
 	}
 	switch {
-	case isPartial(schema) || isPartial(schema.Get("properties")):
+	case notation.IsPartial(schema) || notation.IsPartial(schema.Get("properties")):
 		facts += " with more " + unknown
 	case (kind == "object" || kind == "array") && !declaresFields(schema):
 		facts += ", contents not declared"

@@ -2,42 +2,36 @@ package listing
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-const userParam = "{{USER_PARAM}}"
-
-// readParameters follows the runtime: a value with {{USER_PARAM}} is the caller's. In any other, the
-// first {{NAME}} takes the declared key of that name, or else an empty string.
-func (t *Tool) readParameters(tool view.Tool, keys []string) {
+// readParameters tells the caller's parameters from those that the schema or a key fills.
+func (t *Tool) readParameters(tool view.Tool, keys notation.Keys) {
 	var fixed, keyed []string
 	for _, p := range tool.Parameters {
 		key, value := cmp.Or(text(p.Key), unknown), text(p.Value)
-		name, hasPlaceholder := firstPlaceholder(p.Value.Text())
-		switch {
+		switch fill := keys.Fill(p.Value.Text()); {
 		case !p.Value.Known():
 			t.addInput(key, p, "its value is not known, so it may be fixed")
-		case strings.Contains(p.Value.Text(), userParam) && value != userParam:
+		case fill.By == notation.Caller && value != notation.UserParam:
 			t.addInput(key, p, "sent as "+value)
-		case value == userParam:
-			t.addInput(key, p, "")
-		case !hasPlaceholder:
+		case fill.By == notation.Fixed:
 			fixed = append(fixed, key+"="+value)
-		case slices.Contains(keys, name):
-			keyed = append(keyed, key+" from "+name)
-		case strings.Contains(value, "{{SERVER_PARAM:"):
-			keyed = append(keyed, key+" from "+name+" (not declared, so it is sent empty)")
-		case tool.MayHave("preRequest") || tool.MayHave("executeRequest") || tool.Method == nil:
+		case fill.By == notation.Server:
+			keyed = append(keyed, key+" from "+fill.Name)
+		case fill.By == notation.MissingKey:
+			keyed = append(keyed, key+" from "+fill.Name+" (not declared, so it is sent empty)")
+		case fill.By == notation.Caller || tool.MayBuildRequest() || tool.Method == nil:
 			t.addInput(key, p, "")
 		default:
-			t.addInput(key, p, "has no effect: "+Line("{{"+name+"}}")+" is no declared key, so it is sent empty")
+			t.addInput(key, p, "has no effect: "+Line(p.Value.Str[fill.At.Start:fill.At.End])+" is no declared key, so it is sent empty")
 		}
 	}
-	if isPartial(tool.Value) || isPartial(tool.Value.Get("parameters")) {
+	if notation.IsPartial(tool.Value) || notation.IsPartial(tool.Value.Get("parameters")) {
 		t.Details = append(t.Details, "more parameters: "+unknown)
 		t.Inputs = append(t.Inputs, unknown)
 	} else if len(t.Inputs) == 0 {
@@ -51,30 +45,20 @@ func (t *Tool) readParameters(tool view.Tool, keys []string) {
 	}
 }
 
-func firstPlaceholder(value string) (name string, found bool) {
-	_, rest, opened := strings.Cut(value, "{{")
-	name, _, closed := strings.Cut(rest, "}}")
-	return strings.TrimPrefix(strings.TrimSpace(name), "SERVER_PARAM:"), opened && closed
-}
-
 func (t *Tool) addInput(key string, p view.Parameter, remark string) {
-	need, limits := "required", []string{}
+	var limits []string
 	for _, option := range p.Z.Get("options").Elements() {
-		switch option := text(option); {
-		case option == "optional()":
-			need = "optional"
-		case strings.HasPrefix(option, "default("):
-			need, limits = "optional", append(limits, option)
-		default:
-			limits = append(limits, option)
+		if option.Text() != "optional()" {
+			limits = append(limits, text(option))
 		}
 	}
-	if isPartial(p.Z) || isPartial(p.Z.Get("options")) {
+	name, need := key+"?", "optional"
+	switch notation.NeedOf(p.Z) {
+	case notation.Required:
+		name, need = key, "required"
+	case notation.Unclear:
 		need = "perhaps optional"
-	}
-	name := key
-	if need != "required" {
-		name += "?"
+	default:
 	}
 	t.Inputs = append(t.Inputs, name)
 	kind := strings.TrimSuffix(cmp.Or(text(p.Z.Get("primitive")), text(p.Z.Get("type"))), "()")
