@@ -44,7 +44,7 @@ func All() []*rules.Check {
 		manifest.Check, manifest.Conventions, tools.Check, tools.Names, parameters.Check, fixedvalues.Check, request.Check,
 		outputs.Check, testcases.Check, testcases.Coverage, lists.Check, resources.Check, eligibility.Check,
 		// A module's code.
-		handlers.Check, handlers.Faults, security.Check, security.Data, security.Secrets, security.Sockets, security.Scanner,
+		handlers.Check, handlers.Faults, security.Check, security.Data, security.Secrets, security.Logs, security.Sockets, security.Scanner,
 		// Skills and selections.
 		skills.Check, definition.Check, chain.Check, about.Check, placeholder.Check,
 		// The rest of a catalog.

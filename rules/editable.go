@@ -5,7 +5,7 @@ import (
 	"sort"
 	"strconv"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -21,8 +21,8 @@ func (f *File) isEditable(at source.Span) bool {
 			continue
 		}
 		if name == "main" {
-			module := flow.Of(f.File)
-			return module == nil || len(module.MainReads) == 0 || !module.MainReads.Touch(placeOf(export, at)...)
+			reads := tree.Open(f.Syntax).MainReads
+			return len(reads) == 0 || !reads.Touch(placeOf(export, at)...)
 		}
 		return !slices.ContainsFunc(f.Code.Names, func(n source.Name) bool { return n.Value == export })
 	}

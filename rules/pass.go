@@ -136,7 +136,7 @@ func (p *filePass) add(rule *Rule, at source.Span, message string) *Finding {
 // locator makes the findings of the file under check.
 func (p *filePass) locator() *Locator {
 	if p.own == nil {
-		p.own = newLocator(p.file.Path, p.file.Text, secret.Of(p.file.File))
+		p.own = newLocator(p.file.Path, p.file.Text, secret.FindOnce(&p.file.Secrets, p.file.Text))
 	}
 	return p.own
 }

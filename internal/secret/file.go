@@ -1,5 +1,7 @@
 package secret
 
+import "sync"
+
 // pieceLength is how much of a token is hidden wherever it shows.
 const pieceLength = 10
 
@@ -10,8 +12,17 @@ type File struct {
 	pieces map[[pieceLength]byte]bool
 }
 
-// Of is [Find] for a *source.File, whose text is searched only once. Package source sets it.
-var Of func(file any) []Token
+// Cache holds the tokens of one text. Its zero value is ready.
+type Cache struct {
+	once   sync.Once
+	tokens []Token
+}
+
+// FindOnce is [Find], which searches the text only the first time that it gets a cache.
+func FindOnce(cache *Cache, text string) []Token {
+	cache.once.Do(func() { cache.tokens = Find(text) })
+	return cache.tokens
+}
 
 // In takes the text of a file, and its tokens.
 func In(text string, tokens []Token) *File {

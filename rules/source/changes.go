@@ -19,7 +19,7 @@ func (w *walker) assignTo(target ast.Expression) {
 		w.reaches(text(id.Name), b)
 		if b != nil {
 			b.reassigned = true
-			w.reassigned[b.name] = true
+			w.syntax.Reassigned[b.name] = true
 		}
 	})
 	if _, isPattern := target.(ast.Pattern); isPattern {

@@ -54,7 +54,6 @@ func (e *evaluator) program(p *ast.Program, changed []*binding) {
 		if b := names[i].binding; b != nil && b.scope == e.top {
 			names[i].Value = b.value
 		}
-		names[i].binding = nil // or the syntax tree would live as long as the file
 	}
 }
 

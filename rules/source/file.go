@@ -5,10 +5,9 @@ package source
 import (
 	"fmt"
 	"strings"
-	"sync"
 	"unicode/utf8"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/internal/secret"
 )
 
@@ -50,19 +49,11 @@ type File struct {
 	Comments []Span    // module
 	Headings []Heading // Markdown
 
-	memory *builder
-	flow   *flow.Module
-	tokens func() []secret.Token // nil for a file that was not read
-}
+	// Syntax and Secrets are opaque. Only flowvet's own packages can read them.
+	Syntax  tree.Handle
+	Secrets secret.Cache
 
-func init() {
-	secret.Of = func(file any) []secret.Token {
-		f := file.(*File)
-		if f.tokens == nil {
-			return secret.Find(f.Text)
-		}
-		return f.tokens()
-	}
+	memory *builder
 }
 
 // ProblemKind says what kept a file from being read cleanly.
@@ -103,7 +94,6 @@ func Parse(format Format, text string) *File {
 		problem.Span = clamp(text, problem.Span)
 		return &File{Text: text, Problems: []Problem{*problem}}
 	}
-	f.tokens = sync.OnceValue(func() []secret.Token { return secret.Find(text) })
 	return f
 }
 

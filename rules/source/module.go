@@ -7,19 +7,19 @@ import (
 	"strings"
 
 	"github.com/grafana/sobek/ast"
-	"github.com/grafana/sobek/file"
 	"github.com/grafana/sobek/unistring"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // module is the state of reading one module.
 type module struct {
-	file *File
-	base int // added to the parser's indexes to give byte offsets
-	top  *scope
-	// onDeclare, if set, is told of each variable, also of one that nothing uses.
-	onDeclare func(*binding)
+	file   *File
+	syntax *tree.Module
+	data   Span // what the fast path read
+	top    *scope
+	// lastDeclared starts a list of every variable, also of those that nothing uses.
+	lastDeclared *binding
 }
 
 // refusal is the panic that ends a read from deep inside a walk.
@@ -37,10 +37,13 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 		}
 	}()
 	m := &module{file: f, top: &scope{}}
+	m.syntax = &tree.Module{Whole: m.wholeTree}
+	f.Syntax = tree.Wrap(m.syntax)
 	f.Exports = &Value{Kind: Object}
 	f.memory = newBuilder()
 	reader := literalReader{builder: f.memory, text: f.Text}
 	reader.skipPreamble()
+	m.data.Start = reader.at
 	if fastPath {
 		for _, c := range reader.constants() {
 			b := m.declare(m.top, c.name, c.nameSpan, true)
@@ -50,6 +53,7 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 			}
 		}
 	}
+	m.data.End = reader.at
 	f.memory.finish()
 	f.Comments, f.Problems = reader.comments, reader.duplicates
 	if reader.at < len(f.Text) {
@@ -71,17 +75,15 @@ func (m *module) readCode(from int) {
 	f.Comments = append(f.Comments, scanned.comments...)
 	// About a third of the words are keywords, declared names and keys.
 	f.Code = newCode(scanned.words*3/4, scanned.quoted)
-	m.base = from - 1
 	program, problem := parseCode(patched(f.Text, scanned.patches), from)
 	if problem != nil {
 		panic(refusal{problem})
 	}
-	f.flow = &flow.Module{}
 	w := walker{module: m, scope: m.top}
 	w.program(program)
 	e := evaluator{module: m, returns: w.returns}
 	e.program(program, w.changed)
-	e.traceFlow(program, from, &w)
+	m.keepSyntax(program, from)
 }
 
 func (m *module) refuseSyntax(at Span, format string, args ...any) {
@@ -94,17 +96,15 @@ func (m *module) export(name string, at Span, v *Value) {
 	}
 }
 
-func (m *module) offset(index file.Idx) int { return m.base + int(index) }
-
 // span gives a node's span, correcting the kinds whose ends the parser gets wrong.
 func (m *module) span(node ast.Node) Span {
 	start := node.Idx0()
-	s := Span{m.offset(start), m.offset(node.Idx1())}
+	s := Span{tree.Offset(start), tree.Offset(node.Idx1())}
 	switch node := node.(type) {
 	case *ast.RegExpLiteral:
 		s.End = s.Start + len(node.Pattern) + len("//") + len(node.Flags)
 	case *ast.NewExpression:
-		s.End = max(s.End, m.offset(node.RightParenthesis)+1)
+		s.End = max(s.End, tree.Offset(node.RightParenthesis)+1)
 	case *ast.TemplateLiteral:
 		if node.Tag != nil {
 			s.Start = m.span(node.Tag).Start

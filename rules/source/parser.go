@@ -6,6 +6,7 @@ import (
 	"unsafe"
 
 	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/file"
 	"github.com/grafana/sobek/parser"
 )
 
@@ -13,7 +14,7 @@ var errParserPanic = errors.New("the code from here on has a syntax error")
 
 // parseCode runs the full parser on a module from an offset on.
 func parseCode(text string, from int) (*ast.Program, *Problem) {
-	program, err := callParser(text[from:])
+	program, err := callParser(text, from)
 	if err == nil {
 		return program, nil
 	}
@@ -22,7 +23,7 @@ func parseCode(text string, from int) (*ast.Program, *Problem) {
 	const mostTries = 12
 	for low, high, try := from, len(text), 0; errors.Is(err, errParserPanic) && try < mostTries; try++ {
 		cut := (low + high) / 2
-		_, shorter := callParser(text[from:cut])
+		_, shorter := callParser(text[:cut], from)
 		if list, ok := errors.AsType[parser.ErrorList](shorter); errors.Is(shorter, errParserPanic) {
 			high = cut
 		} else if ok && strings.Contains(text[min(from+list[0].Offset, cut):cut], " ") && !strings.HasSuffix(list[0].Message, "ILLEGAL") {
@@ -34,15 +35,21 @@ func parseCode(text string, from int) (*ast.Program, *Problem) {
 	return nil, parseProblem(text, from, err)
 }
 
-func callParser(code string) (program *ast.Program, err error) {
+func callParser(text string, from int) (program *ast.Program, err error) {
 	defer func() {
 		if recover() != nil {
 			err = errParserPanic
 		}
 	}()
+	// The parser numbers a set of files as one text, with a gap after each. So its indexes count from the module's start.
+	var files file.FileSet
+	if from > 0 {
+		files.AddFile("", text[:from-1])
+	}
+	code := text[from:]
 	bytes := unsafe.Slice(unsafe.StringData(code), len(code)) // it would copy a string twice
 	// With source maps on, the parser would open whatever file a comment names.
-	return parser.ParseFile(nil, "", bytes, parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)
+	return parser.ParseFile(&files, "", bytes, parser.IgnoreRegExpErrors, parser.IsModule, parser.WithDisableSourceMaps)
 }
 
 func parseProblem(text string, from int, err error) *Problem {

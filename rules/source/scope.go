@@ -17,16 +17,17 @@ type scope struct {
 
 // binding is one declared name.
 type binding struct {
-	name        string
-	earlier     *binding
-	nameSpan    Span
-	declaration Span
-	scope       *scope
-	lexical     bool
-	initial     ast.Expression // nil for a parameter, an import or part of a pattern
-	reassigned  bool
-	dormant     bool // nothing calls its code as the module loads
-	changes     []change
+	name          string
+	earlier       *binding // in its scope
+	declaredAfter *binding // in any scope
+	nameSpan      Span
+	declaration   Span
+	scope         *scope
+	lexical       bool
+	initial       ast.Expression // nil for a parameter, an import or part of a pattern
+	reassigned    bool
+	dormant       bool // nothing calls its code as the module loads
+	changes       []change
 
 	value      *Value
 	evaluating bool
@@ -86,9 +87,7 @@ func (m *module) declare(s *scope, name string, at Span, lexical bool) *binding 
 	b := m.file.memory.bindings.one()
 	b.name, b.nameSpan, b.lexical = name, at, lexical
 	s.add(b)
-	if m.onDeclare != nil {
-		m.onDeclare(b)
-	}
+	b.declaredAfter, m.lastDeclared = m.lastDeclared, b
 	return b
 }
 

@@ -22,10 +22,6 @@ type walker struct {
 
 	// reach is the least depth, in functions, of the names that the current function has used so far.
 	reach int
-	// closed are the functions that use nothing from around them, which the trace can often pass over.
-	closed map[ast.Node]bool
-	// reassigned are the names that are assigned to, in any scope.
-	reassigned map[string]bool
 
 	allowed allowed
 	classes []map[string]ast.PropertyKind // the private names of those around
@@ -33,8 +29,8 @@ type walker struct {
 
 func (w *walker) program(p *ast.Program) {
 	w.returns = map[ast.Node][]*ast.ReturnStatement{}
-	w.closed = map[ast.Node]bool{}
-	w.reassigned = map[string]bool{}
+	w.syntax.Closed = map[ast.Node]bool{}
+	w.syntax.Reassigned = map[string]bool{}
 	w.declareVars(p.DeclarationList)
 	w.hoist(p.Body, false)
 	var mentioned []*binding
@@ -131,7 +127,7 @@ func (w *walker) statement(statement ast.Statement) {
 		w.checkName(text(s.Label.Name), w.span(s.Label))
 		w.body(s.Statement)
 	case *ast.WithStatement:
-		w.refuseSyntax(Span{w.offset(s.With), w.offset(s.With) + len("with")}, "a module cannot use a with statement")
+		w.refuseSyntax(Span{tree.Offset(s.With), tree.Offset(s.With) + len("with")}, "a module cannot use a with statement")
 	case *ast.TryStatement:
 		w.try(s)
 	case *ast.SwitchStatement:
@@ -216,7 +212,7 @@ func (w *walker) loop(statement ast.Statement) {
 		w.forEach(s.Into, s.Source, s.Body)
 	case *ast.ForOfStatement:
 		if s.Await {
-			w.file.Code.Awaits = append(w.file.Code.Awaits, Span{w.offset(s.For), w.offset(s.For) + len("for")})
+			w.file.Code.Awaits = append(w.file.Code.Awaits, Span{tree.Offset(s.For), tree.Offset(s.For) + len("for")})
 		}
 		w.escapes(s.Source, "")
 		w.forEach(s.Into, s.Source, s.Body)

@@ -114,7 +114,7 @@ func (w *walker) compound(expression ast.Expression) {
 	case *ast.SpreadElement:
 		w.expression(e.Expression)
 	case *ast.AwaitExpression:
-		w.file.Code.Awaits = append(w.file.Code.Awaits, Span{w.offset(e.Await), w.offset(e.Await) + len("await")})
+		w.file.Code.Awaits = append(w.file.Code.Awaits, Span{tree.Offset(e.Await), tree.Offset(e.Await) + len("await")})
 		w.expression(e.Argument)
 	case *ast.YieldExpression:
 		w.escapes(e.Argument)
@@ -189,13 +189,13 @@ func (w *walker) template(t *ast.TemplateLiteral, u use) {
 		w.allEscape(t.Expressions)
 	}
 	w.used(t.Tag, use{called: true})
-	w.addString(strings.Join(parts, "${}"), Span{w.offset(t.OpenQuote), w.offset(t.CloseQuote) + 1}, u)
+	w.addString(strings.Join(parts, "${}"), Span{tree.Offset(t.OpenQuote), tree.Offset(t.CloseQuote) + 1}, u)
 	w.expressions(t.Expressions)
 }
 
 func (w *walker) call(c *ast.CallExpression) {
 	if _, isImport := c.Callee.(*ast.DynamicImportExpression); isImport {
-		at := strings.LastIndex(w.file.Text[:w.offset(c.LeftParenthesis)], "import")
+		at := strings.LastIndex(w.file.Text[:tree.Offset(c.LeftParenthesis)], "import")
 		specifier := c.ArgumentList[0]
 		if withOptions, ok := specifier.(*ast.BinaryExpression); ok && withOptions.Operator == token.OR { // see noteAttributes
 			specifier = withOptions.Left

@@ -34,7 +34,7 @@ func (w *walker) callable(node ast.Node, parameters *ast.ParameterList, vars []*
 		w.expression(body.Expression)
 	}
 	if w.reach == w.scope.function {
-		w.closed[node] = true
+		w.syntax.Closed[node] = true
 	}
 	w.leave()
 	w.current, w.reach = outer, min(reach, w.reach)

@@ -3,12 +3,34 @@
 package code
 
 import (
+	"reflect"
 	"slices"
+
+	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/js/flow"
-	"github.com/flowvet/flowvet/rules/source"
+	"github.com/flowvet/flowvet/internal/js/trace"
+	"github.com/flowvet/flowvet/rules"
 )
+
+// Analyzer traces the file's code, and gives the facts that it finds as a *[flow.Module].
+var Analyzer = &analysis.Analyzer{
+	Name:       "trace",
+	Doc:        "follows a module's code as FlowMCP would run it",
+	Requires:   []*analysis.Analyzer{rules.Input},
+	ResultType: reflect.TypeFor[*flow.Module](),
+	Run:        func(pass *analysis.Pass) (any, error) { return trace.Module(rules.FileOf(pass).File), nil },
+}
+
+// Traced makes a check require [Analyzer]. All of its rules then fail if the trace does, so give it no others.
+func Traced(check *rules.Check) *rules.Check {
+	check.Analyzer.Requires = append(check.Analyzer.Requires, Analyzer)
+	return check
+}
+
+// Of returns the facts about the file of a [Traced] check. Other checks share them, so change nothing.
+func Of(pass *analysis.Pass) *flow.Module { return pass.ResultOf[Analyzer].(*flow.Module) }
 
 // The parts of a request.
 const (
@@ -23,15 +45,13 @@ type Hooks struct{ Pre, Execute, Post *flow.Hook }
 var opaque = &flow.Hook{AnyParam: true, Uses: URL | Headers | Body, Sets: URL | Headers | Body}
 
 // HooksOf returns the hooks of a tool.
-func HooksOf(file *source.File, tool *view.Tool) Hooks {
+func HooksOf(module *flow.Module, tool *view.Tool) Hooks {
 	find := func(name string) *flow.Hook {
 		if !tool.MayHave(name) {
 			return nil
 		}
-		if module := flow.Of(file); module != nil {
-			if hook := module.Hooks[flow.HookID{Tool: tool.Name, Hook: name}]; hook != nil {
-				return hook
-			}
+		if hook := module.Hooks[flow.HookID{Tool: tool.Name, Hook: name}]; hook != nil {
+			return hook
 		}
 		return opaque
 	}
@@ -68,9 +88,8 @@ func (h Hooks) Discards(part flow.Part) bool {
 func (h Hooks) SendsAsBuilt(part flow.Part) bool { return h.Execute == nil && !h.MaySet(part) }
 
 // MisreadsFatally reports whether a tool cannot work because a hook reads what it is not given.
-func MisreadsFatally(file *source.File, tool string) bool {
-	module := flow.Of(file)
-	return module != nil && slices.ContainsFunc(module.Faults, func(f flow.Fault) bool {
+func MisreadsFatally(module *flow.Module, tool string) bool {
+	return slices.ContainsFunc(module.Faults, func(f flow.Fault) bool {
 		return f.Kind == flow.NotGiven && f.Fatal && slices.Contains(f.Tools, tool)
 	})
 }

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/js/trace"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -27,7 +28,7 @@ func TestWhatHooksDoWithTheRequest(t *testing.T) {
 		`postRequest: ( { response, payload } ) => ( { response: response.filter( ( f ) => f.glaze === payload.glaze ) } )`: "reads",
 	} {
 		file := source.Parse(source.Module, kiln+"export const handlers = () => ( { list: { "+hooks+" } } )")
-		h := HooksOf(file, &view.Read(file).Tools[0])
+		h := HooksOf(trace.Module(file), &view.Read(file).Tools[0])
 		var got []string
 		for i, is := range []bool{h.MayRead("glaze"), h.Misreads("glaze"), h.MaySet(URL), h.MaySet(Body), h.Discards(URL)} {
 			if is {

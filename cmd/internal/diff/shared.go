@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/change"
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/fingerprint"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -97,5 +97,5 @@ func codeIn(r *catalog.Resolver, path string) string {
 	if file.Broken() {
 		return text
 	}
-	return flow.FingerprintsOf(file).At(-1)
+	return fingerprint.Of(file).At(-1)
 }

@@ -11,45 +11,51 @@ import (
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/file"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Variable is a declared name.
-type Variable struct {
-	Name       string
-	Offset     int            // of its declaration
-	Initial    ast.Expression // nil for a parameter, an import or part of a pattern
-	Reassigned bool
+// Prints tell whether code in two versions of a module is the same, whatever its layout, its
+// comments, the order of its keys and the names of its variables.
+type Prints interface {
+	// At covers the property or the variable whose name starts at an offset, and every constant and
+	// function that it uses. At any other offset it covers the whole module.
+	At(offset int) string
+	// Effects covers the statements that declare nothing, and so may change any value.
+	Effects() string
 }
 
 type module struct {
 	program    *ast.Program
-	base       int
-	variables  map[int]*Variable // by the offset of each use and declaration
+	variables  map[int]*tree.Variable // by the offset of each use and declaration
 	properties map[int]ast.Expression
 	declaredBy map[int]ast.Node // a binding or an import
 	effects    []ast.Statement
-	changedBy  map[*Variable][]ast.Statement
+	changedBy  map[*tree.Variable][]ast.Statement
 
-	hashes  map[*Variable]string
-	pending map[*Variable]bool
+	hashes  map[*tree.Variable]string
+	pending map[*tree.Variable]bool
 	// provisional are hashes that lead back to a pending variable, and so hold for one question only.
-	provisional map[*Variable]string
+	provisional map[*tree.Variable]string
 	cycles      int
 }
 
-// New indexes a module. base turns the parser's indexes into offsets, and factory is the handlers export, or nil.
-func New(program *ast.Program, factory ast.Expression, base int, variables map[int]*Variable) flow.Fingerprints {
+// Of indexes a module that is not broken.
+func Of(f *source.File) Prints {
+	program, variables := tree.Open(f.Syntax).Whole()
+	if program == nil {
+		return wholeText(f.Text)
+	}
 	m := &module{
-		program: program, base: base, variables: variables,
-		properties: map[int]ast.Expression{}, declaredBy: map[int]ast.Node{}, changedBy: map[*Variable][]ast.Statement{},
-		hashes: map[*Variable]string{}, pending: map[*Variable]bool{}, provisional: map[*Variable]string{},
+		program: program, variables: variables,
+		properties: map[int]ast.Expression{}, declaredBy: map[int]ast.Node{}, changedBy: map[*tree.Variable][]ast.Statement{},
+		hashes: map[*tree.Variable]string{}, pending: map[*tree.Variable]bool{}, provisional: map[*tree.Variable]string{},
 	}
 	inspect(reflect.ValueOf(program.Body), m.index)
 	m.effects = withoutDeclarations(program.Body)
 	statements := m.effects
-	if _, body, ok := functionParts(factory); ok {
+	if handlers := f.Exports.Field("handlers"); handlers != nil && variables[handlers.KeySpan.Start] != nil {
+		_, body, _ := functionParts(variables[handlers.KeySpan.Start].Initial)
 		statements = slices.Concat(statements, withoutDeclarations(body))
 	}
 	for _, statement := range statements {
@@ -58,27 +64,25 @@ func New(program *ast.Program, factory ast.Expression, base int, variables map[i
 	return m
 }
 
-func (m *module) offset(index file.Idx) int { return m.base + int(index) }
-
-func (m *module) variable(id *ast.Identifier) *Variable { return m.variables[m.offset(id.Idx)] }
+func (m *module) variable(id *ast.Identifier) *tree.Variable { return m.variables[tree.Offset(id.Idx)] }
 
 func (m *module) index(node any) {
 	switch n := node.(type) {
 	case *ast.PropertyKeyed:
-		m.properties[m.offset(n.Key.Idx0())] = n.Value
+		m.properties[tree.Offset(n.Key.Idx0())] = n.Value
 	case *ast.PropertyShort:
-		m.properties[m.offset(n.Name.Idx)] = &n.Name
+		m.properties[tree.Offset(n.Name.Idx)] = &n.Name
 	case *ast.Binding:
-		tree.TargetNames(n.Target, func(id *ast.Identifier) { m.declaredBy[m.offset(id.Idx)] = n })
+		tree.TargetNames(n.Target, func(id *ast.Identifier) { m.declaredBy[tree.Offset(id.Idx)] = n })
 	case *ast.ImportDeclaration:
-		m.declaredBy[m.offset(n.Idx)] = n
+		m.declaredBy[tree.Offset(n.Idx)] = n
 	}
 }
 
 // noteChanges takes a statement to change each variable that it mentions, itself or through a function,
 // a class or an alias. A function changes only where one of its properties is set.
 func (m *module) noteChanges(statement ast.Statement) {
-	seen := map[*Variable]bool{}
+	seen := map[*tree.Variable]bool{}
 	for todo := []ast.Node{statement}; len(todo) > 0; todo = todo[1:] {
 		inspect(reflect.ValueOf(todo[0]), func(node any) {
 			if v := m.functionSetBy(node); v != nil {
@@ -104,7 +108,7 @@ func (m *module) noteChanges(statement ast.Statement) {
 }
 
 // functionSetBy gives the f of f.limit = 5, if that is a function.
-func (m *module) functionSetBy(node any) *Variable {
+func (m *module) functionSetBy(node any) *tree.Variable {
 	assignment, ok := node.(*ast.AssignExpression)
 	if !ok {
 		return nil
@@ -150,7 +154,7 @@ func (m *module) Effects() string {
 
 // outer hashes a variable that is declared outside the code that uses it. A plain constant has the
 // hash of its value, so that moving a value into one changes nothing.
-func (m *module) outer(v *Variable) string {
+func (m *module) outer(v *tree.Variable) string {
 	if hash, ok := m.hashes[v]; ok {
 		return hash
 	}
@@ -176,7 +180,7 @@ func (m *module) outer(v *Variable) string {
 	return hash
 }
 
-func (m *module) origin(v *Variable) string {
+func (m *module) origin(v *tree.Variable) string {
 	if v.Initial != nil {
 		return m.hashOf(v.Initial)
 	}
@@ -190,7 +194,7 @@ func (m *module) origin(v *Variable) string {
 }
 
 // pathTo hashes the part of a pattern that leads to a variable, as its other names do not matter.
-func (m *module) pathTo(v *Variable, target ast.Expression) string {
+func (m *module) pathTo(v *tree.Variable, target ast.Expression) string {
 	declares := func(part ast.Expression) (found bool) {
 		tree.TargetNames(part, func(id *ast.Identifier) { found = found || m.variable(id) == v })
 		return found
@@ -211,7 +215,7 @@ func (m *module) pathTo(v *Variable, target ast.Expression) string {
 }
 
 // literal gives the string, number or boolean that a constant holds.
-func (m *module) literal(v *Variable) (_ ast.Expression, ok bool) {
+func (m *module) literal(v *tree.Variable) (_ ast.Expression, ok bool) {
 	if v == nil || v.Reassigned {
 		return nil, false
 	}
@@ -222,7 +226,7 @@ func (m *module) literal(v *Variable) (_ ast.Expression, ok bool) {
 	return nil, false
 }
 
-func holdsState(v *Variable) bool {
+func holdsState(v *tree.Variable) bool {
 	switch initial := v.Initial.(type) {
 	case *ast.NewExpression:
 		return len(initial.ArgumentList) == 0
@@ -270,11 +274,9 @@ func sum(parts ...string) string {
 	return hex.EncodeToString(hash[:16])
 }
 
-// Text stands in for a module that has no syntax tree: any edit changes every fingerprint.
-type Text string
+// wholeText stands in for a module that has no syntax tree: any edit changes every fingerprint.
+type wholeText string
 
-// At covers the whole text.
-func (t Text) At(int) string { return sum(string(t)) }
+func (t wholeText) At(int) string { return sum(string(t)) }
 
-// Effects adds nothing to that.
-func (Text) Effects() string { return "" }
+func (wholeText) Effects() string { return "" }

@@ -16,15 +16,15 @@ import (
 // unit hashes one piece of code. The variables that it declares go by the order of their first use.
 type unit struct {
 	*module
-	own     map[*Variable]bool
-	numbers map[*Variable]int
+	own     map[*tree.Variable]bool
+	numbers map[*tree.Variable]int
 }
 
 func (m *module) hashOf(code any) string {
-	u := unit{module: m, own: map[*Variable]bool{}, numbers: map[*Variable]int{}}
+	u := unit{module: m, own: map[*tree.Variable]bool{}, numbers: map[*tree.Variable]int{}}
 	inspect(reflect.ValueOf(code), func(node any) {
 		if id, ok := node.(*ast.Identifier); ok {
-			if v := m.variable(id); v != nil && v.Offset == m.offset(id.Idx) {
+			if v := m.variable(id); v != nil && v.Offset == tree.Offset(id.Idx) {
 				u.own[v] = true
 			}
 		}

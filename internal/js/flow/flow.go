@@ -1,20 +1,11 @@
-// Package flow holds what a schema's code does with the values that FlowMCP hands it. The reader of
-// modules fills it in, so that the checks need no syntax tree and the public API stays small.
+// Package flow holds what a schema's code does with the values that FlowMCP hands it. The trace finds
+// these facts, so that the checks need no syntax tree.
 package flow
-
-import "slices"
-
-// Of returns the flow of a *source.File, or nil if it has no code. Package source sets it.
-var Of func(file any) *Module
 
 // Module is the flow of one file.
 type Module struct {
 	// Hooks has the hooks that could be followed, by tool and name.
 	Hooks map[HookID]*Hook
-	// MainReads are the parts of main that code reads. Each stands for all that is below it.
-	MainReads Paths
-	// FunctionConstructors are the offsets, in order, of each "constructor" that is read from a function.
-	FunctionConstructors []int
 	// Faults are in no order.
 	Faults []Fault
 }
@@ -56,15 +47,4 @@ type Hook struct {
 	KeepsURL bool
 	// ReplyMembers are the properties that a postRequest reads from the reply itself. A computed one is empty.
 	ReplyMembers []string
-}
-
-// Paths are places in a value, each as the keys that lead to it.
-type Paths [][]string
-
-// Touch reports whether one of the paths leads to the place, to something in it, or to something around it.
-func (p Paths) Touch(place ...string) bool {
-	return slices.ContainsFunc(p, func(path []string) bool {
-		n := min(len(path), len(place))
-		return slices.Equal(path[:n], place[:n])
-	})
 }

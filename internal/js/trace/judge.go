@@ -46,7 +46,7 @@ func (t *tracer) publish() {
 		if f.unlessShared && satisfied[f.site] {
 			continue
 		}
-		f.Start, f.End = t.Span(f.site)
+		f.Start, f.End = t.spanOf(f.site)
 		i, seen := index[place{f.site, f.Kind}]
 		if !seen {
 			index[place{f.site, f.Kind}] = len(t.module.Faults)

@@ -8,34 +8,9 @@ import (
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules/source"
 )
-
-// Input is a module's code, and what its main declares.
-type Input struct {
-	Program *ast.Program
-	Size    int // of the code, in bytes
-	Span    func(ast.Node) (start, end int)
-	// Closed are the functions that use only their own variables, and globals other than fetch.
-	Closed map[ast.Node]bool
-	// Reassigned are the names that are assigned to, in any scope.
-	Reassigned map[string]bool
-	// Constants are declared at the top level, before the program.
-	Constants []Constant
-	// Factory is the top-level name that is exported as handlers, if any.
-	Factory string
-
-	Libraries, Lists, Keys Names
-	Tools                  []Tool
-}
-
-// Constant is a constant of plain data.
-type Constant struct {
-	Name string
-	// IsBool says that it is a switch, such as DEBUG, and Bool how it is set.
-	IsBool, Bool bool
-	// Text is set if it is a string other than the empty one.
-	Text string
-}
 
 // Names is a list that main declares. If it is Open, it may have more.
 type Names struct {
@@ -75,8 +50,10 @@ const (
 type giveUp struct{}
 
 type tracer struct {
-	*Input
-	module *flow.Module
+	*tree.Module
+	Libraries, Lists, Keys Names
+	Tools                  []Tool
+	module                 *flow.Module
 	*arena
 	state
 	*run
@@ -89,20 +66,39 @@ type tracer struct {
 	found     []finding
 }
 
-// Module traces a module, and adds its hooks and its faults to a flow.
-func Module(in *Input, module *flow.Module) {
-	t := &tracer{Input: in, module: module, steps: min(minSteps+stepsPerByte*in.Size, maxSteps), loading: true}
+// Module traces a file. One without code has no facts.
+func Module(file *source.File) *flow.Module {
+	syntax, module := tree.Open(file.Syntax), &flow.Module{}
+	if syntax.Program == nil {
+		return module
+	}
+	t := &tracer{Module: syntax, module: module, steps: min(minSteps+stepsPerByte*syntax.Size, maxSteps), loading: true}
+	if syntax.Factory != "" {
+		describeMain(t, file.Exports.Get("main"), file.Exports.Get("handlers").Returns())
+	}
 	t.arena = arenas.Get().(*arena)
 	defer t.recycle()
 	var handlers value
 	if t.attempt(func() { handlers = t.load() }) && handlers.kind == object {
 		t.forgetSharedState()
 		module.Hooks = map[flow.HookID]*flow.Hook{}
-		for i := range in.Tools {
-			t.tool(&in.Tools[i], handlers)
+		for i := range t.Tools {
+			t.tool(&t.Tools[i], handlers)
 		}
 	}
 	t.publish()
+	return module
+}
+
+// spanOf is the span to mark for a node: of a block only its end, and of a return only its keyword.
+func (t *tracer) spanOf(node ast.Node) (start, end int) {
+	switch node := node.(type) {
+	case *ast.BlockStatement:
+		return tree.Offset(node.RightBrace), tree.Offset(node.RightBrace) + 1
+	case *ast.ReturnStatement:
+		return tree.Offset(node.Return), tree.Offset(node.Return) + len("return")
+	}
+	return t.Span(node)
 }
 
 func (t *tracer) attempt(trace func()) (finished bool) {

@@ -6,7 +6,9 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/change"
+	"github.com/flowvet/flowvet/internal/js/fingerprint"
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/trace"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -18,7 +20,8 @@ type version struct {
 	keys         notation.Keys
 	main         node
 	callables    []*callable
-	fingerprints func() flow.Fingerprints
+	flow         func() *flow.Module
+	fingerprints func() fingerprint.Prints
 }
 
 func readVersion(schema *change.Schema) *version {
@@ -26,7 +29,8 @@ func readVersion(schema *change.Schema) *version {
 		return nil
 	}
 	v := &version{Schema: schema, view: view.Read(schema.File.File)}
-	v.fingerprints = sync.OnceValue(func() flow.Fingerprints { return flow.FingerprintsOf(schema.File.File) })
+	v.fingerprints = sync.OnceValue(func() fingerprint.Prints { return fingerprint.Of(schema.File.File) })
+	v.flow = sync.OnceValue(func() *flow.Module { return trace.Module(schema.File.File) })
 	v.main = v.export("main")
 	v.keys = notation.KeysOf(v.view.Main)
 	v.callables = readCallables(v)

@@ -94,7 +94,7 @@ func originOf(t *callable, key, value string) origin {
 		return caller
 	case fill.By != notation.Nobody || t.in.keys.Open:
 		return fixed
-	case slices.ContainsFunc(t.Get("tests").Elements(), isTested), code.HooksOf(t.in.File.File, t.tool).MayRead(key) && t.tool.Handler.Known():
+	case slices.ContainsFunc(t.Get("tests").Elements(), isTested), code.HooksOf(t.in.flow(), t.tool).MayRead(key) && t.tool.Handler.Known():
 		return caller
 	}
 	return doubtful

@@ -3,6 +3,7 @@ package handlers
 import (
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/security"
 	"github.com/flowvet/flowvet/internal/js/flow"
@@ -13,10 +14,10 @@ import (
 )
 
 // Faults reports what goes wrong when FlowMCP runs a module's code: the HND rules.
-var Faults = expect.Check("handlerfaults", "follows a module's code as FlowMCP would run it", runFaults, []*rules.Rule{
+var Faults = code.Traced(expect.Check("handlerfaults", "follows a module's code as FlowMCP would run it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes,
-}, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List)
+}, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
 // ruleOf gives the error for a fault that keeps a tool from working, and else the warning.
 func ruleOf(f *flow.Fault) *rules.Rule {
@@ -36,10 +37,7 @@ func ruleOf(f *flow.Fault) *rules.Rule {
 }
 
 func runFaults(c *expect.Checker) {
-	module := flow.Of(c.File.File)
-	if module == nil {
-		return
-	}
+	module := code.Of(c.Pass)
 	reached := map[int]*flow.Fault{}
 	for i := range module.Faults {
 		switch f := &module.Faults[i]; f.Kind {

@@ -45,7 +45,7 @@ var mark = regexp.MustCompile(`«([A-Z]{3}\d{3}) (.*?)»`)
 // expect requires exactly the findings that are marked as «CODE text», and returns their messages.
 func expect(t *testing.T, modules ...string) (messages []string) {
 	t.Helper()
-	checks := []*rules.Check{handlers.Faults, security.Check, security.Secrets}
+	checks := []*rules.Check{handlers.Faults, security.Check, security.Logs}
 	for _, marked := range modules {
 		got := mark.ReplaceAllString(marked, "$2")
 		findings := linttest.Findings(t, linttest.Options(t, checks, map[string]string{"providers/kiln/firings.mjs": got}))

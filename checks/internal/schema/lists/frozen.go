@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
@@ -52,12 +53,10 @@ func (c *checker) reportChanges() {
 			c.Reportf(frozen, name.Span, listChanged)
 		}
 	}
-	if module := flow.Of(c.File.File); module != nil {
-		for _, f := range module.Faults {
-			at := source.Span{Start: f.Start, End: f.End}
-			if f.Kind == flow.ListChanged && !slices.ContainsFunc(reported, func(other source.Span) bool { return other.Contains(at) }) {
-				c.Reportf(frozen, at, listChanged)
-			}
+	for _, f := range code.Of(c.Pass).Faults {
+		at := source.Span{Start: f.Start, End: f.End}
+		if f.Kind == flow.ListChanged && !slices.ContainsFunc(reported, func(other source.Span) bool { return other.Contains(at) }) {
+			c.Reportf(frozen, at, listChanged)
 		}
 	}
 }

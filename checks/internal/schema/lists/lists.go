@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -13,9 +14,9 @@ import (
 )
 
 // Check reports the rules about the use of shared lists.
-var Check = expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
+var Check = code.Traced(expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
 	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied, Unchecked, noCondition, frozen,
-})
+}))
 
 type checker struct {
 	*expect.Checker

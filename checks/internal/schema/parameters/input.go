@@ -111,7 +111,7 @@ func unquote(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) 
 	quoted := z.DefaultText()
 	text := quoted[1 : len(quoted)-1]
 	isWholeValue := p.Value.Text() != "" && notation.Keys{}.Fill(p.Value.Str).At == source.Span{End: len(p.Value.Str)}
-	if !isWholeValue || z.Violation(c.Resolver, notation.Scalar(text)) != "" || code.HooksOf(c.File.File, tool).MayRead(p.Key.Text()) {
+	if !isWholeValue || z.Violation(c.Resolver, notation.Scalar(text)) != "" || code.HooksOf(code.Of(c.Pass), tool).MayRead(p.Key.Text()) {
 		return nil
 	}
 	return c.Rewrite(z.Default, "default("+text+")")

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -16,11 +17,11 @@ import (
 )
 
 // Check reports the rules about one parameter.
-var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
+var Check = code.Traced(expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
 	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, quotedDefault, oddChoice, invalidRegex, misreadRegex,
 	emptyRange, emptyRequiredRange, emptiedObject, refusedKey, repeatedKey,
-})
+}))
 
 var (
 	parameterKeys = []string{"position", "z", "description"}

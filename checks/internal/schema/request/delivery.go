@@ -36,7 +36,7 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 }
 
 func (c *checker) reportUnused(t *tool, p view.Parameter) {
-	if code.MisreadsFatally(c.File.File, t.Name) {
+	if code.MisreadsFatally(code.Of(c.Pass), t.Name) {
 		return // that error is the cause, and its remedy may bring the value back
 	}
 	// Code behind a throw that always happens is not followed, and may read the value.

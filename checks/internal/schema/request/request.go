@@ -15,10 +15,10 @@ import (
 )
 
 // Check reports the rules about a request.
-var Check = expect.Check("request", "checks the request that FlowMCP builds for a tool", run, []*rules.Rule{
+var Check = code.Traced(expect.Check("request", "checks the request that FlowMCP builds for a tool", run, []*rules.Rule{
 	noSlot, unfilledSlot, slotPrefix, omittedInsert, undeclaredServerParam, undeclaredName, lostValue, leftPlaceholder, unsentKey,
 	unsentBody, lostBody, unusedParameter, objectAsText, badHeader, wrongContentType, noURL, replyNotJSON,
-})
+}))
 
 type checker struct {
 	*expect.Checker
@@ -44,7 +44,7 @@ func run(base *expect.Checker) {
 	usesRoot := false
 	for i := range tools {
 		t := &tools[i]
-		*t = tool{Tool: &c.Tools[i], Hooks: code.HooksOf(c.File.File, &c.Tools[i])}
+		*t = tool{Tool: &c.Tools[i], Hooks: code.HooksOf(code.Of(c.Pass), &c.Tools[i])}
 		t.keepsURL = c.keepsURL(t)
 		usesRoot = usesRoot || t.keepsURL
 		c.serverParamsInURL(t.Path, t.keepsURL)

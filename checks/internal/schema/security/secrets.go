@@ -5,6 +5,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/secret"
@@ -13,10 +15,10 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Secrets reports keys that get out: in the file's text, or in a log.
+// Secrets reports keys in a file's text.
 var Secrets = &rules.Check{
-	Analyzer: &analysis.Analyzer{Name: "secrets", Doc: "finds tokens in a file, and keys that are logged", Requires: []*analysis.Analyzer{rules.Input}, Run: runSecrets},
-	Rules:    []*rules.Rule{writtenToken, loggedKey},
+	Analyzer: &analysis.Analyzer{Name: "secrets", Doc: "finds tokens in a file", Requires: []*analysis.Analyzer{rules.Input}, Run: runSecrets},
+	Rules:    []*rules.Rule{writtenToken},
 	Kinds: []catalog.Kind{
 		catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Definition, catalog.About, catalog.List, catalog.Registry, catalog.Agent, catalog.Prompt,
 	},
@@ -25,19 +27,23 @@ var Secrets = &rules.Check{
 
 func runSecrets(pass *analysis.Pass) (any, error) {
 	file := rules.FileOf(pass)
-	for _, token := range secret.Of(file.File) {
+	for _, token := range secret.FindOnce(&file.Secrets, file.Text) {
 		writtenToken.Reportf(pass, source.Span{Start: token.Start, End: token.End},
 			"this looks like %s, which everyone who gets the file can use; expected {{SERVER_PARAM:NAME}}, and the token revoked", token.Kind)
 	}
-	if module := flow.Of(file.File); module != nil {
-		for _, f := range module.Faults {
-			if f.Kind == flow.LoggedKey {
-				loggedKey.Reportf(pass, source.Span{Start: f.Start, End: f.End},
-					"this holds a server parameter, so a call of %s writes the key to the log; expected it left out", source.Quote(f.Tools[0]))
-			}
+	return nil, nil
+}
+
+// Logs reports keys that a hook writes to a log.
+var Logs = code.Traced(expect.Check("logs", "finds keys that are logged", runLogs, []*rules.Rule{loggedKey}))
+
+func runLogs(c *expect.Checker) {
+	for _, f := range code.Of(c.Pass).Faults {
+		if f.Kind == flow.LoggedKey {
+			c.Reportf(loggedKey, source.Span{Start: f.Start, End: f.End},
+				"this holds a server parameter, so a call of %s writes the key to the log; do not log it", source.Quote(f.Tools[0]))
 		}
 	}
-	return nil, nil
 }
 
 var writtenToken = &rules.Rule{

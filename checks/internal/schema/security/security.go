@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -155,7 +155,7 @@ func isChained(name *source.Name) bool {
 
 // constructor finds the Function constructor where it is taken from a function, and not by its name.
 func constructor(c *expect.Checker, name *source.Name) {
-	_, ofFunction := slices.BinarySearch(flow.Of(c.File.File).FunctionConstructors, name.Span.Start)
+	_, ofFunction := slices.BinarySearch(tree.Open(c.Syntax).FunctionConstructors, name.Span.Start)
 	before := strings.TrimRight(c.Text[max(0, name.Span.Start-maxDistance):name.Span.Start], whitespace+"?.[")
 	if isChained(name) || ofFunction && name.Member != "name" || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
 		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")

@@ -1,0 +1,78 @@
+package tree
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/file"
+)
+
+// Module is the syntax tree that a source.File keeps, with what its reader learned about it.
+type Module struct {
+	// Constants are the leading constants of plain data. The fast path reads them without a tree.
+	Constants []Constant
+	// Program is the code after them, or nil if there is none. Size is its length in bytes.
+	Program *ast.Program
+	Size    int
+	// Span gives the byte offsets of a node.
+	Span func(ast.Node) (start, end int)
+	// Whole gives the tree with the leading constants in it, and the variable at the offset of each
+	// declaration and use. The tree is nil if only the fast path can read those constants.
+	Whole func() (*ast.Program, map[int]*Variable)
+
+	// Factory is the top-level name that is exported as handlers, if any.
+	Factory string
+	// Closed are the functions that use only their own variables, and globals other than fetch.
+	Closed map[ast.Node]bool
+	// Reassigned are the names that are assigned to, in any scope.
+	Reassigned map[string]bool
+	// MainReads are the parts of main that code reads. Each stands for all that is below it.
+	MainReads Paths
+	// FunctionConstructors are the offsets, in order, of each "constructor" that is read from a function.
+	FunctionConstructors []int
+}
+
+// Handle carries a [Module] in a public type. It has no methods, so only flowvet's own packages can open it.
+type Handle struct{ module *Module }
+
+// Wrap makes the handle of a module.
+func Wrap(module *Module) Handle { return Handle{module} }
+
+// Open returns the module of a handle. That of a broken file, or of one that is not JavaScript, is empty.
+func Open(h Handle) *Module {
+	if h.module == nil {
+		return &Module{}
+	}
+	return h.module
+}
+
+// Offset converts one of the parser's indexes, which start at 1, to a byte offset in the file.
+func Offset(index file.Idx) int { return int(index) - 1 }
+
+// Constant is a constant of plain data.
+type Constant struct {
+	Name string
+	// IsBool says that it is a switch, such as DEBUG, and Bool how it is set.
+	IsBool, Bool bool
+	// Text is set if it is a string other than the empty one.
+	Text string
+}
+
+// Variable is a declared name.
+type Variable struct {
+	Name       string
+	Offset     int            // of its declaration
+	Initial    ast.Expression // nil for a parameter, an import or part of a pattern
+	Reassigned bool
+}
+
+// Paths are places in a value, each as the keys that lead to it.
+type Paths [][]string
+
+// Touch reports whether one of the paths leads to the place, to something in it, or to something around it.
+func (p Paths) Touch(place ...string) bool {
+	return slices.ContainsFunc(p, func(path []string) bool {
+		n := min(len(path), len(place))
+		return slices.Equal(path[:n], place[:n])
+	})
+}
