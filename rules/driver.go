@@ -167,15 +167,15 @@ func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int)
 	var releases []func()
 	before := allocated()
 	for next = from; next < to && (next == from || allocated()-before < batchGrowth); next++ {
-		p, prepared := r.prepare(r.found.Files[next], &r.outcomes[next])
-		own := parseCost(p.file.Place, prepared.Text())
+		p := r.read(r.found.Files[next], &r.outcomes[next])
+		own := parseCost(p.file.Place, p.text)
 		if next == from {
 			r.budget.take(own)
 		} else if !r.budget.tryTake(own) {
 			break
 		}
 		cost += own
-		p.open(prepared)
+		p.parse()
 		if p.parsed {
 			releases = append(releases, r.resolver.Hold(p.file.Place, p.file.File))
 		}
@@ -190,7 +190,7 @@ func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int)
 	return next, cost
 }
 
-func (r *driverRun) prepare(place catalog.Place, into *fileOutcome) (*filePass, preparedFile) {
+func (r *driverRun) read(place catalog.Place, into *fileOutcome) *filePass {
 	p := &filePass{driverRun: r, fileOutcome: into, file: &File{Place: place, Resolver: r.resolver}}
 	if r.resolver.IsTracking() {
 		p.file.Resolver = r.resolver.Tracking()
@@ -198,21 +198,22 @@ func (r *driverRun) prepare(place catalog.Place, into *fileOutcome) (*filePass, 
 	p.superseded = p.file.Resolver.Superseded(place)
 	if p.superseded && place.Kind == catalog.Entry {
 		p.file.File = &source.File{} // only its name is checked
-		return p, unread{}
+	} else {
+		p.text, p.readErr = p.file.Resolver.Read(place.Path)
 	}
-	return p, prepareFile(p.file.Resolver, place)
+	return p
 }
 
-func (p *filePass) open(prepared preparedFile) {
+func (p *filePass) parse() {
 	switch path := p.file.Path; {
 	case p.file.File != nil:
 	case p.found.Strays[path] && filepath.Ext(path) == ".mjs":
-		p.file.File = source.Parse(source.PlainText, prepared.Text())
-		if kind := prepared.Kind(); kind != catalog.Script {
+		p.file.File = source.Parse(source.PlainText, p.text)
+		if kind := p.file.Resolver.KindOfText(p.file.Place, p.text, p.readErr); kind != catalog.Script {
 			p.leftOut = kind
 		}
 	default:
-		p.file.Place, p.file.File = prepared.Open()
+		p.file.Place, p.file.File = p.file.Resolver.OpenText(p.file.Place, p.text, p.readErr)
 		p.parsed = true
 	}
 }

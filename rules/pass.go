@@ -18,6 +18,8 @@ type filePass struct {
 	*driverRun
 	*fileOutcome
 	file       *File
+	text       string
+	readErr    error
 	superseded bool
 	parsed     bool // as the resolver would, so others may share it
 	settings   *Settings

@@ -66,7 +66,7 @@ func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
 	}
 	cache := a.reviewCache(r, judge)
 	review.Recall(schemas, r.keptReplies(judge, cache))
-	tasks := review.Plan(schemas, cache, a.shownAsGiven(o))
+	tasks := review.Plan(schemas, cache, a.shown)
 	if err := a.askForReview(ctx, r, judge, cache, tasks); err != nil {
 		return err
 	}
@@ -135,18 +135,12 @@ func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Sch
 	findings := reportOf(result)
 	findings.All = len(o.Select) == 1
 	err = a.report(r.output, findings)
-	console.ReviewTally(a.summaryWriter(r.output), schemas, r.output.all, a.shownAsGiven(o))
+	console.ReviewTally(a.summaryWriter(r.output), schemas, r.output.all, a.shown)
 	if fault == evaluator.EvaluatorFault {
 		a.warn(err.Error())
 		return exitStatus(exitEvaluator)
 	}
 	return err
-}
-
-// shownAsGiven names a schema's file as the findings do, also from a linked working directory.
-func (a *app) shownAsGiven(o lint.Options) func(path string) string {
-	asGiven := lint.AsGiven(o)
-	return func(path string) string { return a.shown(asGiven(path)) }
 }
 
 // keptReplies looks up the replies of earlier runs.

@@ -19,6 +19,7 @@ import (
 // Options describe a run. Every path is absolute.
 type Options struct {
 	Checks         []*rules.Check
+	Reporter       *Reporter // optional
 	Paths          []string
 	Overlay        map[string]string // texts that stand in for files on disk
 	Config         string            // in place of the nearest config of each file
@@ -57,8 +58,22 @@ type run struct {
 
 // Run checks the paths. Its error is one of usage, config or I/O, and means that nothing was checked.
 func Run(o Options) (*Result, error) {
+	r, err := start(o, o.Reporter == nil && allBuiltIn(o.Checks))
+	if err != nil {
+		return nil, err
+	}
+	if err := r.check(); err != nil {
+		return nil, err
+	}
+	r.spelling.restore(r.Result)
+	return r.Result, nil
+}
+
+// start reads the config and finds the files.
+func start(o Options, reuseMemory bool) (*run, error) {
 	o, spelling := respell(o)
-	resolver, err := newResolver(o)
+	o.Checks = o.Reporter.addTo(o.Checks, spelling.asGiven)
+	resolver, err := newResolver(o, reuseMemory)
 	if err != nil {
 		return nil, err
 	}
@@ -74,14 +89,10 @@ func Run(o Options) (*Result, error) {
 	}
 	r := &run{Result: &Result{Links: found.Links, spelling: spelling, found: found, overlay: o.Overlay}, policy: policy}
 	r.Scope = func(path, code string) bool { return r.lookedFor(r.walkedAs(path), code) }
-	if err := r.check(); err != nil {
-		return nil, err
-	}
-	spelling.restore(r.Result)
-	return r.Result, nil
+	return r, nil
 }
 
-func newResolver(o Options) (*catalog.Resolver, error) {
+func newResolver(o Options, reuseMemory bool) (*catalog.Resolver, error) {
 	resolver := catalog.NewResolver(o.Overlay)
 	if o.Tracked {
 		tracked, err := trackedFiles(resolver, o.Paths)
@@ -93,7 +104,7 @@ func newResolver(o Options) (*catalog.Resolver, error) {
 	if o.TrackReads {
 		resolver = resolver.Tracking()
 	}
-	if allBuiltIn(o.Checks) {
+	if reuseMemory {
 		catalog.Memo(resolver, reuse.Key{}, func(*catalog.Resolver) bool { return true })
 	}
 	return resolver, nil

@@ -64,15 +64,16 @@ func (r *Resolver) Peek(path string, look func(Place, *source.File)) {
 		look(held.place, held.file)
 		return
 	}
-	prepared := r.prepare(r.Locate(path))
+	place := r.Locate(path)
+	text, err := r.Read(place.Path)
 	// The driver's budget does not cover these, so a large one is parsed while no other is.
 	const large = 64 << 10
-	if len(prepared.text) > large && r.reusesMemory() {
+	if len(text) > large && r.reusesMemory() {
 		r.shared.peeking.Lock()
 		defer r.shared.peeking.Unlock()
 	}
-	p, file := prepared.Open()
-	look(p, file)
+	place, file := r.OpenText(place, text, err)
+	look(place, file)
 	if r.reusesMemory() {
 		file.Recycle()
 	}

@@ -20,10 +20,22 @@ func (r *Resolver) Open(p Place) (Place, *source.File) {
 		held.kept.Store(true)
 		return held.place, held.file
 	}
-	return r.read(p)
+	text, err := r.Read(p.Path)
+	return r.OpenText(p, text, err)
 }
 
-func (r *Resolver) read(p Place) (Place, *source.File) { return r.prepare(p).Open() }
+// OpenText is [Resolver.Open] for what [Resolver.Read] has returned. It lets a caller that knows the
+// text's size make room for its tree.
+func (r *Resolver) OpenText(p Place, text string, readErr error) (Place, *source.File) {
+	opened, file := r.parse(p, text, readErr)
+	if p.Root != "" && !p.History && opened.Kind != Script && r.isForeign(p, file) {
+		return Place{Path: p.Path, Kind: Script}, file
+	}
+	if file.Broken() {
+		nameConflict(file)
+	}
+	return opened, file
+}
 
 // isForeign reports whether a file lies in another program's providers/ or selections/. Most files
 // show by themselves that they do not.

@@ -9,8 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/internal/git"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -156,22 +154,27 @@ func (r *run) report(pairs []change.Pair, changes []change.Change, users *users)
 		}
 		byPath[c.In.Path] = append(byPath[c.In.Path], c)
 	}
-	o.Checks = lint.Activate(withoutAnalyzers(o.Checks), change.Family, []*analysis.Analyzer{rules.Input}, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
-		file := rules.FileOf(pass)
-		for _, c := range lint.ForFile(byPath, file) {
+	o.Checks = withoutAnalyzers(o.Checks)
+	o.Reporter = &lint.Reporter{Report: func(pass *lint.Pass) {
+		for _, c := range byPath[pass.GivenPath] {
 			touched := users.touchedBy(c)
-			d := byCode[c.Code].Diagnostic(pass, c.At, "%s%s", c.Message, describeUses(touched))
+			d := pass.Diagnostic(c.Code, c.At, "%s%s", c.Message, describeUses(touched))
 			for _, use := range touched {
-				d.Related = append(d.Related, file.Related(use.path, use.at, use.String()+" "+use.how)...)
+				d.Related = append(d.Related, pass.Related(use.path, use.at, use.String()+" "+use.how)...)
 			}
 			pass.Report(d)
 		}
-	})
+	}}
+	for _, rule := range r.known {
+		if isChange(rule) {
+			o.Reporter.Codes = append(o.Reporter.Codes, rule.Code)
+		}
+	}
 	result, err := lint.Run(o)
 	if err != nil {
 		return nil, err
 	}
-	// Nobody can mend a suppression comment in a deleted file.
+	// Nobody can fix a suppression comment in a deleted file.
 	result.Findings = slices.DeleteFunc(result.Findings, func(f rules.Finding) bool { return deleted[f.Path] && !isChange(f.Rule) })
 	return result, nil
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
@@ -13,7 +14,7 @@ const keyMismatch = "ELG007"
 
 // check stops a schema that its source alone rules out.
 func (r *providerRun) check(s *Schema) error {
-	findings, err := r.findErrors(s.Path)
+	findings, err := r.gate().Errors(s.Path)
 	if err != nil {
 		return err
 	}
@@ -51,4 +52,8 @@ func (r *providerRun) vetoHolds(s *Schema) bool {
 		return !r.forces(s.grading)
 	}
 	return !r.forces(s.grading) && veto.RestsOn(s.Digest) && veto.Veto["triggeredBy"] != grading.VetoKeyMismatch
+}
+
+func (r *providerRun) gate() lint.Gate {
+	return lint.Gate{Resolver: r.view.Resolver, Checks: r.Workspace.Checks}
 }

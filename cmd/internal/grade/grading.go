@@ -117,7 +117,7 @@ func iterationAfter(history grading.History, digest string) int {
 
 // storeGrading writes the tools' entries, and last the schema's, which alone can make it stable.
 func (r *providerRun) storeGrading(s *Schema, answers judged) error {
-	run, facts := r.entryRun(s, ""), s.facts()
+	run, facts := r.entryRun(s, ""), s.facts
 	run.Iteration = answers.iteration
 	merge := func(area grading.Area, decided []grading.Answer, judged []grading.Grading) []grading.Grading {
 		var gradings []grading.Grading

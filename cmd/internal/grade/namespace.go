@@ -110,7 +110,7 @@ func (r *providerRun) holds(n *Namespace, part *island.NamespacePart) bool {
 // admitPart makes a part due, unless it is a skill with errors.
 func (r *providerRun) admitPart(n *Namespace, part *island.NamespacePart) error {
 	if part.Area == grading.NamespaceSkills {
-		findings, err := r.findErrors(part.Path)
+		findings, err := r.gate().Errors(part.Path)
 		if err != nil {
 			return err
 		}

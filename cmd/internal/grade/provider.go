@@ -12,7 +12,6 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
-	"github.com/flowvet/flowvet/rules"
 )
 
 // roundName is no selection's id, so its state file is no selection's.
@@ -104,11 +103,10 @@ func (o *ProviderOutcome) Done() bool {
 // run is what the steps of one grading share.
 type providerRun struct {
 	ProviderOptions
-	Outcome    ProviderOutcome
-	view       island.View // of the files at the start
-	findErrors func(path string) ([]rules.Finding, error)
-	round      *evaluator.Round
-	persona    *grading.Persona // by --persona, or nil
+	Outcome ProviderOutcome
+	view    island.View // of the files at the start
+	round   *evaluator.Round
+	persona *grading.Persona // by --persona, or nil
 }
 
 // Grade takes each schema as far as its gates allow. A step that fails is no error: see its State. When

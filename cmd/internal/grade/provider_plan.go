@@ -16,12 +16,10 @@ import (
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules"
-	"github.com/flowvet/flowvet/rules/source"
 )
 
 // plan snapshots and checks the schemas, and lists the steps.
 func (r *providerRun) plan() error {
-	r.findErrors = lint.ErrorFinder(r.Workspace.Checks, r.view.Resolver, func(*rules.Rule) bool { return true })
 	groups, err := r.choose()
 	if err != nil {
 		return err
@@ -175,17 +173,21 @@ func (r *providerRun) gather(schemas []*Schema) error {
 	if len(schemas) == 0 {
 		return nil
 	}
-	texts := map[string]string{}
 	var files []string
 	var sources []island.Source
 	for _, s := range schemas {
-		file := source.Parse(source.Module, s.text)
+		file := &rules.File{Resolver: r.view.Resolver}
+		file.Place, file.File = file.Resolver.OpenText(file.Resolver.Locate(s.Path), s.text, nil)
+		var err error
+		if s.review, err = review.Prepare(r.Workspace.Checks, file, r.Model); err != nil {
+			return err
+		}
+		s.facts = readFacts(file.File)
 		s.version = defaultVersion
 		if version := file.Exports.Get("main").Get("version").Text(); formatVersion.MatchString(version) {
 			s.version = "flowmcp/" + version
 		}
-		texts[s.Path] = s.text
-		files, sources = append(files, s.Path), append(sources, island.SchemaSource(s.Unit().Namespace, s.Unit().Schema, file))
+		files, sources = append(files, s.Path), append(sources, island.SchemaSource(s.Unit().Namespace, s.Unit().Schema, file.File))
 	}
 	tested, err := live.Gather(lint.Options{Checks: r.Workspace.Checks, Paths: files})
 	if err != nil {
@@ -195,12 +197,7 @@ func (r *providerRun) gather(schemas []*Schema) error {
 	for _, tests := range tested {
 		byRealPath[paths.Real(tests.Path)] = tests
 	}
-	reviews, err := review.Prepare(r.Workspace.Checks, texts, r.Model)
-	if err != nil {
-		return err
-	}
 	for _, s := range schemas {
-		s.review = reviews[s.Path]
 		if tests := byRealPath[paths.Real(s.Path)]; tests != nil && tests.Text == s.text {
 			s.tests = tests
 		}

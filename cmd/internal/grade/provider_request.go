@@ -13,7 +13,7 @@ import (
 )
 
 func (r *providerRun) schemaRequest(s *Schema) (*evaluator.Request, error) {
-	facts := s.facts()
+	facts := s.facts
 	asked := prompt.SchemaGrading{
 		SchemaID: s.ID, Iteration: iterationAfter(r.view.History(s.Unit(), grading.ToolsAggregateSchema), s.Digest),
 		Source: strings.ReplaceAll(s.text, "\r\n", "\n"), Libraries: facts.libraries, Docs: s.docsText(),

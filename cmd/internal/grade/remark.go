@@ -5,8 +5,6 @@ import (
 	"maps"
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -66,11 +64,10 @@ func Report(o lint.Options, remarks []Remark, locate func(*rules.File, Remark) s
 		o.Select = []string{family}
 	}
 	o.Paths, o.NoBaseline = slices.Sorted(maps.Keys(byPath)), true
-	o.Checks = lint.Activate(o.Checks, family, []*analysis.Analyzer{rules.Input}, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
-		file := rules.FileOf(pass)
-		for _, remark := range lint.ForFile(byPath, file) {
-			byCode[remark.Code].Reportf(pass, locate(file, remark), "%s", remark.Message)
+	o.Reporter = &lint.Reporter{Codes: []string{Stopped, Capped, LowScore, Hint, Unscored}, Report: func(pass *lint.Pass) {
+		for _, remark := range byPath[pass.GivenPath] {
+			pass.Reportf(remark.Code, locate(pass.File, remark), "%s", remark.Message)
 		}
-	})
+	}}
 	return lint.Run(o)
 }

@@ -24,6 +24,7 @@ type Schema struct {
 
 	text    string
 	version string
+	facts   facts
 	tests   *live.Schema
 	review  *review.Schema
 
@@ -87,8 +88,8 @@ type facts struct {
 	libraries      []string
 }
 
-func (s *Schema) facts() facts {
-	schema := view.Read(source.Parse(source.Module, s.text))
+func readFacts(file *source.File) facts {
+	schema := view.Read(file)
 	f := facts{declaresOutput: map[string]bool{}}
 	for _, tool := range schema.Tools {
 		if _, seen := f.declaresOutput[tool.Name]; seen {

@@ -3,15 +3,18 @@ package live
 import (
 	"fmt"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-const liveCodes = "LIV"
+// The rules on live tests.
+const (
+	family           = "LIV"
+	failingTest      = "LIV001"
+	tooFewWorking    = "LIV002"
+	oversizeResponse = "LIV003"
+)
 
 // Findings reports the trials through the driver, so that the config, suppression comments and the
 // baseline apply as to any rule. Files that do not parse, and so were not tested, are reported too.
@@ -20,21 +23,21 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 	// A long run leaves time for edits, and a result belongs to the text that was run.
 	o.Overlay = map[string]string{}
 	for _, trial := range trials {
-		byPath[trial.Schema.ownPath] = trial
+		byPath[trial.Schema.Path] = trial
 		o.Overlay[trial.Schema.Path] = trial.Schema.Text
 	}
 	if len(o.Select) == 0 {
-		o.Select = []string{liveCodes, "SRC001", "SRC004"}
+		o.Select = []string{family, "SRC001", "SRC004"}
 	}
-	o.Checks = lint.Activate(o.Checks, liveCodes, []*analysis.Analyzer{rules.Input}, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
-		if trial := byPath[rules.FileOf(pass).Path]; trial != nil && trial.Evidence != nil {
-			trial.report(pass, byCode)
+	o.Reporter = &lint.Reporter{Codes: []string{failingTest, tooFewWorking, oversizeResponse}, Report: func(pass *lint.Pass) {
+		if trial := byPath[pass.GivenPath]; trial != nil && trial.Evidence != nil {
+			trial.report(pass)
 		}
-	})
+	}}
 	return lint.Run(o)
 }
 
-func (t *Trial) report(pass *analysis.Pass, byCode map[string]*rules.Rule) {
+func (t *Trial) report(pass *lint.Pass) {
 	outcome := t.Evidence.Outcome()
 	for _, tool := range t.Schema.Tools {
 		evidence := t.Evidence.Tools[tool.Name]
@@ -45,14 +48,14 @@ func (t *Trial) report(pass *analysis.Pass, byCode map[string]*rules.Rule) {
 		for i, test := range evidence.Tests {
 			at := tool.Tests[i].at
 			if !test.Working {
-				byCode["LIV001"].Reportf(pass, at, "test %d of %s fails: %s", test.Test, name, test.Error)
+				pass.Reportf(failingTest, at, "test %d of %s fails: %s", test.Test, name, test.Error)
 			}
 			if size := describeOversize(test.ResponseBytes); size != "" {
-				byCode["LIV003"].Reportf(pass, at, "test %d of %s returns %s", test.Test, name, size)
+				pass.Reportf(oversizeResponse, at, "test %d of %s returns %s", test.Test, name, size)
 			}
 		}
 		if !evidence.MeetsBar() {
-			byCode["LIV002"].Reportf(pass, tool.at, "tool %s has %s; expected at least %d%s",
+			pass.Reportf(tooFewWorking, tool.at, "tool %s has %s; expected at least %d%s",
 				name, report.Count(evidence.Working, "working test"), evidence.Bar, explainShortfall(tool, outcome))
 		}
 	}

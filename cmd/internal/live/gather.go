@@ -7,9 +7,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -27,25 +24,18 @@ const foreignKeyRule = "ELG007"
 // does not parse is left out. Only a suppression comment lifts a finding that bars a file or a tool:
 // neither the config, the baseline, nor o.Select and o.Ignore do.
 func Gather(o lint.Options) ([]*Schema, error) {
-	var mutex sync.Mutex
-	byPath, asGiven := map[string]*Schema{}, lint.AsGiven(o)
-	// A rule of its own, which no config knows, so that none can turn the reading off.
-	reading := &rules.Rule{Code: "LIV000", Name: "live-reading", Severity: rules.Info}
-	o.Select, o.Ignore, o.NoBaseline = append(guardCodes(o.Checks), reading.Code), nil, true
-	o.Checks = append(slices.Clone(o.Checks), &rules.Check{
-		Rules: []*rules.Rule{reading}, Kinds: []catalog.Kind{catalog.Schema},
-		Analyzer: &analysis.Analyzer{
-			Name: "livetests", Doc: "reads the tests of a schema", Requires: []*analysis.Analyzer{rules.Input, view.Analyzer},
-			Run: func(pass *analysis.Pass) (any, error) {
-				s := readSchema(rules.FileOf(pass), view.Of(pass))
-				s.Path = asGiven(s.ownPath)
-				mutex.Lock()
-				defer mutex.Unlock()
-				byPath[s.Path] = s
-				return nil, nil
-			},
-		},
+	o.Select, o.Ignore, o.NoBaseline = guardCodes(o.Checks), nil, true
+	byPath, texts := map[string]*Schema{}, map[string]string{}
+	err := lint.Load(o, catalog.Schema, func(file lint.File) error {
+		s := readSchema(file.File, view.Read(file.File.File))
+		s.Path = file.GivenPath
+		byPath[s.Path], texts[s.Path] = s, s.Text
+		return nil
 	})
+	if err != nil {
+		return nil, err
+	}
+	o.Overlay = texts // the rules must see the text that will be run
 	result, err := lint.Run(o)
 	if err != nil {
 		return nil, err
@@ -55,7 +45,7 @@ func Gather(o lint.Options) ([]*Schema, error) {
 	}
 	for _, finding := range result.Findings {
 		if s := byPath[finding.Path]; s != nil {
-			s.heed(finding)
+			s.applyFinding(finding)
 		}
 	}
 	schemas := slices.SortedFunc(maps.Values(byPath), func(a, b *Schema) int { return strings.Compare(a.Path, b.Path) })
@@ -108,7 +98,7 @@ func barsFile(rule *rules.Rule) bool {
 	return rule.Code == foreignKeyRule || rule.Family() == "SEC" && rule.Severity == rules.Error
 }
 
-func (s *Schema) heed(finding rules.Finding) {
+func (s *Schema) applyFinding(finding rules.Finding) {
 	if barsFile(finding.Rule) && s.Barred == "" {
 		s.Barred = "it has " + describeFinding(finding)
 	}

@@ -26,7 +26,6 @@ type Schema struct {
 	// Barred says why the file must not be run, and is empty if it may be.
 	Barred string
 
-	ownPath   string // as a pass has it
 	root      string // the folder that holds providers/, if there is one
 	hosts     []string
 	imports   []string
@@ -82,7 +81,7 @@ func (s *Schema) tool(name string) *Tool {
 
 func readSchema(file *rules.File, schema *view.Schema) *Schema {
 	keys := notation.KeysOf(schema.Main)
-	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, Keys: keys.Names, ownPath: file.Path, root: file.Root}
+	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, Keys: keys.Names, root: file.Root}
 	docs := schema.Main.Get("docs")
 	if links := docs.Elements(); len(links) > 0 {
 		docs = links[0]

@@ -3,11 +3,11 @@ package review
 import (
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // Decision is what verdicts mean for a member of a selection.
@@ -27,9 +27,10 @@ func (s *Schema) Decide(verdicts []evaluator.Verdict) (*Decision, error) {
 	if !slices.ContainsFunc(verdicts, func(v evaluator.Verdict) bool { return v.Verdict == evaluator.Fail }) {
 		return decision, nil
 	}
-	failures, err := s.files.run([]string{s.Path}, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
-		s.report(pass, byCode, verdicts)
-	})
+	failures, err := lint.Gate{
+		Resolver: catalog.NewResolver(map[string]string{s.Path: s.text}), Checks: s.checks, Wanted: isJudged,
+		Reporter: reporter(func(pass *lint.Pass) { s.report(pass, verdicts) }),
+	}.Findings(s.Path)
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,8 @@ import (
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/test/testenv"
+	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 const harbour = `export const main = {
@@ -27,11 +29,13 @@ func prepared(t *testing.T, text string) *Schema {
 		".git/HEAD": "", ".flowvet.yml": "rules:\n  ELG: off\n", "providers/harbour/tides.mjs": text,
 	})
 	path := filepath.Join(root, "providers", "harbour", "tides.mjs")
-	byPath, err := Prepare(checks.All(), map[string]string{path: text}, "")
-	if err != nil || byPath[path] == nil {
+	file := &rules.File{Resolver: catalog.NewResolver(nil)}
+	file.Place, file.File = file.Resolver.Parse(path)
+	s, err := Prepare(checks.All(), file, "")
+	if err != nil || s == nil {
 		t.Fatalf("no request for %s: %v", text, err)
 	}
-	return byPath[path]
+	return s
 }
 
 func TestASuppressionCommentChangesNoRequest(t *testing.T) {

@@ -5,15 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
-	"sync"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -29,25 +27,25 @@ func Gather(o lint.Options, model string) (schemas []*Schema, unreadable *lint.R
 			return nil, nil, err
 		}
 	}
-	checks := o.Checks
-	var mutex sync.Mutex
-	texts := map[string]string{}
 	o.Select, o.NoBaseline = append([]string{judgedCodes}, unreadableCodes...), true
-	o.Checks = lint.Activate(checks, judgedCodes, []*analysis.Analyzer{rules.Input}, func(pass *analysis.Pass, _ map[string]*rules.Rule) {
-		file := rules.FileOf(pass)
-		mutex.Lock()
-		defer mutex.Unlock()
-		texts[file.Path] = strings.Clone(file.Text)
+	judged := slices.DeleteFunc(rules.Of(o.Checks), func(rule *rules.Rule) bool { return !isJudged(rule) })
+	byPath := map[string]*Schema{}
+	err = lint.Load(o, catalog.Schema, func(file lint.File) error {
+		if !slices.ContainsFunc(judged, func(rule *rules.Rule) bool { return file.Settings.Severity(rule) != rules.Off }) {
+			return nil
+		}
+		s, err := Prepare(o.Checks, file.File, model)
+		if s != nil {
+			s.Path = file.GivenPath
+			byPath[s.Path] = s
+		}
+		return err
 	})
-	found, err := lint.Run(o)
 	if err != nil {
 		return nil, nil, err
 	}
-	byPath, err := Prepare(checks, texts, model)
-	if err != nil {
-		return nil, nil, err
-	}
-	return distinct(byPath), found, nil
+	unreadable, err = lint.Run(o)
+	return distinct(byPath), unreadable, err
 }
 
 // distinct sorts the schemas, drops the snapshots of those that can be edited, and gives each a subject of its own.
@@ -79,27 +77,34 @@ func Findings(o lint.Options, schemas []*Schema) (*lint.Result, error) {
 	// A long review leaves time for edits, and a verdict belongs to the text that was judged.
 	o.Overlay = map[string]string{}
 	for _, s := range schemas {
-		byPath[s.Path], o.Overlay[s.Path] = s, s.files.texts[s.Path]
+		byPath[s.Path], o.Overlay[s.Path] = s, s.text
 	}
 	if len(o.Select) == 0 {
 		o.Select = append([]string{judgedCodes}, unreadableCodes...)
 	}
-	o.Checks = lint.Activate(o.Checks, judgedCodes, requires, func(pass *analysis.Pass, byCode map[string]*rules.Rule) {
-		if s := byPath[rules.FileOf(pass).Path]; s != nil {
-			s.report(pass, byCode, s.Verdicts)
+	o.Reporter = reporter(func(pass *lint.Pass) {
+		if s := byPath[pass.GivenPath]; s != nil {
+			s.report(pass, s.Verdicts)
 		}
 	})
 	return lint.Run(o)
 }
 
-func (s *Schema) report(pass *analysis.Pass, byCode map[string]*rules.Rule, verdicts []evaluator.Verdict) {
-	schema := view.Of(pass)
+func reporter(report func(*lint.Pass)) *lint.Reporter {
+	r := &lint.Reporter{Report: report}
+	for _, criterion := range prompt.Criteria(true) {
+		r.Codes = append(r.Codes, criterion.Code)
+	}
+	return r
+}
+
+func (s *Schema) report(pass *lint.Pass, verdicts []evaluator.Verdict) {
+	schema := view.Read(pass.File.File)
 	for _, criterion := range s.criteria {
 		verdict := evaluator.VerdictOn(verdicts, criterion.ID)
 		if verdict.Verdict != evaluator.Fail {
 			continue
 		}
-		rule := byCode[criterion.Code]
 		reasoning := evaluator.OneLine(verdict.Reasoning)
 		blamed := s.toolsOf(verdict)
 		if len(blamed) == 0 {
@@ -107,11 +112,11 @@ func (s *Schema) report(pass *analysis.Pass, byCode map[string]*rules.Rule, verd
 			if field := cmp.Or(schema.Main.Field("tools"), schema.Main.Field("routes")); field != nil {
 				at = field.KeySpan
 			}
-			rule.Reportf(pass, at, "the evaluator fails the schema as a whole: %s", reasoning)
+			pass.Reportf(criterion.Code, at, "the evaluator fails the schema as a whole: %s", reasoning)
 		}
 		for _, tool := range schema.Tools {
 			if slices.Contains(blamed, tool.Name) {
-				rule.Reportf(pass, tool.NameSpan, "the evaluator fails %s: %s", source.Quote(tool.Name), reasoning)
+				pass.Reportf(criterion.Code, tool.NameSpan, "the evaluator fails %s: %s", source.Quote(tool.Name), reasoning)
 			}
 		}
 	}

@@ -4,69 +4,52 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"maps"
 	"path/filepath"
-	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-const (
-	staticCodes = "ELG0"
-	judgedCodes = "ELG1"
-)
+const judgedCodes = "ELG1"
 
-var requires = []*analysis.Analyzer{rules.Input, view.Analyzer}
+func isJudged(rule *rules.Rule) bool { return strings.HasPrefix(rule.Code, judgedCodes) }
+func isStatic(rule *rules.Rule) bool { return strings.HasPrefix(rule.Code, "ELG0") }
 
-// Prepare writes the request of each schema in texts, which holds files by their absolute paths. A file
-// that does not parse, or has no main, is left out of the result.
+// Prepare writes a schema's request. It returns nil for a file that does not parse, or has no main.
 //
 // The evaluator is shown no suppression comment, and gets every static finding as a lead, whatever the
 // comments and the config silence. So a comment neither sways a verdict nor has the question asked again.
-func Prepare(checks []*rules.Check, texts map[string]string, model string) (map[string]*Schema, error) {
-	shown := make(map[string]string, len(texts))
-	for path, text := range texts {
-		shown[path] = withoutSuppressions(strings.ReplaceAll(text, "\r\n", "\n"))
+func Prepare(checks []*rules.Check, file *rules.File, model string) (*Schema, error) {
+	schema := view.Read(file.File)
+	if file.Kind != catalog.Schema || schema.Main == nil {
+		return nil, nil
 	}
-	files := newFileSet(checks, texts, judgedCodes)
-	var mutex sync.Mutex
-	byPath := map[string]*Schema{}
-	collect := func(pass *analysis.Pass, _ map[string]*rules.Rule) {
-		if view.Of(pass).Main == nil {
-			return
-		}
-		s := read(rules.FileOf(pass), view.Of(pass))
-		s.files = files
-		mutex.Lock()
-		defer mutex.Unlock()
-		byPath[s.Path] = s
+	text := strings.ReplaceAll(file.Text, "\r\n", "\n")
+	shown := withoutSuppressions(text)
+	gate := lint.Gate{Resolver: file.Resolver, Checks: checks, Wanted: isStatic}
+	if shown != text {
+		gate.Resolver = catalog.NewResolver(map[string]string{file.Path: shown})
 	}
-	findings, err := newFileSet(checks, shown, "ELG").run(slices.Sorted(maps.Keys(shown)), collect)
+	findings, err := gate.Findings(file.Path)
 	if err != nil {
 		return nil, err
 	}
-	leads := map[string][]prompt.Lead{}
+	var leads []prompt.Lead
 	for _, f := range findings {
-		if strings.HasPrefix(f.Rule.Code, staticCodes) {
-			leads[f.Path] = append(leads[f.Path], prompt.Lead{Code: f.Rule.Code, Line: f.Start.Line, Message: f.Message})
-		}
+		leads = append(leads, prompt.Lead{Code: f.Rule.Code, Line: f.Start.Line, Message: f.Message})
 	}
-	for path, s := range byPath {
-		if err := s.buildRequest(shown[path], leads[path], model); err != nil {
-			return nil, err
-		}
-	}
-	return byPath, nil
+	// A key that a handler reads without declaring it is a key all the same.
+	keyed := len(schema.ServerParams) > 0 || strings.Contains(shown, "serverParams")
+	s := &Schema{Path: file.Path, Request: newRequest(file, schema), checks: checks, text: file.Text, snapshot: file.History, criteria: prompt.Criteria(keyed)}
+	return s, s.buildRequest(shown, leads, model)
 }
 
-func read(file *rules.File, schema *view.Schema) *Schema {
+func newRequest(file *rules.File, schema *view.Schema) *evaluator.Request {
 	id := cmp.Or(file.Namespace, schema.Main.Get("namespace").Text()) + "." + cmp.Or(file.Schema, strings.TrimSuffix(filepath.Base(file.Path), ".mjs"))
 	request := &evaluator.Request{
 		Protocol: evaluator.Protocol, Area: evaluator.EligibilityArea, SchemaID: id, Subject: evaluator.EligibilityArea + "--" + id,
@@ -78,9 +61,7 @@ func read(file *rules.File, schema *view.Schema) *Schema {
 			request.Tools = append(request.Tools, tool.Name)
 		}
 	}
-	// A key that a handler reads without declaring it is a key all the same.
-	keyed := len(schema.ServerParams) > 0 || strings.Contains(file.Text, "serverParams")
-	return &Schema{Path: file.Path, Request: request, snapshot: file.History, criteria: prompt.Criteria(keyed)}
+	return request
 }
 
 func (s *Schema) buildRequest(text string, leads []prompt.Lead, model string) (err error) {

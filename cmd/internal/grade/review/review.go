@@ -5,6 +5,7 @@ package review
 import (
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/rules"
 )
 
 // Schema is one schema under review.
@@ -19,7 +20,8 @@ type Schema struct {
 	// ending. Stored verdicts hold for as long as it does.
 	Digest string
 
-	files    *fileSet
+	checks   []*rules.Check
+	text     string
 	snapshot bool
 	criteria []prompt.Criterion
 }

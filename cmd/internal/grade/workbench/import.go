@@ -105,7 +105,7 @@ func (w Workspace) refuse(r *catalog.Resolver, id, dir string) error {
 		}
 	}
 	refused := &RefusedError{ID: id, Files: len(paths)}
-	find := lint.ErrorFinder(w.Checks, r, func(*rules.Rule) bool { return true })
+	find := lint.Gate{Resolver: r, Checks: w.Checks}.Errors
 	for _, path := range paths {
 		findings, err := find(path)
 		if err != nil {

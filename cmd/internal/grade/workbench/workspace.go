@@ -65,10 +65,10 @@ func (w Workspace) eligibility(r *catalog.Resolver) func(path string) (string, e
 		fault string
 		err   error
 	}
-	find := lint.ErrorFinder(w.Checks, r, func(rule *rules.Rule) bool { return rule.Family() == "ELG" })
+	gate := lint.Gate{Resolver: r, Checks: w.Checks, Wanted: func(rule *rules.Rule) bool { return rule.Family() == "ELG" }}
 	return func(path string) (string, error) {
 		v := catalog.Memo(r, key(path), func(*catalog.Resolver) verdict {
-			findings, err := find(path)
+			findings, err := gate.Errors(path)
 			if len(findings) == 0 {
 				return verdict{err: err}
 			}
