@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/signal"
 	"strings"
@@ -90,13 +89,8 @@ func (e *evaluatorFlags) openChat() (evaluator.Evaluator, error) {
 	return evaluator.NewChat(e.baseURL, os.Getenv(evaluator.KeyVariable), e.timeout)
 }
 
-// live is where to say what is being asked just now. An exchange of files takes no time, and needs no such lines.
-func (e *evaluatorFlags) live(stderr io.Writer) io.Writer {
-	if e.emit != "" || e.consume != "" {
-		return io.Discard
-	}
-	return stderr
-}
+// usesFiles reports whether the evaluator is an exchange of files, which takes no time and needs no cache.
+func (e *evaluatorFlags) usesFiles() bool { return e.emit != "" || e.consume != "" }
 
 // exitOnFault is the exit status of a run in which tasks failed.
 var exitOnFault = map[evaluator.Fault]exitStatus{evaluator.LocalFault: exitUsage, evaluator.EvaluatorFault: exitEvaluator}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -18,8 +19,6 @@ import (
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/lint/report"
-	"github.com/flowvet/flowvet/rules"
-	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 type gradeFlags struct {
@@ -88,125 +87,95 @@ above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed.`,
 	return cmd
 }
 
-// gradeResult is what the members' and the selection's parts of a run have come to.
-type gradeResult struct {
-	report.Report
-	tasks   evaluator.Tasks
-	stopped bool // by a gate or a threshold
-}
-
-func (r *gradeResult) add(findings *lint.Result, err error) {
-	if err != nil {
-		r.Errors = append(r.Errors, err)
-		return
-	}
-	r.Findings, r.Errors = append(r.Findings, findings.Findings...), append(r.Errors, findings.Errors...)
-	r.Files += findings.Files
-	r.Suppressed += findings.Suppressed
-}
-
 func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
-	judge, err := g.open()
+	o, err := a.gradeOptions(g, args)
 	if err != nil {
 		return err
 	}
-	result := &gradeResult{Report: report.Report{All: true}}
-	if a.namesProviders(g.places, args[0]) {
-		err = a.gradeTargets(ctx, g, judge, args, result)
-	} else {
-		err = a.gradeSelection(ctx, g, judge, args[0], result)
+	screen := &console.Grade{
+		Out: a.stdout, Live: a.stderr, Terminal: isTerminal(a.stderr) && os.Getenv("TERM") != "dumb", Warning: a.warn, Island: o.Workspace.Island, Shown: a.shown,
+		DryRun: g.dryRun, Calls: g.calls(), Files: g.usesFiles(), Consumes: g.consume != "", Brief: g.wantsFindings(), All: g.output.all,
 	}
-	if errors.Is(err, island.ErrUnknownSelection) {
-		return cmp.Or(a.mistakenForSelection(g.places, args[0]), err)
+	if g.wantsFindings() { // they take standard output
+		screen.Out = a.stderr
 	}
+	o.Observer = screen
+	noteNewIsland := a.noteNewIsland(o.Workspace.Island)
+	outcome, err := grade.Grade(ctx, o)
+	screen.ClearStatus()
+	noteNewIsland()
+
 	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
 		err := a.report(g.output, &report.Report{Findings: refused.Findings, Files: refused.Files, All: true})
 		a.warn(refused.Error())
-		if err == nil {
-			err = exitStatus(exitFindings)
-		}
-		return err
+		return cmp.Or(err, error(exitStatus(exitFindings)))
+	} else if errors.Is(err, island.ErrUnknownSelection) {
+		return cmp.Or(a.mistakenForSelection(g.places, args[0]), err)
 	} else if err != nil {
 		return err
 	}
+	return a.reportGrading(g, o.Workspace, outcome)
+}
 
-	failures, status := gradeStatus(g, result)
-	result.Errors = append(failures, result.Errors...)
-	reported := a.reportGrading(g, result)
-	if _, isStatus := errors.AsType[exitStatus](reported); status == exitOK || reported != nil && !isStatus && len(failures) == 0 {
-		return reported
-	} else if len(failures) > 0 {
+func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err error) {
+	o = grade.Options{
+		Members: g.members, Persona: g.persona, Model: g.model, Jobs: g.jobs, Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun,
+	}
+	if o.Evaluator, err = g.open(); err != nil {
+		return o, err
+	}
+	switch providers := a.namesProviders(g.places, args[0]); {
+	case providers && (g.members || g.keepLock):
+		err = fmt.Errorf("--members and --keep-lock are for a selection, and %s belongs to a provider", args[0])
+	case providers:
+		o.Workspace, o.Targets, err = a.providerArgs(g.places, args)
+	case !g.members && (g.calls() || len(g.runner.keyNames) > 0):
+		err = errors.New("--live, --runner and --key are for the tests of schemas; add --members to grade the selection's members first")
+	default:
+		o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, args[0])
+	}
+	if err == nil {
+		o.Keys, err = g.runner.keys()
+	}
+	if err == nil && g.calls() && !g.dryRun {
+		o.Runner, err = a.openRunner(g.runner)
+	}
+	return o, err
+}
+
+// reportGrading writes the findings if they are wanted, and returns the failures or the exit status.
+func (a *app) reportGrading(g *gradeFlags, w workbench.Workspace, outcome *grade.Outcome) error {
+	failures, status := gradeStatus(g, outcome)
+	findings := outcome.Report(w, g.output.format.value == "sarif")
+	findings.Errors = slices.Concat(failures, findings.Errors)
+	reported := errors.Join(findings.Errors...)
+	if limit, canFail := config.ParseSeverity(g.output.failOn.value); g.wantsFindings() {
+		reported = a.report(g.output, findings)
+	} else if reported == nil && canFail && lint.Worst(findings.Findings) >= limit {
+		reported = exitStatus(exitFindings)
+	}
+	if len(failures) > 0 {
 		a.warn(evaluator.DefuseMarker(reported.Error()))
+		return status
+	}
+	if _, isStatus := errors.AsType[exitStatus](reported); status == exitOK || reported != nil && !isStatus {
+		return reported
 	}
 	return status
 }
 
-// gradeScreen sends the summary to standard error where a report of findings takes standard output.
-func (a *app) gradeScreen(g *gradeFlags) console.Grade {
-	screen := console.Grade{Out: a.stdout, Live: g.live(a.stderr), Warning: a.warn, DryRun: g.dryRun, Consumes: g.consume != "", Brief: g.wantsFindings()}
-	if g.wantsFindings() {
-		screen.Out = a.stderr
-	}
-	return screen
-}
-
-func (a *app) gradeSelection(ctx context.Context, g *gradeFlags, judge evaluator.Evaluator, arg string, result *gradeResult) error {
-	if !g.members && (g.calls() || len(g.runner.keyNames) > 0) {
-		return errors.New("--live, --runner and --key are for the tests of schemas; add --members to grade the selection's members first")
-	}
-	w, id, folder, err := a.selectionArg(g.places, arg)
-	if err != nil {
-		return err
-	}
-	defer a.noteNewIsland(w.Island)()
-	if r := catalog.NewResolver(nil); g.members && folder == "" && island.HasSelection(r, w.Catalog, id) {
-		folder = island.SelectionDir(w.Catalog, id) // its members are the catalog's, so the rest is too
-	}
-	if g.members {
-		if proceed, err := a.gradeMembers(ctx, g, judge, w, id, folder, result); err != nil || !proceed {
-			return err
+// gradeStatus gives the errors of a run, and the exit status that it calls for whatever --fail-on says.
+func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, status exitStatus) {
+	var tasks evaluator.Tasks
+	for _, stage := range outcome.Stages() {
+		tasks = append(tasks, stage.Tasks()...)
+		if stage.Stopped() {
+			status = exitFindings
 		}
 	}
-	screen := a.gradeScreen(g)
-	failures, _ := result.tasks.Failures()
-	screen.AfterMembers = g.members
-	screen.Unfinished = len(failures) > 0 || len(result.tasks.In(evaluator.Emitted)) > 0
-	outcome, err := grade.Grade(ctx, grade.Options{
-		Workspace: w, ID: id, Folder: folder, Evaluator: judge, Persona: g.persona, Model: g.model, Jobs: g.jobs,
-		Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun, AfterMembers: g.members, Observer: screen,
-	})
-	if err != nil {
-		return errors.Join(append(failures, err)...)
-	}
-	a.warnAbout(w, outcome.Selection)
-	screen.Conclude(outcome, a.shown(island.IndexPath(w.Island, id)))
-	result.tasks = append(result.tasks, outcome.Tasks()...)
-	result.stopped = result.stopped || outcome.Stop != grade.NotStopped || len(outcome.In(evaluator.Excluded)) > 0
-	result.add(outcome.Findings(w, g.output.format.value == "sarif"))
-	return nil
-}
-
-// gradeStatus gives the errors of a run, and the exit status that it calls for whatever --fail-on says.
-func gradeStatus(g *gradeFlags, result *gradeResult) (failures []error, status exitStatus) {
-	failures, fault := result.tasks.Failures()
-	status = exitOnFault[fault]
-	if result.stopped {
-		status = max(status, exitFindings)
-	}
-	if open := result.tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(result.tasks.In(evaluator.Stored)) == 0 && failures == nil {
+	failures, fault := tasks.Failures()
+	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(tasks.In(evaluator.Stored)) == 0 && failures == nil {
 		return []error{fmt.Errorf("%s holds no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
 	}
-	return failures, status
-}
-
-// reportGrading writes the findings if they are wanted. Like [app.report], it returns the failures or what --fail-on calls for.
-func (a *app) reportGrading(g *gradeFlags, result *gradeResult) error {
-	if g.wantsFindings() {
-		rules.Sort(result.Findings)
-		return a.report(g.output, &result.Report)
-	}
-	if limit, ok := config.ParseSeverity(g.output.failOn.value); ok && len(result.Errors) == 0 && lint.Worst(result.Findings) >= limit {
-		return exitStatus(exitFindings)
-	}
-	return errors.Join(result.Errors...)
+	return failures, max(status, exitOnFault[fault])
 }

@@ -98,5 +98,5 @@ func (a *app) mistakenForSelection(places *placeFlags, arg string) error {
 	} else if !slices.Contains(r.Namespaces(w.Catalog), arg) {
 		return nil
 	}
-	return fmt.Errorf("%q is no selection; a provider is named by its path: %s", arg, workbench.ShellWords("flowvet", "grade", a.shown(path)))
+	return fmt.Errorf("%q is not a selection; a provider is named by its path: %s", arg, workbench.ShellWords("flowvet", "grade", a.shown(path)))
 }

@@ -5,12 +5,15 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
+	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
 	"github.com/flowvet/flowvet/cmd/internal/grade/review"
 	"github.com/flowvet/flowvet/internal/lint"
@@ -24,6 +27,9 @@ type reviewFlags struct {
 	output   *outputFlags
 	options  lint.Options
 	cacheDir string
+
+	places             placeFlags
+	selection, persona string
 }
 
 func (a *app) reviewCommand() *cobra.Command {
@@ -39,74 +45,108 @@ With --selection, get feedback on a selection's About and skills instead. That n
 Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the evaluator failed.`,
 		Example: `  flowvet review providers/tidewatch --harness claude-code
   flowvet review --harness chat --base-url http://localhost:11434/v1 --model qwen3
-  flowvet review --evaluator ./judge --fail-on warning --format sarif -o review.sarif`,
-		RunE: func(_ *cobra.Command, args []string) error {
+  flowvet review --evaluator ./judge --fail-on warning --format sarif -o review.sarif
+  flowvet review --selection coast --harness claude-code`,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch given := cmd.Flags().Changed; {
+			case !given("selection") && (given("persona") || given("catalog")):
+				return errors.New("--persona and --catalog need --selection")
+			case given("selection") && r.selection == "":
+				return errors.New("--selection needs a selection's id or folder")
+			case given("selection") && len(args) > 0:
+				return errors.New("--selection takes no paths; review the schemas in a run of their own")
+			}
 			return a.interruptibly(func(ctx context.Context) error { return a.review(ctx, &r, args) })
 		},
 	}
 	r.evaluatorFlags, r.output = addEvaluatorFlags(cmd), addOutputFlags(cmd)
 	a.addRuleFlags(cmd, &r.options)
-	cmd.Flags().StringVar(&r.cacheDir, "cache-dir", "", "keep the answers in `DIR` (or set "+cacheVariable+")")
-	a.addSelectionReview(cmd, &r)
+	flags := cmd.Flags()
+	flags.StringVar(&r.cacheDir, "cache-dir", "", "keep the answers in `DIR` (or set "+cacheVariable+")")
+	flags.StringVar(&r.selection, "selection", "", "judge the About and the skills of the selection `NAME`, an id or its folder, instead of schemas")
+	flags.StringVar(&r.persona, "persona", "", "with --selection, judge as `BASE--LENS`, in place of the first of personaIds")
+	flags.StringVar(&r.places.catalog, "catalog", "", "with --selection, the catalog's `DIR`, instead of the one that contains the working directory")
 	return cmd
 }
 
-func (a *app) review(ctx context.Context, r *reviewFlags, args []string) error {
-	judge, err := r.open()
-	if err != nil {
+func (a *app) review(ctx context.Context, r *reviewFlags, args []string) (err error) {
+	progress := console.ReviewProgress{Live: a.stderr, Warning: a.warn}
+	if r.usesFiles() {
+		progress.Live = io.Discard
+	}
+	o := grade.ReviewOptions{
+		Lint: a.runOptions(r.options, r.output, args), Observer: progress, Shown: a.shown,
+		Model: r.model, Jobs: r.jobs, Force: r.force, DryRun: r.dryRun, OnlyAsks: r.dryRun || r.emit != "",
+	}
+	if o.Evaluator, err = r.open(); err != nil {
 		return err
 	}
-	o := a.runOptions(r.options, r.output, args)
-	schemas, unreadable, err := review.Gather(o, r.model)
-	if err != nil {
-		return err
+	if r.selection != "" {
+		if o.Draft, err = a.draft(r); err != nil {
+			return err
+		}
 	}
-	if len(schemas) == 0 && len(unreadable.Findings) == 0 {
-		a.warn("nothing to review: no FlowMCP schema was found; for a selection, pass --selection NAME")
-	}
-	cache := a.reviewCache(r, judge)
-	review.Recall(schemas, r.keptReplies(judge, cache))
-	tasks := review.Plan(schemas, cache, a.shown)
-	if err := a.askForReview(ctx, r, judge, cache, tasks); err != nil {
-		return err
-	}
-	unasked := &report.Report{Findings: unreadable.Findings, Files: unreadable.Files, Errors: unreadable.Errors}
+	o.Cache = a.reviewCache(r, o.Evaluator)
+	reviewed, err := grade.Review(ctx, o)
 	switch {
-	case r.dryRun:
-		console.ReviewPlan(a.summaryWriter(r.output), tasks)
-		return a.reportUnasked(r.output, unasked)
-	case r.emit != "":
-		// Scripts read the requests' paths from standard output, whatever --format says.
-		console.ReviewRequests(a.stdout, a.stderr, tasks, r.emit)
-		failures, _ := tasks.Failures()
-		unasked.Errors = append(failures, unasked.Errors...)
-		output := *r.output
+	case err != nil:
+		return err
+	case o.OnlyAsks:
+		return a.reportRequests(r, reviewed)
+	}
+	return a.reportReview(r, o, reviewed)
+}
+
+func (a *app) draft(r *reviewFlags) (*grade.Draft, error) {
+	w, id, folder, err := a.selectionArg(&r.places, r.selection)
+	if err != nil {
+		return nil, err
+	}
+	root := w.Catalog
+	if folder != "" {
+		root = filepath.Dir(filepath.Dir(folder))
+	}
+	if root == "" {
+		return nil, fmt.Errorf("there is no catalog here to find %q in; name the selection's folder, or pass --catalog", id)
+	}
+	return &grade.Draft{Root: root, ID: id, Catalog: cmp.Or(w.Catalog, root), Persona: r.persona}, nil
+}
+
+// reportRequests ends a run that only plans or writes requests. Its findings are the files that got none.
+func (a *app) reportRequests(r *reviewFlags, reviewed *grade.Reviewed) error {
+	for _, remark := range reviewed.Unjudged {
+		a.warn(remark.Message)
+	}
+	output, list := *r.output, a.summaryWriter(r.output)
+	if !r.dryRun && r.selection == "" { // scripts read the requests' paths from standard output, whatever --format says
+		list = a.stdout
 		if output.file == "" {
 			output.format = newChoice("text")
 		}
-		return a.reportUnasked(&output, unasked)
 	}
-	return a.reportReview(r, o, schemas, tasks)
-}
-
-// reportUnasked ends a run that only plans or writes requests. Its findings are the files that got none.
-func (a *app) reportUnasked(output *outputFlags, r *report.Report) error {
-	if len(r.Findings) == 0 {
-		r.Files = 0 // none was reviewed
+	if r.dryRun {
+		console.ReviewPlan(list, reviewed.Tasks)
+	} else {
+		console.ReviewRequests(list, a.stderr, reviewed.Tasks, r.emit)
 	}
-	if !output.isScreen() {
-		return a.report(output, r)
+	failures, _ := reviewed.Tasks.Failures()
+	unasked := &report.Report{Findings: reviewed.Findings.Findings, Errors: slices.Concat(failures, reviewed.Findings.Errors)}
+	if len(unasked.Findings) > 0 {
+		unasked.Files = reviewed.Findings.Files
 	}
-	if len(r.Findings) == 0 {
-		return errors.Join(r.Errors...)
+	switch {
+	case !output.isScreen():
+		return a.report(&output, unasked)
+	case len(unasked.Findings) == 0:
+		return errors.Join(unasked.Errors...)
 	}
 	notes := *a
 	notes.stdout = a.stderr // standard output lists the requests
-	return notes.report(&outputFlags{format: newChoice("short"), failOn: output.failOn}, r)
+	return notes.report(&outputFlags{format: newChoice("short"), failOn: output.failOn}, unasked)
 }
 
 func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cache {
-	if judge == nil || r.emit != "" || r.consume != "" {
+	if judge == nil || r.usesFiles() {
 		return nil
 	}
 	dir := cmp.Or(r.cacheDir, os.Getenv(cacheVariable))
@@ -121,49 +161,27 @@ func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cac
 	return review.NewCache(dir, judge.Identity())
 }
 
-func (a *app) reportReview(r *reviewFlags, o lint.Options, schemas []*review.Schema, tasks evaluator.Tasks) error {
-	result, err := review.Findings(o, schemas)
-	if err != nil {
-		return err
-	}
-	failures, fault := tasks.Failures()
-	if len(failures) == 0 {
+func (a *app) reportReview(r *reviewFlags, o grade.ReviewOptions, reviewed *grade.Reviewed) (err error) {
+	failures, fault := reviewed.Tasks.Failures()
+	if len(failures) == 0 && len(reviewed.Unjudged) == 0 {
 		fmt.Fprintln(a.stderr, evaluator.Marker, "DONE")
 	}
-	a.warnAboutRun(result)
-	result.Files, result.Errors = len(schemas), append(result.Errors, failures...)
-	findings := reportOf(result)
-	findings.All = len(o.Select) == 1
-	err = a.report(r.output, findings)
-	console.ReviewTally(a.summaryWriter(r.output), schemas, r.output.all, a.shown)
+	findings := reportOf(reviewed.Findings)
+	findings.Errors = append(findings.Errors, failures...)
+	if o.Draft == nil {
+		a.warnAboutRun(reviewed.Findings)
+		findings.Files, findings.All = len(reviewed.Schemas), len(o.Lint.Select) == 1
+		err = a.report(r.output, findings)
+		console.ReviewTally(a.summaryWriter(r.output), reviewed.Schemas, r.output.all, o.Shown)
+	} else {
+		findings.Files, findings.All, findings.LeftOut = reviewed.Tasks.Progress().Answered, true, nil
+		err = a.report(r.output, findings)
+		console.Line(a.stderr, "Judged %d of %s (%d cached). This is feedback; only flowvet grade gives a grade.",
+			findings.Files, report.Count(len(reviewed.Tasks)+len(reviewed.Unjudged), "part"), len(reviewed.Tasks.In(evaluator.Current)))
+	}
 	if fault == evaluator.EvaluatorFault {
-		a.warn(err.Error())
+		a.warn(evaluator.DefuseMarker(err.Error()))
 		return exitStatus(exitEvaluator)
 	}
 	return err
-}
-
-// keptReplies looks up the replies of earlier runs.
-func (r *reviewFlags) keptReplies(judge evaluator.Evaluator, cache *review.Cache) func(*evaluator.Request) ([]byte, bool) {
-	if r.force {
-		return func(*evaluator.Request) ([]byte, bool) { return nil, false }
-	}
-	if exchange, ok := judge.(*evaluator.Exchange); ok {
-		return exchange.ClosedAnswer
-	}
-	return cache.Reply
-}
-
-func (a *app) askForReview(ctx context.Context, r *reviewFlags, judge evaluator.Evaluator, cache *review.Cache, tasks evaluator.Tasks) error {
-	scheduler := evaluator.Scheduler{
-		Evaluator: judge, Jobs: r.jobs, DryRun: r.dryRun, NeedsEveryAnswer: true,
-		Observer: console.ReviewProgress{Live: r.live(a.stderr), Warning: a.warn},
-	}
-	if err := scheduler.Run(ctx, tasks); err != nil {
-		return err
-	}
-	if err := cache.Err(); err != nil {
-		a.warn("verdicts were not cached: " + err.Error())
-	}
-	return nil
 }

@@ -52,9 +52,9 @@ func TestEachCapAndItsBoundary(t *testing.T) {
 		{"the strictest counts", judgedAs(SelectionAggregate, 5, 0, 0), 5, F, D,
 			strings.Join([]string{CapBelowHardThreshold, CapWeakestPart, CapKeyQuestionUnscored, CapMostlyUnscored}, " ")},
 	} {
-		run := runOn(test.namespaces)
+		run := builderOn(test.namespaces)
 		run.Parts = []PartGrade{{"the About", A}, {"the skill tides", test.weakest}, {"the skill winds", B}}
-		entry, err := NewEntry(test.out, run, noon)
+		entry, err := build(test.out, run)
 		if err != nil {
 			t.Fatalf("%s: %v", test.name, err)
 		}
@@ -98,9 +98,9 @@ func TestTheRollupCapsAnAggregateThatDoesNot(t *testing.T) {
 }
 
 func TestACapEndsWhenItsPartImproves(t *testing.T) {
-	run := runOn(7)
+	run := builderOn(7)
 	run.Parts = []PartGrade{{"the About", D}}
-	entry, err := NewEntry(judgedAs(SelectionAggregate, 5, 5, 5), run, noon)
+	entry, err := build(judgedAs(SelectionAggregate, 5, 5, 5), run)
 	if err != nil {
 		t.Fatal(err)
 	}

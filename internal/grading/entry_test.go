@@ -18,12 +18,27 @@ func stableMembers(namespaces int) []MemberNode {
 	return members
 }
 
-func runOn(namespaces int) Run {
-	return Run{
-		Lock:    Freeze("coast", Snapshot{Stamp: Stamp(noon), Hash: "12345678"}, stableMembers(namespaces), noon),
-		Version: "flowmcp/4.0.0", PersonaIDs: []string{"pilot"}, Digest: "d",
+func builderOn(namespaces int) Builder {
+	return Builder{
+		Group: "coast", SchemaID: "selection.coast", Version: "flowmcp/4.0.0", PersonaIDs: []string{"pilot"},
+		Record: Record{Digest: "d", Pins: Freeze("coast", Snapshot{Stamp: Stamp(noon), Hash: "12345678"}, stableMembers(namespaces), noon)},
 		Script: Grader{"script", "flowvet", "1"}, Evaluator: Grader{"llm", "stand-in", "1"},
 	}
+}
+
+// build makes the entry of an area output.
+func build(out Output, b Builder) (*Entry, error) {
+	b.Area, b.Hash, b.Persona, b.Record.ImprovementHints = out.Area, out.SchemaHash, out.Persona, out.ImprovementHints
+	var decided, judged []Answer
+	for _, answer := range out.Answers {
+		stopped := answer.QuestionID == QuestionDomainConformance && b.Record.CascadeStops != nil
+		if question, _ := out.Area.Question(answer.QuestionID); question.Deterministic || stopped {
+			decided = append(decided, answer)
+		} else {
+			judged = append(judged, answer)
+		}
+	}
+	return b.Entry(decided, b.Judged(judged...))
 }
 
 func outputOf(area Area, judgment Score) Output {
@@ -38,13 +53,13 @@ func outputOf(area Area, judgment Score) Output {
 	return NewOutput(area, "12345678", 1, Persona{"decision-maker", "pilot"}, answers, nil, noon)
 }
 
-func TestNewEntryGrades(t *testing.T) {
+func TestTheBuilderGrades(t *testing.T) {
 	for _, tt := range []struct {
 		namespaces int
 		judgment   float64
 		want       Grade
 	}{{7, 5, A}, {6, 5, B}, {5, 5, B}, {7, 3, C}, {7, 1, F}} {
-		entry, err := NewEntry(outputOf(SelectionAggregate, Score{Number: tt.judgment}), runOn(tt.namespaces), noon)
+		entry, err := build(outputOf(SelectionAggregate, Score{Number: tt.judgment}), builderOn(tt.namespaces))
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -55,13 +70,13 @@ func TestNewEntryGrades(t *testing.T) {
 }
 
 func TestCascadeStopCapsTheAggregate(t *testing.T) {
-	run, out := runOn(7), outputOf(SelectionAggregate, Score{Number: 5})
-	run.CascadeStops = []CascadeStop{{Kind: StopInvalidAbout, Detail: "empty"}}
-	if _, err := NewEntry(out, run, noon); err == nil {
+	run, out := builderOn(7), outputOf(SelectionAggregate, Score{Number: 5})
+	run.Record.CascadeStops = []CascadeStop{{Kind: StopInvalidAbout, Detail: "empty"}}
+	if _, err := build(out, run); err == nil {
 		t.Error("domainConformance was scored on an invalid About")
 	}
 	out.Answers[2].Score = NotApplicable
-	entry, err := NewEntry(out, run, noon)
+	entry, err := build(out, run)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -70,21 +85,21 @@ func TestCascadeStopCapsTheAggregate(t *testing.T) {
 	}
 }
 
-func TestNewEntryRefuses(t *testing.T) {
-	closed, repeated := runOn(7), outputOf(SkillsL1, Pass)
-	closed.Lock.Members[0].GradingStatus = Graded
+func TestTheBuilderRefuses(t *testing.T) {
+	closed, repeated := builderOn(7), outputOf(SkillsL1, Pass)
+	closed.Record.Pins.Members[0].GradingStatus = Graded
 	repeated.Answers[1] = repeated.Answers[0]
 	for _, tt := range []struct {
 		out  Output
-		run  Run
+		run  Builder
 		want string
 	}{
 		{outputOf(SkillsL1, Pass), closed, "gate is closed"},
-		{outputOf(SkillsL1, Pass), runOn(4), "too few"},
-		{repeated, runOn(7), "L1-02 has no answer"},
-		{outputOf(AboutSelection, NotApplicable), runOn(7), "deterministic answers alone"},
+		{outputOf(SkillsL1, Pass), builderOn(4), "too few"},
+		{repeated, builderOn(7), "L1-02 has no answer"},
+		{outputOf(AboutSelection, NotApplicable), builderOn(7), "deterministic answers alone"},
 	} {
-		if _, err := NewEntry(tt.out, tt.run, noon); err == nil || !strings.Contains(err.Error(), tt.want) {
+		if _, err := build(tt.out, tt.run); err == nil || !strings.Contains(err.Error(), tt.want) {
 			t.Errorf("got %v, want %q", err, tt.want)
 		}
 	}
@@ -93,7 +108,7 @@ func TestNewEntryRefuses(t *testing.T) {
 func TestEntryRoundTrips(t *testing.T) {
 	out := outputOf(AboutSelection, Score{Number: 4.5})
 	out.ImprovementHints = []Hint{{"members", "Add one.", "low"}}
-	entry, err := NewEntry(out, runOn(5), noon)
+	entry, err := build(out, builderOn(5))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -1,8 +1,6 @@
 package grading
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"time"
 )
@@ -49,92 +47,6 @@ const (
 	StopNoAbout      = ReasonNoAbout
 	StopInvalidAbout = "invalid-about"
 )
-
-// Run is what an entry records beside the area output.
-type Run struct {
-	Lock         Lock     // gives the selection's id, the pins and the namespace count
-	Version      string   // the definition's version, such as flowmcp/4.0.0
-	PersonaIDs   []string // the definition's
-	SkillID      string
-	AboutHash    string
-	Digest       string
-	CascadeStops []CascadeStop
-	Parts        []PartGrade // of the About and the skills, which limit the aggregate
-	Script       Grader      // who gave the deterministic answers
-	Evaluator    Grader      // who gave the others
-	Model        string
-}
-
-// NewEntry turns a valid area output into the entry to store. It refuses what `check` would report.
-func NewEntry(out Output, run Run, now time.Time) (*Entry, error) {
-	namespaces := run.Lock.Namespaces()
-	if !run.Lock.GateOpen() {
-		return nil, errors.New("the gate is closed")
-	}
-	if Threshold(namespaces) == NotGradable {
-		return nil, fmt.Errorf("%d namespaces are too few to grade", namespaces)
-	}
-	gradings, err := run.gradings(out)
-	if err != nil {
-		return nil, err
-	}
-	entry := &Entry{
-		SchemaID: "selection." + run.Lock.SelectionID, SelectionID: run.Lock.SelectionID, SkillID: run.SkillID,
-		Area: out.Area, Version: run.Version, SchemaHash: out.SchemaHash, AboutHash: run.AboutHash,
-		Mode: ModeFull, Tier: GroupBound, Harness: Harness, Persona: out.Persona,
-		ScoringSystem: scoringSystem, GradingSystem: gradingSystem,
-		Gradings: gradings, MaxAttainableGrade: GroupBound.MaxGrade(),
-		Record: &Record{
-			FormatVersion: RecordVersion, RubricVersion: out.Area.Rubric().Version, Iteration: out.Iteration, ImprovementHints: out.ImprovementHints,
-			Digest: run.Digest, Namespaces: namespaces, CascadeStops: run.CascadeStops, Pins: run.Lock,
-		},
-	}
-	if !entry.HasJudgment() {
-		return nil, fmt.Errorf("no judgment question of %s has a score, and deterministic answers alone are not a grading", out.Area)
-	}
-	if err := entry.Settle(SelectionLimits(out.Area, namespaces, run.CascadeStops), run.Parts); err != nil {
-		return nil, err
-	}
-	entry.SetTime(now)
-	return entry, nil
-}
-
-// gradings puts the answers in the Area's order, so that the mean does not depend on the evaluator's.
-func (run Run) gradings(out Output) ([]Grading, error) {
-	questions := out.Area.Questions()
-	answers := map[string]Answer{}
-	for _, answer := range out.Answers {
-		answers[answer.QuestionID] = answer
-	}
-	if len(out.Answers) != len(questions) {
-		return nil, fmt.Errorf("%s has %d questions, not %d", out.Area, len(questions), len(out.Answers))
-	}
-	gradings := make([]Grading, len(questions))
-	for i, question := range questions {
-		answer, answered := answers[question.ID]
-		if !answered {
-			return nil, fmt.Errorf("%s has no answer", question.ID)
-		}
-		g := Grading{Answer: answer, Weight: question.Weight, Determinism: Deterministic, Grader: run.Script}
-		stopped := question.ID == QuestionDomainConformance && len(run.CascadeStops) > 0
-		if _, counts := answer.Score.Points(); stopped && counts {
-			return nil, fmt.Errorf("%s cannot be scored without a valid About", question.ID)
-		}
-		if !question.Deterministic && !stopped {
-			g.markJudged(run.Evaluator, run.Model, SelectionContext{GroupID: run.Lock.SelectionID, PersonaIDs: run.PersonaIDs})
-		}
-		gradings[i] = g
-	}
-	return gradings, nil
-}
-
-// markJudged makes a grading an evaluator's.
-func (g *Grading) markJudged(by Grader, model string, context SelectionContext) {
-	g.Determinism, g.Grader, g.Model, g.Context = NonDeterministic, by, model, &context
-	if by.Kind == "llm" {
-		g.Model = cmp.Or(model, unknownModel)
-	}
-}
 
 // HasJudgment reports whether one of the Area's judgment questions has a score that counts.
 func (e *Entry) HasJudgment() bool {

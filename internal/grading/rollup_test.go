@@ -28,7 +28,7 @@ func TestRollupClaimsNoMoreThanTheNamespacesAllow(t *testing.T) {
 		today, frozen int
 		want          Grade
 	}{{7, 7, A}, {6, 7, B}, {7, 5, B}, {4, 7, GradeNone}, {7, 4, GradeNone}, {1, 1, GradeNone}} {
-		lock := runOn(tt.frozen).Lock
+		lock := builderOn(tt.frozen).Record.Pins
 		if got := NewRollup(Nodes{Members: stableMembers(tt.today), About: top, Aggregate: top}, &lock, nil).Grade; got != tt.want {
 			t.Errorf("%+v: got %s", tt, got)
 		}
@@ -43,7 +43,7 @@ func TestGate(t *testing.T) {
 		t.Error("an empty lock opens the gate")
 	}
 	for _, status := range []Status{Stable, Pending, Blocked, Graded, Rejected, "operational", ""} {
-		lock := runOn(5).Lock
+		lock := builderOn(5).Record.Pins
 		lock.Members[3].GradingStatus = status
 		if lock.GateOpen() != (status == Stable) {
 			t.Errorf("%q: open is %v", status, lock.GateOpen())
@@ -62,10 +62,10 @@ func TestDrift(t *testing.T) {
 
 		"b.main schemaId,z.main schemaId": func(l *Lock) { l.Members[1].SchemaID = "z.main" },
 	} {
-		today := runOn(2).Lock
+		today := builderOn(2).Record.Pins
 		change(&today)
 		var got []string
-		for _, drift := range runOn(2).Lock.Drift(today) {
+		for _, drift := range builderOn(2).Record.Pins.Drift(today) {
 			got = append(got, drift.Member+" "+drift.Key)
 		}
 		if strings.Join(got, ",") != want {

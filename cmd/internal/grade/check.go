@@ -13,7 +13,7 @@ import (
 const keyMismatch = "ELG007"
 
 // check stops a schema that its source alone rules out.
-func (r *providerRun) check(s *Schema) error {
+func (r *run) check(s *Schema) error {
 	findings, err := r.gate().Errors(s.Path)
 	if err != nil {
 		return err
@@ -25,11 +25,11 @@ func (r *providerRun) check(s *Schema) error {
 	}
 	switch {
 	case s.Status == grading.Rejected && r.vetoHolds(s):
-		s.Stop = s.Why() + "; only a new full grading lifts a veto, and --force asks for one"
+		s.Stop = Stop{Vetoed, s.Why() + "; only a new full grading lifts a veto, and --force asks for one"}
 	case len(findings) > 0:
 		return r.block(s, grading.ReasonValidationFailed, describeFindings(findings))
 	case s.tests == nil || s.review == nil:
-		s.Stop = "it cannot be read as a schema, the config excludes it, or it has just been edited"
+		s.Stop = Stop{Unusable, "it cannot be read as a schema, the config excludes it, or it has just been edited"}
 	case s.tests.Barred != "":
 		return r.block(s, grading.ReasonValidationFailed, s.tests.Barred)
 	case len(s.tests.Untestable()) > 0:
@@ -46,14 +46,14 @@ func (r *providerRun) check(s *Schema) error {
 
 // vetoHolds is false where flowvet itself can tell that the veto's ground may be gone: its rule no longer
 // fires, or the file has been edited.
-func (r *providerRun) vetoHolds(s *Schema) bool {
+func (r *run) vetoHolds(s *Schema) bool {
 	veto := s.Own.Stored.Entry
 	if s.Own.Status != grading.Rejected || veto.Record == nil {
-		return !r.forces(s.grading)
+		return !r.forces(s.grading.Name)
 	}
-	return !r.forces(s.grading) && veto.RestsOn(s.Digest) && veto.Veto["triggeredBy"] != grading.VetoKeyMismatch
+	return !r.forces(s.grading.Name) && veto.RestsOn(s.Digest) && veto.Veto["triggeredBy"] != grading.VetoKeyMismatch
 }
 
-func (r *providerRun) gate() lint.Gate {
+func (r *run) gate() lint.Gate {
 	return lint.Gate{Resolver: r.view.Resolver, Checks: r.Workspace.Checks}
 }

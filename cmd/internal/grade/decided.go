@@ -70,3 +70,49 @@ func decideSchema(f facts) []grading.Answer {
 	}
 	return []grading.Answer{unique, notApplicable(grading.QuestionCoverage, grading.NABlockedByPrecondition, "No text of the documentation could be fetched.")}
 }
+
+// reducedScore is what code gives where a selection falls short of a full group without failing.
+var reducedScore = grading.Score{Number: 3}
+
+// decideSelection gives the answers on a part of a selection that take no judgment.
+func decideSelection(area grading.Area, lock *grading.Lock, stops []grading.CascadeStop) []grading.Answer {
+	if area == grading.AboutSelection {
+		exists := grading.Answer{QuestionID: grading.QuestionAboutExists, Score: grading.Pass, Reasoning: "The selection has an About with its seven sections."}
+		if len(stops) > 0 {
+			exists.Score, exists.Reasoning = grading.Fail, "The selection has no valid About: "+stops[0].Detail+"."
+		}
+		return []grading.Answer{exists}
+	} else if area != grading.SelectionAggregate {
+		return nil
+	}
+	namespaces := lock.Namespaces()
+	thresholds := grading.Answer{
+		QuestionID: grading.QuestionThresholds, Score: grading.Pass,
+		Reasoning: fmt.Sprintf("%d distinct namespaces meet the hard threshold of %d.", namespaces, grading.HardThreshold),
+		Evidence:  map[string]any{"namespaces": namespaces, "members": len(lock.Members)},
+	}
+	if grading.Threshold(namespaces) != grading.Uncapped {
+		thresholds.Score = reducedScore
+		thresholds.Reasoning = fmt.Sprintf("%d distinct namespaces meet the soft threshold of %d, but not the hard one of %d.",
+			namespaces, grading.SoftThreshold, grading.HardThreshold)
+	}
+	tier := grading.Answer{QuestionID: grading.QuestionTier, Score: grading.Pass, Reasoning: "The grading is group-bound, and A is reachable."}
+	if best := grading.HighestReachable(namespaces, stops); best != grading.A {
+		tier.Score, tier.Reasoning = reducedScore, fmt.Sprintf("The grading is group-bound, but capped at %s.", best)
+	}
+	cascade := grading.Answer{QuestionID: grading.QuestionCascadeStop, Score: grading.Pass, Reasoning: "No cascade stop applies."}
+	if len(stops) == 0 {
+		return []grading.Answer{thresholds, tier, cascade}
+	}
+	cascade.Score, cascade.Reasoning = grading.Fail, "A cascade stop applies: "+stops[0].Detail+"."
+	cascade.Evidence = map[string]any{"cascadeStops": stops}
+	return []grading.Answer{thresholds, tier, cascade, {
+		QuestionID: grading.QuestionDomainConformance, Score: grading.NotApplicable, NAReason: grading.NABlockedByPrecondition,
+		Reasoning: "There is no valid About to hold the members against.",
+	}}
+}
+
+var decidedOnNamespace = []grading.Answer{
+	notApplicable(grading.QuestionEnoughTools, naToolType, "The specification sets no number of tools."),
+	{QuestionID: grading.QuestionNamespaceAboutExists, Score: grading.Pass, Reasoning: "A schema declares an About, and its file exists."},
+}

@@ -19,10 +19,10 @@ type verdicts struct {
 	NotChecked []string            `json:"notChecked"` // the codes of the questions that got "cannot-tell"
 }
 
-func (r *providerRun) planEligibility(s *Schema) {
+func (r *run) planEligibility(s *Schema) {
 	step := s.eligibility
 	var stored verdicts
-	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step) {
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step.Name) {
 		if e.Decode(&stored) == nil && len(stored.Answers) == len(s.review.Request.Questions) {
 			s.verdicts, step.State = stored.Answers, evaluator.Current
 		}
@@ -41,7 +41,6 @@ func (r *providerRun) planEligibility(s *Schema) {
 			return err
 		}
 		s.verdicts = reply.Answers
-		r.noteStored(step)
 		// A failure must block the member even if the run ends here.
 		if len(decision.Blocking) > 0 {
 			return r.block(s, grading.ReasonValidationFailed, describeFindings(decision.Blocking))
@@ -50,8 +49,8 @@ func (r *providerRun) planEligibility(s *Schema) {
 	})
 }
 
-// admit applies the verdicts. It sets the calls that may be made, or stops the schema.
-func (r *providerRun) admit(s *Schema) error {
+// applyVerdicts sets the calls that may be made, or stops the schema.
+func (r *run) applyVerdicts(s *Schema) error {
 	if s.eligibility.State == evaluator.Due { // a dry run, which counts on the best
 		s.calls = s.tests.Plan(live.Cleared)
 		return nil

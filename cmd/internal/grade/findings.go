@@ -3,28 +3,38 @@ package grade
 import (
 	"cmp"
 	"maps"
+	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Findings puts the remarks on the files and fields that they concern: the catalog's, which can be
-// edited, else the island's snapshots.
+// Findings puts the remarks on the files and fields that they concern. A selection's are the catalog's,
+// which can be edited, else the island's snapshots.
 func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, error) {
+	remarks, options := o.Remarks(), lint.Options{Checks: w.Checks, Anchors: anchors}
+	if o.Selection == nil {
+		if !slices.ContainsFunc(remarks, func(r Remark) bool { return r.Path != "" }) {
+			return &lint.Result{Result: &rules.Result{Files: len(o.Schemas)}}, nil
+		}
+		return Report(options, remarks, locateInSchema)
+	}
 	paths := pathsOf(o.Selection)
 	if view := (island.View{Resolver: catalog.NewResolver(nil), Root: w.Island, Catalog: w.Catalog}); island.HasSelection(view.Resolver, w.Catalog, o.Selection.ID) {
 		if draft, err := view.Draft(w.Catalog, o.Selection.ID); err == nil { // a definition that is being edited leaves the snapshots
 			maps.Copy(paths, pathsOf(draft))
 		}
 	}
-	return place(o.Remarks(), paths, lint.Options{Checks: w.Checks, Anchors: anchors})
+	return place(remarks, paths, options)
 }
 
 // place reports remarks through the driver, given the file of each part.
@@ -92,4 +102,38 @@ func locateHeading(about *source.File, field string) source.Span {
 		try(about.Headings[i].Text, &about.Headings[i])
 	}
 	return best
+}
+
+func locateInSchema(file *rules.File, r Remark) source.Span {
+	schema := view.Read(file.File)
+	for _, tool := range schema.Tools {
+		if tool.Name != r.Part {
+			continue
+		}
+		if field := tool.Value.Field(r.Field); field != nil {
+			return field.KeySpan
+		}
+		return tool.NameSpan
+	}
+	if field := cmp.Or(schema.Main.Field(r.Field), schema.Main.Field("namespace")); field != nil {
+		return field.KeySpan
+	}
+	return source.Span{}
+}
+
+// Report gathers the findings of every stage.
+func (o *Outcome) Report(w workbench.Workspace, anchors bool) *report.Report {
+	r := &report.Report{All: true}
+	for _, stage := range o.Stages() {
+		result, err := stage.Findings(w, anchors)
+		if err != nil {
+			r.Errors = append(r.Errors, err)
+			continue
+		}
+		r.Findings, r.Errors = append(r.Findings, result.Findings...), append(r.Errors, result.Errors...)
+		r.Files += result.Files
+		r.Suppressed += result.Suppressed
+	}
+	rules.Sort(r.Findings)
+	return r
 }

@@ -25,7 +25,7 @@ type pretest struct {
 	changedLists []string // since it was made
 }
 
-func (r *providerRun) planTests(s *Schema) {
+func (r *run) planTests(s *Schema) {
 	step := s.testing
 	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
 		stored := &pretest{name: e.Name}
@@ -34,12 +34,12 @@ func (r *providerRun) planTests(s *Schema) {
 		}
 	}
 	step.Decide = func() (evaluator.State, error) {
-		if s.Stop == "" {
-			if err := r.admit(s); err != nil {
+		if !s.Stop.Stopped() {
+			if err := r.applyVerdicts(s); err != nil {
 				return evaluator.Failed, err
 			}
 		}
-		if s.Stop != "" {
+		if s.Stop.Stopped() {
 			return evaluator.Excluded, nil
 		}
 		return r.decideTests(s), nil
@@ -68,22 +68,22 @@ func (s *Schema) covers(stored *pretest) bool {
 	})
 }
 
-// testsHold is false for tests that failed or are stale. A --consume repeats none that failed, since it
+// testsAreCurrent is false for tests that failed or are stale. A --consume repeats none that failed, since it
 // runs once for each batch of answers.
-func (r *providerRun) testsHold(s *Schema) bool {
-	if s.pretest == nil || r.forces(s.testing) || r.stale(s.pretest) {
+func (r *run) testsAreCurrent(s *Schema) bool {
+	if s.pretest == nil || r.forces(s.testing.Name) || r.stale(s.pretest) {
 		return false
 	}
 	return s.green() || r.round.Continues()
 }
 
-func (r *providerRun) stale(tests *pretest) bool {
+func (r *run) stale(tests *pretest) bool {
 	return len(tests.changedLists) > 0 || r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
 }
 
 // decideTests falls back on the stored tests where the flags do not allow new ones. Stale tests keep a grade, and earn none.
-func (r *providerRun) decideTests(s *Schema) evaluator.State {
-	if r.testsHold(s) {
+func (r *run) decideTests(s *Schema) evaluator.State {
+	if r.testsAreCurrent(s) {
 		return evaluator.Current
 	}
 	stored := s.pretest
@@ -106,25 +106,24 @@ func (r *providerRun) decideTests(s *Schema) evaluator.State {
 		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", when, strings.Join(flags, " ")))
 		return evaluator.Current
 	}
-	s.Stop = "its live tests need " + strings.Join(flags, " ")
+	s.Stop = Stop{NeedsFlags, "its live tests need " + strings.Join(flags, " ")}
 	return evaluator.Excluded
 }
 
-func (r *providerRun) storePretest(s *Schema, evidence *live.Evidence) (err error) {
+func (r *run) storePretest(s *Schema, evidence *live.Evidence) (err error) {
 	stored := &pretest{EvidenceHead: r.evidenceHead(s, s.Digest), Evidence: *evidence}
 	if stored.name, err = r.Workspace.StoreEvidence(s.Unit(), island.Pretests, stored); err != nil {
 		return err
 	}
 	s.pretest = stored
-	r.noteStored(s.testing)
 	return nil
 }
 
 func (s *Schema) green() bool { return s.pretest != nil && s.pretest.Outcome() == live.Green }
 
-// judgeTests reports whether the live tests allow a grading. If not, it stops the schema, unless an outage
+// applyTests reports whether the live tests allow a grading. If not, it stops the schema, unless an outage
 // is all that stands against a grade that it has.
-func (r *providerRun) judgeTests(s *Schema) (green bool, err error) {
+func (r *run) applyTests(s *Schema) (green bool, err error) {
 	outcome := s.pretest.Outcome()
 	var short []string
 	outage := true

@@ -14,14 +14,13 @@ import (
 // Namespace is one namespace of a run.
 type Namespace struct {
 	*island.Namespace // as it stands after the run
-	Step              *ProviderStep
+	Step              *Step
 	// Notes say which of its Areas a gate holds back.
 	Notes []string
 
 	schemas []*Schema // those of the run
 	due     []*island.NamespacePart
-	stops   []Remark
-	changed bool // during the run
+	blocked []*island.NamespacePart // the skills that have errors
 }
 
 // PartName is the name by which output calls a part of the namespace.
@@ -29,9 +28,9 @@ func (n *Namespace) PartName(part *island.NamespacePart) string {
 	return stepName(part.Area, cmp.Or(part.SkillID, n.Name))
 }
 
-func (r *providerRun) planNamespace(n *Namespace) {
-	step := &ProviderStep{Kind: Grading, Task: evaluator.Task{Name: n.PartName(&n.Aggregate), Subject: string(n.Aggregate.Area) + "--" + n.Name}}
-	n.Step, r.Outcome.Steps = step, append(r.Outcome.Steps, step)
+func (r *run) planNamespace(n *Namespace) {
+	step := &Step{Kind: Grading, Task: evaluator.Task{Name: n.PartName(&n.Aggregate), Subject: string(n.Aggregate.Area) + "--" + n.Name}}
+	n.Step, r.outcome.Steps = step, append(r.outcome.Steps, step)
 	for _, s := range n.schemas {
 		if s.grading != nil {
 			step.Needs = append(step.Needs, &s.grading.Task)
@@ -58,7 +57,7 @@ func (n *Namespace) inRun(id string) *Schema {
 	return nil
 }
 
-func (r *providerRun) decideNamespace(n *Namespace) (evaluator.State, error) {
+func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
 	unstable, outage := "", false
 	for _, m := range n.Schemas {
 		status := m.Status
@@ -75,12 +74,12 @@ func (r *providerRun) decideNamespace(n *Namespace) (evaluator.State, error) {
 		}
 	}
 	for _, part := range n.Parts() {
-		if part.Path == "" && part.Area == grading.AboutNamespace || r.holds(n, part) {
+		if part.Path == "" && part.Area == grading.AboutNamespace || r.isCurrent(n, part) {
 			continue
 		}
 		if part.Area == grading.AboutNamespace && unstable != "" {
 			n.Notes = append(n.Notes, "its About waits for "+unstable+" to be stable")
-		} else if err := r.admitPart(n, part); err != nil {
+		} else if err := r.queuePart(n, part); err != nil {
 			return evaluator.Failed, err
 		}
 	}
@@ -94,74 +93,71 @@ func (r *providerRun) decideNamespace(n *Namespace) (evaluator.State, error) {
 	return evaluator.Due, nil
 }
 
-// holds reports whether a part is to be left with the entry that it has.
-func (r *providerRun) holds(n *Namespace, part *island.NamespacePart) bool {
+// isCurrent reports whether a part is to be left with the entry that it has.
+func (r *run) isCurrent(n *Namespace, part *island.NamespacePart) bool {
 	entry := part.Stored.Entry
 	switch {
-	case r.forces(n.Step):
+	case r.forces(n.Step.Name):
 		return false
 	case part.Status == grading.Rejected:
 		return true
 	}
-	samePersona := r.persona == nil || !part.Area.Rubric().NeedsPersona || entry != nil && entry.Persona == *r.persona
+	samePersona := r.chosen == nil || !part.Area.Rubric().NeedsPersona || entry != nil && entry.Persona == *r.chosen
 	return part.Status.HasGrade() && entry.RestsOn(part.Digest) && !entry.FromOlderRubric() && samePersona
 }
 
-// admitPart makes a part due, unless it is a skill with errors.
-func (r *providerRun) admitPart(n *Namespace, part *island.NamespacePart) error {
+// queuePart makes a part due, unless it is a skill with errors.
+func (r *run) queuePart(n *Namespace, part *island.NamespacePart) error {
 	if part.Area == grading.NamespaceSkills {
 		findings, err := r.gate().Errors(part.Path)
 		if err != nil {
 			return err
 		}
 		if len(findings) > 0 {
-			n.stops = append(n.stops, Remark{Code: Stopped, Path: part.Path, Message: n.PartName(part) + " is blocked: " + describeFindings(findings)})
 			part.Node = grading.Node{Status: grading.Blocked, Reason: grading.ReasonValidationFailed, Detail: describeFindings(findings)}
-			record := r.namespaceRun(n, "").StatusRecord(part.Area, part.Digest, grading.ReasonValidationFailed, describeFindings(findings))
-			record.SkillID = part.SkillID
-			return r.storeOnce(part.Unit, record)
+			n.blocked = append(n.blocked, part)
+			return r.storeOnce(part.Unit, r.namespaceBuilder(n, part, "").StatusRecord(part.Reason, part.Detail))
 		}
 	}
 	n.due = append(n.due, part)
 	return nil
 }
 
-func (r *providerRun) namespaceRun(n *Namespace, model string) grading.ProviderRun {
-	run := r.entryRun(n.schemas[0], model)
-	run.SchemaID, run.Hash = n.Name+".namespace", n.Hash
-	run.Version, run.Persona = cmp.Or(run.Version, defaultVersion), *cmp.Or(r.persona, &grading.ProviderPersona)
-	return run
+// id stands where an entry or a request names a schema.
+func (n *Namespace) id() string { return n.Name + ".namespace" }
+
+func (r *run) namespaceBuilder(n *Namespace, part *island.NamespacePart, model string) grading.Builder {
+	b := r.builder(part.Area, model)
+	b.Group, b.SchemaID, b.SkillID, b.Hash = n.Name, n.id(), part.SkillID, n.Hash
+	b.Version, b.Record.Digest = cmp.Or(n.schemas[0].version, defaultVersion), part.Digest
+	if part.Area == grading.AboutNamespace {
+		b.AboutHash = part.Hash
+	}
+	return b
 }
 
-func (r *providerRun) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
+func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
 	answers := map[string]grading.Answer{}
 	for _, answer := range reply.Answers {
 		answers[answer.QuestionID] = answer
 	}
-	var entries []island.ProviderEntry
+	var entries []NamedEntry
 	var sources []island.Source
 	for _, part := range n.due {
-		run := r.namespaceRun(n, reply.Model)
-		run.Iteration = iterationAfter(r.view.History(part.Unit, part.Area), part.Digest)
-		gradings := []grading.Grading{
-			run.Decided(part.Area, notApplicable(grading.QuestionEnoughTools, naToolType, "The specification sets no number of tools.")),
-			run.Decided(part.Area, grading.Answer{QuestionID: grading.QuestionNamespaceAboutExists, Score: grading.Pass, Reasoning: "A schema declares an About, and its file exists."}),
-		}
+		b := r.namespaceBuilder(n, part, reply.Model)
+		b.Record.Iteration = iterationAfter(r.view.History(part.Unit, part.Area), part.Digest)
+		b.Record.ImprovementHints = slices.DeleteFunc(slices.Clone(reply.Hints), func(hint grading.Hint) bool { return n.partNamedIn(hint.TargetField) != part })
+		var own []grading.Answer
 		for _, question := range part.Area.JudgedQuestions() {
-			answer := answers[questionID(question.ID, part)]
+			answer := answers[question.ID+idSuffix(part)]
 			answer.QuestionID = question.ID
-			gradings = append(gradings, run.Judged(part.Area, answer))
+			own = append(own, answer)
 		}
-		hints := slices.DeleteFunc(slices.Clone(reply.Hints), func(hint grading.Hint) bool { return n.partNamedIn(hint.TargetField) != part })
-		entry, err := run.Entry(part.Area, gradings, grading.Record{Digest: part.Digest, ImprovementHints: hints}, nil)
+		entry, err := b.Entry(decidedOnNamespace, b.Judged(own...))
 		if err != nil {
 			return err
 		}
-		entry.SkillID = part.SkillID
-		if part.Area == grading.AboutNamespace {
-			entry.AboutHash = part.Hash
-		}
-		entries = append(entries, island.ProviderEntry{Unit: part.Unit, Entry: entry})
+		entries = append(entries, NamedEntry{n.PartName(part), entry, part.Unit})
 		if part.Path != "" {
 			sources = append(sources, part.Source())
 		}
@@ -169,14 +165,7 @@ func (r *providerRun) storeNamespace(n *Namespace, reply evaluator.Bundle) error
 	if err := r.Workspace.Snapshot(sources); err != nil {
 		return err
 	}
-	if err := r.store(entries...); err != nil {
-		return err
-	}
-	for i, part := range n.due {
-		n.Step.Stored = append(n.Step.Stored, NamedEntry{n.PartName(part), entries[i].Entry})
-	}
-	r.noteStored(n.Step)
-	return nil
+	return r.store(n.Step, entries...)
 }
 
 // partNamedIn finds the due part that a hint's target is about, and else takes the first.

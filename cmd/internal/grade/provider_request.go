@@ -12,7 +12,7 @@ import (
 	"github.com/flowvet/flowvet/internal/island"
 )
 
-func (r *providerRun) schemaRequest(s *Schema) (*evaluator.Request, error) {
+func (r *run) schemaRequest(s *Schema) (*evaluator.Request, error) {
 	facts := s.facts
 	asked := prompt.SchemaGrading{
 		SchemaID: s.ID, Iteration: iterationAfter(r.view.History(s.Unit(), grading.ToolsAggregateSchema), s.Digest),
@@ -20,21 +20,21 @@ func (r *providerRun) schemaRequest(s *Schema) (*evaluator.Request, error) {
 		ToolQuestions: grading.SingleTest.JudgedQuestions(),
 	}
 	request := &evaluator.Request{
-		Protocol: evaluator.Protocol, Area: string(grading.ToolsAggregateSchema), SchemaID: s.ID, Tools: s.toolNames(),
+		Area: string(grading.ToolsAggregateSchema), SchemaID: s.ID, Tools: s.toolNames(),
 		Iteration: asked.Iteration, Model: r.Model, Binding: s.Digest,
 	}
 	for _, tool := range s.tests.Tools {
 		asked.Tools = append(asked.Tools, s.describeTests(tool))
 		for _, question := range asked.ToolQuestions {
 			if question.ID != grading.QuestionOutputFits || facts.declaresOutput[tool.Name] && tool.Write != live.JustifiedWrite {
-				request.Questions = append(request.Questions, evaluator.Question{ID: question.ID + "@" + tool.Name, Text: question.Text()})
+				addQuestions(request, "@"+tool.Name, question)
 			}
 		}
 	}
 	for _, question := range grading.ToolsAggregateSchema.JudgedQuestions() {
 		if question.ID != grading.QuestionCoverage || asked.Docs != "" {
 			asked.Questions = append(asked.Questions, question)
-			request.Questions = append(request.Questions, evaluator.Question{ID: question.ID, Text: question.Text()})
+			addQuestions(request, "", question)
 		}
 	}
 	asked.IDs = idsOf(request)
@@ -71,21 +71,18 @@ func (s *Schema) describeTests(tool live.Tool) prompt.TestedTool {
 	return tested
 }
 
-func (r *providerRun) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
-	run := r.namespaceRun(n, "")
+func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
 	var members []listing.Member
 	for _, m := range n.Schemas {
 		_, file := r.view.Resolver.Parse(m.Path)
 		members = append(members, listing.Read(m.ID, file))
 	}
-	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: run.Persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
-	request := &evaluator.Request{Protocol: evaluator.Protocol, Area: string(grading.ToolsAggregateNamespace), SchemaID: run.SchemaID, Model: r.Model}
+	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: r.persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
+	request := &evaluator.Request{Area: string(grading.ToolsAggregateNamespace), SchemaID: n.id(), Model: r.Model}
 	focus := asked.About
 	for _, part := range n.due {
 		questions := part.Area.JudgedQuestions()
-		for _, question := range questions {
-			request.Questions = append(request.Questions, evaluator.Question{ID: questionID(question.ID, part), Text: question.Text()})
-		}
+		addQuestions(request, idSuffix(part), questions...)
 		if len(asked.Parts) == 0 || asked.Parts[len(asked.Parts)-1].Area != part.Area {
 			asked.Parts = append(asked.Parts, prompt.ProviderPart{Area: part.Area, Questions: questions})
 		}
@@ -94,7 +91,7 @@ func (r *providerRun) namespaceRequest(n *Namespace) (*evaluator.Request, error)
 			focus += part.Text
 		}
 		if part.Area.Rubric().NeedsPersona {
-			request.Persona = &run.Persona
+			request.Persona = &r.persona
 		}
 		request.Binding += part.Digest
 		request.Iteration = max(request.Iteration, iterationAfter(r.view.History(part.Unit, part.Area), part.Digest))
@@ -103,11 +100,18 @@ func (r *providerRun) namespaceRequest(n *Namespace) (*evaluator.Request, error)
 	return completeRequest(request, asked.Prompt)
 }
 
-func questionID(question string, part *island.NamespacePart) string {
+// idSuffix tells a skill's questions from those of the namespace's other skills.
+func idSuffix(part *island.NamespacePart) string {
 	if part.SkillID == "" {
-		return question
+		return ""
 	}
-	return question + "@" + part.SkillID
+	return "@" + part.SkillID
+}
+
+func addQuestions(request *evaluator.Request, idSuffix string, questions ...grading.Question) {
+	for _, question := range questions {
+		request.Questions = append(request.Questions, evaluator.Question{ID: question.ID + idSuffix, Text: question.Text()})
+	}
 }
 
 func idsOf(request *evaluator.Request) []string {
@@ -119,9 +123,10 @@ func idsOf(request *evaluator.Request) []string {
 }
 
 func completeRequest(request *evaluator.Request, writePrompt func() (string, error)) (_ *evaluator.Request, err error) {
-	if request.ResponseSchema, err = evaluator.BundleSchema(grading.Area(request.Area), request.Questions); err != nil {
-		return nil, err
+	request.Protocol = evaluator.Protocol
+	request.ResponseSchema, err = evaluator.BundleSchema(grading.Area(request.Area), request.Questions)
+	if err == nil {
+		request.Prompt, err = writePrompt()
 	}
-	request.Prompt, err = writePrompt()
 	return request, err
 }

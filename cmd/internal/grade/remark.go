@@ -1,12 +1,10 @@
 package grade
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -30,14 +28,6 @@ type Remark struct {
 	Path    string // of the file that it concerns
 	Part    string // a selection's About or skill, or a schema's tool; "" for the whole
 	Field   string // a key, a member's id or a heading there
-}
-
-// Priorities are those of a hint, in the order in which hints are listed.
-var Priorities = []string{"high", "medium", "low"}
-
-// HintMessage words a hint on the grading of this name.
-func HintMessage(name string, hint grading.Hint) string {
-	return fmt.Sprintf("%s priority, %s, %s: %s", hint.Priority, name, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
 }
 
 // Defused keeps the messages from passing for progress lines.

@@ -1,112 +1,168 @@
 package grade
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
 // aboutPart is no skill's id, since it is no folder's name.
 const aboutPart = "/about"
 
-// Remarks lists the stops, the caps, the unscored questions, the low scores, and the hints from high priority to low.
+// Remarks lists the stops, the caps, the low scores, the unscored questions and the hints.
 func (o *Outcome) Remarks() []Remark {
 	remarks := o.stops()
-	if o.Stop == NotStopped {
-		remarks = slices.Concat(remarks, o.caps(), o.unscored(), o.lowScores(), o.hints())
+	switch {
+	case o.Selection == nil:
+		remarks = append(remarks, o.providerRemarks()...)
+	case !o.Stop.Stopped():
+		remarks = slices.Concat(remarks, o.selectionCaps(), remarksOn(o.gradedParts()...))
+		if limit := o.Selection.Rollup.Limit; limit != nil {
+			remarks = append(remarks, Remark{Code: Capped, Message: "the selection is " + limit.String()})
+		}
 	}
 	return Defused(remarks)
 }
 
 func (o *Outcome) stops() []Remark {
 	var remarks []Remark
-	switch o.Stop {
-	case GateClosed:
+	add := func(at Remark, name string, status any, why string) {
+		at.Code, at.Message = Stopped, strings.TrimSuffix(fmt.Sprintf("%s is %s: %s", name, status, why), ": ")
+		remarks = append(remarks, at)
+	}
+	if o.Stop.Reason == GateClosed {
 		for _, held := range o.Selection.HeldAtGate() {
-			message := fmt.Sprintf("the member %s is %s, not stable", source.Quote(held.ID), held.Status)
-			remarks = append(remarks, Remark{Code: Stopped, Field: held.ID, Message: strings.TrimSuffix(message+": "+held.Why, ": ")})
+			add(Remark{Field: held.ID}, "the member "+source.Quote(held.ID), held.Status+", not stable", held.Why)
 		}
-		if remarks == nil {
-			remarks = []Remark{{Code: Stopped, Field: "members", Message: "the lock has no members"}}
-		}
-	case TooFewNamespaces:
-		remarks = []Remark{{Code: Stopped, Field: "members",
-			Message: fmt.Sprintf("grading needs %d distinct namespaces, and the members have %d", grading.SoftThreshold, o.Namespaces())}}
+	}
+	if o.Stop.Stopped() && remarks == nil {
+		return []Remark{{Code: Stopped, Field: "members", Message: o.Stop.Detail}}
 	}
 	for _, step := range o.In(evaluator.Excluded) {
-		remarks = append(remarks, Remark{Code: Stopped, Part: step.part(), Message: fmt.Sprintf("%s is %s: %s", step.Name, step.Status, step.Why())})
+		if o.Selection != nil {
+			add(Remark{Part: step.part()}, step.Name, step.Status, step.Why())
+		}
+	}
+	for _, s := range o.Schemas {
+		if s.Stop.Stopped() {
+			add(Remark{Path: s.Path}, s.ID, s.Status, s.Stop.Detail)
+		}
+	}
+	for _, n := range o.Namespaces {
+		for _, part := range n.blocked {
+			add(Remark{Path: part.Path}, n.PartName(part), part.Status, part.Detail)
+		}
 	}
 	return remarks
 }
 
-func (o *Outcome) caps() []Remark {
+// selectionCaps lists the caps that a selection's shape sets. Each is said once, however many entries record it.
+func (o *Outcome) selectionCaps() []Remark {
 	var remarks []Remark
-	if grading.Threshold(o.Namespaces()) == grading.CappedAtB {
+	if namespaces := countNamespaces(o.Selection); grading.Threshold(namespaces) == grading.CappedAtB {
 		remarks = append(remarks, Remark{Code: Capped, Field: "members",
-			Message: fmt.Sprintf("capped at B: A needs %d distinct namespaces, and the members have %d", grading.HardThreshold, o.Namespaces())})
+			Message: fmt.Sprintf("capped at B: A needs %d distinct namespaces, and the members have %d", grading.HardThreshold, namespaces)})
 	}
 	for _, stop := range o.Selection.Stops {
 		remarks = append(remarks, Remark{Code: Capped, Part: aboutPart, Field: stop.Detail, Message: "capped at B, with domainConformance not scored: " + stop.Detail})
 	}
-	for _, step := range o.graded() {
-		for _, limit := range step.Entry.Limits() {
-			if !slices.Contains([]string{grading.CapBelowHardThreshold, grading.StopNoAbout, grading.StopInvalidAbout}, limit.Reason) {
-				remarks = append(remarks, Remark{Code: Capped, Part: step.part(), Message: step.Name + " is " + limit.String()})
+	return remarks
+}
+
+// graded is an entry with the place of its remarks.
+type graded struct {
+	*grading.Entry
+	name, path, part string
+	// hintAt gives the part and the field that a hint's target names. If it is nil, the hints are left out.
+	hintAt func(target string) (part, field string)
+}
+
+// gradedParts lists a selection's entries, of this run or an earlier one.
+func (o *Outcome) gradedParts() []graded {
+	var parts []graded
+	for _, step := range o.Steps {
+		if entry := step.Entry(); entry != nil {
+			hintAt := func(target string) (string, string) { return o.partNamed(target, step), target }
+			parts = append(parts, graded{Entry: entry, name: step.Name, part: step.part(), hintAt: hintAt})
+		}
+	}
+	return parts
+}
+
+func (o *Outcome) providerRemarks() []Remark {
+	var remarks []Remark
+	lastKey := func(target string) string { return target[strings.LastIndex(target, ".")+1:] }
+	for _, s := range o.Schemas {
+		for _, entry := range s.Entries() {
+			g := graded{Entry: entry.Entry, name: s.ID, path: s.Path, part: entry.Record.Tool}
+			if entry.Area == grading.SingleTest {
+				g.name = "the tool " + g.part + " of " + s.ID
+			} else { // the schema's entry has its tools' hints too
+				g.hintAt = func(target string) (string, string) { return s.toolNamedIn(target), lastKey(target) }
+			}
+			remarks = append(remarks, remarksOn(g)...)
+		}
+	}
+	hintAt := func(target string) (string, string) { return "", lastKey(target) }
+	for _, n := range o.Namespaces {
+		for _, part := range n.Parts() {
+			if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
+				remarks = append(remarks, remarksOn(graded{Entry: entry, name: n.PartName(part), path: cmp.Or(part.Path, n.schemas[0].Path), hintAt: hintAt})...)
 			}
 		}
 	}
-	if limit := o.Selection.Rollup.Limit; limit != nil {
-		remarks = append(remarks, Remark{Code: Capped, Message: "the selection is " + limit.String()})
-	}
 	return remarks
 }
 
-// graded lists the steps that have an entry, of this run or an earlier one.
-func (o *Outcome) graded() []*Step {
-	return slices.DeleteFunc(slices.Clone(o.Steps), func(step *Step) bool { return step.Entry == nil })
-}
-
-func (o *Outcome) unscored() []Remark {
+// remarksOn lists what each entry's scores call for, and then all their hints from high priority to low.
+func remarksOn(entries ...graded) []Remark {
 	var remarks []Remark
-	for _, step := range o.graded() {
-		for _, answer := range step.Entry.Unscored() {
-			question, _ := step.Area.Question(answer.QuestionID)
-			remarks = append(remarks, Remark{Code: Unscored, Part: step.part(), Field: question.Field,
-				Message: fmt.Sprintf("%s has no score on %s, as the evaluator answered %q: %s",
-					step.Name, step.Area.Describe(answer.QuestionID), answer.Score, evaluator.OneLine(answer.Reasoning))})
-		}
+	for _, g := range entries {
+		remarks = append(remarks, g.scoreRemarks()...)
 	}
-	return remarks
-}
-
-func (o *Outcome) lowScores() []Remark {
-	var remarks []Remark
-	for _, step := range o.graded() {
-		for _, answer := range step.Entry.Gradings {
-			question, known := step.Area.Question(answer.QuestionID)
-			if known && !question.Deterministic && answer.Score.IsLow() {
-				remarks = append(remarks, Remark{Code: LowScore, Part: step.part(), Field: question.Field,
-					Message: fmt.Sprintf("%s scores %s on %s: %s", step.Name, answer.Score, step.Area.Describe(question.ID), evaluator.OneLine(answer.Reasoning))})
-			}
-		}
-	}
-	return remarks
-}
-
-func (o *Outcome) hints() []Remark {
-	var remarks []Remark
-	for _, priority := range Priorities {
-		for _, step := range o.graded() {
-			for _, hint := range step.Entry.Record.ImprovementHints {
-				if hint.Priority == priority {
-					remarks = append(remarks, Remark{Code: Hint, Part: o.partNamed(hint.TargetField, step), Field: hint.TargetField,
-						Message: HintMessage(step.Name, hint)})
+	for _, priority := range []string{"high", "medium", "low"} {
+		for _, g := range entries {
+			for _, hint := range g.Record.ImprovementHints {
+				if hint.Priority == priority && g.hintAt != nil {
+					part, field := g.hintAt(hint.TargetField)
+					message := fmt.Sprintf("%s priority, %s, %s: %s", priority, g.name, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
+					remarks = append(remarks, Remark{Code: Hint, Message: message, Path: g.path, Part: part, Field: field})
 				}
 			}
+		}
+	}
+	return remarks
+}
+
+func (g graded) scoreRemarks() []Remark {
+	var remarks []Remark
+	add := func(code, field, format string, args ...any) {
+		remarks = append(remarks, Remark{Code: code, Message: g.name + " " + fmt.Sprintf(format, args...), Path: g.path, Part: g.part, Field: field})
+	}
+	for _, limit := range g.Limits() {
+		ofShape := slices.Contains([]string{grading.CapBelowHardThreshold, grading.StopNoAbout, grading.StopInvalidAbout}, limit.Reason)
+		if !ofShape && limit.Grade != g.Tier.MaxGrade() { // the summary says once that no provider gets more
+			add(Capped, "", "is %s", limit)
+		}
+	}
+	for _, answer := range g.Gradings {
+		question, _ := g.Area.Question(answer.QuestionID)
+		what, why := g.Area.Describe(answer.QuestionID), evaluator.OneLine(answer.Reasoning)
+		_, scored := answer.Score.Points()
+		switch byEvaluator := answer.Determinism == grading.NonDeterministic; {
+		case !byEvaluator && g.Area.IsSelection(): // selectionCaps says what code has found
+		case answer.Score.IsLow():
+			add(LowScore, question.Field, "scores %s on %s: %s", answer.Score, what, why)
+		case !scored && byEvaluator:
+			add(Unscored, question.Field, "has no score on %s, as the evaluator answered %q: %s", what, answer.Score, why)
+		case answer.NAReason == grading.NABlockedByPrecondition:
+			add(Unscored, question.Field, "has no score on %s: %s", what, why)
 		}
 	}
 	return remarks
@@ -139,4 +195,21 @@ func (s *Step) part() string {
 // wordsOf splits a target such as "members[2].schemaId".
 func wordsOf(target string) []string {
 	return strings.FieldsFunc(target, func(r rune) bool { return strings.ContainsRune(" .,:/#[]`'\"", r) })
+}
+
+func describeFindings(findings []rules.Finding) string {
+	described := make([]string, len(findings))
+	for i, f := range findings {
+		described[i] = fmt.Sprintf("%s at line %d, %s", f.Rule.Code, f.Start.Line, f.Message)
+	}
+	return listOf(described)
+}
+
+// listOf keeps a list short enough for one line of output.
+func listOf(items []string) string {
+	const shown = 2
+	if len(items) > shown {
+		return fmt.Sprintf("%s; and %d more", strings.Join(items[:shown], "; "), len(items)-shown)
+	}
+	return strings.Join(items, "; ")
 }

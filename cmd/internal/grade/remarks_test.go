@@ -26,7 +26,8 @@ func TestAHintStandsOnItsField(t *testing.T) {
 			outcome := b.grade()
 			for _, step := range outcome.Steps {
 				if string(step.Area) == test.area {
-					step.Entry = &grading.Entry{Record: &grading.Record{ImprovementHints: []grading.Hint{{TargetField: test.target, Priority: "low"}}}}
+					record := &grading.Record{ImprovementHints: []grading.Hint{{TargetField: test.target, Priority: "low"}}}
+					step.Entries = []NamedEntry{{Entry: &grading.Entry{Record: record}}}
 				}
 			}
 			result, err := outcome.Findings(b.Workspace, false)

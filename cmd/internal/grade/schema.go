@@ -15,12 +15,9 @@ import (
 // Schema is one schema of a run.
 type Schema struct {
 	island.MemberState // at the start, but for its Node, which is the latest
-	// Stop says which gate has kept it from a grade, and is empty if none has.
-	Stop string
+	Stop               Stop
 	// Notes name what was not called or not checked, and what only warns.
 	Notes []string
-	// Entries are its grading, of this run or an earlier one: each tool's, and then its own.
-	Entries []NamedEntry
 
 	text    string
 	version string
@@ -28,7 +25,7 @@ type Schema struct {
 	tests   *live.Schema
 	review  *review.Schema
 
-	eligibility, testing, grading *ProviderStep // nil if it is left as it is
+	eligibility, testing, grading *Step // nil if it is left as it is
 
 	verdicts []evaluator.Verdict
 	calls    *live.Plan
@@ -36,11 +33,11 @@ type Schema struct {
 }
 
 // Steps lists the schema's steps, in their order.
-func (s *Schema) Steps() []*ProviderStep {
+func (s *Schema) Steps() []*Step {
 	if s.grading == nil {
 		return nil
 	}
-	return []*ProviderStep{s.eligibility, s.testing, s.grading}
+	return []*Step{s.eligibility, s.testing, s.grading}
 }
 
 // gradedHere reports whether the schema has its grade from flowvet, and so from working live tests.
@@ -62,11 +59,19 @@ func (s *Schema) unitOf(tool string) island.Unit {
 	return unit
 }
 
+// Entries is its grading, of this run or an earlier one: each tool's entry, and then its own. A veto is not a grading.
+func (s *Schema) Entries() []NamedEntry {
+	if s.grading == nil || s.grading.Entry() == nil || s.grading.Entry().IsVeto() {
+		return nil
+	}
+	return s.grading.Entries
+}
+
 func (s *Schema) named(entry *grading.Entry) NamedEntry {
 	if entry.Area == grading.SingleTest {
-		return NamedEntry{stepName(entry.Area, entry.Record.Tool), entry}
+		return NamedEntry{stepName(entry.Area, entry.Record.Tool), entry, s.unitOf(entry.Record.Tool)}
 	}
-	return NamedEntry{stepName(entry.Area, s.ID), entry}
+	return NamedEntry{stepName(entry.Area, s.ID), entry, s.Unit()}
 }
 
 // toolNamedIn finds the tool that a hint's target, such as tools.getTides.tests, is about. The longest name wins.

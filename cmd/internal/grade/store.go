@@ -1,6 +1,10 @@
 package grade
 
 import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
@@ -8,36 +12,66 @@ import (
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
+	"github.com/flowvet/flowvet/schemas"
 )
 
-func (r *providerRun) entryRun(s *Schema, model string) grading.ProviderRun {
-	run := grading.ProviderRun{
-		Namespace: s.Unit().Namespace, SchemaID: s.ID, Hash: string(s.SchemaHash), Version: s.version, Model: model,
-		Script: grading.Grader{Kind: "script", Name: "flowvet", Version: r.Version},
-	}
+// builder starts an entry with what all entries of the run share.
+func (r *run) builder(area grading.Area, model string) grading.Builder {
+	b := grading.Builder{Area: area, Persona: r.persona, Model: model, Script: grading.Grader{Kind: "script", Name: "flowvet", Version: r.Version}}
 	if r.Evaluator != nil {
-		run.Evaluator = r.Evaluator.Identity().Grader(model)
+		b.Evaluator = r.Evaluator.Identity().Grader(model)
 	}
-	return run
+	return b
 }
 
-// store writes entries in their order. It writes none if one of them is too large to read again.
-func (r *providerRun) store(entries ...island.ProviderEntry) error {
+// validateOutput checks the merged answers against the specification's schema of the Area's output.
+func (r *run) validateOutput(b grading.Builder, answers []grading.Answer) error {
+	slices.SortFunc(answers, func(x, y grading.Answer) int { return strings.Compare(x.QuestionID, y.QuestionID) })
+	text, err := grading.EncodeJSON(grading.NewOutput(b.Area, b.Hash, b.Record.Iteration, b.Persona, answers, b.Record.ImprovementHints, r.Workspace.Now()))
+	if err != nil {
+		return err
+	}
+	file := source.Parse(source.JSON, string(text))
+	if file.Broken() {
+		return evaluator.ErrTooLargeToStore
+	}
+	if faults := schemas.Validate("area-output-"+string(b.Area), file.Document); len(faults) > 0 {
+		return fmt.Errorf("the merged output of %s is not valid: %s", b.Area, faults[0].Message)
+	}
+	return nil
+}
+
+// store writes a step's entries.
+func (r *run) store(step *Step, entries ...NamedEntry) error {
+	if err := r.write(entries...); err != nil {
+		return err
+	}
+	step.Entries = entries
+	return nil
+}
+
+// write appends entries to the island in their order. It writes none if one is too large to read again.
+func (r *run) write(entries ...NamedEntry) error {
+	var ofProviders []island.ProviderEntry
 	for _, e := range entries {
-		if text, err := e.Entry.Encode(); err != nil {
-			return err
-		} else if len(text) > source.MaxFileSize/2 { // the dates are yet to be added
-			return evaluator.ErrTooLargeToStore
+		e.SetTime(r.Workspace.Now()) // the dates count for the size
+		if text, err := e.Encode(); err != nil || len(text) > source.MaxFileSize {
+			return cmp.Or(err, evaluator.ErrTooLargeToStore)
 		}
+		ofProviders = append(ofProviders, island.ProviderEntry{Unit: e.unit, Entry: e.Entry})
 	}
-	if r.DryRun {
+	switch {
+	case r.DryRun:
 		return nil
+	case entries[0].Area.IsSelection(): // whose steps have one entry each
+		_, err := r.Workspace.Store(entries[0].Entry)
+		return err
 	}
-	return r.Workspace.StoreProvider(entries)
+	return r.Workspace.StoreProvider(ofProviders)
 }
 
 // storeOnce writes a status record or a rule's veto, unless the newest entry says the same already.
-func (r *providerRun) storeOnce(unit island.Unit, entry *grading.Entry) error {
+func (r *run) storeOnce(unit island.Unit, entry *grading.Entry) error {
 	for stored := range r.view.History(unit, entry.Area) {
 		if newest := stored.Entry; newest.RestsOn(entry.Record.Digest) && newest.BlockedReason == entry.BlockedReason &&
 			newest.Record.Detail == entry.Record.Detail && newest.Veto["evidence"] == entry.Veto["evidence"] {
@@ -45,53 +79,32 @@ func (r *providerRun) storeOnce(unit island.Unit, entry *grading.Entry) error {
 		}
 		break
 	}
-	return r.store(island.ProviderEntry{Unit: unit, Entry: entry})
+	return r.write(NamedEntry{Entry: entry, unit: unit})
 }
 
 // block stops a schema with a status record.
-func (r *providerRun) block(s *Schema, reason, detail string) error {
-	s.Stop = reason + ": " + detail
+func (r *run) block(s *Schema, reason, detail string) error {
+	s.Stop = Stop{Blocked, reason + ": " + detail}
 	if s.Status != grading.Rejected {
 		s.Node = grading.Node{Status: grading.Blocked, Reason: reason, Detail: detail}
 	}
-	return r.storeOnce(s.Unit(), r.entryRun(s, "").StatusRecord(grading.ToolsAggregateSchema, s.Digest, reason, detail))
+	return r.storeOnce(s.Unit(), r.schemaBuilder(s, grading.ToolsAggregateSchema, "").StatusRecord(reason, detail))
 }
 
 // vetoKey rejects a schema that is proven to send a key to another company.
-func (r *providerRun) vetoKey(s *Schema, finding rules.Finding) error {
-	run, evidence := r.entryRun(s, ""), describeFindings([]rules.Finding{finding})
-	answer := run.Decided(grading.SingleTest, grading.Answer{QuestionID: grading.QuestionKeyFitsHost, Score: grading.Fail, Reasoning: evidence})
-	veto := run.Veto([]grading.Grading{answer}, grading.Record{Digest: s.Digest}, grading.VetoKeyMismatch, evidence, finding.Rule.Summary, run.Script)
-	s.noteVeto(veto)
-	return r.storeOnce(s.Unit(), veto)
+func (r *run) vetoKey(s *Schema, finding rules.Finding) error {
+	b, evidence := r.schemaBuilder(s, grading.ToolsAggregateSchema, ""), describeFindings([]rules.Finding{finding})
+	failed := r.builder(grading.SingleTest, "").Decided(grading.Answer{QuestionID: grading.QuestionKeyFitsHost, Score: grading.Fail, Reasoning: evidence})
+	s.reject(grading.VetoKeyMismatch, evidence)
+	return r.storeOnce(s.Unit(), b.Veto(failed, grading.VetoKeyMismatch, evidence, finding.Rule.Summary, b.Script))
 }
 
-// reject stores an evaluator's veto.
-func (r *providerRun) reject(s *Schema, step *ProviderStep, veto *grading.Entry) error {
-	if err := r.store(island.ProviderEntry{Unit: s.Unit(), Entry: veto}); err != nil {
-		return err
-	}
-	s.noteVeto(veto)
-	step.Stored = []NamedEntry{s.named(veto)}
-	r.noteStored(step)
-	return nil
-}
-
-func (s *Schema) noteVeto(veto *grading.Entry) {
-	trigger, _ := veto.Veto["triggeredBy"].(string)
-	evidence, _ := veto.Veto["evidence"].(string)
+func (s *Schema) reject(trigger, evidence string) {
 	s.Node = grading.Node{Status: grading.Rejected, Grade: grading.GradeRejected, Reason: "veto", Detail: trigger}
-	s.Stop = s.Why() + ": " + evaluator.OneLine(evidence)
+	s.Stop = Stop{Vetoed, s.Why() + ": " + evaluator.OneLine(evidence)}
 }
 
-// noteStored keeps a later --consume from forcing the step again.
-func (r *providerRun) noteStored(step *ProviderStep) {
-	if err := r.round.NoteStored(step.Name); err != nil {
-		r.Observer.Warn(err.Error())
-	}
-}
-
-func (r *providerRun) evidenceHead(s *Schema, digest string) island.EvidenceHead {
+func (r *run) evidenceHead(s *Schema, digest string) island.EvidenceHead {
 	return island.EvidenceHead{
 		FormatVersion: island.EvidenceVersion, SchemaHash: string(s.SchemaHash), Digest: digest,
 		CheckedAt: r.Workspace.Now().UTC().Truncate(time.Second),

@@ -19,7 +19,7 @@ func defused(rows [][]string) [][]string {
 	return rows
 }
 
-func schemasHeadline(o *grade.ProviderOutcome) string {
+func schemasHeadline(o *grade.Outcome) string {
 	counts := map[string]int{}
 	for _, s := range o.Schemas {
 		if s.Status == grading.Blocked {
@@ -44,8 +44,8 @@ func schemasHeadline(o *grade.ProviderOutcome) string {
 
 func schemaNote(s *grade.Schema) string {
 	switch {
-	case s.Stop != "":
-		return s.Stop
+	case s.Stop.Stopped():
+		return s.Stop.Detail
 	case s.Steps() == nil:
 		return "graded by another tool"
 	}
@@ -54,27 +54,14 @@ func schemaNote(s *grade.Schema) string {
 			return stepNote(step)
 		}
 	}
-	if len(s.Entries) == 0 {
-		return "unchanged"
+	if step := s.Steps()[2]; step.Entry() != nil {
+		return entryNote(step.Entry(), step)
 	}
-	return entryNote(s.Entries[len(s.Entries)-1].Entry, s.Steps()[2])
+	return "unchanged"
 }
 
-func entryNote(entry *grading.Entry, step *grade.ProviderStep) string {
-	age := "unchanged"
-	for _, stored := range step.Stored {
-		if stored.Area == entry.Area && stored.SkillID == entry.SkillID {
-			age = "new"
-		}
-	}
-	if age == "new" && step.Work != nil {
-		age = "same answers"
-	}
-	return fmt.Sprintf("%.2f, %s, iteration %d of %d, by %s", entry.NormalizedScore, age, entry.Record.Iteration, grading.MaxIteration, entry.GraderName())
-}
-
-func stepNote(step *grade.ProviderStep) string {
-	what := map[grade.Kind]string{grade.Eligibility: "eligibility review", grade.LiveTests: "test run", grade.Grading: "grading"}[step.Kind]
+func stepNote(step *grade.Step) string {
+	what := string(step.Kind)
 	switch step.State {
 	case evaluator.Due:
 		return "would start with its " + what

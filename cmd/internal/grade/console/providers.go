@@ -1,9 +1,7 @@
 package console
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade"
@@ -12,74 +10,8 @@ import (
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
-// Providers is what a person, or an agent's transcript, sees of the grading of schemas and namespaces.
-type Providers struct {
-	Grade
-	Terminal         bool // Live is one, so a single line is redrawn
-	Calls            bool // the flags allow live tests
-	Files            bool // the evaluator is an exchange of files, which takes no time
-	SelectionFollows bool
-	All              bool // no list is cut, however many namespaces there are
-
-	drawn bool
-}
-
-// Warn implements [grade.ProviderObserver].
-func (c *Providers) Warn(message string) {
-	c.ClearStatus()
-	c.Grade.Warn(message)
-}
-
-// Starting implements [grade.ProviderObserver].
-func (c *Providers) Starting(step *grade.ProviderStep, progress evaluator.Progress) {
-	_, subject, _ := strings.Cut(step.Name, "/")
-	doing := "Asking about " + step.Name
-	if step.Kind == grade.LiveTests {
-		doing = "Making " + report.Count(step.Calls, "call") + " for " + subject
-	} else if step.Work != nil || c.Files {
-		return
-	}
-	if !c.Terminal {
-		Line(c.Live, "%s ...", doing)
-		return
-	}
-	const width = 78 // a line that wraps cannot be redrawn
-	c.ClearStatus()
-	fmt.Fprintf(c.Live, "%.*s", width, report.Safe(fmt.Sprintf("[%d/%d] %s ...", progress.Answered, progress.Total, doing)))
-	c.drawn = true
-}
-
-// ClearStatus removes the line that says what is being done just now.
-func (c *Providers) ClearStatus() {
-	if c.drawn {
-		fmt.Fprint(c.Live, "\r\x1b[K")
-		c.drawn = false
-	}
-}
-
-// Settled implements [grade.ProviderObserver].
-func (c *Providers) Settled(step *grade.ProviderStep, progress evaluator.Progress) {
-	if step.State != evaluator.Failed && len(step.Stored) == 0 {
-		return
-	}
-	c.ClearStatus()
-	if step.State == evaluator.Failed {
-		Line(c.Out, "%s area=%s schema-valid=✗ status=%s written=✗", evaluator.Marker, step.Name, grading.Pending)
-		return
-	}
-	for _, entry := range step.Stored {
-		Line(c.Out, "%s area=%s schema-valid=✓ status=%s written=✓", evaluator.Marker, entry.Name, entry.Status)
-	}
-	progressLine(c.Out, progress)
-}
-
-// Conclude writes the last progress lines and the summary. root is the island's path, as it is to be shown.
-func (c *Providers) Conclude(o *grade.ProviderOutcome, root string) {
+func (c *Grade) finishProviders(o *grade.Outcome) {
 	if !c.DryRun {
-		progressLine(c.Out, o.Tasks().Progress())
-		if o.Done() && !c.SelectionFollows {
-			Line(c.Out, "%s DONE", evaluator.Marker)
-		}
 		Line(c.Out, "")
 	}
 	Line(c.Out, "%s", schemasHeadline(o))
@@ -95,11 +27,19 @@ func (c *Providers) Conclude(o *grade.ProviderOutcome, root string) {
 	Section(c.Out, "Namespaces", defused(namespaceRows(o.Namespaces, c.All || len(o.Namespaces) <= mostInFull)))
 	c.showRemarks(o, defused(notes))
 	Line(c.Out, "")
-	c.account(o, root)
+	c.showKeptAndOpen(o, "test and ask")
+	c.showCost(o)
+	switch {
+	case o.MembersOf == nil:
+	case !o.SelectionMustWait():
+		Line(c.Out, "")
+	case c.DryRun:
+		c.showSelectionCost(o.MembersOf)
+	}
 }
 
 // showRemarks cuts each long list of a run over several namespaces, and starts with the schemas that are not stable.
-func (c *Providers) showRemarks(o *grade.ProviderOutcome, notes [][]string) {
+func (c *Grade) showRemarks(o *grade.Outcome, notes [][]string) {
 	const shown = 10
 	stable, namespaces := map[string]bool{}, map[string]bool{}
 	for _, s := range o.Schemas {
@@ -132,35 +72,23 @@ func (c *Providers) showRemarks(o *grade.ProviderOutcome, notes [][]string) {
 	}
 }
 
-// account says what the run has cost, or would.
-func (c *Providers) account(o *grade.ProviderOutcome, root string) {
+// showCost says what the run has cost, or would.
+func (c *Grade) showCost(o *grade.Outcome) {
 	counted := evaluator.Stored
 	if c.DryRun {
 		counted = evaluator.Due
 	}
-	var calls, requests, size, entries, kept int
-	var open []string
-	for _, step := range o.Steps {
-		entries += len(step.Stored)
-		switch {
-		case step.State == evaluator.Emitted:
-			open = append(open, step.File)
-		case step.State == evaluator.Current && step.Kind == grade.Grading:
-			kept++
-		case step.State != counted:
-		case step.Work != nil:
-			calls += step.Calls
-		default:
+	var calls, requests, size, entries int
+	for _, step := range o.In(counted) {
+		entries += len(step.Entries)
+		calls += step.Calls
+		if step.Work == nil {
 			requests++
 			size += len(step.Request.Prompt)
 		}
 	}
-	if kept > 0 && !c.Consumes {
-		Line(c.Out, "Kept %s from earlier runs. To test and ask again, such as with another evaluator, add --force.", report.Count(kept, "grade"))
-	}
 	if !c.DryRun {
-		c.showOpen(open)
-		Line(c.Out, "Made %s and had %s answered. Stored %s in %s.", report.Count(calls, "call"), report.Count(requests, "request"), report.Count(entries, "new grading"), root)
+		Line(c.Out, "Made %s and had %s answered. Stored %s in %s.", report.Count(calls, "call"), report.Count(requests, "request"), report.Count(entries, "new grading"), c.Shown(c.Island))
 		return
 	}
 	condition := "If every gate opens"
@@ -171,8 +99,8 @@ func (c *Providers) account(o *grade.ProviderOutcome, root string) {
 		condition, report.Count(calls, "call"), report.Count(requests, "request"), kilobytes(size))
 }
 
-// Foresee says, in a dry run, what a selection would ask once its members are stable.
-func (c Grade) Foresee(s *island.Selection) {
+// showSelectionCost says, in a dry run, what a selection would ask once its members are stable.
+func (c *Grade) showSelectionCost(s *island.Selection) {
 	requests := 0
 	for _, part := range s.Parts() {
 		if part.Path != "" && !part.GradedFor(s.Rollup.Summary.Namespaces) {

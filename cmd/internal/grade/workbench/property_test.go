@@ -31,22 +31,26 @@ func edit(tb testing.TB, w Workspace, name, old, text string) {
 
 // entryFor grades a part with one score for every judgment.
 func entryFor(s *island.Selection, part island.Part, persona string, judgment float64) (*grading.Entry, error) {
-	var answers []grading.Answer
+	var decided, judged []grading.Answer
 	for _, question := range part.Area.Questions() {
 		answer := grading.Answer{QuestionID: question.ID, Score: grading.Score{Number: judgment}, Reasoning: "Invented."}
-		if question.Deterministic {
+		switch {
+		case question.Deterministic:
 			answer.Score = grading.Pass
-		} else if question.ID == grading.QuestionDomainConformance && s.Stops != nil {
+		case question.ID == grading.QuestionDomainConformance && s.Stops != nil:
 			answer.Score, answer.NAReason = grading.NotApplicable, grading.NABlockedByPrecondition
+		default:
+			judged = append(judged, answer)
 		}
-		answers = append(answers, answer)
+		decided = append(decided, answer)
 	}
 	grader := grading.Grader{Kind: "script", Name: "test", Version: "1"}
-	run := grading.Run{
-		Lock: *s.Lock, Version: s.Version, PersonaIDs: s.Inputs.PersonaIDs, SkillID: part.SkillID, Digest: part.Digest,
-		CascadeStops: s.Stops, Script: grader, Evaluator: grader,
+	b := grading.Builder{
+		Area: part.Area, Group: s.ID, SchemaID: "selection." + s.ID, SkillID: part.SkillID, Hash: part.Hash, Version: s.Version,
+		Persona: grading.Persona{Base: persona, Lens: "pilot"}, PersonaIDs: s.Inputs.PersonaIDs, Script: grader, Evaluator: grader,
+		Record: grading.Record{Digest: part.Digest, Pins: *s.Lock, CascadeStops: s.Stops, ImprovementHints: []grading.Hint{}},
 	}
-	return grading.NewEntry(grading.NewOutput(part.Area, part.Hash, 1, grading.Persona{Base: persona, Lens: "pilot"}, answers, nil, morning), run, morning)
+	return b.Entry(decided, b.Judged(judged...))
 }
 
 func lockBytes(tb testing.TB, files map[string]string) string {
@@ -106,7 +110,7 @@ func (k *walker) step() (name string) {
 		}
 	case "grade":
 		part := pick(k.random, append(s.Parts(), s.Aggregate, s.Aggregate)...)
-		// NewEntry refuses a closed gate, and too few namespaces.
+		// The builder refuses a closed gate, and too few namespaces.
 		if entry, refusal := entryFor(s, part, pick(k.random, grading.BasePersonas()...), pick(k.random, 1, 3, 4.5, 5)); refusal == nil {
 			_, err = k.w.Store(entry)
 			if err == nil {

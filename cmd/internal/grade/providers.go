@@ -2,6 +2,7 @@ package grade
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"maps"
 	"regexp"
@@ -18,14 +19,33 @@ import (
 	"github.com/flowvet/flowvet/rules"
 )
 
-// plan snapshots and checks the schemas, and lists the steps.
-func (r *providerRun) plan() error {
+// gradeProviders is the stage of the targets, or else of the members of a selection. Each schema has three
+// steps, each waiting for the one before: its eligibility review, its live tests, and its grading. One more
+// step grades the rest of a namespace.
+func (o *Options) gradeProviders(ctx context.Context, membersOf *island.Selection) (*Outcome, error) {
+	r, err := o.newRun(providersRound, &Outcome{MembersOf: membersOf})
+	if err != nil {
+		return nil, err
+	}
+	r.view, r.persona = o.Workspace.View(), *cmp.Or(r.chosen, &grading.ProviderPersona)
+	if err := r.planProviders(); err != nil {
+		return nil, err
+	}
+	if err := r.schedule(ctx, r.reindexProviders); err != nil {
+		return r.outcome, err
+	}
+	r.Observer.Finished(r.outcome)
+	return r.outcome, nil
+}
+
+// planProviders snapshots and checks the schemas, and lists the steps.
+func (r *run) planProviders() error {
 	groups, err := r.choose()
 	if err != nil {
 		return err
 	}
 	var readable []*Schema
-	for _, s := range r.Outcome.Schemas {
+	for _, s := range r.outcome.Schemas {
 		if s.Err != nil {
 			return s.Err
 		}
@@ -50,13 +70,13 @@ func (r *providerRun) plan() error {
 }
 
 // checkRunner finds a missing runtime before any request is paid for.
-func (r *providerRun) checkRunner() error {
+func (r *run) checkRunner() error {
 	if r.Runner == nil {
 		return nil
 	}
 	var untested []*live.Schema
-	for _, s := range r.Outcome.Schemas {
-		if s.grading != nil && s.Stop == "" && !r.testsHold(s) {
+	for _, s := range r.outcome.Schemas {
+		if s.grading != nil && !s.Stop.Stopped() && !r.testsAreCurrent(s) {
 			untested = append(untested, s.tests)
 		}
 	}
@@ -64,12 +84,12 @@ func (r *providerRun) checkRunner() error {
 }
 
 // choose finds the schemas. A selection's members form one group, which has no namespace to grade.
-func (r *providerRun) choose() ([]*Namespace, error) {
+func (r *run) choose() ([]*Namespace, error) {
 	if r.Targets == nil {
-		for _, id := range r.Members {
-			r.Outcome.Schemas = append(r.Outcome.Schemas, &Schema{MemberState: r.view.Member(id)})
+		for _, m := range r.outcome.MembersOf.Members {
+			r.outcome.Schemas = append(r.outcome.Schemas, &Schema{MemberState: r.view.Member(m.ID)})
 		}
-		return []*Namespace{{schemas: r.Outcome.Schemas}}, nil
+		return []*Namespace{{schemas: r.outcome.Schemas}}, nil
 	}
 	byName, chosen := map[string]*Namespace{}, map[string]bool{}
 	for _, target := range r.Targets {
@@ -77,7 +97,7 @@ func (r *providerRun) choose() ([]*Namespace, error) {
 		if n == nil {
 			n = &Namespace{Namespace: r.view.Namespace(target.Namespace)}
 			byName[n.Name] = n
-			r.warnOfNamesakes(n.Name)
+			r.warnOfDuplicateIDs(n.Name)
 		}
 		found := false
 		for _, m := range n.Schemas {
@@ -86,12 +106,12 @@ func (r *providerRun) choose() ([]*Namespace, error) {
 			}
 			found = true
 			if len(n.schemas) == 0 {
-				r.Outcome.Namespaces = append(r.Outcome.Namespaces, n)
+				r.outcome.Namespaces = append(r.outcome.Namespaces, n)
 			}
 			if !chosen[m.ID] {
 				chosen[m.ID] = true
 				s := &Schema{MemberState: m}
-				n.schemas, r.Outcome.Schemas = append(n.schemas, s), append(r.Outcome.Schemas, s)
+				n.schemas, r.outcome.Schemas = append(n.schemas, s), append(r.outcome.Schemas, s)
 			}
 		}
 		if !found && target.Within != "" {
@@ -101,11 +121,11 @@ func (r *providerRun) choose() ([]*Namespace, error) {
 	if len(chosen) == 0 {
 		return nil, fmt.Errorf("there is no schema to grade in %s", r.Workspace.Places())
 	}
-	return r.Outcome.Namespaces, nil
+	return r.outcome.Namespaces, nil
 }
 
-// warnOfNamesakes names the files that have another's id, since the island has one folder for each id.
-func (r *providerRun) warnOfNamesakes(namespace string) {
+// warnOfDuplicateIDs names the files that have another's id, since the island has one folder for each id.
+func (r *run) warnOfDuplicateIDs(namespace string) {
 	if !r.view.Resolver.HasProviders(r.view.Catalog) {
 		return
 	}
@@ -122,35 +142,35 @@ const defaultVersion = "flowmcp/4.0.0"
 var formatVersion = regexp.MustCompile(`^4\.\d+\.\d+$`)
 
 // read reports whether there is a text to grade, and a need to.
-func (r *providerRun) read(s *Schema) bool {
-	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forcesAny(s) {
+func (r *run) read(s *Schema) bool {
+	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forces(stepName(grading.ToolsAggregateSchema, s.ID)) {
 		if r.view.EditedSinceGraded(s.MemberState) {
 			s.Notes = []string{"its file has changed since another tool graded it, and --force grades it anew"}
 		}
 		return false // another tool has made the member stable
 	}
 	if s.Path == "" {
-		s.Stop = cmp.Or(s.Detail, "its schema is in neither the catalog nor the island")
+		s.Stop = Stop{Unusable, cmp.Or(s.Detail, "its schema is in neither the catalog nor the island")}
 		return false
 	}
 	var err error
 	if s.text, err = r.view.Resolver.Read(s.Path); err != nil {
-		s.Stop = "its file cannot be read: " + paths.Cause(err).Error()
+		s.Stop = Stop{Unusable, "its file cannot be read: " + paths.Cause(err).Error()}
 		return false
 	}
 	if name := r.keyIn(s.text); name != "" {
-		s.Stop = "its file holds the value of " + name + ", which the evaluator would be sent; take it out of the file"
+		s.Stop = Stop{Unusable, "its file holds the value of " + name + ", which the evaluator would be sent; take it out of the file"}
 		return false
 	}
 	s.Digest = grading.FileDigest(s.text)
-	s.eligibility = &ProviderStep{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
-	s.testing = &ProviderStep{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
-	s.grading = &ProviderStep{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
+	s.eligibility = &Step{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
+	s.testing = &Step{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
+	s.grading = &Step{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}
 	return true
 }
 
 // keyIn names a key whose value is in the text. A short one may be a public word, such as DEMO_KEY.
-func (r *providerRun) keyIn(text string) string {
+func (r *run) keyIn(text string) string {
 	const shortestSecret = 12
 	for _, name := range slices.Sorted(maps.Keys(r.Keys)) {
 		if value := r.Keys[name]; len(value) >= shortestSecret && strings.Contains(text, value) {
@@ -164,12 +184,8 @@ func stepName(area grading.Area, subject string) string {
 	return string(area) + "/" + evaluator.DefuseMarker(subject)
 }
 
-func (r *providerRun) forcesAny(s *Schema) bool {
-	return r.Force || r.round.Forces(stepName(grading.ToolsAggregateSchema, s.ID))
-}
-
 // gather reads the tests and writes the eligibility requests, in one pass over all files, and takes the snapshots.
-func (r *providerRun) gather(schemas []*Schema) error {
+func (r *run) gather(schemas []*Schema) error {
 	if len(schemas) == 0 {
 		return nil
 	}
@@ -208,16 +224,16 @@ func (r *providerRun) gather(schemas []*Schema) error {
 	return r.Workspace.Snapshot(sources)
 }
 
-func (r *providerRun) planSchema(s *Schema) error {
+func (r *run) planSchema(s *Schema) error {
 	if s.grading == nil {
 		return nil
 	}
-	r.Outcome.Steps = append(r.Outcome.Steps, s.Steps()...)
+	r.outcome.Steps = append(r.outcome.Steps, s.Steps()...)
 	s.eligibility.Subject = evaluator.EligibilityArea + "--" + s.ID
 	s.grading.Subject = string(grading.ToolsAggregateSchema) + "--" + s.ID
 	s.testing.Needs = []*evaluator.Task{&s.eligibility.Task}
 	s.grading.Needs = []*evaluator.Task{&s.testing.Task}
-	if err := r.check(s); err != nil || s.Stop != "" {
+	if err := r.check(s); err != nil || s.Stop.Stopped() {
 		s.eligibility.State = evaluator.Excluded
 		return err
 	}
@@ -225,4 +241,37 @@ func (r *providerRun) planSchema(s *Schema) error {
 	r.planTests(s)
 	r.planGrading(s)
 	return nil
+}
+
+// reindexProviders rebuilds each index once, and takes the final statuses from that.
+func (r *run) reindexProviders() error {
+	var names []string
+	for _, s := range r.outcome.Schemas {
+		names = append(names, s.Unit().Namespace)
+	}
+	slices.Sort(names)
+	rebuilt, err := r.Workspace.IndexNamespaces(slices.Compact(names))
+	members := map[string]island.MemberState{}
+	for _, n := range rebuilt {
+		for _, m := range n.Schemas {
+			members[m.ID] = m
+		}
+	}
+	for _, s := range r.outcome.Schemas {
+		if m, found := members[s.ID]; found && s.grading != nil {
+			s.Node = m.Node
+			if m.Digest != s.Digest {
+				s.Stop = Stop{Edited, "its file changed during the run, so grade it again"}
+			}
+		}
+	}
+	for _, n := range r.outcome.Namespaces {
+		if today := rebuilt[n.Name]; today != nil {
+			if !slices.EqualFunc(n.Parts(), today.Parts(), func(a, b *island.NamespacePart) bool { return a.Digest == b.Digest }) {
+				r.outcome.Changed = append(r.outcome.Changed, n.Name)
+			}
+			n.Namespace = today
+		}
+	}
+	return err
 }

@@ -30,7 +30,7 @@ import (
 // bench is a copy of a catalog with an empty island, an evaluator that passes everything, and a runner whose tests work.
 type providerBench struct {
 	testing.TB
-	ProviderOptions
+	Options
 	requests, runs atomic.Int64
 	before         func(*evaluator.Request) // each answer
 	score          func(id string) any
@@ -61,7 +61,7 @@ func newProviderBench(tb testing.TB, from string, copies int) *providerBench {
 	root := testenv.Write(tb, tb.TempDir(), files)
 	b := &providerBench{TB: tb, before: func(*evaluator.Request) {}, score: func(string) any { return 4 }}
 	respond := standin.RunnerFunc()
-	b.ProviderOptions = ProviderOptions{
+	b.Options = Options{
 		Workspace: workbench.Workspace{Catalog: root, Island: filepath.Join(root, "grading-data"), Checks: checks.All(), Now: time.Now},
 		Evaluator: b, Observer: b, Keys: keys, Jobs: 4, Version: "test",
 		Runner: live.NewInProcess("scripted", func(request []byte) []byte {
@@ -103,13 +103,14 @@ func (b *providerBench) Evaluate(ctx context.Context, request *evaluator.Request
 	return evaluator.Output{Text: text}, err
 }
 
-func (b *providerBench) Warn(message string)                        { b.Errorf("warning: %s", message) }
-func (b *providerBench) Starting(*ProviderStep, evaluator.Progress) {}
-func (b *providerBench) Settled(*ProviderStep, evaluator.Progress)  {}
+func (b *providerBench) Warn(message string)                { b.Errorf("warning: %s", message) }
+func (b *providerBench) Starting(*Step, evaluator.Progress) {}
+func (b *providerBench) Finished(*Outcome)                  {}
+func (b *providerBench) Settled(*Step, evaluator.Progress)  {}
 
-func (b *providerBench) grade() *ProviderOutcome {
+func (b *providerBench) grade() *Outcome {
 	b.Helper()
-	outcome, err := GradeProviders(context.Background(), b.ProviderOptions)
+	outcome, err := Grade(context.Background(), b.Options)
 	if err != nil {
 		b.Fatal(err)
 	}
@@ -127,7 +128,7 @@ func TestAnInterruptedRunRepeatsNothing(t *testing.T) {
 				interrupt()
 			}
 		}
-		outcome, err := GradeProviders(ctx, b.ProviderOptions)
+		outcome, err := Grade(ctx, b.Options)
 		interrupt()
 		if err == nil && outcome.Done() && interruptions == 4 {
 			break
@@ -175,8 +176,8 @@ func TestAFileThatHoldsAKeyIsNotSent(t *testing.T) {
 	const file = "providers/buoynet/waves.mjs"
 	text := testenv.Read(t, filepath.Join(b.Workspace.Catalog, file))
 	testenv.Write(t, b.Workspace.Catalog, map[string]string{file: text + "// tried with " + b.Keys["SEAWIND_API_KEY"] + "\n"})
-	if s := b.grade().Schemas[0]; !strings.Contains(s.Stop, "the value of SEAWIND_API_KEY") || b.requests.Load() > 0 {
-		t.Errorf("%d requests, and the stop %q", b.requests.Load(), s.Stop)
+	if s := b.grade().Schemas[0]; !strings.Contains(s.Stop.Detail, "the value of SEAWIND_API_KEY") || b.requests.Load() > 0 {
+		t.Errorf("%d requests, and the stop %v", b.requests.Load(), s.Stop)
 	}
 }
 
@@ -200,7 +201,7 @@ func TestAnswersByCodeLiftNoGrade(t *testing.T) {
 	b := example(t)
 	b.score = func(string) any { return 3.4 }
 	for _, s := range b.grade().Schemas {
-		for _, entry := range s.Entries {
+		for _, entry := range s.Entries() {
 			if entry.Grade != grading.C {
 				t.Errorf("%s has %s with a mean of %.2f", entry.Name, entry.Grade, entry.NormalizedScore)
 			}

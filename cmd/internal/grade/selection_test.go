@@ -67,9 +67,10 @@ func (s *scripted) asked() []string {
 
 type silent struct{}
 
-func (silent) Warn(string)                       {}
-func (silent) Asking(*Step)                      {}
-func (silent) Settled(*Step, evaluator.Progress) {}
+func (silent) Warn(string)                        {}
+func (silent) Starting(*Step, evaluator.Progress) {}
+func (silent) Finished(*Outcome)                  {}
+func (silent) Settled(*Step, evaluator.Progress)  {}
 
 // bench is a copy of the example, with a clock that stands still.
 type bench struct {
@@ -208,7 +209,7 @@ func TestGrades(t *testing.T) {
 			}
 			if test.namespaces >= 5 {
 				b.wantAsked(everything...)
-			} else if b.wantAsked(); outcome.Stop != TooFewNamespaces || len(b.entries()) > 0 {
+			} else if b.wantAsked(); outcome.Stop.Reason != TooFewNamespaces || len(b.entries()) > 0 {
 				t.Errorf("stop %v, %d entries", outcome.Stop, len(b.entries()))
 			}
 			b.wantNoErrors()
@@ -291,7 +292,7 @@ func TestACascadeStopCapsAtB(t *testing.T) {
 			b := newBench(t, 5)
 			spoil(b)
 			outcome := b.grade()
-			entry, got := outcome.Steps[len(outcome.Steps)-1].Entry, b.index()
+			entry, got := outcome.Steps[len(outcome.Steps)-1].Entry(), b.index()
 			conformance := scoreOf(entry, grading.QuestionDomainConformance)
 			if conformance.Score != grading.NotApplicable || conformance.NAReason == "" || scoreOf(entry, grading.QuestionCascadeStop).Score != grading.Fail {
 				t.Errorf("answers %+v", entry.Gradings)
@@ -354,7 +355,7 @@ func TestIterationsCountChangesWhileHintsAreOpen(t *testing.T) {
 	b := newBench(t, 3)
 	b.judge.hints = []grading.Hint{{TargetField: "about", Suggestion: "More.", Priority: "low"}}
 	var got []int
-	note := func() { got = append(got, b.grade().Steps[0].Entry.Record.Iteration) }
+	note := func() { got = append(got, b.grade().Steps[0].Entry().Record.Iteration) }
 	change := func() { b.edit(aboutFile, "Times", "Times now") }
 	note()
 	b.Force = true
@@ -471,7 +472,7 @@ func TestAnInvalidAboutCannotScoreA(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, 5)
 	b.edit(aboutFile, "## Aging Rule", "## Upkeep")
-	if entry := b.grade().Steps[0].Entry; entry.Grade != grading.B || entry.Gradings[0].Score != grading.Fail {
+	if entry := b.grade().Steps[0].Entry(); entry.Grade != grading.B || entry.Gradings[0].Score != grading.Fail {
 		t.Errorf("grade %s with %+v", entry.Grade, entry.Gradings[0])
 	}
 }
@@ -499,7 +500,7 @@ func TestADryRunForetellsTheRun(t *testing.T) {
 			dry := b.grade()
 			b.DryRun = false
 			if wet := b.grade(); dry.Stop != wet.Stop || len(dry.In(evaluator.Due)) != len(wet.In(evaluator.Stored)) {
-				t.Errorf("foretold stop %d and %d requests; got stop %d and %d", dry.Stop, len(dry.In(evaluator.Due)), wet.Stop, len(wet.In(evaluator.Stored)))
+				t.Errorf("foretold stop %v and %d requests; got stop %v and %d", dry.Stop, len(dry.In(evaluator.Due)), wet.Stop, len(wet.In(evaluator.Stored)))
 			}
 		})
 	}
@@ -511,7 +512,7 @@ type meddler struct {
 	meddle func()
 }
 
-func (m meddler) Asking(*Step) { m.meddle() }
+func (m meddler) Starting(*Step, evaluator.Progress) { m.meddle() }
 
 func TestAnswersSurviveAnIndexThatBreaksMeanwhile(t *testing.T) {
 	t.Parallel()

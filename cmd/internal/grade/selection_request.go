@@ -5,23 +5,63 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/listing"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// material is what the prompts are made from.
-type material struct {
+func (r *run) selectionRequest(step *Step) (*evaluator.Request, error) {
+	asked := prompt.Grading{
+		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(),
+		Selection: r.sources.selection, Skill: r.sources.skills[step.SkillID], Manifest: r.sources.manifest,
+	}
+	for _, need := range step.builtOn {
+		earned := prompt.AreaGrade{Area: need.Area, Skill: need.SkillID, Status: need.Status, Grade: need.Grade}
+		if need.State == evaluator.Stored {
+			earned.Status, earned.Grade = need.Entry().Status, need.Entry().Grade
+		}
+		asked.Grades = append(asked.Grades, earned)
+		if step.Area.IsSkill() {
+			predecessor := r.sources.skills[need.SkillID]
+			predecessor.Grade = earned.Grade
+			asked.Predecessors = append(asked.Predecessors, predecessor)
+		}
+	}
+	request, err := partRequest(asked, step.SkillID, r.Model)
+	request.Binding = step.Digest
+	return request, err
+}
+
+func (s *Step) iteration() int {
+	previous := s.Stored.Entry
+	if previous != nil && previous.Record != nil && !s.Outdated {
+		return grading.SameIteration(previous)
+	}
+	return grading.NextIteration(previous)
+}
+
+func partRequest(asked prompt.Grading, skillID, model string) (*evaluator.Request, error) {
+	request := &evaluator.Request{
+		Area: string(asked.Area), SelectionID: asked.SelectionID, SkillID: skillID, Iteration: asked.Iteration, Persona: &asked.Persona, Model: model,
+	}
+	addQuestions(request, "", asked.Questions()...)
+	return completeRequest(request, asked.Prompt)
+}
+
+// promptSources is what a selection's prompts are made from.
+type promptSources struct {
 	selection prompt.Selection
 	skills    map[string]prompt.Skill // by id
 	manifest  []prompt.ManifestRow
 }
 
-func readMaterial(r *catalog.Resolver, s *island.Selection) material {
+func readPromptSources(r *catalog.Resolver, s *island.Selection) promptSources {
 	in := s.Inputs
-	m := material{skills: map[string]prompt.Skill{}, selection: prompt.Selection{
+	m := promptSources{skills: map[string]prompt.Skill{}, selection: prompt.Selection{
 		Name: in.Name, Description: in.Description, WhenToUse: in.WhenToUse, PersonaIDs: in.PersonaIDs, Namespaces: s.Lock.Namespaces(),
 	}}
 	if in.HasAbout {
