@@ -84,7 +84,7 @@ func TestPlaceholders(t *testing.T) {
 		{keyed, "'{{ID}}'", "'Key {{SERVER_PARAM:ID}}:{{SERVER_PARAM:KEY}}'", "'Key {{SERVER_PARAM:ID}}'", "RUN013", ""},
 		{keyed, "/ports", "/{{SERVER_PARAM:KEY}}/ports", "/{{KEY}}/ports", "RUN013", `expected "{{KEY}}"`},
 		{keyed, user, user + "-{{TOKEN}}", user + "-{{KEY}}", "RUN013", ""},
-		{keyed, "B: '{{KEY}}'", "", "B: '{{KEY}}'", "RUN016", `"KEY" is required of every user`},
+		{keyed, "B: '{{KEY}}'", "", "B: '{{KEY}}'", "RUN016", `every user must set "KEY"`},
 		{keyed, "A:", "Port: '" + user + "', A:", "port: '" + user + "', A:", "RUN004", `"Port: undefined"`},
 
 		// Beside a hook, it depends on what the hook does.
@@ -187,7 +187,7 @@ func TestInputSchemas(t *testing.T) {
 		{typed("array()", gap), gap, "'default([])'", optional, "RUN010", ""},
 		{typed("string()", gap), gap, `'default("matte")'`, `'default("a" or "b")'`, "RUN024", "together with the quotes"},
 		{typed(gap, optional), gap, "enum(lat,msl,lat)", "enum(lat,msl,LAT)", "RUN025", `"lat" twice`},
-		{typed(gap, optional), gap, `enum("lat","msl")`, `enum(5",7")`, "RUN025", `refuses "lat"`},
+		{typed(gap, optional), gap, `enum("lat","msl")`, `enum(5",7")`, "RUN025", `rejects "lat"`},
 		{typed(gap, optional), gap, "enum(m,,ft)", "enum(m, ft)", "RUN025", "empty value"},
 		{typed(gap, "'min(1)', "+optional), gap, "boolean()", "array()", "RUN009", ""},
 		{typed("string()", gap+", "+optional), gap, `'regex(^\\p{L}+$)'`, `'regex(^\\\\p+$)'`, "RUN027", ""},
@@ -208,7 +208,7 @@ func TestInputSchemas(t *testing.T) {
 	})
 }
 
-func TestToolsThatRefuseTheirTests(t *testing.T) {
+func TestToolsThatRejectTheirTests(t *testing.T) {
 	const all = "TST901 TST901 TST901"
 	given := func(primitive, value string) sample.File {
 		return giving(with(posted, parameter("v", user, "body", primitive, "")), "v: "+value)

@@ -86,7 +86,7 @@ func TestHarmlessCode(t *testing.T) {
 	run(t, append(verdicts, verdict{allowed, ""}))
 }
 
-func TestTextThatTheScannerRefuses(t *testing.T) {
+func TestTextThatTheScannerRejects(t *testing.T) {
 	hook := withHook(schema, "postRequest", gap+"\nreturn { response }")
 	runTwins(t, []twins{
 		{hook, gap, "response.n = response.refs.length", "response.n = response.refs?.length", "RUN036", `"fs."`},

@@ -52,7 +52,7 @@ func TestSkillsOfASelection(t *testing.T) {
 	run(t, []verdict{
 		{uses("getTides").Show("skill"), ""},
 		{uses("tidewatch/tool/getTides").Show("skill"), ""},
-		{uses("getForecast").Show("skill"), "SKL005"}, // its schema is no member
+		{uses("getForecast").Show("skill"), "SKL005"}, // its schema is not a member
 		{uses("getTides").Edit("Call", "{{skill:other}}"), "SKC003"},
 		{sample.Bound(sample.Skill("port-call", "L1", "{{tool:getTides}}").Changed("tools: []", "tools: [ 'getTides' ]")).Show("skill"), ""},
 	})

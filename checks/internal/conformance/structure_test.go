@@ -165,24 +165,24 @@ func TestTestValues(t *testing.T) {
 	typed := func(primitive, value string) rules.Example {
 		return schema.Changed("'cuxhaven'", value).Changed("'helgoland'", value).Changed("'delfzijl'", value).Edit("string()", primitive)
 	}
-	refused := func(v verdict) verdict { return verdict{v.example, "TST004"} }
+	rejected := func(v verdict) verdict { return verdict{v.example, "TST004"} }
 	run(t, []verdict{
 		given("number()", "'min(-1.5)', 'max(1e3)'", "1000"),
-		refused(given("number()", "'min(-1.5)'", "-2")),
-		refused(given("number()", "", "'7'")),
-		refused(given("string()", "", "null")),
+		rejected(given("number()", "'min(-1.5)'", "-2")),
+		rejected(given("number()", "", "'7'")),
+		rejected(given("string()", "", "null")),
 		given("string()", "'length(3)'", "'ä😀'"),
-		refused(given("string()", "'max(2)'", "'abc'")),
+		rejected(given("string()", "'max(2)'", "'abc'")),
 		given("enum(1, 5)", "", "'5'"),
-		refused(given("enum(1,5)", "", "5")),
-		refused(given("enum(m,ft)", "", "'M'")),
-		refused(given("boolean()", "", "'true'")),
+		rejected(given("enum(1,5)", "", "5")),
+		rejected(given("enum(m,ft)", "", "'M'")),
+		rejected(given("boolean()", "", "'true'")),
 		given("array()", "'min(1)'", "[ 'a' ]"),
-		refused(given("array()", "'length(2)'", "[ 'a' ]")),
+		rejected(given("array()", "'length(2)'", "[ 'a' ]")),
 		{given("object()", "", "[]").example, "RUN030 TST004"},
-		refused(given("array()", "", "[ 600 ]")),
+		rejected(given("array()", "", "[ 600 ]")),
 		given("string()", `'regex(\\d{2})'`, "'a12b'"),
-		refused(given("string()", `'regex(^\\d{2}$)'`, "'123'")),
+		rejected(given("string()", `'regex(^\\d{2}$)'`, "'123'")),
 		given("string()", "'regex(^(?!x)y$)'", "'x'"),
 		{given("string()", `'regex(^\\pL$)'`, "'pL'").example, "RUN027"},
 		{given("object()", "", "{ at: [ () => 1 ] }").example, "RUN030 TST005"},

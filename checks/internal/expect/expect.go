@@ -185,18 +185,27 @@ func (c *Checker) OneOf(rule *rules.Rule, o Object, key string, choices ...strin
 	return ""
 }
 
-// Alternatives lists choices for a message.
-func Alternatives(choices []string) string {
-	var b strings.Builder
-	for i, choice := range choices {
-		if i > 0 && i == len(choices)-1 {
-			b.WriteString(" or ")
-		} else if i > 0 {
-			b.WriteString(", ")
-		}
-		b.WriteString(strconv.Quote(choice))
+// Alternatives lists all choices for a message, as in "a", "b" or "c".
+func Alternatives(choices []string) string { return enumerate(choices, len(choices), " or ") }
+
+// QuoteAll lists the first few of some words for a message, and counts the rest.
+func QuoteAll(words []string) string {
+	const most = 8
+	return enumerate(words, most, " and ")
+}
+
+func enumerate(words []string, most int, conjunction string) string {
+	var quoted []string
+	for _, word := range words[:min(len(words), most)] {
+		quoted = append(quoted, source.Quote(word))
 	}
-	return b.String()
+	if len(words) > most {
+		quoted = append(quoted, strconv.Itoa(len(words)-most)+" more")
+	}
+	if last := len(quoted) - 1; last > 0 {
+		return strings.Join(quoted[:last], ", ") + conjunction + quoted[last]
+	}
+	return strings.Join(quoted, "")
 }
 
 // Keys reports each key of an object that is not a known one.

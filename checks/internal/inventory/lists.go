@@ -63,7 +63,7 @@ type List struct {
 	DependsOn     []string
 }
 
-// ListAt returns nil for a file that is no shared list.
+// ListAt returns nil for a file that is not a shared list.
 func ListAt(r *catalog.Resolver, path string) *List {
 	type key string
 	return catalog.Memo(r, key(path), func(r *catalog.Resolver) (list *List) {

@@ -50,7 +50,7 @@ func ScopeOf(file *rules.File) Scope {
 	return s
 }
 
-// AgentOf returns the folder of the agent that an id belongs to, or "" if that is no agent.
+// AgentOf returns the folder of the agent that an id belongs to, or "" if that is not an agent.
 // A provider of the same name comes first.
 func (s Scope) AgentOf(id ID) string {
 	if id.Owner == "" {

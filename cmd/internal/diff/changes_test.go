@@ -89,7 +89,7 @@ var changeCases = []struct {
 	{"a renamed parameter", nil, list{"key: 'port'", "key: 'code'", ":port", ":code"}, list{`DIF003 renamed to "code"`}},
 	{"a renamed parameter whose slot stays", nil, list{"key: 'port'", "key: 'code'"}, list{"DIF023 still has the old key", `DIF003 renamed to "code"`}},
 	{"the end of a long default", list{"'max(40)'", "'default(" + strings.Repeat("ab ", 50) + "one)'"}, list{"one)", "two)"}, list{`DIF021 ab two"`}},
-	{"a parameter made fixed", nil, list{"'days', value: '{{USER_PARAM}}'", "'days', value: '3'"}, list{"DIF003 no longer the caller's"}},
+	{"a parameter made fixed", nil, list{"'days', value: '{{USER_PARAM}}'", "'days', value: '3'"}, list{"DIF003 no longer set by the caller"}},
 	{"a removed fixed value", nil, list{format, ""}, list{"DIF023 no longer sends"}},
 	{"a new required parameter", nil, list{format, format + query}, list{`DIF004 "q"`}},
 	{"a new optional parameter", nil, list{query, query + datum}, list{`DIF040 "datum"`}},
@@ -144,7 +144,7 @@ var changeCases = []struct {
 	{"number for integer", list{"type: 'number'", "type: 'integer'"}, list{"'integer'", "'number'"}, nil},
 	{"a field less in an outputSchema", list{"output:", "outputSchema:"}, list{"height: { type: 'number' }, ", ""}, list{"DIF007"}},
 	{"output for outputSchema", list{"output:", "outputSchema:"}, list{"outputSchema:", "output:"}, nil},
-	{"an outputSchema of a free form", list{"tests:", "outputSchema: { id: 'string' }, tests:"}, list{"id: 'string'", ""}, list{"DIF024 no JSON Schema"}},
+	{"an outputSchema of a free form", list{"tests:", "outputSchema: { id: 'string' }, tests:"}, list{"id: 'string'", ""}, list{"DIF024 not a JSON Schema"}},
 	{"the end of a long value", list{"'json'", "'" + strings.Repeat("a b ", 40) + "json'"}, list{"b json", "b csv"}, list{`DIF023 b csv"`}},
 	{"another media type", nil, list{"mimeType: 'application/json'", "mimeType: 'text/plain'"}, list{"DIF008"}},
 

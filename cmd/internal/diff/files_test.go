@@ -87,7 +87,7 @@ func TestFilesThatMove(t *testing.T) {
 		{name: "ignored", after: files{portsPath: both, ".gitignore": "ports.mjs\n", "node_modules/x/" + tidesPath: both}},
 		{
 			name: "a tool, out of a selection", after: files{tidesPath: schemaWith(getTides), portsPath: schemaWith(findPorts)},
-			want: list{`DIF002 lost to "coast"`, "DIF040"}, regrade: list{"tidewatch.ports", "tidewatch.tides", "coast"},
+			want: list{`DIF002 no longer in "coast"`, "DIF040"}, regrade: list{"tidewatch.ports", "tidewatch.tides", "coast"},
 		},
 		{
 			name:  "a tool, within a selection",

@@ -131,7 +131,7 @@ func (f fields) check(c *expect.Checker, entry expect.Object) {
 			break
 		} else if v == nil {
 			if !entry.Open {
-				c.Reportf(missingValue, entry.At, "the entry has no %s; expected one, as the field is not optional", source.Quote(key))
+				c.Reportf(missingValue, entry.At, "the entry has no %s; add it, as the field is not optional", source.Quote(key))
 			}
 			break
 		}

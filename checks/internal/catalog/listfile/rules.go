@@ -189,7 +189,7 @@ var function = &rules.Rule{
 	Code: "SEC200", Name: "function-in-list", Severity: rules.Error, Spec: securityChapter,
 	Summary: "A list's file defines a function or a class.",
 	Help:    "Write the values out, and move the logic to a schema's handler.",
-	Why:     onlyData + " A word in a string, a comment or a key is no code.",
+	Why:     onlyData + " A word in a string, a comment or a key is not code.",
 	Bad:     withCode.Edit("CODE", "«function» slugOf( name ) { return name }"),
 	Good:    goodData,
 }

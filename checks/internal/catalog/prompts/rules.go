@@ -71,7 +71,7 @@ var badModel = &rules.Rule{
 
 var unknownDependency = &rules.Rule{
 	Code: "PRM006", Name: "unknown-prompt-dependency", Severity: rules.Error, Spec: chapter,
-	Summary: "A prompt's `dependsOn` is missing, or has an item that is no tool or resource of the catalog.",
+	Summary: "A prompt's `dependsOn` is missing, or has an item that is not a tool or resource of the catalog.",
 	Help:    "List plain names in a provider's prompt, and whole ids in an agent's.",
 	Why:     "The prompt teaches the use of something that cannot be called." + needsCatalog,
 	Bad:     ofAgent.Edit(dependsOnLine, "dependsOn: [ «'tidewatch/tool/getTide'» ],"),

@@ -74,7 +74,7 @@ var unlisted = &rules.Rule{
 
 var badSpec = &rules.Rule{
 	Code: "CAT007", Name: "bad-schema-spec", Severity: rules.Error, Spec: chapter,
-	Summary: "A registry's `schemaSpec` is missing, or is no version of the specification.",
+	Summary: "A registry's `schemaSpec` is missing, or is not a version of the specification.",
 	Help:    "Write the version that the catalog follows, such as `4.3.0`.",
 	Why:     "It decides how the catalog is loaded. 2.0.0, 3.0.0 and any 4.x.y pass, although `flowmcp validate-catalog` knows only the first two.",
 	Bad:     northSea.Edit(specLine, `"schemaSpec": «"4.x"»,`),

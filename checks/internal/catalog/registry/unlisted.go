@@ -20,7 +20,7 @@ func (c *checker) reportUnlisted() {
 	for _, root := range c.roots() {
 		for _, namespace := range r.Namespaces(root) {
 			for _, member := range r.Members(root, namespace) {
-				if member.Dir == "" { // an island's snapshots are no part of a catalog
+				if member.Dir == "" { // an island's snapshots are not part of a catalog
 					c.expectListed(schemaSection, catalog.Schema, member.Path)
 				}
 			}

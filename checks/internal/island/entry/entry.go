@@ -91,13 +91,13 @@ func (c *checker) place(named grading.Area) {
 	switch {
 	case !e.Area.Known():
 	case e.Area.IsSelection() != (c.Selection != "") || !doublestar.MatchUnvalidated(glob, folder):
-		misplaced.Reportf(c.pass, c.at("area"), "an entry of %s is in %s; expected it in %s", e.Area, source.Quote(folder), expected)
+		misplaced.Reportf(c.pass, c.at("area"), "an entry for %s is in %s; move it to %s", e.Area, source.Quote(folder), expected)
 	case named != e.Area && named.Known():
-		misplaced.Reportf(c.pass, c.at("area"), "the entry is of %s, but its name says %s", e.Area, named)
+		misplaced.Reportf(c.pass, c.at("area"), "the entry is for %s, but its name says %s", e.Area, named)
 	case e.Area.IsSelection() && e.SelectionID != "" && e.SelectionID != c.Selection:
-		misplaced.Reportf(c.pass, c.at("selectionId"), "the entry is of the selection %s, but is in the folder of %s", source.Quote(e.SelectionID), source.Quote(c.Selection))
+		misplaced.Reportf(c.pass, c.at("selectionId"), "the entry is for the selection %s, but is in the folder of %s", source.Quote(e.SelectionID), source.Quote(c.Selection))
 	case e.Area.IsSkill() && e.SkillID != "" && e.SkillID != c.Skill:
-		misplaced.Reportf(c.pass, c.at("skillId"), "the entry is of the skill %s, but is in the folder of %s", source.Quote(e.SkillID), source.Quote(c.Skill))
+		misplaced.Reportf(c.pass, c.at("skillId"), "the entry is for the skill %s, but is in the folder of %s", source.Quote(e.SkillID), source.Quote(c.Skill))
 	}
 }
 

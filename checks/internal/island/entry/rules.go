@@ -17,7 +17,7 @@ var malformed = &rules.Rule{
 	Summary: "A grading entry or a stored area output is malformed.",
 	Help:    gradeAgain,
 	Why: "An entry may have the shape of the specification's annex, the shape that FlowMCP's JavaScript tools write, or be a bare area output. " +
-		"Each is held to what its own shape demands: the envelope, scores from 1 to 5, a `naReason` with `n/a`, the persona, an iteration from 1 to 5.",
+		"Each is checked against its own shape: the envelope, scores from 1 to 5, a `naReason` with `n/a`, the persona, an iteration from 1 to 5.",
 	Bad:  sample.ProviderEntry.Edit(`"score": 4, "weight": 1`, `"score": «6», "weight": 1`),
 	Good: sample.ProviderEntry.Show(`"score": 4, "weight": 1`),
 }
@@ -31,7 +31,7 @@ var incomplete = &rules.Rule{
 	Summary: "A selection Area's answers are incomplete, or deterministic only.",
 	Help:    gradeAgain,
 	Why: "A full grading answers each of its Area's questions once, and at least one judgment must have a score. " +
-		"Partial gradings, vetoes and status records are not held to this.",
+		"Partial gradings, vetoes and status records are exempt.",
 	Bad:  sample.SkillEntry.Edit(twoAnswers, "«\"gradings\"»: [\n        { \"dimension\": \"Q-selection-skills-L1-02\", \"score\": 5 },"),
 	Good: sample.SkillEntry.Show(twoAnswers),
 }
@@ -86,7 +86,7 @@ var ForbiddenGrade = &rules.Rule{
 	Summary: "An index or an entry claims a grade that its namespaces or its tier forbid.",
 	Help:    "Rebuild the index with flowvet index, or grade again.",
 	Why: "Under 5 distinct namespaces a selection has no grade, and under 7 it cannot have an A. Nor can a provider-side grading, whose tier is `autonomous`. " +
-		"An index is judged by its lock, and an entry by the count that it records. The F that FlowMCP's tools write for no grade is no claim.",
+		"An index is judged by its lock, and an entry by the count that it records. The F that FlowMCP's tools write for a missing grade does not count as a grade.",
 	Bad:  sample.Index.Edit(`"grade": "n/a",`, `"grade": «"A"»,`),
 	Good: sample.Index.Show(`"grade": "n/a",`),
 }

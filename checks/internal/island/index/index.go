@@ -82,7 +82,7 @@ func checkMembers(pass *analysis.Pass, lock *source.Value) {
 			continue
 		}
 		if listed[id.Str] {
-			malformedLock.Reportf(pass, id.Span, "member %s is frozen twice; expected it once", id)
+			malformedLock.Reportf(pass, id.Span, "member %s is frozen twice; remove the duplicate", id)
 		}
 		listed[id.Str] = true
 		if slices.Contains([]grading.Status{grading.Pending, grading.Blocked, grading.Graded, grading.Rejected}, grading.Status(status.Text())) {

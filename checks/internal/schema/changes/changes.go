@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
@@ -118,7 +119,7 @@ func (s scope) removedSchema() {
 	if len(lost) == 0 {
 		s.report(removedSchema, s.before.main.at, "%s is removed", s.before.name())
 	} else {
-		s.report(removedSchema, s.before.main.at, "%s is removed, and with it %s", s.before.name(), quoteAll(lost))
+		s.report(removedSchema, s.before.main.at, "%s is removed, and with it %s", s.before.name(), expect.QuoteAll(lost))
 	}
 }
 
@@ -141,7 +142,7 @@ func (s scope) keys() {
 	}
 	for _, key := range after.Elements() {
 		if key.Is(source.String) && !s.before.keys.Has(key.Str) {
-			s.report(newKey, key.Span, "%s now requires the key %s of every user", s.subject, key)
+			s.report(newKey, key.Span, "%s now requires every user to set the key %s", s.subject, key)
 		}
 	}
 	for _, key := range before.Elements() {
@@ -149,22 +150,6 @@ func (s scope) keys() {
 			s.report(widerInput, after.at, "%s no longer requires the key %s", s.subject, key)
 		}
 	}
-}
-
-// quoteAll lists a few words for a message.
-func quoteAll(words []string) string {
-	const most = 5
-	var quoted []string
-	for _, word := range words[:min(len(words), most)] {
-		quoted = append(quoted, source.Quote(word))
-	}
-	if len(words) > most {
-		quoted = append(quoted, fmt.Sprintf("%d more", len(words)-most))
-	}
-	if last := len(quoted) - 1; last > 0 {
-		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
-	}
-	return strings.Join(quoted, "")
 }
 
 // contrast quotes two values that differ, from near their first difference if a message would cut that off.

@@ -16,8 +16,8 @@ import (
 type input struct {
 	zod.Type
 	z node
-	// takesNothing is set for an empty enum or range, and for a pattern between slashes, which never matches.
-	takesNothing bool
+	// acceptsNothing is set for an empty enum or range, and for a pattern between slashes, which never matches.
+	acceptsNothing bool
 }
 
 func inputOf(z node) *input {
@@ -31,7 +31,7 @@ func inputOf(z node) *input {
 		c.Min, c.Max = math.Inf(-1), math.Inf(1)
 	}
 	lists.Expand(&expect.Checker{File: z.in.File, Schema: z.in.view}, c)
-	in.takesNothing = c.Min > c.Max || c.Type == "enum" && notation.IsBlankList(c.Choices) || c.Type == "string" && len(in.Slashed) > 0
+	in.acceptsNothing = c.Min > c.Max || c.Type == "enum" && notation.IsBlankList(c.Choices) || c.Type == "string" && len(in.Slashed) > 0
 	return in
 }
 
@@ -68,10 +68,10 @@ func (s scope) constraint(name string, oldZ, newZ node) {
 		if before.primitive().Text() != after.primitive().Text() {
 			s.report(notCompared, at, "the type of %s was %s and is %s, and one of these is not well formed", name, before.primitive().Value, after.primitive().Value)
 		}
-	case before.takesNothing && after.takesNothing:
-	case before.takesNothing:
+	case before.acceptsNothing && after.acceptsNothing:
+	case before.acceptsNothing:
 		s.report(widerInput, at, "%s could take no value under MCP, and now can", name)
-	case after.takesNothing:
+	case after.acceptsNothing:
 		s.report(narrowerInput, at, "%s can no longer take any value under MCP, as flowvet check explains", name)
 	case was == "enum" && is == "enum":
 		s.choices(name, before, after)
@@ -102,9 +102,9 @@ func (s scope) choices(name string, before, after *input) {
 		!before.HasChoices() && !hasSameLists(before.z.in, after.z.in):
 		s.report(notCompared, at, "the values of %s may have changed, and come from a shared list that cannot be read", name)
 	case len(removed) > 0:
-		s.report(narrowerInput, at, "%s no longer takes %s", name, quoteAll(removed))
+		s.report(narrowerInput, at, "%s no longer takes %s", name, expect.QuoteAll(removed))
 	case len(added) > 0:
-		s.report(widerInput, at, "%s now also takes %s", name, quoteAll(added))
+		s.report(widerInput, at, "%s now also takes %s", name, expect.QuoteAll(added))
 	}
 }
 
@@ -117,17 +117,17 @@ func hasSameLists(before, after *version) bool {
 }
 
 func (s scope) enumToString(name string, before, after *input) {
-	var refused []string
+	var rejected []string
 	for choice := range before.EachChoice() {
 		if !notation.HasPlaceholder(choice) && after.Violation(s.after.Resolver, &source.Value{Kind: source.String, Str: choice}) != "" {
-			refused = append(refused, choice)
+			rejected = append(rejected, choice)
 		}
 	}
 	switch at := after.primitive().mark(); {
-	case len(refused) > 0:
-		s.report(narrowerInput, at, "%s no longer takes %s", name, quoteAll(refused))
+	case len(rejected) > 0:
+		s.report(narrowerInput, at, "%s no longer takes %s", name, expect.QuoteAll(rejected))
 	case !before.HasChoices() && (after.Min > 1 || !math.IsInf(after.Max, 1) || len(after.Patterns) > 0):
-		s.report(notCompared, at, "%s took the values of a shared list that cannot be read, and may now refuse some", name)
+		s.report(notCompared, at, "%s took the values of a shared list that cannot be read, and may now reject some", name)
 	default:
 		s.report(widerInput, at, "%s was an enum and is a string", name)
 	}
@@ -165,25 +165,25 @@ func describeBound(n float64) string {
 	return strconv.FormatFloat(n, 'f', -1, 64)
 }
 
-// patterns calls a string narrower only with a value that it took and now refuses.
+// patterns calls a string narrower only with a value that it took and now rejects.
 func (s scope) patterns(name string, before, after *input) {
 	added, removed := without(after.Patterns, before.Patterns), without(before.Patterns, after.Patterns)
 	if len(added)+len(removed) == 0 && before.Min == after.Min && before.Max == after.Max {
 		return
 	}
 	r, at := s.after.Resolver, after.option("regex")
-	witness, isNarrower, isSure := before.StringRefusedBy(r, &after.Type)
+	witness, isNarrower, isSure := before.StringRejectedBy(r, &after.Type)
 	switch {
 	case len(added) == 0 && (isNarrower || !isSure):
 		if !s.bounds(name, before, after) && len(removed) > 0 {
-			s.report(widerInput, at, "%s no longer has to match %s", name, quoteAll(removed))
+			s.report(widerInput, at, "%s no longer has to match %s", name, expect.QuoteAll(removed))
 		}
 	case isNarrower:
-		s.report(narrowerInput, at, "%s now has to match %s, and no longer takes a value such as %s", name, quoteAll(added), source.Quote(witness))
+		s.report(narrowerInput, at, "%s now has to match %s, and no longer takes a value such as %s", name, expect.QuoteAll(added), source.Quote(witness))
 	case !isSure:
-		s.report(notCompared, at, "%s now has to match %s, and flowvet cannot tell whether that refuses a value that passed before", name, quoteAll(added))
+		s.report(notCompared, at, "%s now has to match %s, and flowvet cannot tell whether that rejects a value that passed before", name, expect.QuoteAll(added))
 	default:
-		if witness, isWider, _ := after.StringRefusedBy(r, &before.Type); isWider {
+		if witness, isWider, _ := after.StringRejectedBy(r, &before.Type); isWider {
 			s.report(widerInput, at, "%s now also takes a value such as %s", name, source.Quote(witness))
 		}
 	}

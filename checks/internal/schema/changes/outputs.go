@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -25,7 +26,7 @@ func (s scope) output(before, after *callable) {
 	free, now := before.get("outputSchema"), after.get("outputSchema")
 	if was.Value == nil && free.Value != nil || is.Value == nil && now.Value != nil && was.Value != nil {
 		if s.canCompare(free, now, what) && !hasSameData(free, now) {
-			s.report(notCompared, now.at, "the outputSchema of %s has changed or is gone, and cannot be compared, as it is no JSON Schema", s.subject)
+			s.report(notCompared, now.at, "the outputSchema of %s has changed or is gone, and cannot be compared, as it is not a JSON Schema", s.subject)
 		}
 		return
 	}
@@ -72,7 +73,7 @@ func (s scope) outputField(path string, before, after node) {
 		}
 	}
 	if len(removed) > 0 {
-		s.report(removedField, is.at, "the output of %s no longer declares %s", s.subject, quoteAll(removed))
+		s.report(removedField, is.at, "the output of %s no longer declares %s", s.subject, expect.QuoteAll(removed))
 	}
 	for _, field := range is.Properties() {
 		if was.Get(field.Key) == nil && is.Get(field.Key) != nil {
@@ -94,7 +95,7 @@ func (s scope) keepsType(what string, before, after node) bool {
 		s.report(changedOutput, after.get("nullable").at, "%s may now be null", what)
 		return true
 	}
-	s.report(changedOutput, after.get("type").mark(), "%s had the type %s and has %s", what, quoteAll(was), quoteAll(is))
+	s.report(changedOutput, after.get("type").mark(), "%s had the type %s and has %s", what, expect.QuoteAll(was), expect.QuoteAll(is))
 	return false
 }
 

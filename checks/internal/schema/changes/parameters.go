@@ -27,8 +27,8 @@ type parameter struct {
 type origin uint8
 
 const (
-	fixed    origin = iota // the schema, or a server key
-	doubtful               // a {{NAME}} that nothing fills, and that may be meant for the caller
+	fixed     origin = iota // the schema, or a server key
+	ambiguous               // a {{NAME}} that nothing fills, and that may be meant for the caller
 	caller
 )
 
@@ -97,7 +97,7 @@ func originOf(t *callable, key, value string) origin {
 	case slices.ContainsFunc(t.Get("tests").Elements(), isTested), code.HooksOf(t.in.flow(), t.tool).MayRead(key) && t.tool.Handler.Known():
 		return caller
 	}
-	return doubtful
+	return ambiguous
 }
 
 // parameters compares a tool's parameters, and returns the new keys of those that were renamed.
@@ -187,7 +187,7 @@ func (s scope) parameter(before, after *parameter) {
 	switch {
 	case isSentAlike && (before.origin == fixed || after.origin == fixed): // at most a key was declared
 	case before.origin == caller && after.origin == fixed:
-		s.report(removedParameter, after.at, "%s is no longer the caller's, and is sent as %s", name, after.describeSends())
+		s.report(removedParameter, after.at, "%s is no longer set by the caller, and is sent as %s", name, after.describeSends())
 	case before.origin == fixed && after.origin == caller:
 		s.addedParameter(after)
 	default:

@@ -38,25 +38,23 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 	knowsRoot := s.canCompare(oldRoot, newRoot, "the root")
 	knowsPath := tool.canCompare(oldPath, newPath, "the path of "+tool.subject)
 	was, is := normalSlots(oldPath.Text(), renamed), normalSlots(newPath.Text(), nil)
-	oldOrigin, oldRest := splitURL(oldRoot.Text() + was)
-	newOrigin, newRest := splitURL(newRoot.Text() + is)
-	if knowsRoot && knowsPath && oldOrigin == newOrigin && oldRest == newRest {
+	oldURL, newURL := notation.SplitURL(oldRoot.Text()+was), notation.SplitURL(newRoot.Text()+is)
+	if knowsRoot && knowsPath && oldURL == newURL {
 		return
 	}
-	oldRootOrigin, oldPrefix := splitURL(oldRoot.Text())
-	newRootOrigin, newPrefix := splitURL(newRoot.Text())
+	oldBase, newBase := notation.SplitURL(oldRoot.Text()), notation.SplitURL(newRoot.Text())
 	switch {
 	case !knowsRoot:
-	case oldRootOrigin != newRootOrigin:
-		s.report(changedHost, newRoot.mark(), "%s called %s and now calls %s", s.subject, source.Quote(oldRootOrigin), source.Quote(newRootOrigin))
-	case knowsPath && oldOrigin != newOrigin:
-		tool.report(changedHost, newPath.mark(), "%s called %s and now calls %s", tool.subject, source.Quote(oldOrigin), source.Quote(newOrigin))
+	case oldBase.Origin() != newBase.Origin():
+		s.report(changedHost, newRoot.mark(), "%s called %s and now calls %s", s.subject, source.Quote(oldBase.Origin()), source.Quote(newBase.Origin()))
+	case knowsPath && oldURL.Origin() != newURL.Origin():
+		tool.report(changedHost, newPath.mark(), "%s called %s and now calls %s", tool.subject, source.Quote(oldURL.Origin()), source.Quote(newURL.Origin()))
 		return
 	}
-	if knowsRoot && knowsPath && oldRest == newRest {
+	if knowsRoot && knowsPath && oldURL.Rest == newURL.Rest {
 		return
 	}
-	if knowsRoot && oldPrefix != newPrefix {
+	if knowsRoot && oldBase.Rest != newBase.Rest {
 		s.reportRequest("root", oldRoot, newRoot)
 	}
 	switch {
@@ -66,11 +64,6 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 	default:
 		tool.reportRequest("path", oldPath, newPath)
 	}
-}
-
-func splitURL(text string) (origin, rest string) {
-	url := notation.SplitURL(text)
-	return url.Origin(), url.Rest
 }
 
 // normalSlots writes :key as {{key}}, which FlowMCP fills alike, and follows a parameter's new name.

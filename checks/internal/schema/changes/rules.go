@@ -70,7 +70,7 @@ var newRequired = &rules.Rule{
 	Code: "DIF004", Name: "new-required-parameter", Severity: rules.Error,
 	Summary: "A tool requires a parameter that it did not require before.",
 	Help:    "Make the parameter optional, or give it a default.",
-	Why:     "Every call that leaves it out is refused. A fixed value and a server key are not the caller's, so they are not reported here." + onlyDiff,
+	Why:     "Every call that leaves it out is rejected. A fixed value and a server key are not the caller's, so they are not reported here." + onlyDiff,
 	Bad:     withDays.Edit(daysZ, `«options»: [ 'max(14)' ] /* had 'default(1)' */`),
 	Good:    withDays.Edit(daysZ, `options: [ 'optional()', 'default(1)', 'max(14)' ]`),
 }
@@ -86,9 +86,9 @@ var newKey = &rules.Rule{
 
 var narrowerInput = &rules.Rule{
 	Code: "DIF006", Name: "narrower-parameter", Severity: rules.Error,
-	Summary: "A parameter refuses a value that it took before.",
+	Summary: "A parameter rejects a value that it took before.",
 	Help:    "Keep taking the old values, or tell the tool's callers.",
-	Why: "Its type is another, its enum has lost a value, or its range, length or pattern is narrower. An enum's shared list counts too. " +
+	Why: "Its type has changed, its enum has lost a value, or its range, length or pattern is narrower. An enum's shared list counts too. " +
 		"A changed pattern is reported only with a value that proves it." + onlyDiff,
 	Bad:  withDays.Edit(`'max(14)'`, `«'max(7)'» /* was 'max(14)' */`),
 	Good: withDays.Edit(`'max(14)'`, `'max(28)' /* was 'max(14)' */`),

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -155,7 +156,7 @@ func (s scope) moved(t *callable) {
 	if t.resource == nil {
 		losing := without(s.selectionsOf(s.before.Schema), s.selectionsOf(s.after.Schema))
 		if len(losing) > 0 && !isSchemaGone {
-			s.report(removedTool, t.other.at, "%s has moved here from %s, so it is lost to %s, where this schema is no member", t, s.before.name(), quoteAll(losing))
+			s.report(removedTool, t.other.at, "%s has moved here from %s, so it is no longer in %s, where this schema is not a member", t, s.before.name(), expect.QuoteAll(losing))
 		} else {
 			s.report(movedTool, t.other.at, "%s has moved here from %s", t, s.before.name())
 		}

@@ -4,9 +4,9 @@ import (
 	"iter"
 	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -104,9 +104,7 @@ type phrase struct {
 }
 
 // lazyRegexp compiles a pattern on first use. It ignores case, except inside (?-i:…).
-func lazyRegexp(pattern string) func() *regexp.Regexp {
-	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?i)` + pattern) })
-}
+func lazyRegexp(pattern string) func() *regexp.Regexp { return expect.Pattern(`(?i)` + pattern) }
 
 var (
 	earlierPart = lazyRegexp(`(?s)^.*([,:—]| [-–] |\b(so|but|because|hence|therefore)\b)`)

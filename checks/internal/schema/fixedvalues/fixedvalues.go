@@ -10,10 +10,10 @@ import (
 	"github.com/flowvet/flowvet/rules"
 )
 
-// Check reports a fixed value that its own z refuses.
-var Check = expect.Check("fixedvalues", "checks fixed values against their z", run, []*rules.Rule{refused})
+// Check reports a fixed value that its own z rejects.
+var Check = expect.Check("fixedvalues", "checks fixed values against their z", run, []*rules.Rule{rejected})
 
-var refused = &rules.Rule{
+var rejected = &rules.Rule{
 	Code: "VAL920", Name: "fixed-value-fails-z", Severity: rules.Warning, Spec: spec.Schemas + "02-parameters.md",
 	Summary: "A parameter's fixed value does not pass its own `z`.",
 	Help:    "Correct the value or the `z`.",
@@ -37,7 +37,7 @@ func run(c *expect.Checker) {
 				value = notation.Scalar(value.Str)
 			}
 			if expected := z.Violation(c.Resolver, value); expected != "" {
-				c.Reportf(refused, p.Value.Span, "the fixed value is %s; expected %s, as its z says", p.Value, expected)
+				c.Reportf(rejected, p.Value.Span, "the fixed value is %s; expected %s, as its z says", p.Value, expected)
 			}
 		}
 	}

@@ -119,7 +119,7 @@ var copied = &rules.Rule{
 	Summary: "An enum has exactly the values of a shared list's field.",
 	Help:    "Keep the values in step with the list, or take a string() and look it up in `sharedLists` in a handler.",
 	Why: "The copy is not updated when the list changes. The specification asks for `enum({{list:field}})` instead, under VAL107, but FlowMCP does not fill that in the input schema " +
-		"of an MCP tool, which then refuses every real value. So the copy is the form that works, and this is a note. Enums of one or two values are skipped." + needsLists,
+		"of an MCP tool, which then rejects every real value. So the copy is the form that works, and this is a note. Enums of one or two values are skipped." + needsLists,
 	Bad: withList.Edit(use, "primitive: «'enum(cuxhaven,delfzijl,helgoland)'»"),
 	Good: sample.File{
 		Path: withList.Path, With: withList.With,

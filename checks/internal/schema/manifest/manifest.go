@@ -61,14 +61,14 @@ func (c checker) keys() {
 		case slices.Contains(mainKeys, field.Key):
 		case field.Key == "skills":
 			if field.Value.Kind != source.Undefined {
-				c.Reportf(badTools, field.KeySpan, "main has skills, which version 4 forbids; expected them as files in the namespace's skills folder")
+				c.Reportf(badTools, field.KeySpan, "main has skills, which version 4 forbids; move them to files in the namespace's skills folder")
 			}
 		case field.Key == "routes" && c.Main.Get("tools") != nil:
-			c.Reportf(toolsAndRoutes, field.KeySpan, "main has routes beside tools; expected every tool in tools")
+			c.Reportf(toolsAndRoutes, field.KeySpan, "main has both routes and tools; move every tool into tools")
 		case field.Key == "routes":
 			c.Fixf(oldRoutes, field.KeySpan, c.renameRoutes(field), `"routes" is the old name, which FlowMCP rejects; expected "tools"`)
 		case field.Key == "prompts":
-			c.Reportf(unsupportedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP rejects to load")
+			c.Reportf(unsupportedPrompts, field.KeySpan, "main has prompts, which the specification defines but FlowMCP cannot load")
 		case field.Key == "schemaHash":
 			c.Fixf(unknownKey, field.KeySpan, c.RemoveField("remove schemaHash", field), `main has "schemaHash", which is derived and must not be in the source`)
 		default:
@@ -122,7 +122,7 @@ func (c checker) root() {
 		if !expect.IsHTTPS(corrected) || c.TakesURLApart() || slices.ContainsFunc(c.Tools, func(t view.Tool) bool { return !strings.HasPrefix(t.Path.Text(), "/") }) {
 			corrected = ""
 		}
-		c.Fixf(badRoot, v.Span, c.Rewrite(v, corrected), "root %s ends with a slash; expected none, as each path starts with one", v)
+		c.Fixf(badRoot, v.Span, c.Rewrite(v, corrected), "root %s ends with a slash; remove it, as each path starts with one", v)
 	}
 }
 

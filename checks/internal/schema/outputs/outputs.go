@@ -81,7 +81,7 @@ func (w *walker) checkPlacement(rule *rules.Rule, field *source.Field, kind, exp
 		return false
 	}
 	if kind != "" && kind != expected {
-		w.Reportf(rule, field.KeySpan, "a schema of the type %q has %s; expected that only for the type %q", kind, field.Key, expected)
+		w.Reportf(rule, field.KeySpan, "a schema of the type %q has %s, which is allowed only for the type %q", kind, field.Key, expected)
 	}
 	return kind == "" || kind == expected
 }

@@ -18,7 +18,7 @@ import (
 func inputSchema(c *expect.Checker, tool *view.Tool, p view.Parameter) {
 	z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
 	if !isPropertyKey(p.Key.Text()) {
-		c.Reportf(refusedKey, p.Key.Span, "some clients refuse every request while a tool has the parameter %s; expected at most 64 ASCII letters, digits, \"_\", \".\" and \"-\"", p.Key)
+		c.Reportf(rejectedKey, p.Key.Span, "some clients reject every request while a tool has the parameter %s; expected at most 64 ASCII letters, digits, \"_\", \".\" and \"-\"", p.Key)
 	}
 	options := p.Z.Get("options")
 	for _, option := range options.Elements() {
@@ -30,7 +30,7 @@ func inputSchema(c *expect.Checker, tool *view.Tool, p view.Parameter) {
 		if z.Optional && z.Default == nil {
 			rule = emptyRange
 		}
-		c.Reportf(rule, options.Head(), "no value is at least %v and at most %v, so %s refuses every one", z.Min, z.Max, p.Key)
+		c.Reportf(rule, options.Head(), "no value is at least %v and at most %v, so every value of %s is rejected", z.Min, z.Max, p.Key)
 	case z.Default != nil:
 		toolDefault(c, tool, p, &z)
 	}
@@ -135,17 +135,17 @@ func queryDefault(c *expect.Checker, p view.Parameter) {
 func choices(c *expect.Checker, primitive *source.Value, z notation.Constraint) {
 	all := slices.AppendSeq(make([]string, 0, 32), z.EachChoice())
 	if at := slices.IndexFunc(all, notation.IsQuoted); at >= 0 {
-		c.Reportf(oddChoice, primitive.Span, "the quotes are part of the value %s, so the enum refuses %s", source.Quote(all[at]), source.Quote(all[at][1:len(all[at])-1]))
+		c.Reportf(oddChoice, primitive.Span, "the quotes are part of the value %s, so the enum rejects %s", source.Quote(all[at]), source.Quote(all[at][1:len(all[at])-1]))
 		return
 	}
 	slices.Sort(all)
 	if all[0] == "" {
-		c.Reportf(oddChoice, primitive.Span, "the enum has an empty value, which some clients refuse; expected one comma between two values, and none at the ends")
+		c.Reportf(oddChoice, primitive.Span, "the enum has an empty value, which some clients reject; expected one comma between two values, and none at the ends")
 		return
 	}
 	for i := 1; i < len(all); i++ {
 		if all[i] == all[i-1] {
-			c.Reportf(oddChoice, primitive.Span, "the enum has %s twice, which some clients refuse", source.Quote(all[i]))
+			c.Reportf(oddChoice, primitive.Span, "the enum has %s twice, which some clients reject", source.Quote(all[i]))
 			return
 		}
 	}

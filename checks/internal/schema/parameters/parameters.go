@@ -20,7 +20,7 @@ import (
 var Check = code.Traced(expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
 	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, quotedDefault, oddChoice, invalidRegex, misreadRegex,
-	emptyRange, emptyRequiredRange, emptiedObject, refusedKey, repeatedKey,
+	emptyRange, emptyRequiredRange, emptiedObject, rejectedKey, repeatedKey,
 }))
 
 var (
@@ -114,7 +114,7 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 		}
 	}
 	if len(lists) == 0 {
-		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it rejects every one; expected them inside the parentheses", primitive)
+		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it rejects every one; list them inside the parentheses", primitive)
 		return
 	}
 	corrected := "enum" + strings.TrimPrefix(lists[0].Str, "values")

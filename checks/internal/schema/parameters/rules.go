@@ -137,7 +137,7 @@ var quotedDefault = &rules.Rule{
 	Code: "RUN024", Name: "quoted-default", Severity: rules.Warning, Spec: chapter, Fixable: true,
 	Summary: "A default is written in quotes, which become part of the value.",
 	Help:    "Write the default without quotes. If it would then look like a number, use number(), or optional() with no default.",
-	Why:     "FlowMCP takes the text in the parentheses as it is. The fix removes the quotes, unless the rest would be refused (RUN010) or a handler reads the value.",
+	Why:     "FlowMCP takes the text in the parentheses as it is. The fix removes the quotes, unless the rest would be rejected (RUN010) or a handler reads the value.",
 	Bad:     sample.InZ(`primitive: 'string()', options: [ «'default("m")'» ]`),
 	Good:    sample.InZ("primitive: 'string()', options: [ 'default(m)' ]"),
 }
@@ -146,7 +146,7 @@ var oddChoice = &rules.Rule{
 	Code: "RUN025", Name: "odd-enum-value", Severity: rules.Warning, Spec: chapter,
 	Summary: "An enum has a value that is empty, repeated or in quotes.",
 	Help:    "List each value once, without quotes, with one comma between two.",
-	Why:     "FlowMCP only splits the text at its commas, so quotes become part of a value. Some clients refuse an input schema whose enum has an empty or a repeated value.",
+	Why:     "FlowMCP only splits the text at its commas, so quotes become part of a value. Some clients reject an input schema whose enum has an empty or a repeated value.",
 	Bad:     sample.InZ("primitive: «'enum(m,ft,)'», options: [ 'default(m)' ]"),
 	Good:    goodEnum,
 }
@@ -164,7 +164,7 @@ var misreadRegex = &rules.Rule{
 	Code: "RUN027", Name: "regex-escape-is-a-letter", Severity: rules.Warning, Spec: chapter,
 	Summary: "A pattern has an escape of another dialect, which JavaScript reads as a plain letter.",
 	Help:    "List the characters in a class, and anchor with ^ and $.",
-	Why:     "FlowMCP compiles the pattern without flags. There `\\p{L}` matches the text `p{L}`, and `\\A`, `\\Z` and `\\z` match those letters, so real values are refused.",
+	Why:     "FlowMCP compiles the pattern without flags. There `\\p{L}` matches the text `p{L}`, and `\\A`, `\\Z` and `\\z` match those letters, so real values are rejected.",
 	Bad:     sample.InZ(`primitive: 'string()', options: [ «'regex(^\\p{L}+$)'», 'optional()' ]`),
 	Good:    sample.InZ("primitive: 'string()', options: [ 'regex(^[a-zA-ZÀ-ÿ]+$)', 'optional()' ]"),
 }
@@ -196,11 +196,11 @@ var emptiedObject = &rules.Rule{
 	Good:    goodPosition,
 }
 
-var refusedKey = &rules.Rule{
+var rejectedKey = &rules.Rule{
 	Code: "RUN031", Name: "key-refused-by-clients", Severity: rules.Warning, Spec: chapter,
 	Summary: "A parameter's key is not 1 to 64 ASCII letters, digits, `_`, `.` or `-`.",
 	Help:    "Write the API's name in the path, as in `?$top={{top}}`, and fill it with an insert parameter of a plain key.",
-	Why:     "Each key becomes a property of the tool's input schema, even that of a fixed value. Some clients refuse every request while one of their tools has a property outside `^[a-zA-Z0-9_.-]{1,64}$`.",
+	Why:     "Each key becomes a property of the tool's input schema, even that of a fixed value. Some clients reject every request while one of their tools has a property outside `^[a-zA-Z0-9_.-]{1,64}$`.",
 	Bad:     sample.InPosition("key: «'filter[unit]'», value: '{{USER_PARAM}}', location: 'query'"),
 	Good:    goodPosition,
 }

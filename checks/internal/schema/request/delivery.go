@@ -17,7 +17,7 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 	isTaken := t.MayRead(key) || t.Misreads(key) || c.fillsHeader(key)
 	switch {
 	case location == "body" && t.dropsBody():
-		isInput := notation.IsFromCaller(p.Value) || notation.HasPlaceholder(p.Value.Text()) && c.affords(t) && t.testsGive(key)
+		isInput := notation.IsFromCaller(p.Value) || notation.HasPlaceholder(p.Value.Text()) && c.withinBudget(t) && t.testsGive(key)
 		if isInput && isTaken || t.mayPassOn(code.Body) {
 			return
 		}
@@ -41,13 +41,13 @@ func (c *checker) reportUnused(t *tool, p view.Parameter) {
 	}
 	// Code behind a throw that always happens is not followed, and may read the value.
 	isNamed := func(n source.Name) bool { return n.Role == source.Property && n.Text == p.Key.Str }
-	if hook := t.Handler.Get("executeRequest"); hook != nil && c.affords(t) && slices.ContainsFunc(c.Code.In(hook.Span).Names, isNamed) {
+	if hook := t.Handler.Get("executeRequest"); hook != nil && c.withinBudget(t) && slices.ContainsFunc(c.Code.In(hook.Span).Names, isNamed) {
 		return
 	}
 	c.Reportf(unusedParameter, p.Key.Span, "the caller's value of %s is dropped: it is not in the request that is sent, and no handler reads it", p.Key)
 }
 
-// host reports a URL that fetch refuses because it has no host. A root of another wrong form is VAL015.
+// host reports a URL that fetch rejects because it has no host. A root of another wrong form is VAL015.
 func (c *checker) host(t *tool) {
 	if !c.root.Is(source.String) || !t.keepsURL {
 		return

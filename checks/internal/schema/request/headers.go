@@ -59,7 +59,7 @@ func (c *checker) headerSyntax(header source.Field) {
 	}
 	for _, r := range strings.Trim(header.Value.Text(), " \t\r\n") {
 		if r > unicode.MaxLatin1 || r < ' ' && r != '\t' || r == '\x7f' {
-			c.Reportf(badHeader, header.Value.Span, "a header cannot hold the character %#U, %s", r, consequence)
+			c.Reportf(badHeader, header.Value.Span, "a header cannot contain the character %#U, %s", r, consequence)
 			return
 		}
 	}
@@ -70,7 +70,7 @@ func (c *checker) headerInput(header source.Field, tools []tool) {
 	for i := range tools {
 		t := &tools[i]
 		list := t.Value.Get("parameters")
-		if t.SendsAsBuilt(code.Headers) && list.Is(source.Array) && !list.Open && c.affords(t) && !t.hasParameter(header.Key) && !t.hasParameter("") {
+		if t.SendsAsBuilt(code.Headers) && list.Is(source.Array) && !list.Open && c.withinBudget(t) && !t.hasParameter(header.Key) && !t.hasParameter("") {
 			at := c.keys.Fill(header.Value.Str).At
 			c.Reportf(undeclaredName, c.Within(header.Value, at.Start, at.End), "tool %s has no parameter %s to fill this, so it sends %s",
 				source.Quote(t.Name), source.Quote(header.Key), source.Quote(header.Key+": undefined"))
@@ -90,7 +90,7 @@ func (c *checker) contentType(v *source.Value, tools []tool) {
 	for _, t := range tools {
 		hasBody := slices.ContainsFunc(t.Parameters, func(p view.Parameter) bool { return p.Location.Text() == "body" })
 		if method := t.Method.Text(); (method == "POST" || method == "PUT") && t.SendsAsBuilt(code.Headers) && (hasBody || t.Pre != nil && t.Pre.Replaces&code.Body != 0) {
-			c.Reportf(wrongContentType, t.Method.Span, "FlowMCP always encodes the body as JSON, but main.headers announces it as %s; expected an executeRequest handler that encodes it", v)
+			c.Reportf(wrongContentType, t.Method.Span, "FlowMCP always encodes the body as JSON, but main.headers declares it as %s; expected an executeRequest handler that encodes it", v)
 		}
 	}
 }

@@ -84,7 +84,7 @@ func (c *checker) placeholders(t *tool, p view.Parameter) {
 		}
 		// What an insert puts into the URL is searched again, for server parameters and later inserts.
 		isFilledLater := p.Location.Text() == "insert" && found.Type == "" &&
-			(!c.keys.Lacks(found.Inner) || c.affords(t) && t.hasParameter(found.Name))
+			(!c.keys.Lacks(found.Inner) || c.withinBudget(t) && t.hasParameter(found.Name))
 		if !t.sendsAsBuilt(p) || isFilledLater {
 			continue
 		}
@@ -113,7 +113,7 @@ func (c *checker) reportEmptied(t *tool, p view.Parameter, found placeholder) {
 	effect := "it becomes an empty string"
 	var fix []analysis.SuggestedFix
 	leavesGap := false
-	if key != "" && t.sendsAsBuilt(p) && c.affords(t) {
+	if key != "" && t.sendsAsBuilt(p) && c.withinBudget(t) {
 		sent := t.show(p, source.Span{Start: found.Start, End: found.End})
 		leavesGap = p.Location.Text() == "insert" && strings.Contains(sent, "//") && !strings.Contains(t.Path.Text(), "//")
 		effect = "this sends " + source.Quote(sent)
@@ -131,7 +131,7 @@ func (c *checker) reportEmptied(t *tool, p view.Parameter, found placeholder) {
 // reportEmptiedBesideHook judges a {{NAME}} in a part of the request that a hook may build itself.
 func (c *checker) reportEmptiedBesideHook(t *tool, p view.Parameter, found placeholder) {
 	key := p.Key.Text()
-	if key == "" || t.MayRead(key) || t.Misreads(key) || !c.affords(t) {
+	if key == "" || t.MayRead(key) || t.Misreads(key) || !c.withinBudget(t) {
 		return
 	}
 	if !t.testsGive(key) && (!t.testsGive(found.Name) || t.hasParameter(found.Name)) {
@@ -147,7 +147,7 @@ func (c *checker) reportEmptiedBesideHook(t *tool, p view.Parameter, found place
 
 func (c *checker) expectedFor(p placeholder) string {
 	if p.IsServerParam() {
-		return "expected no space after the colon"
+		return "remove the space after the colon"
 	}
 	return "expected {{USER_PARAM}} or a name in requiredServerParams" + c.Hint(p.Name, slices.Values(c.keys.Names))
 }
@@ -177,7 +177,7 @@ func (c *checker) unsentKeys(tools []tool) {
 	}
 	for _, key := range c.ServerParams {
 		if isKnown && !placed[key.Str] {
-			c.Reportf(unsentKey, key.Span, "%s is required of every user, but no header, path or parameter sends it", key)
+			c.Reportf(unsentKey, key.Span, "every user must set %s, but no header, path or parameter sends it", key)
 		}
 	}
 }

@@ -63,9 +63,9 @@ func run(base *expect.Checker) {
 	c.unsentKeys(tools)
 }
 
-// affords reports whether a file may still have work that reads a whole tool again, such as a fix or
+// withinBudget reports whether a file may still have work that reads a whole tool again, such as a fix or
 // the URL for a message. That keeps a file of very many problems linear.
-func (c *checker) affords(t *tool) bool {
+func (c *checker) withinBudget(t *tool) bool {
 	return c.spend(len(t.Parameters) + len(t.tests()) + len(t.Path.Text()) + len(c.root.Text()))
 }
 

@@ -123,7 +123,7 @@ var unsentKey = &rules.Rule{
 	Code: "RUN016", Name: "server-param-not-sent", Severity: rules.Warning, Spec: chapter,
 	Summary: "A key in `requiredServerParams` is in no request.",
 	Help:    "Send it in a header or a parameter, or remove it.",
-	Why:     "FlowMCP refuses the tools until the user has set the key, and then calls the API without it. A schema with an `executeRequest`, which is given the keys, is not checked.",
+	Why:     "FlowMCP does not offer the tools until the user has set the key, and then calls the API without it. A schema with an `executeRequest`, which is given the keys, is not checked.",
 	Bad:     sample.InMain("requiredServerParams: [ «'TIDEWATCH_KEY'» ],"),
 	Good:    sample.InMain("requiredServerParams: [ 'TIDEWATCH_KEY' ],\nheaders: { 'X-Api-Key': '{{SERVER_PARAM:TIDEWATCH_KEY}}' },"),
 }
@@ -157,19 +157,19 @@ var objectAsText = &rules.Rule{
 
 var badHeader = &rules.Rule{
 	Code: "RUN020", Name: "header-throws", Severity: rules.Error, Spec: chapter,
-	Summary: "A header has a name or a character that `fetch` refuses.",
+	Summary: "A header has a name or a character that `fetch` rejects.",
 	Help:    "Write the name without spaces or a colon, and the value in ASCII on one line.",
 	Why: "No request is made. A value may hold only Latin-1, without control characters, so a typographic dash or quote is enough. " +
-		"Node also refuses `Expect`, `Keep-Alive`, `Transfer-Encoding` and `Upgrade`." + hooks,
+		"Node also rejects `Expect`, `Keep-Alive`, `Transfer-Encoding` and `Upgrade`." + hooks,
 	Bad:  sample.InMain("headers: { 'User-Agent': «'Tides – a client'» },"),
 	Good: sample.InMain("headers: { 'User-Agent': 'Tides - a client' },"),
 }
 
 var wrongContentType = &rules.Rule{
 	Code: "RUN021", Name: "json-body-under-other-type", Severity: rules.Error, Spec: chapter,
-	Summary: "A tool sends a body, and the `Content-Type` header announces a form or XML.",
+	Summary: "A tool sends a body, and the `Content-Type` header declares a form or XML.",
 	Help:    "Encode and send the body in an `executeRequest` handler.",
-	Why:     "FlowMCP passes every body through `JSON.stringify`, so the API cannot read it. In the examples `port` is a body parameter, and the header announces a form, then JSON." + hooks,
+	Why:     "FlowMCP passes every body through `JSON.stringify`, so the API cannot read it. In the examples `port` is a body parameter, and the header declares a form, then JSON." + hooks,
 	Bad:     postedAs("application/x-www-form-urlencoded").Edit("method: 'GET',", "method: «'POST'»,"),
 	Good:    postedAs("application/json").Edit("method: 'GET',", "method: 'POST',"),
 }
@@ -188,7 +188,7 @@ var replyNotJSON = &rules.Rule{
 	Summary: "A tool declares an output that is not JSON, and has no handler that could make it.",
 	Help:    "Fetch and read the reply in an `executeRequest` handler.",
 	Why: "Whatever `mimeType` says, FlowMCP reads the reply with `response.json()`, which throws on text, XML or an image. " +
-		"A `postRequest` may make the output from a JSON reply, so a tool that has one is reported only if the hook takes the reply for text.",
+		"A `postRequest` may make the output from a JSON reply, so a tool that has one is reported only if the hook treats the reply as text.",
 	Bad:  sample.Schema.Edit(outputLine, "output: { mimeType: «'text/plain'», schema: { type: 'string' } },"),
 	Good: sample.Schema.Show(outputLine),
 }

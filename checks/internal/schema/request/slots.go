@@ -88,7 +88,7 @@ func (c *checker) reportUnfilled(t *tool, s slot) {
 // way. It returns false if that way shows that the parameter is meant for no slot at all.
 func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 	key, path := p.Key.Str, t.Path.Str
-	canSearch := c.affords(t)
+	canSearch := c.withinBudget(t)
 	switch {
 	case !c.root.Known() && !c.Main.Lacks("root"), !canSearch && !expect.IsIdentifier(key):
 		return true
@@ -144,7 +144,7 @@ func hasColonSlot(url, key string) bool {
 
 // prefix reports a :key slot whose start an earlier parameter with a shorter key replaces.
 func (c *checker) prefix(t *tool, s slot) {
-	if !c.affords(t) {
+	if !c.withinBudget(t) {
 		return
 	}
 	for _, p := range t.Parameters {
@@ -168,10 +168,10 @@ func (c *checker) prefix(t *tool, s slot) {
 // omission reports an insert parameter that a caller may leave out.
 func (c *checker) omission(t *tool, p view.Parameter) {
 	options := p.Z.Get("options").Elements()
-	if len(options) == 0 || !notation.IsFromCaller(p.Value) || isRequired(p) || !c.affords(t) {
+	if len(options) == 0 || !notation.IsFromCaller(p.Value) || isRequired(p) || !c.withinBudget(t) {
 		return
 	}
-	// A preRequest that reads the value may refuse the call.
+	// A preRequest that reads the value may reject the call.
 	if t.MaySendParam(p.Key.Str) {
 		return
 	}

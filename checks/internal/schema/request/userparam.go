@@ -86,7 +86,7 @@ var (
 // mayBeServerKey reports whether a {{NAME}} could be a server parameter that lacks its declaration.
 // As {{USER_PARAM}} it would ask the agent for a secret.
 func (c *checker) mayBeServerKey(t *tool, p view.Parameter, name string) bool {
-	names := []string{squeeze(name), squeeze(p.Key.Str)}
+	names := []string{normalizeName(name), normalizeName(p.Key.Str)}
 	has := func(test func(string, string) bool, words []string) bool {
 		return slices.ContainsFunc(words, func(word string) bool { return test(names[0], word) || test(names[1], word) })
 	}
@@ -98,12 +98,12 @@ func (c *checker) mayBeServerKey(t *tool, p view.Parameter, name string) bool {
 	case isRequired(p) && len(t.tests()) > 0:
 		return true // its author does not expect it from the caller
 	}
-	namespace := squeeze(c.Main.Get("namespace").Text())
+	namespace := normalizeName(c.Main.Get("namespace").Text())
 	return has(strings.HasSuffix, accountEndings) || namespace != "" && strings.HasPrefix(names[0], namespace) ||
 		c.Hint(name, slices.Values(c.keys.Names)) != ""
 }
 
-func squeeze(name string) string {
+func normalizeName(name string) string {
 	return strings.Map(func(r rune) rune {
 		if r == '_' || r == '-' || r == '.' {
 			return -1

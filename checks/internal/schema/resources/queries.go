@@ -24,7 +24,7 @@ func query(c *expect.Checker, q *view.Tool, readOnly bool) {
 	sql, parameters := c.NonBlank(noSQL, o, "sql"), c.Required(noParameters, o, "parameters", source.Array)
 	if sql != nil && strings.TrimSpace(sql.Str) != dynamicSQL {
 		if readOnly && !isSelect(sql.Str) {
-			c.Reportf(notSelect, sql.Span, "the resource is read-only, and sql is %s; expected it to start with SELECT or WITH", sql)
+			c.Reportf(notSelect, sql.Span, "the resource is read-only, and sql is %s; expected a SELECT or WITH statement", sql)
 		}
 		if n, ok := countBindParameters(sql.Str); ok && parameters != nil && !parameters.Open && n != len(parameters.Items) {
 			c.Reportf(wrongCount, sql.Span, `%s has %d "?" in its sql and %d in parameters; expected as many of each`, o, n, len(parameters.Items))
@@ -43,7 +43,7 @@ func query(c *expect.Checker, q *view.Tool, readOnly bool) {
 func parameter(c *expect.Checker, p view.Parameter) {
 	if p.Location != nil {
 		field := p.Entry.Get("position").Field("location")
-		c.Fixf(location, field.KeySpan, c.RemoveField("remove location", field), "a query's parameter has a location; expected none, as its order binds it")
+		c.Fixf(location, field.KeySpan, c.RemoveField("remove location", field), "a query's parameter has a location; remove it, as parameters are bound by position")
 	}
 	for held := range notation.Placeholders(p.Value.Text()) {
 		if held.IsServerParam() {

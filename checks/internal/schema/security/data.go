@@ -30,7 +30,7 @@ func (w dataWalker) field(field *source.Field, depth int) {
 	}
 	if field.Value.Kind == source.Unknown {
 		if what := notation.Instance(w.File.File, field); what != "" {
-			w.Reportf(notJSON, field.Value.Span, "main holds %s; expected only what JSON can hold", what)
+			w.Reportf(notJSON, field.Value.Span, "main contains %s; use only JSON values", what)
 		}
 	}
 	w.value(field.Value, depth+1)
@@ -57,7 +57,7 @@ func (w dataWalker) value(v *source.Value, depth int) {
 		}
 	default:
 		if what := notation.NotJSON(v); what != "" {
-			w.Reportf(notJSON, v.Head(), "main holds %s; expected only what JSON can hold", what)
+			w.Reportf(notJSON, v.Head(), "main contains %s; use only JSON values", what)
 		}
 	}
 }

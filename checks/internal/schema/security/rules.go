@@ -16,7 +16,7 @@ const (
 	anyUse       = " Any use of the global counts, an alias or a destructuring too. A local variable or a property of that name does not, but see RUN036."
 )
 
-var takingMoment = sample.Schema.Changed("export const main = {", "START").Changed("requiredServerParams: [],", "").Edit("START",
+var withMoment = sample.Schema.Changed("export const main = {", "START").Changed("requiredServerParams: [],", "").Edit("START",
 	`export const handlers = ( { libraries: { moment } } ) => ( {
     getTides: { postRequest: async ( { response } ) => ( { response: moment( response.time ).fromNow() } ) }
 } )
@@ -30,7 +30,7 @@ var anyImport = &rules.Rule{
 	Help:    useLibraries,
 	Why:     "A module may use only what FlowMCP hands it, and FlowMCP's scanner rejects any import. This finds `import`, `import()`, `export … from` and `import.meta`.",
 	Bad:     sample.InHook("const moment = await «import»( 'moment' )"),
-	Good:    takingMoment,
+	Good:    withMoment,
 }
 
 var require = &rules.Rule{

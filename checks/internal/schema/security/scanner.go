@@ -12,32 +12,32 @@ import (
 )
 
 // Scanner reports harmless code that FlowMCP's scanner, which compares text, takes for forbidden code.
-var Scanner = expect.Check("scanner", "finds harmless text that FlowMCP's scanner refuses", runScanner, []*rules.Rule{refusedText})
+var Scanner = expect.Check("scanner", "finds harmless text that FlowMCP's scanner rejects", runScanner, []*rules.Rule{rejectedText})
 
-var refusedText = &rules.Rule{
+var rejectedText = &rules.Rule{
 	Code: "RUN036", Name: "scanner-refuses-text", Severity: rules.Error, Spec: chapter,
-	Summary: "Harmless code holds text for which FlowMCP's scanner refuses the whole file.",
+	Summary: "Harmless code contains text for which FlowMCP's scanner rejects the whole file.",
 	Help:    "Rename the variable, read the property with brackets and quotes, or write `?.` for the dot.",
 	Why: "Before it loads a schema for MCP, FlowMCP searches the code for text such as `fs.`, `process.`, `global.`, `eval(` and `import`, " +
-		"also at the end of a longer name. It does not know regular expressions, so after a quote in one it takes strings for code. " +
-		"`flowmcp call` and a load with `skipScan` do not scan; turn this rule off if the catalog is loaded only so.",
+		"also at the end of a longer name. It does not know regular expressions, so after a quote in one it mistakes strings for code. " +
+		"`flowmcp call` and a load with `skipScan` do not scan; turn this rule off if the catalog is loaded only in those ways.",
 	Bad:  sample.InHook("const { refs } = response\nresponse.count = re«fs.»length"),
 	Good: sample.InHook("const { refs: references } = response\nresponse.count = references.length"),
 }
 
-// refusedTexts are those of FlowMCP's scanner. Only import must be a whole word.
-var refusedTexts = []string{
+// rejectedTexts are those of FlowMCP's scanner. Only import must be a whole word.
+var rejectedTexts = []string{
 	"import", "require(", "eval(", " Function(", "new Function", "(Function(", "process.", "process[", "child_process",
 	"fs.", "node:fs", "fs/promises", "globalThis.", "globalThis[", "global.", "global[", "__dirname", "__filename",
 }
 
-// Every refused text holds one of the telltales, which are quicker to search for: they are fewer, and most start with a rare character.
-var telltales = []string{"mport", "quire(", "val(", "Function", "process", "fs", "global", "__"}
+// Every rejected text holds one of the fragments, which are quicker to search for: they are fewer, and most start with a rare character.
+var fragments = []string{"mport", "quire(", "val(", "Function", "process", "fs", "global", "__"}
 
-func holdsRefusedText(code string) bool {
-	for _, telltale := range telltales {
-		isHeld := func(text string) bool { return strings.Contains(text, telltale) && strings.Contains(code, text) }
-		if strings.Contains(code, telltale) && slices.ContainsFunc(refusedTexts, isHeld) {
+func holdsRejectedText(code string) bool {
+	for _, fragment := range fragments {
+		isHeld := func(text string) bool { return strings.Contains(text, fragment) && strings.Contains(code, text) }
+		if strings.Contains(code, fragment) && slices.ContainsFunc(rejectedTexts, isHeld) {
 			return true
 		}
 	}
@@ -49,19 +49,19 @@ func runScanner(c *expect.Checker) {
 		return
 	}
 	code := c.Text[c.Code.Names[0].Span.Start:]
-	if !holdsRefusedText(code) || hasForbiddenCode(c) {
+	if !holdsRejectedText(code) || hasForbiddenCode(c) {
 		return
 	}
 	scanned := asScanned(c.Text)
-	for _, text := range refusedTexts {
-		if at := indexRefused(scanned, text); at >= 0 {
-			c.Reportf(refusedText, source.Span{Start: at, End: at + len(text)},
-				"FlowMCP's scanner takes the text %q for forbidden code, so no tool of this file loads under MCP", text)
+	for _, text := range rejectedTexts {
+		if at := indexRejected(scanned, text); at >= 0 {
+			c.Reportf(rejectedText, source.Span{Start: at, End: at + len(text)},
+				"FlowMCP's scanner mistakes the text %q for forbidden code, so no tool of this file loads under MCP", text)
 		}
 	}
 }
 
-// hasForbiddenCode reports whether a SEC rule has an error for the file, which is then refused with reason.
+// hasForbiddenCode reports whether a SEC rule has an error for the file, which is then rightly rejected.
 func hasForbiddenCode(c *expect.Checker) bool {
 	return len(c.Code.Imports) > 0 || slices.ContainsFunc(c.Code.Names, func(name source.Name) bool {
 		rule := ruleFor(name.Text, false)
@@ -70,8 +70,8 @@ func hasForbiddenCode(c *expect.Checker) bool {
 	})
 }
 
-// indexRefused finds a text as the scanner does, which passes over each line that starts with an asterisk.
-func indexRefused(scanned, text string) int {
+// indexRejected finds a text as the scanner does, which passes over each line that starts with an asterisk.
+func indexRejected(scanned, text string) int {
 	isInWord := func(line string, at int) bool {
 		return 0 <= at && at < len(line) && (notation.IsAlphanumeric(line[at]) || line[at] == '_')
 	}

@@ -2,9 +2,9 @@ package security
 
 import "testing"
 
-func TestEveryRefusedTextHasATelltale(t *testing.T) {
-	for _, text := range refusedTexts {
-		if !holdsRefusedText(text) {
+func TestEveryRejectedTextHasAFragment(t *testing.T) {
+	for _, text := range rejectedTexts {
+		if !holdsRejectedText(text) {
 			t.Errorf("%q would never be searched for", text)
 		}
 	}

@@ -29,7 +29,7 @@ func runSecrets(pass *analysis.Pass) (any, error) {
 	file := rules.FileOf(pass)
 	for _, token := range secret.FindOnce(&file.Secrets, file.Text) {
 		writtenToken.Reportf(pass, source.Span{Start: token.Start, End: token.End},
-			"this looks like %s, which everyone who gets the file can use; expected {{SERVER_PARAM:NAME}}, and the token revoked", token.Kind)
+			"this looks like %s, which everyone who gets the file can use; revoke it, and use {{SERVER_PARAM:NAME}}", token.Kind)
 	}
 	return nil, nil
 }
@@ -41,7 +41,7 @@ func runLogs(c *expect.Checker) {
 	for _, f := range code.Of(c.Pass).Faults {
 		if f.Kind == flow.LoggedKey {
 			c.Reportf(loggedKey, source.Span{Start: f.Start, End: f.End},
-				"this holds a server parameter, so a call of %s writes the key to the log; do not log it", source.Quote(f.Tools[0]))
+				"this contains a server parameter, so a call of %s writes the key to the log; do not log it", source.Quote(f.Tools[0]))
 		}
 	}
 }
@@ -51,7 +51,7 @@ var writtenToken = &rules.Rule{
 	Summary: "A file holds what looks like a well-known provider's token.",
 	Help:    "Revoke the token, declare a name in `requiredServerParams`, and use {{SERVER_PARAM:NAME}}.",
 	Why: "A catalog is shared, and its history keeps the token. This knows the formats that have a prefix of their own, such as those of " +
-		"GitHub, AWS, Google, OpenAI, Anthropic, Stripe and Slack, and looks in comments too. It passes over placeholders such as a row of `x`. " +
+		"GitHub, AWS, Google, OpenAI, Anthropic, Stripe and Slack, and looks in comments too. It skips placeholders such as a row of `x`. " +
 		"flowvet masks such a token in all that it prints or sends to an evaluator, whether or not this rule is on.",
 	// The token is put together here, and is in a format that secret scanners do not take for a live one.
 	Bad:  sample.InMain("headers: { Authorization: 'Bearer «sk-" + strings.Repeat("madeUp00", 4) + "»' },"),

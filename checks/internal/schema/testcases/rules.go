@@ -63,11 +63,11 @@ var invalidValue = &rules.Rule{
 	Good: schema.Edit(firstTest, "{ _description: 'A port by its number', port: '27472' },"),
 }
 
-var refusesAll = &rules.Rule{
+var noValidTest = &rules.Rule{
 	Code: "TST901", Name: "refuses-own-tests", Severity: rules.Error, Spec: chapter, Formerly: []string{"TST004"},
-	Summary: "A required parameter's `z` refuses the value of every test.",
+	Summary: "No test has a value that passes a required parameter's `z`.",
 	Help:    "Correct the `z`, so that it takes what the API does.",
-	Why: "Under MCP, no call like the tool's own examples gets through. `array()` holds only strings, so numbers or objects need a string() and a handler that parses it. " +
+	Why: "Under MCP, every call like the tool's own examples fails. `array()` holds only strings, so numbers or objects need a string() and a handler that parses it. " +
 		"Where a value would pass in another form, as 7 would for '7', the test is at fault, and that is TST004. In the examples the parameter has `max(4)`, and there is one test.",
 	Bad:  withShortPort.Edit(firstTest, "{ _description: 'An estuary port', port: «'cuxhaven'» },"),
 	Good: withShortPort.Edit(firstTest, "{ _description: 'An estuary port', port: 'cux' },"),

@@ -17,7 +17,7 @@ import (
 
 // Check reports the rules about tests.
 var Check = expect.Check("testcases", "checks tests against their parameters", run, []*rules.Rule{
-	tooFew, noDescription, missingValue, invalidValue, refusesAll, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
+	tooFew, noDescription, missingValue, invalidValue, noValidTest, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
 })
 
 // testOwner is what differs between the tests of a tool and those of a query.
@@ -43,13 +43,13 @@ func run(c *expect.Checker) {
 type input struct {
 	zod.Type
 	key string
-	// refused are the tests' values that do not pass, and accepted counts those that do, or nearly.
-	refused  []refusal
+	// rejected are the tests' values that do not pass, and accepted counts those that do, or nearly.
+	rejected []rejection
 	accepted int
 }
 
-// refusal is a test's value, and what the z expects instead.
-type refusal struct {
+// rejection is a test's value, and what the z expects instead.
+type rejection struct {
 	value    *source.Value
 	expected string
 }
@@ -123,27 +123,27 @@ func check(c *expect.Checker, in *inputs, t *view.Tool, o testOwner) {
 	}
 	in.flush(c)
 	for i := range in.list {
-		in.list[i].reportRefused(c, o)
+		in.list[i].reportRejected(c, o)
 	}
 }
 
 func (in *input) try(c *expect.Checker, v *source.Value) {
 	expected := in.Violation(c.Resolver, v)
 	if expected != "" {
-		in.refused = append(in.refused, refusal{v, expected})
+		in.rejected = append(in.rejected, rejection{v, expected})
 	}
-	if expected == "" || !in.RefusesAnyForm(c.Resolver, v) {
+	if expected == "" || !in.RejectsAnyForm(c.Resolver, v) {
 		in.accepted++
 	}
 }
 
-// reportRefused blames the z if a required parameter refuses every value, and else the tests.
-func (in *input) reportRefused(c *expect.Checker, o testOwner) {
+// reportRejected blames the z if a required parameter rejects every value, and else the tests.
+func (in *input) reportRejected(c *expect.Checker, o testOwner) {
 	// Bounds that allow nothing have an error of their own.
-	isDead := o.invalid == invalidValue && !in.Optional && in.accepted == 0 && in.Min <= in.Max
-	for _, r := range in.refused {
-		if isDead {
-			c.Reportf(refusesAll, r.value.Head(), "the required %s refuses every test's value, so no test gets through under MCP; this one gives %s; expected %s",
+	failsEveryTest := o.invalid == invalidValue && !in.Optional && in.accepted == 0 && in.Min <= in.Max
+	for _, r := range in.rejected {
+		if failsEveryTest {
+			c.Reportf(noValidTest, r.value.Head(), "no test has a valid %s, so every test fails under MCP; this one gives %s; expected %s",
 				source.Quote(in.key), r.value, r.expected)
 		} else {
 			c.Reportf(o.invalid, r.value.Head(), "the test gives %s for %s; expected %s", r.value, source.Quote(in.key), r.expected)
@@ -204,7 +204,7 @@ func (in *inputs) recordMissing(test expect.Object, missing int) {
 // plainData reports each value in a test's field that JSON cannot hold, and whether there is none.
 func plainData(c *expect.Checker, field *source.Field, rule *rules.Rule) bool {
 	if what := notation.Instance(c.File.File, field); what != "" {
-		c.Reportf(rule, field.Value.Span, "the test holds %s; expected only what JSON can hold", what)
+		c.Reportf(rule, field.Value.Span, "the test contains %s; use only JSON values", what)
 		return false
 	}
 	return plainValue(c, field.Value, rule)
@@ -217,7 +217,7 @@ func plainValue(c *expect.Checker, v *source.Value, rule *rules.Rule) bool {
 	}
 	plain := what == ""
 	if !plain {
-		c.Reportf(rule, v.Head(), "the test holds %s; expected only what JSON can hold", what)
+		c.Reportf(rule, v.Head(), "the test contains %s; use only JSON values", what)
 	}
 	for _, item := range v.Items {
 		plain = plainValue(c, item, rule) && plain

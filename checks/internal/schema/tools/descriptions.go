@@ -21,7 +21,7 @@ var (
 	links = []string{"the", "also", "either", "first", "or", "and"}
 	// verbs start the names of tools, and seldom those of fields.
 	verbs = []string{"get", "list", "search", "find", "fetch", "lookup"}
-	// otherNouns, after a name, say that it is no tool's.
+	// otherNouns, after a name, say that it is not a tool's.
 	otherNouns = []string{"parameter", "param", "field", "filter", "flag", "option", "value", "method", "function", "rpc", "action", "operation", "query", "api", "json"}
 )
 

@@ -13,7 +13,7 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Names reports two tools of one name, and a name in a description that is no tool's. It is
+// Names reports two tools of one name, and a name in a description that is not a tool's. It is
 // separate from [Check] because only it reads other files.
 var Names = expect.Check("toolnames", "compares a schema's tools with those of other files", names, []*rules.Rule{repeatedID, hidesTool, missingTool})
 
@@ -64,30 +64,30 @@ func names(c *expect.Checker) {
 	for _, t := range c.Tools {
 		name := mcpName(t.Name, namespace)
 		this := namedTool{inventory.Declaration{Member: catalog.Member{Path: c.Path}, At: t.NameSpan}, t.Name}
-		rival, found := others.firstRival(c, t.Name, name, namespace)
+		clash, found := others.firstClash(c, t.Name, name, namespace)
 		// A tool that is in both tools and routes is VAL017.
 		if earlier, repeated := own[name]; !repeated {
 			own[name] = this
 		} else if earlier.name != t.Name {
-			rival, found = earlier, true
+			clash, found = earlier, true
 		}
 		if found {
-			reportClash(c, name, this, rival)
+			reportClash(c, name, this, clash)
 		}
 	}
 }
 
-func reportClash(c *expect.Checker, name string, this, rival namedTool) {
-	other := "tool " + source.Quote(rival.name)
-	if rival.Member.ID != "" {
-		other += " of " + source.Quote(rival.Member.ID)
+func reportClash(c *expect.Checker, name string, this, clash namedTool) {
+	other := "tool " + source.Quote(clash.name)
+	if clash.Member.ID != "" {
+		other += " of " + source.Quote(clash.Member.ID)
 	}
 	rule, format := repeatedID, "%s also gets the name %s and comes first, so `flowmcp call` never reaches this tool"
-	if this.compare(rival) < 0 {
+	if this.compare(clash) < 0 {
 		rule, format = hidesTool, "%s also gets the name %s and comes later, so this tool hides it from `flowmcp call`"
 	}
 	d := rule.Diagnostic(c.Pass, this.At, format, other, source.Quote(name))
-	d.Related = c.Related(rival.Member.Path, rival.At, "the other tool")
+	d.Related = c.Related(clash.Member.Path, clash.At, "the other tool")
 	c.Pass.Report(d)
 }
 
@@ -110,8 +110,8 @@ func neighboursOf(c *expect.Checker) (n neighbours) {
 	return n
 }
 
-// firstRival finds the first tool of another file that has an MCP name.
-func (n neighbours) firstRival(c *expect.Checker, tool, name, namespace string) (first namedTool, found bool) {
+// firstClash finds the first tool of another file that has an MCP name.
+func (n neighbours) firstClash(c *expect.Checker, tool, name, namespace string) (first namedTool, found bool) {
 	if c.Namespace == "" {
 		return first, false
 	}

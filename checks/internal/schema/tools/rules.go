@@ -192,7 +192,7 @@ var longDescription = &rules.Rule{
 	Code: "RUN033", Name: "long-tool-description", Severity: rules.Warning, Spec: chapter,
 	Summary: "A tool's description is longer than 1,024 characters.",
 	Help:    "Shorten it, and move the details to the parameters' descriptions or to a skill.",
-	Why:     "Some clients refuse every request while one of their tools has a longer description, and others cut it. In the bad example `manual` is a constant of 1,200 characters.",
+	Why:     "Some clients reject every request while one of their tools has a longer description, and others cut it. In the bad example `manual` is a constant of 1,200 characters.",
 	Bad:     schema.Changed("export", "const manual = '"+strings.Repeat("High water. ", 100)+"'\nexport").Edit(aboutLine, "«description»: manual,"),
 	Good:    schema.Show(aboutLine),
 }

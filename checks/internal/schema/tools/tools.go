@@ -46,7 +46,7 @@ func run(c *expect.Checker) {
 		c.OneOf(badMethod, tool, "method", "GET", "POST", "PUT", "DELETE")
 		path(c, tool)
 		if v := c.NonEmpty(noDescription, tool, "description"); len(v.Text()) > maxDescription && expect.Length(v.Str) > maxDescription {
-			c.Reportf(longDescription, tool.Field("description").KeySpan, "the description has %d characters; some clients refuse or cut one of more than %d", expect.Length(v.Str), maxDescription)
+			c.Reportf(longDescription, tool.Field("description").KeySpan, "the description has %d characters; some clients reject or cut one of more than %d", expect.Length(v.Str), maxDescription)
 		}
 		c.Required(badParameters, tool, "parameters", source.Array)
 		preload(c, t)
@@ -64,7 +64,7 @@ func path(c *expect.Checker, tool expect.Object) {
 	if notation.IsAlphanumeric(v.Str[0]) && !strings.Contains(v.Str, "://") && expect.IsHTTPS(c.Main.Get("root").Text()) && !c.TakesURLApart() {
 		corrected = "/" + v.Str
 	}
-	c.Fixf(badPath, v.Span, c.Rewrite(v, corrected), "path is %s; expected it to start with a slash", v)
+	c.Fixf(badPath, v.Span, c.Rewrite(v, corrected), "path is %s; start it with a slash", v)
 }
 
 func preload(c *expect.Checker, t *view.Tool) {

@@ -10,9 +10,9 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// StringRefusedBy looks for the shortest string that passes the lengths and patterns of t, and not
+// StringRejectedBy looks for the shortest string that passes the lengths and patterns of t, and not
 // those of other. If it finds none and is sure, other takes every string that t does.
-func (t *Type) StringRefusedBy(r *catalog.Resolver, other *Type) (witness string, found, isSure bool) {
+func (t *Type) StringRejectedBy(r *catalog.Resolver, other *Type) (witness string, found, isSure bool) {
 	const mostStates, mostInstructions = 5000, 1000
 	var programs []*syntax.Prog
 	for _, pattern := range slices.Concat(t.Patterns, other.Patterns) {

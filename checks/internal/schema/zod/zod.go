@@ -68,8 +68,8 @@ func (t *Type) Violation(r *catalog.Resolver, v *source.Value) string {
 	return ""
 }
 
-// RefusesAnyForm reports whether a value fails even when it is converted to the type, as '7' is to 7.
-func (t *Type) RefusesAnyForm(r *catalog.Resolver, v *source.Value) bool {
+// RejectsAnyForm reports whether a value fails even when it is converted to the type, as '7' is to 7.
+func (t *Type) RejectsAnyForm(r *catalog.Resolver, v *source.Value) bool {
 	text := v.Str
 	switch {
 	case t.Violation(r, v) == "" || t.Type == "boolean":

@@ -76,7 +76,7 @@ func (c *checker) name() {
 		isOwn := level == "l"+digit || level == ""
 		atEdge := strings.HasPrefix(words, "-l"+digit+"-") || strings.HasSuffix(words, "-l"+digit+"-")
 		if isOwn && (atEdge || strings.Contains(words, "-level-"+digit+"-") || strings.Contains(words, "-level"+digit+"-")) {
-			levelInName.Reportf(c.pass, name.Span, "name %s holds the skill's level; expected it only in the level field", name)
+			levelInName.Reportf(c.pass, name.Span, "name %s contains the skill's level; keep the level only in the level field", name)
 			return
 		}
 	}

@@ -23,7 +23,7 @@ var unnamedTopic = &rules.Rule{
 	Code: "SKC001", Name: "signpost-omits-topic", Severity: rules.Error, Spec: chapter,
 	Summary: "An L1 skill does not name one of the selection's L2 skills.",
 	Help:    "Write the L2 skill's name in the L1 skill's content, description or whenToUse.",
-	Why:     "An agent enters at the L1 signpost, and cannot reach a topic that it does not name. The name must appear verbatim, in the same case. In the examples the L2 skill is `tide-planning`.",
+	Why:     "An agent starts at the L1 skill, and cannot reach a topic that it does not name. The name must appear verbatim, in the same case. In the examples the L2 skill is `tide-planning`.",
 	Bad:     shown(signpost.Changed("name: 'port-call'", "name: «'port-call'»").Changed("tide-planning", "the tides"), topic),
 	Good:    shown(signpost, topic),
 }

@@ -99,7 +99,7 @@ func (s *scope) missing(kind, reference string) (where string, names iter.Seq[st
 	return "", nil
 }
 
-// outsider gives the id of the schema that a reference leads to, if that is surely no member of the definition.
+// outsider gives the id of the schema that a reference leads to, if that is surely not a member of the definition.
 func (s *scope) outsider(kind, reference string) string {
 	namespace, _, qualified := strings.Cut(reference, "/")
 	if !qualified || s.members.paths == nil || !s.members.complete {

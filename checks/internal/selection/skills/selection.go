@@ -29,7 +29,7 @@ func checkSelection(base *expect.Checker) {
 	for _, key := range []string{"namespace", "name", "description"} {
 		v := c.NonBlank(malformedSelection, c.export, key)
 		if key != "description" && strings.Contains(v.Text(), "/") {
-			c.Reportf(slashRule, v.Span, "%s is %s; expected no slash, as it is one part of the id namespace/selection/name", key, v)
+			c.Reportf(slashRule, v.Span, "%s is %s; remove the slash, as it is one part of the id namespace/selection/name", key, v)
 		}
 	}
 	if c.NonBlank(malformedSelection, c.export, "version") != nil {
