@@ -5,7 +5,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
@@ -37,7 +37,7 @@ func (w *walker) assignTo(target ast.Expression) {
 
 func (w *walker) noteChangesBy(c *ast.CallExpression) {
 	switch method := lastKey(c.Callee); {
-	case flow.ChangesArray(method):
+	case builtin.ChangesArray(method):
 		path, root := memberPath(c.Callee)
 		w.noteChange(root, append(path[:len(path)-1], ""))
 	case changesArgument(method) && len(c.ArgumentList) > 0:

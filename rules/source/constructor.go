@@ -3,7 +3,7 @@ package source
 import (
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
@@ -22,7 +22,7 @@ func (w *walker) isFunction(e ast.Expression) bool {
 		if b := w.scope.lookup(name); b != nil {
 			return isFunctionLiteral(b.initial)
 		}
-		return flow.IsGlobal(name) && !isOneOf(name, "Atomics", "Infinity", "Intl", "JSON", "Math", "NaN", "Reflect", "WebAssembly",
+		return builtin.IsGlobal(name) && !isOneOf(name, "Atomics", "Infinity", "Intl", "JSON", "Math", "NaN", "Reflect", "WebAssembly",
 			"console", "crypto", "global", "globalThis", "navigator", "performance", "process", "undefined")
 	case *ast.CallExpression:
 		return w.builtIn(e) == "Object.getPrototypeOf" && len(e.ArgumentList) == 1 && w.isFunction(e.ArgumentList[0])

@@ -3,7 +3,7 @@ package source
 import (
 	"github.com/grafana/sobek/ast"
 
-	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/builtin"
 )
 
 func (w *walker) function(f *ast.FunctionLiteral, may allowed) {
@@ -44,7 +44,7 @@ func (w *walker) callable(node ast.Node, parameters *ast.ParameterList, vars []*
 func (w *walker) reaches(name string, b *binding) {
 	if b != nil {
 		w.reach = min(w.reach, b.scope.function)
-	} else if name == "fetch" || !flow.IsGlobal(name) {
+	} else if name == "fetch" || !builtin.IsGlobal(name) {
 		w.reach = 0
 	}
 }

@@ -86,10 +86,3 @@ func (h Hooks) Discards(part flow.Part) bool {
 
 // SendsAsBuilt reports whether FlowMCP surely sends a part of the request as it builds it.
 func (h Hooks) SendsAsBuilt(part flow.Part) bool { return h.Execute == nil && !h.MaySet(part) }
-
-// MisreadsFatally reports whether a tool cannot work because a hook reads what it is not given.
-func MisreadsFatally(module *flow.Module, tool string) bool {
-	return slices.ContainsFunc(module.Faults, func(f flow.Fault) bool {
-		return f.Kind == flow.NotGiven && f.Fatal && slices.Contains(f.Tools, tool)
-	})
-}

@@ -1,13 +1,15 @@
 // Package flow holds what a schema's code does with the values that FlowMCP hands it. The trace finds
-// these facts, so that the checks need no syntax tree.
+// these facts, so that the checks need no syntax tree. What a fact means, and how grave it is, is up to the rules.
 package flow
 
 // Module is the flow of one file.
 type Module struct {
 	// Hooks has the hooks that could be followed, by tool and name.
 	Hooks map[HookID]*Hook
-	// Faults are in no order.
-	Faults []Fault
+	// Runs are the top level, the factory, and then each hook that could be followed, once for each tool that it serves.
+	Runs []*Run
+	// Events are those of all runs.
+	Events []Event
 }
 
 // HookID names one hook of one tool.

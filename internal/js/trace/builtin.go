@@ -81,7 +81,7 @@ func (t *tracer) undefinedAfterReplace(in origin, pattern value, replacement ori
 	switch {
 	case !pattern.exact || strings.Contains(pattern.word, "undefined"):
 		return 0
-	case in.parts&flow.URL != 0 && strings.Contains(t.call.Path, pattern.word):
+	case in.parts&flow.URL != 0 && strings.Contains(t.call.path, pattern.word):
 		return in.undefinedInString | replacement.undefinedInString
 	}
 	return in.undefinedInString

@@ -5,6 +5,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
 )
@@ -209,8 +210,8 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 
 // method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
 func (t *tracer) method(receiver value, k key) value {
-	if receiver.frozen && k.known && flow.ChangesArray(k.name) && !t.uncertain && t.tries == 0 {
-		t.report(finding{Fault: flow.Fault{Kind: flow.ListChanged}, site: k.site})
+	if receiver.frozen && k.known && builtin.ChangesArray(k.name) && !t.uncertain && t.tries == 0 {
+		t.module.Events = append(t.module.Events, t.event(flow.ListChanged, k.site)) // it holds even if the trace then gives up
 	}
 	switch {
 	case !receiver.raw, slices.Contains(t.testedMethods, k.name):

@@ -6,6 +6,7 @@ import (
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
 )
@@ -128,7 +129,7 @@ func (t *tracer) variable(id *ast.Identifier) value {
 		return value{kind: undefined}
 	case name == "arguments":
 		panic(giveUp{})
-	case !flow.IsGlobal(name):
+	case !builtin.IsGlobal(name):
 		t.throws(&missingRead{kind: flow.UndefinedName, site: id, name: name})
 	}
 	return value{word: name}
@@ -162,7 +163,7 @@ func (t *tracer) stringify(v value) origin {
 	}
 	from := t.readAll(v)
 	if u := t.use(v); u != nil {
-		u.stringified = true
+		u.Stringified = true
 		if t.isSure() {
 			from.undefinedInString |= u.bit
 		}
@@ -207,7 +208,7 @@ func (t *tracer) unary(e *ast.UnaryExpression) value {
 var typeNames = [...]string{undefined: "undefined", null: "object", boolean: "boolean", text: "string", object: "object", function: "function"}
 
 func (t *tracer) typeOf(operand ast.Expression) value {
-	if id, ok := operand.(*ast.Identifier); ok && t.lookup(id.Name.String()) == nil && !flow.IsGlobal(id.Name.String()) {
+	if id, ok := operand.(*ast.Identifier); ok && t.lookup(id.Name.String()) == nil && !builtin.IsGlobal(id.Name.String()) {
 		return exactString("undefined")
 	}
 	v := t.test(operand)
@@ -262,7 +263,7 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 // has is the operator in.
 func (t *tracer) has(owner value, name string) value {
 	field := owner.own(name)
-	if owner.kind == object && !owner.object.shared && !flow.IsInherited(name) && (field.kind != unknown || field.raw && field.from.reply) {
+	if owner.kind == object && !owner.object.shared && !builtin.IsInherited(name) && (field.kind != unknown || field.raw && field.from.reply) {
 		t.readsLate(owner.object, key{name: name, known: true})
 		return exactBool(field.kind != absent)
 	}
@@ -331,7 +332,7 @@ func (t *tracer) ternary(e *ast.ConditionalExpression) value {
 	// `missing ? missing : given` looks in two places, as || does.
 	if _, known := condition.truth(); known {
 		for _, u := range tested {
-			u.used = u.used && !t.replaces(v, u.missingRead)
+			u.Used = u.Used && !t.replaces(v, u.missingRead)
 		}
 	}
 	return v

@@ -5,6 +5,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
 )
@@ -80,7 +81,7 @@ func (t *tracer) get(owner value, k key) value {
 		return t.field(owner.object, k)
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
 		return t.readMissing(t.requestOwner()+".url", k)
-	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && flow.TypeOfGlobal(k.name) != "":
+	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && builtin.TypeOfGlobal(k.name) != "":
 		return value{word: k.name}
 	case owner.kind == unknown && owner.word != "" && k.known:
 		return value{word: owner.word + "." + k.name}
@@ -104,7 +105,7 @@ func (t *tracer) field(r *record, k key) value {
 	c := r.find(k.name)
 	if c != nil && c.value.kind != absent {
 		c.read = true
-		if t.holdsParams(r) || r.role == argument && k.name == flow.Response {
+		if t.holdsParams(r) || r.role == flow.Argument && k.name == flow.Response {
 			t.satisfied = append(t.satisfied, k.site)
 		}
 		if r.escaped {
@@ -120,7 +121,7 @@ func (t *tracer) field(r *record, k key) value {
 	switch {
 	case k.name == "constructor": // a test of its class, whose outcome is not followed
 		t.escape(objectValue(r))
-	case r.escaped, r.shared, flow.IsInherited(k.name), r.role == flow.Lists && t.declaresList(k.name):
+	case r.escaped, r.shared, builtin.IsInherited(k.name), r.role == flow.Lists && t.declaresList(k.name):
 	case r.open:
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
 	case r.role != "":
@@ -301,8 +302,8 @@ func (t *tracer) withDefault(v value, initializer ast.Expression) value {
 	if initializer == nil || v.kind != unknown && v.kind != undefined {
 		return v
 	}
-	if v.missing != nil && v.missing.owner == argument && !isRuntimeName(v.missing.name) {
-		t.useOf(v.missing).defaulted = true
+	if v.missing != nil && v.missing.owner == flow.Argument && !flow.IsRuntimeName(v.missing.name) {
+		t.useOf(v.missing).Defaulted = true
 	}
 	isGiven := value{from: v.from}
 	if v.kind == undefined {

@@ -12,43 +12,28 @@ import (
 
 // exit is one way out of a hook.
 type exit struct {
-	site   ast.Node
-	threw  bool
-	failed bool // an executeRequest's status is false
-	empty  bool // it returns undefined or null, at which FlowMCP throws
-	// mayBeUnreachable marks an end of a function that is often never reached.
-	mayBeUnreachable bool
-
+	flow.Exit
 	sets, replaces flow.Part // of a preRequest
 	editsURL       bool      // other than at its end
 	headers, body  value
 	bodySite       ast.Node
-	noData         bool // of an executeRequest
-	noStatus       bool // in its struct
-	passesReply    bool // of a postRequest: the reply may go on as it is
-	shapesReply    bool // or as something else
 }
-
-func (e exit) succeeds() bool { return !e.threw && !e.failed && !e.empty }
 
 // edit is something that a hook sets, and that FlowMCP does not use.
 type edit struct {
-	site        ast.Node
-	owner, name string
-	outcome     flow.Outcome
-	from        origin
-	sure        bool
+	flow.Edit
+	params uint64 // the caller's values that are in it
 }
 
 // finish follows FlowMCP as it takes a hook's result.
 func (t *tracer) finish(result value, site ast.Node) {
-	e := exit{site: site, threw: t.threw, empty: result.isNullish()}
+	e := exit{Exit: flow.Exit{Span: t.spanOf(site), Threw: t.threw, Empty: result.isNullish()}}
 	if body, ok := site.(*ast.BlockStatement); ok {
-		e.mayBeUnreachable = mayCoverAllCases(body.List)
+		e.MayBeUnreachable = mayCoverAllCases(body.List)
 	}
 	if result.missing != nil {
 		t.throws(result.missing)
-		e.threw = true
+		e.Threw = true
 	}
 	if result.kind == unknown {
 		t.escape(result)
@@ -90,23 +75,24 @@ func (t *tracer) finishPre(result value, e *exit) {
 	}
 	e.headers = returned.own("headers")
 	t.sendsHeaders(e.headers)
-	if !e.succeeds() {
+	if !e.Succeeds() {
 		return
 	}
 	if e.body = returned.own("body"); e.sets&flow.Body != 0 && returned.kind == object && returned.object.find("body") != nil {
 		e.bodySite = returned.object.find("body").site
+		t.noteEncoding(e.body, e.bodySite)
 	}
 	if returned.kind == object {
 		t.ignoreFields(flow.Struct, returned.object, flow.Ignored, func(c *cell) bool {
-			return !isPart(c.name) && (c.name != "method" || c.value.exact && t.call.Method != "" && c.value.word != t.call.Method)
+			return !flow.IsPart(c.name) && (c.name != "method" || c.value.exact && t.call.method != "" && c.value.word != t.call.method)
 		})
 	} else if returned.kind != unknown {
 		t.ignoreFields(flow.Struct, t.given, flow.NotReturned, func(c *cell) bool {
-			return isPart(c.name) && c.value.object != t.headers && c.value.object != t.body
+			return flow.IsPart(c.name) && c.value.object != t.headers && c.value.object != t.body
 		})
 	}
 	if returned.object != t.given {
-		t.ignoreFields(flow.Struct, t.given, flow.Ignored, func(c *cell) bool { return !isPart(c.name) && c.name != "method" })
+		t.ignoreFields(flow.Struct, t.given, flow.Ignored, func(c *cell) bool { return !flow.IsPart(c.name) && c.name != "method" })
 	}
 	t.ignoreFields(flow.Payload, t.payload, flow.Ignored, nil)
 	if payload := result.own(flow.Payload); payload.kind == object && payload.object != t.payload {
@@ -119,19 +105,30 @@ func (t *tracer) finishPre(result value, e *exit) {
 	}
 }
 
+// noteEncoding notes a body that FlowMCP's JSON.stringify changes. Its site is nil if code did not set it.
+func (t *tracer) noteEncoding(body value, site ast.Node) {
+	switch {
+	case site == nil, t.call.executes, !t.call.sendsBody():
+	case body.kind == text:
+		t.note(flow.BodyIsString, site)
+	case body.kind == object && isForm(body.object.class):
+		t.note(flow.BodyIsForm, site)
+	}
+}
+
 func (t *tracer) finishExecute(result value, e *exit) {
 	used := result.own(flow.Struct)
 	if used.isFalsy() {
 		used = objectValue(t.given)
 	}
 	response, data := result.own(flow.Response), used.own("data")
-	e.failed = !e.empty && used.own("status").isFalsy() && used.own("status").kind != absent
+	e.Failed = !e.Empty && used.own("status").isFalsy() && used.own("status").kind != absent
 	t.readAll(response)
 	t.readAll(used)
-	e.noData = (response.kind == absent || response.kind == undefined) && (data.kind == absent || data.kind == null && data.raw)
-	e.noStatus = used.own("status").kind == absent
-	if e.succeeds() && e.noData && result.kind == object && result.object != t.given {
-		t.ignoreFields(flow.Result, result.object, flow.NullResult, func(c *cell) bool {
+	e.NoData = (response.kind == absent || response.kind == undefined) && (data.kind == absent || data.kind == null && data.raw)
+	e.NoStatus = used.own("status").kind == absent
+	if e.Succeeds() && e.NoData && result.kind == object && result.object != t.given {
+		t.ignoreFields(flow.Result, result.object, flow.WrongResult, func(c *cell) bool {
 			return c.name != flow.Struct && c.name != flow.Payload && c.name != flow.Response
 		})
 	}
@@ -141,10 +138,10 @@ func (t *tracer) finishPost(result value, e *exit) {
 	response := result.own(flow.Response)
 	isLeftOut := response.kind == absent || response.kind == undefined
 	isReply := response.raw && response.from.reply
-	e.passesReply = isLeftOut || isReply || response.kind == unknown && result.kind == unknown
-	e.shapesReply = !isLeftOut && !isReply
+	e.PassesReply = isLeftOut || isReply || response.kind == unknown && result.kind == unknown
+	e.ShapesReply = !isLeftOut && !isReply
 	t.readAll(response)
-	if !e.succeeds() {
+	if !e.Succeeds() {
 		return
 	}
 	t.ignoreFields(flow.Struct, t.given, flow.Ignored, func(c *cell) bool { return c.value != response })
@@ -154,49 +151,45 @@ func (t *tracer) finishPost(result value, e *exit) {
 	switch {
 	case response.kind != absent, result.object == t.given:
 	case result.kind == object && result.object.class == "":
-		t.ignoreFields(flow.Result, result.object, flow.RawResponse, func(c *cell) bool {
+		t.ignoreFields(flow.Result, result.object, flow.WrongResult, func(c *cell) bool {
 			return c.name != flow.Struct && c.name != flow.Payload && !c.value.raw
 		})
 	default:
-		t.addEdit(&edit{site: e.site, owner: flow.Result, outcome: flow.RawResponse})
+		t.addEdit(flow.Edit{Kind: flow.WrongResult, Span: e.Span, Owner: flow.Result}, value{})
 	}
 }
 
 // ignoreFields notes the fields that the hook has set in an object, and has not read itself.
-func (t *tracer) ignoreFields(owner string, r *record, outcome flow.Outcome, isIgnored func(*cell) bool) {
+func (t *tracer) ignoreFields(owner string, r *record, kind flow.EditKind, isIgnored func(*cell) bool) {
 	if r.escaped || r.class == ownInstance {
 		return
 	}
 	t.spend(len(r.list))
 	for _, c := range r.list {
 		isSet := c.site != nil && (c.value.kind != absent || owner == flow.Payload && t.call.bitsOf(c.name) != 0)
-		isAsGiven := c.value.raw && (t.call.bitsOf(c.name)&c.value.from.params != 0 || isPart(c.name) && c.value.from.parts != 0 && owner != flow.Payload)
+		isAsGiven := c.value.raw && (t.call.bitsOf(c.name)&c.value.from.params != 0 || flow.IsPart(c.name) && c.value.from.parts != 0 && owner != flow.Payload)
 		// FlowMCP goes on after these hooks unless they throw, so a status of true says nothing wrong.
 		truth, _ := c.value.truth()
 		isHarmless := c.name == "status" && truth || c.name == "messages"
-		wasUsed := c.read && outcome != flow.NotReturned && c.name != "method"
+		wasUsed := c.read && kind != flow.NotReturned && c.name != "method"
 		if !isSet || isAsGiven || isHarmless || wasUsed || isIgnored != nil && !isIgnored(c) {
 			continue
 		}
-		t.addEdit(&edit{site: c.site, owner: owner, name: c.name, outcome: outcome, from: t.peek(c.value), sure: c.sure})
-		if owner == flow.Result && outcome != flow.Ignored {
+		t.addEdit(flow.Edit{Kind: kind, Span: t.spanOf(c.site), Owner: owner, Name: c.name, Always: c.sure}, c.value)
+		if owner == flow.Result && kind != flow.Ignored {
 			return // the whole result is in the wrong shape, which is one fault
 		}
 	}
 }
 
-// peek is readAll for what goes nowhere.
-func (t *tracer) peek(v value) origin {
+// addEdit notes a value that goes nowhere, and so does not count as read.
+func (t *tracer) addEdit(e flow.Edit, v value) {
 	touched := t.touched
 	from := t.readAll(v)
 	t.touched = touched
-	return from
-}
-
-func (t *tracer) addEdit(e *edit) {
 	t.spend(len(t.edits))
-	if !slices.ContainsFunc(t.edits, func(other *edit) bool { return other.site == e.site }) {
-		t.edits = append(t.edits, e)
+	if !slices.ContainsFunc(t.edits, func(other edit) bool { return other.Span == e.Span }) {
+		t.edits = append(t.edits, edit{e, from.params})
 	}
 }
 
@@ -228,7 +221,7 @@ func (t *tracer) summarize() {
 		c.discarded |= ^h.Uses
 		c.moreParams = t.params.changed || t.params.escaped
 	}
-	if c.Resource == "" {
-		t.module.Hooks[flow.HookID{Tool: c.Name, Hook: t.hookName}] = h
+	if c.resource == "" {
+		t.module.Hooks[flow.HookID{Tool: c.name, Hook: t.hookName}] = h
 	}
 }

@@ -24,14 +24,14 @@ type run struct {
 	lateReads       []lateRead
 	thrown          []throw
 	exits           []exit
-	edits           []*edit
-	faults          []finding // that need no judging
+	edits           []edit
+	events          []flow.Event
 	summary         *flow.Hook
 }
 
 // missingRead is a read of something that is not there.
 type missingRead struct {
-	kind        flow.Kind
+	kind        flow.ReadKind
 	site        ast.Node
 	owner, name string
 	by          string          // the hook, or the factory
@@ -41,26 +41,18 @@ type missingRead struct {
 // use is what one run does with a missing read. Reads of the same thing count as one, at the first place.
 type use struct {
 	*missingRead
-	bit         uint32
-	used        bool
-	stringified bool
-	fetched     bool   // it is the URL of a fetch
-	sent        bool   // as text, in a request
-	sentByAll   bool   // every call that succeeds gets to that request
-	wanted      uint64 // the caller's values that are looked for in it
-	probed      bool   // some key is
-	defaulted   bool   // it is a key of the argument, and the code has a default for it
+	flow.Read
+	bit    uint32
+	wanted uint64 // the caller's values that are looked for in it
 }
 
-// throw is a place where a missing value makes the code throw.
 type throw struct {
-	use                       *use
-	sure, conditional, caught bool
-	deferred                  bool // it is in a callback that may run at any time
+	flow.Throw
+	use *use
 }
 
 func (t *tracer) readMissing(owner string, k key) value {
-	return value{kind: undefined, missing: &missingRead{kind: t.kindOfMiss(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName}}
+	return value{kind: undefined, missing: &missingRead{kind: t.kindOfRead(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName}}
 }
 
 func (t *tracer) useOf(m *missingRead) *use {
@@ -85,19 +77,20 @@ func (t *tracer) use(v value) *use {
 		return nil
 	}
 	u := t.useOf(v.missing)
-	u.used = true
+	u.Used = true
 	return u
 }
 
 func (t *tracer) wants(m *missingRead, k key) {
 	if m != nil && k.known {
 		u := t.useOf(m)
-		u.wanted, u.probed = u.wanted|t.call.bitsOf(k.name), true
+		u.wanted, u.Indexed = u.wanted|t.call.bitsOf(k.name), true
 	}
 }
 
 func (t *tracer) throws(m *missingRead) {
-	t.thrown = append(t.thrown, throw{use: t.use(value{missing: m}), sure: t.isSure(), conditional: t.conditional, deferred: t.deferredFrom > 0})
+	where := flow.Throw{Always: t.isSure(), Conditional: t.conditional, Deferred: t.deferredFrom > 0}
+	t.thrown = append(t.thrown, throw{where, t.use(value{missing: m})})
 	t.threw = true
 }
 
@@ -119,13 +112,13 @@ func (t *tracer) sends(from origin) {
 	}
 }
 
-func (t *tracer) markSent(u *use) { u.sent, u.sentByAll = true, u.sentByAll || t.isSure() }
+func (t *tracer) markSent(u *use) { u.Sent, u.AlwaysSent = true, u.AlwaysSent || t.isSure() }
 
 func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
 	t.fetchedOtherURL = t.fetchedOtherURL || !arguments[0].startsWithURL
 	if arguments[0].missing != nil {
 		t.throws(arguments[0].missing)
-		t.use(arguments[0]).fetched = true
+		t.use(arguments[0]).Fetched = true
 	} else {
 		t.hasFetched = true
 	}
@@ -145,8 +138,8 @@ func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
 		site = call.ArgumentList[1]
 	}
 	// Code that is not followed may have told the object from a form, and so have kept it from getting here.
-	if site != nil && (t.isSure() || !body.object.escaped) {
-		t.note(flow.Fault{Kind: flow.BodyEncoding, Outcome: flow.SentAsObject, Fatal: true}, site)
+	if site != nil && !t.loading && (t.isSure() || !body.object.escaped) {
+		t.note(flow.FetchBodyIsObject, site)
 	}
 }
 
@@ -173,11 +166,7 @@ func (t *tracer) parses(v value, call *ast.CallExpression) {
 func (t *tracer) logs(arguments []value, call *ast.CallExpression) {
 	for i, v := range arguments {
 		if v.missing == nil && t.readAll(v).key {
-			t.note(flow.Fault{Kind: flow.LoggedKey}, call.ArgumentList[i])
+			t.note(flow.LoggedKey, call.ArgumentList[i])
 		}
 	}
-}
-
-func (t *tracer) note(f flow.Fault, site ast.Node) {
-	t.faults = append(t.faults, finding{Fault: f, site: site})
 }

@@ -230,7 +230,7 @@ func (t *tracer) branch(condition origin, follow func() value) value {
 	result := follow()
 	if t.jumps == jumps && (t.unreachable || t.hasFailed()) {
 		for i := range t.thrown[thrown:] {
-			t.thrown[thrown+i].conditional = true
+			t.thrown[thrown+i].Conditional = true
 		}
 	}
 	t.place = outer

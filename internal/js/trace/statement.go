@@ -348,6 +348,6 @@ func (t *tracer) tryAndCatch(s *ast.TryStatement) {
 
 func (t *tracer) recovers(throws []throw) {
 	for i := range throws {
-		throws[i].sure, throws[i].caught = false, true
+		throws[i].Always, throws[i].Caught = false, true
 	}
 }

@@ -12,32 +12,6 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Names is a list that main declares. If it is Open, it may have more.
-type Names struct {
-	Known []string
-	Open  bool
-}
-
-// Tool is a tool, or a query of a resource.
-type Tool struct {
-	Resource, Name string
-	Method         string // empty if it is not known
-	Path           string // as it is written
-	Params         []Param
-	OpenParams     bool
-	// Keyed are the parts of its request that hold a server parameter, and KeyedHeaders those headers.
-	Keyed        flow.Part
-	KeyedHeaders []string
-}
-
-// Param is a parameter of a tool.
-type Param struct {
-	Key       string
-	IsCallers bool      // it is neither a fixed value nor a key
-	Required  bool      // the caller must give it
-	SentIn    flow.Part // where FlowMCP itself puts the caller's value, if anywhere
-}
-
 // The limits on work, in steps. Past one, the hooks that are left count as code that cannot be followed.
 const (
 	stepsPerByte = 16
@@ -51,9 +25,8 @@ type giveUp struct{}
 
 type tracer struct {
 	*tree.Module
-	Libraries, Lists, Keys Names
-	Tools                  []Tool
-	module                 *flow.Module
+	schema
+	module *flow.Module
 	*arena
 	state
 	*run
@@ -63,7 +36,6 @@ type tracer struct {
 	loading bool
 	// satisfied are the reads of a parameter that some tool does declare, or of the reply in a postRequest.
 	satisfied []ast.Node
-	found     []finding
 }
 
 // Module traces a file. One without code has no facts.
@@ -74,7 +46,7 @@ func Module(file *source.File) *flow.Module {
 	}
 	t := &tracer{Module: syntax, module: module, steps: min(minSteps+stepsPerByte*syntax.Size, maxSteps), loading: true}
 	if syntax.Factory != "" {
-		describeMain(t, file.Exports.Get("main"), file.Exports.Get("handlers").Returns())
+		t.schema = schemaOf(file.Exports.Get("main"))
 	}
 	t.arena = arenas.Get().(*arena)
 	defer t.recycle()
@@ -82,23 +54,10 @@ func Module(file *source.File) *flow.Module {
 	if t.attempt(func() { handlers = t.load() }) && handlers.kind == object {
 		t.forgetSharedState()
 		module.Hooks = map[flow.HookID]*flow.Hook{}
-		for i := range t.Tools {
-			t.tool(&t.Tools[i], handlers)
-		}
+		t.tools(handlers)
 	}
-	t.publish()
+	t.markFoundElsewhere()
 	return module
-}
-
-// spanOf is the span to mark for a node: of a block only its end, and of a return only its keyword.
-func (t *tracer) spanOf(node ast.Node) (start, end int) {
-	switch node := node.(type) {
-	case *ast.BlockStatement:
-		return tree.Offset(node.RightBrace), tree.Offset(node.RightBrace) + 1
-	case *ast.ReturnStatement:
-		return tree.Offset(node.Return), tree.Offset(node.Return) + len("return")
-	}
-	return t.Span(node)
 }
 
 func (t *tracer) attempt(trace func()) (finished bool) {
@@ -120,7 +79,7 @@ func (t *tracer) spend(steps int) {
 
 // load follows the top level and the factory, and returns what that returns.
 func (t *tracer) load() value {
-	t.begin(flow.TopLevel, &Tool{})
+	t.begin(flow.TopLevel, &toolCall{})
 	t.scope = t.scopeSlab.new(scope{})
 	for _, constant := range t.Constants {
 		c := t.declare(constant.Name, false)
@@ -133,16 +92,16 @@ func (t *tracer) load() value {
 	}
 	t.declareVars(t.Program.DeclarationList)
 	t.statements(t.Program.Body)
-	t.judgeLoading()
+	t.emit()
 	top := t.scope
 	factory := top.find(t.Factory)
 	if factory == nil || factory.value.kind != function || factory.value.object.closure.async {
 		return value{}
 	}
-	t.begin(flow.Factory, &Tool{})
+	t.begin(flow.Factory, &toolCall{})
 	t.scope = top
 	handlers := t.invoke(factory.value.object.closure, value{}, []value{t.factoryArgument()}, callMode{fromRuntime: true})
-	t.judgeLoading()
+	t.emit()
 	return handlers
 }
 
@@ -165,29 +124,34 @@ func (t *tracer) forgetSharedState() {
 	t.loaded, t.loading = nil, false
 }
 
-// tool traces the hooks of one tool, in the order in which they are called.
-func (t *tracer) tool(tool *Tool, handlers value) {
-	if tool.Resource != "" {
-		handlers = handlers.own(tool.Resource)
+func (t *tracer) tools(handlers value) {
+	for _, key := range []string{"tools", "routes"} {
+		for _, tool := range t.main.Get(key).Properties() {
+			t.tool("", tool, handlers.own(tool.Key))
+		}
 	}
-	hooks := handlers.own(tool.Name)
+	for _, resource := range t.main.Get("resources").Properties() {
+		for _, query := range resource.Value.Get("queries").Properties() {
+			t.tool(resource.Key, query, handlers.own(resource.Key).own(query.Key))
+		}
+	}
+}
+
+// tool traces the hooks of a tool, or of a resource's query, in the order in which they are called.
+func (t *tracer) tool(resource string, tool source.Field, hooks value) {
 	if hooks.kind != object {
 		return
 	}
-	if len(tool.Params) > maxParams {
-		tool.Params, tool.OpenParams = tool.Params[:maxParams], true
-	}
-	call := &toolCall{Tool: tool, bodyIsObject: true, headersArePlain: true}
-	call.executes = tool.Resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
+	call := t.newCall(resource, tool)
+	call.executes = resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
 	call.hasPost = hooks.own(flow.PostRequest).mayBeFunction()
 	var runs []*run
 	for _, name := range []string{flow.PreRequest, flow.ExecuteRequest, flow.PostRequest} {
 		hook := hooks.own(name)
-		if !hook.mayBeFunction() || tool.Resource != "" && name != flow.PostRequest {
+		if !hook.mayBeFunction() || resource != "" && name != flow.PostRequest {
 			continue
 		}
-		t.begin(name, tool)
-		t.call = call
+		t.begin(name, call)
 		if hook.kind == function && t.attempt(func() { t.hook(hook.object.closure) }) {
 			runs = append(runs, t.run)
 		} else {
@@ -195,9 +159,10 @@ func (t *tracer) tool(tool *Tool, handlers value) {
 		}
 		t.undo(mark{})
 	}
+	// Whether a value is lost depends on all of the tool's hooks.
 	for _, r := range runs {
 		t.run = r
-		t.attempt(t.judgeHook)
+		t.attempt(t.emit)
 	}
 }
 
@@ -206,7 +171,7 @@ func (t *tracer) hook(c *closure) {
 	t.summarize()
 }
 
-func (t *tracer) begin(hook string, tool *Tool) {
+func (t *tracer) begin(hook string, call *toolCall) {
 	t.state = state{created: t.created, stamp: t.stamp, undoLog: t.undoLog[:0], frame: t.frameSlab.new(frame{})}
-	t.run = &run{hookName: hook, call: &toolCall{Tool: tool}}
+	t.run = &run{hookName: hook, call: call}
 }

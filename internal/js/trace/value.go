@@ -3,6 +3,7 @@ package trace
 import (
 	"github.com/grafana/sobek/ast"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
@@ -163,7 +164,7 @@ func (v value) globalType() string {
 	if v.kind != unknown || v.word == "" {
 		return ""
 	}
-	return flow.TypeOfGlobal(v.word)
+	return builtin.TypeOfGlobal(v.word)
 }
 
 func (v value) mayBeFunction() bool { return v.kind == unknown || v.kind == function }

@@ -1,90 +1,146 @@
 package handlers
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/checks/internal/schema/security"
 	"github.com/flowvet/flowvet/internal/js/flow"
-	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
 // Faults reports what goes wrong when FlowMCP runs a module's code: the HND rules.
-var Faults = code.Traced(expect.Check("handlerfaults", "follows a module's code as FlowMCP would run it", runFaults, []*rules.Rule{
+var Faults = code.Traced(expect.Check("handlerfaults", "judges what a module's code does when FlowMCP runs it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
-// ruleOf gives the error for a fault that keeps a tool from working, and else the warning.
-func ruleOf(f *flow.Fault) *rules.Rule {
-	pair := map[flow.Kind][2]*rules.Rule{
-		flow.UndefinedName: {undefinedName, undefinedNameAtTimes},
-		flow.NotGiven:      {notGiven, notGivenAtTimes},
-		flow.ReplyMisread:  {replyNeverRead, replyMisread},
-		flow.Undeclared:    {undeclared, undeclaredAtTimes},
-		flow.IgnoredEdit:   {requestEditIgnored, editIgnored},
-		flow.NoResult:      {noResult, noResultAtTimes},
-		flow.BodyEncoding:  {bodyEncoding, bodyEncoding},
-	}[f.Kind]
-	if f.Fatal {
-		return pair[0]
-	}
-	return pair[1]
+// rulePair is the error for a fault that keeps a tool from working, and the warning for one that does not.
+type rulePair struct{ fatal, other *rules.Rule }
+
+// fault is a fact that has been judged. Its message is "<cause>, so <a call of the tools> <effect><advice>".
+type fault struct {
+	rules                 rulePair
+	at                    source.Span
+	isFatal               bool
+	cause, effect, advice string
+	read                  *flow.Read // if it is set, the cause and the advice are still to be found
+
+	hook  string
+	tools []string
+}
+
+// eventFaults say what each kind of event means. One is fatal if every call gets to it, or if it has no warning.
+var eventFaults = map[flow.EventKind]fault{
+	flow.BodyIsString: {
+		rules: rulePair{fatal: bodyEncoding},
+		cause: "the body is a string, which FlowMCP encodes as JSON again", effect: "sends it in quotes", advice: "; leave it an object",
+	},
+	flow.BodyIsForm: {
+		rules: rulePair{fatal: bodyEncoding},
+		cause: "FlowMCP encodes every body as JSON", effect: "sends {} for this form", advice: "; use an object, or an executeRequest",
+	},
+	flow.FetchBodyIsObject: {
+		rules: rulePair{fatal: bodyEncoding},
+		cause: "fetch does not encode an object", effect: "sends [object Object]", advice: "; wrap the body in JSON.stringify",
+	},
 }
 
 func runFaults(c *expect.Checker) {
-	module := code.Of(c.Pass)
-	reached := map[int]*flow.Fault{}
-	for i := range module.Faults {
-		switch f := &module.Faults[i]; f.Kind {
-		case flow.LoggedKey, flow.ListChanged: // security rules
-		case flow.UndefinedName:
-			reached[f.Start] = f
-		default:
-			c.Reportf(ruleOf(f), source.Span{Start: f.Start, End: f.End}, "%s", describe(c, f))
+	module, all := code.Of(c.Pass), faults{byPlace: map[place]*fault{}}
+	for _, e := range module.Events {
+		if f, ok := eventFaults[e.Kind]; ok {
+			f.at, f.isFatal = e.Span, e.Always || f.rules.other == nil
+			all.add(e.Hook, e.Tool, f)
 		}
+	}
+	for _, r := range module.Runs {
+		for _, f := range slices.Concat(judgeReads(r), judgeExits(module, r), judgeEdits(r)) {
+			all.add(r.Hook, r.Tool, f)
+		}
+	}
+	reached := map[int]*fault{}
+	for _, f := range all.list {
+		if f.read != nil && f.read.Kind == flow.UndefinedName {
+			reached[f.at.Start] = f
+			continue
+		}
+		if f.read != nil {
+			f.cause, f.advice = describeRead(c, f)
+		}
+		c.Reportf(f.rule(), f.at, "%s, so %s%s", f.cause, f.consequence(), f.advice)
 	}
 	checkNames(c, reached)
 }
 
-// checkNames reports the names that are declared nowhere, whether or not a call can get to them.
-func checkNames(c *expect.Checker, reached map[int]*flow.Fault) {
-	var free []*source.Name
-	tested, installed := map[string]bool{}, map[string]bool{}
-	for i := range c.Code.Names {
-		switch name := &c.Code.Names[i]; {
-		case name.Role != source.Free:
-		case name.Text == "globalThis" || name.Text == "global":
-			installed[name.Member] = true
-		case flow.IsGlobal(name.Text), name.Text == "arguments", security.Forbids(name):
-		case reached[name.Span.Start] == nil && isTypeTest(c.Text, name):
-			tested[name.Text] = true
-		default:
-			free = append(free, name)
-		}
+// faults makes one fault of those at one place, as code may serve several tools. A fatal one hides the others.
+type faults struct {
+	list    []*fault
+	byPlace map[place]*fault
+}
+
+type place struct {
+	at    source.Span
+	rules rulePair
+}
+
+func (all *faults) add(hook, tool string, f fault) {
+	f.hook = hook
+	if tool != "" {
+		f.tools = []string{tool}
 	}
-	// A name is reported once for each set of tools that it breaks, and a file of nothing else is cut short.
-	const maxFindings = 200
-	type identity struct{ name, outcome string }
-	reported := map[identity]bool{}
-	for _, name := range free {
-		rule, outcome := undefinedNameAtTimes, "this code throws if it is ever run"
-		if f := reached[name.Span.Start]; f != nil {
-			rule, outcome = ruleOf(f), throwing(f)
-		} else if tested[name.Text] {
-			continue
-		}
-		if key := (identity{name.Text, rule.Code + outcome}); !installed[name.Text] && !reported[key] && len(reported) < maxFindings {
-			reported[key] = true
-			c.Reportf(rule, name.Span, "%s is declared nowhere, so %s%s", source.Quote(name.Text), outcome, adviceOnName(c, name))
-		}
+	switch first := all.byPlace[place{f.at, f.rules}]; {
+	case first == nil:
+		all.list, all.byPlace[place{f.at, f.rules}] = append(all.list, &f), &f
+	case f.isFatal && !first.isFatal:
+		*first = f
+	case f.isFatal == first.isFatal && len(first.tools) > 0 && first.tools[len(first.tools)-1] != tool:
+		first.tools = append(first.tools, f.tools...)
 	}
 }
 
-func isTypeTest(text string, name *source.Name) bool {
-	return name.Member == "" && notation.FollowsWord(text, len(strings.TrimRight(text[:name.Span.Start], " \t(")), "typeof")
+func (f *fault) rule() *rules.Rule {
+	if f.isFatal {
+		return f.rules.fatal
+	}
+	return f.rules.other
+}
+
+func (f *fault) consequence() string {
+	if len(f.tools) == 0 {
+		return f.hook + " " + f.effect
+	}
+	return "a call of " + quoteAll(f.tools) + " " + f.effect
+}
+
+func loses(lost flow.Loss) string { return "loses the caller's " + quoteAll(lost.Keys) }
+
+// nameOf writes a member as code would, with any unusual key in quotes.
+func nameOf(owner, key string) string {
+	switch {
+	case !expect.IsIdentifier(strings.ReplaceAll(key, "_", "a")) || len(key) > 80:
+		return owner + "[" + source.Quote(key) + "]"
+	case owner == "":
+		return key
+	}
+	return owner + "." + key
+}
+
+func quoteAll(names []string) string {
+	const maxShown = 8
+	quoted := make([]string, min(len(names), maxShown))
+	for i := range quoted {
+		quoted[i] = source.Quote(names[i])
+	}
+	if len(names) > maxShown {
+		quoted = append(quoted, fmt.Sprintf("%d more", len(names)-maxShown))
+	}
+	if last := len(quoted) - 1; last > 0 {
+		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
+	}
+	return strings.Join(quoted, "")
 }

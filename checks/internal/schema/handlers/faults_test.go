@@ -421,9 +421,9 @@ func TestWaysToTheFunctionConstructorAndTheGlobalObject(t *testing.T) {
 
 func TestMessagesSayWhatWillHappen(t *testing.T) {
 	for module, want := range map[string]string{
-		execute(`return { response: [ payload.«HND003 glaze» ] }`):  `executeRequest is given no payload.glaze, so a call of "listFirings" loses the caller's "glaze"; expected payload.userParams.glaze`,
-		post(`return { response: [ response, «HND001 respnse» ] }`): `"respnse" is declared nowhere, so a call of "listFirings" throws when it gets here; did you mean "response"?`,
-		post(`return { response: struct.«HND005 data» ?? [] }`):     `postRequest is given no struct.data, so a call of "listFirings" gives the same result whatever the reply is; expected response`,
+		execute(`return { response: [ payload.«HND003 glaze» ] }`):  `payload.glaze is undefined in executeRequest, so a call of "listFirings" loses the caller's "glaze"; use payload.userParams.glaze`,
+		post(`return { response: [ response, «HND001 respnse» ] }`): `"respnse" is not defined, so a call of "listFirings" throws when it gets here; did you mean "response"?`,
+		post(`return { response: struct.«HND005 data» ?? [] }`):     `struct.data is undefined in postRequest, so a call of "listFirings" gives the same result whatever the response is; use response`,
 		post(`return { response: libraries.«HND012 momnt»() }`):     `the library "momnt" is not in requiredLibraries, so a call of "listFirings" throws; did you mean "moment"?`,
 	} {
 		if got := expect(t, module); len(got) != 1 || got[0] != want {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -18,7 +19,7 @@ const (
 
 var (
 	// arrayChange is a call that changes an array in place.
-	arrayChange = `\s*\.(?:` + strings.Join(flow.InPlaceMethods, "|") + `)\s*\(`
+	arrayChange = `\s*\.(?:` + strings.Join(builtin.InPlaceMethods, "|") + `)\s*\(`
 
 	changesAList  = expect.Pattern(`^` + step + `(?:` + arrayChange + `|` + assignment + `|\s*=[^=>])`)
 	changesAlias  = expect.Pattern(`^(?:` + arrayChange + `|` + assignment + `)`)
@@ -53,8 +54,8 @@ func (c *checker) reportChanges() {
 			c.Reportf(frozen, name.Span, listChanged)
 		}
 	}
-	for _, f := range code.Of(c.Pass).Faults {
-		at := source.Span{Start: f.Start, End: f.End}
+	for _, f := range code.Of(c.Pass).Events {
+		at := f.Span
 		if f.Kind == flow.ListChanged && !slices.ContainsFunc(reported, func(other source.Span) bool { return other.Contains(at) }) {
 			c.Reportf(frozen, at, listChanged)
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/schema/handlers"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
@@ -36,7 +37,7 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 }
 
 func (c *checker) reportUnused(t *tool, p view.Parameter) {
-	if code.MisreadsFatally(code.Of(c.Pass), t.Name) {
+	if handlers.MisreadsFatally(code.Of(c.Pass), t.Name) {
 		return // that error is the cause, and its remedy may bring the value back
 	}
 	// Code behind a throw that always happens is not followed, and may read the value.

@@ -38,10 +38,12 @@ func runSecrets(pass *analysis.Pass) (any, error) {
 var Logs = code.Traced(expect.Check("logs", "finds keys that are logged", runLogs, []*rules.Rule{loggedKey}))
 
 func runLogs(c *expect.Checker) {
-	for _, f := range code.Of(c.Pass).Faults {
-		if f.Kind == flow.LoggedKey {
-			c.Reportf(loggedKey, source.Span{Start: f.Start, End: f.End},
-				"this contains a server parameter, so a call of %s writes the key to the log; do not log it", source.Quote(f.Tools[0]))
+	reported := map[source.Span]bool{}
+	for _, e := range code.Of(c.Pass).Events {
+		if e.Kind == flow.LoggedKey && !reported[e.Span] {
+			reported[e.Span] = true
+			c.Reportf(loggedKey, e.Span,
+				"this contains a server parameter, so a call of %s writes the key to the log; do not log it", source.Quote(e.Tool))
 		}
 	}
 }

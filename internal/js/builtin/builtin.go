@@ -1,4 +1,5 @@
-package flow
+// Package builtin knows the globals and methods that Node gives to every module.
+package builtin
 
 import "slices"
 

@@ -1,0 +1,74 @@
+package handlers
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/internal/schema/security"
+	"github.com/flowvet/flowvet/internal/js/builtin"
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// checkNames reports the names that are declared nowhere, whether or not a call can get to them.
+func checkNames(c *expect.Checker, reached map[int]*fault) {
+	var free []*source.Name
+	tested, installed := map[string]bool{}, map[string]bool{}
+	for i := range c.Code.Names {
+		switch name := &c.Code.Names[i]; {
+		case name.Role != source.Free:
+		case name.Text == "globalThis" || name.Text == "global":
+			installed[name.Member] = true
+		case builtin.IsGlobal(name.Text), name.Text == "arguments", security.Forbids(name):
+		case reached[name.Span.Start] == nil && isTypeTest(c.Text, name):
+			tested[name.Text] = true
+		default:
+			free = append(free, name)
+		}
+	}
+	// A name is reported once for each set of tools that it breaks, and a file of nothing else is cut short.
+	const maxFindings = 200
+	type identity struct{ name, outcome string }
+	reported := map[identity]bool{}
+	for _, name := range free {
+		rule, outcome := undefinedNameAtTimes, "this code throws if it is ever run"
+		if f := reached[name.Span.Start]; f != nil {
+			rule, outcome = f.rule(), f.consequence()
+		} else if tested[name.Text] {
+			continue
+		}
+		if key := (identity{name.Text, rule.Code + outcome}); !installed[name.Text] && !reported[key] && len(reported) < maxFindings {
+			reported[key] = true
+			c.Reportf(rule, name.Span, "%s is not defined, so %s%s", source.Quote(name.Text), outcome, adviceOnName(c, name))
+		}
+	}
+}
+
+func isTypeTest(text string, name *source.Name) bool {
+	return name.Member == "" && notation.FollowsWord(text, len(strings.TrimRight(text[:name.Span.Start], " \t(")), "typeof")
+}
+
+func adviceOnName(c *expect.Checker, name *source.Name) string {
+	switch name.Text {
+	case "module", "exports":
+		return "; use export, as this is an ES module"
+	case "libraries", "sharedLists":
+		return "; add it to the parameters of the handlers factory"
+	case "response", "struct", "payload":
+		return "; add it to the parameters of the hook"
+	}
+	if slices.ContainsFunc(c.Main.Get("requiredLibraries").Elements(), func(v *source.Value) bool { return v.Text() == name.Text }) {
+		return "; use " + nameOf(flow.Libraries, name.Text)
+	}
+	const near = 2000 // bytes, within which a name that was meant is likely to be used
+	around := source.Span{Start: max(0, name.Span.Start-near), End: name.Span.End + near}
+	return c.Hint(name.Text, func(yield func(string) bool) {
+		for _, other := range c.Code.In(around).Names {
+			if other.Role != source.Free && other.Text != name.Text && !yield(other.Text) {
+				return
+			}
+		}
+	})
+}
