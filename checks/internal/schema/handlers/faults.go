@@ -1,7 +1,6 @@
 package handlers
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -114,10 +113,10 @@ func (f *fault) consequence() string {
 	if len(f.tools) == 0 {
 		return f.hook + " " + f.effect
 	}
-	return "a call of " + quoteAll(f.tools) + " " + f.effect
+	return "a call of " + expect.QuoteAll(f.tools) + " " + f.effect
 }
 
-func loses(lost flow.Loss) string { return "loses the caller's " + quoteAll(lost.Keys) }
+func loses(lost flow.Loss) string { return "loses the caller's " + expect.QuoteAll(lost.Keys) }
 
 // nameOf writes a member as code would, with any unusual key in quotes.
 func nameOf(owner, key string) string {
@@ -128,19 +127,4 @@ func nameOf(owner, key string) string {
 		return key
 	}
 	return owner + "." + key
-}
-
-func quoteAll(names []string) string {
-	const maxShown = 8
-	quoted := make([]string, min(len(names), maxShown))
-	for i := range quoted {
-		quoted[i] = source.Quote(names[i])
-	}
-	if len(names) > maxShown {
-		quoted = append(quoted, fmt.Sprintf("%d more", len(names)-maxShown))
-	}
-	if last := len(quoted) - 1; last > 0 {
-		return strings.Join(quoted[:last], ", ") + " and " + quoted[last]
-	}
-	return strings.Join(quoted, "")
 }

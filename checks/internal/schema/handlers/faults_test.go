@@ -401,6 +401,9 @@ func TestLoggedKeys(t *testing.T) {
 		execute(`const r = await fetch( payload.url, { headers: payload.headers } ); console.log( r.status, r ); return { response: r }`),
 		pre(`console.log( «SEC902 struct», struct.headers.Accept, «SEC902 struct.headers.Key» ); return { struct }`),
 		strings.Replace(pre(`console.log( «SEC902 struct.url», new URL( struct.url ).pathname ); return { struct }`), "/firings", "/{{KILN_KEY}}", 1),
+		strings.Replace(pre(`console.log( struct.url ); return { struct }`), "/firings", "/{{ KILN_KEY }}", 1),
+		strings.Replace(pre(`console.log( «SEC902 struct.headers.Key» ); return { struct }`), "{{SERVER_PARAM:KILN_KEY}}", "{{ KILN_KEY }}", 1),
+		strings.Replace(pre(`console.log( «SEC902 struct.url» ); return { struct }`), "{{USER_PARAM}}", "{{ KILN_KEY }}", 1),
 	)
 }
 
