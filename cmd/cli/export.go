@@ -68,7 +68,7 @@ func (a *app) export(places *placeFlags, args []string) error {
 	}
 	a.say("Wrote %s; %d up to date.", report.Count(written, "file"), len(exported)-written)
 	if ungraded > 0 {
-		a.say("Left %s alone, for lack of a grading in the island %s.", report.Count(ungraded, "folder"), a.shown(w.Island))
+		a.say("Skipped %s with no grading in the island %s.", report.Count(ungraded, "folder"), a.shown(w.Island))
 	}
 	return err
 }

@@ -175,7 +175,7 @@ func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, statu
 	}
 	failures, fault := tasks.Failures()
 	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(tasks.In(evaluator.Stored)) == 0 && failures == nil {
-		return []error{fmt.Errorf("%s holds no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
+		return []error{fmt.Errorf("%s has no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
 	}
 	return failures, max(status, exitOnFault[fault])
 }

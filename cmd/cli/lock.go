@@ -32,7 +32,7 @@ The gate is open if every member is stable. A closed gate is a result, not a fai
 		}
 		a.warnAbout(w, locked.Selection)
 		if w.Unimported(catalog.NewResolver(nil), id) {
-			a.warn("the catalog has edits that the island lacks; run flowvet import, and lock again, to pin them")
+			a.warn("the catalog has changes that are not imported; run flowvet import, and lock again, to pin them")
 		}
 		a.showGate(locked)
 		return nil

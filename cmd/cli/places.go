@@ -23,7 +23,7 @@ func (a *app) locate(where workbench.Where) (workbench.Workspace, error) {
 	}
 	for _, other := range others {
 		if _, warned := warnedOfIslands.LoadOrStore(other, true); !warned {
-			a.warn("two islands are in sight: using " + w.Island + " and not " + other + "; choose one with --grading-data, or with grading-data in .flowvet.yml")
+			a.warn("found two islands: using " + w.Island + " and not " + other + "; choose one with --grading-data, or with grading-data in .flowvet.yml")
 		}
 	}
 	return w, nil

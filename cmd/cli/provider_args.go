@@ -67,7 +67,7 @@ func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Works
 				targets = append(targets, grade.Target{Namespace: name})
 			}
 		default:
-			return w, nil, fmt.Errorf("cannot grade %s: expected a schema in a catalog's providers/<namespace> folder, which gives it its place in the island", path)
+			return w, nil, fmt.Errorf("cannot grade %s: expected a schema in a catalog's providers/<namespace> folder, since the namespace decides where the island stores it", path)
 		}
 		if root != "" && root != place.Root {
 			return w, nil, fmt.Errorf("cannot grade %s and %s in one run, as they are two catalogs", root, place.Root)

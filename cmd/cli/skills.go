@@ -43,7 +43,7 @@ func (a *app) writeSkills(dir string, force bool) error {
 		case err == nil && string(text) == skill.Text:
 			continue
 		case err == nil && !force:
-			return fmt.Errorf("%s differs from what would be written, so nothing was; --force replaces it", pathOf(skill))
+			return fmt.Errorf("%s differs from what would be written, so nothing was written; --force replaces it", pathOf(skill))
 		case err != nil && !errors.Is(err, fs.ErrNotExist):
 			return err
 		}

@@ -34,7 +34,7 @@ func (a *app) status(places *placeFlags, args []string, format string) (err erro
 	case len(args) == 0:
 		w, err = a.workspace(places, "")
 	case a.namesProviders(places, args[0]):
-		err = errors.New("status is of selections; for a provider's, run: " + workbench.ShellWords("flowvet", "grade", args[0], "--dry-run"))
+		err = errors.New("status only shows selections; for a provider, run: " + workbench.ShellWords("flowvet", "grade", args[0], "--dry-run"))
 	default:
 		w, id, _, err = a.selectionArg(places, args[0])
 	}

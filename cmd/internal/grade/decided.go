@@ -41,7 +41,7 @@ func (s *Schema) decideDocs() grading.Answer {
 	switch {
 	case got.HTTP == http.StatusOK:
 		answer.Score = grading.Pass
-	case s.gradedHere() && (got.HTTP == 0 || isOutage(got.HTTP)): // a failure could take away the grade that it has
+	case s.gradedByFlowvet() && (got.HTTP == 0 || isOutage(got.HTTP)): // a failure could take away the grade that it has
 		return notApplicable(answer.QuestionID, grading.NABlockedByPrecondition, answer.Reasoning)
 	}
 	return answer

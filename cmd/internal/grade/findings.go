@@ -26,7 +26,7 @@ func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, e
 		if !slices.ContainsFunc(remarks, func(r Remark) bool { return r.Path != "" }) {
 			return &lint.Result{Result: &rules.Result{Files: len(o.Schemas)}}, nil
 		}
-		return Report(options, remarks, locateInSchema)
+		return reportRemarks(options, remarks, locateInSchema)
 	}
 	paths := pathsOf(o.Selection)
 	if view := (island.View{Resolver: catalog.NewResolver(nil), Root: w.Island, Catalog: w.Catalog}); island.HasSelection(view.Resolver, w.Catalog, o.Selection.ID) {
@@ -34,30 +34,54 @@ func (o *Outcome) Findings(w workbench.Workspace, anchors bool) (*lint.Result, e
 			maps.Copy(paths, pathsOf(draft))
 		}
 	}
-	return place(remarks, paths, options)
+	return reportOnParts(remarks, paths, options)
 }
 
-// place reports remarks through the driver, given the file of each part.
-func place(remarks []Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
+// reportOnParts reports a selection's remarks, given the file of each part.
+func reportOnParts(remarks []Remark, paths map[string]string, o lint.Options) (*lint.Result, error) {
 	for i := range remarks {
 		remarks[i].Path = cmp.Or(paths[remarks[i].Part], paths[""])
 	}
 	o.Paths = []string{paths[""]}
-	return Report(o, remarks, locate)
+	return reportRemarks(o, remarks, locateInSelection)
+}
+
+// reportRemarks turns remarks into findings through the driver, so that the config and suppression comments
+// apply. It reads their files and o.Paths. A remark with no path is left out.
+func reportRemarks(o lint.Options, remarks []Remark, locate func(*rules.File, Remark) source.Span) (*lint.Result, error) {
+	byPath := map[string][]Remark{}
+	for _, path := range o.Paths {
+		byPath[path] = nil
+	}
+	for _, remark := range remarks {
+		if remark.Path != "" {
+			byPath[remark.Path] = append(byPath[remark.Path], remark)
+		}
+	}
+	if len(o.Select) == 0 {
+		o.Select = []string{family}
+	}
+	o.Paths, o.NoBaseline = slices.Sorted(maps.Keys(byPath)), true
+	o.Reporter = &lint.Reporter{Codes: []string{Stopped, Capped, LowScore, Hint, Unscored}, Report: func(pass *lint.Pass) {
+		for _, remark := range byPath[pass.GivenPath] {
+			pass.Reportf(remark.Code, locate(pass.File, remark), "%s", remark.Message)
+		}
+	}}
+	return lint.Run(o)
 }
 
 func pathsOf(s *island.Selection) map[string]string {
 	paths := map[string]string{}
 	for _, part := range s.Parts() {
 		if part.Path != "" {
-			paths[(&Step{Part: part}).part()] = part.Path
+			paths[partKey(part)] = part.Path
 		}
 	}
 	return paths
 }
 
-// locate finds the field that a remark names, as well as an evaluator's free wording allows.
-func locate(file *rules.File, r Remark) source.Span {
+// locateInSelection finds the field that a remark names, as well as an evaluator's free wording allows.
+func locateInSelection(file *rules.File, r Remark) source.Span {
 	field := r.Field
 	switch file.Kind {
 	case catalog.About:

@@ -29,7 +29,7 @@ func (r *run) planTests(s *Schema) {
 	step := s.testing
 	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
 		stored := &pretest{name: e.Name}
-		if e.Decode(stored) == nil && s.covers(stored) {
+		if e.Decode(stored) == nil && s.coversAllTools(stored) {
 			s.pretest, stored.changedLists = stored, stored.ChangedLists(s.Path)
 		}
 	}
@@ -52,14 +52,14 @@ func (r *run) planTests(s *Schema) {
 			return nil, err
 		}
 		if evidence.Outcome() == live.Unreachable {
-			return nil, &evaluator.OutsideError{Err: errors.New("neither the API nor its docs answered, so the fault may be this machine's; nothing was stored")}
+			return nil, &evaluator.OutsideError{Err: errors.New("neither the API nor its docs answered, so this machine may be offline; nothing was stored")}
 		}
 		return func() error { return r.storePretest(s, evidence) }, nil
 	}
 }
 
-// covers guards against a stored file that lacks a tool, and so would pass for green.
-func (s *Schema) covers(stored *pretest) bool {
+// coversAllTools guards against a stored file that lacks a tool, and so would count as passing.
+func (s *Schema) coversAllTools(stored *pretest) bool {
 	if slices.Contains(slices.Collect(maps.Values(stored.Tools)), nil) {
 		return false
 	}
@@ -74,7 +74,7 @@ func (r *run) testsAreCurrent(s *Schema) bool {
 	if s.pretest == nil || r.forces(s.testing.Name) || r.stale(s.pretest) {
 		return false
 	}
-	return s.green() || r.round.Continues()
+	return s.testsPass() || r.round.Continues()
 }
 
 func (r *run) stale(tests *pretest) bool {
@@ -98,12 +98,12 @@ func (r *run) decideTests(s *Schema) evaluator.State {
 	case flags == nil:
 		s.testing.Calls = len(s.calls.Calls)
 		return evaluator.Due
-	case stored != nil && (!r.stale(stored) || s.gradedHere()):
+	case stored != nil && (!r.stale(stored) || s.gradedByFlowvet()):
 		when := stored.CheckedAt.Format(time.DateOnly)
 		if len(stored.changedLists) > 0 {
 			when += ", before an edit of " + strings.Join(stored.changedLists, " and ")
 		}
-		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are of %s, and repeating them needs %s", when, strings.Join(flags, " ")))
+		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are from %s, and repeating them needs %s", when, strings.Join(flags, " ")))
 		return evaluator.Current
 	}
 	s.Stop = Stop{NeedsFlags, "its live tests need " + strings.Join(flags, " ")}
@@ -119,11 +119,11 @@ func (r *run) storePretest(s *Schema, evidence *live.Evidence) (err error) {
 	return nil
 }
 
-func (s *Schema) green() bool { return s.pretest != nil && s.pretest.Outcome() == live.Green }
+func (s *Schema) testsPass() bool { return s.pretest != nil && s.pretest.Outcome() == live.Green }
 
 // applyTests reports whether the live tests allow a grading. If not, it stops the schema, unless an outage
 // is all that stands against a grade that it has.
-func (r *run) applyTests(s *Schema) (green bool, err error) {
+func (r *run) applyTests(s *Schema) (pass bool, err error) {
 	outcome := s.pretest.Outcome()
 	var short []string
 	outage := true
@@ -133,7 +133,7 @@ func (r *run) applyTests(s *Schema) (green bool, err error) {
 			s.Notes = append(s.Notes, name+" gave a response of more than 1 MiB")
 		}
 		if !tool.MeetsBar() {
-			short = append(short, shortfall(name, tool))
+			short = append(short, describeFailedTests(name, tool))
 			outage = outage && tool.Working+unanswered(tool) >= tool.Bar
 		}
 	}
@@ -162,7 +162,7 @@ func unanswered(tool *live.ToolEvidence) int {
 	return count
 }
 
-func shortfall(name string, tool *live.ToolEvidence) string {
+func describeFailedTests(name string, tool *live.ToolEvidence) string {
 	text := fmt.Sprintf("%s has %d of %s", name, tool.Working, report.Count(tool.Bar, "working test"))
 	if i := slices.IndexFunc(tool.Tests, func(test live.TestEvidence) bool { return !test.Working }); i >= 0 {
 		text += fmt.Sprintf(" (test %d: %.160s)", tool.Tests[i].Test, tool.Tests[i].Error)

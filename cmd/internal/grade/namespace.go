@@ -64,7 +64,7 @@ func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
 		if s := n.inRun(m.ID); s != nil && s.grading.State == evaluator.Due {
 			continue // a dry run, which counts on the best
 		} else if s != nil {
-			status, outage = s.Status, outage || !s.green()
+			status, outage = s.Status, outage || !s.testsPass()
 		}
 		if !status.HasGrade() {
 			n.Notes = append(n.Notes, fmt.Sprintf("its Areas wait for %s, which is %s", m.ID, status))

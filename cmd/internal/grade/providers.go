@@ -143,7 +143,7 @@ var formatVersion = regexp.MustCompile(`^4\.\d+\.\d+$`)
 
 // read reports whether there is a text to grade, and a need to.
 func (r *run) read(s *Schema) bool {
-	if r.Targets == nil && s.Status == grading.Stable && !s.gradedHere() && !r.forces(stepName(grading.ToolsAggregateSchema, s.ID)) {
+	if r.Targets == nil && s.Status == grading.Stable && !s.gradedByFlowvet() && !r.forces(stepName(grading.ToolsAggregateSchema, s.ID)) {
 		if r.view.EditedSinceGraded(s.MemberState) {
 			s.Notes = []string{"its file has changed since another tool graded it, and --force grades it anew"}
 		}
@@ -159,7 +159,7 @@ func (r *run) read(s *Schema) bool {
 		return false
 	}
 	if name := r.keyIn(s.text); name != "" {
-		s.Stop = Stop{Unusable, "its file holds the value of " + name + ", which the evaluator would be sent; take it out of the file"}
+		s.Stop = Stop{Unusable, "its file contains the value of " + name + ", which would be sent to the evaluator; remove it"}
 		return false
 	}
 	s.Digest = grading.FileDigest(s.text)
@@ -222,25 +222,6 @@ func (r *run) gather(schemas []*Schema) error {
 		return nil
 	}
 	return r.Workspace.Snapshot(sources)
-}
-
-func (r *run) planSchema(s *Schema) error {
-	if s.grading == nil {
-		return nil
-	}
-	r.outcome.Steps = append(r.outcome.Steps, s.Steps()...)
-	s.eligibility.Subject = evaluator.EligibilityArea + "--" + s.ID
-	s.grading.Subject = string(grading.ToolsAggregateSchema) + "--" + s.ID
-	s.testing.Needs = []*evaluator.Task{&s.eligibility.Task}
-	s.grading.Needs = []*evaluator.Task{&s.testing.Task}
-	if err := r.check(s); err != nil || s.Stop.Stopped() {
-		s.eligibility.State = evaluator.Excluded
-		return err
-	}
-	r.planEligibility(s)
-	r.planTests(s)
-	r.planGrading(s)
-	return nil
 }
 
 // reindexProviders rebuilds each index once, and takes the final statuses from that.

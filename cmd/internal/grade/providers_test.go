@@ -150,7 +150,7 @@ func TestAFileThatChangesDuringTheRunIsNotDone(t *testing.T) {
 			testenv.Write(t, b.Workspace.Catalog, map[string]string{file: testenv.Read(t, filepath.Join(b.Workspace.Catalog, file)) + "// edited\n"})
 		}
 	}
-	if outcome := b.grade(); outcome.Done() || outcome.Schemas[0].Status != grading.Pending {
+	if outcome := b.grade(); outcome.Done() || outcome.Schemas[0].Stop.Reason != Edited || outcome.Schemas[0].Status != grading.Pending {
 		t.Errorf("done: %v; the schema: %+v", outcome.Done(), outcome.Schemas[0].Node)
 	}
 }
@@ -176,7 +176,7 @@ func TestAFileThatHoldsAKeyIsNotSent(t *testing.T) {
 	const file = "providers/buoynet/waves.mjs"
 	text := testenv.Read(t, filepath.Join(b.Workspace.Catalog, file))
 	testenv.Write(t, b.Workspace.Catalog, map[string]string{file: text + "// tried with " + b.Keys["SEAWIND_API_KEY"] + "\n"})
-	if s := b.grade().Schemas[0]; !strings.Contains(s.Stop.Detail, "the value of SEAWIND_API_KEY") || b.requests.Load() > 0 {
+	if s := b.grade().Schemas[0]; s.Stop.Reason != Unusable || !strings.Contains(s.Stop.Detail, "the value of SEAWIND_API_KEY") || b.requests.Load() > 0 {
 		t.Errorf("%d requests, and the stop %v", b.requests.Load(), s.Stop)
 	}
 }

@@ -8,11 +8,32 @@ import (
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// aboutPart is no skill's id, since it is no folder's name.
+// The kinds of remark, each the code of its rule.
+const (
+	family   = "JDG"
+	Stopped  = "JDG001"
+	Capped   = "JDG002"
+	LowScore = "JDG003"
+	Hint     = "JDG004"
+	Unscored = "JDG005"
+)
+
+// Remark is what a grading reports beside its grades. Its Message may quote a catalog, an API or an
+// evaluator, and has yet to be made safe for a terminal.
+type Remark struct {
+	Code    string
+	Message string
+	Path    string // of the file that it concerns
+	Part    string // a selection's About or skill, or a schema's tool; "" for the whole
+	Field   string // a key, a member's id or a heading there
+}
+
+// aboutPart cannot be a skill's id, since it cannot be a folder's name.
 const aboutPart = "/about"
 
 // Remarks lists the stops, the caps, the low scores, the unscored questions and the hints.
@@ -27,7 +48,15 @@ func (o *Outcome) Remarks() []Remark {
 			remarks = append(remarks, Remark{Code: Capped, Message: "the selection is " + limit.String()})
 		}
 	}
-	return Defused(remarks)
+	return defused(remarks)
+}
+
+// defused keeps the messages from passing for progress lines.
+func defused(remarks []Remark) []Remark {
+	for i := range remarks {
+		remarks[i].Message = evaluator.DefuseMarker(remarks[i].Message)
+	}
+	return remarks
 }
 
 func (o *Outcome) stops() []Remark {
@@ -46,7 +75,7 @@ func (o *Outcome) stops() []Remark {
 	}
 	for _, step := range o.In(evaluator.Excluded) {
 		if o.Selection != nil {
-			add(Remark{Part: step.part()}, step.Name, step.Status, step.Why())
+			add(Remark{Part: partKey(step.Part)}, step.Name, step.Status, step.Why())
 		}
 	}
 	for _, s := range o.Schemas {
@@ -89,7 +118,7 @@ func (o *Outcome) gradedParts() []graded {
 	for _, step := range o.Steps {
 		if entry := step.Entry(); entry != nil {
 			hintAt := func(target string) (string, string) { return o.partNamed(target, step), target }
-			parts = append(parts, graded{Entry: entry, name: step.Name, part: step.part(), hintAt: hintAt})
+			parts = append(parts, graded{Entry: entry, name: step.Name, part: partKey(step.Part), hintAt: hintAt})
 		}
 	}
 	return parts
@@ -171,7 +200,7 @@ func (g graded) scoreRemarks() []Remark {
 // partNamed follows a hint of the aggregate that points at the About or at a skill.
 func (o *Outcome) partNamed(target string, from *Step) string {
 	if from.Area != grading.SelectionAggregate {
-		return from.part()
+		return partKey(from.Part)
 	}
 	words := wordsOf(target)
 	if len(words) > 0 && strings.EqualFold(words[0], "about") {
@@ -185,11 +214,12 @@ func (o *Outcome) partNamed(target string, from *Step) string {
 	return ""
 }
 
-func (s *Step) part() string {
-	if s.Area == grading.AboutSelection {
+// partKey is what [Remark.Part] holds for a part of a selection.
+func partKey(part island.Part) string {
+	if part.Area == grading.AboutSelection {
 		return aboutPart
 	}
-	return s.SkillID
+	return part.SkillID
 }
 
 // wordsOf splits a target such as "members[2].schemaId".

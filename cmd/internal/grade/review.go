@@ -60,8 +60,7 @@ func Review(ctx context.Context, o ReviewOptions) (*Reviewed, error) {
 	if len(found) == 0 && len(unreadable.Findings) == 0 {
 		o.Observer.Warn("nothing to review: no FlowMCP schema was found; for a selection, pass --selection NAME")
 	}
-	review.Recall(found, o.earlierReply)
-	r := &Reviewed{Tasks: review.Plan(found, o.Cache, o.Shown), Findings: unreadable, Schemas: found}
+	r := &Reviewed{Tasks: review.Plan(found, o.Cache, o.earlierReply, o.Shown), Findings: unreadable, Schemas: found}
 	if err := o.ask(ctx, r.Tasks); err != nil || o.OnlyAsks {
 		return r, err
 	}
@@ -99,7 +98,7 @@ func (o ReviewOptions) reviewDraft(ctx context.Context) (*Reviewed, error) {
 		r.Unjudged = append(r.Unjudged, Remark{Code: Stopped, Message: "the selection has no About to judge"})
 	}
 	findings := func() (*lint.Result, error) {
-		return place(Defused(slices.Concat(r.Unjudged, remarksOn(outcome.gradedParts()...))), pathsOf(s), o.Lint)
+		return reportOnParts(defused(slices.Concat(r.Unjudged, remarksOn(outcome.gradedParts()...))), pathsOf(s), o.Lint)
 	}
 	// A typo in --select or in the config must show before any call is paid for.
 	if _, err := findings(); err != nil {

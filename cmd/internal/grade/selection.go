@@ -91,12 +91,8 @@ func (o Options) importAndLock() (*island.Selection, error) {
 }
 
 // preview is what importAndLock would give, with nothing written.
-func (o Options) preview() (s *island.Selection, err error) {
-	if o.Folder == "" {
-		s, err = o.Workspace.Read(o.ID)
-	} else {
-		s, err = o.Workspace.Preview(o.ID, o.Folder)
-	}
+func (o Options) preview() (*island.Selection, error) {
+	s, err := o.Workspace.ImportOrPreview(o.ID, o.Folder, o.DryRun)
 	if err != nil {
 		return nil, err
 	}

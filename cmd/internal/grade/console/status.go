@@ -39,17 +39,17 @@ func StatusText(out io.Writer, statuses []workbench.Status) {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
-		Line(out, "%s: %s, %s", inertName(s.SelectionID), MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
-		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, inert(string(s.Grade)), s.HighestReachable)
+		Line(out, "%s: %s, %s", quoteCommandWord(s.SelectionID), MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
+		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, quoteForShell(string(s.Grade)), s.HighestReachable)
 		if e := s.Exported; e != nil {
-			Line(out, "Exported to grade.json: %s", inert(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt)))
+			Line(out, "Exported to grade.json: %s", quoteForShell(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt)))
 		}
-		Section(out, "Members", inertRows(memberRows(s.Members)))
-		Section(out, "Areas", inertRows(areaRows(s.Areas)))
-		Section(out, "Caps", inertRows(capRows(s)))
-		Section(out, "Lock", lockRows(s.Lock, inert))
-		Section(out, "Blocked by", inertRows(blockerRows(s.Blockers)))
-		Section(out, "Warnings", inertRows(warningRows(s.Warnings)))
+		Section(out, "Members", quoteCells(memberRows(s.Members)))
+		Section(out, "Areas", quoteCells(areaRows(s.Areas)))
+		Section(out, "Caps", quoteCells(capRows(s)))
+		Section(out, "Lock", lockRows(s.Lock, quoteForShell))
+		Section(out, "Blocked by", quoteCells(blockerRows(s.Blockers)))
+		Section(out, "Warnings", quoteCells(warningRows(s.Warnings)))
 		Section(out, "Next", nextRows(s.Next))
 	}
 }
@@ -171,7 +171,7 @@ func nextRows(actions []workbench.NextAction) [][]string {
 	}
 	var rows [][]string
 	for _, action := range actions {
-		rows = append(rows, []string{"# " + inert(action.Why)})
+		rows = append(rows, []string{"# " + quoteForShell(action.Why)})
 		if action.Command != "" {
 			rows = append(rows, []string{action.Command})
 		}

@@ -60,8 +60,9 @@ func Count(schemas []*Schema) Tally {
 	return tally
 }
 
-// Plan gives each schema a task, which fills in its Verdicts. name gives a path as messages show it.
-func Plan(schemas []*Schema, cache *Cache, name func(path string) string) evaluator.Tasks {
+// Plan gives each schema a task, which fills in its Verdicts. earlier gives the reply of an earlier run,
+// which counts as absent if it is damaged. name gives a path as messages show it.
+func Plan(schemas []*Schema, cache *Cache, earlier func(*evaluator.Request) ([]byte, bool), name func(path string) string) evaluator.Tasks {
 	tasks := make(evaluator.Tasks, len(schemas))
 	for i, s := range schemas {
 		tasks[i] = &evaluator.Task{
@@ -73,19 +74,13 @@ func Plan(schemas []*Schema, cache *Cache, name func(path string) string) evalua
 				return nil
 			}),
 		}
+		if text, found := earlier(s.Request); found {
+			reply, valid := evaluator.ParseVerdicts(text, s.Request)
+			s.Verdicts, s.Cached = reply.Answers, valid
+		}
 		if s.Cached {
 			tasks[i].State = evaluator.Current
 		}
 	}
 	return tasks
-}
-
-// Recall gives the schemas the verdicts of earlier runs. A kept reply that is damaged counts as absent.
-func Recall(schemas []*Schema, kept func(*evaluator.Request) ([]byte, bool)) {
-	for _, s := range schemas {
-		if text, found := kept(s.Request); found {
-			reply, valid := evaluator.ParseVerdicts(text, s.Request)
-			s.Verdicts, s.Cached = reply.Answers, valid
-		}
-	}
 }

@@ -57,8 +57,7 @@ func reviewed(t *testing.T, o lint.Options, with *scripted, cache *Cache) []*Sch
 	if err != nil {
 		t.Fatal(err)
 	}
-	Recall(schemas, cache.Reply)
-	if err := (evaluator.Scheduler{Evaluator: with, Jobs: 1, Observer: silent{}}).Run(t.Context(), Plan(schemas, cache, filepath.Base)); err != nil {
+	if err := (evaluator.Scheduler{Evaluator: with, Jobs: 1, Observer: silent{}}).Run(t.Context(), Plan(schemas, cache, cache.Reply, filepath.Base)); err != nil {
 		t.Fatal(err)
 	}
 	return schemas

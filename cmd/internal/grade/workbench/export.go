@@ -84,7 +84,7 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 	}
 	for _, path := range within {
 		if !matched[path] {
-			failures = append(failures, fmt.Errorf("%s holds no namespace or selection of the catalog %s", path, filepath.Clean(w.Catalog)))
+			failures = append(failures, fmt.Errorf("%s contains no namespace or selection of the catalog %s", path, filepath.Clean(w.Catalog)))
 		}
 	}
 	return exported, ungraded, errors.Join(failures...)

@@ -179,7 +179,7 @@ func checkSeparate(r *catalog.Resolver, islandRoot, catalogRoot string) error {
 	case catalogRoot != "" && sameFolder(islandRoot, catalogRoot), island.Holds(r, islandRoot).Catalog:
 		return fmt.Errorf("%s cannot be both a catalog and the island; name another folder with --grading-data", islandRoot)
 	case catalogRoot != "" && sameFolder(rootAround(r, islandRoot), catalogRoot):
-		return fmt.Errorf("the island %s cannot lie in the catalog's providers/ or selections/", islandRoot)
+		return fmt.Errorf("the island %s cannot be inside the catalog's providers/ or selections/", islandRoot)
 	case catalogRoot != "" && isIsland(r, catalogRoot):
 		return fmt.Errorf("%s is an island, and cannot be the catalog too", catalogRoot)
 	}

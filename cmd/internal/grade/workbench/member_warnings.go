@@ -56,7 +56,7 @@ func (w Workspace) doubtsOnOwn(view island.View, m island.MemberState) []string 
 		doubts = append(doubts, "graded by an older rubric, and kept until grade --members asks again")
 	}
 	if newest, found := view.NewestEvidence(m, island.Pretests, m.Digest); found && newest.Name != entry.Record.Pretest {
-		doubts = append(doubts, "the newest live tests met an outage or were never graded, so the grade rests on earlier ones")
+		doubts = append(doubts, "the newest live tests ran into an outage or were never graded, so the grade is based on earlier ones")
 	}
 	doubts = append(doubts, w.staleTests(view, m)...)
 	for verdicts := range view.Evidence(m, island.Verdicts) {

@@ -46,7 +46,7 @@ type Created struct {
 func (w Workspace) New(s Scaffold) (*Created, error) {
 	r := catalog.NewResolver(nil)
 	if !isSlug(s.ID) {
-		return nil, fmt.Errorf("%q cannot be a selection id: expected lower-case letters, digits and hyphens", s.ID)
+		return nil, fmt.Errorf("%q is not a valid selection id: expected lower-case letters, digits and hyphens", s.ID)
 	}
 	persona, err := grading.ParsePersona(s.Persona)
 	if err != nil {
@@ -67,7 +67,7 @@ func (w Workspace) New(s Scaffold) (*Created, error) {
 	title := strings.ToUpper(s.ID[:1]) + strings.ReplaceAll(s.ID[1:], "-", " ")
 	fill := strings.NewReplacer("{{id}}", s.ID, "{{title}}", title, "{{base}}", persona.Base, "{{lens}}", persona.Lens, "{{members}}", members)
 	if taken, _ := os.ReadDir(created.Dir); len(taken) > 0 {
-		return nil, fmt.Errorf("%s exists already, and was left as it is", created.Dir)
+		return nil, fmt.Errorf("%s already exists, and was not changed", created.Dir)
 	}
 	for _, file := range [][2]string{
 		{definitionFile, definitionScaffold}, {selection.AboutFile(s.ID), aboutScaffold}, {"skills/overview/overview.mjs", skillScaffold},

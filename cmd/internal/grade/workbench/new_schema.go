@@ -52,17 +52,17 @@ func placeForSchema(path string) (catalog.Place, error) {
 	_, missing := os.Lstat(path)
 	switch {
 	case !isModule || place.Namespace == "":
-		return place, fmt.Errorf("%s cannot be a schema's path: expected providers/NAMESPACE/NAME.mjs", path)
+		return place, fmt.Errorf("%s is not a valid schema path: expected providers/NAMESPACE/NAME.mjs", path)
 	case missing == nil:
-		return place, fmt.Errorf("%s exists already, and was left as it is", path)
+		return place, fmt.Errorf("%s already exists, and was not changed", path)
 	case !namespacePattern.MatchString(place.Namespace):
-		return place, fmt.Errorf("%q cannot be a namespace: expected lower-case letters, digits and hyphens, starting with a letter", place.Namespace)
+		return place, fmt.Errorf("%q is not a valid namespace: expected lower-case letters, digits and hyphens, starting with a letter", place.Namespace)
 	case place.Namespace == "shared":
-		return place, fmt.Errorf("%q cannot be a namespace: it is reserved for shared lists", place.Namespace)
+		return place, fmt.Errorf("%q is not a valid namespace: it is reserved for shared lists", place.Namespace)
 	case !schemaNamePattern.MatchString(name):
-		return place, fmt.Errorf("%q cannot be a schema's name: expected letters, digits and hyphens, starting with a letter", name)
+		return place, fmt.Errorf("%q is not a valid schema name: expected letters, digits and hyphens, starting with a letter", name)
 	case place.Kind != catalog.Schema || place.History:
-		return place, fmt.Errorf("%s cannot be a schema's path: its folder is for files of another kind", path)
+		return place, fmt.Errorf("%s is not a valid schema path: its folder is for files of another kind", path)
 	case isIsland(r, place.Root) || filepath.Base(place.Root) == defaultIsland:
 		return place, fmt.Errorf("%s is an island; create the schema in its catalog", place.Root)
 	}
@@ -102,5 +102,5 @@ func schemaText(place catalog.Place, checks []*rules.Check) (string, error) {
 			return text, nil
 		}
 	}
-	return "", fmt.Errorf("the namespace has tools of every name that %q suggests; choose another name", place.Schema)
+	return "", fmt.Errorf("every tool name derived from %q is already used in the namespace; choose another name", place.Schema)
 }

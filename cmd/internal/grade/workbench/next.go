@@ -32,7 +32,7 @@ type planner struct {
 func (p *planner) plan() []NextAction {
 	s, status := p.selection, p.status
 	if status.Unimported {
-		why := "the catalog has edits that the island lacks"
+		why := "the catalog has changes that are not imported"
 		if !status.Imported {
 			why = "the selection is not in the island yet"
 		}

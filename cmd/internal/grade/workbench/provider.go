@@ -7,7 +7,7 @@ import (
 	"github.com/flowvet/flowvet/internal/island"
 )
 
-// ImportOrPreview gives the selection whose members are to be graded. It imports the folder, if there is one and this is no dry run.
+// ImportOrPreview gives the selection whose members are to be graded. It imports the folder, if there is one and this is not a dry run.
 func (w Workspace) ImportOrPreview(id, folder string, dryRun bool) (*island.Selection, error) {
 	switch {
 	case folder == "":

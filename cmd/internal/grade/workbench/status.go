@@ -16,7 +16,7 @@ import (
 type Status struct {
 	SelectionID      string               `json:"selectionId"`
 	Imported         bool                 `json:"imported"`   // else it was read from the catalog
-	Unimported       bool                 `json:"unimported"` // the catalog has edits that the island lacks
+	Unimported       bool                 `json:"unimported"` // the catalog has changes that are not imported
 	Status           grading.RollupStatus `json:"status"`
 	Grade            grading.Grade        `json:"grade"`
 	Limit            *grading.Limit       `json:"limit,omitzero"` // why the grade is below the aggregate's

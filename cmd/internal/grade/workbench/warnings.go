@@ -20,11 +20,11 @@ const clockSkew = 10 * time.Minute
 func (w Workspace) Warnings(s *island.Selection) []string {
 	var warnings []string
 	if s.LockErr != nil {
-		warnings = append(warnings, s.LockErr.Error()+"; it counts as no lock")
+		warnings = append(warnings, s.LockErr.Error()+"; it is treated as missing")
 	}
 	for _, m := range s.Members {
 		if m.Unbound {
-			warnings = append(warnings, fmt.Sprintf("the grading of %q names no schemaHash, so it is taken to be of the snapshot of its time", m.ID))
+			warnings = append(warnings, fmt.Sprintf("the grading of %q names no schemaHash, so it is assumed to grade the snapshot that was newest then", m.ID))
 		}
 		warnings = append(warnings, w.FutureFiles(m.Dir)...)
 	}
@@ -48,7 +48,7 @@ func (w Workspace) FutureFiles(dir string) []string {
 		if max(entry.Stamp, snapshot.Stamp) > limit && !warned[path.Dir(file)] {
 			warned[path.Dir(file)] = true
 			warnings = append(warnings, path.Join(filepath.ToSlash(base), file)+
-				" is dated in the future, and outranks every file with an earlier date; check the clock of the machine that wrote it, and correct its name")
+				" is dated in the future, so it overrides every file with an earlier date; check the clock of the machine that wrote it, and correct its name")
 		}
 		return nil
 	})

@@ -51,9 +51,9 @@ func (w Workspace) unknown(r *catalog.Resolver, id string) error {
 	case hint != "":
 		return fmt.Errorf("%w%s", err, hint)
 	case len(known) == 0:
-		return fmt.Errorf("%w, which holds no selection; run flowvet import, or name the island with --grading-data", err)
+		return fmt.Errorf("%w, which contains no selection; run flowvet import, or name the island with --grading-data", err)
 	case len(known) <= 10:
-		return fmt.Errorf("%w, which holds %s", err, strings.Join(known, ", "))
+		return fmt.Errorf("%w, which contains %s", err, strings.Join(known, ", "))
 	}
 	return err
 }

@@ -8,9 +8,9 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// inert quotes text that a shell would act on. People paste whole blocks around a suggested command,
+// quoteForShell quotes text that a shell would act on. People paste whole blocks around a suggested command,
 // and an interactive zsh does not even take "#" for a comment.
-func inert(text string) string {
+func quoteForShell(text string) string {
 	text = report.Safe(text)
 	switch {
 	case strings.ContainsAny(text, "$`\\!"), strings.Count(text, `"`)%2 == 1:
@@ -22,12 +22,12 @@ func inert(text string) string {
 	return workbench.ShellWords(text)
 }
 
-// inertName is for a name at the start of a line, where a shell looks for a command.
-func inertName(name string) string {
+// quoteCommandWord is for a name at the start of a line, where a shell looks for a command.
+func quoteCommandWord(name string) string {
 	if strings.ContainsAny(name, " =^*?[{~") {
 		return workbench.ShellWords(report.Safe(name))
 	}
-	return inert(name)
+	return quoteForShell(name)
 }
 
 // memberName keeps an id that could be a program's name or path from starting a line.
@@ -38,11 +38,11 @@ func memberName(id string) string {
 	return id
 }
 
-// inertRows makes each cell inert.
-func inertRows(rows [][]string) [][]string {
+// quoteCells applies quoteForShell to each cell.
+func quoteCells(rows [][]string) [][]string {
 	for _, row := range rows {
 		for i, cell := range row {
-			row[i] = inert(cell)
+			row[i] = quoteForShell(cell)
 		}
 	}
 	return rows
