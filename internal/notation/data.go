@@ -2,8 +2,8 @@ package notation
 
 import (
 	"math"
-	"strings"
 
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -35,21 +35,20 @@ func NotJSON(v *source.Value) string {
 // `at: new Date()`, and is empty for any other property.
 func Instance(file *source.File, field *source.Field) string {
 	v := field.Value
-	if v.Kind != source.Unknown || v.Span.End != field.End || v.Span.Start < field.KeySpan.End ||
-		strings.TrimSpace(file.Text[field.KeySpan.End:v.Span.Start]) != ":" {
+	if v.Kind != source.Unknown || v.Span.End != field.End || !tree.Open(file.Syntax).Marks.At(tree.HoldsCall, field.KeySpan.Start) {
 		return ""
 	}
-	text, names := file.Slice(v.Span), file.Code.In(v.Span).Names
-	if _, more, _ := strings.Cut(text, ")"); len(names) == 0 || names[0].Role != source.Free || more != "" {
+	names := file.Code.In(v.Span).Names
+	if len(names) == 0 || names[0].Role != source.Free {
 		return ""
 	}
 	switch name := names[0]; name.Text {
 	case "Date", "Map", "Set", "RegExp":
-		if name.New && strings.TrimSpace(file.Text[v.Span.Start:name.Span.Start]) == "new" {
+		if name.New {
 			return "a " + name.Text
 		}
 	case "Symbol", "BigInt":
-		if name.Called && name.Span.Start == v.Span.Start {
+		if !name.New {
 			return "a " + name.Text
 		}
 	}

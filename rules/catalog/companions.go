@@ -21,7 +21,7 @@ const (
 )
 
 var companionExport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`export\s*(?:(?:const|let|var)\s+|\{[^}]*\b)(list|agent|prompt|content)\b`)
+	return regexp.MustCompile(`export` + gap + exportStart + `(list|agent|prompt|content)\b`)
 })
 
 // companionByPlace gives the kind that a catalog keeps at a module's path, or Other.

@@ -75,12 +75,18 @@ func (r *Resolver) parse(p Place, text string, err error) (Place, *source.File) 
 // Parse is [Resolver.Open] for a path. Keep only a summary of the result: see [Memo].
 func (r *Resolver) Parse(path string) (Place, *source.File) { return r.Open(r.Locate(path)) }
 
+// gap is any white space and comments, and exportStart all that stands before an exported name.
+const (
+	gap         = `(?:\s|/\*(?s:.*?)\*/|//.*)*`
+	exportStart = `(?:(?:const|let|var)\b` + gap + `|\{[^}]*\b)`
+)
+
 var flowExport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`export\s*(?:(?:const|let|var)\s+|\{[^}]*\b)(main|skill|selection)\b`)
+	return regexp.MustCompile(`export` + gap + exportStart + `(main|skill|selection)\b`)
 })
 
 var otherSchemaExport = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`export\s*(?:default\b|(?:(?:const|let|var)\s+|\{[^}]*\b)(?:schema|default)\b)`)
+	return regexp.MustCompile(`export` + gap + `(?:default\b|` + exportStart + `(?:schema|default)\b)`)
 })
 
 // mayBeOurs reports whether a lone module is worth parsing.

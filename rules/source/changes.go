@@ -40,6 +40,9 @@ func (w *walker) noteChangesBy(c *ast.CallExpression) {
 	case builtin.ChangesArray(method):
 		path, root := memberPath(c.Callee)
 		w.noteChange(root, append(path[:len(path)-1], ""))
+		if root != nil {
+			w.mark(tree.Receiver, root)
+		}
 	case changesArgument(method) && len(c.ArgumentList) > 0:
 		if owner, ok := ownerOf(tree.Unwrap(c.Callee)).(*ast.Identifier); ok && (owner.Name == "Object" || owner.Name == "Reflect") {
 			target, base := memberPath(c.ArgumentList[0])
@@ -57,6 +60,7 @@ func (w *walker) noteChange(root *ast.Identifier, path []string) {
 	if root == nil {
 		return
 	}
+	w.mark(tree.Mutated, root)
 	b := w.scope.lookup(text(root.Name))
 	// Deeper scopes are a handler's own variables, which no export is built from.
 	if b == nil || b.scope.function > 1 {

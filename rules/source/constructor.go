@@ -10,7 +10,7 @@ import (
 // noteConstructor records a constructor property that is read from a function, as that is Function itself.
 func (w *walker) noteConstructor(owner ast.Expression, name string, key ast.Node) {
 	if name == "constructor" && w.isFunction(owner) {
-		w.syntax.FunctionConstructors = append(w.syntax.FunctionConstructors, w.span(key).Start)
+		w.mark(tree.FunctionConstructor, key)
 	}
 }
 

@@ -17,7 +17,9 @@ func (m *module) keepSyntax(program *ast.Program, from int) {
 		return at.Start, at.End
 	}
 	syntax.MainReads = readsOf(exports.Get("main"), m.file.Code.Names)
-	slices.Sort(syntax.FunctionConstructors)
+	for _, offsets := range syntax.Marks {
+		slices.Sort(offsets)
+	}
 	handlers := exports.Field("handlers")
 	for b := m.top.latest; b != nil; b = b.earlier {
 		if b.nameSpan.Start < from {

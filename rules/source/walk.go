@@ -103,6 +103,8 @@ func (w *walker) statement(statement ast.Statement) {
 		for _, b := range s.List {
 			if s.Token == token.CONST && b.Initializer == nil {
 				w.refuseSyntax(w.span(b), "a constant needs a value")
+			} else if s.Token == token.CONST {
+				w.markAlias(b)
 			}
 		}
 		w.bindings(s.List)
@@ -176,6 +178,7 @@ func (w *walker) cases(s *ast.SwitchStatement) {
 		w.hoist(c.Consequent, false)
 	}
 	for _, c := range s.Body {
+		w.markStrings(tree.Compared, c.Test)
 		w.expression(c.Test)
 		w.statements(c.Consequent)
 	}
@@ -262,6 +265,7 @@ func (w *walker) pattern(target ast.Expression) {
 		w.escapes(t.Right)
 		w.expression(t.Right)
 	case *ast.PropertyShort:
+		w.mark(tree.Shorthand, &t.Name)
 		w.addName(Name{Text: text(t.Name.Name), Span: w.span(&t.Name), Role: Property})
 		w.escapes(t.Initializer)
 		w.expression(t.Initializer)

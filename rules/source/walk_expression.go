@@ -36,6 +36,7 @@ func (w *walker) used(expression ast.Expression, u use) {
 		w.checkLiteral(e)
 	case *ast.ThisExpression:
 		w.reach = 0
+		w.mark(tree.This, e)
 	case *ast.SuperExpression:
 		w.checkSuper(e, u.called)
 	case *ast.PrivateIdentifier:
@@ -61,6 +62,7 @@ func (w *walker) used(expression ast.Expression, u use) {
 	case *ast.CallExpression:
 		w.call(e)
 	case *ast.NewExpression:
+		w.markCall(e.Callee, e.ArgumentList)
 		w.used(e.Callee, use{called: true, isNew: true})
 		w.allEscape(e.ArgumentList)
 		w.expressions(e.ArgumentList)
@@ -71,6 +73,8 @@ func (w *walker) used(expression ast.Expression, u use) {
 	case *ast.UnaryExpression:
 		if id, ok := e.Operand.(*ast.Identifier); ok && e.Operator == token.DELETE {
 			w.refuseSyntax(w.span(id), "a module can delete only a property, not a variable")
+		} else if e.Operator == token.TYPEOF {
+			w.markName(tree.TypeTested, e.Operand)
 		}
 		if e.Operator == token.DELETE || e.Operator == token.INCREMENT || e.Operator == token.DECREMENT {
 			w.assignTo(e.Operand)
@@ -78,6 +82,7 @@ func (w *walker) used(expression ast.Expression, u use) {
 			w.expression(e.Operand)
 		}
 	case *ast.BinaryExpression:
+		w.markOperands(e)
 		w.used(e.Left, use{key: u.key})
 		w.expression(e.Right)
 	case *ast.ConditionalExpression:
@@ -93,6 +98,7 @@ func (w *walker) used(expression ast.Expression, u use) {
 func (w *walker) compound(expression ast.Expression) {
 	switch e := expression.(type) {
 	case *ast.ArrayLiteral:
+		w.markStrings(tree.Listed, e.Value...)
 		w.expressions(e.Value)
 	case *ast.ObjectLiteral:
 		w.checkPrototypes(e)
@@ -101,6 +107,7 @@ func (w *walker) compound(expression ast.Expression) {
 		}
 	case *ast.PropertyKeyed:
 		w.key(e.Key, e.Computed)
+		w.markProperty(e)
 		if method, ok := e.Value.(*ast.FunctionLiteral); ok && e.Kind != ast.PropertyKindValue {
 			w.function(method, allowed{superProperty: true})
 		} else {
@@ -125,6 +132,9 @@ func (w *walker) compound(expression ast.Expression) {
 		w.function(e, allowed{})
 		w.leave()
 	case *ast.ArrowFunctionLiteral:
+		if e.Async {
+			w.mark(tree.Async, e)
+		}
 		w.callable(e, e.ParameterList, e.DeclarationList, e.Body)
 	case *ast.ClassLiteral:
 		w.class(e)
@@ -205,6 +215,7 @@ func (w *walker) call(c *ast.CallExpression) {
 		})
 	}
 	w.noteChangesBy(c)
+	w.markCall(c.Callee, c.ArgumentList)
 	w.used(c.Callee, use{called: true})
 	w.expressions(c.ArgumentList)
 }

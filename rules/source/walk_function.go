@@ -4,9 +4,13 @@ import (
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/builtin"
+	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 func (w *walker) function(f *ast.FunctionLiteral, may allowed) {
+	if f.Async {
+		w.mark(tree.Async, f)
+	}
 	outer := w.allowed
 	w.allowed = may
 	w.callable(f, f.ParameterList, f.DeclarationList, f.Body)

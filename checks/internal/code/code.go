@@ -11,7 +11,9 @@ import (
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/trace"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // Analyzer traces the file's code, and gives the facts that it finds as a *[flow.Module].
@@ -86,3 +88,8 @@ func (h Hooks) Discards(part flow.Part) bool {
 
 // SendsAsBuilt reports whether FlowMCP surely sends a part of the request as it builds it.
 func (h Hooks) SendsAsBuilt(part flow.Part) bool { return h.Execute == nil && !h.MaySet(part) }
+
+// Marked reports whether the name, the string or the keyword with which a span starts has a mark.
+func Marked(file *source.File, mark tree.Mark, at source.Span) bool {
+	return tree.Open(file.Syntax).Marks.At(mark, at.Start)
+}

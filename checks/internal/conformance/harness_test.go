@@ -36,6 +36,7 @@ func run(t *testing.T, verdicts []verdict) {
 		for _, f := range findings(t, linttest.Options(t, checks.All(), rulestest.Files(t, v.example))) {
 			codes, messages = append(codes, f.Rule.Code), append(messages, f.Message)
 		}
+		requireSameInAnyLayout(t, folderOf(t, v.example), 1)
 		slices.Sort(codes)
 		if got := strings.Join(codes, " "); got != v.codes {
 			t.Errorf("%s\ngot %q, want %q: %q", v.example.Text, got, v.codes, messages)

@@ -53,8 +53,7 @@ func IsInherited(name string) bool {
 	return false
 }
 
-// InPlaceMethods are the methods that change an array in place.
-var InPlaceMethods = []string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"}
-
-// ChangesArray reports whether a method is one of them.
-func ChangesArray(method string) bool { return slices.Contains(InPlaceMethods, method) }
+// ChangesArray reports whether a method changes an array in place.
+func ChangesArray(method string) bool {
+	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"}, method)
+}

@@ -28,8 +28,7 @@ type Module struct {
 	Reassigned map[string]bool
 	// MainReads are the parts of main that code reads. Each stands for all that is below it.
 	MainReads Paths
-	// FunctionConstructors are the offsets, in order, of each "constructor" that is read from a function.
-	FunctionConstructors []int
+	Marks     Marks
 }
 
 // Handle carries a [Module] in a public type. It has no methods, so only flowvet's own packages can open it.

@@ -18,12 +18,17 @@ var dataNames = []string{"undefined", "NaN", "Infinity", "Object", "JSON"}
 // codeFinder reports what is not data in a module that parses.
 type codeFinder struct {
 	*expect.Checker
+	bare        string // the text, with spaces in place of its comments
 	hasReported bool
 	firstCall   int // where the arguments of the first call start that is not a way to write data
 }
 
 func checkCode(c *expect.Checker) {
-	f := &codeFinder{Checker: c}
+	bare := []byte(c.Text)
+	for _, comment := range c.Comments {
+		copy(bare[comment.Start:], strings.Repeat(" ", comment.End-comment.Start))
+	}
+	f := &codeFinder{Checker: c, bare: string(bare)}
 	for _, in := range c.Code.Imports {
 		f.report(runtimeName, in.Span.Start, min(in.Span.Start+len("import"), len(c.Text)), "an import")
 	}
@@ -60,15 +65,13 @@ func (f *codeFinder) report(rule *rules.Rule, start, end int, what string) {
 // scan finds the syntax that the parsed values do not show, such as a function that nothing uses.
 // In a template's expression, it returns after the closing brace.
 func (f *codeFinder) scan(i int, inTemplate bool) int {
-	text, depth := f.Text, 0
+	text, depth := f.bare, 0
 	for i < len(text) {
 		switch c, rest := text[i], text[i:]; {
 		case c == '\'' || c == '"' || c == '`':
 			i = f.skipString(i)
-		case strings.HasPrefix(rest, "/*"):
-			i = notation.EndOf(text, i+2, "*/")
-		case strings.HasPrefix(rest, "//") || strings.HasPrefix(rest, "#!"):
-			i = endOfLine(text, i)
+		case strings.HasPrefix(rest, "#!"):
+			i = notation.EndOf(text, i, "\n")
 		case c == '/': // only a parser could tell where this ends
 			f.report(code, i, i+1, "a division or a regular expression")
 			return len(text)
@@ -99,7 +102,7 @@ func (f *codeFinder) scan(i int, inTemplate bool) int {
 }
 
 func (f *codeFinder) skipString(start int) int {
-	text, quote := f.Text, f.Text[start]
+	text, quote := f.bare, f.bare[start]
 	i := start + 1
 	for i < len(text) && text[i] != quote {
 		switch {
@@ -117,7 +120,7 @@ func (f *codeFinder) skipString(start int) int {
 
 // word reports a keyword, and returns where the word ends.
 func (f *codeFinder) word(start int) int {
-	text := f.Text
+	text := f.bare
 	end := start + wordLength(text[start:])
 	var rule *rules.Rule
 	switch text[start:end] {
@@ -130,33 +133,21 @@ func (f *codeFinder) word(start int) int {
 	default:
 		return end
 	}
-	isProperty := strings.HasSuffix(text[:start], ".") && !strings.HasSuffix(text[:start], "...")
-	if !isProperty && !isKeyEnd(text[end:]) {
+	before := strings.TrimRightFunc(text[:start], unicode.IsSpace)
+	isProperty := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...")
+	isKey := strings.HasPrefix(strings.TrimLeftFunc(text[end:], unicode.IsSpace), ":")
+	if !isProperty && !isKey {
 		f.report(rule, start, end, "the keyword "+text[start:end])
 	}
 	return end
 }
 
-// isKeyEnd reports whether text starts with a colon, after any whitespace and comments.
-func isKeyEnd(text string) bool {
-	for {
-		switch text = strings.TrimLeft(text, " \t\r\n"); {
-		case strings.HasPrefix(text, "/*"):
-			text = text[notation.EndOf(text, 2, "*/"):]
-		case strings.HasPrefix(text, "//"):
-			text = text[endOfLine(text, 0):]
-		default:
-			return strings.HasPrefix(text, ":")
-		}
-	}
-}
-
 // isCalled reports whether a parenthesis after this code calls anything but Object.freeze or JSON.stringify.
 func isCalled(before string) bool {
-	before = strings.TrimRight(before, " \t")
+	before = strings.TrimRightFunc(before, unicode.IsSpace)
 	last, _ := utf8.DecodeLastRuneInString(before)
 	return (isWordRune(last) || strings.ContainsRune(")].", last)) &&
-		!strings.HasSuffix(before, "Object.freeze") && !strings.HasSuffix(before, "JSON.stringify") && !strings.HasSuffix(before, "...")
+		!endsWith(before, "Object", ".", "freeze") && !endsWith(before, "JSON", ".", "stringify") && !strings.HasSuffix(before, "...")
 }
 
 func isWordRune(r rune) bool {
@@ -165,9 +156,12 @@ func isWordRune(r rune) bool {
 
 func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isWordRune)) }
 
-func endOfLine(text string, from int) int {
-	if i := strings.IndexAny(text[from:], "\n\r\u2028\u2029"); i >= 0 {
-		return from + i
+// endsWith reports whether text ends with some tokens, whatever white space is between them.
+func endsWith(text string, tokens ...string) (found bool) {
+	for _, token := range slices.Backward(tokens) {
+		if text, found = strings.CutSuffix(strings.TrimRightFunc(text, unicode.IsSpace), token); !found {
+			break
+		}
 	}
-	return len(text)
+	return found
 }

@@ -33,7 +33,6 @@ type checker struct {
 	keys      []*source.Value // the declared server parameters that are credentials
 	steps     int
 	summaries map[source.Span]*codeSummary
-	thisUses  map[source.Span]bool // whether the code there mentions this
 }
 
 // signal is a piece of evidence, and the rule that it is strong enough for.
@@ -44,7 +43,7 @@ type signal struct {
 }
 
 func run(pass *analysis.Pass) (any, error) {
-	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, summaries: map[source.Span]*codeSummary{}, thisUses: map[source.Span]bool{}}
+	c := &checker{File: rules.FileOf(pass), Schema: view.Of(pass), pass: pass, summaries: map[source.Span]*codeSummary{}}
 	if !c.Main.Is(source.Object) {
 		return nil, nil
 	}

@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -144,11 +146,11 @@ func (c *checker) summarize(span source.Span) *codeSummary {
 	if r := c.summaries[span]; r != nil {
 		return r
 	}
-	code := c.Code.In(span)
-	r := &codeSummary{strings: code.Strings, calls: len(code.Awaits) > 0 || len(code.Imports) > 0}
+	inside := c.Code.In(span)
+	r := &codeSummary{strings: inside.Strings, calls: len(inside.Awaits) > 0 || len(inside.Imports) > 0}
 	c.summaries[span] = r
-	for i := range code.Names {
-		name := &code.Names[i]
+	for i := range inside.Names {
+		name := &inside.Names[i]
 		r.calls = r.calls || name.Text == "fetch" || name.Text == "axios" || name.Text == "then" && name.Called
 		r.readsKey = r.readsKey || c.readsKey(name)
 		if isWriteCall(name) {
@@ -202,12 +204,7 @@ func (c *checker) declaredBy(name *source.Name) *codeSummary {
 }
 
 func (c *checker) usesThis(span source.Span) bool {
-	uses, seen := c.thisUses[span]
-	if !seen {
-		uses = strings.Contains(c.Slice(span), "this")
-		c.thisUses[span] = uses
-	}
-	return uses
+	return tree.Open(c.Syntax).Marks.Within(tree.This, span.Start, span.End)
 }
 
 // readsKey is false for serverParams that is only destructured, and never used.
@@ -215,9 +212,7 @@ func (c *checker) readsKey(name *source.Name) bool {
 	if name.Text != "serverParams" {
 		return c.isKey(name.Text)
 	}
-	after := strings.TrimLeft(c.Text[name.Span.End:], " \t\r\n")
-	isShorthand := name.Role == source.Property && c.Text[name.Span.Start-1] != '.' && name.Member == "" && strings.IndexAny(after[:min(1, len(after))], ",}=") == 0
-	return !isShorthand && (name.Member == "" || isCredential(name.Member))
+	return !code.Marked(c.File.File, tree.Shorthand, name.Span) && (name.Member == "" || isCredential(name.Member))
 }
 
 // eachString visits the strings that an endpoint's hooks can reach, with the one before each.

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -82,11 +84,9 @@ func isWriteMethod(method string) bool {
 }
 
 var (
-	mutation      = lazyRegexp(`(?-i:(^(\s|#[^\n]*\n)*|^\s*fragment\s(?s:.*)\}\s*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
-	sparqlUpdate  = lazyRegexp(`(?-i:(^|[>\n])\s*(INSERT|DELETE)\s+(DATA|WHERE)\s*\{)`)
-	sendsInJSON   = lazyRegexp(`"method"\s*:\s*"eth_send`)
-	continuesList = lazyRegexp(`^(,?\s*\]|,\s*['"])`)
-	comparison    = lazyRegexp(`([=!]==?|\bcase|\b(includes|startsWith|endsWith|has|indexOf)\s*\()\s*$`)
+	mutation     = lazyRegexp(`(?-i:(^(\s|#[^\n]*\n)*|^\s*fragment\s(?s:.*)\}\s*|"query"\s*:\s*"(\s|\\n)*)mutation\s*([A-Za-z_]\w*\s*)?(\(\s*\$|\{\s*[A-Za-z_$#\\]))`)
+	sparqlUpdate = lazyRegexp(`(?-i:(^|[>\n])\s*(INSERT|DELETE)\s+(DATA|WHERE)\s*\{)`)
+	sendsInJSON  = lazyRegexp(`"method"\s*:\s*"eth_send`)
 )
 
 func (c *checker) provenWrite(e *endpoint) (found *signal) {
@@ -147,10 +147,7 @@ func writeIn(s source.Literal) string {
 
 // isOnlyCompared is true for a string in a test or a list, which is how a handler rejects writes.
 func (c *checker) isOnlyCompared(s source.Literal) bool {
-	before := strings.TrimRight(c.Text[max(0, s.Span.Start-40):s.Span.Start], " \t\r\n")
-	after := strings.TrimLeft(c.Text[s.Span.End:], " \t\r\n")
-	inList := strings.HasSuffix(before, "[") || strings.HasSuffix(before, ",") && continuesList().MatchString(after)
-	return inList && !strings.Contains(s.Text, "{") || comparison().MatchString(before) || strings.HasPrefix(after, "==") || strings.HasPrefix(after, "!=")
+	return code.Marked(c.File.File, tree.Compared, s.Span) || code.Marked(c.File.File, tree.Listed, s.Span) && !strings.Contains(s.Text, "{")
 }
 
 func firstLine(file *source.File, at source.Span) source.Span {

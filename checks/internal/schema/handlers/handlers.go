@@ -3,10 +3,11 @@ package handlers
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/internal/spec"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -29,8 +30,8 @@ func run(c *expect.Checker) {
 	if !c.Is(notFunction, expect.Describe("handlers", factory), source.Function) {
 		return
 	}
-	if rest, ok := strings.CutPrefix(c.Slice(factory.Span), "async"); ok && strings.IndexAny(rest, " \t\r\n(") == 0 {
-		c.Reportf(neverCalled, source.Span{Start: factory.Span.Start, End: factory.Span.End - len(rest)}, "FlowMCP does not await the handlers factory, so it finds no handler")
+	if code.Marked(c.File.File, tree.Async, factory.Span) {
+		c.Reportf(neverCalled, source.Span{Start: factory.Span.Start, End: factory.Span.Start + len("async")}, "FlowMCP does not await the handlers factory, so it finds no handler")
 	}
 	if c.Handlers.Known() && c.Handlers.Kind != source.Object {
 		c.Reportf(noSuchTool, c.Exports.Field("handlers").KeySpan, "handlers returns %s; expected an object with a key for each tool that it handles", c.Handlers)

@@ -2,13 +2,13 @@ package handlers
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/security"
 	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
-	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -22,7 +22,7 @@ func checkNames(c *expect.Checker, reached map[int]*fault) {
 		case name.Text == "globalThis" || name.Text == "global":
 			installed[name.Member] = true
 		case builtin.IsGlobal(name.Text), name.Text == "arguments", security.Forbids(name):
-		case reached[name.Span.Start] == nil && isTypeTest(c.Text, name):
+		case reached[name.Span.Start] == nil && code.Marked(c.File.File, tree.TypeTested, name.Span):
 			tested[name.Text] = true
 		default:
 			free = append(free, name)
@@ -44,10 +44,6 @@ func checkNames(c *expect.Checker, reached map[int]*fault) {
 			c.Reportf(rule, name.Span, "%s is not defined, so %s%s", source.Quote(name.Text), outcome, adviceOnName(c, name))
 		}
 	}
-}
-
-func isTypeTest(text string, name *source.Name) bool {
-	return name.Member == "" && notation.FollowsWord(text, len(strings.TrimRight(text[:name.Span.Start], " \t(")), "typeof")
 }
 
 func adviceOnName(c *expect.Checker, name *source.Name) string {

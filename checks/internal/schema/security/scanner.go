@@ -65,7 +65,7 @@ func runScanner(c *expect.Checker) {
 func hasForbiddenCode(c *expect.Checker) bool {
 	return len(c.Code.Imports) > 0 || slices.ContainsFunc(c.Code.Names, func(name source.Name) bool {
 		rule := ruleFor(name.Text, false)
-		isForbidden := rule != nil && rule.Severity == rules.Error && !isHarmless(c.Text, &name)
+		isForbidden := rule != nil && rule.Severity == rules.Error && !isHarmless(c, &name)
 		return name.Role == source.Free && (isForbidden || rule == nil && Forbids(&name))
 	})
 }

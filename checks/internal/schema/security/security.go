@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/js/tree"
-	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -41,7 +41,7 @@ func run(c *expect.Checker) {
 			checkGlobal(c, name)
 			checkReached(c, name)
 		} else if name.Role == source.Property && name.Text == "constructor" && (i == 0 || !isChained(&c.Code.Names[i-1])) {
-			constructor(c, name)
+			constructor(c, name, c.Code.Names[:i])
 		}
 	}
 	for _, v := range c.Main.Get("requiredLibraries").Elements() {
@@ -102,7 +102,7 @@ func reachesForbidden(name *source.Name) bool {
 
 func checkGlobal(c *expect.Checker, name *source.Name) {
 	rule := ruleFor(name.Text, name.New)
-	if rule == nil || isHarmless(c.Text, name) {
+	if rule == nil || isHarmless(c, name) {
 		return
 	}
 	switch rule {
@@ -131,21 +131,12 @@ func checkReached(c *expect.Checker, name *source.Name) {
 	}
 }
 
-const (
-	whitespace  = " \t\r\n"
-	maxDistance = 200 // how far from a name its neighbours are looked for
-)
-
 // isHarmless reports whether a global is only tested, as in `typeof process` or `x instanceof Function`.
-func isHarmless(text string, name *source.Name) bool {
+func isHarmless(c *expect.Checker, name *source.Name) bool {
 	if name.Text == "Function" && name.Member == "prototype" {
 		return true // its constructor is found as any function's is
 	}
-	after := strings.TrimLeft(text[name.Span.End:], whitespace)
-	if name.Called || name.Member != "" || after != "" && strings.IndexByte("[./", after[0]) >= 0 || strings.HasPrefix(after, "?.") {
-		return false
-	}
-	return notation.FollowsWord(text, name.Span.Start, "typeof") || notation.FollowsWord(text, name.Span.Start, "instanceof")
+	return code.Marked(c.File.File, tree.TypeTested, name.Span)
 }
 
 // isChained reports whether a name is the first of x.constructor.constructor, which is one finding.
@@ -154,10 +145,11 @@ func isChained(name *source.Name) bool {
 }
 
 // constructor finds the Function constructor where it is taken from a function, and not by its name.
-func constructor(c *expect.Checker, name *source.Name) {
-	_, ofFunction := slices.BinarySearch(tree.Open(c.Syntax).FunctionConstructors, name.Span.Start)
-	before := strings.TrimRight(c.Text[max(0, name.Span.Start-maxDistance):name.Span.Start], whitespace+"?.[")
-	if isChained(name) || ofFunction && name.Member != "name" || runsText(c, name) || strings.HasSuffix(before, "Function.prototype") {
+func constructor(c *expect.Checker, name *source.Name, before []source.Name) {
+	ofFunction := code.Marked(c.File.File, tree.FunctionConstructor, name.Span)
+	n := len(before)
+	ofPrototype := n >= 2 && before[n-2].Text == "Function" && before[n-2].Member == "prototype" && before[n-1].Member == name.Text
+	if isChained(name) || ofFunction && name.Member != "name" || ofPrototype || runsText(c, name) {
 		c.Reportf(function, name.Span, "the module reaches the Function constructor through a constructor property")
 	}
 }
@@ -170,18 +162,14 @@ func runsText(c *expect.Checker, name *source.Name) bool {
 		return ok
 	}
 	strs := c.Code.In(source.Span{Start: text.Span.End, End: len(c.Text)}).Strings
-	if len(strs) > 0 && strs[0].Span.Start-text.Span.End < maxDistance && strings.Trim(c.Text[text.Span.End:strs[0].Span.Start], whitespace) == "," &&
-		strings.Contains(strs[0].Text, "return") {
-		return true // a parameter's name, then a body
-	}
-	rest, closed := strings.CutPrefix(strings.TrimLeft(c.Text[text.Span.End:], whitespace), ")")
-	return closed && strings.HasPrefix(rest, "(")
+	hasBody := code.Marked(c.File.File, tree.TakesTwoStrings, name.Span) && len(strs) > 0 && strings.Contains(strs[0].Text, "return")
+	return hasBody || code.Marked(c.File.File, tree.ResultCalled, name.Span)
 }
 
 // firstArgument gives the string with which a call's arguments start.
 func firstArgument(c *expect.Checker, name *source.Name) (source.Literal, bool) {
 	after := c.Code.In(source.Span{Start: name.Span.End, End: len(c.Text)}).Strings
-	if name.Called && len(after) > 0 && after[0].Span.Start-name.Span.End < maxDistance && strings.Trim(c.Text[name.Span.End:after[0].Span.Start], whitespace+"?.") == "(" {
+	if len(after) > 0 && code.Marked(c.File.File, tree.TakesString, name.Span) {
 		return after[0], true
 	}
 	return source.Literal{}, false

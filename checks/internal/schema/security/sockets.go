@@ -3,7 +3,6 @@ package security
 import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
-	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/internal/spec"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -25,7 +24,7 @@ func runSockets(c *expect.Checker) {
 	for i := range c.Code.Names {
 		name := &c.Code.Names[i]
 		isSocket := name.Role == source.Free && (name.Text == "WebSocket" || name.Text == "XMLHttpRequest")
-		if isSocket && !notation.FollowsWord(c.Text, name.Span.Start, "typeof") {
+		if isSocket && !isHarmless(c, name) {
 			c.Reportf(ownConnection, name.Span, "the module uses the global %s, so its root and path do not tell where requests go", name.Text)
 		}
 	}
