@@ -80,7 +80,8 @@ func headline(o *grade.Outcome) string {
 }
 
 func stepRow(step *grade.Step) []string {
-	node, note := step.Node, ""
+	var note string
+	node := step.Node
 	switch entry := step.Entry(); step.State {
 	case evaluator.Stored:
 		node, note = grading.Node{Status: entry.Status, Grade: entry.Grade}, entryNote(entry, step)

@@ -46,7 +46,7 @@ type Created struct {
 func (w Workspace) New(s Scaffold) (*Created, error) {
 	r := catalog.NewResolver(nil)
 	if !isSlug(s.ID) {
-		return nil, fmt.Errorf("%q is not a valid selection id: expected lower-case letters, digits and hyphens", s.ID)
+		return nil, fmt.Errorf("%q cannot be a selection id: expected lower-case letters, digits and hyphens", s.ID)
 	}
 	persona, err := grading.ParsePersona(s.Persona)
 	if err != nil {
