@@ -28,7 +28,7 @@ type filePass struct {
 	pass     analysis.Pass // of the analyzer that is running
 	running  *analysis.Analyzer
 	results  map[*analysis.Analyzer]any
-	failed   map[*analysis.Analyzer]bool
+	failed   map[*analysis.Analyzer]error
 	own      *Locator
 	others   map[string]*Locator
 }
@@ -56,8 +56,11 @@ func (p *filePass) check(scratch *[]Finding) {
 		},
 	}
 	for _, check := range checks {
-		if p.applies(check) {
-			p.analyze(check.Analyzer, check)
+		if !p.applies(check) {
+			continue
+		}
+		if err := p.analyze(check.Analyzer); err != nil {
+			p.errors = append(p.errors, fmt.Errorf("rule %s (%s) failed on %s: %w", check.Analyzer.Name, codesOf(check), f.Path, err))
 		}
 	}
 	if f.Kind != catalog.Script && !p.superseded {
@@ -80,27 +83,26 @@ func (p *filePass) applies(check *Check) bool {
 		slices.ContainsFunc(check.Rules, func(rule *Rule) bool { return p.settings.Severity(rule) != Off })
 }
 
-// analyze runs an analyzer once, after those that it requires, and reports whether it has a result.
-func (p *filePass) analyze(a *analysis.Analyzer, check *Check) bool {
-	if _, done := p.results[a]; done || p.failed[a] {
-		return done
+// analyze runs an analyzer once, after those that it requires. It fails if one of them does.
+func (p *filePass) analyze(a *analysis.Analyzer) error {
+	if _, done := p.results[a]; done || p.failed[a] != nil {
+		return p.failed[a]
 	}
 	for _, required := range a.Requires {
-		if !p.analyze(required, check) {
-			return false
+		if err := p.analyze(required); err != nil {
+			return fmt.Errorf("%s: %w", required.Name, err)
 		}
 	}
 	result, err := p.call(a)
 	if err != nil {
 		if p.failed == nil {
-			p.failed = map[*analysis.Analyzer]bool{}
+			p.failed = map[*analysis.Analyzer]error{}
 		}
-		p.failed[a] = true
-		p.errors = append(p.errors, fmt.Errorf("rule %s (%s) failed on %s: %w", a.Name, codesOf(check), p.file.Path, err))
-		return false
+		p.failed[a] = err
+		return err
 	}
 	p.results[a] = result
-	return true
+	return nil
 }
 
 func codesOf(check *Check) string {

@@ -4,18 +4,23 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-const listChanged = "the handler changes a shared list, which FlowMCP has frozen; expected a change to a copy"
+const listChanged = "the handler changes a shared list, which FlowMCP has frozen; change a copy instead"
+
+// Changes reports handlers that change a shared list.
+var Changes = code.Traced(expect.Check("listchanges", "finds handlers that change a shared list", reportChanges, []*rules.Rule{frozen}))
 
 // reportChanges finds handlers that change a list directly, through a constant that holds one, or where the trace follows it.
-func (c *checker) reportChanges() {
+func reportChanges(c *expect.Checker) {
 	factory := c.Exports.Get("handlers")
-	if factory == nil {
+	if factory == nil || len(c.Main.Get("sharedLists").Elements()) == 0 {
 		return
 	}
 	reported := map[int]bool{} // the offsets of the methods

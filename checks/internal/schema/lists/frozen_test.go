@@ -24,7 +24,7 @@ func TestAListIsFollowedToWhereItIsChanged(t *testing.T) {
 		`const sorted = ( list ) => Object.isFrozen( list ) ? list.toSorted() : list.sort(); sorted( sharedLists.seaPorts )`,
 		`const { seaPorts } = sharedLists; try { seaPorts.sort() } catch {}`,
 	} {
-		rulestest.Expect(t, []*rules.Check{lists.Check}, "SEC102", rules.Example{
+		rulestest.Expect(t, []*rules.Check{lists.Changes}, "SEC102", rules.Example{
 			Path: "providers/tidewatch/tides.mjs",
 			Text: "export const main = { sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ], tools: { getTides: {} } }\n" +
 				"export const handlers = ( { sharedLists } ) => ( { getTides: { postRequest: () => { " + body + "; return {} } } } )",

@@ -5,7 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -14,9 +13,9 @@ import (
 )
 
 // Check reports the rules about the use of shared lists.
-var Check = code.Traced(expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
-	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied, Unchecked, noCondition, frozen,
-}))
+var Check = expect.Check("lists", "checks a schema's use of shared lists", run, []*rules.Rule{
+	malformed, outsideEnum, undeclared, unknownField, badRef, badVersion, notFound, otherVersion, badFilter, unused, copied, Unchecked, noCondition,
+})
 
 type checker struct {
 	*expect.Checker
@@ -44,9 +43,6 @@ func run(base *expect.Checker) {
 		for _, query := range resource.Queries {
 			c.uses(query.Parameters)
 		}
-	}
-	if len(c.declared) > 0 {
-		c.reportChanges()
 	}
 	if len(c.used) < len(c.declared) {
 		c.reportUnused()

@@ -3,9 +3,6 @@ package parameters
 import (
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
-	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/zod"
 	"github.com/flowvet/flowvet/checks/view"
@@ -15,7 +12,7 @@ import (
 )
 
 // inputSchema checks what a tool's parameter becomes in the input schema that an MCP client gets.
-func inputSchema(c *expect.Checker, tool *view.Tool, p view.Parameter) {
+func inputSchema(c *expect.Checker, p view.Parameter) {
 	z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
 	if !isPropertyKey(p.Key.Text()) {
 		c.Reportf(rejectedKey, p.Key.Span, "some clients reject every request while a tool has the parameter %s; expected at most 64 ASCII letters, digits, \"_\", \".\" and \"-\"", p.Key)
@@ -32,7 +29,7 @@ func inputSchema(c *expect.Checker, tool *view.Tool, p view.Parameter) {
 		}
 		c.Reportf(rule, options.Head(), "no value is at least %v and at most %v, so every value of %s is rejected", z.Min, z.Max, p.Key)
 	case z.Default != nil:
-		toolDefault(c, tool, p, &z)
+		toolDefault(c, p, &z)
 	}
 	switch primitive := p.Z.Get("primitive"); {
 	case z.Type == "enum" && !notation.IsBlankList(z.Choices):
@@ -86,7 +83,7 @@ func appliesTo(option, kind string) bool {
 	return kind == "array" && option != "regex"
 }
 
-func toolDefault(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) {
+func toolDefault(c *expect.Checker, p view.Parameter, z *zod.Type) {
 	value := z.DefaultValue()
 	expected := z.Violation(c.Resolver, value)
 	if z.Type == "enum" && notation.HasPlaceholder(z.Choices) && value.Kind != source.String {
@@ -94,9 +91,6 @@ func toolDefault(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Ty
 	}
 	switch {
 	case expected == "":
-		if z.Type == "string" && notation.IsQuoted(value.Str) {
-			c.Fixf(quotedDefault, z.Default.Span, unquote(c, tool, p, z), "a call that leaves %s out sends %s together with the quotes around it", p.Key, source.Quote(value.Str[1:len(value.Str)-1]))
-		}
 	case z.Type == "array" || z.Type == "object":
 		c.Reportf(badDefault, z.Default.Span, "FlowMCP never reads a default as %s, so a call that leaves %s out fails; expected optional()", expected, p.Key)
 	case value.Kind != source.String && (z.Type == "string" || z.Type == "enum"):
@@ -104,17 +98,6 @@ func toolDefault(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Ty
 	default:
 		c.Reportf(badDefault, z.Default.Span, "%s does not pass the parameter's own z, so a call that leaves %s out fails; expected %s", z.Default, p.Key, expected)
 	}
-}
-
-// unquote is the fix of a quoted default. Inside a longer value, the quotes may be meant.
-func unquote(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) []analysis.SuggestedFix {
-	quoted := z.DefaultText()
-	text := quoted[1 : len(quoted)-1]
-	isWholeValue := p.Value.Text() != "" && notation.Keys{}.Fill(p.Value.Str).At == source.Span{End: len(p.Value.Str)}
-	if !isWholeValue || z.Violation(c.Resolver, notation.Scalar(text)) != "" || code.HooksOf(code.Of(c.Pass), tool).MayRead(p.Key.Text()) {
-		return nil
-	}
-	return c.Rewrite(z.Default, "default("+text+")")
 }
 
 // queryDefault checks the default of a resource's query, which FlowMCP does not convert.

@@ -8,7 +8,6 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
-	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -17,11 +16,11 @@ import (
 )
 
 // Check reports the rules about one parameter.
-var Check = code.Traced(expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
+var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
-	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, quotedDefault, oddChoice, invalidRegex, misreadRegex,
+	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, oddChoice, invalidRegex, misreadRegex,
 	emptyRange, emptyRequiredRange, emptiedObject, rejectedKey, repeatedKey,
-}))
+})
 
 var (
 	parameterKeys = []string{"position", "z", "description"}
@@ -34,7 +33,7 @@ func run(c *expect.Checker) {
 		repeatedKeys(c, tool)
 		for _, p := range tool.Parameters {
 			c.OneOf(badLocation, parameter(c, p, tool.Value.Get("tests")), "location", "insert", "query", "body")
-			inputSchema(c, tool, p)
+			inputSchema(c, p)
 			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, parameterKeys)
 		}
 	}
