@@ -26,13 +26,13 @@ func FindOnce(cache *Cache, text string) []Token {
 
 // In takes the text of a file, and its tokens.
 func In(text string, tokens []Token) *File {
-	const mostPieces = 100_000 // whole tokens are hidden in any case
+	const maxPieces = 100_000 // whole tokens are hidden in any case
 	f := &File{Masked: maskFound(text, tokens)}
 	for _, token := range tokens {
 		if f.pieces == nil {
 			f.pieces = map[[pieceLength]byte]bool{}
 		}
-		for at := token.Body; at+pieceLength <= token.End && len(f.pieces) < mostPieces; at++ {
+		for at := token.Body; at+pieceLength <= token.End && len(f.pieces) < maxPieces; at++ {
 			f.pieces[pieceAt(text, at)] = true
 		}
 	}

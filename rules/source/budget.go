@@ -10,24 +10,24 @@ type size struct{ nodes, text int }
 func (e *evaluator) charge(v *Value, at ast.Node) *Value {
 	if problem := e.work.add(v, 0); problem != nil {
 		problem.Span = e.span(at)
-		panic(refusal{problem})
+		panic(abort{problem})
 	}
 	return v
 }
 
 // chargeVisits counts the work of forgetting values, as much code may hand on one large value.
 func (e *evaluator) chargeVisits(count int, at Span) {
-	const mostVisits = 20 * maxNodes
+	const maxVisits = 20 * maxNodes
 	e.visits += count
-	if e.visits > mostVisits {
-		panic(refusal{unreadable(at, "top-level code hands on large constants too often to be followed")})
+	if e.visits > maxVisits {
+		panic(abort{unreadable(at, "top-level code passes large constants around too often to be analyzed")})
 	}
 }
 
 func (e *evaluator) checkSize(v *Value, at Span) {
 	if problem := new(size).add(v, 0); problem != nil {
 		problem.Span = at
-		panic(refusal{problem})
+		panic(abort{problem})
 	}
 }
 

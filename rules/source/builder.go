@@ -77,7 +77,7 @@ func (b *builder) closeObject(mark, start, end int) *Value {
 	pending := b.openFields[mark:]
 	switch {
 	case len(pending) == 0:
-	case len(pending) < mostUnindexed && !repeatsKey(pending):
+	case len(pending) < maxUnindexed && !repeatsKey(pending):
 		v.Fields = b.fields.take(len(pending))
 		copy(v.Fields, pending)
 	default:

@@ -22,14 +22,14 @@ type allowed struct {
 func (m *module) checkName(name string, at Span) {
 	switch name {
 	case "implements", "interface", "let", "package", "private", "protected", "public", "static", "yield", "await", "enum":
-		m.refuseSyntax(at, "%q is a reserved word in a module, so it cannot be a name", name)
+		m.failSyntax(at, "%q is a reserved word in a module, so it cannot be a name", name)
 	}
 }
 
 func (m *module) checkTarget(name string, at Span) {
 	m.checkName(name, at)
 	if name == "eval" || name == "arguments" {
-		m.refuseSyntax(at, "a module cannot declare or assign %q", name)
+		m.failSyntax(at, "a module cannot declare or assign %q", name)
 	}
 }
 
@@ -37,15 +37,15 @@ func (m *module) checkLiteral(literal ast.Expression) {
 	switch x := literal.(type) {
 	case *ast.StringLiteral:
 		if x.Sloppy {
-			m.refuseSyntax(m.span(x), "a module cannot use an octal escape")
+			m.failSyntax(m.span(x), "a module cannot use an octal escape")
 		}
 	case *ast.NumberLiteral:
 		if x.Kind != ast.NumberLiteralPlain {
-			m.refuseSyntax(m.span(x), "a number in a module cannot start with 0")
+			m.failSyntax(m.span(x), "a number in a module cannot start with 0")
 		}
 	case *ast.RegExpLiteral:
 		if err := jsregexp.Check(x.Pattern, x.Flags); err != nil {
-			m.refuseSyntax(m.span(x), "the regular expression is not valid: %v", err)
+			m.failSyntax(m.span(x), "the regular expression is not valid: %v", err)
 		}
 	}
 }
@@ -59,7 +59,7 @@ func (m *module) checkPrototypes(object *ast.ObjectLiteral) {
 		}
 		if key, ok := p.Key.(*ast.StringLiteral); ok && key.Value == "__proto__" {
 			if seen {
-				m.refuseSyntax(m.span(key), "an object cannot set __proto__ twice")
+				m.failSyntax(m.span(key), "an object cannot set __proto__ twice")
 			}
 			seen = true
 		}
@@ -91,7 +91,7 @@ func (m *module) declaredTwice(name string, a, b Span) {
 	if a.Start < b.Start {
 		a = b
 	}
-	m.refuseSyntax(a, "%s is declared twice", Quote(name))
+	m.failSyntax(a, "%s is declared twice", Quote(name))
 }
 
 func (w *walker) checkDirectives(parameters *ast.ParameterList, body []ast.Statement) {
@@ -105,7 +105,7 @@ func (w *walker) checkDirectives(parameters *ast.ParameterList, body []ast.State
 			return
 		}
 		if directive.Value == "use strict" && (parameters.Rest != nil || slices.ContainsFunc(parameters.List, isComplex)) {
-			w.refuseSyntax(w.span(directive), `"use strict" cannot follow parameters with a pattern or a default; a module is strict already`)
+			w.failSyntax(w.span(directive), `"use strict" cannot follow parameters with a pattern or a default; a module is strict already`)
 		}
 	}
 }
@@ -119,14 +119,14 @@ func isComplex(parameter *ast.Binding) bool {
 func (w *walker) body(statement ast.Statement) {
 	if s, ok := statement.(*ast.FunctionDeclaration); ok {
 		at := w.span(s).Start
-		w.refuseSyntax(syntaxError(w.file.Text, at, "").Span, "a module cannot declare a function here without braces around it")
+		w.failSyntax(syntaxError(w.file.Text, at, "").Span, "a module cannot declare a function here without braces around it")
 	}
 	w.statement(statement)
 }
 
 func (w *walker) checkSuper(super *ast.SuperExpression, called bool) {
 	if called && !w.allowed.superCall || !w.allowed.superProperty {
-		w.refuseSyntax(w.span(super), "super has no meaning here")
+		w.failSyntax(w.span(super), "super has no meaning here")
 	}
 }
 
@@ -146,7 +146,7 @@ func (w *walker) privateNames(c *ast.ClassLiteral) map[string]ast.PropertyKind {
 			name := text(id.Name)
 			if earlier, seen := names[name]; seen {
 				if pair := earlier + kind; pair != ast.PropertyKindGet+ast.PropertyKindSet && pair != ast.PropertyKindSet+ast.PropertyKindGet {
-					w.refuseSyntax(w.privateSpan(id), "%s is declared twice", Quote("#"+name))
+					w.failSyntax(w.privateSpan(id), "%s is declared twice", Quote("#"+name))
 				}
 				kind = ast.PropertyKindValue
 			}
@@ -164,6 +164,6 @@ func (w *walker) privateSpan(id *ast.PrivateIdentifier) Span {
 func (w *walker) checkPrivate(id *ast.PrivateIdentifier) {
 	name := text(id.Name)
 	if !slices.ContainsFunc(w.classes, func(names map[string]ast.PropertyKind) bool { return names[name] != "" }) {
-		w.refuseSyntax(w.privateSpan(id), "no class around this declares %s", Quote("#"+name))
+		w.failSyntax(w.privateSpan(id), "no class around this declares %s", Quote("#"+name))
 	}
 }

@@ -73,7 +73,7 @@ func (w *walker) referenceEscapes(e ast.Expression, below []string) {
 	}
 	if b := w.scope.lookup(text(root.Name)); b != nil && b.scope == w.top {
 		path, _ := memberPath(e)
-		w.escaped = append(w.escaped, escape{b, change{path: append(path, below...), at: w.span(root), escapes: true}, w.dormant, w.alias})
+		w.escaped = append(w.escaped, escape{b, change{path: append(path, below...), at: w.span(root), escapes: true}, w.uncalled, w.alias})
 	}
 }
 
@@ -182,30 +182,30 @@ func (w *walker) callEscapes(c *ast.CallExpression) {
 	}
 }
 
-// dormantName gives the name of a top-level function, or of an object of functions. Their code runs
+// uncalledName gives the name of a top-level function, or of an object of functions. Their code runs
 // as the module loads only if other such code mentions the name.
-func (w *walker) dormantName(statement ast.Statement) *binding {
+func (w *walker) uncalledName(statement ast.Statement) *binding {
 	switch s := statement.(type) {
 	case *ast.FunctionDeclaration:
 		if s.Function.Name != nil {
 			return w.top.own(text(s.Function.Name.Name))
 		}
 	case *ast.LexicalDeclaration:
-		if id, ok := s.List[0].Target.(*ast.Identifier); ok && len(s.List) == 1 && isDormant(s.List[0].Initializer) {
+		if id, ok := s.List[0].Target.(*ast.Identifier); ok && len(s.List) == 1 && isUncalled(s.List[0].Initializer) {
 			return w.top.own(text(id.Name))
 		}
 	}
 	return nil
 }
 
-func isDormant(e ast.Expression) bool {
+func isUncalled(e ast.Expression) bool {
 	switch e := e.(type) {
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
 		return true
 	case *ast.PropertyKeyed:
-		return !e.Computed && isDormant(e.Value)
+		return !e.Computed && isUncalled(e.Value)
 	case *ast.ObjectLiteral:
-		return !slices.ContainsFunc(e.Value, func(p ast.Property) bool { return !isDormant(p) })
+		return !slices.ContainsFunc(e.Value, func(p ast.Property) bool { return !isUncalled(p) })
 	}
 	return tree.IsData(e)
 }
@@ -215,15 +215,15 @@ func (w *walker) applyEscapes(mentioned []*binding) {
 	for len(mentioned) > 0 && len(w.escaped) > 0 {
 		b := mentioned[len(mentioned)-1]
 		mentioned = mentioned[:len(mentioned)-1]
-		if b != nil && b.dormant {
-			b.dormant = false
+		if b != nil && b.uncalled {
+			b.uncalled = false
 			for _, name := range w.file.Code.In(b.declaration).Names {
 				mentioned = append(mentioned, name.binding)
 			}
 		}
 	}
 	for _, e := range w.escaped {
-		if (e.in == nil || !e.in.dormant) && (e.unless == nil || e.unless.reassigned) {
+		if (e.in == nil || !e.in.uncalled) && (e.unless == nil || e.unless.reassigned) {
 			w.addChange(e.of, e.change)
 		}
 	}

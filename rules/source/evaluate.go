@@ -27,7 +27,7 @@ func (e *evaluator) unknown(node ast.Node) *Value { return &Value{Span: e.span(n
 func (e *evaluator) evaluate(expression ast.Expression) *Value {
 	e.depth++
 	if e.depth > 2*maxChain {
-		panic(refusal{tooDeep(e.span(expression).Start)})
+		panic(abort{tooDeep(e.span(expression).Start)})
 	}
 	defer func() { e.depth-- }()
 	switch x := expression.(type) {

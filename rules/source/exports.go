@@ -95,7 +95,7 @@ func (e *evaluator) exportList(export *ast.ExportDeclaration) {
 			} else if b := e.top.lookup(local); b != nil {
 				e.export(name, b.nameSpan, e.binding(b))
 			} else {
-				e.refuseSyntax(at, "%s is exported but not declared", Quote(local))
+				e.failSyntax(at, "%s is exported but not declared", Quote(local))
 			}
 		}
 	}

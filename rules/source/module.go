@@ -22,15 +22,15 @@ type module struct {
 	lastDeclared *binding
 }
 
-// refusal is the panic that ends a read from deep inside a walk.
-type refusal struct{ problem *Problem }
+// abort is the panic that ends a read from deep inside a walk.
+type abort struct{ problem *Problem }
 
 // readModule reads a module. Only tests turn the fast path off, to compare the two.
 func readModule(f *File, fastPath bool) (problem *Problem) {
 	defer func() {
 		switch cause := recover().(type) {
 		case nil:
-		case refusal:
+		case abort:
 			problem = cause.problem
 		default: // a tree of a shape that the walk did not expect must cost only this file
 			problem = &Problem{Kind: SyntaxError, Message: fmt.Sprintf("the module cannot be parsed: %v", cause)}
@@ -66,18 +66,18 @@ func readModule(f *File, fastPath bool) (problem *Problem) {
 func (m *module) readCode(from int) {
 	f := m.file
 	if strings.HasPrefix(f.Text[from:], "#!") { // the parser would take this for the start of the file
-		m.refuseSyntax(Span{from, from + len("#!")}, "#! can only start a file")
+		m.failSyntax(Span{from, from + len("#!")}, "#! can only start a file")
 	}
 	scanned, problem := scanCode(f.Text, from)
 	if problem != nil {
-		panic(refusal{problem})
+		panic(abort{problem})
 	}
 	f.Comments = append(f.Comments, scanned.comments...)
 	// About a third of the words are keywords, declared names and keys.
 	f.Code = newCode(scanned.words*3/4, scanned.quoted)
 	program, problem := parseCode(patched(f.Text, scanned.patches), from)
 	if problem != nil {
-		panic(refusal{problem})
+		panic(abort{problem})
 	}
 	w := walker{module: m, scope: m.top}
 	w.program(program)
@@ -86,13 +86,13 @@ func (m *module) readCode(from int) {
 	m.keepSyntax(program, from)
 }
 
-func (m *module) refuseSyntax(at Span, format string, args ...any) {
-	panic(refusal{&Problem{Kind: SyntaxError, Span: at, Message: fmt.Sprintf(format, args...)}})
+func (m *module) failSyntax(at Span, format string, args ...any) {
+	panic(abort{&Problem{Kind: SyntaxError, Span: at, Message: fmt.Sprintf(format, args...)}})
 }
 
 func (m *module) export(name string, at Span, v *Value) {
 	if _, repeated := m.file.Exports.set(Field{Key: name, KeySpan: at, End: at.End, Value: v}); repeated {
-		m.refuseSyntax(at, "%s is exported twice", Quote(name))
+		m.failSyntax(at, "%s is exported twice", Quote(name))
 	}
 }
 

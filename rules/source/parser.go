@@ -20,8 +20,8 @@ func parseCode(text string, from int) (*ast.Program, *Problem) {
 	}
 	// The parser can panic while it recovers from an error, which loses that error's place.
 	// A shorter text has the same first error, so look for a length that is past it.
-	const mostTries = 12
-	for low, high, try := from, len(text), 0; errors.Is(err, errParserPanic) && try < mostTries; try++ {
+	const maxTries = 12
+	for low, high, try := from, len(text), 0; errors.Is(err, errParserPanic) && try < maxTries; try++ {
 		cut := (low + high) / 2
 		_, shorter := callParser(text[:cut], from)
 		if list, ok := errors.AsType[parser.ErrorList](shorter); errors.Is(shorter, errParserPanic) {

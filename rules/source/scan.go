@@ -12,8 +12,8 @@ const (
 	maxChain = 4096
 	// maxArrowDepth bounds arrow functions inside the parameters of arrow functions. The parser
 	// reads such parameters twice, so each level doubles its work.
-	maxArrowDepth = 4
-	maxDoubts     = 64
+	maxArrowDepth   = 4
+	maxAlternatives = 64
 )
 
 // scanner is a light pass over code before the parser sees it. It finds the comments, which the
@@ -31,7 +31,7 @@ type scanner struct {
 	afterDot      bool    // the previous token followed a dot
 	closed        bracket // the last one
 	reread        int     // bytes of nested parameter lists, as often as the parser will read them
-	doubts        []*scanner
+	alternatives  []*scanner
 
 	afterSpecifier bool // the previous token may name the module of an import
 	patches        []patch
@@ -40,7 +40,7 @@ type scanner struct {
 type bracket struct {
 	kind       byte // '(', '[', '{', or '`' for a template's ${
 	start      int
-	doubtful   bool // statement may be wrong
+	ambiguous  bool // statement may be wrong
 	chain      int  // the scanner's count outside this bracket
 	arrowDepth int  // of the deepest arrow parameter list inside
 	isImport   bool // the arguments of import()
@@ -50,21 +50,21 @@ type bracket struct {
 func scanCode(text string, from int) (*scanner, *Problem) {
 	s := &scanner{text: text, at: from, open: []bracket{{}}, previous: ";"}
 	problem := s.run()
-	// Each doubt is a reading that the parser might take instead, so it must be harmless too.
+	// Each alternative is a reading that the parser might take instead, so it must be harmless too.
 	budget := 2*len(text) + 1<<20
-	for doubts := s.doubts; problem == nil && len(doubts) > 0; {
-		other := doubts[len(doubts)-1]
+	for alternatives := s.alternatives; problem == nil && len(alternatives) > 0; {
+		other := alternatives[len(alternatives)-1]
 		budget -= len(text) - other.at
 		if budget < 0 {
-			return nil, tooManyDoubts(other.at)
+			return nil, tooAmbiguous(other.at)
 		}
 		problem = other.run()
-		doubts = append(doubts[:len(doubts)-1], other.doubts...)
+		alternatives = append(alternatives[:len(alternatives)-1], other.alternatives...)
 	}
 	return s, problem
 }
 
-func tooManyDoubts(at int) *Problem {
+func tooAmbiguous(at int) *Problem {
 	return unreadable(Span{at - 1, at}, "too many slashes could be either a division or a regular expression; put a semicolon or parentheses before this one")
 }
 
@@ -83,8 +83,8 @@ func (s *scanner) run() *Problem {
 			return unreadable(Span{start, s.at}, "an expression has more than the limit of %d operators", maxChain)
 		case s.top().arrowDepth > maxArrowDepth, s.reread > MaxFileSize:
 			return unreadable(Span{start, s.at}, "arrow functions are nested in parameter defaults deeper than the limit of %d levels, or hold too much text", maxArrowDepth)
-		case len(s.doubts) > maxDoubts:
-			return tooManyDoubts(start + 1)
+		case len(s.alternatives) > maxAlternatives:
+			return tooAmbiguous(start + 1)
 		}
 	}
 	return nil
@@ -94,15 +94,15 @@ func (s *scanner) run() *Problem {
 // the likely one and notes the other.
 func (s *scanner) slash() {
 	divides := s.operand
-	doubtful := s.previous == "}" || s.previous == "++" || s.previous == "--" || s.previous == "of" || s.previous == "await" ||
-		s.previous == "yield" || s.afterDot && isReserved(s.previous) || s.previous == ")" && s.closed.doubtful ||
+	ambiguous := s.previous == "}" || s.previous == "++" || s.previous == "--" || s.previous == "of" || s.previous == "await" ||
+		s.previous == "yield" || s.afterDot && isReserved(s.previous) || s.previous == ")" && s.closed.ambiguous ||
 		divides && strings.ContainsAny(s.text[s.previousEnd:s.at], "\r\n\u2028\u2029")
-	if doubtful {
+	if ambiguous {
 		other := *s
-		other.open, other.comments, other.doubts, other.patches, other.previous = slices.Clone(s.open), nil, nil, nil, "/"
+		other.open, other.comments, other.alternatives, other.patches, other.previous = slices.Clone(s.open), nil, nil, nil, "/"
 		other.readSlash(!divides)
 		if !divides || other.text[other.at-1] == '/' {
-			s.doubts = append(s.doubts, &other)
+			s.alternatives = append(s.alternatives, &other)
 		}
 	}
 	s.readSlash(divides)
@@ -226,11 +226,11 @@ func (s *scanner) push(kind byte) {
 	b := bracket{kind: kind, start: s.at, chain: s.chain}
 	switch s.previous {
 	case "if", "while", "for", "with":
-		b.statement, b.doubtful = kind == '(' && !s.afterDot, s.afterDot
+		b.statement, b.ambiguous = kind == '(' && !s.afterDot, s.afterDot
 	case "import":
 		b.isImport = kind == '(' && !s.afterDot
 	case "await":
-		b.doubtful = true
+		b.ambiguous = true
 	case ")", ";", "{", "}", "=>", "else", "try", "finally", "do":
 		b.statement = kind == '{'
 	}

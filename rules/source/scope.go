@@ -26,7 +26,7 @@ type binding struct {
 	lexical       bool
 	initial       ast.Expression // nil for a parameter, an import or part of a pattern
 	reassigned    bool
-	dormant       bool // nothing calls its code as the module loads
+	uncalled      bool // nothing calls its code as the module loads
 	changes       []change
 
 	value      *Value

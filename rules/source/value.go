@@ -211,12 +211,12 @@ func (v *Value) String() string {
 // Quote puts text from a file into a message: in quotes, escaped, cut if it is long, and with
 // any well-known provider's token masked.
 func Quote(text string) string {
-	const most = 80
-	text = secret.Mask(text[:min(len(text), 4*most)]) // before the cut, after which a token is not known for one
-	if len(text) <= most {
+	const maxLength = 80
+	text = secret.Mask(text[:min(len(text), 4*maxLength)]) // before the cut, after which a token is not known for one
+	if len(text) <= maxLength {
 		return strconv.Quote(text)
 	}
-	cut := most
+	cut := maxLength
 	for cut > 0 && !utf8.RuneStart(text[cut]) {
 		cut--
 	}
@@ -235,8 +235,8 @@ func (v *Value) addGap(gap *Value) {
 	v.extra().gaps = append(v.extra().gaps, gap)
 }
 
-// mostUnindexed is the number of fields from which an object gets an index.
-const mostUnindexed = 32
+// maxUnindexed is the number of fields from which an object gets an index.
+const maxUnindexed = 32
 
 // set adds a property as JavaScript does, and returns the key span of one that it replaces.
 func (v *Value) set(field Field) (earlier Span, replaced bool) {
@@ -245,7 +245,7 @@ func (v *Value) set(field Field) (earlier Span, replaced bool) {
 		return earlier, true
 	}
 	v.Fields = append(v.Fields, field)
-	if len(v.Fields)-v.indexed() < mostUnindexed {
+	if len(v.Fields)-v.indexed() < maxUnindexed {
 		return Span{}, false
 	}
 	more := v.extra()

@@ -17,8 +17,8 @@ type walker struct {
 	returns map[ast.Node][]*ast.ReturnStatement
 	changed []*binding
 	escaped []escape
-	// dormant and alias go into each escape that is noted.
-	dormant, alias *binding
+	// uncalled and alias go into each escape that is noted.
+	uncalled, alias *binding
 
 	// reach is the least depth, in functions, of the names that the current function has used so far.
 	reach int
@@ -41,11 +41,11 @@ func (w *walker) program(p *ast.Program) {
 				continue // the evaluator checks its literals
 			}
 		}
-		w.dormant = w.dormantName(declaration)
+		w.uncalled = w.uncalledName(declaration)
 		names := len(w.file.Code.Names)
 		w.statement(statement)
-		if w.dormant != nil {
-			w.dormant.dormant = true
+		if w.uncalled != nil {
+			w.uncalled.uncalled = true
 			continue
 		}
 		for _, name := range w.file.Code.Names[names:] {
@@ -102,7 +102,7 @@ func (w *walker) statement(statement ast.Statement) {
 	case *ast.LexicalDeclaration:
 		for _, b := range s.List {
 			if s.Token == token.CONST && b.Initializer == nil {
-				w.refuseSyntax(w.span(b), "a constant needs a value")
+				w.failSyntax(w.span(b), "a constant needs a value")
 			} else if s.Token == token.CONST {
 				w.markAlias(b)
 			}
@@ -129,14 +129,14 @@ func (w *walker) statement(statement ast.Statement) {
 		w.checkName(text(s.Label.Name), w.span(s.Label))
 		w.body(s.Statement)
 	case *ast.WithStatement:
-		w.refuseSyntax(Span{tree.Offset(s.With), tree.Offset(s.With) + len("with")}, "a module cannot use a with statement")
+		w.failSyntax(Span{tree.Offset(s.With), tree.Offset(s.With) + len("with")}, "a module cannot use a with statement")
 	case *ast.TryStatement:
 		w.try(s)
 	case *ast.SwitchStatement:
 		w.cases(s)
 	case *ast.ImportDeclaration:
 		if s.ImportClause != nil && s.FromClause == nil {
-			w.refuseSyntax(w.span(s), `an import needs "from" and a module's name`)
+			w.failSyntax(w.span(s), `an import needs "from" and a module's name`)
 		}
 		w.staticImport(s, s.FromClause, text(s.ModuleSpecifier))
 	case *ast.ExportDeclaration:
@@ -226,7 +226,7 @@ func (w *walker) forEach(into ast.ForInto, collection ast.Expression, body ast.S
 	switch into := into.(type) {
 	case *ast.ForIntoVar:
 		if into.Binding.Initializer != nil {
-			w.refuseSyntax(w.span(into.Binding), "the variable of this loop cannot have a value of its own")
+			w.failSyntax(w.span(into.Binding), "the variable of this loop cannot have a value of its own")
 		}
 		w.checkVars(into.Binding.Target)
 		w.pattern(into.Binding.Target)

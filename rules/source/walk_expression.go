@@ -72,7 +72,7 @@ func (w *walker) used(expression ast.Expression, u use) {
 		w.used(e.Right, use{key: lastKey(e.Left)})
 	case *ast.UnaryExpression:
 		if id, ok := e.Operand.(*ast.Identifier); ok && e.Operator == token.DELETE {
-			w.refuseSyntax(w.span(id), "a module can delete only a property, not a variable")
+			w.failSyntax(w.span(id), "a module can delete only a property, not a variable")
 		} else if e.Operator == token.TYPEOF {
 			w.markName(tree.TypeTested, e.Operand)
 		}
@@ -115,7 +115,7 @@ func (w *walker) compound(expression ast.Expression) {
 		}
 	case *ast.PropertyShort:
 		if e.Initializer != nil {
-			w.refuseSyntax(w.span(&e.Name), `a property takes ":" before its value, not "="`)
+			w.failSyntax(w.span(&e.Name), `a property takes ":" before its value, not "="`)
 		}
 		w.reference(&e.Name, use{})
 	case *ast.SpreadElement:
@@ -151,7 +151,7 @@ func (w *walker) reference(id *ast.Identifier, u use) {
 	n := Name{Text: text(id.Name), Span: w.span(id), Called: u.called, New: u.isNew, Member: u.member}
 	w.checkName(n.Text, n.Span)
 	if w.allowed.noArguments && n.Text == "arguments" {
-		w.refuseSyntax(n.Span, "a class's field has no arguments")
+		w.failSyntax(n.Span, "a class's field has no arguments")
 	}
 	n.binding = w.scope.lookup(n.Text)
 	w.reaches(n.Text, n.binding)

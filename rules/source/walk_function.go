@@ -70,7 +70,7 @@ func (w *walker) class(c *ast.ClassLiteral) {
 			w.key(e.Key, e.Computed)
 			isConstructor := !e.Static && !e.Computed && staticKey(e.Key) == "constructor"
 			if isConstructor && hasConstructor {
-				w.refuseSyntax(w.span(e.Key), "a class cannot have two constructors")
+				w.failSyntax(w.span(e.Key), "a class cannot have two constructors")
 			}
 			hasConstructor = hasConstructor || isConstructor
 			w.function(e.Body, allowed{superProperty: true, superCall: isConstructor && c.SuperClass != nil})

@@ -44,7 +44,7 @@ const (
 // Hooks are the hooks of one tool. One that it surely lacks is nil.
 type Hooks struct{ Pre, Execute, Post *flow.Hook }
 
-var opaque = &flow.Hook{AnyParam: true, Uses: URL | Headers | Body, Sets: URL | Headers | Body}
+var unknownHook = &flow.Hook{AnyParam: true, Uses: URL | Headers | Body, Sets: URL | Headers | Body}
 
 // HooksOf returns the hooks of a tool.
 func HooksOf(module *flow.Module, tool *view.Tool) Hooks {
@@ -55,7 +55,7 @@ func HooksOf(module *flow.Module, tool *view.Tool) Hooks {
 		if hook := module.Hooks[flow.HookID{Tool: tool.Name, Hook: name}]; hook != nil {
 			return hook
 		}
-		return opaque
+		return unknownHook
 	}
 	return Hooks{find(flow.PreRequest), find(flow.ExecuteRequest), find(flow.PostRequest)}
 }

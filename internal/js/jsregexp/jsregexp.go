@@ -140,13 +140,13 @@ func (p *parser) quantifier() (found bool, err error) {
 	case '*', '+', '?':
 		found = true
 	case '{':
-		least, hasLeast := p.decimal()
-		most, hasMost := least, false
+		minimum, hasMinimum := p.decimal()
+		maximum, hasMaximum := minimum, false
 		if p.accept(",") {
-			most, hasMost = p.decimal()
+			maximum, hasMaximum = p.decimal()
 		}
-		found = hasLeast && p.accept("}")
-		if found && hasMost && most < least {
+		found = hasMinimum && p.accept("}")
+		if found && hasMaximum && maximum < minimum {
 			err = errors.New("the numbers in a {} quantifier are out of order")
 		}
 	}
@@ -161,9 +161,9 @@ func (p *parser) quantifier() (found bool, err error) {
 func isDigit(r rune) bool { return '0' <= r && r <= '9' }
 
 func (p *parser) decimal() (n int64, found bool) {
-	const most = 1<<31 - 1
+	const limit = 1<<31 - 1
 	for isDigit(p.peek(0)) {
-		n, found = min(n*10+int64(p.next()-'0'), most), true
+		n, found = min(n*10+int64(p.next()-'0'), limit), true
 	}
 	return n, found
 }
