@@ -28,7 +28,7 @@ func TestLayoutChangesNoFindingInExamples(t *testing.T) {
 	t.Parallel()
 	for _, rule := range rules.Of(checks.All()) {
 		for _, example := range []rules.Example{rule.Bad, rule.Good} {
-			requireSameInAnyLayout(t, folderOf(t, example), 2)
+			requireSameInAnyLayout(t, folderOf(t, example), 1)
 		}
 	}
 }

@@ -130,6 +130,7 @@ func TestSharedLists(t *testing.T) {
 		{declared.Changed("'1.0.0'", "'^1.0.0'").Edit("string()", "enum({{seaPorts:slug}})"), "VAL071"},
 		{withHandlers(declared, "getTides: { postRequest: () => sharedLists.seaPorts }").Show("main"), ""},
 		{withHandlers(declared, "getTides: { postRequest: ( name ) => sharedLists[ name ] }").Show("main"), ""},
+		{withHandlers(declared, "getTides: { postRequest: ( given ) => pick( given. /* all */ sharedLists ) }").Show("main"), ""},
 		{withHandlers(declared, "getTides: { postRequest: () => sharedLists.rivers }").Show("main"), "VAL075"},
 		{declared.Beside(sample.File{Path: "_shared/helper.mjs", Text: "export const a = 1"}).Edit("string()", "enum({{seaPorts:slug}})"), ""},
 	})

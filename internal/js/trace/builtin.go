@@ -60,7 +60,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	}
 	if r != nil && !r.shared {
 		r.inner = r.inner.with(given)
-		if method == "delete" {
+		if method == "delete" || method == "set" && r.mayReplaceInitial(arguments) {
 			r.inner.undefinedInString = 0
 		}
 	}
@@ -121,7 +121,7 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 	if class.word == "URL" && len(arguments) == 1 && arguments[0].missing != nil {
 		t.throws(arguments[0].missing)
 	}
-	return objectValue(t.recordSlab.new(record{class: class.word, open: true, inner: t.formContent(class.word, arguments)}))
+	return t.newForm(class.word, arguments)
 }
 
 // builtIn follows the globals that matter here. None of them keeps or changes what it reads.

@@ -26,19 +26,25 @@ func (t *tracer) noteMember(owner value, name string) {
 	}
 }
 
-// formContent is the origin of a new URL, URLSearchParams or Headers. Each turns what it is given into strings, undefined too.
-func (t *tracer) formContent(class string, arguments []value) origin {
-	from := t.readEach(arguments)
+// newForm makes a URL, a URLSearchParams or a Headers. Each turns what it is given into strings, undefined too.
+func (t *tracer) newForm(class string, arguments []value) value {
+	r := t.recordSlab.new(record{class: class, open: true, inner: t.readEach(arguments)})
 	switch {
 	case class == "URL" && len(arguments) == 2:
-		from = from.with(t.stringify(arguments[0]))
+		r.inner = r.inner.with(t.stringify(arguments[0]))
 	case len(arguments) == 1 && arguments[0].isPlainObject() && !arguments[0].object.escaped:
-		t.readsLate(arguments[0].object, key{})
-		for _, field := range arguments[0].object.list {
+		r.initial = arguments[0].object
+		t.readsLate(r.initial, key{})
+		for _, field := range r.initial.list {
 			if field.sure {
-				from = from.with(t.stringify(field.value))
+				r.inner = r.inner.with(t.stringify(field.value))
 			}
 		}
 	}
-	return from
+	return objectValue(r)
+}
+
+// mayReplaceInitial reports whether a call of set may replace an undefined with which the object was made.
+func (r *record) mayReplaceInitial(arguments []value) bool {
+	return r.initial != nil && len(arguments) > 0 && (!arguments[0].exact || objectValue(r.initial).own(arguments[0].word).missing != nil)
 }

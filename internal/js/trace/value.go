@@ -80,6 +80,7 @@ type record struct {
 	empty       bool         // it was made as []
 	inner       origin       // of what is in it besides the fields
 	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
+	initial     *record      // the fields with which a URLSearchParams or a Headers was made
 	visit       int
 }
 

@@ -284,6 +284,7 @@ func TestAMisspeltParameterIsFoundHoweverItBecomesAString(t *testing.T) {
 		`struct.url += '&g='.concat( VALUE )`,
 		`struct.url += '&' + new URLSearchParams( { g: VALUE } )`,
 		`const query = { g: VALUE }; struct.url += '&' + new URLSearchParams( query ).toString()`,
+		`const query = new URLSearchParams( { g: VALUE } ); query.set( 'page', 1 ); struct.url += '&' + query`,
 		`struct.url = new URL( VALUE, struct.url ).href`,
 	} {
 		expect(t, pre(strings.Replace(statement, "VALUE", "payload.glaze", 1)+"; return { struct }"))
@@ -297,6 +298,7 @@ func TestAMisspeltParameterIsFoundHoweverItBecomesAString(t *testing.T) {
 	expect(t,
 		pre(`const query = { g: payload.glase }; if( !query.g ) { delete query.g } struct.url += '&' + new URLSearchParams( query ); return { struct }`),
 		pre(`const query = new URLSearchParams( { g: payload.glaze, ...( payload.size && { s: payload.size } ) } ); struct.url += '&' + query; return { struct }`),
+		pre(`const query = new URLSearchParams( { n: payload.«HND004 size» } ); if( !payload.size ) { query.set( 'n', 9 ) } struct.url += '&' + query; return { struct }`),
 		pre(`struct.url += '&g=' + [ payload.glaze ].concat( payload.glase ).join( '' ); return { struct }`),
 	)
 }

@@ -159,7 +159,7 @@ func (c *checker) reportUnused() {
 	for i := range c.Code.Names {
 		name := &c.Code.Names[i]
 		// Lists that are passed on whole, or read by a computed key, may be any of them.
-		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || strings.HasSuffix(c.Text[:name.Span.Start], ".")) {
+		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || i > 0 && c.Code.Names[i-1].Member == name.Text) {
 			return
 		}
 		c.used[notation.ListStem(name.Text)] = true
