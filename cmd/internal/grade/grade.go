@@ -96,6 +96,7 @@ type run struct {
 	// In a selection's stage:
 	start   *island.Selection // what the whole stage judges, whatever is edited meanwhile
 	sources promptSources
+	draft   bool // it is only reviewed
 
 	// In the providers' stage:
 	view island.View // of the files at the start

@@ -18,7 +18,7 @@ import (
 
 func (r *run) selectionRequest(step *Step) (*evaluator.Request, error) {
 	asked := prompt.Grading{
-		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(),
+		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(), Draft: r.draft,
 		Selection: r.sources.selection, Skill: r.sources.skills[step.SkillID], Manifest: r.sources.manifest,
 	}
 	for _, need := range step.builtOn {
@@ -33,9 +33,11 @@ func (r *run) selectionRequest(step *Step) (*evaluator.Request, error) {
 			asked.Predecessors = append(asked.Predecessors, predecessor)
 		}
 	}
-	request, err := partRequest(asked, step.SkillID, r.Model)
-	request.Binding = step.Digest
-	return request, err
+	request := &evaluator.Request{
+		Area: string(step.Area), SelectionID: r.ID, SkillID: step.SkillID, Iteration: asked.Iteration, Persona: &r.persona, Model: r.Model, Binding: step.Digest,
+	}
+	addQuestions(request, "", asked.Questions()...)
+	return completeRequest(request, asked.Prompt)
 }
 
 func (s *Step) iteration() int {
@@ -44,14 +46,6 @@ func (s *Step) iteration() int {
 		return grading.SameIteration(previous)
 	}
 	return grading.NextIteration(previous)
-}
-
-func partRequest(asked prompt.Grading, skillID, model string) (*evaluator.Request, error) {
-	request := &evaluator.Request{
-		Area: string(asked.Area), SelectionID: asked.SelectionID, SkillID: skillID, Iteration: asked.Iteration, Persona: &asked.Persona, Model: model,
-	}
-	addQuestions(request, "", asked.Questions()...)
-	return completeRequest(request, asked.Prompt)
 }
 
 // promptSources is what a selection's prompts are made from.

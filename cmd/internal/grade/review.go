@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
-	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
 	"github.com/flowvet/flowvet/cmd/internal/grade/review"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
@@ -129,28 +128,17 @@ func (o ReviewOptions) planDraft() (*Outcome, error) {
 		return nil, err
 	}
 	s.SetLock(new(s.Freeze(time.Time{})))
-	chosen, err := grading.ChosenPersona(d.Persona)
-	if err != nil {
+	plan := &run{Options: Options{ID: d.ID, Model: o.Model, Force: true}, outcome: &Outcome{Selection: s}, start: s, draft: true}
+	if plan.chosen, err = grading.ChosenPersona(d.Persona); err != nil {
 		return nil, err
 	}
-	persona, err := personaOf(s, chosen)
-	if err != nil {
+	if err := plan.planSelection(); err != nil {
 		return nil, err
 	}
-	steps := selectionSteps(s, nil, func(string) bool { return true })
-	outcome := &Outcome{Selection: s, Steps: steps[:len(steps)-1]} // without the aggregate
-	sources := readPromptSources(r, s)
+	outcome := plan.outcome
+	outcome.Steps = outcome.Steps[:len(outcome.Steps)-1] // without the aggregate
 	for _, step := range outcome.In(evaluator.Due) {
-		// A skill's prompt shows the skills that lead to it without their grades, so it need not wait for them.
-		step.Subject, step.Needs = "review--"+step.Subject, nil
-		asked := prompt.Grading{
-			Area: step.Area, SelectionID: d.ID, Persona: persona, Iteration: 1, Draft: true,
-			Selection: sources.selection, Skill: sources.skills[step.SkillID],
-		}
-		for _, predecessor := range step.builtOn {
-			asked.Predecessors = append(asked.Predecessors, sources.skills[predecessor.SkillID])
-		}
-		if step.Request, err = partRequest(asked, step.SkillID, o.Model); err != nil {
+		if step.Request, err = step.Build(); err != nil {
 			return nil, err
 		}
 		o.planFeedback(step)
@@ -160,8 +148,11 @@ func (o ReviewOptions) planDraft() (*Outcome, error) {
 
 // planFeedback gives a step its earlier answer, or else the way to ask. A damaged earlier reply counts as absent.
 func (o ReviewOptions) planFeedback(step *Step) {
+	// A skill's prompt shows the skills that lead to it without their grades, so it need not wait for them.
+	step.Subject, step.Needs = "review--"+step.Subject, nil
 	request := step.Request
-	request.Subject = step.Subject              // an exchange keeps its answers by it
+	request.Subject, request.Binding = step.Subject, "" // an exchange keeps its answers by the subject
+
 	keep := func(judgment evaluator.Judgment) { // in an entry that only serves the remarks
 		answers := grading.Builder{Area: step.Area}.Judged(judgment.Answers...)
 		step.Entries = []NamedEntry{{Entry: &grading.Entry{Area: step.Area, Gradings: answers, Record: &grading.Record{ImprovementHints: judgment.Hints}}}}

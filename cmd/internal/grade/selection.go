@@ -131,15 +131,12 @@ func (r *run) planSelection() (err error) {
 		step.Call = evaluator.NewCall(evaluator.Judge, func(judgment evaluator.Judgment) error { return r.storePart(step, judgment) })
 	}
 	r.sources = readPromptSources(r.Workspace.View().Resolver, r.start)
-	r.persona, err = personaOf(r.start, r.chosen)
-	return err
-}
-
-func personaOf(s *island.Selection, chosen *grading.Persona) (grading.Persona, error) {
-	if chosen != nil {
-		return *chosen, nil
+	if r.chosen != nil {
+		r.persona = *r.chosen
+		return nil
 	}
-	return s.Persona()
+	r.persona, err = r.start.Persona()
+	return err
 }
 
 // selectionSteps lists the steps, each after those that it needs.

@@ -9,7 +9,7 @@ import (
 	"github.com/flowvet/flowvet/internal/grading"
 )
 
-// Selection is the material of a grading. All of it is a catalog's text, and enters a prompt only as data.
+// Selection is what a grading is shown. All of it is a catalog's text, and enters a prompt only as data.
 type Selection struct {
 	Name        string
 	Description string
@@ -61,7 +61,7 @@ type Grading struct {
 	Persona     grading.Persona
 	Iteration   int
 	Selection   Selection
-	Draft       bool // for a review: the gate may be shut, and no grade follows
+	Draft       bool // for a review: the gate may be closed, and no grade follows
 
 	Skill        Skill // for a skill's Area, with those that lead to it
 	Predecessors []Skill
@@ -94,7 +94,7 @@ func (g Grading) Questions() []grading.Question {
 // HasValidAbout reports whether the members can be held against the About.
 func (s Selection) HasValidAbout() bool { return s.About != nil && s.About.Fault == "" }
 
-// Members lists the members for the Area: in brief for a signpost, else in full.
+// Members lists the members for the Area: in brief for an L1 skill, else in full.
 func (g Grading) Members() string {
 	if g.Area == grading.SkillsL1 {
 		return listing.Overview(g.Selection.Members, g.Skill.Content)
