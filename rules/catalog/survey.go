@@ -85,7 +85,7 @@ func (s *survey) judge(p Place) contents {
 
 // schemaKeys finds a schema that is not exported as it should be.
 var schemaKeys = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?s)namespace["']?\s*:\s*["'].*\b(?:tools|routes)["']?\s*:\s*\{`)
+	return regexp.MustCompile(`namespace["']?` + gap + `:` + gap + `["'](?s:.*)\b(?:tools|routes)["']?` + gap + `:` + gap + `\{`)
 })
 
 // provesFlowMCP reports whether a file is FlowMCP's by what it holds, given the kind that its place

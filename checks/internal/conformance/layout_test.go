@@ -64,6 +64,7 @@ func TestLayoutChangesNoFindingThatDependsOnContext(t *testing.T) {
 		withHandlers(schema, "").Changed("handlers = ", "handlers = async "),
 		list("const a = Object.freeze( [ JSON.stringify( { if: 1 } ) ] ), b = a.if"),
 		list("const a = [].concat( 1 )"),
+		schema.Changed("export const main =", "export default"),
 	}
 	for _, body := range []string{
 		"sharedLists.seaPorts[ 0 ].slug = 'x'; const ports = sharedLists[ 'seaPorts' ]; ports.sort()",
