@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/internal/reuse"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -165,8 +166,8 @@ func (r *driverRun) batch(from, to int, scratch *[]Finding) {
 func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int) {
 	var passes []*filePass
 	var releases []func()
-	before := allocated()
-	for next = from; next < to && (next == from || allocated()-before < batchGrowth); next++ {
+	before := reuse.Allocated()
+	for next = from; next < to && (next == from || reuse.Allocated()-before < batchGrowth); next++ {
 		p := r.read(r.found.Files[next], &r.outcomes[next])
 		own := parseCost(p.file.Place, p.text)
 		if next == from {

@@ -2,7 +2,6 @@ package rules
 
 import (
 	"path/filepath"
-	"runtime/metrics"
 	"strings"
 	"sync"
 
@@ -64,12 +63,4 @@ func (b *budget) give(cost int) {
 	defer b.mutex.Unlock()
 	b.used -= cost
 	b.freed.Signal()
-}
-
-// allocated is the number of bytes that the process has allocated so far. It shows what no estimate
-// can: a few lines of constants may stand for megabytes.
-func allocated() uint64 {
-	sample := [1]metrics.Sample{{Name: "/gc/heap/allocs:bytes"}}
-	metrics.Read(sample[:])
-	return sample[0].Value.Uint64()
 }

@@ -19,6 +19,7 @@ import (
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/reuse"
 )
 
 type gradeFlags struct {
@@ -88,6 +89,8 @@ above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed.`,
 }
 
 func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
+	tuneCollector()
+	defer reuse.ShareTrees()()
 	o, err := a.gradeOptions(g, args)
 	if err != nil {
 		return err

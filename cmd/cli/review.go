@@ -18,6 +18,7 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/grade/review"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/internal/reuse"
 )
 
 const cacheVariable = "FLOWVET_CACHE_DIR"
@@ -70,6 +71,8 @@ Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O;
 }
 
 func (a *app) review(ctx context.Context, r *reviewFlags, args []string) (err error) {
+	tuneCollector()
+	defer reuse.ShareTrees()()
 	progress := console.ReviewProgress{Live: a.stderr, Warning: a.warn}
 	if r.usesFiles() {
 		progress.Live = io.Discard

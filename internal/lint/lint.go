@@ -58,7 +58,7 @@ type run struct {
 
 // Run checks the paths. Its error is one of usage, config or I/O, and means that nothing was checked.
 func Run(o Options) (*Result, error) {
-	r, err := start(o, o.Reporter == nil && allBuiltIn(o.Checks))
+	r, err := start(o, o.Reporter == nil && allBuiltIn(o.Checks) && !reuse.SharesTrees())
 	if err != nil {
 		return nil, err
 	}

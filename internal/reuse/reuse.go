@@ -1,6 +1,6 @@
-// Package reuse decides when a checked file's memory may go to the next file, which is far cheaper
-// than collecting it. That is safe only if no check keeps a value, and we know that of our own checks
-// alone. The package is internal so that no other program can turn reuse on.
+// Package reuse saves parsing and memory in two ways, of which a run takes one. Either a checked file's memory
+// goes to the next file, which is safe only if no check keeps a value, and we know that of our own checks alone.
+// Or the steps of a command share each file's tree. The package is internal so that no other program can turn either on.
 package reuse
 
 import "golang.org/x/tools/go/analysis"

@@ -8,6 +8,7 @@ import (
 	"sync"
 
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/reuse"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -56,7 +57,7 @@ func (r *Resolver) parse(p Place, text string, err error) (Place, *source.File) 
 	}
 	switch {
 	case ext == ".mjs" && (p.Kind != Script || mayBeOurs(text) || r.mayBeCompanion(p, text)):
-		file := source.Parse(source.Module, text)
+		file := r.parseModule(text)
 		if kind := r.companionModule(p, file); kind != Other {
 			p.Kind = kind
 			return p, file
@@ -70,6 +71,13 @@ func (r *Resolver) parse(p Place, text string, err error) (Place, *source.File) 
 		return p, source.Parse(source.Markdown, text)
 	}
 	return p, source.Parse(source.PlainText, text)
+}
+
+func (r *Resolver) parseModule(text string) *source.File {
+	if r.reusesMemory() {
+		return source.Parse(source.Module, text) // it will be recycled, so nobody else may have it
+	}
+	return reuse.Module(text)
 }
 
 // Parse is [Resolver.Open] for a path. Keep only a summary of the result: see [Memo].

@@ -67,7 +67,7 @@ func (r *Resolver) holdsCompanionsOrRemoved(root string) bool {
 	return slices.ContainsFunc(candidates, func(path string) bool {
 		text, _ := r.Read(path) // what cannot be read proves nothing here
 		return strings.Contains(text, `"schemaSpec"`) || providerModule().MatchString(text) ||
-			filepath.Ext(path) == ".mjs" && provesFlowMCP(source.Parse(source.Module, text), Script)
+			filepath.Ext(path) == ".mjs" && provesFlowMCP(r.parseModule(text), Script)
 	})
 }
 
@@ -113,6 +113,6 @@ func (r *Resolver) declaresItsName(dir string) bool {
 			return false
 		}
 		text, _ := r.Read(filepath.Join(dir, e.Name)) // what cannot be read declares nothing
-		return source.Parse(source.Module, text).Exports.Get("main", "namespace").Text() == filepath.Base(dir)
+		return r.parseModule(text).Exports.Get("main", "namespace").Text() == filepath.Base(dir)
 	})
 }

@@ -77,7 +77,7 @@ func (s *survey) judge(p Place) contents {
 		return flowMCPFiles
 	case ext == ".json" && provesFlowMCP(source.Parse(source.JSON, text), p.Kind):
 		return flowMCPFiles
-	case ext == ".mjs" && provesFlowMCP(source.Parse(source.Module, text), p.Kind):
+	case ext == ".mjs" && provesFlowMCP(s.parseModule(text), p.Kind):
 		return flowMCPFiles
 	}
 	return foreignFiles

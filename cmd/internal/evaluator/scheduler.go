@@ -84,7 +84,8 @@ func preview(tasks Tasks) (err error) {
 			continue
 		}
 		if task.State, err = task.decide(); err == nil && task.State == Due && task.Work == nil {
-			task.Request, err = task.Build()
+			err = task.build()
+			task.dropTexts()
 		}
 		if err != nil {
 			return err
@@ -142,7 +143,7 @@ func (r *run) givenUp() bool { return r.failuresInARow >= MaxFailuresInARow }
 func (r *run) start(task *Task) bool {
 	state, err := task.decide()
 	if err == nil && state == Due && task.Work == nil {
-		task.Request, err = task.Build()
+		err = task.build()
 	}
 	switch {
 	case err != nil:
@@ -203,6 +204,7 @@ func (r *run) store(task *Task, store func() error) {
 // end gives a task its last state. What needs it is then ready to be asked, or cannot be in this run.
 func (r *run) end(task *Task, state State, err error) {
 	task.State, task.Err = state, err
+	task.dropTexts()
 	for _, i := range r.dependents[task] {
 		dependent := r.tasks[i]
 		switch {

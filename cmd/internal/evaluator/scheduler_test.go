@@ -58,8 +58,8 @@ func TestTasksAreBuiltLateAndReportedInOrder(t *testing.T) {
 		return &Request{Prompt: fmt.Sprint(first.Answered(), second.Answered())}, nil
 	}
 	seen := schedule(t, Scheduler{Jobs: 4}, &Task{State: Current}, first, second, last)
-	if want := []string{"first 2/4", "second 3/4", "last 4/4"}; !slices.Equal(seen.settled, want) || last.Request.Prompt != "true true" {
-		t.Errorf("settled %v; the last request saw %s", seen.settled, last.Request.Prompt)
+	if want := []string{"first 2/4", "second 3/4", "last 4/4"}; !slices.Equal(seen.settled, want) || last.PromptSize != len("true true") {
+		t.Errorf("settled %v; the last request has %d bytes", seen.settled, last.PromptSize)
 	}
 }
 

@@ -41,9 +41,10 @@ type Task struct {
 	Build func() (*Request, error)
 	Call  Call
 
-	Request *Request // once it is built
-	File    string   // the request's file, when Emitted
-	Err     error    // when Failed
+	Request    *Request // once it is built; without its long texts once the task has ended
+	PromptSize int
+	File       string // the request's file, when Emitted
+	Err        error  // when Failed
 }
 
 // Call gets the answer to a request, and returns the function that stores it. Calls run in parallel;
@@ -64,6 +65,26 @@ func (t *Task) decide() (State, error) {
 		return Due, nil
 	}
 	return t.Decide()
+}
+
+func (t *Task) build() (err error) {
+	if t.Request, err = t.Build(); err == nil {
+		t.PromptSize = len(t.Request.Prompt)
+	}
+	return err
+}
+
+// dropTexts keeps a run's memory from growing with each prompt.
+func (t *Task) dropTexts() {
+	if t.Request == nil {
+		return
+	}
+	short := *t.Request
+	short.Prompt, short.ResponseSchema, short.Questions = "", nil, nil
+	for _, question := range t.Request.Questions {
+		short.Questions = append(short.Questions, Question{ID: question.ID})
+	}
+	t.Request = &short
 }
 
 // Answered reports whether the task has an answer that holds today.

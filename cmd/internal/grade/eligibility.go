@@ -33,7 +33,7 @@ func (r *run) check(s *Schema) error {
 	case len(findings) > 0:
 		return r.block(s, grading.ReasonValidationFailed, describeFindings(findings))
 	case s.tests == nil || s.review == nil:
-		s.Stop = Stop{Unusable, "it cannot be read as a schema, the config excludes it, or it has just been edited"}
+		s.Stop = Stop{Unusable, "it cannot be read as a schema, or the config excludes it"}
 	case s.tests.Barred != "":
 		return r.block(s, grading.ReasonValidationFailed, s.tests.Barred)
 	case len(s.tests.Untestable()) > 0:
@@ -79,7 +79,7 @@ func (r *run) planEligibility(s *Schema) {
 			s.verdicts, step.State = stored.Answers, evaluator.Current
 		}
 	}
-	step.Build = func() (*evaluator.Request, error) { return s.review.Request, nil }
+	step.Build = s.review.Build
 	step.Call = evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
 		decision, err := s.review.Decide(reply.Answers)
 		if err != nil {

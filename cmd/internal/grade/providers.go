@@ -53,8 +53,11 @@ func (r *run) planProviders() error {
 			readable = append(readable, s)
 		}
 	}
-	if err := r.gather(readable); err != nil {
-		return err
+	const batchSize = 64 // few enough that their trees stay shared from the first step to the last
+	for batch := range slices.Chunk(readable, batchSize) {
+		if err := r.gather(batch); err != nil {
+			return err
+		}
 	}
 	for _, group := range groups {
 		for _, s := range group.schemas {
@@ -184,11 +187,9 @@ func stepName(area grading.Area, subject string) string {
 	return string(area) + "/" + evaluator.DefuseMarker(subject)
 }
 
-// gather reads the tests and writes the eligibility requests, in one pass over all files, and takes the snapshots.
+// gather reads the tests and writes the eligibility requests, and takes the snapshots.
 func (r *run) gather(schemas []*Schema) error {
-	if len(schemas) == 0 {
-		return nil
-	}
+	texts := map[string]string{}
 	var files []string
 	var sources []island.Source
 	for _, s := range schemas {
@@ -198,14 +199,14 @@ func (r *run) gather(schemas []*Schema) error {
 		if s.review, err = review.Prepare(r.Workspace.Checks, file, r.Model); err != nil {
 			return err
 		}
-		s.facts = readFacts(file.File)
+		s.facts, texts[s.Path] = readFacts(file.File), s.text
 		s.version = defaultVersion
 		if version := file.Exports.Get("main").Get("version").Text(); formatVersion.MatchString(version) {
 			s.version = "flowmcp/" + version
 		}
 		files, sources = append(files, s.Path), append(sources, island.SchemaSource(s.Unit().Namespace, s.Unit().Schema, file.File))
 	}
-	tested, err := live.Gather(lint.Options{Checks: r.Workspace.Checks, Paths: files})
+	tested, err := live.Gather(lint.Options{Checks: r.Workspace.Checks, Paths: files, Overlay: texts})
 	if err != nil {
 		return err
 	}
@@ -214,9 +215,7 @@ func (r *run) gather(schemas []*Schema) error {
 		byRealPath[paths.Real(tests.Path)] = tests
 	}
 	for _, s := range schemas {
-		if tests := byRealPath[paths.Real(s.Path)]; tests != nil && tests.Text == s.text {
-			s.tests = tests
-		}
+		s.tests = byRealPath[paths.Real(s.Path)]
 	}
 	if r.DryRun {
 		return nil

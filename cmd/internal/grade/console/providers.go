@@ -86,7 +86,7 @@ func (c *Grade) showCost(o *grade.Outcome) {
 		calls += step.Calls
 		if step.Work == nil {
 			requests++
-			size += len(step.Request.Prompt)
+			size += step.PromptSize
 		}
 	}
 	if !c.DryRun {

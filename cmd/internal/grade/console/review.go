@@ -32,7 +32,7 @@ func (c ReviewProgress) Settled(_ *evaluator.Task, progress evaluator.Progress) 
 func ReviewPlan(out io.Writer, tasks evaluator.Tasks) {
 	due, size := tasks.In(evaluator.Due), 0
 	for _, task := range due {
-		size += len(task.Request.Prompt)
+		size += task.PromptSize
 		Line(out, "would ask %s about %s", report.Count(len(task.Request.Questions), "question"), task.Name)
 	}
 	Line(out, "%s with %s of prompts; %d cached.", report.Count(len(due), "request"), kilobytes(size), len(tasks)-len(due))

@@ -111,7 +111,7 @@ func (c *Grade) showPlan(due []*grade.Step) {
 	size := 0
 	for _, step := range due {
 		request := step.Request
-		size += len(request.Prompt)
+		size += step.PromptSize
 		Line(c.Out, "Would ask about %s, as %s, in iteration %d:", step.Name, request.Persona, request.Iteration)
 		var rows [][]string
 		for _, asked := range request.Questions {

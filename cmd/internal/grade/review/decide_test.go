@@ -49,14 +49,14 @@ func TestASuppressionCommentChangesNoRequest(t *testing.T) {
 		{"\n", "\r\n"},
 	} {
 		s := prepared(t, strings.ReplaceAll(harbour, edit[0], edit[1]))
-		if s.Digest != plain.Digest || s.Request.Prompt != plain.Request.Prompt {
-			t.Errorf("%q changes the request:\n%s", edit[1], s.Request.Prompt)
+		if s.Digest != plain.Digest || built(t, s).Prompt != built(t, plain).Prompt {
+			t.Errorf("%q changes the request:\n%s", edit[1], built(t, s).Prompt)
 		}
 	}
-	if !strings.Contains(plain.Request.Prompt, "ELG011") {
+	if !strings.Contains(built(t, plain).Prompt, "ELG011") {
 		t.Error("the config took a lead away")
 	}
-	if s := prepared(t, strings.Replace(harbour, "Tides.", "// flowvet-ignore ELG101: text", 1)); !strings.Contains(s.Request.Prompt, "ELG101: text") || s.Digest == plain.Digest {
+	if s := prepared(t, strings.Replace(harbour, "Tides.", "// flowvet-ignore ELG101: text", 1)); !strings.Contains(built(t, s).Prompt, "ELG101: text") || s.Digest == plain.Digest {
 		t.Error("a string was taken for a comment")
 	}
 }
@@ -104,4 +104,13 @@ func TestDecide(t *testing.T) {
 			t.Errorf("%s: %s, want %s", name, got, c.want)
 		}
 	}
+}
+
+func built(t *testing.T, s *Schema) *evaluator.Request {
+	t.Helper()
+	request, err := s.Build()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return request
 }

@@ -20,7 +20,7 @@ const judgedCodes = "ELG1"
 func isJudged(rule *rules.Rule) bool { return strings.HasPrefix(rule.Code, judgedCodes) }
 func isStatic(rule *rules.Rule) bool { return strings.HasPrefix(rule.Code, "ELG0") }
 
-// Prepare writes a schema's request. It returns nil for a file that does not parse, or has no main.
+// Prepare reads what a schema's request needs. It returns nil for a file that does not parse, or has no main.
 //
 // The evaluator is shown no suppression comment, and gets every static finding as a lead, whatever the
 // comments and the config silence. So a comment neither sways a verdict nor has the question asked again.
@@ -46,7 +46,13 @@ func Prepare(checks []*rules.Check, file *rules.File, model string) (*Schema, er
 	// A key that a handler reads without declaring it is a key all the same.
 	keyed := len(schema.ServerParams) > 0 || strings.Contains(shown, "serverParams")
 	s := &Schema{Path: file.Path, Request: newRequest(file, schema), checks: checks, text: file.Text, snapshot: file.History, criteria: prompt.Criteria(keyed)}
-	return s, s.buildRequest(shown, leads, model)
+	s.asked = prompt.Review{Source: shown, Tools: s.Request.Tools, Leads: leads, Criteria: s.criteria}
+	s.Request.Model = model
+	for _, criterion := range s.criteria {
+		s.Request.Questions = append(s.Request.Questions, evaluator.Question{ID: criterion.ID, Text: criterion.Text()})
+	}
+	s.Digest = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %s", s.Request.Questions, shown)))
+	return s, nil
 }
 
 func newRequest(file *rules.File, schema *view.Schema) *evaluator.Request {
@@ -64,16 +70,12 @@ func newRequest(file *rules.File, schema *view.Schema) *evaluator.Request {
 	return request
 }
 
-func (s *Schema) buildRequest(text string, leads []prompt.Lead, model string) (err error) {
-	request := s.Request
-	request.Model = model
-	for _, criterion := range s.criteria {
-		request.Questions = append(request.Questions, evaluator.Question{ID: criterion.ID, Text: criterion.Text()})
-	}
-	s.Digest = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %s", request.Questions, text)))
+// Build completes a copy of the request. The prompt is not kept, as a run may have thousands.
+func (s *Schema) Build() (_ *evaluator.Request, err error) {
+	request := *s.Request
 	if request.ResponseSchema, err = evaluator.VerdictSchema(request.Questions, request.Tools); err != nil {
-		return err
+		return nil, err
 	}
-	request.Prompt, err = prompt.Review{Source: text, Tools: request.Tools, Leads: leads, Criteria: s.criteria}.Prompt()
-	return err
+	request.Prompt, err = s.asked.Prompt()
+	return &request, err
 }

@@ -11,7 +11,7 @@ import (
 // Schema is one schema under review.
 type Schema struct {
 	Path    string
-	Request *evaluator.Request
+	Request *evaluator.Request // without its prompt: see [Schema.Build]
 
 	Verdicts []evaluator.Verdict
 	Cached   bool
@@ -22,6 +22,7 @@ type Schema struct {
 
 	checks   []*rules.Check
 	text     string
+	asked    prompt.Review
 	snapshot bool
 	criteria []prompt.Criterion
 }
@@ -67,16 +68,18 @@ func Plan(schemas []*Schema, cache *Cache, earlier func(*evaluator.Request) ([]b
 	for i, s := range schemas {
 		tasks[i] = &evaluator.Task{
 			Name: name(s.Path), Subject: s.Request.Subject,
-			Build: func() (*evaluator.Request, error) { return s.Request, nil },
+			Build: s.Build,
 			Call: evaluator.NewCall(evaluator.Review, func(reply evaluator.Verdicts) error {
 				s.Verdicts = reply.Answers
-				cache.Store(s.Request, reply)
+				cache.Store(tasks[i].Request, reply)
 				return nil
 			}),
 		}
-		if text, found := earlier(s.Request); found {
-			reply, valid := evaluator.ParseVerdicts(text, s.Request)
-			s.Verdicts, s.Cached = reply.Answers, valid
+		if request, err := s.Build(); err == nil { // else its task reports the error
+			if text, found := earlier(request); found {
+				reply, valid := evaluator.ParseVerdicts(text, request)
+				s.Verdicts, s.Cached = reply.Answers, valid
+			}
 		}
 		if s.Cached {
 			tasks[i].State = evaluator.Current

@@ -132,7 +132,7 @@ func TestEveryPublicSchemaHasARequestOfItsOwn(t *testing.T) {
 	subjects := map[string]bool{}
 	for _, s := range schemas {
 		// Windows allows a command line of 32,767 characters, and the schema goes on one.
-		if subjects[s.Request.Subject] || len(s.Request.ResponseSchema) > 16_000 || !strings.Contains(s.Request.Prompt, "export const main") {
+		if subjects[s.Request.Subject] || len(built(t, s).ResponseSchema) > 16_000 || !strings.Contains(built(t, s).Prompt, "export const main") {
 			t.Errorf("%s: a repeated subject, an oversized schema or no source", s.Path)
 		}
 		subjects[s.Request.Subject] = true

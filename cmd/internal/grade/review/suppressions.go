@@ -3,7 +3,7 @@ package review
 import (
 	"strings"
 
-	"github.com/flowvet/flowvet/rules/source"
+	"github.com/flowvet/flowvet/internal/reuse"
 )
 
 // withoutSuppressions gives a module's text as it was before its suppression comments were added.
@@ -14,7 +14,7 @@ func withoutSuppressions(text string) string {
 	}
 	var kept strings.Builder
 	from := 0
-	for _, comment := range source.Parse(source.Module, text).Comments {
+	for _, comment := range reuse.Module(text).Comments {
 		if !strings.HasPrefix(strings.TrimLeft(text[comment.Start+len("//"):comment.End], blanks), directive) {
 			continue
 		}

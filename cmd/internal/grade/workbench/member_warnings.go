@@ -9,35 +9,36 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// doubtfulMembers names the members whose grade counts, though it may no longer be true. Members with
-// the same doubt share a line.
-func (w Workspace) doubtfulMembers(view island.View, members []island.MemberState) []string {
-	var doubts []string
+// memberWarnings names the members whose grade counts, though it may no longer be true. Members with
+// the same warning share a line.
+func (w Workspace) memberWarnings(view island.View, members []island.MemberState) []string {
+	var warnings []string
 	affected := map[string][]string{}
 	for _, m := range members {
 		if !m.Status.HasGrade() {
 			continue
 		}
-		found := w.doubtsOnForeign
+		found := w.foreignGradeWarnings
 		if m.Own.Stored.Entry.RestsOn(m.Digest) {
-			found = w.doubtsOnOwn
+			found = w.ownGradeWarnings
 		}
-		for _, doubt := range found(view, m) {
-			if affected[doubt] == nil {
-				doubts = append(doubts, doubt)
+		for _, warning := range found(view, m) {
+			if affected[warning] == nil {
+				warnings = append(warnings, warning)
 			}
-			affected[doubt] = append(affected[doubt], m.ID)
+			affected[warning] = append(affected[warning], m.ID)
 		}
 	}
-	for i, doubt := range doubts {
-		doubts[i] = doubt + ": " + someOf(affected[doubt])
+	for i, warning := range warnings {
+		warnings[i] = warning + ": " + shortList(affected[warning])
 	}
-	return doubts
+	return warnings
 }
 
-func someOf(names []string) string {
+func shortList(names []string) string {
 	const shown = 8
 	if len(names) > shown {
 		return fmt.Sprintf("%s and %d more", strings.Join(names[:shown], ", "), len(names)-shown)
@@ -49,64 +50,79 @@ func (w Workspace) olderThan(at time.Time, age time.Duration) bool { return w.No
 
 func days(age time.Duration) int { return int(age.Hours() / 24) }
 
-func (w Workspace) doubtsOnOwn(view island.View, m island.MemberState) []string {
-	var doubts []string
+func (w Workspace) ownGradeWarnings(view island.View, m island.MemberState) []string {
+	var warnings []string
 	entry := m.Own.Stored.Entry
 	if entry.FromOlderRubric() {
-		doubts = append(doubts, "graded by an older rubric, and kept until grade --members asks again")
+		warnings = append(warnings, "graded by an older rubric, and kept until grade --members asks again")
 	}
-	if newest, found := view.NewestEvidence(m, island.Pretests, m.Digest); found && newest.Name != entry.Record.Pretest {
-		doubts = append(doubts, "the newest live tests ran into an outage or were never graded, so the grade is based on earlier ones")
+	tests := w.liveTestsOf(view, m)
+	if tests.newest != "" && tests.newest != entry.Record.Pretest {
+		warnings = append(warnings, "the newest live tests ran into an outage or were never graded, so the grade is based on earlier ones")
 	}
-	doubts = append(doubts, w.staleTests(view, m)...)
+	warnings = append(warnings, tests.stale...)
 	for verdicts := range view.Evidence(m, island.Verdicts) {
 		if w.olderThan(verdicts.CheckedAt, grading.TermsStayFresh) {
-			doubts = append(doubts, fmt.Sprintf("a stale review of eligibility and terms, older than %d days, which grade --members --force repeats", days(grading.TermsStayFresh)))
+			warnings = append(warnings, fmt.Sprintf("a stale review of eligibility and terms, older than %d days, which grade --members --force repeats", days(grading.TermsStayFresh)))
 		}
 		break
 	}
-	return doubts
+	return warnings
 }
 
-// staleTests says why the live tests on which a member has its grade from flowvet are to be repeated.
-func (w Workspace) staleTests(view island.View, m island.MemberState) []string {
-	const remedy = ", which grade --members --live repeats"
-	entry := m.Own.Stored.Entry
-	if !entry.RestsOn(m.Digest) {
-		return nil
-	}
-	var reasons []string
-	for tests := range view.Evidence(m, island.Pretests) {
-		if tests.Name != entry.Record.Pretest {
-			continue
+// liveTests sums up the evidence of a member that has its grade from flowvet.
+type liveTests struct {
+	newest string   // the name of the newest evidence on today's file
+	stale  []string // why the tests that the grade rests on must be repeated
+}
+
+func (w Workspace) liveTestsOf(view island.View, m island.MemberState) liveTests {
+	type key string
+	return catalog.Memo(view.Resolver, key(m.Dir), func(*catalog.Resolver) (tests liveTests) {
+		entry := m.Own.Stored.Entry
+		if !entry.RestsOn(m.Digest) {
+			return tests
 		}
-		if w.olderThan(tests.CheckedAt, grading.TestsStayFresh) {
-			reasons = append(reasons, fmt.Sprintf("stale live tests, older than %d days%s", days(grading.TestsStayFresh), remedy))
-		}
-		var evidence live.Evidence
-		if tests.Decode(&evidence) == nil {
-			for _, list := range evidence.ChangedLists(m.Path) {
-				reasons = append(reasons, "the shared list "+list+" has changed since the live tests"+remedy)
+		for evidence := range view.Evidence(m, island.Pretests) {
+			if tests.newest == "" && evidence.Digest == m.Digest {
+				tests.newest = evidence.Name
+			}
+			if evidence.Name == entry.Record.Pretest {
+				tests.stale = w.whyStale(evidence, m.Path)
+				break
 			}
 		}
-		break
+		return tests
+	})
+}
+
+func (w Workspace) whyStale(stored island.Evidence, schemaPath string) (reasons []string) {
+	const remedy = ", which grade --members --live repeats"
+	if w.olderThan(stored.CheckedAt, grading.TestsStayFresh) {
+		reasons = append(reasons, fmt.Sprintf("stale live tests, older than %d days%s", days(grading.TestsStayFresh), remedy))
+	}
+	var evidence live.Evidence
+	if stored.Decode(&evidence) == nil {
+		for _, list := range evidence.ChangedLists(schemaPath) {
+			reasons = append(reasons, "the shared list "+list+" has changed since the live tests"+remedy)
+		}
 	}
 	return reasons
 }
 
-func (w Workspace) doubtsOnForeign(view island.View, m island.MemberState) []string {
+func (w Workspace) foreignGradeWarnings(view island.View, m island.MemberState) []string {
 	const remedy = ", so run grade --members --live --force"
-	var doubts []string
+	var warnings []string
 	if view.EditedSinceGraded(m) {
-		doubts = append(doubts, "the file has changed since another tool graded it, and that entry covers no handlers"+remedy)
+		warnings = append(warnings, "the file has changed since another tool graded it, and that entry covers no handlers"+remedy)
 	}
 	if m.Own.Stored.Entry.Shape == grading.JSShape && !passedPretest(view, m) {
-		doubts = append(doubts, "graded by another tool with no passing summary.json to show that the live tests work"+remedy)
+		warnings = append(warnings, "graded by another tool with no passing summary.json to show that the live tests work"+remedy)
 	}
 	if at, err := time.Parse(grading.StampLayout, m.Own.Stored.Stamp); err == nil && w.olderThan(at, grading.TestsStayFresh) {
-		doubts = append(doubts, fmt.Sprintf("stale, as another tool graded it more than %d days ago", days(grading.TestsStayFresh)))
+		warnings = append(warnings, fmt.Sprintf("stale, as another tool graded it more than %d days ago", days(grading.TestsStayFresh)))
 	}
-	return doubts
+	return warnings
 }
 
 // passedPretest reads what FlowMCP's CLI keeps of its live tests.

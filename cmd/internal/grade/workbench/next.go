@@ -73,7 +73,7 @@ func (p *planner) members() {
 	var ids []string
 	for _, m := range p.selection.Members {
 		if m.Status == grading.Stable {
-			if p.staleTests(island.View{Resolver: p.resolver, Root: p.Island}, m) != nil {
+			if p.liveTestsOf(island.View{Resolver: p.resolver, Root: p.Island}, m).stale != nil {
 				open, ids = append(open, m), append(ids, m.ID)
 			}
 			continue
@@ -87,7 +87,7 @@ func (p *planner) members() {
 	if len(open) == 0 {
 		return
 	}
-	why, flags := "test and grade "+someOf(ids)+", which runs schema code and calls the APIs", append([]string{"--members"}, liveFlags(open...)...)
+	why, flags := "test and grade "+shortList(ids)+", which runs schema code and calls the APIs", append([]string{"--members"}, liveFlags(open...)...)
 	if _, err := p.selection.Persona(); err != nil {
 		flags = append(flags, "--persona", "BASE--LENS")
 	}

@@ -124,7 +124,7 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 		SelectionID: id, Imported: imported, Unimported: !imported || w.Unimported(view.Resolver, id),
 		Status: rollup.Status, Grade: rollup.Grade, Summary: rollup.Summary, Blockers: rollup.Blockers,
 		HighestReachable: grading.HighestReachable(rollup.Summary.Namespaces, s.Stops),
-		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), w.doubtfulMembers(view, s.Members), doubtfulGrades(s)), Limit: rollup.Limit,
+		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), w.memberWarnings(view, s.Members), gradeWarnings(s)), Limit: rollup.Limit,
 	}
 	var proof *island.Proof
 	if island.HasSelection(view.Resolver, w.Catalog, id) {

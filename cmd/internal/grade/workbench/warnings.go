@@ -55,8 +55,8 @@ func (w Workspace) FutureFiles(dir string) []string {
 	return warnings
 }
 
-// doubtfulGrades names the grades that count, and that `grade` would ask about again.
-func doubtfulGrades(s *island.Selection) []string {
+// gradeWarnings names the grades that count, and that `grade` would ask about again.
+func gradeWarnings(s *island.Selection) []string {
 	var warnings []string
 	for _, part := range s.Parts() {
 		switch {
