@@ -157,7 +157,7 @@ func (r *driverRun) batch(from, to int, scratch *[]Finding) {
 		if cost >= parseBudget {
 			runtime.GC() // or the next file's tree would grow beside the remains of this one
 		}
-		r.budget.give(cost)
+		r.budget.release(cost)
 	}
 }
 
@@ -171,8 +171,8 @@ func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int)
 		p := r.read(r.found.Files[next], &r.outcomes[next])
 		own := parseCost(p.file.Place, p.text)
 		if next == from {
-			r.budget.take(own)
-		} else if !r.budget.tryTake(own) {
+			r.budget.acquire(own)
+		} else if !r.budget.tryAcquire(own) {
 			break
 		}
 		cost += own

@@ -88,17 +88,17 @@ func (f *File) remove(title string, at source.Span) []analysis.SuggestedFix {
 		return nil
 	case after[0] == ',':
 		at.End = len(f.Text) - len(after) + 1
-		return f.Replace(title, f.withItsSpace(at), "")
+		return f.Replace(title, f.withWhitespace(at), "")
 	case after[0] != '}' && after[0] != ']':
 		return nil
 	case previous == ',' && !afterComment:
 		return f.Replace(title, source.Span{Start: separator.Start, End: at.End}, "")
 	}
-	return f.Replace(title, f.withItsSpace(at), "")
+	return f.Replace(title, f.withWhitespace(at), "")
 }
 
-// withItsSpace widens a span over the blanks after it, or to whole lines if it shares none.
-func (f *File) withItsSpace(at source.Span) source.Span {
+// withWhitespace widens a span over the blanks after it, or to whole lines if it shares none.
+func (f *File) withWhitespace(at source.Span) source.Span {
 	before, after := strings.TrimRight(f.Text[:at.Start], " \t"), strings.TrimLeft(f.Text[at.End:], " \t")
 	if rest, endsLine := strings.CutPrefix(strings.TrimPrefix(after, "\r"), "\n"); endsLine && strings.HasSuffix(before, "\n") {
 		return source.Span{Start: len(before), End: len(f.Text) - len(rest)}

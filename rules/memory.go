@@ -35,8 +35,8 @@ type budget struct {
 	used  int
 }
 
-// take waits until there is room. Only a worker that holds nothing may call it.
-func (b *budget) take(cost int) {
+// acquire waits until there is room. Only a worker that holds nothing may call it.
+func (b *budget) acquire(cost int) {
 	b.queue.Lock()
 	defer b.queue.Unlock()
 	b.mutex.Lock()
@@ -48,7 +48,7 @@ func (b *budget) take(cost int) {
 	b.used += cost
 }
 
-func (b *budget) tryTake(cost int) bool {
+func (b *budget) tryAcquire(cost int) bool {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	if b.used+cost > parseBudget {
@@ -58,7 +58,7 @@ func (b *budget) tryTake(cost int) bool {
 	return true
 }
 
-func (b *budget) give(cost int) {
+func (b *budget) release(cost int) {
 	b.mutex.Lock()
 	defer b.mutex.Unlock()
 	b.used -= cost

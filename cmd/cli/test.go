@@ -87,11 +87,11 @@ func (a *app) planTrials(t *testFlags, o lint.Options) ([]*live.Trial, error) {
 		return nil, err
 	}
 	// A typo in --select or a faulty baseline must show before any call is made.
-	rehearsal, err := live.Findings(o, nil)
+	preflight, err := live.Findings(o, nil)
 	if err != nil {
 		return nil, err
 	}
-	a.warnAboutRun(rehearsal)
+	a.warnAboutRun(preflight)
 	found, err := live.Gather(o)
 	if err != nil {
 		return nil, err

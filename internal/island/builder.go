@@ -31,7 +31,7 @@ func (b *objectBuilder) add(name string, value any) {
 // replace gives the file's next bytes, with the old keys that are not ours, or nil if it says the same already.
 func (b *objectBuilder) replace(old object) ([]byte, error) {
 	next := withForeign(b.fields, old, nil)
-	if b.err != nil || saySame(next, old) {
+	if b.err != nil || equivalent(next, old) {
 		return nil, b.err
 	}
 	return next.encode(), nil
@@ -63,8 +63,8 @@ func byName(value jsontext.Value) map[string]jsontext.Value {
 	return values
 }
 
-// saySame compares two indexes but for their layout, their order of keys and the time of the rebuild.
-func saySame(next, old object) bool {
+// equivalent compares two indexes but for their layout, their order of keys and the time of the rebuild.
+func equivalent(next, old object) bool {
 	previous := byName(old.encode())
 	for _, f := range next {
 		was, present := previous[f.name]

@@ -102,7 +102,7 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 		facts.Fault, m.Err = v.Fault(m.Path)
 	}
 	if seen.Status != "" && seen.ResolvedArtifact == m.ResolvedArtifact {
-		recall(&facts, seen, m.Path == "" || filepath.Base(m.Path) == snapshot.String())
+		restoreSeen(&facts, seen, m.Path == "" || filepath.Base(m.Path) == snapshot.String())
 	}
 	if m.SchemaHash = grading.Pin(facts.Subject.Hash); facts.Subject.Hash == snapshot.Hash {
 		m.SchemaVersion = grading.Pin(snapshot.Stamp)
@@ -143,8 +143,8 @@ func (v View) source(m *MemberState, snapshot catalog.SnapshotName) schemaSummar
 	return schema
 }
 
-// recall takes over what the last rebuild saw in the catalog and in the checks' findings.
-func recall(facts *grading.MemberFacts, seen grading.MemberNode, noCatalog bool) {
+// restoreSeen takes over what the last rebuild saw in the catalog and in the checks' findings.
+func restoreSeen(facts *grading.MemberFacts, seen grading.MemberNode, noCatalog bool) {
 	hash := string(seen.SchemaHash)
 	if noCatalog && hash != "" && hash != facts.Subject.Hash && (facts.Subject.Hash != "" || !seen.Status.HasGrade()) {
 		facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = hash, facts.Subject.Inexact && facts.Subject.Hash != "", ""

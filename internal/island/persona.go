@@ -22,7 +22,7 @@ func (s *Selection) Persona() (grading.Persona, error) {
 			return persona, nil
 		}
 	}
-	return grading.Persona{}, fmt.Errorf("the first of personaIds, %s, is not BASE--LENS, and the About ties it to no one base persona; "+
+	return grading.Persona{}, fmt.Errorf("the first of personaIds, %s, is not BASE--LENS, and the About does not tie it to exactly one base persona; "+
 		"pass --persona BASE--LENS, where BASE is one of %s", source.Quote(first), strings.Join(grading.BasePersonas(), ", "))
 }
 

@@ -130,7 +130,7 @@ func (w *Writer) appendTo(dir string, entry *grading.Entry, now time.Time) (stri
 // entryDir is the folder of an entry, below the island.
 func entryDir(entry *grading.Entry) (string, error) {
 	if !entry.Area.IsSelection() {
-		return "", fmt.Errorf("%q is no Area of a selection", entry.Area)
+		return "", fmt.Errorf("%q is not an Area of a selection", entry.Area)
 	}
 	rubric := entry.Area.Rubric()
 	err := errors.Join(CheckName("selection id", entry.SelectionID), CheckName("persona", entry.Persona.Base), CheckName("lens", entry.Persona.Lens))
@@ -187,7 +187,7 @@ func (w *Writer) prepare(dir string, now time.Time) (time.Time, error) {
 		}
 	}
 	if now.UTC().Year() > 9999 {
-		return now, fmt.Errorf("%s holds a file whose timestamp has no successor", filepath.Join(w.root, dir))
+		return now, fmt.Errorf("%s has a file with the latest possible timestamp, so no newer file can be added; correct its name", filepath.Join(w.root, dir))
 	}
 	return now, nil
 }

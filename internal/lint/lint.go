@@ -71,7 +71,7 @@ func Run(o Options) (*Result, error) {
 
 // start reads the config and finds the files.
 func start(o Options, reuseMemory bool) (*run, error) {
-	o, spelling := respell(o)
+	o, spelling := resolvePaths(o)
 	o.Checks = o.Reporter.addTo(o.Checks, spelling.asGiven)
 	resolver, err := newResolver(o, reuseMemory)
 	if err != nil {

@@ -10,7 +10,7 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// spelling makes one file one file. A run works on paths without links, where it finds the file's
+// spelling gives each file one path. A run works on paths without links, where it finds the file's
 // own config, ignore rules and neighbours, and reports in the paths that it was given.
 type spelling struct {
 	resolver *catalog.Resolver
@@ -20,8 +20,8 @@ type spelling struct {
 	differs  bool
 }
 
-// respell gives the options in the run's own paths.
-func respell(o Options) (Options, *spelling) {
+// resolvePaths gives the options in the run's own paths.
+func resolvePaths(o Options) (Options, *spelling) {
 	s := &spelling{resolver: catalog.NewResolver(o.Overlay), config: o.Config, given: map[string]string{}}
 	named, overlay := o.Paths, o.Overlay
 	o.Paths, o.Overlay = make([]string, len(named)), make(map[string]string, len(overlay))

@@ -142,7 +142,7 @@ func TestClaudeCode(t *testing.T) {
 		{"text-only", Silent, "no structured_output", 1},
 		{"token-limit", Truncated, "token limit", 1},
 		{"empty-output", Invalid, "answers is missing", 2},
-		{"empty-result", Invalid, "no result message", 1},
+		{"empty-result", Invalid, "did not print a result message", 1},
 		{"good-but-exit-1", Crashed, "exit status 1", 1},
 		{"silent", Silent, "no output", 1},
 	} {

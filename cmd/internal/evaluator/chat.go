@@ -104,7 +104,7 @@ func (c *chat) postWithRetries(ctx context.Context, body []byte, format replyFor
 		}
 		if response != nil {
 			if wait, asked := retryAfter(response.header, c.pacer.now()); asked {
-				c.pacer.holdAll(wait)
+				c.pacer.pauseAll(wait)
 				if wait > c.timeout {
 					return nil, fail(ServiceDown, "%s; %s", problem, tooLongToWait(wait))
 				} else if try < maxTries {

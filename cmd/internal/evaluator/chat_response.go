@@ -163,9 +163,9 @@ func (c *chat) readCompletion(r *chatResponse, request *Request) (Output, error)
 	case len(r.body) == 0:
 		return Output{}, fail(Silent, "%s answered with an empty body", c.address())
 	case r.decodeErr != nil && isCutOff(oneJSONValue(r.body)):
-		return Output{}, fail(Truncated, "the answer of %s stops in the middle", c.address())
+		return Output{}, fail(Truncated, "the answer of %s is truncated", c.address())
 	case r.decodeErr != nil || len(r.completion.Choices) == 0:
-		return Output{}, fail(Invalid, "%s sent no chat completion, but %s", c.address(), c.key.quote(string(r.body)))
+		return Output{}, fail(Invalid, "%s did not send a chat completion; it sent %s", c.address(), c.key.quote(string(r.body)))
 	}
 	if read := int(r.completion.Usage.PromptTokens); wasCut(request.Prompt, read) {
 		return Output{}, fail(PromptCut, "the server counts %d tokens in a prompt that has more than %d; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)",
@@ -192,7 +192,7 @@ func (c *chat) answerOf(first choice) (string, *Failure) {
 	case "content_filter":
 		return "", fail(Refused, "the server's content filter stopped the reply")
 	case "error", "abort", "insufficient_system_resource":
-		return "", fail(ServiceDown, "the server broke off the reply, with the finish reason %q", first.FinishReason)
+		return "", fail(ServiceDown, "the server ended the reply early, with the finish reason %q", first.FinishReason)
 	}
 	if strings.TrimSpace(message.Content.text) != "" {
 		return message.Content.text, nil

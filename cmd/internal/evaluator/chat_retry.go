@@ -37,8 +37,8 @@ func sleep(ctx context.Context, wait time.Duration) error {
 	}
 }
 
-// holdAll makes every job wait, since a rate limit is on the key and not on one request.
-func (p *pacer) holdAll(wait time.Duration) {
+// pauseAll makes every job wait, since a rate limit is on the key and not on one request.
+func (p *pacer) pauseAll(wait time.Duration) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
 	if until := p.now().Add(wait); until.After(p.notBefore) {

@@ -107,7 +107,7 @@ type claudeResult struct {
 // array of all the session's messages.
 func parseClaudeResult(stdout []byte) (claudeResult, error) {
 	if err := oneJSONValue(stdout); isCutOff(err) {
-		return claudeResult{}, fail(Truncated, "Claude Code's result stops in the middle")
+		return claudeResult{}, fail(Truncated, "Claude Code's result is truncated")
 	}
 	var messages []json.RawMessage
 	if json.Unmarshal(stdout, &messages) != nil {
@@ -124,7 +124,7 @@ func parseClaudeResult(stdout []byte) (claudeResult, error) {
 		}
 		return result, nil
 	}
-	return claudeResult{}, fail(Invalid, "Claude Code printed no result message, but %s", excerpt(string(stdout)))
+	return claudeResult{}, fail(Invalid, "Claude Code did not print a result message; it printed %s", excerpt(string(stdout)))
 }
 
 // failure trusts no single field: a rate limit can arrive under the subtype "success".

@@ -68,7 +68,7 @@ func processFailure(ctx context.Context, job process.Job, result process.Result,
 	case err != nil:
 		failure = fail(Crashed, "%v", err)
 	case !result.ReadInput:
-		failure = fail(Unread, "it ended without taking the request from standard input, so its output is no judgment")
+		failure = fail(Unread, "it ended without taking the request from standard input, so its output is ignored")
 	case strings.TrimSpace(string(result.Stdout)) == "":
 		failure = fail(Silent, "it ended with no output")
 	default:

@@ -78,7 +78,7 @@ func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error)
 	if err != nil {
 		return Output{}, err
 	}
-	outdated, err := e.setAside(fileSafe(request.Subject), name)
+	outdated, err := e.archive(fileSafe(request.Subject), name)
 	if err != nil {
 		return Output{}, err
 	}
@@ -105,11 +105,11 @@ func (e *Exchange) Evaluate(_ context.Context, request *Request) (Output, error)
 // Withdraw sets aside what was emitted on a subject that is not to be asked about now. If that had an
 // answer which was about to be read, the error is a *Failure.
 func (e *Exchange) Withdraw(subject string) error {
-	outdated, err := e.setAside(fileSafe(subject), "")
+	outdated, err := e.archive(fileSafe(subject), "")
 	if err != nil || outdated == "" || !e.consume {
 		return err
 	}
-	return e.refusal(outdated, "no request takes its place for now")
+	return e.refusal(outdated, "there is no new request for it yet")
 }
 
 func (e *Exchange) refusal(name, next string) *Failure {
@@ -164,8 +164,8 @@ func fileSafe(subject string) string {
 	return fmt.Sprintf("%s_%x", safe, sum[:4])
 }
 
-// setAside moves the files of all requests on a subject but the one to keep. It names one that had an answer.
-func (e *Exchange) setAside(subject, keep string) (answered string, err error) {
+// archive moves the files of all requests on a subject but the one to keep. It names one that had an answer.
+func (e *Exchange) archive(subject, keep string) (answered string, err error) {
 	e.mutex.Lock()
 	defer e.mutex.Unlock()
 	if e.known == nil {

@@ -17,7 +17,7 @@ import (
 // maxReplyDepth leaves a stored entry, which wraps a reply's evidence, well within what `check` reads.
 const maxReplyDepth = 32
 
-var errSecondValue = errors.New("more follows the first JSON value")
+var errSecondValue = errors.New("there is more text after the first JSON value")
 
 // extractJSON finds the one JSON value of a reply: all that follows a model's reasoning, or the only
 // fenced block there. It repairs nothing. The error is a *Failure with the cause Silent, Truncated or Invalid.

@@ -12,7 +12,7 @@ type Cause string
 const (
 	Crashed     Cause = "crashed"
 	TimedOut    Cause = "timed out"
-	Flooded     Cause = "flooded its output"
+	Flooded     Cause = "wrote too much output"
 	Unread      Cause = "never read its input"
 	Silent      Cause = "gave no reply"
 	Truncated   Cause = "gave a truncated reply"

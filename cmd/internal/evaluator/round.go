@@ -44,7 +44,7 @@ func OpenRound(evaluator Evaluator, name string) (*Round, error) {
 		err = fmt.Errorf("its formatVersion is %d, and this flowvet reads %d", r.FormatVersion, roundVersion)
 	}
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("cannot read %s: %w; --emit writes it anew", r.path(), err)
+		return nil, fmt.Errorf("cannot read %s: %w; run --emit again to replace it", r.path(), err)
 	}
 	return r, nil
 }

@@ -209,7 +209,7 @@ func (r *run) end(task *Task, state State, err error) {
 		dependent := r.tasks[i]
 		switch {
 		case dependent.State != Due:
-		case !task.met():
+		case !task.satisfiesNeed():
 			r.postpone(dependent)
 		case len(dependent.Unmet()) == 0:
 			if at, queued := slices.BinarySearch(r.ready, i); !queued {
@@ -229,7 +229,7 @@ func (r *run) postpone(task *Task) {
 
 func (r *run) withdrawAnswered(task *Task) {
 	if err := r.withdraw(task); err != nil {
-		r.Observer.Warn(task.Name + " has a current answer already: " + err.Error())
+		r.Observer.Warn(task.Name + " already has a current answer: " + err.Error())
 	}
 }
 

@@ -90,10 +90,12 @@ func (t *Task) dropTexts() {
 // Answered reports whether the task has an answer that holds today.
 func (t *Task) Answered() bool { return t.State == Current || t.State == Stored }
 
-func (t *Task) met() bool { return t.Answered() || t.State == Absent }
+func (t *Task) satisfiesNeed() bool { return t.Answered() || t.State == Absent }
 
 // Unmet lists the tasks that this one still waits for.
-func (t *Task) Unmet() []*Task { return slices.DeleteFunc(slices.Clone(t.Needs), (*Task).met) }
+func (t *Task) Unmet() []*Task {
+	return slices.DeleteFunc(slices.Clone(t.Needs), (*Task).satisfiesNeed)
+}
 
 // Tasks is the plan of a run, and afterwards its result.
 type Tasks []*Task

@@ -77,9 +77,9 @@ func explainShortfall(tool Tool, outcome Outcome) string {
 	case len(tool.Tests) < tool.Bar:
 		return ", and its tests have " + report.Count(len(tool.Tests), "distinct input")
 	case outcome == APIDown:
-		return ", but the API seems to be down: every call met a server error or no answer"
+		return ", but the API seems to be down: every call returned 5xx or got no response"
 	case outcome == Unreachable:
-		return ", but nothing answered, not even the docs link"
+		return ", but no host responded, not even the docs link"
 	}
 	return ""
 }

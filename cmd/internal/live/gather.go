@@ -49,11 +49,11 @@ func Gather(o lint.Options) ([]*Schema, error) {
 		}
 	}
 	schemas := slices.SortedFunc(maps.Values(byPath), func(a, b *Schema) int { return strings.Compare(a.Path, b.Path) })
-	return schemas, barUsersOfUnsafeLists(o.Checks, schemas)
+	return schemas, blockUsersOfUnsafeLists(o.Checks, schemas)
 }
 
-// barUsersOfUnsafeLists checks the shared lists too, as they are modules that run beside a schema's keys.
-func barUsersOfUnsafeLists(checks []*rules.Check, schemas []*Schema) error {
+// blockUsersOfUnsafeLists checks the shared lists too, as they are modules that run beside a schema's keys.
+func blockUsersOfUnsafeLists(checks []*rules.Check, schemas []*Schema) error {
 	users := map[string][]*Schema{}
 	for _, s := range schemas {
 		for _, file := range s.lists.files {
@@ -71,7 +71,7 @@ func barUsersOfUnsafeLists(checks []*rules.Check, schemas []*Schema) error {
 	}
 	for _, finding := range result.Findings {
 		for _, s := range users[finding.Path] {
-			if barsFile(finding.Rule) && s.Barred == "" {
+			if blocksFile(finding.Rule) && s.Barred == "" {
 				s.Barred = fmt.Sprintf("its shared list %s has %s", filepath.Base(finding.Path), describeFinding(finding))
 			}
 		}
@@ -87,19 +87,19 @@ func describeFinding(f rules.Finding) string {
 func guardCodes(checks []*rules.Check) []string {
 	var codes []string
 	for _, rule := range rules.Of(checks) {
-		if _, isWrite := writeRules[rule.Code]; isWrite || barsFile(rule) {
+		if _, isWrite := writeRules[rule.Code]; isWrite || blocksFile(rule) {
 			codes = append(codes, rule.Code)
 		}
 	}
 	return codes
 }
 
-func barsFile(rule *rules.Rule) bool {
+func blocksFile(rule *rules.Rule) bool {
 	return rule.Code == foreignKeyRule || rule.Family() == "SEC" && rule.Severity == rules.Error
 }
 
 func (s *Schema) applyFinding(finding rules.Finding) {
-	if barsFile(finding.Rule) && s.Barred == "" {
+	if blocksFile(finding.Rule) && s.Barred == "" {
 		s.Barred = "it has " + describeFinding(finding)
 	}
 	write, isWrite := writeRules[finding.Rule.Code]
@@ -115,7 +115,7 @@ func (s *Schema) applyFinding(finding rules.Finding) {
 		}
 	}
 	if !named && s.Barred == "" {
-		s.Barred = fmt.Sprintf("%s at line %d finds a write, and names no tool", finding.Rule.Code, finding.Start.Line)
+		s.Barred = fmt.Sprintf("%s at line %d reports a write without naming the tool", finding.Rule.Code, finding.Start.Line)
 	}
 }
 

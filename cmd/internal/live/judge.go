@@ -58,7 +58,7 @@ func judgeTest(tool Tool, r result, secrets *redactor) TestEvidence {
 	case !*r.Status:
 		test.Error = cmp.Or(cause, "the call failed, and the runner gave no reason")
 	case test.Silent:
-		test.Error = "the request got no answer, and the tool reported success all the same"
+		test.Error = "the request got no response, but the tool reported success"
 	case payload.empty:
 		test.Error = "the response is empty: " + cmp.Or(payload.text, "there is none")
 	default:
@@ -74,7 +74,7 @@ func describeStatus(code int, reportedSuccess bool, cause string) string {
 	case reportedSuccess && code < http.StatusMultipleChoices:
 		return status + "; only 200 counts"
 	case reportedSuccess:
-		return status + ", and the tool reported success all the same"
+		return status + ", but the tool reported success"
 	case strings.TrimRight(cause, ": ") == number || cause == "":
 		return status
 	case strings.Contains(cause, number):

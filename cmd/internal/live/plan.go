@@ -33,7 +33,7 @@ func (s *Schema) Plan(suspects Clearance) *Plan {
 		return plan
 	}
 	for _, tool := range s.Tools {
-		if reason := objection(tool, suspects); reason != "" {
+		if reason := whyNotCalled(tool, suspects); reason != "" {
 			plan.LeftOut = append(plan.LeftOut, LeftOut{Tool: tool.Name, Reason: reason, Exempt: tool.Write == JustifiedWrite})
 			continue
 		}
@@ -44,7 +44,7 @@ func (s *Schema) Plan(suspects Clearance) *Plan {
 	return plan
 }
 
-func objection(tool Tool, suspects Clearance) string {
+func whyNotCalled(tool Tool, suspects Clearance) string {
 	switch {
 	case tool.Write == JustifiedWrite:
 		return "it is a justified write (ELG020)"

@@ -59,7 +59,7 @@ func TestAnUnsafeFileIsBarred(t *testing.T) {
 	for want, m := range map[string]module{
 		"it has SEC006":                 {tools: tools, handlers: execute("getTides", "return { response: process.env }")},
 		"ELG007":                        {tools: tools, main: "requiredServerParams: [ 'GITHUB_TOKEN' ], headers: { Key: '{{ GITHUB_TOKEN }}' },"},
-		"only running it would tell":    {tools: append(tools, "...more()")},
+		"without running it":            {tools: append(tools, "...more()")},
 		"its shared list ports.mjs has": {tools: tools, main: "sharedLists: [ { ref: 'ports', version: '1.0.0' } ],", handlers: execute("getTides", "return { response: 1 }")},
 	} {
 		dir, schemas := gather(t, map[string]string{schemaPath: m.String(), "_lists/ports.mjs": list, ".flowvet.yml": "version: 1\nrules:\n  SEC: off\n"})

@@ -86,7 +86,7 @@ func (r *redactor) redact(text string) string {
 		return text
 	}
 	secret := make([]bool, len(text))
-	reading := literally(text)
+	reading := asWritten(text)
 	for range escapeDepth + 1 {
 		r.find(reading.text, func(start, end int) {
 			for i := reading.offsets[start]; i < reading.offsets[end]; i++ {
@@ -139,7 +139,7 @@ type reading struct {
 	offsets []int // in the original, of each byte and of the end
 }
 
-func literally(text string) reading {
+func asWritten(text string) reading {
 	offsets := make([]int, len(text)+1)
 	for i := range offsets {
 		offsets[i] = i

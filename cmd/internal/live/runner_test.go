@@ -34,7 +34,7 @@ func TestVerdicts(t *testing.T) {
 		{`"status": true, "http": [429, 200], "response": 0`, 0, live.Green, ""},
 		{`"status": true, "response": false`, 200, live.Green, ""},
 		{`"status": false, "http": [404], "error": "HTTP 404: "`, 200, live.TooFewTests, "HTTP 404: Not Found"},
-		{`"status": true, "http": [200, 401], "response": {"a": 1}`, 200, live.TooFewTests, "HTTP 401: Unauthorized, and the tool reported success all the same"},
+		{`"status": true, "http": [200, 401], "response": {"a": 1}`, 200, live.TooFewTests, "HTTP 401: Unauthorized, but the tool reported success"},
 		{`"status": true, "http": [202], "response": [1]`, 200, live.TooFewTests, "HTTP 202: Accepted; only 200 counts"},
 		{`"status": true, "http": [200], "response": [ ]`, 200, live.TooFewTests, "the response is empty: []"},
 		{`"status": true, "http": [200], "response": {}`, 200, live.TooFewTests, "the response is empty: {}"},
@@ -43,7 +43,7 @@ func TestVerdicts(t *testing.T) {
 		{`"status": true, "http": [200]`, 200, live.TooFewTests, "the response is empty: there is none"},
 		{`"status": false, "http": [200], "error": "Not\nJSON."`, 200, live.TooFewTests, "Not JSON."},
 		{`"status": false, "http": [503], "error": "Later."`, 0, live.APIDown, "HTTP 503: Service Unavailable; Later."},
-		{`"status": true, "http": [0], "response": [1]`, 404, live.APIDown, "the request got no answer, and the tool reported success all the same"},
+		{`"status": true, "http": [0], "response": [1]`, 404, live.APIDown, "the request got no response, but the tool reported success"},
 		{`"status": false, "http": [], "error": "Refused."`, 200, live.APIDown, "Refused."},
 		{`"status": false, "http": [0], "error": "Refused."`, 0, live.Unreachable, "Refused."},
 	} {

@@ -54,7 +54,7 @@ func openRuntime(dir string) (*flowRuntime, error) {
 	}
 	entry := filepath.Join(dir, cmp.Or(manifest.Main, "src/index.mjs"))
 	if err != nil || !isFile(entry) {
-		return nil, fmt.Errorf("%s is no folder of flowmcp-core, with its package.json and its main module; name another, or none and %s", dir, installRuntime)
+		return nil, fmt.Errorf("%s is not a flowmcp-core folder with a package.json and a main module; name another folder, or name none and %s", dir, installRuntime)
 	}
 	for _, name := range slices.Sorted(maps.Keys(manifest.Dependencies)) {
 		if findPackage(realPath(dir), name) == "" {

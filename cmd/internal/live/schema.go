@@ -100,7 +100,7 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 		s.lists = s.declared
 	}
 	if notation.IsPartial(schema.Main) || notation.IsPartial(schema.Main.Get("tools")) {
-		s.Barred = "only running it would tell all of its tools"
+		s.Barred = "its tools cannot all be known without running it"
 	}
 	s.hosts = hostsOf(file, schema, s.Docs)
 	for _, declared := range schema.Tools {

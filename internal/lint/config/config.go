@@ -113,7 +113,7 @@ func (r *reader) globs(list *source.Value) []glob {
 		if !doublestar.ValidatePattern(item.Str) {
 			r.fail(item.Span, fmt.Sprintf("%s is not a valid glob; a bracket or brace is not closed", item))
 		} else if strings.HasPrefix(item.Str, "!") {
-			r.fail(item.Span, fmt.Sprintf("%s is negated, which a glob here cannot be", item))
+			r.fail(item.Span, fmt.Sprintf("%s is a negated glob, which is not supported", item))
 		}
 		globs = append(globs, newGlob(item.Str))
 	}

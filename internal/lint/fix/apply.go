@@ -47,7 +47,7 @@ func Compatible(findings []rules.Finding) (indexes []int) {
 		}
 	}
 	slices.SortStableFunc(fixes, func(a, b candidate) int { return byStart(a.edits[0], b.edits[0]) })
-	taken := make(territory, 2*end+1)
+	taken := make(editedRanges, 2*end+1)
 	for _, fix := range fixes {
 		if overlap(fix.edits) || slices.ContainsFunc(fix.edits, taken.touches) {
 			continue
@@ -62,17 +62,17 @@ func Compatible(findings []rules.Finding) (indexes []int) {
 
 func byStart(a, b rules.Edit) int { return cmp.Compare(a.Start.Offset, b.Start.Offset) }
 
-// territory marks what edits have taken: at 2n the place before byte n, and at 2n+1 that byte.
-type territory []bool
+// editedRanges marks what edits have taken: at 2n the place before byte n, and at 2n+1 that byte.
+type editedRanges []bool
 
-func (t territory) add(edit rules.Edit) {
+func (t editedRanges) add(edit rules.Edit) {
 	for i := 2 * edit.Start.Offset; i <= 2*edit.End.Offset; i++ {
 		t[i] = true
 	}
 }
 
 // touches lets one replacement follow another directly, but not an insertion, whose order is open.
-func (t territory) touches(edit rules.Edit) bool {
+func (t editedRanges) touches(edit rules.Edit) bool {
 	start, end := 2*edit.Start.Offset, 2*edit.End.Offset
 	if start == end {
 		return t[start]

@@ -75,7 +75,7 @@ func files(o lint.Options, paths []string) ([]Change, error) {
 			case applied == 0:
 			case round == maxRounds:
 				fail(path, fmt.Errorf("%s was not fixed: its fixes undo each other", path))
-			case breaks(path, fixed):
+			case failsToParse(path, fixed):
 				fail(path, fmt.Errorf("%s was not fixed: the result would not parse", path))
 			default:
 				changes[path].After, o.Overlay[path] = fixed, fixed
@@ -111,7 +111,7 @@ func fixableByPath(o lint.Options) (map[string][]rules.Finding, error) {
 	return byPath, nil
 }
 
-func breaks(path, text string) bool {
+func failsToParse(path, text string) bool {
 	formats := map[string]source.Format{".mjs": source.Module, ".json": source.JSON, ".md": source.Markdown}
 	return source.Parse(formats[filepath.Ext(path)], text).Broken()
 }

@@ -22,9 +22,9 @@ const stderrKept = 2048
 
 // The ways in which Run cuts a child short.
 var (
-	ErrTimeout = errors.New("time is up")
+	ErrTimeout = errors.New("timed out")
 	ErrFlood   = errors.New("too much output")
-	ErrStalled = errors.New("no sign of life")
+	ErrStalled = errors.New("the process stalled")
 )
 
 // Job describes one run.
