@@ -98,7 +98,7 @@ var badReplies = []struct {
 	{"null", `null`, Invalid, "expected an object"},
 	{"an array", `[` + good + `]`, Invalid, "expected an object"},
 	{"prose", "I would give it a 4.", Invalid, "not one JSON object"},
-	{"two answers", good + "\n" + good, Invalid, "more follows"},
+	{"two answers", good + "\n" + good, Invalid, "more text after"},
 	{"two fenced answers", strings.Repeat("```json\n"+good+"\n```\n", 2), Invalid, "2 fenced blocks"},
 	{"a fenced and a bare answer", "```json\n" + good + "\n```\n" + good, Invalid, "inside and outside"},
 	{"a repeated key", edited(`"score": 4`, `"score": 1, "score": 5`), Invalid, "duplicate"},
