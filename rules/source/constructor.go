@@ -22,8 +22,7 @@ func (w *walker) isFunction(e ast.Expression) bool {
 		if b := w.scope.lookup(name); b != nil {
 			return isFunctionLiteral(b.initial)
 		}
-		return builtin.IsGlobal(name) && !isOneOf(name, "Atomics", "Infinity", "Intl", "JSON", "Math", "NaN", "Reflect", "WebAssembly",
-			"console", "crypto", "global", "globalThis", "navigator", "performance", "process", "undefined")
+		return builtin.TypeOfGlobal(name) == "function" || builtin.IsInherited(name)
 	case *ast.CallExpression:
 		return w.builtIn(e) == "Object.getPrototypeOf" && len(e.ArgumentList) == 1 && w.isFunction(e.ArgumentList[0])
 	case *ast.DotExpression, *ast.BracketExpression:

@@ -216,6 +216,9 @@ func (w *walker) call(c *ast.CallExpression) {
 	}
 	w.noteChangesBy(c)
 	w.markCall(c.Callee, c.ArgumentList)
+	if !isOneOf(w.builtIn(c), "Object.freeze", "JSON.stringify") {
+		w.syntax.Marks[tree.Call] = append(w.syntax.Marks[tree.Call], tree.Offset(c.LeftParenthesis))
+	}
 	w.used(c.Callee, use{called: true})
 	w.expressions(c.ArgumentList)
 }

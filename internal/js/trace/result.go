@@ -13,10 +13,9 @@ import (
 // exit is one way out of a hook.
 type exit struct {
 	flow.Exit
-	sets, replaces flow.Part // of a preRequest
-	editsURL       bool      // other than at its end
-	headers, body  value
-	bodySite       ast.Node
+	sets, replaces     flow.Part // of a preRequest
+	url, headers, body value
+	bodySite           ast.Node
 }
 
 // edit is something that a hook sets, and that FlowMCP does not use.
@@ -59,7 +58,6 @@ func (t *tracer) finishPre(result value, e *exit) {
 		v := returned.own(partName(part))
 		if !v.isFalsy() && (!v.raw || v.from.parts != part) {
 			e.sets |= part
-			e.editsURL = e.editsURL || part == flow.URL && !v.startsWithURL
 			t.sends(t.readAll(v))
 			if v.kind != unknown {
 				e.replaces |= part
@@ -73,7 +71,7 @@ func (t *tracer) finishPre(result value, e *exit) {
 			t.sends(t.readAll(objectValue(r)))
 		}
 	}
-	e.headers = returned.own("headers")
+	e.url, e.headers = returned.own("url"), returned.own("headers")
 	t.sendsHeaders(e.headers)
 	if !e.Succeeds() {
 		return

@@ -17,7 +17,7 @@ func (t *tracer) keepsURL() bool {
 	if t.hookName == flow.ExecuteRequest {
 		return t.hasFetched && !t.fetchedOtherURL
 	}
-	return len(t.exits) > 0 && !slices.ContainsFunc(t.exits, func(e exit) bool { return e.editsURL })
+	return len(t.exits) > 0 && !slices.ContainsFunc(t.exits, func(e exit) bool { return !e.url.isFalsy() && !e.url.startsWithURL })
 }
 
 func (t *tracer) noteMember(owner value, name string) {

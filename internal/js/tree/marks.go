@@ -13,6 +13,7 @@ const (
 	Receiver                        // the a of a.b.sort() too
 	Aliased                         // the a of const c = a.b
 	Shorthand                       // the a of const { a } = b
+	Call                            // the opening parenthesis of a call, other than of Object.freeze or JSON.stringify
 	TakesString                     // a callee whose first argument starts with a string
 	TakesTwoStrings                 // and so does its second
 	ResultCalled                    // the a of new a( … )( … )

@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
-	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -20,7 +20,6 @@ type codeFinder struct {
 	*expect.Checker
 	bare        string // the text, with spaces in place of its comments
 	hasReported bool
-	firstCall   int // where the arguments of the first call start that is not a way to write data
 }
 
 func checkCode(c *expect.Checker) {
@@ -52,8 +51,8 @@ func checkCode(c *expect.Checker) {
 		default:
 		}
 	}
-	if !f.hasReported && f.firstCall > 0 {
-		f.report(code, f.firstCall, f.firstCall+1, "a call")
+	if calls := tree.Open(c.Syntax).Marks[tree.Call]; !f.hasReported && len(calls) > 0 {
+		f.report(code, calls[0], calls[0]+1, "a call")
 	}
 }
 
@@ -71,15 +70,11 @@ func (f *codeFinder) scan(i int, inTemplate bool) int {
 		case c == '\'' || c == '"' || c == '`':
 			i = f.skipString(i)
 		case strings.HasPrefix(rest, "#!"):
-			i = notation.EndOf(text, i, "\n")
+			line, _, _ := strings.Cut(rest, "\n")
+			i += len(line)
 		case c == '/': // only a parser could tell where this ends
 			f.report(code, i, i+1, "a division or a regular expression")
 			return len(text)
-		case c == '(':
-			if f.firstCall == 0 && isCalled(text[:i]) {
-				f.firstCall = i
-			}
-			i++
 		case strings.HasPrefix(rest, "=>"):
 			f.report(arrow, i, i+2, "an arrow function")
 			i += 2
@@ -133,8 +128,7 @@ func (f *codeFinder) word(start int) int {
 	default:
 		return end
 	}
-	before := strings.TrimRightFunc(text[:start], unicode.IsSpace)
-	isProperty := strings.HasSuffix(before, ".") && !strings.HasSuffix(before, "...")
+	isProperty := len(f.Code.In(source.Span{Start: start, End: end}).Names) > 0
 	isKey := strings.HasPrefix(strings.TrimLeftFunc(text[end:], unicode.IsSpace), ":")
 	if !isProperty && !isKey {
 		f.report(rule, start, end, "the keyword "+text[start:end])
@@ -142,26 +136,7 @@ func (f *codeFinder) word(start int) int {
 	return end
 }
 
-// isCalled reports whether a parenthesis after this code calls anything but Object.freeze or JSON.stringify.
-func isCalled(before string) bool {
-	before = strings.TrimRightFunc(before, unicode.IsSpace)
-	last, _ := utf8.DecodeLastRuneInString(before)
-	return (isWordRune(last) || strings.ContainsRune(")].", last)) &&
-		!endsWith(before, "Object", ".", "freeze") && !endsWith(before, "JSON", ".", "stringify") && !strings.HasSuffix(before, "...")
-}
-
-func isWordRune(r rune) bool {
-	return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$'
-}
-
-func wordLength(text string) int { return len(text) - len(strings.TrimLeftFunc(text, isWordRune)) }
-
-// endsWith reports whether text ends with some tokens, whatever white space is between them.
-func endsWith(text string, tokens ...string) (found bool) {
-	for _, token := range slices.Backward(tokens) {
-		if text, found = strings.CutSuffix(strings.TrimRightFunc(text, unicode.IsSpace), token); !found {
-			break
-		}
-	}
-	return found
+func wordLength(text string) int {
+	isInWord := func(r rune) bool { return unicode.IsLetter(r) || unicode.IsDigit(r) || r == '_' || r == '$' }
+	return len(text) - len(strings.TrimLeftFunc(text, isInWord))
 }

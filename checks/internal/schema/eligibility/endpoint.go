@@ -179,7 +179,7 @@ func (c *checker) declaredBy(name *source.Name) *codeSummary {
 	}
 	span, value, key := name.Declaration, name.Value, ""
 	// Of a table of queries or helpers only the named entry is used, unless it can reach the others.
-	if entry := value.Get(name.Member); name.Member != "" && entry.Known() && !value.Open && !c.usesThis(entry.Span) {
+	if entry := value.Get(name.Member); name.Member != "" && entry.Known() && !value.Open && !tree.Open(c.Syntax).Marks.Within(tree.This, entry.Span.Start, entry.Span.End) {
 		span = entry.Span
 		value = entry
 		key = name.Member
@@ -201,10 +201,6 @@ func (c *checker) declaredBy(name *source.Name) *codeSummary {
 		}
 	}
 	return r
-}
-
-func (c *checker) usesThis(span source.Span) bool {
-	return tree.Open(c.Syntax).Marks.Within(tree.This, span.Start, span.End)
 }
 
 // readsKey is false for serverParams that is only destructured, and never used.

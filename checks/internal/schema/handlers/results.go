@@ -1,11 +1,10 @@
 package handlers
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -108,11 +107,9 @@ func describeEdit(hook string, e *flow.Edit) (cause, effect, advice string) {
 }
 
 // requestWord matches a whole word, in snake case, that HTTP clients use for a part of a request.
-var requestWord = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`^(qs|data|json)$|(^|[^a-z])(base|request)?(query|param|parameter|search|path|route|endpoint|url|body|form_?data|payload|variables)+(s|string|name)?([^a-z]|$)`)
-})
+var requestWord = expect.Pattern(`^(qs|data|json)$|(^|[^a-z])(base|request)?(query|param|parameter|search|path|route|endpoint|url|body|form_?data|payload|variables)+(s|string|name)?([^a-z]|$)`)
 
-var wordStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})`) })
+var wordStart = expect.Pattern(`([a-z])([A-Z])|([A-Z])([A-Z][a-z]{2})`)
 
 func namesRequestPart(name string) bool {
 	return requestWord().MatchString(strings.ToLower(wordStart().ReplaceAllString(name, "$1${3}_$2$4")))

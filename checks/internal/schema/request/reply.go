@@ -32,13 +32,7 @@ var (
 // readsReplyAsString reports whether a hook calls a string's method on the reply, and reads no field of it.
 // A postRequest that does not may well make its text from a reply in JSON.
 func readsReplyAsString(hook *flow.Hook) bool {
-	isString := false
-	for _, member := range hook.ReplyMembers {
-		if slices.Contains(textMembers, member) {
-			isString = true
-		} else if !slices.Contains(sharedMembers, member) {
-			return false
-		}
-	}
-	return isString
+	isTextMember := func(name string) bool { return slices.Contains(textMembers, name) }
+	isField := func(name string) bool { return !isTextMember(name) && !slices.Contains(sharedMembers, name) }
+	return slices.ContainsFunc(hook.ReplyMembers, isTextMember) && !slices.ContainsFunc(hook.ReplyMembers, isField)
 }

@@ -63,15 +63,22 @@ func run(base *expect.Checker) {
 	c.unsentKeys(tools)
 }
 
+// keepsURL reports whether the URL that FlowMCP builds is surely sent, at most with more at its end.
+// What is wrong inside it then stays wrong, whatever else the hooks do.
+func (c *checker) keepsURL(t *tool) bool {
+	if t.MaySet(code.URL) && !t.Pre.KeepsURL {
+		return false
+	}
+	// A library may send a request of its own, which the trace does not see.
+	hasLibraries := len(c.Code.Imports) > 0 || len(c.Main.Get("requiredLibraries").Elements()) > 0
+	return t.Execute == nil || t.Execute.KeepsURL && !hasLibraries
+}
+
 // withinBudget reports whether a file may still have work that reads a whole tool again, such as a fix or
 // the URL for a message. That keeps a file of very many problems linear.
 func (c *checker) withinBudget(t *tool) bool {
-	return c.spend(len(t.Parameters) + len(t.tests()) + len(t.Path.Text()) + len(c.root.Text()))
-}
-
-func (c *checker) spend(effort int) bool {
 	const maxEffort = 1 << 20
-	c.effort += 1 + effort
+	c.effort += 1 + len(t.Parameters) + len(t.tests()) + len(t.Path.Text()) + len(c.root.Text())
 	return c.effort < maxEffort
 }
 

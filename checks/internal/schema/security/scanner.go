@@ -101,13 +101,13 @@ func asScanned(text string) string {
 		var end int
 		switch {
 		case strings.HasPrefix(text[i:], "//"):
-			end = notation.EndOf(text, i+2, "\n")
+			end = endOf(text, i+2, "\n")
 		case strings.HasPrefix(text[i:], "/*"):
-			end = notation.EndOf(text, i+1, "*/")
+			end = endOf(text, i+1, "*/")
 		case text[i] == '\'' || text[i] == '"' || text[i] == '`':
-			end = notation.EndOf(text, i+1, text[i:i+1])
+			end = endOf(text, i+1, text[i:i+1])
 			for end < len(text) && text[end-2] == '\\' {
-				end = notation.EndOf(text, end, text[i:i+1])
+				end = endOf(text, end, text[i:i+1])
 			}
 		default:
 			continue
@@ -120,4 +120,12 @@ func asScanned(text string) string {
 		i--
 	}
 	return string(scanned)
+}
+
+// endOf gives the offset that follows the first mark at or after an offset, or the text's length.
+func endOf(text string, from int, mark string) int {
+	if at := strings.Index(text[from:], mark); at >= 0 {
+		return from + at + len(mark)
+	}
+	return len(text)
 }

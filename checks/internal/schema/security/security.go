@@ -133,10 +133,8 @@ func checkReached(c *expect.Checker, name *source.Name) {
 
 // isHarmless reports whether a global is only tested, as in `typeof process` or `x instanceof Function`.
 func isHarmless(c *expect.Checker, name *source.Name) bool {
-	if name.Text == "Function" && name.Member == "prototype" {
-		return true // its constructor is found as any function's is
-	}
-	return code.Marked(c.File.File, tree.TypeTested, name.Span)
+	// The constructor of Function.prototype is found as any function's is.
+	return name.Text == "Function" && name.Member == "prototype" || code.Marked(c.File.File, tree.TypeTested, name.Span)
 }
 
 // isChained reports whether a name is the first of x.constructor.constructor, which is one finding.
