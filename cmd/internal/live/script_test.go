@@ -143,7 +143,7 @@ func (a *api) testVerdicts(t *testing.T) {
 			execute("viaHttps", "const https = await import( 'node:https' ); await new Promise( ( done ) => https.get( payload.url, done ) ); return { response: 1 }"),
 	}, nil, live.Options{}, map[string]string{
 		"fine": `works: [{"knots":2}]`, "gone": "fails: HTTP 404: Not Found", "accepted": "fails: HTTP 202", "empty": "fails: the response is empty",
-		"large": `works: ["xxx`, "swallowed": "fails: HTTP 401", "hushed": "fails: the request got no answer", "local": "works: 42",
+		"large": `works: ["xxx`, "swallowed": "fails: HTTP 401", "hushed": "fails: the request got no response", "local": "works: 42",
 		"viaHttps": "fails: HTTP 401", "disguised": "does not send a DELETE", "throttled": "works", "busy": "fails: HTTP 429",
 	})
 	if want := (live.Docs{HTTP: 200, Text: "Tides GET /200 gives them."}); *evidence.Docs != want {
