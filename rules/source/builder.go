@@ -3,15 +3,17 @@ package source
 import (
 	"slices"
 	"sync"
+
+	"github.com/flowvet/flowvet/internal/js/slab"
 )
 
-// builder makes the values of one file in slabs, as allocation is most of the cost of reading data.
+// builder makes the values of one file in slabs.
 type builder struct {
-	values   slabs[Value]
-	fields   slabs[Field]
-	items    slabs[*Value]
-	bindings slabs[binding]
-	scopes   slabs[scope]
+	values   slab.Of[Value]
+	fields   slab.Of[Field]
+	items    slab.Of[*Value]
+	bindings slab.Of[binding]
+	scopes   slab.Of[scope]
 
 	duplicates []Problem
 	*openLists // nil once the data has been read
@@ -24,17 +26,12 @@ type openLists struct {
 }
 
 var (
-	valuePool, fieldPool, itemPool, bindingPool, scopePool sync.Pool
-
 	openPool = sync.Pool{New: func() any { return new(openLists) }}
 	codePool = sync.Pool{New: func() any { return new(Code) }}
 )
 
 func newBuilder() *builder {
-	b := &builder{openLists: openPool.Get().(*openLists)}
-	b.values.pool, b.fields.pool, b.items.pool = &valuePool, &fieldPool, &itemPool
-	b.bindings.pool, b.scopes.pool = &bindingPool, &scopePool
-	return b
+	return &builder{openLists: openPool.Get().(*openLists)}
 }
 
 // finish ends the reading of data. The open lists are empty by then, unless the reader gave up.
@@ -58,15 +55,15 @@ func (b *builder) recycle(code Code) {
 		clear(code.Strings)
 		codePool.Put(&Code{Names: code.Names[:0], Strings: code.Strings[:0]})
 	}
-	b.values.recycle()
-	b.fields.recycle()
-	b.items.recycle()
-	b.bindings.recycle()
-	b.scopes.recycle()
+	b.values.Recycle()
+	b.fields.Recycle()
+	b.items.Recycle()
+	b.bindings.Recycle()
+	b.scopes.Recycle()
 }
 
 func (b *builder) value(kind Kind, start, end int) *Value {
-	v := b.values.one()
+	v := &b.values.Take(1)[0]
 	v.Kind, v.Span = kind, Span{start, end}
 	return v
 }
@@ -78,10 +75,10 @@ func (b *builder) closeObject(mark, start, end int) *Value {
 	switch {
 	case len(pending) == 0:
 	case len(pending) < maxUnindexed && !repeatsKey(pending):
-		v.Fields = b.fields.take(len(pending))
+		v.Fields = b.fields.Take(len(pending))
 		copy(v.Fields, pending)
 	default:
-		v.Fields = b.fields.take(len(pending))[:0]
+		v.Fields = b.fields.Take(len(pending))[:0]
 		for _, field := range pending {
 			if earlier, replaced := v.set(field); replaced {
 				b.duplicates = append(b.duplicates, duplicateKey(field, earlier))
@@ -108,56 +105,10 @@ func repeatsKey(fields []Field) bool {
 func (b *builder) closeArray(mark, start, end int) *Value {
 	v := b.value(Array, start, end)
 	if pending := b.openItems[mark:]; len(pending) > 0 {
-		v.Items = b.items.take(len(pending))
+		v.Items = b.items.Take(len(pending))
 		copy(v.Items, pending)
 		clear(pending)
 	}
 	b.openItems = b.openItems[:mark]
 	return v
-}
-
-const slabSize = 64
-
-// slabs hands out zero elements, and gives their memory back to a pool all at once.
-type slabs[T any] struct {
-	pool *sync.Pool
-	all  []*[slabSize]T
-	free []T // of the last
-}
-
-func (s *slabs[T]) one() *T {
-	if len(s.free) == 0 {
-		s.grow()
-	}
-	element := &s.free[0]
-	s.free = s.free[1:]
-	return element
-}
-
-func (s *slabs[T]) take(n int) []T {
-	if n > slabSize/2 {
-		return make([]T, n)
-	}
-	if len(s.free) < n {
-		s.grow()
-	}
-	elements := s.free[:n:n]
-	s.free = s.free[n:]
-	return elements
-}
-
-func (s *slabs[T]) grow() {
-	slab, reused := s.pool.Get().(*[slabSize]T)
-	if !reused {
-		slab = new([slabSize]T)
-	}
-	s.all, s.free = append(s.all, slab), slab[:]
-}
-
-func (s *slabs[T]) recycle() {
-	for _, slab := range s.all {
-		clear(slab[:])
-		s.pool.Put(slab)
-	}
-	s.all, s.free = nil, nil
 }

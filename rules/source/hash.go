@@ -57,48 +57,14 @@ func SkillHash(skill *Value) (string, error) {
 }
 
 func appendCanonical(b []byte, v *Value) ([]byte, error) {
-	if !v.Known() || v.Open {
-		return nil, fmt.Errorf("cannot hash %s", Unknown)
+	s := stringifier{out: b, isCanonical: true}
+	switch {
+	case s.write(v, 0):
+		return s.out, nil
+	case s.notJSON != nil:
+		return nil, fmt.Errorf("cannot hash %s, which JSON cannot hold", s.notJSON)
 	}
-	switch v.Kind {
-	case Array:
-		return appendCanonicalArray(b, v)
-	case Object, RegExp:
-		return appendCanonicalObject(b, v)
-	default:
-		if b, ok := appendScalar(b, v); ok {
-			return b, nil
-		}
-		return nil, fmt.Errorf("cannot hash %s, which JSON cannot hold", v)
-	}
-}
-
-func appendCanonicalArray(b []byte, v *Value) (_ []byte, err error) {
-	b = append(b, '[')
-	for i, item := range v.Items {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		if b, err = appendCanonical(b, item); err != nil {
-			return nil, err
-		}
-	}
-	return append(b, ']'), nil
-}
-
-func appendCanonicalObject(b []byte, v *Value) (_ []byte, err error) {
-	fields := slices.DeleteFunc(slices.Clone(v.Fields), func(f Field) bool { return f.Value.Kind == Undefined })
-	slices.SortFunc(fields, func(a, b Field) int { return compareUTF16(a.Key, b.Key) })
-	b = append(b, '{')
-	for i, field := range fields {
-		if i > 0 {
-			b = append(b, ',')
-		}
-		if b, err = appendCanonical(append(appendQuoted(b, field.Key), ':'), field.Value); err != nil {
-			return nil, err
-		}
-	}
-	return append(b, '}'), nil
+	return nil, fmt.Errorf("cannot hash %s", Unknown)
 }
 
 func appendScalar(b []byte, v *Value) (_ []byte, isJSON bool) {

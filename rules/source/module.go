@@ -68,17 +68,13 @@ func (m *module) readCode(from int) {
 	if strings.HasPrefix(f.Text[from:], "#!") { // the parser would take this for the start of the file
 		m.failSyntax(Span{from, from + len("#!")}, "#! can only start a file")
 	}
-	scanned, problem := scanCode(f.Text, from)
+	program, scanned, problem := parseCode(f.Text, from)
 	if problem != nil {
 		panic(abort{problem})
 	}
 	f.Comments = append(f.Comments, scanned.comments...)
 	// About a third of the words are keywords, declared names and keys.
 	f.Code = newCode(scanned.words*3/4, scanned.quoted)
-	program, problem := parseCode(patched(f.Text, scanned.patches), from)
-	if problem != nil {
-		panic(abort{problem})
-	}
 	w := walker{module: m, scope: m.top}
 	w.program(program)
 	e := evaluator{module: m, returns: w.returns}

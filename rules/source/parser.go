@@ -12,11 +12,16 @@ import (
 
 var errParserPanic = errors.New("the code from here on has a syntax error")
 
-// parseCode runs the full parser on a module from an offset on.
-func parseCode(text string, from int) (*ast.Program, *Problem) {
+// parseCode runs the full parser on a module from an offset on, if a scan finds that safe.
+func parseCode(text string, from int) (*ast.Program, *scanner, *Problem) {
+	scanned, problem := scanCode(text, from)
+	if problem != nil {
+		return nil, nil, problem
+	}
+	text = patched(text, scanned.patches)
 	program, err := callParser(text, from)
 	if err == nil {
-		return program, nil
+		return program, scanned, nil
 	}
 	// The parser can panic while it recovers from an error, which loses that error's place.
 	// A shorter text has the same first error, so look for a length that is past it.
@@ -32,7 +37,7 @@ func parseCode(text string, from int) (*ast.Program, *Problem) {
 			low = cut
 		}
 	}
-	return nil, parseProblem(text, from, err)
+	return nil, nil, parseProblem(text, from, err)
 }
 
 func callParser(text string, from int) (program *ast.Program, err error) {

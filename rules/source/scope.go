@@ -84,17 +84,14 @@ func (m *module) declare(s *scope, name string, at Span, lexical bool) *binding 
 		old.reassigned = true
 		return old
 	}
-	b := m.file.memory.bindings.one()
-	b.name, b.nameSpan, b.lexical = name, at, lexical
+	b := m.file.memory.bindings.New(binding{name: name, nameSpan: at, lexical: lexical, declaredAfter: m.lastDeclared})
 	s.add(b)
-	b.declaredAfter, m.lastDeclared = m.lastDeclared, b
+	m.lastDeclared = b
 	return b
 }
 
 func (w *walker) enter() {
-	inner := w.file.memory.scopes.one()
-	inner.parent, inner.function = w.scope, w.scope.function
-	w.scope = inner
+	w.scope = w.file.memory.scopes.New(scope{parent: w.scope, function: w.scope.function})
 }
 
 func (w *walker) leave() { w.scope = w.scope.parent }

@@ -12,18 +12,21 @@ import (
 type stringifier struct {
 	out    []byte
 	indent string
+	// isCanonical makes it FlowMCP's form for hashes, which sorts keys and fails at what JSON cannot hold.
+	isCanonical bool
+	notJSON     *Value // at which it has failed
 }
 
 // write reports false where JavaScript would run code or throw, or the text outgrows the limit.
 func (s *stringifier) write(v *Value, depth int) bool {
-	if v.Kind == Unknown || v.Kind == BigInt || v.Open || v.Get("toJSON") != nil || len(s.out) > MaxFileSize {
+	if !v.Known() || v.Open || !s.isCanonical && (v.Kind == BigInt || v.Get("toJSON") != nil || len(s.out) > MaxFileSize) {
 		return false
 	}
 	switch v.Kind {
 	case Array:
 		return s.list("[]", len(v.Items), depth, func(i int) bool { return s.write(v.Items[i], depth+1) })
 	case Object, RegExp:
-		fields := enumerable(v)
+		fields := s.fields(v)
 		return s.list("{}", len(fields), depth, func(i int) bool {
 			s.out = append(appendQuoted(s.out, fields[i].Key), ':')
 			if s.indent != "" {
@@ -35,9 +38,9 @@ func (s *stringifier) write(v *Value, depth int) bool {
 		var isJSON bool
 		s.out, isJSON = appendScalar(s.out, v)
 		if !isJSON {
-			s.out = append(s.out, "null"...)
+			s.out, s.notJSON = append(s.out, "null"...), v
 		}
-		return true
+		return isJSON || !s.isCanonical
 	}
 }
 
@@ -65,11 +68,15 @@ func (s *stringifier) newline(depth int) {
 	}
 }
 
-// enumerable lists the fields that JSON keeps, in JavaScript's order: integer keys first, ascending.
-func enumerable(v *Value) []Field {
+// fields lists those that JSON keeps. JavaScript's own order has integer keys first, ascending.
+func (s *stringifier) fields(v *Value) []Field {
 	fields := slices.DeleteFunc(slices.Clone(v.Fields), func(f Field) bool {
-		return f.Value.Kind == Undefined || f.Value.Kind == Function
+		return f.Value.Kind == Undefined || f.Value.Kind == Function && !s.isCanonical
 	})
+	if s.isCanonical {
+		slices.SortFunc(fields, func(a, b Field) int { return compareUTF16(a.Key, b.Key) })
+		return fields
+	}
 	rank := func(key string) uint64 {
 		if n, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(n, 10) == key {
 			return n

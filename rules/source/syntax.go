@@ -10,36 +10,18 @@ import (
 
 // keepSyntax keeps the tree of the code that starts at an offset, for the trace and the fingerprint.
 func (m *module) keepSyntax(program *ast.Program, from int) {
-	syntax, exports := m.syntax, m.file.Exports
-	syntax.Program, syntax.Size = program, len(m.file.Text)-from
-	syntax.Span = func(node ast.Node) (start, end int) {
-		at := m.span(node)
-		return at.Start, at.End
-	}
-	syntax.MainReads = readsOf(exports.Get("main"), m.file.Code.Names)
+	syntax := m.syntax
+	syntax.Program, syntax.Start = program, from
+	syntax.Span = func(node ast.Node) struct{ Start, End int } { return m.span(node) }
+	syntax.MainReads = readsOf(m.file.Exports.Get("main"), m.file.Code.Names)
 	for _, offsets := range syntax.Marks {
 		slices.Sort(offsets)
-	}
-	handlers := exports.Field("handlers")
-	for b := m.top.latest; b != nil; b = b.earlier {
-		if b.nameSpan.Start < from {
-			isBool := b.value.Is(Bool)
-			syntax.Constants = append(syntax.Constants, tree.Constant{Name: b.name, IsBool: isBool, Bool: isBool && b.value.Bool, Text: b.value.Text()})
-		}
-		if handlers != nil && b.nameSpan == handlers.KeySpan {
-			syntax.Factory = b.name
-		}
 	}
 }
 
 // wholeTree parses the constants that the fast path read, and puts them before the tree that was kept.
 func (m *module) wholeTree() (*ast.Program, map[int]*tree.Variable) {
-	data := m.file.Text[:m.data.End]
-	scanned, problem := scanCode(data, m.data.Start)
-	if problem != nil {
-		return nil, nil
-	}
-	whole, problem := parseCode(patched(data, scanned.patches), m.data.Start)
+	whole, _, problem := parseCode(m.file.Text[:m.data.End], m.data.Start)
 	if problem != nil {
 		return nil, nil
 	}

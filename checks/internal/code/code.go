@@ -34,17 +34,10 @@ func Traced(check *rules.Check) *rules.Check {
 // Of returns the facts about the file of a [Traced] check. Other checks share them, so change nothing.
 func Of(pass *analysis.Pass) *flow.Module { return pass.ResultOf[Analyzer].(*flow.Module) }
 
-// The parts of a request.
-const (
-	URL     = flow.URL
-	Headers = flow.Headers
-	Body    = flow.Body
-)
-
 // Hooks are the hooks of one tool. One that it surely lacks is nil.
 type Hooks struct{ Pre, Execute, Post *flow.Hook }
 
-var unknownHook = &flow.Hook{AnyParam: true, Uses: URL | Headers | Body, Sets: URL | Headers | Body}
+var unknownHook = &flow.Hook{AnyParam: true, Uses: flow.URL | flow.Headers | flow.Body, Sets: flow.URL | flow.Headers | flow.Body}
 
 // HooksOf returns the hooks of a tool.
 func HooksOf(module *flow.Module, tool *view.Tool) Hooks {

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/trace"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -30,7 +31,7 @@ func TestWhatHooksDoWithTheRequest(t *testing.T) {
 		file := source.Parse(source.Module, kiln+"export const handlers = () => ( { list: { "+hooks+" } } )")
 		h := HooksOf(trace.Module(file), &view.Read(file).Tools[0])
 		var got []string
-		for i, is := range []bool{h.MayRead("glaze"), h.Misreads("glaze"), h.MaySet(URL), h.MaySet(Body), h.Discards(URL)} {
+		for i, is := range []bool{h.MayRead("glaze"), h.Misreads("glaze"), h.MaySet(flow.URL), h.MaySet(flow.Body), h.Discards(flow.URL)} {
 			if is {
 				got = append(got, []string{"reads", "misreads", "sets-url", "sets-body", "discards-url"}[i])
 			}

@@ -17,16 +17,9 @@ import (
 
 // Prints tell whether code in two versions of a module is the same, whatever its layout, its
 // comments, the order of its keys and the names of its variables.
-type Prints interface {
-	// At covers the property or the variable whose name starts at an offset, and every constant and
-	// function that it uses. At any other offset it covers the whole module.
-	At(offset int) string
-	// Effects covers the statements that declare nothing, and so may change any value.
-	Effects() string
-}
-
-type module struct {
-	program    *ast.Program
+type Prints struct {
+	text       string
+	program    *ast.Program           // nil if it cannot be built, and then any edit of the text changes every fingerprint
 	variables  map[int]*tree.Variable // by the offset of each use and declaration
 	properties map[int]ast.Expression
 	declaredBy map[int]ast.Node // a binding or an import
@@ -41,12 +34,12 @@ type module struct {
 }
 
 // Of indexes a module that is not broken.
-func Of(f *source.File) Prints {
+func Of(f *source.File) *Prints {
 	program, variables := tree.Open(f.Syntax).Whole()
 	if program == nil {
-		return wholeText(f.Text)
+		return &Prints{text: f.Text}
 	}
-	m := &module{
+	m := &Prints{
 		program: program, variables: variables,
 		properties: map[int]ast.Expression{}, declaredBy: map[int]ast.Node{}, changedBy: map[*tree.Variable][]ast.Statement{},
 		hashes: map[*tree.Variable]string{}, pending: map[*tree.Variable]bool{}, provisional: map[*tree.Variable]string{},
@@ -64,9 +57,9 @@ func Of(f *source.File) Prints {
 	return m
 }
 
-func (m *module) variable(id *ast.Identifier) *tree.Variable { return m.variables[tree.Offset(id.Idx)] }
+func (m *Prints) variable(id *ast.Identifier) *tree.Variable { return m.variables[tree.Offset(id.Idx)] }
 
-func (m *module) index(node any) {
+func (m *Prints) index(node any) {
 	switch n := node.(type) {
 	case *ast.PropertyKeyed:
 		m.properties[tree.Offset(n.Key.Idx0())] = n.Value
@@ -81,7 +74,7 @@ func (m *module) index(node any) {
 
 // noteChanges takes a statement to change each variable that it mentions, itself or through a function,
 // a class or an alias. A function changes only where one of its properties is set.
-func (m *module) noteChanges(statement ast.Statement) {
+func (m *Prints) noteChanges(statement ast.Statement) {
 	seen := map[*tree.Variable]bool{}
 	for todo := []ast.Node{statement}; len(todo) > 0; todo = todo[1:] {
 		inspect(reflect.ValueOf(todo[0]), func(node any) {
@@ -108,7 +101,7 @@ func (m *module) noteChanges(statement ast.Statement) {
 }
 
 // functionSetBy gives the f of f.limit = 5, if that is a function.
-func (m *module) functionSetBy(node any) *tree.Variable {
+func (m *Prints) functionSetBy(node any) *tree.Variable {
 	assignment, ok := node.(*ast.AssignExpression)
 	if !ok {
 		return nil
@@ -136,7 +129,12 @@ func withoutDeclarations(statements []ast.Statement) []ast.Statement {
 	})
 }
 
-func (m *module) At(offset int) string {
+// At covers the property or the variable whose name starts at an offset, and every constant and
+// function that it uses. At any other offset it covers the whole module.
+func (m *Prints) At(offset int) string {
+	if m.program == nil {
+		return sum(m.text)
+	}
 	clear(m.provisional)
 	if value := m.properties[offset]; value != nil {
 		return m.hashOf(value)
@@ -147,14 +145,15 @@ func (m *module) At(offset int) string {
 	return m.hashOf(m.program.Body)
 }
 
-func (m *module) Effects() string {
+// Effects covers the statements that declare nothing, and so may change any value.
+func (m *Prints) Effects() string {
 	clear(m.provisional)
 	return m.hashOf(m.effects)
 }
 
 // outer hashes a variable that is declared outside the code that uses it. A plain constant has the
 // hash of its value, so that moving a value into one changes nothing.
-func (m *module) outer(v *tree.Variable) string {
+func (m *Prints) outer(v *tree.Variable) string {
 	if hash, ok := m.hashes[v]; ok {
 		return hash
 	}
@@ -180,7 +179,7 @@ func (m *module) outer(v *tree.Variable) string {
 	return hash
 }
 
-func (m *module) origin(v *tree.Variable) string {
+func (m *Prints) origin(v *tree.Variable) string {
 	if v.Initial != nil {
 		return m.hashOf(v.Initial)
 	}
@@ -194,7 +193,7 @@ func (m *module) origin(v *tree.Variable) string {
 }
 
 // pathTo hashes the part of a pattern that leads to a variable, as its other names do not matter.
-func (m *module) pathTo(v *tree.Variable, target ast.Expression) string {
+func (m *Prints) pathTo(v *tree.Variable, target ast.Expression) string {
 	declares := func(part ast.Expression) (found bool) {
 		tree.TargetNames(part, func(id *ast.Identifier) { found = found || m.variable(id) == v })
 		return found
@@ -215,7 +214,7 @@ func (m *module) pathTo(v *tree.Variable, target ast.Expression) string {
 }
 
 // literal gives the string, number or boolean that a constant holds.
-func (m *module) literal(v *tree.Variable) (_ ast.Expression, ok bool) {
+func (m *Prints) literal(v *tree.Variable) (_ ast.Expression, ok bool) {
 	if v == nil || v.Reassigned {
 		return nil, false
 	}
@@ -273,10 +272,3 @@ func sum(parts ...string) string {
 	hash := sha256.Sum256(joined)
 	return hex.EncodeToString(hash[:16])
 }
-
-// wholeText stands in for a module that has no syntax tree: any edit changes every fingerprint.
-type wholeText string
-
-func (t wholeText) At(int) string { return sum(string(t)) }
-
-func (wholeText) Effects() string { return "" }

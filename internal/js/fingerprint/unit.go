@@ -15,13 +15,13 @@ import (
 
 // unit hashes one piece of code. The variables that it declares go by the order of their first use.
 type unit struct {
-	*module
+	*Prints
 	own     map[*tree.Variable]bool
 	numbers map[*tree.Variable]int
 }
 
-func (m *module) hashOf(code any) string {
-	u := unit{module: m, own: map[*tree.Variable]bool{}, numbers: map[*tree.Variable]int{}}
+func (m *Prints) hashOf(code any) string {
+	u := unit{Prints: m, own: map[*tree.Variable]bool{}, numbers: map[*tree.Variable]int{}}
 	inspect(reflect.ValueOf(code), func(node any) {
 		if id, ok := node.(*ast.Identifier); ok {
 			if v := m.variable(id); v != nil && v.Offset == tree.Offset(id.Idx) {

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/grafana/sobek/ast"
@@ -11,19 +12,11 @@ import (
 // This file has the calls of code outside the module: JavaScript's built-ins, and what is unknown.
 
 func callsSynchronously(method string) bool {
-	switch method {
-	case "map", "forEach", "filter", "reduce", "flatMap", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"map", "forEach", "filter", "reduce", "flatMap", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted"}, method)
 }
 
 func returnsString(method string) bool {
-	switch method {
-	case "trim", "toLowerCase", "toUpperCase", "slice":
-		return true
-	}
-	return false
+	return slices.Contains([]string{"trim", "toLowerCase", "toUpperCase", "slice"}, method)
 }
 
 func (t *tracer) callUnknown(receiver value, method string, arguments []value) value {

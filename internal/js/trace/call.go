@@ -40,14 +40,14 @@ type callMode struct {
 }
 
 func (t *tracer) function(node ast.Expression) value {
-	c := t.closureSlab.new(closure{node: node, scope: t.scope})
-	v := value{kind: function, object: t.recordSlab.new(record{closure: c})}
+	c := t.closureSlab.New(closure{node: node, scope: t.scope})
+	v := value{kind: function, object: t.recordSlab.New(record{closure: c})}
 	switch f := node.(type) {
 	case *ast.FunctionLiteral:
 		c.parameters, c.vars, c.body, c.async, c.generator = f.ParameterList, f.DeclarationList, f.Body, f.Async, f.Generator
 		if f.Name != nil && t.lookup(f.Name.Name.String()) == nil {
-			c.scope = t.scopeSlab.new(scope{parent: t.scope})
-			c.scope.add(t.newCell(f.Name.Name.String(), v, false), t.arena)
+			c.scope = t.scopeSlab.New(scope{parent: t.scope})
+			c.scope.add(t.newCell(f.Name.Name.String(), v, false), &t.arena)
 		}
 	case *ast.ArrowFunctionLiteral:
 		c.parameters, c.vars, c.body, c.async, c.arrow = f.ParameterList, f.DeclarationList, f.Body, f.Async, true
@@ -61,8 +61,8 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 		panic(giveUp{})
 	}
 	outerScope, outerFrame, jumps := t.scope, t.frame, t.jumps
-	f := t.frameSlab.new(frame{callMode: mode, closure: c, exit: t.fork(), someLeft: outerFrame.someLeft})
-	t.scope, t.frame, c.active = t.scopeSlab.new(scope{parent: c.scope}), f, true
+	f := t.frameSlab.New(frame{callMode: mode, closure: c, exit: t.fork(), someLeft: outerFrame.someLeft})
+	t.scope, t.frame, c.active = t.scopeSlab.New(scope{parent: c.scope}), f, true
 	t.depth++
 	defer func() { c.active = false }()
 	if !c.arrow {
@@ -163,7 +163,7 @@ func (t *tracer) awaited(e ast.Expression, mode callMode) value {
 
 // arguments evaluates a call's arguments. After a spread, their positions are not known.
 func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) {
-	values, placed = t.valueSlab.take(len(list)), true
+	values, placed = t.valueSlab.Take(len(list)), true
 	for i, e := range list {
 		_, spreads := e.(*ast.SpreadElement)
 		values[i], placed = t.expression(e), placed && !spreads

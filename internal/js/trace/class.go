@@ -15,7 +15,7 @@ func (t *tracer) class(e *ast.ClassLiteral) value {
 	if !t.loading {
 		panic(giveUp{}) // its methods can see the hook's variables
 	}
-	class, prototype := objectValue(t.recordSlab.new(record{class: ownClass, open: true})), t.recordSlab.new(record{})
+	class, prototype := objectValue(t.recordSlab.New(record{class: ownClass, open: true})), t.recordSlab.New(record{})
 	t.setField(class.object, key{name: "prototype"}, objectValue(prototype), true)
 	t.enter()
 	defer t.leave()
@@ -58,7 +58,7 @@ func (t *tracer) element(element ast.ClassElement) (k key, member value, static 
 	case *ast.ClassStaticBlock:
 		c.vars, c.body = e.DeclarationList, e.Block
 	}
-	return k, value{kind: function, object: t.recordSlab.new(record{closure: t.closureSlab.new(c)})}, static
+	return k, value{kind: function, object: t.recordSlab.New(record{closure: t.closureSlab.New(c)})}, static
 }
 
 // initialize gives a class or an instance the fields among some members.
@@ -74,7 +74,7 @@ func (t *tracer) initialize(owner value, members *record) {
 }
 
 func (t *tracer) instantiate(class value, prototype *record, arguments []value) value {
-	instance := objectValue(t.recordSlab.new(record{class: ownInstance, open: true}))
+	instance := objectValue(t.recordSlab.New(record{class: ownInstance, open: true}))
 	t.spend(len(prototype.list))
 	for _, c := range prototype.list {
 		t.setField(instance.object, key{name: c.name}, c.value, true)

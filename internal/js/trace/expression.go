@@ -71,7 +71,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.ObjectLiteral:
 		return t.objectLiteral(e)
 	case *ast.ArrayLiteral:
-		list := t.recordSlab.new(record{class: "Array", open: true, empty: len(e.Value) == 0})
+		list := t.recordSlab.New(record{class: "Array", open: true, empty: len(e.Value) == 0})
 		for _, item := range e.Value {
 			if !tree.IsData(item) {
 				list.inner = list.inner.with(t.escape(t.expression(item)))

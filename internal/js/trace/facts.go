@@ -21,18 +21,13 @@ func (t *tracer) event(kind flow.EventKind, site ast.Node) flow.Event {
 
 // spanOf is the span to mark for a node: of a block only its end, and of a return only its keyword.
 func (t *tracer) spanOf(node ast.Node) source.Span {
-	start, end := 0, 0
 	switch node := node.(type) {
 	case *ast.BlockStatement:
-		start = tree.Offset(node.RightBrace)
-		end = start + len("}")
+		return source.Span{Start: tree.Offset(node.RightBrace), End: tree.Offset(node.RightBrace) + len("}")}
 	case *ast.ReturnStatement:
-		start = tree.Offset(node.Return)
-		end = start + len("return")
-	default:
-		start, end = t.Span(node)
+		return source.Span{Start: tree.Offset(node.Return), End: tree.Offset(node.Return) + len("return")}
 	}
-	return source.Span{Start: start, End: end}
+	return t.Span(node)
 }
 
 // emit adds the facts of the current run to the module's.

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file is FlowMCP's side of the contract: what Fetch.mjs, ResourceExecutor.mjs and
@@ -15,35 +17,41 @@ func (t *tracer) give(r *record, name string, v value) {
 	t.setField(r, key{name: name}, v, true)
 }
 
-func (t *tracer) giveNames(role string, names declared, each value) value {
-	r := t.recordSlab.new(record{role: role, open: names.open})
-	t.spend(len(names.known))
-	for _, name := range names.known {
-		t.setField(r, key{name: name}, each, true)
+// giveNames makes an object with a field for each name in one of main's lists. A name is an item, or lies at some keys in one.
+func (t *tracer) giveNames(role string, each value, list string, keys ...string) value {
+	r := t.recordSlab.New(record{role: role, open: !notation.IsListed(t.main, list)})
+	items := t.main.Get(list).Elements()
+	t.spend(len(items))
+	for _, item := range items {
+		if name := item.Get(keys...); name.Is(source.String) {
+			t.setField(r, key{name: name.Str}, each, true)
+		} else {
+			r.open = true
+		}
 	}
 	return objectValue(r)
 }
 
 func (t *tracer) factoryArgument() value {
-	r := t.recordSlab.new(record{role: flow.Argument})
-	t.setField(r, key{name: flow.Libraries}, t.giveNames(flow.Libraries, declaredIn(t.main, "requiredLibraries"), value{raw: true}), true)
-	t.setField(r, key{name: flow.Lists}, t.giveNames(flow.Lists, t.lists, value{raw: true, frozen: true}), true)
+	r := t.recordSlab.New(record{role: flow.Argument})
+	t.setField(r, key{name: flow.Libraries}, t.giveNames(flow.Libraries, value{raw: true}, "requiredLibraries"), true)
+	t.setField(r, key{name: flow.Lists}, t.giveNames(flow.Lists, value{raw: true, frozen: true}, "sharedLists", "ref"), true)
 	return objectValue(r)
 }
 
 // declaresList allows for a list being handed over under its own name, while its ref only has to
 // lead to its file, whose name is in kebab case.
-func (t *tracer) declaresList(name string) bool {
-	t.spend(len(t.lists.known))
-	return slices.ContainsFunc(t.lists.known, func(ref string) bool {
-		return strings.Contains(ref, "-") && strings.EqualFold(strings.ReplaceAll(ref, "-", ""), name)
+func (t *tracer) declaresList(lists *record, name string) bool {
+	t.spend(len(lists.list))
+	return slices.ContainsFunc(lists.list, func(ref *cell) bool {
+		return strings.Contains(ref.name, "-") && strings.EqualFold(strings.ReplaceAll(ref.name, "-", ""), name)
 	})
 }
 
 func (t *tracer) hookArgument() value {
 	t.firstCell = t.created
-	r := t.recordSlab.new(record{role: flow.Argument})
-	t.given, t.params = t.recordSlab.new(record{role: flow.Struct}), t.recordSlab.new(record{role: flow.Payload, open: t.call.openParams || t.call.moreParams})
+	r := t.recordSlab.New(record{role: flow.Argument})
+	t.given, t.params = t.recordSlab.New(record{role: flow.Struct}), t.recordSlab.New(record{role: flow.Payload, open: t.call.openParams || t.call.moreParams})
 	t.spend(len(t.call.params) + len(t.keyedHeaders))
 	for i, p := range t.call.params {
 		t.give(t.params, p.Key, value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}})
@@ -55,13 +63,13 @@ func (t *tracer) hookArgument() value {
 		t.give(t.given, "sql", value{})
 	case t.hookName == flow.ExecuteRequest:
 		t.give(t.given, "status", exactBool(true))
-		t.give(t.given, "messages", objectValue(t.recordSlab.new(record{class: "Array", open: true})))
+		t.give(t.given, "messages", objectValue(t.recordSlab.New(record{class: "Array", open: true})))
 		t.give(t.given, "data", value{kind: null})
 		t.give(t.given, "dataAsString", value{kind: null})
-		t.payload, t.params.role = t.recordSlab.new(record{role: flow.Payload}), flow.UserParams
+		t.payload, t.params.role = t.recordSlab.New(record{role: flow.Payload}), flow.UserParams
 		t.giveRequest(t.payload)
 		t.setField(t.payload, key{name: "userParams"}, objectValue(t.params), true)
-		t.setField(t.payload, key{name: "serverParams"}, t.giveNames(flow.ServerParams, declared{t.keys.Names, t.keys.Open}, value{from: origin{key: true}}), true)
+		t.setField(t.payload, key{name: "serverParams"}, t.giveNames(flow.ServerParams, value{from: origin{key: true}}, "requiredServerParams"), true)
 	default:
 		t.giveRequest(t.given)
 	}
@@ -80,7 +88,7 @@ func (t *tracer) giveRequest(r *record) {
 	if c.urlReplaced {
 		url.kind = unknown
 	}
-	t.headers, t.body = t.recordSlab.new(record{open: true}), t.recordSlab.new(record{open: true})
+	t.headers, t.body = t.recordSlab.New(record{open: true}), t.recordSlab.New(record{open: true})
 	for _, name := range t.keyedHeaders {
 		t.give(t.headers, name, value{from: origin{parts: flow.Headers, key: true}})
 	}

@@ -74,7 +74,7 @@ func (t *tracer) get(owner value, k key) value {
 			return owner
 		}
 		t.throws(owner.missing)
-		return value{object: t.recordSlab.new(record{fallbackFor: owner.missing})}
+		return value{object: t.recordSlab.New(record{fallbackFor: owner.missing})}
 	case owner.skipped:
 		return owner
 	case owner.kind == object:
@@ -121,7 +121,7 @@ func (t *tracer) field(r *record, k key) value {
 	switch {
 	case k.name == "constructor": // a test of its class, whose outcome is not followed
 		t.escape(objectValue(r))
-	case r.escaped, r.shared, builtin.IsInherited(k.name), r.role == flow.Lists && t.declaresList(k.name):
+	case r.escaped, r.shared, builtin.IsInherited(k.name), r.role == flow.Lists && t.declaresList(r, k.name):
 	case r.open:
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
 	case r.role != "":
@@ -170,7 +170,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 	if c == nil {
 		c = t.newCell(k.name, value{kind: absent}, true)
 		c.isField = true
-		r.add(c, t.arena)
+		r.add(c, &t.arena)
 	}
 	c.site, c.sure, c.read = k.site, t.isSure(), false
 	if building {
@@ -200,7 +200,7 @@ func (t *tracer) invalidateFields(r *record) {
 }
 
 func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
-	r := t.recordSlab.new(record{})
+	r := t.recordSlab.New(record{})
 	hasAccessor := false
 	for _, property := range e.Value {
 		switch p := property.(type) {
@@ -329,7 +329,7 @@ func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool)
 		}
 	}
 	if pattern.Rest != nil {
-		rest := t.recordSlab.new(record{})
+		rest := t.recordSlab.New(record{})
 		t.copyFields(rest, v, taken, true)
 		rest.role = "" // what was taken out is not missing by mistake
 		t.assign(pattern.Rest, objectValue(rest), declares)

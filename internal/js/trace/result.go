@@ -80,6 +80,11 @@ func (t *tracer) finishPre(result value, e *exit) {
 		e.bodySite = returned.object.find("body").site
 		t.noteEncoding(e.body, e.bodySite)
 	}
+	t.ignoreRestOfPre(result, returned)
+}
+
+// ignoreRestOfPre notes all else that a preRequest has set, in its result or in the struct that is returned there.
+func (t *tracer) ignoreRestOfPre(result, returned value) {
 	if returned.kind == object {
 		t.ignoreFields(flow.Struct, returned.object, flow.Ignored, func(c *cell) bool {
 			return !flow.IsPart(c.name) && (c.name != "method" || c.value.exact && t.call.method != "" && c.value.word != t.call.method)

@@ -62,7 +62,7 @@ func (t *tracer) isSure() bool { return !t.uncertain && !t.frame.someLeft }
 
 func (t *tracer) newCell(name string, v value, mutable bool) *cell {
 	t.created++
-	c := t.cellSlab.new(cell{name: name, value: v, created: t.created, mutable: mutable})
+	c := t.cellSlab.New(cell{name: name, value: v, created: t.created, mutable: mutable})
 	if t.loading {
 		t.loaded = append(t.loaded, c)
 	}
@@ -123,7 +123,7 @@ func (t *tracer) endPath(j *mergePoint, result value) {
 		return
 	}
 	t.spend(len(t.undoLog) - j.undoLog)
-	p := path{writes: t.writeSlab.take(len(t.undoLog) - j.undoLog)[:0], threw: t.threw, result: result}
+	p := path{writes: t.writeSlab.Take(len(t.undoLog) - j.undoLog)[:0], threw: t.threw, result: result}
 	t.stamp++
 	for _, w := range t.undoLog[j.undoLog:] {
 		if c := w.cell; c.stamp != t.stamp {
@@ -132,7 +132,7 @@ func (t *tracer) endPath(j *mergePoint, result value) {
 		}
 	}
 	if j.paths == nil {
-		j.paths = t.pathSlab.take(2)[:0]
+		j.paths = t.pathSlab.Take(2)[:0]
 	}
 	j.paths = append(j.paths, p)
 	t.unreachable = true

@@ -19,14 +19,14 @@ type target struct {
 	someLeftBefore bool
 }
 
-func (t *tracer) enter() { t.scope = t.scopeSlab.new(scope{parent: t.scope}) }
+func (t *tracer) enter() { t.scope = t.scopeSlab.New(scope{parent: t.scope}) }
 func (t *tracer) leave() { t.scope = t.scope.parent }
 
 func (t *tracer) declare(name string, mutable bool) *cell {
 	c := t.scope.find(name)
 	if c == nil {
 		c = t.newCell(name, value{}, mutable)
-		t.scope.add(c, t.arena)
+		t.scope.add(c, &t.arena)
 	}
 	return c
 }
@@ -126,7 +126,7 @@ func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
 	for _, b := range list {
 		if table, ok := b.Initializer.(*ast.ObjectLiteral); ok && t.loading && len(table.Value) > 0 && tree.IsData(table) {
 			// Hooks share it and may change it, so its fields would be forgotten anyway.
-			t.assign(b.Target, objectValue(t.recordSlab.new(record{open: true})), lexical)
+			t.assign(b.Target, objectValue(t.recordSlab.New(record{open: true})), lexical)
 		} else if b.Initializer != nil {
 			t.assign(b.Target, t.expression(b.Initializer), lexical)
 		} else if lexical {

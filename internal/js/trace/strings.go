@@ -28,7 +28,7 @@ func (t *tracer) noteMember(owner value, name string) {
 
 // newForm makes a URL, a URLSearchParams or a Headers. Each turns what it is given into strings, undefined too.
 func (t *tracer) newForm(class string, arguments []value) value {
-	r := t.recordSlab.new(record{class: class, open: true, inner: t.readEach(arguments)})
+	r := t.recordSlab.New(record{class: class, open: true, inner: t.readEach(arguments)})
 	switch {
 	case class == "URL" && len(arguments) == 2:
 		r.inner = r.inner.with(t.stringify(arguments[0]))

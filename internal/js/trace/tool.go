@@ -12,13 +12,12 @@ import (
 type schema struct {
 	main         *source.Value
 	keys         notation.Keys
-	lists        declared
 	keyedRoot    bool     // it holds a server parameter
 	keyedHeaders []string // those that do
 }
 
 func schemaOf(main *source.Value) schema {
-	s := schema{main: main, keys: notation.KeysOf(main), lists: declaredIn(main, "sharedLists", "ref")}
+	s := schema{main: main, keys: notation.KeysOf(main)}
 	s.keyedRoot = s.keys.InURL(main.Get("root").Text())
 	for _, header := range main.Get("headers").Properties() {
 		if s.keys.InValue(header.Value.Text()) {
@@ -26,26 +25,6 @@ func schemaOf(main *source.Value) schema {
 		}
 	}
 	return s
-}
-
-// declared is a list of names in main. If it is open, it may have more.
-type declared struct {
-	known []string
-	open  bool
-}
-
-// declaredIn reads a list in which a name is an item, or lies at some keys in one.
-func declaredIn(main *source.Value, list string, keys ...string) declared {
-	v := main.Get(list)
-	names := declared{open: !main.Lacks(list) && (!v.Is(source.Array) || v.Open)}
-	for _, item := range v.Elements() {
-		if name := item.Get(keys...); name.Is(source.String) {
-			names.known = append(names.known, name.Str)
-		} else {
-			names.open = true
-		}
-	}
-	return names
 }
 
 // toolCall is one call of a tool, with what its hooks pass on to each other.

@@ -27,7 +27,7 @@ type tracer struct {
 	*tree.Module
 	schema
 	module *flow.Module
-	*arena
+	arena
 	state
 	*run
 	steps int
@@ -44,14 +44,11 @@ func Module(file *source.File) *flow.Module {
 	if syntax.Program == nil {
 		return module
 	}
-	t := &tracer{Module: syntax, module: module, steps: min(minSteps+stepsPerByte*syntax.Size, maxSteps), loading: true}
-	if syntax.Factory != "" {
-		t.schema = schemaOf(file.Exports.Get("main"))
-	}
-	t.arena = arenas.Get().(*arena)
+	steps := min(minSteps+stepsPerByte*(len(file.Text)-syntax.Start), maxSteps)
+	t := &tracer{Module: syntax, schema: schemaOf(file.Exports.Get("main")), module: module, steps: steps, loading: true}
 	defer t.recycle()
 	var handlers value
-	if t.attempt(func() { handlers = t.load() }) && handlers.kind == object {
+	if t.attempt(func() { handlers = t.load(file) }) && handlers.kind == object {
 		t.forgetSharedState()
 		module.Hooks = map[flow.HookID]*flow.Hook{}
 		t.tools(handlers)
@@ -78,23 +75,30 @@ func (t *tracer) spend(steps int) {
 }
 
 // load follows the top level and the factory, and returns what that returns.
-func (t *tracer) load() value {
+func (t *tracer) load(file *source.File) value {
 	t.begin(flow.TopLevel, &toolCall{})
-	t.scope = t.scopeSlab.new(scope{})
-	for _, constant := range t.Constants {
-		c := t.declare(constant.Name, false)
-		if constant.IsBool {
-			c.value = exactBool(constant.Bool)
-		} else if constant.Text != "" {
-			c.value = exactString(constant.Text)
+	t.scope = t.scopeSlab.New(scope{})
+	for i := range file.Code.Names {
+		name := &file.Code.Names[i]
+		if end := name.Declaration.End; end == 0 || end > t.Start {
+			continue // it is not one of the constants before the program
 		}
-		c.value.from.setting = !constant.IsBool
+		c := t.declare(name.Text, false)
+		if name.Value.Is(source.Bool) {
+			c.value = exactBool(name.Value.Bool)
+		} else if text := name.Value.Text(); text != "" {
+			c.value = exactString(text)
+		}
+		c.value.from.setting = !name.Value.Is(source.Bool)
 	}
 	t.declareVars(t.Program.DeclarationList)
 	t.statements(t.Program.Body)
 	t.emit()
-	top := t.scope
-	factory := top.find(t.Factory)
+	top, export := t.scope, file.Exports.Field("handlers")
+	if export == nil {
+		return value{}
+	}
+	factory := top.find(file.Slice(export.KeySpan))
 	if factory == nil || factory.value.kind != function || factory.value.object.closure.async {
 		return value{}
 	}
@@ -172,6 +176,6 @@ func (t *tracer) hook(c *closure) {
 }
 
 func (t *tracer) begin(hook string, call *toolCall) {
-	t.state = state{created: t.created, stamp: t.stamp, undoLog: t.undoLog[:0], frame: t.frameSlab.new(frame{})}
+	t.state = state{created: t.created, stamp: t.stamp, undoLog: t.undoLog[:0], frame: t.frameSlab.New(frame{})}
 	t.run = &run{hookName: hook, call: call}
 }

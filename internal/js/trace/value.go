@@ -122,7 +122,7 @@ func (s *cells) find(name string) *cell {
 func (s *cells) add(c *cell, memory *arena) {
 	const indexFrom = 24
 	if len(s.list) == cap(s.list) {
-		s.list = append(memory.listSlab.take(max(4, 2*len(s.list)))[:0], s.list...)
+		s.list = append(memory.listSlab.Take(max(4, 2*len(s.list)))[:0], s.list...)
 	}
 	s.list = append(s.list, c)
 	if s.index != nil {

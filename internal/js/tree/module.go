@@ -9,19 +9,16 @@ import (
 
 // Module is the syntax tree that a source.File keeps, with what its reader learned about it.
 type Module struct {
-	// Constants are the leading constants of plain data. The fast path reads them without a tree.
-	Constants []Constant
-	// Program is the code after them, or nil if there is none. Size is its length in bytes.
+	// Program is the code from the offset Start on, or nil if there is none. Before it are constants of
+	// plain data, which the fast path reads without a tree.
 	Program *ast.Program
-	Size    int
-	// Span gives the byte offsets of a node.
-	Span func(ast.Node) (start, end int)
+	Start   int
+	// Span gives the source.Span of a node.
+	Span func(ast.Node) struct{ Start, End int }
 	// Whole gives the tree with the leading constants in it, and the variable at the offset of each
 	// declaration and use. The tree is nil if only the fast path can read those constants.
 	Whole func() (*ast.Program, map[int]*Variable)
 
-	// Factory is the top-level name that is exported as handlers, if any.
-	Factory string
 	// Closed are the functions that use only their own variables, and globals other than fetch.
 	Closed map[ast.Node]bool
 	// Reassigned are the names that are assigned to, in any scope.
@@ -47,15 +44,6 @@ func Open(h Handle) *Module {
 
 // Offset converts one of the parser's indexes, which start at 1, to a byte offset in the file.
 func Offset(index file.Idx) int { return int(index) - 1 }
-
-// Constant is a constant of plain data.
-type Constant struct {
-	Name string
-	// IsBool says that it is a switch, such as DEBUG, and Bool how it is set.
-	IsBool, Bool bool
-	// Text is set if it is a string other than the empty one.
-	Text string
-}
 
 // Variable is a declared name.
 type Variable struct {

@@ -21,7 +21,7 @@ type version struct {
 	main         node
 	callables    []*callable
 	flow         func() *flow.Module
-	fingerprints func() fingerprint.Prints
+	fingerprints func() *fingerprint.Prints
 }
 
 func readVersion(schema *change.Schema) *version {
@@ -29,7 +29,7 @@ func readVersion(schema *change.Schema) *version {
 		return nil
 	}
 	v := &version{Schema: schema, view: view.Read(schema.File.File)}
-	v.fingerprints = sync.OnceValue(func() fingerprint.Prints { return fingerprint.Of(schema.File.File) })
+	v.fingerprints = sync.OnceValue(func() *fingerprint.Prints { return fingerprint.Of(schema.File.File) })
 	v.flow = sync.OnceValue(func() *flow.Module { return trace.Module(schema.File.File) })
 	v.main = v.export("main")
 	v.keys = notation.KeysOf(v.view.Main)

@@ -8,6 +8,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/handlers"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -19,7 +20,7 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 	switch {
 	case location == "body" && t.dropsBody():
 		isInput := notation.IsFromCaller(p.Value) || notation.HasPlaceholder(p.Value.Text()) && c.withinBudget(t) && t.testsGive(key)
-		if isInput && isTaken || t.mayPassOn(code.Body) {
+		if isInput && isTaken || t.mayPassOn(flow.Body) {
 			return
 		}
 		if isInput && isRequired(p) && t.Execute == nil {
@@ -37,7 +38,10 @@ func (c *checker) delivery(t *tool, p view.Parameter) {
 }
 
 func (c *checker) reportUnused(t *tool, p view.Parameter) {
-	if handlers.MisreadsFatally(code.Of(c.Pass), t.Name) {
+	if t.misreadsFatally == nil {
+		t.misreadsFatally = new(handlers.MisreadsFatally(code.Of(c.Pass), t.Name))
+	}
+	if *t.misreadsFatally {
 		return // that error is the cause, and its remedy may bring the value back
 	}
 	// Code behind a throw that always happens is not followed, and may read the value.

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -18,7 +18,7 @@ func (c *checker) fillsHeader(key string) bool {
 
 // headers checks main.headers, for the tools that send them as they are declared.
 func (c *checker) headers(tools []tool) {
-	isSent := slices.ContainsFunc(tools, func(t tool) bool { return t.SendsAsBuilt(code.Headers) })
+	isSent := slices.ContainsFunc(tools, func(t tool) bool { return t.SendsAsBuilt(flow.Headers) })
 	for _, header := range c.Main.Get("headers").Properties() {
 		unfilled := c.unfilled(header.Value)
 		if !isSent {
@@ -70,7 +70,7 @@ func (c *checker) headerInput(header source.Field, tools []tool) {
 	for i := range tools {
 		t := &tools[i]
 		list := t.Value.Get("parameters")
-		if t.SendsAsBuilt(code.Headers) && list.Is(source.Array) && !list.Open && c.withinBudget(t) && !t.hasParameter(header.Key) && !t.hasParameter("") {
+		if t.SendsAsBuilt(flow.Headers) && list.Is(source.Array) && !list.Open && c.withinBudget(t) && !t.hasParameter(header.Key) && !t.hasParameter("") {
 			at := c.keys.Fill(header.Value.Str).At
 			c.Reportf(undeclaredName, c.Within(header.Value, at.Start, at.End), "tool %s has no parameter %s to fill this, so it sends %s",
 				source.Quote(t.Name), source.Quote(header.Key), source.Quote(header.Key+": undefined"))
@@ -89,7 +89,7 @@ func (c *checker) contentType(v *source.Value, tools []tool) {
 	}
 	for _, t := range tools {
 		hasBody := slices.ContainsFunc(t.Parameters, func(p view.Parameter) bool { return p.Location.Text() == "body" })
-		if method := t.Method.Text(); (method == "POST" || method == "PUT") && t.SendsAsBuilt(code.Headers) && (hasBody || t.Pre != nil && t.Pre.Replaces&code.Body != 0) {
+		if method := t.Method.Text(); (method == "POST" || method == "PUT") && t.SendsAsBuilt(flow.Headers) && (hasBody || t.Pre != nil && t.Pre.Replaces&flow.Body != 0) {
 			c.Reportf(wrongContentType, t.Method.Span, "FlowMCP always encodes the body as JSON, but main.headers declares it as %s; expected an executeRequest handler that encodes it", v)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -120,7 +121,7 @@ func (c *checker) reportEmptied(t *tool, p view.Parameter, found placeholder) {
 		fix = c.toUserParam(t, p, found)
 	}
 	// A preRequest that changes nothing can read the value, but cannot send it.
-	isUsed := code.Hooks{Post: t.Post}.MayRead(key) || t.MaySet(code.URL|code.Headers|code.Body) && t.MayRead(key)
+	isUsed := code.Hooks{Post: t.Post}.MayRead(key) || t.MaySet(flow.URL|flow.Headers|flow.Body) && t.MayRead(key)
 	rule := undeclaredName
 	if isRequired(p) && t.sendsAsBuilt(p) && (!isUsed || leavesGap) {
 		rule = lostValue

@@ -34,7 +34,8 @@ type checker struct {
 type tool struct {
 	*view.Tool
 	code.Hooks
-	keepsURL bool // see [checker.keepsURL]
+	keepsURL        bool  // see [checker.keepsURL]
+	misreadsFatally *bool // once it is needed
 }
 
 func run(base *expect.Checker) {
@@ -66,7 +67,7 @@ func run(base *expect.Checker) {
 // keepsURL reports whether the URL that FlowMCP builds is surely sent, at most with more at its end.
 // What is wrong inside it then stays wrong, whatever else the hooks do.
 func (c *checker) keepsURL(t *tool) bool {
-	if t.MaySet(code.URL) && !t.Pre.KeepsURL {
+	if t.MaySet(flow.URL) && !t.Pre.KeepsURL {
 		return false
 	}
 	// A library may send a request of its own, which the trace does not see.
@@ -103,17 +104,17 @@ func (t *tool) dropsBody() bool { return t.Method.Text() == "GET" || t.Method.Te
 
 // sendsAsBuilt reports whether a parameter surely goes out as FlowMCP fills it in.
 func (t *tool) sendsAsBuilt(p view.Parameter) bool {
-	if partOf(p) == code.URL {
+	if partOf(p) == flow.URL {
 		return t.keepsURL
 	}
-	return t.SendsAsBuilt(code.Body) && !t.dropsBody()
+	return t.SendsAsBuilt(flow.Body) && !t.dropsBody()
 }
 
 func partOf(p view.Parameter) flow.Part {
 	if p.Location.Text() == "body" {
-		return code.Body
+		return flow.Body
 	}
-	return code.URL
+	return flow.URL
 }
 
 func isRequired(p view.Parameter) bool { return notation.NeedOf(p.Z) == notation.Required }

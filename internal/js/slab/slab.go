@@ -1,0 +1,60 @@
+// Package slab allocates small values in chunks and reuses the chunks, as allocation is most of the
+// cost of reading a module and of tracing it.
+package slab
+
+import (
+	"reflect"
+	"sync"
+)
+
+const (
+	chunkSize = 64
+	maxChunks = 128 // what a slab needs beyond them is left to the collector
+)
+
+var pools sync.Map // of free chunks, by their type
+
+// Of hands out elements, and takes them back all at once. Its zero value is ready.
+type Of[T any] struct {
+	pool   *sync.Pool
+	chunks []*[chunkSize]T
+	free   []T // of the last
+}
+
+// New returns a copy of a value.
+func (s *Of[T]) New(v T) *T {
+	element := &s.Take(1)[0]
+	*element = v
+	return element
+}
+
+// Take returns n zero elements.
+func (s *Of[T]) Take(n int) []T {
+	if n > chunkSize/2 || n > len(s.free) && len(s.chunks) == maxChunks {
+		return make([]T, n)
+	}
+	if n > len(s.free) {
+		s.grow()
+	}
+	elements := s.free[:n:n]
+	s.free = s.free[n:]
+	return elements
+}
+
+func (s *Of[T]) grow() {
+	if s.pool == nil {
+		pool, _ := pools.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return new([chunkSize]T) }})
+		s.pool = pool.(*sync.Pool)
+	}
+	chunk := s.pool.Get().(*[chunkSize]T)
+	s.chunks, s.free = append(s.chunks, chunk), chunk[:]
+}
+
+// Recycle gives the memory to other slabs. After it, nothing may use an element.
+func (s *Of[T]) Recycle() {
+	for _, chunk := range s.chunks {
+		clear(chunk[:])
+		s.pool.Put(chunk)
+	}
+	s.chunks, s.free = nil, nil
+}
