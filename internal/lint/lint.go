@@ -73,26 +73,6 @@ func Run(o Options) (*Result, error) {
 func start(o Options, reuseMemory bool) (*run, error) {
 	o, spelling := resolvePaths(o)
 	o.Checks = o.Reporter.addTo(o.Checks, spelling.asGiven)
-	resolver, err := newResolver(o, reuseMemory)
-	if err != nil {
-		return nil, err
-	}
-	policy, err := newPolicy(o, resolver)
-	if err != nil {
-		return nil, err
-	}
-	found, err := resolver.Walk(o.Paths, policy.excludes)
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return nil, fmt.Errorf("cannot check %s: %w", spelling.asGiven(pathError.Path), pathError.Err)
-	} else if err != nil {
-		return nil, err
-	}
-	r := &run{Result: &Result{Links: found.Links, spelling: spelling, found: found, overlay: o.Overlay}, policy: policy}
-	r.Scope = func(path, code string) bool { return r.lookedFor(r.walkedAs(path), code) }
-	return r, nil
-}
-
-func newResolver(o Options, reuseMemory bool) (*catalog.Resolver, error) {
 	resolver := catalog.NewResolver(o.Overlay)
 	if o.Tracked {
 		tracked, err := trackedFiles(resolver, o.Paths)
@@ -107,7 +87,19 @@ func newResolver(o Options, reuseMemory bool) (*catalog.Resolver, error) {
 	if reuseMemory {
 		catalog.Memo(resolver, reuse.Key{}, func(*catalog.Resolver) bool { return true })
 	}
-	return resolver, nil
+	policy, err := newPolicy(o, resolver)
+	if err != nil {
+		return nil, err
+	}
+	found, err := resolver.Walk(o.Paths, policy.excludes)
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		return nil, fmt.Errorf("cannot check %s: %w", spelling.asGiven(pathError.Path), pathError.Err)
+	} else if err != nil {
+		return nil, err
+	}
+	r := &run{Result: &Result{Links: found.Links, spelling: spelling, found: found, overlay: o.Overlay}, policy: policy}
+	r.Scope = func(path, code string) bool { return r.lookedFor(r.walkedAs(path), code) }
+	return r, nil
 }
 
 func (r *run) check() (err error) {
@@ -140,12 +132,7 @@ func (r *run) check() (err error) {
 }
 
 func allBuiltIn(checks []*rules.Check) bool {
-	for _, check := range checks {
-		if check.Analyzer != nil && !reuse.IsBuiltIn(check.Analyzer) {
-			return false
-		}
-	}
-	return true
+	return !slices.ContainsFunc(checks, func(c *rules.Check) bool { return c.Analyzer != nil && !reuse.IsBuiltIn(c.Analyzer) })
 }
 
 // Worst is the highest severity among findings, or Off if there are none.

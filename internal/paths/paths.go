@@ -75,3 +75,9 @@ func (c *RealCache) File(path string) string {
 	}
 	return path
 }
+
+// IsDir reports whether a path leads to a folder.
+func IsDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}

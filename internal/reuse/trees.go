@@ -3,6 +3,7 @@ package reuse
 import (
 	"runtime/metrics"
 	"sync"
+	"sync/atomic"
 
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -10,70 +11,51 @@ import (
 // treeBudget is the memory that shared trees may take. Past it, the oldest are dropped.
 const treeBudget = 64 << 20
 
-// trees holds parsed modules by their text, so an edited file never gets an old tree.
-var trees struct {
+// treeCache holds parsed modules by their text, so an edited file never gets an old tree.
+type treeCache struct {
 	sync.Mutex
-	users  int
 	byText map[string]*source.File
-	queue  []sizedTree // oldest first
+	queue  []sizedText // oldest first
 	size   uint64
 }
 
-type sizedTree struct {
+type sizedText struct {
 	text string
 	size uint64
 }
 
+var shared atomic.Pointer[treeCache]
+
 // ShareTrees makes [Module] parse each text once, until stop is called. It is for a command that looks at
 // the same files in many steps, each with a resolver of its own.
 func ShareTrees() (stop func()) {
-	trees.Lock()
-	defer trees.Unlock()
-	if trees.users == 0 {
-		trees.byText = map[string]*source.File{}
-	}
-	trees.users++
-	return func() {
-		trees.Lock()
-		defer trees.Unlock()
-		trees.users--
-		if trees.users == 0 {
-			trees.byText, trees.queue, trees.size = nil, nil, 0
-		}
-	}
+	shared.Store(&treeCache{byText: map[string]*source.File{}})
+	return func() { shared.Store(nil) }
 }
 
 // SharesTrees reports whether [ShareTrees] is in effect.
-func SharesTrees() bool {
-	trees.Lock()
-	defer trees.Unlock()
-	return trees.users > 0
-}
+func SharesTrees() bool { return shared.Load() != nil }
 
 // Module parses a module. Others may have the same tree, so never change or recycle it, unless it is broken.
 func Module(text string) *source.File {
-	trees.Lock()
-	file := trees.byText[text]
-	trees.Unlock()
-	if file != nil {
+	c := shared.Load()
+	if c == nil {
+		return source.Parse(source.Module, text)
+	}
+	c.Lock()
+	defer c.Unlock()
+	if file := c.byText[text]; file != nil {
 		return file
 	}
 	before := Allocated()
-	file = source.Parse(source.Module, text)
-	size := Allocated() - before + uint64(len(text))
-
-	trees.Lock()
-	defer trees.Unlock()
-	if trees.users == 0 || file.Broken() {
-		return file
+	file := source.Parse(source.Module, text)
+	if !file.Broken() {
+		size := Allocated() - before + uint64(len(text))
+		c.byText[text], c.queue, c.size = file, append(c.queue, sizedText{text, size}), c.size+size
 	}
-	trees.byText[text] = file
-	trees.queue = append(trees.queue, sizedTree{text, size})
-	trees.size += size
-	for trees.size > treeBudget {
-		oldest := trees.queue[0]
-		delete(trees.byText, oldest.text)
-		trees.queue, trees.size = trees.queue[1:], trees.size-oldest.size
+	for c.size > treeBudget {
+		delete(c.byText, c.queue[0].text)
+		c.queue, c.size = c.queue[1:], c.size-c.queue[0].size
 	}
 	return file
 }

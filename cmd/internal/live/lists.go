@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/internal/paths"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -35,7 +36,7 @@ func locateLists(schemaPath string, files []string) sharedLists {
 	dirs := upwards(filepath.Dir(schemaPath))
 	for _, dir := range dirs[:min(levels, len(dirs))] {
 		for _, name := range []string{"_lists", "_shared"} {
-			if isDir(filepath.Join(dir, name)) {
+			if paths.IsDir(filepath.Join(dir, name)) {
 				lists.dir = filepath.Join(dir, name)
 				return lists
 			}

@@ -58,7 +58,7 @@ func (b *sandbox) allowLists(lists sharedLists) error {
 func (b *sandbox) allowLibraries(libraries []string, runtime *flowRuntime) {
 	starts := []string{runtime.dir, filepath.Dir(b.File)}
 	if home, err := os.UserHomeDir(); err == nil {
-		if allowed := filepath.Join(home, ".flowmcp", "allowed-libraries"); isDir(allowed) {
+		if allowed := filepath.Join(home, ".flowmcp", "allowed-libraries"); paths.IsDir(allowed) {
 			starts = slices.Insert(starts, 0, realPath(allowed))
 		}
 	}
@@ -91,7 +91,7 @@ func packageOf(specifier string) string {
 func (b *sandbox) allowPackagesFrom(start string) {
 	for _, dir := range upwards(start) {
 		packages := filepath.Join(dir, "node_modules")
-		if resolved := realPath(packages); isDir(packages) && filepath.Base(resolved) == "node_modules" {
+		if resolved := realPath(packages); paths.IsDir(packages) && filepath.Base(resolved) == "node_modules" {
 			b.readable = append(b.readable, packages, resolved)
 		}
 	}

@@ -49,7 +49,7 @@ func LocateAmong(where Where, checks []*rules.Check) (w Workspace, others []stri
 		w.Island = cmp.Or(w.Island, c.GradingData)
 		w.Catalog = cmp.Or(w.Catalog, c.Catalog)
 	}
-	if w.Catalog != "" && !isDir(w.Catalog) {
+	if w.Catalog != "" && !paths.IsDir(w.Catalog) {
 		return w, nil, fmt.Errorf("the catalog %s is not a folder", w.Catalog)
 	}
 	for _, dir := range starts {
@@ -94,7 +94,7 @@ func islandsInSight(r *catalog.Resolver, where Where, catalogRoot string) (islan
 		}
 	}
 	own, isConfigured := flowMCPIsland(r, where.Home)
-	if isDir(own) {
+	if paths.IsDir(own) {
 		add(own)
 	}
 	if around := findUpward(where.Dir, r.IsRoot); around != "" && isIsland(r, around) {
@@ -109,7 +109,7 @@ func islandsInSight(r *catalog.Resolver, where Where, catalogRoot string) (islan
 	return islands
 }
 
-func holdsIsland(dir string) bool { return isDir(filepath.Join(dir, defaultIsland)) }
+func holdsIsland(dir string) bool { return paths.IsDir(filepath.Join(dir, defaultIsland)) }
 
 // flowMCPIsland is where FlowMCP's CLI keeps its island, and whether its user chose that place.
 func flowMCPIsland(r *catalog.Resolver, home string) (path string, isConfigured bool) {
@@ -194,11 +194,6 @@ func findUpward(dir string, matches func(dir string) bool) string {
 		dir = filepath.Dir(dir)
 	}
 	return dir
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
 }
 
 func sameFolder(a, b string) bool {
