@@ -4,6 +4,7 @@ package slab
 
 import (
 	"reflect"
+	"slices"
 	"sync"
 )
 
@@ -52,9 +53,11 @@ func (s *Of[T]) grow() {
 
 // Recycle gives the memory to other slabs. After it, nothing may use an element.
 func (s *Of[T]) Recycle() {
-	for _, chunk := range s.chunks {
-		clear(chunk[:])
+	unused := len(s.free)
+	for _, chunk := range slices.Backward(s.chunks) {
+		clear(chunk[:chunkSize-unused])
 		s.pool.Put(chunk)
+		unused = 0
 	}
 	s.chunks, s.free = nil, nil
 }
