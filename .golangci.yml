@@ -44,7 +44,7 @@ linters:
         the-reader-knows-no-flowmcp:
           files: ["${config-path}/rules/source/*.go", "!$test"]
           list-mode: lax
-          allow: [github.com/flowvet/flowvet/internal/js/builtin, github.com/flowvet/flowvet/internal/js/jsregexp, github.com/flowvet/flowvet/internal/js/tree, github.com/flowvet/flowvet/internal/secret]
+          allow: [github.com/flowvet/flowvet/internal/js/builtin, github.com/flowvet/flowvet/internal/js/jsregexp, github.com/flowvet/flowvet/internal/js/slab, github.com/flowvet/flowvet/internal/js/tree, github.com/flowvet/flowvet/internal/secret]
           deny:
             - {pkg: github.com/flowvet/flowvet, desc: "the model and the trace lie above the reader"}
         the-model-reads-only-values:
