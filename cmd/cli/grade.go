@@ -132,7 +132,7 @@ func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err e
 		err = fmt.Errorf("--members and --keep-lock are for a selection, and %s belongs to a provider", args[0])
 	case providers:
 		o.Workspace, o.Targets, err = a.providerArgs(g.places, args)
-	case !g.members && (g.calls() || len(g.runner.keyNames) > 0):
+	case !g.members && (g.calls() || g.runner.namesKeys()):
 		err = errors.New("--live, --runner and --key are for the tests of schemas; add --members to grade the selection's members first")
 	default:
 		o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, args[0])

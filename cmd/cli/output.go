@@ -42,6 +42,12 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 // isScreen reports whether the report is text on standard output, where other lines may stand beside it.
 func (o *outputFlags) isScreen() bool { return o.format.value == "text" && o.file == "" }
 
+// fails reports whether the findings reach --fail-on.
+func (o *outputFlags) fails(findings []rules.Finding) bool {
+	limit, canFail := config.ParseSeverity(o.failOn.value)
+	return canFail && lint.Worst(findings) >= limit
+}
+
 // summaryWriter takes what a command says beside its findings, such as the plan of a dry run.
 func (a *app) summaryWriter(o *outputFlags) io.Writer {
 	if o.isScreen() {
@@ -57,8 +63,7 @@ func (a *app) report(o *outputFlags, r *report.Report) error {
 	r.Notes = a.stderr
 	r.All = r.All || o.all || o.file != ""
 	r.AllCommand = o.commandWithAll()
-	limit, canFail := config.ParseSeverity(o.failOn.value)
-	fails := canFail && lint.Worst(r.Findings) >= limit
+	fails := o.fails(r.Findings)
 	if o.quiet {
 		r.ErrorsOnly = true
 		r.Findings = slices.DeleteFunc(slices.Clone(r.Findings), func(f rules.Finding) bool { return f.Severity != rules.Error })

@@ -1,11 +1,7 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
-	"os"
-	"regexp"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -18,7 +14,9 @@ type runnerFlags struct {
 	cmd      *cobra.Command
 	command  string
 	keyNames []string
+	keyFiles []string
 	timeout  time.Duration
+	delay    time.Duration
 	values   map[string]string // of the keys, once they are read
 }
 
@@ -27,6 +25,8 @@ func addRunnerFlags(cmd *cobra.Command) *runnerFlags {
 	flags := cmd.Flags()
 	flags.StringVar(&r.command, "runner", "", "make the calls with `COMMAND`, run with no shell, in place of flowvet's own runner")
 	flags.StringArrayVar(&r.keyNames, "key", nil, "give the environment variable `NAME` to the schemas that declare it; may be repeated")
+	flags.StringArrayVar(&r.keyFiles, "keys", nil, "the same as --key for each name in `FILE`, one on a line, that is set")
+	flags.DurationVar(&r.delay, "delay", 0, "wait that long between two calls to one host")
 	flags.DurationVar(&r.timeout, "call-timeout", live.DefaultTimeout, "the time that one call of a tool may take")
 	return r
 }
@@ -34,48 +34,19 @@ func addRunnerFlags(cmd *cobra.Command) *runnerFlags {
 // named reports whether the user chose a runner of their own.
 func (r *runnerFlags) named() bool { return r.cmd.Flags().Changed("runner") }
 
-var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-
-// keys reads the keys that --key names. It takes them out of flowvet's environment, so that an
-// evaluator does not inherit them.
-func (r *runnerFlags) keys() (map[string]string, error) {
-	if r.values != nil {
-		return r.values, nil
-	}
-	values := map[string]string{}
-	var names []string
-	for _, list := range r.keyNames { // split here, as the flag parser's errors would quote a key given by mistake
-		names = append(names, strings.Split(list, ",")...)
-	}
-	for _, name := range names {
-		if !variableName.MatchString(name) {
-			// Not quoted, as it may be the key itself.
-			return nil, errors.New("--key takes the name of an environment variable, and never its value")
-		}
-		values[name] = os.Getenv(name)
-		if values[name] == "" {
-			return nil, fmt.Errorf("--key %s: that environment variable is empty or not set", name)
-		}
-	}
-	for name := range values {
-		if err := os.Unsetenv(name); err != nil {
-			return nil, err
-		}
-	}
-	r.values = values
-	return values, nil
-}
-
 // openRunner returns the runner that --runner names, or else flowvet's own. It runs nothing of a catalog.
 func (a *app) openRunner(r *runnerFlags) (*live.Runner, error) {
 	if r.timeout <= 0 {
 		return nil, fmt.Errorf("the time for a call is %s; expected a time such as 30s", r.timeout)
 	}
+	if r.delay < 0 {
+		return nil, fmt.Errorf("--delay is %s; expected a time such as 2s", r.delay)
+	}
 	keys, err := r.keys()
 	if err != nil {
 		return nil, err
 	}
-	options := live.Options{Dir: a.dir, Keys: keys, Timeout: r.timeout}
+	options := live.Options{Dir: a.dir, Keys: keys, Timeout: r.timeout, Delay: r.delay}
 	if r.named() {
 		return live.NewCommand(r.command, options)
 	}

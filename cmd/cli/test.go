@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -33,8 +34,8 @@ This runs the schemas' code, which can use the network. It calls no tool that ma
 file with a security error, and lists what it left out. Without --runner it needs Node 22.13 or later
 and FlowMCP's runtime.
 
-Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the runner failed, or
-reached no host at all.`,
+Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the runner failed, or an
+API is down (LIV010) and nothing else gives 1.`,
 		Example: `  flowvet test providers/tidewatch --key TIDEWATCH_API_KEY
   flowvet test --dry-run
   flowvet test --runner ./run-in-container --format sarif -o live.sarif`,
@@ -158,7 +159,21 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 		a.warn(err.Error())
 		return exitStatus(exitEvaluator)
 	}
+	reported := err == nil || errors.Is(err, exitStatus(exitFindings))
+	if reported && t.failsOnOutageAlone(result) {
+		a.warn("an API seems to be down (LIV010), so its tools were not tested")
+		return exitStatus(exitEvaluator)
+	}
 	return err
+}
+
+// failsOnOutageAlone lets a broken schema outrank an outage, so that a job which tolerates outages still fails on it.
+func (t *testFlags) failsOnOutageAlone(result *lint.Result) bool {
+	if t.writeBaseline != "" || t.output.failOn.value == "never" {
+		return false
+	}
+	others := slices.DeleteFunc(slices.Clone(result.Findings), live.IsOutage)
+	return len(others) < len(result.Findings) && !t.output.fails(others)
 }
 
 // countReported leaves out the files that were not tested, of which "no findings" would say too much.
@@ -176,9 +191,10 @@ func countReported(trials []*live.Trial, result *lint.Result) int {
 }
 
 func (a *app) failuresOf(trials []*live.Trial) (failures []error, runnerFailed bool) {
+	online := slices.ContainsFunc(trials, (*live.Trial).ReachedHost)
 	for _, trial := range trials {
 		err := trial.Err
-		if trial.Evidence != nil && trial.Evidence.Outcome() == live.Unreachable {
+		if !online && trial.Evidence != nil && trial.Evidence.Outcome() == live.Unreachable {
 			err = &live.Failure{Detail: "it reached neither the API nor the docs link, so this machine may be offline"}
 		}
 		if err != nil {

@@ -29,7 +29,7 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 	if len(o.Select) == 0 {
 		o.Select = []string{family, "SRC001", "SRC004"}
 	}
-	o.Reporter = &lint.Reporter{Codes: []string{failingTest, tooFewWorking, oversizeResponse}, Report: func(pass *lint.Pass) {
+	o.Reporter = &lint.Reporter{Codes: []string{failingTest, tooFewWorking, apiOutage, oversizeResponse}, Report: func(pass *lint.Pass) {
 		if trial := byPath[pass.GivenPath]; trial != nil && trial.Evidence != nil {
 			trial.report(pass)
 		}
@@ -38,7 +38,6 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 }
 
 func (t *Trial) report(pass *lint.Pass) {
-	outcome := t.Evidence.Outcome()
 	for _, tool := range t.Schema.Tools {
 		evidence := t.Evidence.Tools[tool.Name]
 		if evidence == nil || evidence.LeftOut != "" {
@@ -47,16 +46,18 @@ func (t *Trial) report(pass *lint.Pass) {
 		name := source.Quote(tool.Name)
 		for i, test := range evidence.Tests {
 			at := tool.Tests[i].at
-			if !test.Working {
+			if !test.Working && (!test.Unanswered() || !evidence.Outage()) {
 				pass.Reportf(failingTest, at, "test %d of %s fails: %s", test.Test, name, test.Error)
 			}
 			if size := describeOversize(test.ResponseBytes); size != "" {
 				pass.Reportf(oversizeResponse, at, "test %d of %s returns %s", test.Test, name, size)
 			}
 		}
-		if !evidence.MeetsBar() {
+		if evidence.Outage() {
+			reportOutage(pass, tool, evidence)
+		} else if !evidence.MeetsBar() {
 			pass.Reportf(tooFewWorking, tool.at, "tool %s has %s; expected at least %d%s",
-				name, report.Count(evidence.Working, "working test"), evidence.Bar, explainShortfall(tool, outcome))
+				name, report.Count(evidence.Working, "working test"), evidence.Bar, explainShortfall(tool))
 		}
 	}
 }
@@ -72,14 +73,9 @@ func describeOversize(size int64) string {
 	return ""
 }
 
-func explainShortfall(tool Tool, outcome Outcome) string {
-	switch {
-	case len(tool.Tests) < tool.Bar:
+func explainShortfall(tool Tool) string {
+	if len(tool.Tests) < tool.Bar {
 		return ", and its tests have " + report.Count(len(tool.Tests), "distinct input")
-	case outcome == APIDown:
-		return ", but the API seems to be down: every call returned 5xx or got no response"
-	case outcome == Unreachable:
-		return ", but no host responded, not even the docs link"
 	}
 	return ""
 }

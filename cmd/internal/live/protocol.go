@@ -39,6 +39,8 @@ type Docs struct {
 type reply struct {
 	Docs    *Docs    `json:"docs"`
 	Results []result `json:"results"`
+
+	byTest map[testID]result
 }
 
 type result struct {
@@ -63,16 +65,16 @@ func (id testID) String() string {
 }
 
 // parseReply accepts only a reply with exactly one result for each call.
-func parseReply(text []byte, calls []Call) (*Docs, map[testID]result, error) {
+func parseReply(text []byte, calls []Call) (*reply, error) {
 	var r reply
 	if len(bytes.TrimSpace(text)) == 0 {
-		return nil, nil, errors.New("it ended with no output")
+		return nil, errors.New("it ended with no output")
 	}
 	if err := json.Unmarshal(text, &r); err != nil {
-		return nil, nil, describeJSONError(err)
+		return nil, describeJSONError(err)
 	}
 	if r.Results == nil {
-		return nil, nil, errors.New(`its reply has no "results"`)
+		return nil, errors.New(`its reply has no "results"`)
 	}
 	asked := map[testID]bool{}
 	for _, call := range calls {
@@ -84,23 +86,24 @@ func parseReply(text []byte, calls []Call) (*Docs, map[testID]result, error) {
 		_, repeated := results[id]
 		switch {
 		case !asked[id]:
-			return nil, nil, fmt.Errorf("it answered for a test that was not asked: %s", id)
+			return nil, fmt.Errorf("it answered for a test that was not asked: %s", id)
 		case repeated:
-			return nil, nil, fmt.Errorf("it answered twice for %s", id)
+			return nil, fmt.Errorf("it answered twice for %s", id)
 		case result.Status == nil:
-			return nil, nil, fmt.Errorf(`its result for %s has no "status"`, id)
+			return nil, fmt.Errorf(`its result for %s has no "status"`, id)
 		case result.DurationMs < 0 || result.ResponseBytes < 0:
-			return nil, nil, fmt.Errorf("its result for %s has a negative size or duration", id)
+			return nil, fmt.Errorf("its result for %s has a negative size or duration", id)
 		}
 		results[id] = result
 	}
 	for _, call := range calls {
 		id := testID{call.Tool, call.Test}
 		if _, answered := results[id]; !answered {
-			return nil, nil, fmt.Errorf("its reply has no result for %s", id)
+			return nil, fmt.Errorf("its reply has no result for %s", id)
 		}
 	}
-	return r.Docs, results, nil
+	r.byTest = results
+	return &r, nil
 }
 
 func describeJSONError(err error) error {

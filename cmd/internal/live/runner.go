@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,6 +23,7 @@ type Options struct {
 	Dir     string            // the working folder, absolute
 	Keys    map[string]string // the values of the keys that the user named
 	Timeout time.Duration     // for one call; zero means DefaultTimeout
+	Delay   time.Duration     // between two calls to one host
 }
 
 // Runner makes the calls of plans. It is safe for concurrent use.
@@ -31,7 +33,7 @@ type Runner struct {
 	exchange exchange
 	ready    func(*Schema) error // may be nil
 	secrets  *redactor
-	hosts    sync.Map // of each host, a channel that is full while it is being called
+	hosts    sync.Map // a *host for each name
 }
 
 // exchange gives a runner one request, and returns its output.
@@ -87,18 +89,18 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 	if missing := s.MissingKeys(r.options.Keys); len(missing) > 0 {
 		return nil, errors.New("the file is not run without " + KeyFlags(missing))
 	}
-	release, err := r.reserve(ctx, s.hosts)
+	hosts, err := r.reserve(ctx, s.hosts)
 	if err != nil {
 		return nil, err
 	}
-	defer release()
+	defer hosts.release()
 	// What was checked for writes must be what runs.
 	if text, err := os.ReadFile(s.Path); err != nil {
 		return nil, err
 	} else if string(text) != s.Text {
 		return nil, errors.New("the file is not run: it has changed since it was checked")
 	}
-	evidence, err := r.call(ctx, plan)
+	evidence, err := r.call(ctx, plan, hosts)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	} else if err != nil {
@@ -108,23 +110,22 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 	return evidence, nil
 }
 
-func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
+func (r *Runner) call(ctx context.Context, plan *Plan, hosts reservation) (*Evidence, error) {
 	s := plan.Schema
-	request, err := json.Marshal(Request{
-		Protocol: Protocol, File: r.fileName(s.Path), Docs: s.Docs,
-		Keys: append([]string{}, s.Keys...), Calls: append([]Call{}, plan.Calls...),
-	})
-	if err != nil {
-		return nil, fmt.Errorf("cannot write the request: %w", err)
-	}
 	lists := s.declared.digests() // first, so that an edit during the calls counts as a later one
-	output, err := r.exchange(ctx, plan, append(request, '\n'))
-	if err != nil {
-		return nil, err
-	}
-	docs, results, err := parseReply(output, plan.Calls)
-	if err != nil {
-		return nil, err
+	var docs *Docs
+	results := map[testID]result{}
+	for _, request := range r.requests(plan) {
+		if err := hosts.rest(ctx, r.options.Delay); err != nil {
+			return nil, err
+		}
+		reply, err := r.ask(ctx, s, request)
+		hosts.noteCall()
+		if err != nil {
+			return nil, err
+		}
+		docs = reply.Docs
+		maps.Copy(results, reply.byTest)
 	}
 	evidence := &Evidence{Runner: r.name, Lists: lists, Tools: judgeTools(plan, results, r.secrets)}
 	if s.Docs != "" {
@@ -134,32 +135,46 @@ func (r *Runner) call(ctx context.Context, plan *Plan) (*Evidence, error) {
 	return evidence, nil
 }
 
+// requests gives one request for the whole plan. Under a delay there is one for each call and a last one for
+// the docs link, so that flowvet does the waiting, whatever the runner.
+func (r *Runner) requests(plan *Plan) []Request {
+	s := plan.Schema
+	empty := Request{Protocol: Protocol, File: r.fileName(s.Path), Keys: append([]string{}, s.Keys...), Calls: []Call{}}
+	last := empty
+	last.Docs = s.Docs
+	if r.options.Delay == 0 {
+		last.Calls = append(last.Calls, plan.Calls...)
+		return []Request{last}
+	}
+	var requests []Request
+	for _, call := range plan.Calls {
+		single := empty
+		single.Calls = []Call{call}
+		requests = append(requests, single)
+	}
+	if last.Docs != "" {
+		requests = append(requests, last)
+	}
+	return requests
+}
+
+// ask starts the runner once.
+func (r *Runner) ask(ctx context.Context, s *Schema, request Request) (*reply, error) {
+	text, err := json.Marshal(request)
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the request: %w", err)
+	}
+	output, err := r.exchange(ctx, &Plan{Schema: s, Calls: request.Calls}, append(text, '\n'))
+	if err != nil {
+		return nil, err
+	}
+	return parseReply(output, request.Calls)
+}
+
 // fileName is relative where it can be, so that it also holds in a container that mounts the working folder.
 func (r *Runner) fileName(path string) string {
 	if relative, err := filepath.Rel(r.options.Dir, path); err == nil && filepath.IsLocal(relative) {
 		path = relative
 	}
 	return filepath.ToSlash(path)
-}
-
-// reserve waits for each host in turn. They are sorted, so two plans never wait for each other.
-func (r *Runner) reserve(ctx context.Context, hosts []string) (release func(), err error) {
-	var held []chan struct{}
-	release = func() {
-		for _, busy := range held {
-			<-busy
-		}
-	}
-	for _, host := range hosts {
-		stored, _ := r.hosts.LoadOrStore(host, make(chan struct{}, 1))
-		busy := stored.(chan struct{})
-		select {
-		case busy <- struct{}{}:
-			held = append(held, busy)
-		case <-ctx.Done():
-			release()
-			return nil, ctx.Err()
-		}
-	}
-	return release, nil
 }

@@ -253,7 +253,7 @@ async function loadHandlers({ FlowMCP, LibraryLoader }, main, factory) {
  * @param {number} attempt From 0.
  * @returns {number} Milliseconds.
  */
-function pauseAfter429(retryAfter, attempt) {
+function pauseBeforeRetry(retryAfter, attempt) {
     const asked = /^\d+$/.test(retryAfter) ? Number(retryAfter) * 1000 : Date.parse(retryAfter) - Date.now();
     return Number.isNaN(asked) ? 1000 * 2 ** attempt : Math.max(0, asked);
 }
@@ -267,8 +267,10 @@ async function withRetries(callOnce, traffic) {
     const deadline = performance.now() + setup.timeoutMs;
     for (let attempt = 0; ; attempt += 1) {
         const struct = await callOnce();
-        const pause = pauseAfter429(traffic.retryAfter, attempt);
-        if (traffic.statuses.at(-1) !== 429 || attempt === retries || performance.now() + pause >= deadline) {
+        const pause = pauseBeforeRetry(traffic.retryAfter, attempt);
+        const status = traffic.statuses.at(-1);
+        const mayRetry = status === 429 || (status === 503 && traffic.retryAfter !== '');
+        if (!mayRetry || attempt === retries || performance.now() + pause >= deadline) {
             return struct;
         }
         await sleep(pause, undefined, { signal: traffic.ended.signal });
