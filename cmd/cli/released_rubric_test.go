@@ -20,3 +20,15 @@ func TestReleasedGradesHoldUntilTheNewRubricIsAsked(t *testing.T) {
 	}
 	p.expectHistoryKept()
 }
+
+func TestReleasedMembersStayStableUntilTheNewRubricIsAsked(t *testing.T) {
+	p := unpackReleased(t, gradedMembers)
+	if output := p.flowvet("status", "coast"); !strings.Contains(output, "graded by an older rubric") || p.selectionStatus("coast").Grade != "A" {
+		t.Errorf("status says:\n%s", output)
+	}
+	output := p.flowvet("grade", "providers/buoynet", "--evaluator", "evaluator -score 2")
+	if !strings.Contains(output, "buoynet.waves  graded D") || !strings.Contains(output, "Made 0 calls") {
+		t.Errorf("the schema was not judged again on its stored tests:\n%s", output)
+	}
+	p.expectHistoryKept()
+}

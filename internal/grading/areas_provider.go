@@ -37,30 +37,30 @@ var namespaceHints = HintGuide{
 // providerRubrics is in the order in which the Areas run.
 var providerRubrics = []Rubric{
 	{
-		Area: SingleTest, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitTool, Folder: "<schema>/tools/<tool>", Hints: schemaHints,
+		Area: SingleTest, Version: 2, Side: ProviderSide, Tier: Autonomous, Unit: UnitTool, Folder: "<schema>/tools/<tool>", Hints: schemaHints,
 		Questions: []Question{
 			{ID: QuestionDocsAnswer, Topic: "docs link answers", Weight: .34, Deterministic: true},
 			{
 				ID: QuestionOutputFits, Topic: "output fits the responses", Weight: .33, Field: "output",
-				Ask:   "Does the tool's declared output describe the responses that its tests got? A response may be cut short, so hold nothing against a field that could lie past the cut.",
-				One:   "The type at the top is wrong, most declared fields do not occur, or the responses are error messages and not data.",
-				Three: "The shape is right, but a declared field has another name or type, or fields that a caller needs are not declared.",
-				Five:  "Each declared field occurs with its type, and what a caller needs is declared.",
+				Ask:   "Do the responses contradict the tool's declared output? Look up each declared field in them: its name, its place, its type, and any unit or format that is stated. A field that is not declared, that only some records have, or that could lie past a cut is no contradiction.",
+				One:   "Code written from the declaration would miss or misread the result: the type at the top is wrong; a field that a caller comes for is in no response, or has another name, place, type or unit there; or the responses are error messages and not data.",
+				Three: "The fields that a caller comes for are as declared, but a minor one is absent or has another type, or a value is null where that is not declared.",
+				Five:  "Nothing that is declared is contradicted, even if the declaration is short.",
 			},
 			{ID: QuestionKeyFitsHost, Topic: "key belongs to the host", Weight: .33, Deterministic: true},
 			{
-				ID: "Q-single-test-04", Topic: "no marketing", Weight: .34, Field: "description",
-				Ask:   "Is the tool's description free of advertising?",
-				One:   "Praise stands in place of what the tool does, or it promises what the responses do not hold.",
-				Three: "It says what the tool does, with a word of praise or a claim that cannot be checked.",
-				Five:  "Every word states a fact about the input or the result.",
+				ID: "Q-single-test-04", Topic: "claims hold", Weight: .34, Field: "description",
+				Ask:   "Does the tool do what its description and its parameters claim? Look in the responses for each thing that it promises to return. Then hold each response against its own input and against the other tests' responses, to see whether the arguments take effect. A claim that these tests can neither confirm nor refute costs nothing.",
+				One:   "It promises data that no response holds, though these tests should have shown it; or it ignores its arguments: inputs that ask for different things get the same data, even if an id is echoed or a timestamp differs, or the data is about something other than what was asked for.",
+				Three: "It returns what it promises and follows its arguments, but a side remark is inexact, or it praises itself.",
+				Five:  "Every word states a fact, and the responses contradict none.",
 			},
 			{
-				ID: "Q-single-test-05", Topic: "neutral description", Weight: .33, Field: "description",
-				Ask:   "Does the description say, in a neutral voice and the third person or the imperative, what the tool takes and returns? Advice on how to fill its parameters is neutral.",
-				One:   "It only repeats the tool's name, speaks as \"we\" or \"I\", or gives the agent orders that are not about this call.",
-				Three: "It is neutral, but leaves open what comes back, or slips into chatting with the reader.",
-				Five:  "From it alone an agent can tell when to call the tool and what it will get.",
+				ID: "Q-single-test-05", Topic: "informative description", Weight: .33, Field: "description",
+				Ask:   "Does the tool's description tell an agent what it needs: what data comes back, and for what input? Read it with the parameters, as an agent does that has seen neither the responses nor the docs. Length earns nothing: one short sentence that names the data earns 4 or 5.",
+				One:   "It says nothing: it is filler that would fit any tool, such as \"Gets the data\" or \"Calls the endpoint\", only repeats the tool's name, or is praise in place of facts. Or it gives the agent orders that are not about this call.",
+				Three: "It names the data, but the agent must guess the meaning or the form of a required parameter, or it speaks as \"we\" or chats with the reader.",
+				Five:  "In a neutral voice, it lets an agent tell when to call the tool, what to pass and what it will get.",
 			},
 			{
 				ID: "Q-single-test-06", Topic: "one parameter style", Weight: .33, Field: "parameters",
@@ -92,15 +92,15 @@ var providerRubrics = []Rubric{
 			},
 			{
 				ID: "Q-single-test-10", Topic: "verb fits behaviour", Weight: .25,
-				Ask:   "Does the verb in the name and the description match what the tool does?",
-				One:   "It misleads: a \"get\" that changes something, or a \"create\" that only reads.",
-				Three: "There is no verb, or it is loose: a \"get\" that searches, or a \"list\" that gives one item.",
-				Five:  "It is exact about whether the tool looks up, lists, searches or computes.",
+				Ask:   "Does the verb in the name and the description match what the responses show the tool to do? A plain \"get\" fits any tool that reads.",
+				One:   "It misleads: a \"get\" that changes something, a \"create\" that only reads, or a \"search\", \"filter\" or \"convert\" whose result does not depend on what it is given.",
+				Three: "There is no verb, or it is loose but misleads nobody, such as a \"list\" that gives one item.",
+				Five:  "It is true to whether the tool reads, searches or computes.",
 			},
 		},
 	},
 	{
-		Area: ToolsAggregateSchema, Version: 1, Side: ProviderSide, Tier: Autonomous, Unit: UnitSchema, Folder: "<schema>", Hints: schemaHints,
+		Area: ToolsAggregateSchema, Version: 2, Side: ProviderSide, Tier: Autonomous, Unit: UnitSchema, Folder: "<schema>", Hints: schemaHints,
 		Questions: []Question{
 			{ID: QuestionUniqueNames, Topic: "unique tool names", Weight: .25, Deterministic: true},
 			{

@@ -29,6 +29,7 @@ const (
 	CapJudgedAnswers       = "judged-answers"
 	CapWeakestPart         = "weakest-part"
 	CapKeyQuestionUnscored = "key-question-unscored"
+	CapKeyQuestionLow      = "key-question-low"
 	CapLowestScore         = "lowest-score"
 	CapMostlyUnscored      = "mostly-unscored"
 )
@@ -67,20 +68,46 @@ type PartGrade struct {
 	Grade Grade
 }
 
-// weakestPartLimit keeps a whole within one letter of its weakest part. Parts without a letter do not count.
+// weakestPartLimit keeps a selection within one letter of its weakest part. Parts without a letter do not count.
 func weakestPartLimit(parts []PartGrade) (limit Limit, found bool) {
-	oneAbove := map[Grade]Grade{C: B, D: C, F: D}
+	return limitByParts(parts, map[Grade]Grade{C: B, D: C, F: D}, "a whole is at most one letter above its weakest part")
+}
+
+// weakestToolLimit allows no letter more: B is a schema's highest grade, so a tool at C would leave it stable.
+func weakestToolLimit(tools []PartGrade) (limit Limit, found bool) {
+	return limitByParts(tools, map[Grade]Grade{C: C, D: D, F: F}, "a schema is no better than its weakest tool")
+}
+
+// limitByParts finds the strictest limit, given the best grade that a part of each grade allows the whole.
+func limitByParts(parts []PartGrade, allows map[Grade]Grade, rule string) (limit Limit, found bool) {
 	for _, part := range parts {
-		if grade, lowers := oneAbove[part.Grade]; lowers && (!found || limit.Grade.AtMost(grade) != limit.Grade) {
-			detail := fmt.Sprintf("%s has the grade %s, and a whole is at most one letter above its weakest part", part.Name, part.Grade)
+		if grade, lowers := allows[part.Grade]; lowers && (!found || limit.Grade.AtMost(grade) != limit.Grade) {
+			detail := fmt.Sprintf("%s has the grade %s, and %s", part.Name, part.Grade, rule)
 			limit, found = Limit{grade, CapWeakestPart, detail}, true
 		}
 	}
 	return limit, found
 }
 
-// keyQuestions are those that an A cannot do without.
+// keyQuestions are those that a selection's A cannot do without.
 var keyQuestions = []string{QuestionDomainConformance, "Q-selection-aggregate-04"}
+
+// keyToolQuestions ask whether what a tool says about itself is true and of use.
+var keyToolQuestions = []string{QuestionOutputFits, "Q-single-test-04", "Q-single-test-05", "Q-single-test-10"}
+
+// keyToolLimit keeps a tool that fails a key question from being stable, however well it does on the others.
+func (e *Entry) keyToolLimit() (limit Limit, found bool) {
+	const highestFailingScore = 2
+	var failed []string
+	for _, g := range e.JudgedAnswers() {
+		points, counts := g.Score.Points()
+		if counts && points <= highestFailingScore && slices.Contains(keyToolQuestions, g.QuestionID) {
+			failed = append(failed, e.Area.Describe(g.QuestionID))
+		}
+	}
+	detail := fmt.Sprintf("the evaluator gave %d or less on %s", highestFailingScore, strings.Join(failed, " and "))
+	return Limit{C, CapKeyQuestionLow, detail}, failed != nil
+}
 
 // scoreLimits lists the limits that an entry's tier, answers and parts set, whether or not they lower its grade.
 func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
@@ -108,7 +135,14 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 	if alone, err := Aggregate(judged, GroupBound, ""); err == nil && alone.Grade != "" {
 		limits = append(limits, Limit{alone.Grade, CapJudgedAnswers, fmt.Sprintf("the judged answers alone average %.2f, and answers by code never lift a grade", alone.Score)})
 	}
-	if limit, found := weakestPartLimit(parts); found {
+	partLimit := weakestPartLimit
+	if e.Area == ToolsAggregateSchema {
+		partLimit = weakestToolLimit
+	}
+	if limit, found := partLimit(parts); found {
+		limits = append(limits, limit)
+	}
+	if limit, found := e.keyToolLimit(); found {
 		limits = append(limits, limit)
 	}
 	if unscoredKeys != nil {

@@ -110,3 +110,57 @@ func TestACapEndsWhenItsPartImproves(t *testing.T) {
 		}
 	}
 }
+
+// providerEntry scores 5 on all but the given question.
+func providerEntry(t *testing.T, area Area, id string, score Score, parts ...PartGrade) *Entry {
+	t.Helper()
+	b := Builder{Area: area, Parts: parts}
+	var decided, judged []Answer
+	for _, question := range area.Questions() {
+		switch {
+		case question.Deterministic:
+			decided = append(decided, Answer{QuestionID: question.ID, Score: Pass})
+		case question.ID == id:
+			judged = append(judged, Answer{QuestionID: id, Score: score})
+		default:
+			judged = append(judged, Answer{QuestionID: question.ID, Score: Score{Number: 5}})
+		}
+	}
+	entry, err := b.Entry(decided, b.Judged(judged...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return entry
+}
+
+func TestAToolThatFailsAKeyQuestionIsNotStable(t *testing.T) {
+	fails := map[Score]bool{{Number: 1}: true, {Number: 2}: true, Fail: true, {Number: 2.1}: false, {Number: 3}: false, NotApplicable: false}
+	for _, question := range SingleTest.JudgedQuestions() {
+		isKey := slices.Contains([]string{"02", "04", "05", "10"}, strings.TrimPrefix(question.ID, "Q-single-test-"))
+		for score, failing := range fails {
+			want := B
+			if isKey && failing {
+				want = C
+			}
+			entry := providerEntry(t, SingleTest, question.ID, score)
+			recorded := slices.ContainsFunc(entry.Limits(), func(l Limit) bool {
+				return l.Reason == CapKeyQuestionLow && strings.Contains(l.Detail, question.ID)
+			})
+			if entry.Grade != want || entry.Status != want.Status() || recorded != (want == C) {
+				t.Errorf("%s on %s: grade %s, limits %v; want %s", score, question.ID, entry.Grade, entry.Limits(), want)
+			}
+		}
+	}
+}
+
+func TestASchemaIsNoBetterThanItsWeakestTool(t *testing.T) {
+	for _, weakest := range []Grade{B, C, D, F} {
+		entry := providerEntry(t, ToolsAggregateSchema, "", Pass, PartGrade{"the tool getTides", B}, PartGrade{"the tool getWinds", weakest})
+		recorded := slices.ContainsFunc(entry.Limits(), func(l Limit) bool {
+			return l.Reason == CapWeakestPart && strings.Contains(l.Detail, "getWinds")
+		})
+		if entry.Grade != weakest || entry.Status != weakest.Status() || recorded != (weakest != B) {
+			t.Errorf("a tool at %s: grade %s, limits %v", weakest, entry.Grade, entry.Limits())
+		}
+	}
+}

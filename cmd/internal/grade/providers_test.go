@@ -255,3 +255,22 @@ func BenchmarkTenTimesTheCatalog(b *testing.B) {
 	b.ReportMetric(once.Seconds()/float64(b.N), "s/once")
 	b.ReportMetric(float64(took[10])/float64(once), "times-as-long")
 }
+
+func TestTheEvaluatorSeesEachInputAndWhatIsCut(t *testing.T) {
+	b := example(t)
+	b.Targets = b.Targets[:1]
+	const file = "providers/buoynet/waves.mjs"
+	text := testenv.Read(t, filepath.Join(b.Workspace.Catalog, file))
+	testenv.Write(t, b.Workspace.Catalog, map[string]string{file: regexp.MustCompile(`(?s)output: .*?tests:`).ReplaceAllString(text, "tests:")})
+	b.Runner = live.NewInProcess("scripted", standin.RunnerFunc("-answer", "large", "-test", "2"), live.Options{})
+	var shown string
+	b.before = func(request *evaluator.Request) {
+		if request.Area == string(grading.ToolsAggregateSchema) {
+			shown = strings.Join(strings.Fields(request.Prompt), "")
+		}
+	}
+	b.grade()
+	if !regexp.MustCompile(`declaresnooutput.*"test":2,"input":\{[^}]*"port":"DEHGL".*"cut":true.*"test":3,`).MatchString(shown) || strings.Count(shown, `"cut":`) != 1 {
+		t.Errorf("the prompt, without its spaces:\n%s", shown)
+	}
+}

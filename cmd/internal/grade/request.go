@@ -2,8 +2,10 @@ package grade
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"net/http"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
@@ -157,15 +159,30 @@ func (s *Schema) describeTests(tool live.Tool) prompt.TestedTool {
 	tested := prompt.TestedTool{Name: tool.Name}
 	if tool.Write == live.JustifiedWrite {
 		tested.Note = "it is a justified write, and a write is never called"
+	} else if !s.facts.declaresOutput[tool.Name] {
+		tested.Note = "it declares no output, which is no fault; hold its description against the responses"
 	}
 	if evidence := s.evidence().Tools[tool.Name]; evidence != nil {
 		for _, test := range evidence.Tests {
 			tested.Tests = append(tested.Tests, prompt.TestResult{
 				Test: test.Test, Working: test.Working, HTTP: test.HTTP, Bytes: int(test.ResponseBytes), Excerpt: test.Excerpt, Error: test.Error,
+				Input: inputOf(tool, test.Test), Cut: isCut(test),
 			})
 		}
 	}
 	return tested
+}
+
+func inputOf(tool live.Tool, number int) json.RawMessage {
+	if i := slices.IndexFunc(tool.Tests, func(test live.Test) bool { return test.Number == number }); i >= 0 {
+		return tool.Tests[i].Input
+	}
+	return nil
+}
+
+// isCut does not go by the sizes alone, since white space and keys are taken out of a whole response too.
+func isCut(test live.TestEvidence) bool {
+	return test.Excerpt != "" && test.ResponseBytes > int64(len(test.Excerpt)) && !json.Valid([]byte(test.Excerpt))
 }
 
 func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {

@@ -1,6 +1,10 @@
 package prompt
 
-import "github.com/flowvet/flowvet/internal/grading"
+import (
+	"encoding/json"
+
+	"github.com/flowvet/flowvet/internal/grading"
+)
 
 // ProviderPart is one Area's share of a request that covers several.
 type ProviderPart struct {
@@ -24,18 +28,20 @@ type SchemaGrading struct {
 // TestedTool is what a tool's live tests gave.
 type TestedTool struct {
 	Name  string       `json:"tool"`
-	Note  string       `json:"note,omitempty"` // why it was not called
+	Note  string       `json:"note,omitempty"` // why it was not called, or has no question on its output
 	Tests []TestResult `json:"tests,omitempty"`
 }
 
 // TestResult is one live call.
 type TestResult struct {
-	Test    int    `json:"test"`
-	Working bool   `json:"working"`
-	HTTP    int    `json:"http,omitempty"`
-	Bytes   int    `json:"responseBytes,omitempty"`
-	Excerpt string `json:"responseStart,omitempty"`
-	Error   string `json:"error,omitempty"`
+	Test    int             `json:"test"`
+	Input   json.RawMessage `json:"input,omitempty"`
+	Working bool            `json:"working"`
+	HTTP    int             `json:"http,omitempty"`
+	Bytes   int             `json:"responseBytes,omitempty"`
+	Excerpt string          `json:"responseStart,omitempty"`
+	Cut     bool            `json:"cut,omitempty"` // the excerpt is not the whole response
+	Error   string          `json:"error,omitempty"`
 }
 
 // Prompt writes the prompt.
