@@ -29,7 +29,7 @@ type gradeFlags struct {
 	runner  *runnerFlags
 	persona string
 
-	keepLock, members, liveTests bool
+	keepLock, members, liveTests, retest bool
 }
 
 // calls reports whether the user has allowed a catalog's code to run.
@@ -55,13 +55,15 @@ namespaces. A schema is checked, reviewed for eligibility, tested against its AP
 Only --live and --runner allow the tests, which run the schema's code and call its hosts.
 
 Only what has changed is asked again, so a run that was interrupted goes on where it stopped.
+--retest repeats the live tests whatever their age, and needs no evaluator for what has been judged.
 
 Exit codes: 0 graded, or requests were written; 1 a gate or a threshold stopped it, or findings at or
-above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed.`,
+above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed, or --retest met an outage.`,
 		Example: `  flowvet grade selections/coast --members --live --dry-run
   flowvet grade selections/coast --members --live --harness claude-code
   flowvet grade providers/tidewatch --live --key TIDEWATCH_API_KEY --harness claude-code
   flowvet grade coast --evaluator './judge --fast' --format sarif -o grade.sarif
+  flowvet grade providers/ --live --retest
   flowvet grade coast --emit work`,
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) > 1 && !slices.ContainsFunc(args, func(arg string) bool { return !a.namesProviders(g.places, arg) }) {
@@ -78,6 +80,8 @@ above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed.`,
 	cmd.Flags().BoolVar(&g.keepLock, "keep-lock", false, "go on with the frozen lock, even if the members have changed since")
 	cmd.Flags().BoolVar(&g.members, "members", false, "first grade the selection's members that are not stable")
 	cmd.Flags().BoolVar(&g.liveTests, "live", false, "run the schemas' code and call their APIs, with flowvet's own runner")
+	cmd.Flags().BoolVar(&g.retest, "retest", false, "repeat the live tests whatever their age, and ask nothing that has been answered")
+	allowOneOf(cmd, "retest", "force")
 	selections := a.completeSelections(g.places)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if strings.Contains(typed, "/") {
@@ -123,8 +127,16 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
 func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err error) {
 	o = grade.Options{
 		Members: g.members, Persona: g.persona, Model: g.model, Jobs: g.jobs, Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun,
+		Retest: g.retest,
 	}
-	if o.Evaluator, err = g.open(); err != nil {
+	if g.retest && !g.calls() && !g.dryRun {
+		return o, errors.New("--retest runs the schemas' code and calls their hosts, so it needs --live or --runner")
+	}
+	o.Evaluator, err = g.open()
+	if g.retest && errors.Is(err, errNoEvaluator) {
+		err = nil // a step that needs one says so
+	}
+	if err != nil {
 		return o, err
 	}
 	switch providers := a.namesProviders(g.places, args[0]); {
@@ -132,6 +144,9 @@ func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err e
 		err = fmt.Errorf("--members and --keep-lock are for a selection, and %s belongs to a provider", args[0])
 	case providers:
 		o.Workspace, o.Targets, err = a.providerArgs(g.places, args)
+	case g.retest:
+		o.Members = true // only members have tests
+		o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, args[0])
 	case !g.members && (g.calls() || g.runner.namesKeys()):
 		err = errors.New("--live, --runner and --key are for the tests of schemas; add --members to grade the selection's members first")
 	default:
@@ -179,6 +194,10 @@ func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, statu
 	failures, fault := tasks.Failures()
 	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(tasks.In(evaluator.Stored)) == 0 && failures == nil {
 		return []error{fmt.Errorf("%s has no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
+	}
+	if down := outcome.Outages(); g.retest && down != nil {
+		failures = append(failures, fmt.Errorf("an outage kept %s from being retested; try again later", strings.Join(down, ", ")))
+		status = exitEvaluator
 	}
 	return failures, max(status, exitOnFault[fault])
 }

@@ -111,3 +111,25 @@ func TestAReadOnlyIsland(t *testing.T) {
 		t.Errorf("status: exit code %d: %s", code, out)
 	}
 }
+
+func TestGradeSpendsNothingOnAReadOnlyIsland(t *testing.T) {
+	e := copyExample(t)
+	top := filepath.Dir(e.dir)
+	run := unprivileged(t, e)
+	e.run("grade", "providers/buoynet", "--force", "--runner", "runner", "--evaluator", "evaluator")
+	err := filepath.WalkDir(filepath.Join(top, "grading-data"), func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || !entry.IsDir() {
+			return err
+		}
+		t.Cleanup(func() { _ = os.Chmod(path, 0o755) })
+		return os.Chmod(path, 0o555)
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	// Either program would fail the run with exit code 3.
+	code, out := run("grade", "providers/buoynet", "--force", "--runner", "false", "--evaluator", "false")
+	if code != exitUsage || !strings.Contains(out, "cannot write to the island") || !strings.Contains(out, "permission denied") {
+		t.Errorf("exit code %d: %s", code, out)
+	}
+}

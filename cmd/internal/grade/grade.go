@@ -30,7 +30,7 @@ type Options struct {
 	Folder    string   // its folder in a catalog, to import first; or ""
 	Members   bool     // first grade its members that are not stable
 
-	Evaluator      evaluator.Evaluator // unused in a dry run
+	Evaluator      evaluator.Evaluator // unused in a dry run; a retest may have none
 	Runner         *live.Runner        // nil if nothing may be called
 	Keys           map[string]string   // those that the user named
 	Persona, Model string
@@ -38,6 +38,7 @@ type Options struct {
 	Version        string // flowvet's
 
 	Force, KeepLock, DryRun bool
+	Retest                  bool // repeat the live tests whatever their age
 
 	Observer Observer
 }
@@ -109,6 +110,7 @@ func (o *Options) newRun(roundName string, outcome *Outcome) (*run, error) {
 		return nil, err
 	}
 	if round.Continues() {
+		o.Retest = false // new responses would outdate the requests that are being answered
 		o.Force, o.Persona, o.Model = false, cmp.Or(o.Persona, round.Persona), cmp.Or(o.Model, round.Model)
 	}
 	chosen, err := grading.ChosenPersona(o.Persona)
@@ -132,7 +134,13 @@ func (r *run) schedule(ctx context.Context, reindex func() error) error {
 	if err := r.round.Begin(r.Persona, r.Model, r.Force, tasks.In(evaluator.Due)); err != nil {
 		return err
 	}
+	ctx, abort := context.WithCancelCause(ctx)
+	defer abort(nil)
+	r.guardSpending(tasks, abort)
 	interrupted := scheduler.Run(ctx, tasks)
+	if unwritable, ok := errors.AsType[unwritableError](context.Cause(ctx)); ok {
+		return fmt.Errorf("%w; no call or request was made for it", unwritable)
+	}
 	if err := reindex(); err != nil {
 		return errors.Join(interrupted, fmt.Errorf("the gradings are stored, but an index was not rebuilt: %w", err))
 	}

@@ -71,7 +71,7 @@ func (s *Schema) coversAllTools(stored *pretest) bool {
 // testsAreCurrent is false for tests that failed or are stale. A --consume repeats none that failed, since it
 // runs once for each batch of answers.
 func (r *run) testsAreCurrent(s *Schema) bool {
-	if s.pretest == nil || r.forces(s.testing.Name) || r.stale(s.pretest) {
+	if s.pretest == nil || r.Retest || r.forces(s.testing.Name) || r.stale(s.pretest) {
 		return false
 	}
 	return s.testsPass() || r.round.Continues()
@@ -140,6 +140,7 @@ func (r *run) applyTests(s *Schema) (pass bool, err error) {
 	if outcome == live.Green {
 		return true, nil
 	}
+	s.Outage = outage && s.testing.State == evaluator.Stored
 	if outage && s.Status.HasGrade() {
 		s.Notes = append(s.Notes, "the API is down, and the schema keeps its grade: "+listOf(short))
 		return false, nil

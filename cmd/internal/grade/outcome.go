@@ -109,6 +109,19 @@ func (o *Outcome) Tasks() evaluator.Tasks {
 // Stopped reports whether a gate or a threshold has kept something from a grade.
 func (o *Outcome) Stopped() bool { return len(o.stops()) > 0 }
 
+// Outages lists, over all stages, the schemas whose API was down in this run.
+func (o *Outcome) Outages() []string {
+	var ids []string
+	for _, stage := range o.Stages() {
+		for _, s := range stage.Schemas {
+			if s.Outage {
+				ids = append(ids, s.ID)
+			}
+		}
+	}
+	return ids
+}
+
 // Done reports whether the whole grading is over, and all that could be graded has a grade of today's files.
 func (o *Outcome) Done() bool {
 	if o.Members != nil {

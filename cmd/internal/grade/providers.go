@@ -149,6 +149,8 @@ func (r *run) read(s *Schema) bool {
 	if r.Targets == nil && s.Status == grading.Stable && !s.gradedByFlowvet() && !r.forces(stepName(grading.ToolsAggregateSchema, s.ID)) {
 		if r.view.EditedSinceGraded(s.MemberState) {
 			s.Notes = []string{"its file has changed since another tool graded it, and --force grades it anew"}
+		} else if r.Retest {
+			s.Notes = []string{"it is not retested, as another tool graded it; --force grades it anew"}
 		}
 		return false // another tool has made the member stable
 	}

@@ -20,6 +20,8 @@ type Schema struct {
 	Stop               Stop
 	// Notes name what was not called or not checked, and what only warns.
 	Notes []string
+	// Outage is set if this run's tests fell short only because the API did not deal with them.
+	Outage bool
 
 	text    string
 	version string

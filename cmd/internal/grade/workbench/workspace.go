@@ -78,6 +78,18 @@ func (w Workspace) eligibility(r *catalog.Resolver) func(path string) (string, e
 	}
 }
 
+// Probe fails unless files can be added at and below each of the folders, which are relative to the island.
+func (w Workspace) Probe(folders []string) error {
+	return w.write(func(writer *island.Writer) error {
+		for _, folder := range folders {
+			if err := writer.Probe(folder); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // write runs change while it holds the island's lock.
 func (w Workspace) write(change func(*island.Writer) error) error {
 	writer, err := island.Open(w.Island)
