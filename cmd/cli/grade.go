@@ -195,9 +195,11 @@ func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, statu
 	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(tasks.In(evaluator.Stored)) == 0 && failures == nil {
 		return []error{fmt.Errorf("%s has no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
 	}
-	if down := outcome.Outages(); g.retest && down != nil {
+	if down, alone := outcome.Outages(); g.retest && down != nil {
 		failures = append(failures, fmt.Errorf("an outage kept %s from being retested; try again later", strings.Join(down, ", ")))
-		status = exitEvaluator
+		if alone { // as in `test`, so that a job which tolerates outages still fails on a broken schema
+			status = exitEvaluator
+		}
 	}
 	return failures, max(status, exitOnFault[fault])
 }

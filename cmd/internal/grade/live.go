@@ -134,7 +134,7 @@ func (r *run) applyTests(s *Schema) (pass bool, err error) {
 		}
 		if !tool.MeetsBar() {
 			short = append(short, describeFailedTests(name, tool))
-			outage = outage && tool.Working+unanswered(tool) >= tool.Bar
+			outage = outage && tool.Outage()
 		}
 	}
 	if outcome == live.Green {
@@ -150,17 +150,6 @@ func (r *run) applyTests(s *Schema) (pass bool, err error) {
 		reason = grading.ReasonAPIDown
 	}
 	return false, r.block(s, reason, listOf(short))
-}
-
-// unanswered counts the calls that say nothing about the schema, as the server did not deal with them.
-func unanswered(tool *live.ToolEvidence) int {
-	count := 0
-	for _, test := range tool.Tests {
-		if test.Silent || isOutage(test.HTTP) {
-			count++
-		}
-	}
-	return count
 }
 
 func describeFailedTests(name string, tool *live.ToolEvidence) string {

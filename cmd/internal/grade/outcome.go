@@ -109,17 +109,19 @@ func (o *Outcome) Tasks() evaluator.Tasks {
 // Stopped reports whether a gate or a threshold has kept something from a grade.
 func (o *Outcome) Stopped() bool { return len(o.stops()) > 0 }
 
-// Outages lists, over all stages, the schemas whose API was down in this run.
-func (o *Outcome) Outages() []string {
-	var ids []string
+// Outages lists the schemas whose API was down in this run, and reports whether no other schema was stopped.
+func (o *Outcome) Outages() (ids []string, alone bool) {
+	alone = true
 	for _, stage := range o.Stages() {
 		for _, s := range stage.Schemas {
 			if s.Outage {
 				ids = append(ids, s.ID)
+			} else if s.Stop.Stopped() {
+				alone = false
 			}
 		}
 	}
-	return ids
+	return ids, alone
 }
 
 // Done reports whether the whole grading is over, and all that could be graded has a grade of today's files.

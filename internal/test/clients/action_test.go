@@ -18,6 +18,7 @@ func TestClientActionlint(t *testing.T) {
 	s := newRepository(t)
 	workflow := codeBlock(t, "docs/adopting.md", "security-events")
 	s.write(map[string]string{".github/workflows/flowvet.yml": workflow, "action/action.yml": testenv.Read(t, testenv.Repo(t, "action.yml"))})
+	s.write(map[string]string{".github/workflows/nightly.yml": codeBlock(t, "docs/nightly.md", "schedule:")})
 	s.run("actionlint")
 	if !strings.Contains(workflow, "actions: read") {
 		t.Error("the workflow lacks the permission that a private repository's upload needs")

@@ -1,0 +1,43 @@
+package cli
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/flowvet/flowvet/internal/test/testenv"
+)
+
+func TestTheWalkThroughANightlyJob(t *testing.T) {
+	t.Parallel()
+	e := copyExample(t)
+	if err := os.RemoveAll(filepath.Join(e.dir, "../grading-data")); err != nil {
+		t.Fatal(err)
+	}
+	testenv.Write(t, e.dir, map[string]string{"keys.txt": "SEAWIND_API_KEY\n"})
+	e.run("grade", "providers/buoynet", "--runner", "runner", "--evaluator", "evaluator -model example-model")
+	// What the APIs do during each of the page's commands, and the exit code that the page explains.
+	nights := []struct {
+		runner string
+		exit   int
+	}{
+		{"-answer 404 -on sealocks", exitOK}, {"-answer 404 -on sealocks", exitOK},
+		{"-answer 404 -on buoynet", exitFindings}, {"-answer 503 -on buoynet", exitEvaluator},
+		{"-answer 404", exitFindings}, {"", exitOK},
+	}
+	e.walk("docs/nightly.md", "same answers", func(command string) string {
+		night := nights[0]
+		nights = nights[1:]
+		cmd := e.command(append(strings.Fields(strings.Replace(command, "--live", "", 1)), "--runner", "runner "+night.runner)...)
+		cmd.Env = append(cmd.Env, "SEAWIND_API_KEY=invented-key")
+		out, _ := cmd.CombinedOutput()
+		if got := cmd.ProcessState.ExitCode(); got != night.exit {
+			t.Errorf("flowvet %s: exit code %d, want %d\n%s", command, got, night.exit, out)
+		}
+		progressAndNamespaces := regexp.MustCompile(`(?m)(^(\[GRADING\]|Making ).*\n)+\n?|\nNamespaces\n(  .*\n)+\n`)
+		return fmt.Sprintf("%s# exit code %d\n", progressAndNamespaces.ReplaceAllString(string(out), ""), night.exit)
+	})
+}
