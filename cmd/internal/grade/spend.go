@@ -20,7 +20,13 @@ func (e unwritableError) Unwrap() error { return e.error }
 // guardSpending lets a task start only if it can be answered and stored. The island is probed when the first
 // one is due, so that a run with nothing to do needs no more rights than it uses.
 func (r *run) guardSpending(tasks evaluator.Tasks, abort context.CancelCauseFunc) {
-	probe := sync.OnceValue(func() error { return r.Workspace.Probe(r.foldersToWrite()) })
+	writable := sync.OnceValue(func() bool {
+		err := r.Workspace.Probe(r.foldersToWrite())
+		if err != nil {
+			abort(unwritableError{err})
+		}
+		return err == nil
+	})
 	for _, task := range tasks {
 		decide := task.Decide
 		task.Decide = func() (state evaluator.State, err error) {
@@ -32,8 +38,7 @@ func (r *run) guardSpending(tasks evaluator.Tasks, abort context.CancelCauseFunc
 			if r.Evaluator == nil && task.Work == nil {
 				return evaluator.Failed, errNeedsEvaluator
 			}
-			if err := probe(); err != nil {
-				abort(unwritableError{err})
+			if !writable() {
 				return evaluator.Excluded, nil
 			}
 			return evaluator.Due, nil
