@@ -52,6 +52,6 @@ func All() []*rules.Check {
 		// Islands.
 		snapshot.Check, entry.Check, index.Check, index.FreshnessCheck,
 		// Reported by diff, test, review and grade, never by check.
-		changes.Check, judged.Live, judged.Untested, judged.Eligibility, judged.Grading,
+		changes.Check, judged.Live, judged.Responses, judged.Untested, judged.Eligibility, judged.Grading,
 	}
 }

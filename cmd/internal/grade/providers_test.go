@@ -60,7 +60,7 @@ func newProviderBench(tb testing.TB, from string, copies int) *providerBench {
 	}
 	root := testenv.Write(tb, tb.TempDir(), files)
 	b := &providerBench{TB: tb, before: func(*evaluator.Request) {}, score: func(string) any { return 4 }}
-	respond := standin.RunnerFunc()
+	respond := standin.RunnerFunc("-dir", root)
 	b.Options = Options{
 		Workspace: workbench.Workspace{Catalog: root, Island: filepath.Join(root, "grading-data"), Checks: checks.All(), Now: time.Now},
 		Evaluator: b, Observer: b, Keys: keys, Jobs: 4, Version: "test",

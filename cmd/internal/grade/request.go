@@ -163,6 +163,7 @@ func (s *Schema) describeTests(tool live.Tool) prompt.TestedTool {
 		tested.Note = "it declares no output, which is no fault; hold its description against the responses"
 	}
 	if evidence := s.evidence().Tools[tool.Name]; evidence != nil {
+		tested.Leads = evidence.Leads()
 		for _, test := range evidence.Tests {
 			tested.Tests = append(tested.Tests, prompt.TestResult{
 				Test: test.Test, Working: test.Working, HTTP: test.HTTP, Bytes: int(test.ResponseBytes), Excerpt: test.Excerpt, Error: test.Error,

@@ -2,6 +2,8 @@ package live
 
 import (
 	"net/http"
+
+	"github.com/flowvet/flowvet/cmd/internal/live/output"
 )
 
 // How much of what came back is kept, and the sizes at which a response is flagged, in bytes.
@@ -32,6 +34,8 @@ type ToolEvidence struct {
 	Extreme   bool           `json:"extreme"`           // a response has over 10 MiB
 	LeftOut   string         `json:"leftOut,omitempty"` // why it was not called
 	Tests     []TestEvidence `json:"tests"`
+	// Warnings say how the working responses differ from what the tool declares.
+	Warnings []output.Warning `json:"warnings,omitempty"`
 }
 
 // TestEvidence is what one call showed.
@@ -45,6 +49,9 @@ type TestEvidence struct {
 	RecordCount   int    `json:"recordCount,omitempty"` // unknown for a response that the runner cut
 	Excerpt       string `json:"excerpt,omitempty"`
 	Error         string `json:"error,omitempty"` // why it does not work
+	// Rule is set if the fault is in what the response holds. If a comment suppresses that rule, the test works, and Lifted has the fault.
+	Rule   string `json:"rule,omitempty"`
+	Lifted string `json:"lifted,omitempty"`
 }
 
 // Outcome is the verdict on a schema. Those that block one are spelled as a status record's reason.

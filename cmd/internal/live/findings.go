@@ -34,6 +34,7 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 			trial.report(pass)
 		}
 	}}
+	o.Reporter.Codes = append(o.Reporter.Codes, responseRules...)
 	return lint.Run(o)
 }
 
@@ -46,13 +47,14 @@ func (t *Trial) report(pass *lint.Pass) {
 		name := source.Quote(tool.Name)
 		for i, test := range evidence.Tests {
 			at := tool.Tests[i].at
-			if !test.Working && (!test.Unanswered() || !evidence.Outage()) {
+			if !test.Working && test.Rule == "" && (!test.Unanswered() || !evidence.Outage()) {
 				pass.Reportf(failingTest, at, "test %d of %s fails: %s", test.Test, name, test.Error)
 			}
 			if size := describeOversize(test.ResponseBytes); size != "" {
 				pass.Reportf(oversizeResponse, at, "test %d of %s returns %s", test.Test, name, size)
 			}
 		}
+		reportResponses(pass, tool, evidence)
 		if evidence.Outage() {
 			reportOutage(pass, tool, evidence)
 		} else if !evidence.MeetsBar() {

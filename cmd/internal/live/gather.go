@@ -36,6 +36,7 @@ func Gather(o lint.Options) ([]*Schema, error) {
 		return nil, err
 	}
 	o.Overlay = texts // the rules must see the text that will be run
+	o.Select, o.Reporter = append(o.Select, liftableRules...), probeComments(byPath)
 	result, err := lint.Run(o)
 	if err != nil {
 		return nil, err
@@ -46,6 +47,7 @@ func Gather(o lint.Options) ([]*Schema, error) {
 	for _, finding := range result.Findings {
 		if s := byPath[finding.Path]; s != nil {
 			s.applyFinding(finding)
+			s.noteNotLifted(finding)
 		}
 	}
 	schemas := slices.SortedFunc(maps.Values(byPath), func(a, b *Schema) int { return strings.Compare(a.Path, b.Path) })

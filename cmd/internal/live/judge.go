@@ -23,6 +23,7 @@ func judgeTools(plan *Plan, results map[testID]result, secrets *redactor) map[st
 				evidence.add(judgeTest(tool, result, secrets))
 			}
 		}
+		plan.Schema.judgeResponses(tool, evidence, results, secrets)
 		evidence.TestDepth = TestDepth(evidence.Working)
 		tools[tool.Name] = evidence
 	}

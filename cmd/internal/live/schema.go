@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/cmd/internal/live/output"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -30,8 +31,9 @@ type Schema struct {
 	hosts     []string
 	imports   []string
 	libraries []string
-	lists     sharedLists // those that its handlers are given
-	declared  sharedLists // also those that only fill an enum
+	lists     sharedLists     // those that its handlers are given
+	declared  sharedLists     // also those that only fill an enum
+	lifted    map[string]bool // by liftKey, the faults of a response that comments suppress
 }
 
 // Tool is one tool and its tests.
@@ -46,6 +48,7 @@ type Tool struct {
 	repeated []int // the numbers of the tests that have an earlier one's input
 	at       source.Span
 	mayStop  bool // a hook may fail before any request is sent
+	output   *output.Shape
 }
 
 // Test is one entry of a tool's tests.
@@ -119,6 +122,7 @@ func readTool(declared view.Tool, keys notation.Keys) Tool {
 	if slices.ContainsFunc(declared.Parameters, func(p view.Parameter) bool { return mayBeRequired(p, keys) }) {
 		tool.Bar = 2
 	}
+	tool.output = output.Declared(declared.Value)
 	seen := map[string]bool{}
 	for i, test := range declared.Value.Get("tests").Elements() {
 		input, identity, ok := inputOf(test)

@@ -14,6 +14,8 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // runnerRequest is read with the protocol's documented keys, and not with flowvet's own types.
@@ -29,8 +31,8 @@ type runnerRequest struct {
 }
 
 type runnerScript struct {
-	answer, tool, fault, on, log, save, text string
-	test, docs                               int
+	answer, tool, fault, on, log, save, text, dir, body string
+	test, docs                                          int
 }
 
 func parseRunnerScript(args []string) runnerScript {
@@ -45,12 +47,15 @@ func parseRunnerScript(args []string) runnerScript {
 	flags.StringVar(&s.text, "text", "Scripted.", `a text in each response and in the docs; \n is a new line`)
 	flags.StringVar(&s.log, "log", "", "append a line to this file for each call: the file's name, the tool and the test")
 	flags.StringVar(&s.save, "save", "", "keep each request, and the environment, in this folder")
+	flags.StringVar(&s.dir, "dir", "", "the folder that the request's file is relative to, if not the working folder")
+	flags.StringVar(&s.body, "body", "", "a file with the JSON of each working response")
 	_ = flags.Parse(args) // exits on an error
 	s.text = strings.ReplaceAll(s.text, `\n`, "\n")
 	return s
 }
 
 // Runner is the main function of a runner that follows its flags. It runs no schema and calls no host.
+// A working response has the shape that its tool declares.
 func Runner() {
 	input, err := io.ReadAll(os.Stdin)
 	check(err)
@@ -79,6 +84,7 @@ func (s runnerScript) respond(input []byte) []byte {
 	if s.answer == "echo" {
 		s.text = echoOf(r.Keys)
 	}
+	tools := declaredTools(filepath.Join(s.dir, r.File))
 	results := []object{}
 	for _, call := range r.Calls {
 		appendLine(s.log, fmt.Sprintf("%s %s %d", path.Base(r.File), call.Tool, call.Test))
@@ -86,7 +92,7 @@ func (s runnerScript) respond(input []byte) []byte {
 		if cmp.Or(s.tool, call.Tool) == call.Tool && cmp.Or(s.test, call.Test) == call.Test {
 			answer = s.answer
 		}
-		result := s.result(answer, call.Test)
+		result := s.result(answer, call.Test, tools.Get(call.Tool, "output", "schema"))
 		result["tool"], result["test"], result["durationMs"] = call.Tool, call.Test, 5
 		results = append(results, result)
 	}
@@ -103,7 +109,7 @@ func echoOf(keys []string) string {
 	return "You sent " + strings.Join(forms, " and ") + "."
 }
 
-func (s runnerScript) result(answer string, test int) object {
+func (s runnerScript) result(answer string, test int, output *source.Value) object {
 	succeed := func(response any, statuses ...int) object {
 		text, err := json.Marshal(response)
 		check(err)
@@ -112,7 +118,12 @@ func (s runnerScript) result(answer string, test int) object {
 	fail := func(status int, message string) object {
 		return object{"status": false, "http": []int{status}, "error": message, "responseBytes": 0}
 	}
-	records := []object{{"note": s.text}}
+	records := responseFor(output, s.text, test)
+	if s.body != "" {
+		body, err := os.ReadFile(s.body)
+		check(err)
+		records = json.RawMessage(body)
+	}
 	switch answer {
 	case "ok":
 		return succeed(records, http.StatusOK)
@@ -136,7 +147,9 @@ func (s runnerScript) result(answer string, test int) object {
 		}
 		return succeed(records, http.StatusOK)
 	case "large", "extreme":
-		result := succeed(`[{"note":"Scrip`, http.StatusOK)
+		text, err := json.Marshal(records)
+		check(err)
+		result := succeed(string(text[:len(text)-1]), http.StatusOK)
 		result["responseBytes"] = map[string]int{"large": 2 << 20, "extreme": 11 << 20}[answer]
 		return result
 	}

@@ -30,6 +30,8 @@ type TestedTool struct {
 	Name  string       `json:"tool"`
 	Note  string       `json:"note,omitempty"` // why it was not called, or has no question on its output
 	Tests []TestResult `json:"tests,omitempty"`
+	// Leads are what code found when it held the whole responses against the declared output.
+	Leads []string `json:"leads,omitempty"`
 }
 
 // TestResult is one live call.
