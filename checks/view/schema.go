@@ -74,10 +74,7 @@ func Read(file *source.File) *Schema {
 	}
 	s := &Schema{Main: file.Exports.Get("main")}
 	if factory := file.Exports.Get("handlers"); factory != nil {
-		s.Handlers = factory.Returns()
-		if s.Handlers == nil {
-			s.Handlers = &source.Value{Span: factory.Span}
-		}
+		s.Handlers = readHandlers(file, factory)
 	}
 	for _, param := range s.Main.Get("requiredServerParams").Elements() {
 		if param.Is(source.String) {

@@ -10,6 +10,8 @@ type Module struct {
 	Runs []*Run
 	// Events are those of all runs.
 	Events []Event
+	Unread []Unread
+	Strays []Stray
 }
 
 // HookID names one hook of one tool.

@@ -59,6 +59,7 @@ const (
 	NotGiven               // something that the hook or the factory is not given
 	ReplyMisread           // the same, where the reply was meant
 	Undeclared             // a library, list or key that main does not declare
+	Absent                 // what the module's own code has not passed on, or put into an object
 )
 
 // Throw is a place where a missing value makes the code throw.
@@ -127,6 +128,7 @@ const (
 	Response     = "response"
 	UserParams   = "payload.userParams"
 	ServerParams = "payload.serverParams"
+	List         = "list"   // an array of the module's own
 	Result       = "result" // what a hook returns
 )
 

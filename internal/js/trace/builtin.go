@@ -101,8 +101,8 @@ func (t *tracer) readEach(values []value) (from origin) {
 func (t *tracer) construct(e *ast.NewExpression) value {
 	class := t.expression(e.Callee)
 	arguments, placed := t.arguments(e.ArgumentList)
-	if prototype := class.own("prototype"); class.isClass() && prototype.isPlainObject() && !prototype.object.open && !prototype.object.escaped && placed {
-		return t.instantiate(class, prototype.object, arguments)
+	if prototype := prototypeOf(class); prototype != nil && placed {
+		return t.instantiate(class, prototype, arguments)
 	}
 	if class.missing != nil {
 		t.throws(class.missing)

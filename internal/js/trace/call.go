@@ -21,7 +21,11 @@ type closure struct {
 	arrow            bool
 	active           bool
 	recursive        bool // it is being followed inside itself
+	getter           bool
+	bound            *binding
 }
+
+func (c *closure) canBeCalled() bool { return !c.active && !c.generator }
 
 // frame is one call of a closure.
 type frame struct {
@@ -65,9 +69,6 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	t.scope, t.frame, c.active = t.scopeSlab.New(scope{parent: c.scope}), f, true
 	t.depth++
 	defer func() { c.active = false }()
-	if !c.arrow {
-		t.declare("this", false).value = receiver
-	}
 	t.bindParameters(c, receiver, arguments)
 	t.declareVars(c.vars)
 	switch body := c.body.(type) {
@@ -90,6 +91,13 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 }
 
 func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
+	this, areKnown := receiver, arguments != nil
+	if c.bound != nil {
+		this, arguments = c.bound.receiver, slices.Concat(c.bound.arguments, arguments)
+	}
+	if !c.arrow {
+		t.declare("this", false).value = this
+	}
 	if c.parameters == nil {
 		return
 	}
@@ -103,17 +111,23 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 	for i, p := range c.parameters.List {
 		v := value{kind: undefined}
 		switch {
-		case arguments == nil:
-			v = value{from: receiver.from}
 		case i < len(arguments):
 			v = arguments[i]
-		case t.frame.fromRuntime && p.Initializer == nil:
+		case !areKnown:
+			v = value{from: receiver.from}
+		case p.Initializer != nil:
+		case t.frame.fromRuntime:
 			v = t.readMissing(flow.Position, key{site: p.Target})
+		default:
+			v = t.readAbsent(key{site: p.Target}, flow.Position)
 		}
 		t.assign(p.Target, t.withDefault(v, p.Initializer), true)
 	}
-	if c.parameters.Rest != nil {
-		t.escapeAll(arguments[min(len(arguments), len(c.parameters.List)):])
+	rest := arguments[min(len(arguments), len(c.parameters.List)):]
+	if c.parameters.Rest != nil && areKnown {
+		t.assign(c.parameters.Rest, t.newList(rest), true)
+	} else if c.parameters.Rest != nil {
+		t.escapeAll(rest)
 	}
 }
 
@@ -161,12 +175,21 @@ func (t *tracer) awaited(e ast.Expression, mode callMode) value {
 	return t.expression(e)
 }
 
-// arguments evaluates a call's arguments. After a spread, their positions are not known.
+// arguments evaluates a call's arguments. After a spread of unknown items, their positions are not known.
 func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) {
-	values, placed = t.valueSlab.Take(len(list)), true
-	for i, e := range list {
-		_, spreads := e.(*ast.SpreadElement)
-		values[i], placed = t.expression(e), placed && !spreads
+	values, placed = t.valueSlab.Take(len(list))[:0], true
+	for _, e := range list {
+		spread, spreads := e.(*ast.SpreadElement)
+		if !spreads {
+			values = append(values, t.expression(e))
+			continue
+		}
+		v := t.expression(spread.Expression)
+		if items, known := t.itemsOf(v); known {
+			values = append(slices.Clip(values), items...)
+		} else {
+			values, placed = append(values, value{from: t.iterate(v)}), false
+		}
 	}
 	return values, placed
 }
@@ -174,6 +197,9 @@ func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) 
 func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 	var receiver, callee value
 	var method key
+	if v, known := t.superCall(e, mode); known {
+		return v
+	}
 	switch member := tree.Unwrap(e.Callee).(type) {
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		receiver, method = t.memberParts(member)
@@ -197,15 +223,36 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 		return value{}
 	case callee.missing != nil:
 		t.throws(callee.missing)
-	case callee.kind == function && placed && !callee.object.closure.active && !callee.object.closure.generator:
+	case callee.kind == function && placed && callee.object.closure.canBeCalled():
 		return t.callClosure(callee.object.closure, receiver, arguments, mode)
 	case callee.kind == unknown && callee.word != "":
+		if v, known := t.tableBuiltIn(callee.word, arguments); known {
+			return v
+		}
+		if len(arguments) > len(e.ArgumentList) { // the built-ins look for each argument's place in the call
+			break
+		}
 		if v, known := t.builtIn(callee.word, e, arguments, mode); known {
+			return v
+		}
+	case callee.kind == unknown && placed:
+		if v, known := t.knownMethod(receiver, method.name, e, arguments, mode); known {
 			return v
 		}
 	}
 	t.escape(callee)
 	return t.callUnknown(receiver, method.name, arguments)
+}
+
+// knownMethod follows a built-in method of a function, an array or a string that is known.
+func (t *tracer) knownMethod(receiver value, method string, e *ast.CallExpression, arguments []value, mode callMode) (_ value, known bool) {
+	switch {
+	case receiver.kind == function:
+		return t.functionMethod(receiver, method, arguments, mode)
+	case receiver.kind == object && receiver.object.items != nil:
+		return t.listMethod(receiver, method, e, arguments, mode)
+	}
+	return nameMethod(receiver, method, e, arguments)
 }
 
 // method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
@@ -240,12 +287,15 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 	t.deferredFrom = deferredFrom
 	t.recovers(t.thrown[thrown:])
 	t.merge(&j, value{})
+	if t.loading {
+		return value{word: resultOfAsync}
+	}
 	return value{from: from.derived()}
 }
 
 // callBack follows a function that other code calls: at once for each item of a list, or at any time.
 func (t *tracer) callBack(c *closure, list value, synchronously bool) (from origin) {
-	if c.recursive || t.unreachable || t.Closed[c.node] { // with unknown arguments, a closed one can touch nothing that is followed
+	if c.recursive || t.unreachable || t.Closed[c.node] && c.bound == nil { // with unknown arguments, a closed one can touch nothing that is followed
 		return list.from.derived()
 	}
 	if c.active { // its other arguments may lead to code that the first call passed over

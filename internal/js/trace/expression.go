@@ -71,13 +71,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.ObjectLiteral:
 		return t.objectLiteral(e)
 	case *ast.ArrayLiteral:
-		list := t.recordSlab.New(record{class: "Array", open: true, empty: len(e.Value) == 0})
-		for _, item := range e.Value {
-			if !tree.IsData(item) {
-				list.inner = list.inner.with(t.escape(t.expression(item)))
-			}
-		}
-		return objectValue(list)
+		return t.arrayLiteral(e)
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
 		return t.function(e)
 	}
@@ -147,13 +141,16 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 	if len(e.Expressions) == 0 && len(e.Elements) == 1 {
 		return exactString(e.Elements[0].Parsed.String())
 	}
-	v := value{kind: text}
+	v, name := value{kind: text}, exactString(e.Elements[0].Parsed.String())
 	for i, expression := range e.Expressions {
 		part := t.expression(expression)
 		v.from = v.from.with(t.stringify(part))
 		v.startsWithURL = v.startsWithURL || i == 0 && e.Elements[0].Literal == "" && part.startsWithURL
+		if name = name.followedBy(part); name.exact {
+			name = name.followedBy(exactString(e.Elements[i+1].Parsed.String()))
+		}
 	}
-	return v
+	return v.spelled(name)
 }
 
 // stringify notes that a value is converted to a string, and returns that string's origin.
@@ -238,7 +235,7 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 		if left.kind == text || right.kind == text {
 			sum.kind = text
 		}
-		return sum
+		return sum.spelled(left.followedBy(right))
 	case token.STRICT_EQUAL, token.EQUAL:
 		return equals(left, right, operator == token.STRICT_EQUAL)
 	case token.STRICT_NOT_EQUAL, token.NOT_EQUAL:
@@ -312,7 +309,7 @@ func (t *tracer) logical(operator token.Token, left value, right func() value) v
 // fallBack gives the value that stands in for a missing one.
 func (t *tracer) fallBack(m *missingRead, v value) value {
 	switch {
-	case m == nil, t.replaces(v, m):
+	case m == nil, !m.isGivenWrongly(), t.replaces(v, m):
 	case v.missing != nil:
 		return value{kind: undefined, missing: &missingRead{either: [2]*missingRead{m, v.missing}}}
 	default:

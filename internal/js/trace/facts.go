@@ -42,7 +42,9 @@ func (t *tracer) emit() {
 		th.use.Throws = append(th.use.Throws, th.Throw)
 	}
 	for _, u := range t.uses {
-		facts.Reads = append(facts.Reads, t.readOf(u))
+		if u.matters() {
+			facts.Reads = append(facts.Reads, t.readOf(u))
+		}
 	}
 	for _, e := range t.exits {
 		facts.Exits = append(facts.Exits, e.Exit)

@@ -79,6 +79,10 @@ func (t *tracer) get(owner value, k key) value {
 		return owner
 	case owner.kind == object:
 		return t.field(owner.object, k)
+	case owner.exact && !k.known:
+		if letter, known := letterOf(owner, k.site); known {
+			return letter
+		}
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
 		return t.readMissing(t.requestOwner()+".url", k)
 	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && builtin.TypeOfGlobal(k.name) != "":
@@ -95,8 +99,16 @@ func (t *tracer) get(owner value, k key) value {
 }
 
 func (t *tracer) field(r *record, k key) value {
+	if r.items != nil {
+		if item, known := t.item(r, k); known {
+			return item
+		}
+	}
 	if !k.known {
 		from := t.readAll(objectValue(r))
+		if r.items != nil {
+			t.escape(r.items.value)
+		}
 		for _, c := range r.list {
 			t.escape(c.value)
 		}
@@ -115,6 +127,9 @@ func (t *tracer) field(r *record, k key) value {
 			return value{from: t.escape(c.value)}
 		}
 		t.readsLate(r, k)
+		if c.value.isGetter() {
+			return t.callGetter(c.value, objectValue(r))
+		}
 		return c.value
 	}
 	t.wants(r.fallbackFor, k)
@@ -127,8 +142,10 @@ func (t *tracer) field(r *record, k key) value {
 	case r.role != "":
 		t.readsLate(r, k)
 		return t.readMissing(r.role, k)
-	case t.deferredFrom == 0 || r.fallbackFor != nil:
+	case r.fallbackFor != nil:
 		return value{kind: undefined, missing: r.fallbackFor}
+	case t.deferredFrom == 0 || r.fixed:
+		return t.readAbsent(k, "")
 	}
 	v := value{from: r.inner.derived(), object: r}
 	v.from.setting = v.from.setting || r.shared
@@ -148,7 +165,7 @@ func (t *tracer) set(owner value, k key, v value) {
 		t.throws(owner.missing)
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && k.known:
 		t.throws(t.readMissing(t.requestOwner()+".url", k).missing)
-	case owner.kind == object && k.known && k.name != "__proto__":
+	case owner.kind == object && k.known && k.name != "__proto__" && (r.items == nil || k.name != "length"):
 		r.changed = true
 		if r.escaped || r.shared {
 			t.escape(v)
@@ -172,7 +189,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 		c.isField = true
 		r.add(c, &t.arena)
 	}
-	c.site, c.sure, c.read = k.site, t.isSure(), false
+	c.site, c.sure, c.read, c.inherited = k.site, t.isSure(), false, false
 	if building {
 		c.value = v
 		return c
@@ -193,6 +210,9 @@ func (t *tracer) invalidateFields(r *record) {
 	t.spend(len(r.list))
 	t.changes(r, key{})
 	r.open = true
+	if r.items != nil {
+		t.write(r.items, t.join(r.items.value, value{}))
+	}
 	for _, c := range r.list {
 		t.write(c, t.join(c.value, value{}))
 	}
@@ -253,7 +273,7 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	t.spend(len(from.list))
 	t.readsLate(from, key{})
 	for _, c := range from.list {
-		if c.value.kind != absent && !slices.Contains(except, c.name) {
+		if c.value.kind != absent && c.isEnumerable() && !slices.Contains(except, c.name) {
 			copied := t.setField(to, key{c.name, true, c.site}, v.own(c.name), building)
 			copied.sure, copied.read, c.read = c.sure && copied.sure, c.read, true
 		}
@@ -287,11 +307,7 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 	case *ast.ObjectPattern:
 		t.destructure(e, v, declares)
 	case *ast.ArrayPattern:
-		item := value{from: t.iterate(v).derived()}
-		for _, element := range e.Elements {
-			t.assign(element, item, declares)
-		}
-		t.assign(e.Rest, item, declares)
+		t.destructureList(e, v, declares)
 	case nil:
 	default:
 		t.escape(v)

@@ -62,11 +62,14 @@ func (t *tracer) useOf(m *missingRead) *use {
 	}
 	t.spend(len(t.uses))
 	for _, u := range t.uses {
-		if u.site == m.site || m.kind != flow.UndefinedName && u.kind == m.kind && u.owner == m.owner && u.name == m.name {
+		if u.site == m.site || m.kind != flow.UndefinedName && m.isGivenWrongly() && u.kind == m.kind && u.owner == m.owner && u.name == m.name {
 			return u
 		}
 	}
-	u := &use{missingRead: m, bit: 1 << len(t.uses), wanted: t.call.bitsOf(m.name)}
+	u := &use{missingRead: m, bit: 1 << len(t.uses)}
+	if m.isGivenWrongly() {
+		u.wanted = t.call.bitsOf(m.name)
+	}
 	t.uses = append(t.uses, u)
 	return u
 }
@@ -82,7 +85,7 @@ func (t *tracer) use(v value) *use {
 }
 
 func (t *tracer) wants(m *missingRead, k key) {
-	if m != nil && k.known {
+	if m != nil && k.known && m.isGivenWrongly() {
 		u := t.useOf(m)
 		u.wanted, u.Indexed = u.wanted|t.call.bitsOf(k.name), true
 	}

@@ -79,6 +79,9 @@ func (t *tracer) write(c *cell, v value) {
 }
 
 func (t *tracer) read(c *cell) value {
+	if c.isTable {
+		t.openTable(c)
+	}
 	// The callback may see an object or a function that is assigned later.
 	c.volatile = c.volatile || c.created < t.deferredFrom && c.mutable && c.value.kind >= object && t.Reassigned[c.name]
 	if c.volatile || t.mayBeSetLater(c) {
@@ -89,7 +92,7 @@ func (t *tracer) read(c *cell) value {
 
 // mayBeSetLater reports whether a cell may hold something else by the time that the current callback runs.
 func (t *tracer) mayBeSetLater(c *cell) bool {
-	return c.mutable && c.created < t.deferredFrom && c.value.kind < object && c.value.missing == nil
+	return c.mutable && c.created < t.deferredFrom && c.value.kind < object && (c.value.missing == nil || !c.value.missing.isGivenWrongly())
 }
 
 // lateRead is a callback's look at an object that other code may change before the callback runs.

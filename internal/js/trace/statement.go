@@ -124,10 +124,10 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 
 func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
 	for _, b := range list {
-		if table, ok := b.Initializer.(*ast.ObjectLiteral); ok && t.loading && len(table.Value) > 0 && tree.IsData(table) {
-			// Hooks share it and may change it, so its fields would be forgotten anyway.
-			t.assign(b.Target, objectValue(t.recordSlab.New(record{open: true})), lexical)
-		} else if b.Initializer != nil {
+		if t.deferLiteral(b, lexical) {
+			continue
+		}
+		if b.Initializer != nil {
 			t.assign(b.Target, t.expression(b.Initializer), lexical)
 		} else if lexical {
 			t.assign(b.Target, value{kind: undefined}, true)
@@ -211,6 +211,9 @@ func (t *tracer) loop(statement ast.Statement) {
 		t.round(s.Body)
 		t.while(s.Test, s.Body, nil)
 	case *ast.ForStatement:
+		if t.unrollCounted(s) {
+			return
+		}
 		switch initializer := s.Initializer.(type) {
 		case *ast.ForLoopInitializerExpression:
 			t.expression(initializer.Expression)
@@ -221,9 +224,20 @@ func (t *tracer) loop(statement ast.Statement) {
 		}
 		t.while(s.Test, s.Body, s.Update)
 	case *ast.ForInStatement:
-		t.forEach(s.Into, t.readAll(t.expression(s.Source)), s.Body)
+		owner := t.expression(s.Source)
+		if keys, known := t.keysOf(owner); known {
+			t.unroll(keys, func(item value) { t.roundWith(s.Into, item, s.Body) })
+			return
+		}
+		t.forEach(s.Into, t.readAll(owner), s.Body)
 	case *ast.ForOfStatement:
 		list, outer := t.expression(s.Source), t.place
+		if items, known := t.itemsOf(list); known {
+			t.unroll(items, func(item value) { t.roundWith(s.Into, item, s.Body) })
+			if now, known := t.itemsOf(list); t.unreachable || known && len(now) == len(items) {
+				return
+			} // else the loop may have added to its own list
+		}
 		t.skipIfEmpty(list)
 		t.forEach(s.Into, t.iterate(list), s.Body)
 		t.place = outer
@@ -248,21 +262,25 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 }
 
 func (t *tracer) forEach(into ast.ForInto, from origin, body ast.Statement) {
-	item := value{from: from.derived()}
-	t.forEachItem(from, func() {
-		t.enter()
-		switch into := into.(type) {
-		case *ast.ForIntoVar:
-			t.assign(into.Binding.Target, item, false)
-		case *ast.ForDeclaration:
-			t.declareAll(into.Target, !into.IsConst)
-			t.assign(into.Target, item, true)
-		case *ast.ForIntoExpression:
-			t.assign(into.Expression, item, false)
-		}
-		t.round(body)
-		t.leave()
-	})
+	t.forEachItem(from, func() { t.roundWith(into, value{from: from.derived()}, body) })
+}
+
+func (t *tracer) roundWith(into ast.ForInto, item value, body ast.Statement) {
+	if t.unreachable {
+		return
+	}
+	t.enter()
+	switch into := into.(type) {
+	case *ast.ForIntoVar:
+		t.assign(into.Binding.Target, item, false)
+	case *ast.ForDeclaration:
+		t.declareAll(into.Target, !into.IsConst)
+		t.assign(into.Target, item, true)
+	case *ast.ForIntoExpression:
+		t.assign(into.Expression, item, false)
+	}
+	t.round(body)
+	t.leave()
 }
 
 // forEachItem follows code that runs for each item of a list. A tool that works only while a reply's

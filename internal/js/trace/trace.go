@@ -5,6 +5,8 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
@@ -17,7 +19,7 @@ const (
 	stepsPerByte = 16
 	minSteps     = 50_000
 	maxSteps     = 1_000_000
-	maxCallDepth = 16
+	maxCallDepth = 32
 )
 
 // giveUp is the panic that ends the trace of one hook.
@@ -26,35 +28,76 @@ type giveUp struct{}
 type tracer struct {
 	*tree.Module
 	schema
+	file   *source.File
 	module *flow.Module
 	arena
 	state
 	*run
 	steps int
 	// loaded are the cells made before the first hook, and nil from then on.
-	loaded  []*cell
-	loading bool
+	loaded   []*cell
+	loading  bool
+	tables   map[*cell]table
+	written  map[string]source.Span // see [tracer.noteWritten]
+	fixed    []fixedObject
+	changing changing
+	gaveUp   bool // on a hook
 	// satisfied are the reads of a parameter that some tool does declare, or of the reply in a postRequest.
 	satisfied []ast.Node
 }
 
 // Module traces a file. One without code has no facts.
 func Module(file *source.File) *flow.Module {
-	syntax, module := tree.Open(file.Syntax), &flow.Module{}
-	if syntax.Program == nil {
-		return module
+	// A trace that finds a hook changing what it took to be fixed starts again, and the third takes nothing to be.
+	changed := changing{cells: map[int]bool{}}
+	for round := 1; ; round++ {
+		changed.all = round == 3
+		t := newTracer(file, changed)
+		if t == nil {
+			return &flow.Module{}
+		}
+		if t.traceModule() {
+			return t.module
+		}
 	}
-	steps := min(minSteps+stepsPerByte*(len(file.Text)-syntax.Start), maxSteps)
-	t := &tracer{Module: syntax, schema: schemaOf(file.Exports.Get("main")), module: module, steps: steps, loading: true}
+}
+
+// newTracer returns nil for a file without code.
+func newTracer(file *source.File, changed changing) *tracer {
+	syntax := tree.Open(file.Syntax)
+	if syntax.Program == nil {
+		return nil
+	}
+	return &tracer{
+		Module: syntax, schema: schemaOf(file.Exports.Get("main")), file: file, module: &flow.Module{}, changing: changed,
+		steps: min(minSteps+stepsPerByte*(len(file.Text)-syntax.Start), maxSteps), loading: true,
+	}
+}
+
+func (t *tracer) traceModule() (holds bool) {
 	defer t.recycle()
 	var handlers value
-	if t.attempt(func() { handlers = t.load(file) }) && handlers.kind == object {
+	var misnamed []misnamedHook
+	loaded := t.attempt(func() {
+		handlers = t.load()
+		for _, tool := range t.allTools() {
+			misnamed = append(misnamed, t.findStrays(tool, handlers)...)
+		}
+	})
+	switch factory := t.file.Exports.Get("handlers"); {
+	case loaded && handlers.kind == object && !handlers.object.escaped:
 		t.forgetSharedState()
-		module.Hooks = map[flow.HookID]*flow.Hook{}
+		t.module.Hooks = map[flow.HookID]*flow.Hook{}
 		t.tools(handlers)
+		for _, m := range misnamed {
+			t.tryMisnamed(m)
+		}
+	case factory == nil, factory.Known() && !factory.Is(source.Function), t.Marks.At(tree.Async, factory.Span.Start), t.threw:
+	case !loaded || handlers.kind == unknown || handlers.kind == object:
+		t.noteUnread(value{}, "", flow.Unread{GaveUp: !loaded})
 	}
 	t.markFoundElsewhere()
-	return module
+	return !t.findChanged()
 }
 
 func (t *tracer) attempt(trace func()) (finished bool) {
@@ -75,7 +118,8 @@ func (t *tracer) spend(steps int) {
 }
 
 // load follows the top level and the factory, and returns what that returns.
-func (t *tracer) load(file *source.File) value {
+func (t *tracer) load() value {
+	file := t.file
 	t.begin(flow.TopLevel, &toolCall{})
 	t.scope = t.scopeSlab.New(scope{})
 	for i := range file.Code.Names {
@@ -83,7 +127,13 @@ func (t *tracer) load(file *source.File) value {
 		if end := name.Declaration.End; end == 0 || end > t.Start {
 			continue // it is not one of the constants before the program
 		}
+		if t.scope.find(name.Text) != nil {
+			continue
+		}
 		c := t.declare(name.Text, false)
+		if name.Value.Is(source.Object) || name.Value.Is(source.Array) {
+			t.deferTable(c, table{data: name.Value})
+		}
 		if name.Value.Is(source.Bool) {
 			c.value = exactBool(name.Value.Bool)
 		} else if text := name.Value.Text(); text != "" {
@@ -109,40 +159,29 @@ func (t *tracer) load(file *source.File) value {
 	return handlers
 }
 
-// forgetSharedState forgets what an earlier call of a hook may have changed in the state that hooks share.
-func (t *tracer) forgetSharedState() {
-	for _, c := range t.loaded {
-		v := &c.value
-		if v.kind == object && v.object.role == "" {
-			v.object.shared = true
-		}
-		// A let is there to be set again. A field or a parameter is seldom given another object.
-		isStable := c.isField || c.isParameter
-		keeps := v.raw || v.kind == object && (isStable || v.object.role != "") || v.missing != nil && isStable
-		// The name in makeHandler('getTides') picks one entry of a table, where all would have to be followed.
-		isFixed := (v.kind == function || c.isParameter && v.exact) && (c.isField || !t.Reassigned[c.name])
-		if c.mutable && !keeps && !isFixed {
-			*v = value{from: origin{setting: c.isField}}
-		}
-	}
-	t.loaded, t.loading = nil, false
+func (t *tracer) allTools() []source.Field {
+	tools, routes := t.main.Get("tools").Properties(), t.main.Get("routes").Properties()
+	return append(slices.Clip(tools), routes...)
 }
 
 func (t *tracer) tools(handlers value) {
-	for _, key := range []string{"tools", "routes"} {
-		for _, tool := range t.main.Get(key).Properties() {
-			t.tool("", tool, handlers.own(tool.Key))
-		}
+	for _, tool := range t.allTools() {
+		t.tool("", tool, handlers)
 	}
 	for _, resource := range t.main.Get("resources").Properties() {
 		for _, query := range resource.Value.Get("queries").Properties() {
-			t.tool(resource.Key, query, handlers.own(resource.Key).own(query.Key))
+			t.tool(resource.Key, query, handlers.own(resource.Key))
 		}
 	}
 }
 
 // tool traces the hooks of a tool, or of a resource's query, in the order in which they are called.
-func (t *tracer) tool(resource string, tool source.Field, hooks value) {
+func (t *tracer) tool(resource string, tool source.Field, handlers value) {
+	hooks := handlers.own(tool.Key)
+	if hooks.kind == unknown || hooks.kind == object && hooks.object.escaped {
+		t.noteUnread(handlers, tool.Key, flow.Unread{Tool: tool.Key})
+		return
+	}
 	if hooks.kind != object {
 		return
 	}
@@ -150,7 +189,7 @@ func (t *tracer) tool(resource string, tool source.Field, hooks value) {
 	call.executes = resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
 	call.hasPost = hooks.own(flow.PostRequest).mayBeFunction()
 	var runs []*run
-	for _, name := range []string{flow.PreRequest, flow.ExecuteRequest, flow.PostRequest} {
+	for _, name := range hookNames {
 		hook := hooks.own(name)
 		if !hook.mayBeFunction() || resource != "" && name != flow.PostRequest {
 			continue
@@ -160,6 +199,8 @@ func (t *tracer) tool(resource string, tool source.Field, hooks value) {
 			runs = append(runs, t.run)
 		} else {
 			call.passUnfollowed(name)
+			t.gaveUp = t.gaveUp || hook.kind == function
+			t.noteUnread(hooks, name, flow.Unread{Tool: tool.Key, Hook: name, GaveUp: hook.kind == function})
 		}
 		t.undo(mark{})
 	}

@@ -82,6 +82,9 @@ type record struct {
 	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
 	initial     *record      // the fields with which a URLSearchParams or a Headers was made
 	visit       int
+	fixed       bool  // it outlives a call, and no hook changes it
+	items       *cell // of an array: holds a record with its values, for as long as those are known
+	values      []value
 }
 
 // cell is a variable or a field.
@@ -96,6 +99,8 @@ type cell struct {
 	isField     bool
 	isParameter bool
 	mutable     bool
+	inherited   bool // a method of an instance
+	isTable     bool // its value is still to be made
 	volatile    bool // a callback may set it at any time
 
 	stamp, slot int // scratch space for merging
@@ -194,7 +199,7 @@ func (v value) own(name string) value {
 	case v.kind != object:
 		return value{kind: absent}
 	}
-	if c := v.object.find(name); c != nil && c.volatile && v.object.shared {
+	if c := v.object.find(name); c != nil && (c.volatile && v.object.shared || c.value.isGetter()) {
 		return value{}
 	} else if c != nil && c.value.kind != absent {
 		return c.value
@@ -271,6 +276,12 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 		for _, c := range r.list {
 			c.read = true
 			from = from.with(t.reach(c.value, visit, escapes))
+		}
+		if r.items != nil {
+			from = from.with(t.reach(r.items.value, visit, escapes))
+		}
+		for _, item := range r.values {
+			from = from.with(t.reach(item, visit, escapes))
 		}
 		t.conditional = conditional
 		if isOwn {

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
@@ -10,7 +11,9 @@ import (
 // handlerOf gives a callable's object of hooks, and reports whether the factory's result shows which that is.
 func handlerOf(t *callable) (_ node, isOwn bool) {
 	handler := t.in.export("handlers")
-	handler.Value = t.in.view.Handlers
+	if factory := handler.Value; factory != nil { // as it is written, since a computed hook's text does not tell what it does
+		handler.Value = cmp.Or(factory.Returns(), &source.Value{Span: factory.Span})
+	}
 	keys := []string{t.name}
 	if t.resource != nil {
 		keys = []string{t.owner, strings.TrimPrefix(t.name, t.owner+".")}

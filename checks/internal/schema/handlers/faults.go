@@ -15,7 +15,7 @@ import (
 // Faults reports what goes wrong when FlowMCP runs a module's code: the HND rules.
 var Faults = code.Traced(expect.Check("handlerfaults", "judges what a module's code does when FlowMCP runs it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
-	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes,
+	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes, notPassedOn,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
 // rulePair is the error for a fault that keeps a tool from working, and the warning for one that does not.

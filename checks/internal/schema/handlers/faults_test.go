@@ -45,7 +45,11 @@ var mark = regexp.MustCompile(`«([A-Z]{3}\d{3}) (.*?)»`)
 // expect requires exactly the findings that are marked as «CODE text», and returns their messages.
 func expect(t *testing.T, modules ...string) (messages []string) {
 	t.Helper()
-	checks := []*rules.Check{handlers.Faults, security.Check, security.Logs}
+	return expectOf(t, []*rules.Check{handlers.Faults, security.Check, security.Logs}, modules)
+}
+
+func expectOf(t *testing.T, checks []*rules.Check, modules []string) (messages []string) {
+	t.Helper()
 	for _, marked := range modules {
 		got := mark.ReplaceAllString(marked, "$2")
 		findings := linttest.Findings(t, linttest.Options(t, checks, map[string]string{"providers/kiln/firings.mjs": got}))

@@ -14,7 +14,9 @@ import (
 )
 
 // Check reports the rules about the handlers export.
-var Check = expect.Check("handlers", "checks a schema's handlers against its tools", run, []*rules.Rule{notFunction, noSuchTool, repeatedKey, neverCalled})
+var Check = code.Traced(expect.Check("handlers", "checks a schema's handlers against its tools", run, []*rules.Rule{
+	notFunction, noSuchTool, repeatedKey, neverCalled, hookLost, notFollowed,
+}))
 
 var hookNames = []string{"preRequest", "executeRequest", "postRequest"}
 
@@ -26,19 +28,27 @@ func run(c *expect.Checker) {
 			c.Pass.Report(d)
 		}
 	}
+	checkUnread(c)
+	strays := checkStrays(c)
 	factory := c.Exports.Get("handlers")
-	if !c.Is(notFunction, expect.Describe("handlers", factory), source.Function) {
+	if !c.Is(notFunction, expect.Describe("handlers", factory), source.Function) && (factory == nil || factory.Known()) {
 		return
 	}
 	if code.Marked(c.File.File, tree.Async, factory.Span) {
-		c.Reportf(neverCalled, source.Span{Start: factory.Span.Start, End: factory.Span.Start + len("async")}, "FlowMCP does not await the handlers factory, so it finds no handler")
+		rule := hookLost
+		if c.Handlers.Is(source.Object) && len(c.Handlers.Fields) == 0 {
+			rule = neverCalled
+		}
+		c.Reportf(rule, source.Span{Start: factory.Span.Start, End: factory.Span.Start + len("async")}, "FlowMCP does not await the handlers factory, so it finds no handler")
 	}
 	if c.Handlers.Known() && c.Handlers.Kind != source.Object {
 		c.Reportf(noSuchTool, c.Exports.Field("handlers").KeySpan, "handlers returns %s; expected an object with a key for each tool that it handles", c.Handlers)
 	}
 	checkHandlerKeys(c)
 	for _, tool := range c.Tools {
-		checkHooks(c, tool.Name, tool.Handler)
+		if field := c.Handlers.Field(tool.Name); field != nil && strays[field.KeySpan] == nil {
+			checkHooks(c, tool.Name, tool.Handler, strays)
+		}
 	}
 }
 
@@ -57,13 +67,15 @@ func checkHandlerKeys(c *expect.Checker) {
 	}
 }
 
-func checkHooks(c *expect.Checker, tool string, handler *source.Value) {
+func checkHooks(c *expect.Checker, tool string, handler *source.Value, reported map[source.Span][]string) {
 	if expect.Absent(handler) || !c.Is(neverCalled, expect.Object{Value: handler, Noun: "the handler of", Name: tool}, source.Object) {
 		return
 	}
 	for _, hook := range handler.Fields {
 		switch {
+		case reported[hook.KeySpan] != nil:
 		case !slices.Contains(hookNames, hook.Key):
+			reported[hook.KeySpan] = []string{tool} // several tools may share it
 			c.Reportf(neverCalled, hook.KeySpan, "FlowMCP never calls %s; expected %s", source.Quote(hook.Key), expect.Alternatives(hookNames))
 		case hook.Value.Kind != source.Null && hook.Value.Kind != source.Undefined:
 			c.Is(neverCalled, expect.Describe(hook.Key, hook.Value), source.Function)
@@ -112,7 +124,7 @@ var neverCalled = &rules.Rule{
 	Code: "RUN011", Name: "handler-never-called", Severity: rules.Warning, Spec: chapter,
 	Summary: "A tool's handler is not a function under one of the three hook names.",
 	Help:    "Put the function under `preRequest`, `executeRequest` or `postRequest`.",
-	Why:     "FlowMCP silently ignores anything else, and everything that an `async` factory returns.",
+	Why:     "FlowMCP silently ignores anything else. Where that changes every call, it is the error HND030.",
 	Bad:     factory("getTides: { «after»: async ( { response } ) => ( { response } ) }"),
 	Good:    good,
 }

@@ -16,6 +16,7 @@ var readRules = [...]rulePair{
 	flow.NotGiven:      {notGiven, notGivenAtTimes},
 	flow.ReplyMisread:  {replyNeverRead, replyMisread},
 	flow.Undeclared:    {undeclared, undeclaredAtTimes},
+	flow.Absent:        {fatal: notPassedOn},
 }
 
 // The effects that several cases share.
@@ -40,11 +41,32 @@ func judgeReads(r *flow.Run) (found []fault) {
 	}
 	for i := range r.Reads {
 		read := &r.Reads[i]
-		if effect, isFatal := judge(r, read); read.Used && effect != harmless {
+		effect, isFatal := judge(r, read)
+		if read.Kind == flow.Absent {
+			effect, isFatal = judgeAbsent(r, read), true
+		}
+		if read.Used && effect != harmless {
 			found = append(found, fault{rules: readRules[read.Kind], at: read.Span, isFatal: isFatal, effect: effect, read: read})
 		}
 	}
 	return found
+}
+
+// judgeAbsent judges a read of what the module's own code has left out, which is no fault unless every call suffers from it.
+func judgeAbsent(r *flow.Run, read *flow.Read) (effect string) {
+	switch {
+	case throwsFatally(read), len(read.Throws) > 0 && len(r.Exits) > 0 && neverWorks(r):
+		return "throws"
+	case read.AlwaysSent:
+		return `sends the word "undefined"`
+	case read.Name == flow.Response && r.Hook == flow.PostRequest && !r.ReadsReply && len(read.Throws) == 0:
+		return "never looks at the response"
+	}
+	return harmless
+}
+
+func neverWorks(r *flow.Run) bool {
+	return !slices.ContainsFunc(r.Exits, func(e flow.Exit) bool { return !e.Threw && !e.Failed })
 }
 
 // throwsFatally is true if every call that would succeed gets to a throw. For a name or a dependency
@@ -67,12 +89,11 @@ func judgeWhileLoading(_ *flow.Run, read *flow.Read) (effect string, isFatal boo
 }
 
 func judgeInHook(r *flow.Run, read *flow.Read) (effect string, isFatal bool) {
-	neverWorks := !slices.ContainsFunc(r.Exits, func(e flow.Exit) bool { return !e.Threw && !e.Failed })
 	// Code that several tools share may read a parameter that only some have, behind a condition that tells them apart.
 	isForOtherTool := isParam(r, read) && read.FoundElsewhere
 	switch {
 	case len(read.Throws) > 0:
-		isFatal = throwsFatally(read) || neverWorks || read.Fetched && !r.Fetches && r.Hook == flow.ExecuteRequest
+		isFatal = throwsFatally(read) || neverWorks(r) || read.Fetched && !r.Fetches && r.Hook == flow.ExecuteRequest
 		if isFatal && read.Kind != flow.UndefinedName {
 			return "throws", true
 		}
@@ -83,7 +104,7 @@ func judgeInHook(r *flow.Run, read *flow.Read) (effect string, isFatal bool) {
 		return loses(read.Lost), true
 	case read.HasAlternative:
 		return harmless, false
-	case neverWorks && !slices.ContainsFunc(r.Reads, func(other flow.Read) bool { return len(other.Throws) > 0 }):
+	case neverWorks(r) && !slices.ContainsFunc(r.Reads, func(other flow.Read) bool { return len(other.Throws) > 0 }):
 		return "always fails", true
 	case len(read.Lost.Keys) > 0:
 		return loses(read.Lost), false
@@ -134,6 +155,8 @@ func describeRead(c *expect.Checker, f *fault) (cause, advice string) {
 	switch {
 	case f.read.Kind == flow.Undeclared:
 		return describeUndeclared(c, f.read)
+	case f.read.Kind == flow.Absent:
+		return describeAbsent(f.read)
 	case owner == flow.Position:
 		return "this parameter is undefined, as " + hook + " gets only one argument", "; use " + argumentOf(hook)
 	case owner == flow.Response:
@@ -148,6 +171,16 @@ func describeRead(c *expect.Checker, f *fault) (cause, advice string) {
 		owner = ""
 	}
 	return nameOf(owner, name) + " is undefined in " + hook, adviceOnRead(c, f.read, parameterKeys(c, f.tools))
+}
+
+func describeAbsent(read *flow.Read) (cause, advice string) {
+	switch read.Owner {
+	case flow.Position:
+		return "this parameter is undefined, as the function is called with fewer arguments", ""
+	case flow.List:
+		return source.Quote(read.Name) + " is read from an array of arguments", "; spread the array in the call"
+	}
+	return "the object that this code gets has no " + source.Quote(read.Name), ""
 }
 
 func describeUndeclared(c *expect.Checker, read *flow.Read) (cause, advice string) {
