@@ -1,7 +1,9 @@
 package cli
 
 import (
+	"errors"
 	"fmt"
+	"net/url"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -17,6 +19,7 @@ type runnerFlags struct {
 	keyFiles []string
 	timeout  time.Duration
 	delay    time.Duration
+	mock     string            // only test has this flag
 	values   map[string]string // of the keys, once they are read
 }
 
@@ -46,9 +49,25 @@ func (a *app) openRunner(r *runnerFlags) (*live.Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	options := live.Options{Dir: a.dir, Keys: keys, Timeout: r.timeout, Delay: r.delay}
+	options := live.Options{Dir: a.dir, Keys: keys, Timeout: r.timeout, Delay: r.delay, Mock: r.mock}
 	if r.named() {
 		return live.NewCommand(r.command, options)
 	}
-	return live.NewNode(options)
+	runner, err := live.NewNode(options)
+	if err == nil && runner.Caveat != "" {
+		a.warn(runner.Caveat)
+	}
+	return runner, err
+}
+
+// checkMock also refuses an empty address, as from an unset shell variable, which would let the calls reach the real hosts.
+func (r *runnerFlags) checkMock() error {
+	if !r.cmd.Flags().Changed("mock") {
+		return nil
+	}
+	address, err := url.Parse(r.mock)
+	if err != nil || address.Scheme != "http" && address.Scheme != "https" || address.Hostname() == "" || address.User != nil || address.RawQuery != "" {
+		return errors.New("--mock takes a web address with no password or query, such as http://127.0.0.1:4010")
+	}
+	return nil
 }

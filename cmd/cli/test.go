@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,14 +13,17 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules"
 )
 
 type testFlags struct {
 	lintFlags
-	runner *runnerFlags
-	output *outputFlags
-	jobs   int
-	dryRun bool
+	runner  *runnerFlags
+	output  *outputFlags
+	jobs    int
+	dryRun  bool
+	tools   []string
+	verbose bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -30,13 +34,17 @@ func (a *app) testCommand() *cobra.Command {
 		Long: `Call each tool's tests on the real API, and report as check does. A test works if it gets HTTP 200
 and a response that is not empty. A tool needs two such tests, or one if it has no required parameter.
 
+A selection's folder stands for its members.
+
 This runs the schemas' code, which can use the network. It calls no tool that may change data, runs no
 file with a security error, and lists what it left out. Without --runner it needs Node 22.13 or later
 and FlowMCP's runtime.
 
-Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O; 3 the runner failed, or an
-API is down (LIV010) and nothing else gives 1.`,
+Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O, or no test was called;
+3 the runner failed, or an API is down (LIV010) and nothing else gives 1.`,
 		Example: `  flowvet test providers/tidewatch --key TIDEWATCH_API_KEY
+  flowvet test providers/tidewatch --tool getTides --verbose
+  flowvet test selections/coast --mock http://127.0.0.1:4010
   flowvet test --dry-run
   flowvet test --runner ./run-in-container --format sarif -o live.sarif`,
 		RunE: func(_ *cobra.Command, args []string) error {
@@ -49,6 +57,10 @@ API is down (LIV010) and nothing else gives 1.`,
 	flags := cmd.Flags()
 	flags.DurationVar(&t.runner.timeout, "timeout", live.DefaultTimeout, "the same as --call-timeout")
 	flags.IntVarP(&t.jobs, "jobs", "j", 4, "test at most `N` schemas at a time")
+	flags.StringSliceVar(&t.tools, "tool", nil, "test only the tools of this `NAME`; may be repeated")
+	flags.BoolVar(&t.verbose, "verbose", false, "show each request and the start of its response, with keys redacted")
+	flags.StringVar(&t.runner.mock, "mock", "", "send every request to `URL`, with its host in X-Forwarded-Host and dummy keys")
+	allowOneOf(cmd, "tool", "write-baseline") // it would drop the other tools' findings
 	flags.BoolVar(&t.dryRun, "dry-run", false, "count the calls and list what would be left out, and run nothing")
 	return cmd
 }
@@ -58,16 +70,17 @@ func (a *app) test(ctx context.Context, t *testFlags, args []string) error {
 		return fmt.Errorf("--jobs is %d; expected at least 1", t.jobs)
 	}
 	o := a.lintOptions(&t.lintFlags, t.output, args)
+	paths, err := live.WithMembers(o)
+	if err != nil {
+		return err
+	}
+	o.Paths = paths
 	trials, err := a.planTrials(t, o)
 	if err != nil {
 		return err
 	}
 	if t.dryRun {
-		a.listCalls(a.summaryWriter(t.output), trials)
-		if t.output.isScreen() {
-			return nil
-		}
-		return a.report(t.output, &report.Report{})
+		return a.reportPlan(t, o, trials)
 	}
 	runner, err := a.openRunner(t.runner)
 	if err != nil {
@@ -79,10 +92,16 @@ func (a *app) test(ctx context.Context, t *testFlags, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	return a.reportTrials(t, o, trials)
+	if t.verbose {
+		a.showCalls(a.summaryWriter(t.output), trials)
+	}
+	return a.reportTrials(t, o, runner, trials)
 }
 
 func (a *app) planTrials(t *testFlags, o lint.Options) ([]*live.Trial, error) {
+	if err := t.runner.checkMock(); err != nil {
+		return nil, err
+	}
 	keys, err := t.runner.keys()
 	if err != nil {
 		return nil, err
@@ -97,7 +116,13 @@ func (a *app) planTrials(t *testFlags, o lint.Options) ([]*live.Trial, error) {
 	if err != nil {
 		return nil, err
 	}
-	schemas := live.WithoutSnapshots(found)
+	schemas, err := live.OnlyTools(live.WithoutSnapshots(found), t.tools)
+	if err != nil {
+		return nil, err
+	}
+	if t.runner.mock != "" {
+		keys = live.DummyKeys(schemas)
+	}
 	if len(schemas) == 0 {
 		a.warn("nothing to test: no FlowMCP schema that parses was found")
 	}
@@ -113,6 +138,35 @@ func (a *app) showTestProgress(done, total int) {
 		line = fmt.Sprintf("%*s", len(line), "")
 	}
 	fmt.Fprint(a.stderr, line+"\r")
+}
+
+// reportPlan ends a dry run. A format that programs read has what would be left out, which fails nothing yet.
+func (a *app) reportPlan(t *testFlags, o lint.Options, trials []*live.Trial) error {
+	a.listCalls(a.summaryWriter(t.output), trials)
+	if t.output.isScreen() {
+		return nil
+	}
+	result, err := live.Findings(o, trials)
+	if err != nil {
+		return err
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f rules.Finding) bool { return !live.IsOmission(f) })
+	live.HideKeys(result.Findings, t.runner.values)
+	output := *t.output
+	output.failOn = newChoice("never")
+	return a.report(&output, &report.Report{Findings: result.Findings, Files: countReported(trials, result)})
+}
+
+func (a *app) showCalls(w io.Writer, trials []*live.Trial) {
+	for _, trial := range trials {
+		if lines := trial.Transcript(); len(lines) > 0 {
+			fmt.Fprintln(w, a.shown(trial.Schema.Path))
+			for _, line := range lines {
+				fmt.Fprintln(w, "  "+report.Safe(line))
+			}
+			fmt.Fprintln(w)
+		}
+	}
 }
 
 func (a *app) listCalls(w io.Writer, trials []*live.Trial) {
@@ -138,12 +192,13 @@ func (a *app) listOmissions(w io.Writer, trials []*live.Trial) {
 	}
 }
 
-func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) error {
+func (a *app) reportTrials(t *testFlags, o lint.Options, runner *live.Runner, trials []*live.Trial) error {
 	result, err := live.Findings(o, trials)
 	if err != nil {
 		return err
 	}
-	failures, runnerFailed := a.failuresOf(trials)
+	live.HideKeys(result.Findings, t.runner.values)
+	failures, runnerFailed := a.failuresOf(trials, runner)
 	result.Errors = append(result.Errors, failures...)
 	if t.writeBaseline != "" {
 		err = a.writeBaseline(a.absolute(t.writeBaseline), result)
@@ -163,6 +218,9 @@ func (a *app) reportTrials(t *testFlags, o lint.Options, trials []*live.Trial) e
 	if reported && t.failsOnOutageAlone(result) {
 		a.warn("an API seems to be down (LIV010), so its tools were not tested")
 		return exitStatus(exitEvaluator)
+	}
+	if err == nil && !slices.ContainsFunc(trials, func(trial *live.Trial) bool { return len(trial.Calls) > 0 }) {
+		return errors.New("no test was called")
 	}
 	return err
 }
@@ -190,12 +248,12 @@ func countReported(trials []*live.Trial, result *lint.Result) int {
 	return len(files)
 }
 
-func (a *app) failuresOf(trials []*live.Trial) (failures []error, runnerFailed bool) {
+func (a *app) failuresOf(trials []*live.Trial, runner *live.Runner) (failures []error, runnerFailed bool) {
 	online := slices.ContainsFunc(trials, (*live.Trial).ReachedHost)
 	for _, trial := range trials {
 		err := trial.Err
 		if !online && trial.Evidence != nil && trial.Evidence.Outcome() == live.Unreachable {
-			err = &live.Failure{Detail: "it reached neither the API nor the docs link, so this machine may be offline"}
+			err = &live.Failure{Detail: "it reached neither the API nor the docs link; " + cmp.Or(runner.Caveat, "this machine may be offline")}
 		}
 		if err != nil {
 			_, isRunners := errors.AsType[*live.Failure](err)

@@ -49,7 +49,7 @@ func (r *Runner) start(ctx context.Context, plan *Plan, job process.Job) ([]byte
 	job.OnlyEnv = true
 	job.Env = append(inheritedEnvironment(), job.Env...)
 	for _, name := range plan.Schema.Keys {
-		job.Env = append(job.Env, name+"="+r.options.Keys[name])
+		job.Env = append(job.Env, name+"="+r.keysFor(plan.Schema)[name])
 	}
 	result, err := process.Run(ctx, job)
 	switch {

@@ -23,6 +23,8 @@ type Evidence struct {
 	Lists map[string]string `json:"lists,omitempty"`
 	// Tools has every tool but the justified writes.
 	Tools map[string]*ToolEvidence `json:"tools"`
+
+	transcripts map[testID]transcript
 }
 
 // ToolEvidence is what the calls of one tool showed.

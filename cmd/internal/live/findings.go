@@ -2,9 +2,11 @@ package live
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
+	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -29,9 +31,11 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 	if len(o.Select) == 0 {
 		o.Select = []string{family, "SRC001", "SRC004"}
 	}
-	o.Reporter = &lint.Reporter{Codes: []string{failingTest, tooFewWorking, apiOutage, oversizeResponse}, Report: func(pass *lint.Pass) {
-		if trial := byPath[pass.GivenPath]; trial != nil && trial.Evidence != nil {
+	o.Reporter = &lint.Reporter{Codes: []string{failingTest, tooFewWorking, apiOutage, notTested, oversizeResponse}, Report: func(pass *lint.Pass) {
+		if trial := byPath[pass.GivenPath]; trial != nil {
 			trial.report(pass)
+		} else if pass.Kind == catalog.Definition && slices.Contains(o.Paths, pass.GivenPath) {
+			reportMissingMembers(pass)
 		}
 	}}
 	o.Reporter.Codes = append(o.Reporter.Codes, responseRules...)
@@ -39,6 +43,10 @@ func Findings(o lint.Options, trials []*Trial) (*lint.Result, error) {
 }
 
 func (t *Trial) report(pass *lint.Pass) {
+	t.reportOmissions(pass)
+	if t.Evidence == nil {
+		return
+	}
 	for _, tool := range t.Schema.Tools {
 		evidence := t.Evidence.Tools[tool.Name]
 		if evidence == nil || evidence.LeftOut != "" {
@@ -48,7 +56,7 @@ func (t *Trial) report(pass *lint.Pass) {
 		for i, test := range evidence.Tests {
 			at := tool.Tests[i].at
 			if !test.Working && test.Rule == "" && (!test.Unanswered() || !evidence.Outage()) {
-				pass.Reportf(failingTest, at, "test %d of %s fails: %s", test.Test, name, test.Error)
+				pass.Reportf(failingTest, at, "test %d of %s fails: %s", test.Test, name, t.Evidence.describeFailure(tool.Name, test))
 			}
 			if size := describeOversize(test.ResponseBytes); size != "" {
 				pass.Reportf(oversizeResponse, at, "test %d of %s returns %s", test.Test, name, size)
@@ -56,7 +64,7 @@ func (t *Trial) report(pass *lint.Pass) {
 		}
 		reportResponses(pass, tool, evidence)
 		if evidence.Outage() {
-			reportOutage(pass, tool, evidence)
+			t.Evidence.reportOutage(pass, tool)
 		} else if !evidence.MeetsBar() {
 			pass.Reportf(tooFewWorking, tool.at, "tool %s has %s; expected at least %d%s",
 				name, report.Count(evidence.Working, "working test"), evidence.Bar, explainShortfall(tool))

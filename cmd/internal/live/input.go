@@ -5,6 +5,8 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -23,6 +25,24 @@ func inputOf(test *source.Value) (input json.RawMessage, identity string, ok boo
 	}
 	sorted, err := json.Marshal(decoded)
 	return written.Bytes(), string(sorted), err == nil
+}
+
+// withDefaults adds to a test's input the default of each parameter that it omits. Under MCP, the runtime's
+// validation does that before a tool is called.
+func withDefaults(input json.RawMessage, test *source.Value, parameters []view.Parameter) json.RawMessage {
+	filled := &source.Value{Kind: source.Object, Fields: slices.Clone(test.Fields)}
+	for _, p := range parameters {
+		key, option := p.Key.Text(), notation.ConstraintOf(p.Z).Default
+		if given := filled.Get(key); key == "" || option == nil || given != nil && !given.Is(source.Undefined) {
+			continue
+		}
+		_, argument, _ := notation.SplitCall(option.Text())
+		filled.Fields = append(filled.Fields, source.Field{Key: key, Value: notation.Scalar(argument)})
+	}
+	if sent, _, ok := inputOf(filled); ok {
+		return sent
+	}
+	return input
 }
 
 // writeJSON keeps the order of keys, which reaches the API in a request's body.

@@ -24,6 +24,8 @@ const installNode = "install it with `micromamba install -c conda-forge nodejs=2
 type node struct {
 	Path  string   `json:"path"`  // of the program itself, as a version manager's shim needs variables that a runner lacks
 	Flags []string `json:"flags"` // the options that it knows
+
+	version string
 }
 
 // NewNode makes flowvet's own runner: a script that Node runs on FlowMCP's runtime, under --permission.
@@ -33,6 +35,13 @@ func NewNode(o Options) (*Runner, error) {
 		return nil, err
 	}
 	r := newRunner("flowvet", o)
+	r.knowsMock = true
+	proxy := noProxy()
+	if o.Mock == "" {
+		if proxy, r.Caveat, err = n.proxySettings(); err != nil {
+			return nil, err
+		}
+	}
 	r.ready = func(s *Schema) error {
 		_, err := findRuntime(s)
 		return err
@@ -48,7 +57,7 @@ func NewNode(o Options) (*Runner, error) {
 			return nil, err
 		}
 		const slack = 3 * time.Second // for a busy machine
-		return r.start(ctx, plan, process.Job{Path: n.Path, Args: args, Env: proxySettings(), Input: request, Heartbeat: r.options.Timeout + slack})
+		return r.start(ctx, plan, process.Job{Path: n.Path, Args: args, Env: proxy, Input: request, Heartbeat: r.options.Timeout + slack})
 	}
 	return r, nil
 }
@@ -66,7 +75,7 @@ func findNode() (*node, error) {
 	if !hasPermissionFlag(version) {
 		return nil, fmt.Errorf("%s, for its --permission, and %s is %s; %s", needed, path, oneLine(version), installNode)
 	}
-	var n node
+	n := node{version: oneLine(version)}
 	facts, err := askNode(path, "--print", "JSON.stringify({ path: process.execPath, flags: [...process.allowedNodeEnvironmentFlags] })")
 	if err == nil {
 		err = json.Unmarshal([]byte(facts), &n)
@@ -85,11 +94,16 @@ func askNode(path string, args ...string) (string, error) {
 
 // hasPermissionFlag knows that --permission came with 22.13 and 23.5.
 func hasPermissionFlag(version string) bool {
-	var major, minor int
-	if _, err := fmt.Sscanf(version, "v%d.%d", &major, &minor); err != nil {
-		return false
-	}
+	major, minor := parseVersion(version)
 	return major > 23 || major == 23 && minor >= 5 || major == 22 && minor >= 13
+}
+
+// parseVersion gives zeros for what is not one of Node's versions.
+func parseVersion(version string) (major, minor int) {
+	if _, err := fmt.Sscanf(version, "v%d.%d", &major, &minor); err != nil {
+		return 0, 0
+	}
+	return major, minor
 }
 
 // arguments writes the script into scriptDir, and returns the command line that runs it on a schema.
@@ -121,20 +135,4 @@ func (n *node) arguments(s *Schema, scriptDir string, timeout time.Duration) ([]
 		args = append(args, "--allow-fs-read="+path)
 	}
 	return append(args, scriptPath, string(setup)), nil
-}
-
-// proxySettings makes Node heed HTTPS_PROXY, as other programs do, except for this machine.
-func proxySettings() []string {
-	direct := os.Getenv("no_proxy")
-	if direct == "" {
-		direct = os.Getenv("NO_PROXY")
-	}
-	if direct != "*" {
-		direct = strings.TrimPrefix(direct+",localhost,127.0.0.1,[::1]", ",")
-	}
-	settings := []string{"no_proxy=" + direct}
-	if _, set := os.LookupEnv("NODE_USE_ENV_PROXY"); !set {
-		settings = append(settings, "NODE_USE_ENV_PROXY=1")
-	}
-	return settings
 }

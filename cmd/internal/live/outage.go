@@ -30,9 +30,11 @@ func (t *ToolEvidence) Outage() bool {
 // IsOutage reports whether a finding is about an API that is down, and not about a schema.
 func IsOutage(finding rules.Finding) bool { return finding.Rule.Code == apiOutage }
 
-func reportOutage(pass *lint.Pass, tool Tool, evidence *ToolEvidence) {
-	first := evidence.Tests[slices.IndexFunc(evidence.Tests, TestEvidence.Unanswered)]
-	pass.Reportf(apiOutage, tool.at, "tool %s cannot be tested, as the API seems to be down; test %d fails: %s", source.Quote(tool.Name), first.Test, first.Error)
+func (e *Evidence) reportOutage(pass *lint.Pass, tool Tool) {
+	tests := e.Tools[tool.Name].Tests
+	first := tests[slices.IndexFunc(tests, TestEvidence.Unanswered)]
+	pass.Reportf(apiOutage, tool.at, "tool %s cannot be tested, as the API seems to be down; test %d fails: %s",
+		source.Quote(tool.Name), first.Test, e.describeFailure(tool.Name, first))
 }
 
 // ReachedHost reports whether a host responded, which shows that this machine is online.

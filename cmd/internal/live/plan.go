@@ -38,7 +38,7 @@ func (s *Schema) Plan(suspects Clearance) *Plan {
 			continue
 		}
 		for _, test := range tool.Tests {
-			plan.Calls = append(plan.Calls, Call{Tool: tool.Name, Test: test.Number, Input: test.Input})
+			plan.Calls = append(plan.Calls, Call{Tool: tool.Name, Test: test.Number, Input: test.sent})
 		}
 	}
 	return plan

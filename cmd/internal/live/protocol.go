@@ -21,6 +21,7 @@ type Request struct {
 	Keys     []string `json:"keys"` // names; the values are in the environment
 	Docs     string   `json:"docs,omitempty"`
 	Calls    []Call   `json:"calls"`
+	Mock     string   `json:"mock,omitempty"` // the address that takes every request
 }
 
 // Call is one test to run.
@@ -39,6 +40,9 @@ type Docs struct {
 type reply struct {
 	Docs    *Docs    `json:"docs"`
 	Results []result `json:"results"`
+	Mock    string   `json:"mock"` // the request's, from a runner that heeds it
+	// Unmocked says that the schema tried a connection that could not be sent to the mock.
+	Unmocked bool `json:"unmocked"`
 
 	byTest map[testID]result
 }
@@ -52,6 +56,8 @@ type result struct {
 	ResponseBytes int64           `json:"responseBytes"`
 	Response      json.RawMessage `json:"response"`
 	Error         string          `json:"error"`
+	Request       string          `json:"request"` // the last one's method, address and body
+	Answer        string          `json:"answer"`  // the start of the body that it got
 }
 
 type testID struct {

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/rules"
 )
 
 const (
@@ -39,6 +41,23 @@ func newRedactor(keys map[string]string) *redactor {
 		r.addBase64(url.QueryEscape(key)) // as in a cursor that holds the next page's address
 	}
 	return r
+}
+
+// HideKeys redacts the keys that stand in a file itself, in the lines and the values that findings quote from it.
+func HideKeys(findings []rules.Finding, keys map[string]string) {
+	secrets := newRedactor(keys)
+	for i := range findings {
+		f := &findings[i]
+		// A key may begin in one part of the line and end in the next, so each is also redacted by itself.
+		if line := f.Excerpt.Before + f.Excerpt.Marked + f.Excerpt.After; secrets.redact(line) != line {
+			f.Excerpt = rules.Excerpt{Before: secrets.redact(f.Excerpt.Before), Marked: secrets.redact(f.Excerpt.Marked), After: secrets.redact(f.Excerpt.After)}
+		}
+		for _, key := range keys {
+			if len(key) >= pieceLength { // a shorter one may be a word of the message
+				f.Message = strings.ReplaceAll(f.Message, key, redacted)
+			}
+		}
+	}
 }
 
 func (r *redactor) addBase64(key string) {

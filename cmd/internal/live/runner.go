@@ -24,16 +24,21 @@ type Options struct {
 	Keys    map[string]string // the values of the keys that the user named
 	Timeout time.Duration     // for one call; zero means DefaultTimeout
 	Delay   time.Duration     // between two calls to one host
+	Mock    string            // if set, the address that takes every request, with dummy keys
 }
 
 // Runner makes the calls of plans. It is safe for concurrent use.
 type Runner struct {
-	options  Options
-	name     string
-	exchange exchange
-	ready    func(*Schema) error // may be nil
-	secrets  *redactor
-	hosts    sync.Map // a *host for each name
+	// Caveat says why calls may fail on this machine, if a reason is known beforehand.
+	Caveat string
+
+	knowsMock bool
+	options   Options
+	name      string
+	exchange  exchange
+	ready     func(*Schema) error // may be nil
+	secrets   *redactor
+	hosts     sync.Map // a *host for each name
 }
 
 // exchange gives a runner one request, and returns its output.
@@ -86,7 +91,7 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 	if s.Barred != "" {
 		return nil, errors.New("the file is not run: " + s.Barred)
 	}
-	if missing := s.MissingKeys(r.options.Keys); len(missing) > 0 {
+	if missing := s.MissingKeys(r.keysFor(s)); len(missing) > 0 {
 		return nil, errors.New("the file is not run without " + KeyFlags(missing))
 	}
 	hosts, err := r.reserve(ctx, s.hosts)
@@ -103,6 +108,8 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 	evidence, err := r.call(ctx, plan, hosts)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
+	} else if errors.Is(err, errOwnConnection) {
+		return nil, err
 	} else if err != nil {
 		const detailKept = 1500
 		return nil, &Failure{Detail: oneLine(r.secrets.excerpt(err.Error(), detailKept))}
@@ -112,6 +119,9 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 
 func (r *Runner) call(ctx context.Context, plan *Plan, hosts reservation) (*Evidence, error) {
 	s := plan.Schema
+	if err := r.confirmMock(ctx, s); err != nil {
+		return nil, err
+	}
 	lists := s.declared.digests() // first, so that an edit during the calls counts as a later one
 	var docs *Docs
 	results := map[testID]result{}
@@ -124,11 +134,15 @@ func (r *Runner) call(ctx context.Context, plan *Plan, hosts reservation) (*Evid
 		if err != nil {
 			return nil, err
 		}
+		if reply.Unmocked && r.options.Mock != "" {
+			return nil, errOwnConnection
+		}
 		docs = reply.Docs
 		maps.Copy(results, reply.byTest)
 	}
 	evidence := &Evidence{Runner: r.name, Lists: lists, Tools: judgeTools(plan, results, r.secrets)}
-	if s.Docs != "" {
+	evidence.transcripts = transcribe(plan.Calls, results, r.secrets)
+	if s.Docs != "" && r.options.Mock == "" {
 		docs = cmp.Or(docs, &Docs{})
 		evidence.Docs = &Docs{HTTP: docs.HTTP, Text: r.secrets.excerpt(docs.Text, docsKept)}
 	}
@@ -139,9 +153,11 @@ func (r *Runner) call(ctx context.Context, plan *Plan, hosts reservation) (*Evid
 // the docs link, so that flowvet does the waiting, whatever the runner.
 func (r *Runner) requests(plan *Plan) []Request {
 	s := plan.Schema
-	empty := Request{Protocol: Protocol, File: r.fileName(s.Path), Keys: append([]string{}, s.Keys...), Calls: []Call{}}
+	empty := r.emptyRequest(s)
 	last := empty
-	last.Docs = s.Docs
+	if r.options.Mock == "" {
+		last.Docs = s.Docs
+	}
 	if r.options.Delay == 0 {
 		last.Calls = append(last.Calls, plan.Calls...)
 		return []Request{last}
@@ -156,6 +172,10 @@ func (r *Runner) requests(plan *Plan) []Request {
 		requests = append(requests, last)
 	}
 	return requests
+}
+
+func (r *Runner) emptyRequest(s *Schema) Request {
+	return Request{Protocol: Protocol, File: r.fileName(s.Path), Keys: append([]string{}, s.Keys...), Calls: []Call{}, Mock: r.options.Mock}
 }
 
 // ask starts the runner once.

@@ -45,12 +45,16 @@ func findRuntime(s *Schema) (*flowRuntime, error) {
 
 func openRuntime(dir string) (*flowRuntime, error) {
 	var manifest struct {
+		Name         string            `json:"name"`
 		Main         string            `json:"main"`
 		Dependencies map[string]string `json:"dependencies"`
 	}
 	text, err := os.ReadFile(filepath.Join(dir, "package.json"))
 	if err == nil {
 		err = json.Unmarshal(text, &manifest)
+	}
+	if manifest.Name == "flowmcp-cli" {
+		return openRuntimeOfCLI(dir)
 	}
 	entry := filepath.Join(dir, cmp.Or(manifest.Main, "src/index.mjs"))
 	if err != nil || !isFile(entry) {
@@ -62,6 +66,16 @@ func openRuntime(dir string) (*flowRuntime, error) {
 		}
 	}
 	return &flowRuntime{dir: realPath(dir), entry: realPath(entry)}, nil
+}
+
+// openRuntimeOfCLI takes the runtime that FlowMCP's CLI has installed.
+func openRuntimeOfCLI(dir string) (*flowRuntime, error) {
+	if base := findPackage(realPath(dir), "flowmcp"); base != "" {
+		if core := filepath.Join(base, "node_modules", "flowmcp"); realPath(core) != realPath(dir) {
+			return openRuntime(core)
+		}
+	}
+	return nil, fmt.Errorf("%s is FlowMCP's CLI, and its runtime is not installed; run `npm install --omit=dev --ignore-scripts` there, or name a folder of flowmcp-core", dir)
 }
 
 // findPackage gives the nearest folder, from start upwards, whose node_modules holds the package, or "".

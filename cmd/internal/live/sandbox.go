@@ -2,6 +2,7 @@ package live
 
 import (
 	"cmp"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -57,10 +58,8 @@ func (b *sandbox) allowLists(lists sharedLists) error {
 // allowLibraries looks where FlowMCP's CLI does: in its folder of allowed libraries, beside the runtime, and from the schema.
 func (b *sandbox) allowLibraries(libraries []string, runtime *flowRuntime) {
 	starts := []string{runtime.dir, filepath.Dir(b.File)}
-	if home, err := os.UserHomeDir(); err == nil {
-		if allowed := filepath.Join(home, ".flowmcp", "allowed-libraries"); paths.IsDir(allowed) {
-			starts = slices.Insert(starts, 0, realPath(allowed))
-		}
+	if allowed := allowedLibraries(); paths.IsDir(allowed) {
+		starts = slices.Insert(starts, 0, realPath(allowed))
 	}
 	for _, library := range libraries {
 		name := packageOf(library)
@@ -76,6 +75,25 @@ func (b *sandbox) allowLibraries(libraries []string, runtime *flowRuntime) {
 		}
 	}
 	b.LibraryBases = append(b.LibraryBases, runtime.dir) // Node's own modules need a base too
+}
+
+// allowedLibraries is the folder in which FlowMCP's CLI keeps libraries, or "".
+func allowedLibraries() string {
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	var config struct {
+		Path string `json:"allowedLibrariesPath"`
+	}
+	text, err := os.ReadFile(filepath.Join(home, ".flowmcp", "config.json"))
+	if err != nil || json.Unmarshal(text, &config) != nil || config.Path == "" { // the CLI also falls back on its default
+		return filepath.Join(home, ".flowmcp", "allowed-libraries")
+	}
+	if config.Path == "~" || strings.HasPrefix(config.Path, "~/") {
+		return filepath.Join(home, config.Path[1:])
+	}
+	return config.Path
 }
 
 // packageOf gives "@scope/name" for "@scope/name/part", and "name" for "name/part".

@@ -27,6 +27,9 @@ type Schema struct {
 	// Barred says why the file must not be run, and is empty if it may be.
 	Barred string
 
+	at      source.Span // of main
+	noTools string      // why it has no tool, if it has none
+
 	root      string // the folder that holds providers/, if there is one
 	hosts     []string
 	imports   []string
@@ -56,7 +59,8 @@ type Test struct {
 	Number int // from 1, in the tool's list
 	Input  json.RawMessage
 
-	at source.Span
+	sent json.RawMessage // Input, with the defaults of the parameters that it omits
+	at   source.Span
 }
 
 // Write says whether a tool changes data. A later value outranks an earlier one.
@@ -85,6 +89,10 @@ func (s *Schema) tool(name string) *Tool {
 func readSchema(file *rules.File, schema *view.Schema) *Schema {
 	keys := notation.KeysOf(schema.Main)
 	s := &Schema{Path: file.Path, Text: file.Text, Snapshot: file.History, Keys: keys.Names, root: file.Root}
+	s.noTools = whyNoTools(schema)
+	if schema.Main != nil {
+		s.at = schema.Main.Head()
+	}
 	docs := schema.Main.Get("docs")
 	if links := docs.Elements(); len(links) > 0 {
 		docs = links[0]
@@ -133,7 +141,7 @@ func readTool(declared view.Tool, keys notation.Keys) Tool {
 			tool.repeated = append(tool.repeated, i+1)
 		default:
 			seen[identity] = true
-			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, at: test.Head()})
+			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, sent: withDefaults(input, test, declared.Parameters), at: test.Head()})
 		}
 	}
 	return tool

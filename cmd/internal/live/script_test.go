@@ -24,8 +24,8 @@ func TestScriptOnRealRuntime(t *testing.T) { testScript(t, testenv.Runtime(t)) }
 
 // api is a server on loopback for our script to call.
 type api struct {
-	url                     string
-	throttled, busy, writes atomic.Int32
+	url                                       string
+	throttled, busy, restarting, down, writes atomic.Int32
 }
 
 func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
@@ -54,6 +54,16 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			<-r.Context().Done()
 		}
 		panic(http.ErrAbortHandler)
+	case "explained":
+		w.WriteHeader(http.StatusBadRequest)
+		body = `{"message":"not a port: ` + r.URL.RawQuery + `"}`
+	case "restarting", "down":
+		if name == "down" && a.down.Add(1) > 0 {
+			w.WriteHeader(http.StatusServiceUnavailable)
+		} else if a.restarting.Add(1) == 1 {
+			w.Header().Set("Retry-After", "0")
+			w.WriteHeader(http.StatusServiceUnavailable)
+		}
 	case "reset":
 		panic(http.ErrAbortHandler)
 	case "throttled", "busy":
@@ -80,6 +90,9 @@ func testScript(t *testing.T, runtime string) {
 	t.Run("verdicts", a.testVerdicts)
 	t.Run("time limit", a.testTimeLimit)
 	t.Run("partial answers", a.testPartialAnswers)
+	t.Run("transcripts", a.testTranscripts)
+	t.Run("mock", a.testMock)
+	t.Run("proxy", a.testProxy)
 	t.Run("keys", a.testKeys)
 	t.Run("lists and libraries", a.testListsAndLibraries)
 	t.Run("sandbox", a.testSandbox)
@@ -134,7 +147,7 @@ func (a *api) testVerdicts(t *testing.T) {
 		tools: []string{
 			get("fine", "/200", ""), get("gone", "/404", ""), get("accepted", "/202", ""), get("empty", "/empty", ""), get("large", "/large", ""),
 			get("swallowed", "/401", ""), get("hushed", "/reset", ""), get("local", "/", ""), get("viaHttps", "/401", ""), get("disguised", "/200", ""),
-			get("throttled", "/throttled", ""), get("busy", "/busy", ""),
+			get("throttled", "/throttled", ""), get("busy", "/busy", ""), get("restarting", "/restarting", ""), get("down", "/down", ""),
 		},
 		handlers: execute("swallowed", "await fetch( payload.url ); return { response: { note: 'none' } }") +
 			execute("hushed", "await fetch( payload.url ).catch( () => {} ); return { response: { note: 'none' } }") +
@@ -145,12 +158,16 @@ func (a *api) testVerdicts(t *testing.T) {
 		"fine": `works: [{"knots":2}]`, "gone": "fails: HTTP 404: Not Found", "accepted": "fails: HTTP 202", "empty": "fails: the response is empty",
 		"large": `works: ["xxx`, "swallowed": "fails: HTTP 401", "hushed": "fails: the request got no response", "local": "works: 42",
 		"viaHttps": "fails: HTTP 401", "disguised": "does not send a DELETE", "throttled": "works", "busy": "fails: HTTP 429",
+		"restarting": "works", "down": "fails: HTTP 503",
 	})
 	if want := (live.Docs{HTTP: 200, Text: "Tides GET /200 gives them."}); *evidence.Docs != want {
 		t.Errorf("the docs are %+v, want %+v", evidence.Docs, want)
 	}
 	if large := evidence.Tools["large"]; !large.Large || large.Extreme || large.Tests[0].ResponseBytes != 2<<20+4 {
 		t.Errorf("the large response has %d bytes, large %v, extreme %v", large.Tests[0].ResponseBytes, large.Large, large.Extreme)
+	}
+	if a.down.Load() != 1 {
+		t.Errorf("%d requests met a 503 without Retry-After, want 1", a.down.Load())
 	}
 	if a.busy.Load() != 4 || a.writes.Load() != 0 {
 		t.Errorf("%d requests met a lasting 429, want 4; %d writes arrived, want 0", a.busy.Load(), a.writes.Load())
@@ -234,6 +251,14 @@ func (a *api) testListsAndLibraries(t *testing.T) {
 	files["node_modules/shout/index.js"] = "module.exports = require( 'capitals' )"
 	files["node_modules/capitals/index.js"] = "module.exports = ( text ) => text.toUpperCase()"
 	a.expect(t, m, files, live.Options{}, map[string]string{"ports": `works: ["KIEL","function"]`})
+
+	t.Setenv("HOME", testenv.Write(t, t.TempDir(), map[string]string{
+		".flowmcp/config.json":                 `{"allowedLibrariesPath": "~/libs"}`,
+		"libs/node_modules/shout/package.json": `{"name": "shout"}`,
+		"libs/node_modules/shout/index.js":     "module.exports = ( text ) => text + '!'",
+	}))
+	a.expect(t, m, files, live.Options{}, map[string]string{"ports": `works: ["kiel!","function"]`})
+	t.Setenv("HOME", t.TempDir())
 
 	files["node_modules/shout/index.js"] = "module.exports = require( './shout.node' )"
 	files["node_modules/shout/shout.node"] = ""

@@ -1,12 +1,11 @@
 package live
 
 import (
+	"cmp"
 	"context"
-	"fmt"
+	"errors"
 	"slices"
 	"sync"
-
-	"github.com/flowvet/flowvet/rules/source"
 )
 
 // Trial is one schema's part in `flowvet test`, which asks no evaluator and so clears no suspected write.
@@ -21,10 +20,8 @@ type Trial struct {
 func NewTrials(schemas []*Schema, keys map[string]string) []*Trial {
 	trials := make([]*Trial, len(schemas))
 	for i, s := range schemas {
-		trial := &Trial{Plan: s.Plan(NotCleared), Skipped: s.Barred}
-		if missing := s.MissingKeys(keys); len(s.Tools) == 0 && s.Barred == "" {
-			trial.Skipped = "it has no tool"
-		} else if len(missing) > 0 && len(trial.Calls) > 0 {
+		trial := &Trial{Plan: s.Plan(NotCleared), Skipped: cmp.Or(s.Barred, s.noTools)}
+		if missing := s.MissingKeys(keys); len(missing) > 0 && len(trial.Calls) > 0 {
 			trial.Skipped = "it needs " + KeyFlags(missing)
 		}
 		if trial.Skipped != "" {
@@ -33,28 +30,6 @@ func NewTrials(schemas []*Schema, keys map[string]string) []*Trial {
 		trials[i] = trial
 	}
 	return trials
-}
-
-// Omissions describes each part of the schema that is not tested.
-func (t *Trial) Omissions() []string {
-	if t.Skipped != "" {
-		return []string{"the whole file, as " + t.Skipped}
-	}
-	var omissions []string
-	for _, tool := range t.Schema.Tools {
-		name := source.Quote(tool.Name)
-		if left := t.leftOut(tool.Name); left != nil {
-			omissions = append(omissions, fmt.Sprintf("tool %s, as %s", name, left.Reason))
-			continue
-		}
-		for _, number := range tool.Unreadable {
-			omissions = append(omissions, fmt.Sprintf("test %d of %s, as it is not plain data", number, name))
-		}
-		for _, number := range tool.repeated {
-			omissions = append(omissions, fmt.Sprintf("test %d of %s, as an earlier one has the same input", number, name))
-		}
-	}
-	return omissions
 }
 
 // RunAll runs up to jobs trials at a time, and calls progress, never twice at once, after each.
@@ -82,6 +57,9 @@ func (r *Runner) RunAll(ctx context.Context, trials []*Trial, jobs int, progress
 					return
 				}
 				trial.Evidence, trial.Err = r.Run(ctx, trial.Plan)
+				if errors.Is(trial.Err, errOwnConnection) {
+					*trial = Trial{Plan: &Plan{Schema: trial.Schema}, Skipped: trial.Err.Error()}
+				}
 				mutex.Lock()
 				done++
 				progress(done, total)

@@ -139,9 +139,9 @@ func (r *Report) overviewTable(sections []*section) string {
 
 func (s *section) countCell(severity rules.Severity) string {
 	switch n := s.counts[severity]; {
-	case s.Untested && len(s.findings) == 0 && severity == rules.Error:
+	case s.Untested && n == 0 && severity == rules.Error:
 		return "not tested"
-	case s.Untested && len(s.findings) == 0:
+	case s.Untested && n == 0:
 		return ""
 	case n > 0 && severity == rules.Error:
 		return "**" + strconv.Itoa(n) + "**"

@@ -3,6 +3,7 @@
 
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { subscribe } from 'node:diagnostics_channel';
+import { Socket } from 'node:net';
 import process from 'node:process';
 import { json } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -18,7 +19,7 @@ import { pathToFileURL } from 'node:url';
  * @property {number} timeoutMs For one call.
  *
  * @typedef {{ tool: string, test: number, input: object }} Call
- * @typedef {{ keys: string[], docs?: string, calls: Call[] }} RunnerRequest
+ * @typedef {{ keys: string[], docs?: string, mock?: string, calls: Call[] }} RunnerRequest
  * @typedef {{ status: unknown, messages?: unknown, data?: unknown, dataAsString?: unknown }} Struct
  * @typedef {(call: Call) => Promise<Struct>} CallTool
  * @typedef {{ sharedLists?: object[], requiredLibraries?: string[], tools?: object, resources?: object }} Main
@@ -39,6 +40,8 @@ const retries = 3;
 // With this exit code, flowvet shows standard error as the whole cause.
 const explainedFailure = 70;
 const errorCharacters = 900;
+const shownBytes = 2 * KiB;
+const errorBodyMs = 1000;
 const largestBody = 64 * MiB;
 const largestDocsPage = 2 * MiB;
 const docsCharacters = 40 * KiB;
@@ -54,6 +57,56 @@ const writeReply = process.stdout.write.bind(process.stdout);
 const writeRemark = process.stderr.write.bind(process.stderr);
 const exit = process.exit.bind(process);
 
+/** @type {URL | undefined} The server that takes every request, if there is one. */
+let mock;
+/** @type {Set<unknown>} An error for each connection that would have gone past the mock. */
+const refusedConnections = new Set();
+
+/** One request, and the start of its answer. */
+class Exchange {
+    /** @type {Buffer} */
+    answer = Buffer.alloc(0);
+    /** @type {Promise<void>} Settles once the start of an error's body is read. */
+    read = Promise.resolve();
+    isHtml = false;
+
+    /** @param {string} request The method, the address and the body. */
+    constructor(request) {
+        this.request = request;
+    }
+
+    /** @param {Uint8Array} chunk */
+    keep(chunk) {
+        if (this.answer.length < shownBytes) {
+            this.answer = Buffer.concat([this.answer, chunk.subarray(0, shownBytes - this.answer.length)]);
+        }
+    }
+
+    /** @param {Response} response A copy, as the runtime never reads the body of an error. */
+    async readStart(response) {
+        try {
+            for await (const chunk of response.body?.values({ preventCancel: true }) ?? []) {
+                this.keep(chunk);
+                if (this.answer.length >= shownBytes) {
+                    break;
+                }
+            }
+        } catch {
+            // What came before the body broke off is shown.
+        }
+    }
+
+    /**
+     * @param {number} limit In characters, for each text.
+     * @returns {Promise<{ request: string, answer: string }>}
+     */
+    async show(limit) {
+        await Promise.race([this.read, sleep(errorBodyMs)]);
+        const text = this.answer.toString();
+        return { request: this.request.slice(0, limit), answer: (this.isHtml ? visibleText(text) : text).slice(0, limit) };
+    }
+}
+
 /** The requests of one call. */
 class Traffic {
     /** @type {number[]} In the order of their answers, with 0 for a request that got none. */
@@ -63,6 +116,8 @@ class Traffic {
     bodies = [];
     networkError = '';
     retryAfter = '';
+    /** @type {Exchange | undefined} The request that was last sent or answered. */
+    last;
     ended = new AbortController();
 
     /**
@@ -119,24 +174,70 @@ async function watchedFetch(input, init) {
     const signal = AbortSignal.any(ownSignal ? [traffic.ended.signal, ownSignal] : [traffic.ended.signal]);
     // A malformed address or header throws here: that is the schema's fault, and no silence of the API.
     const request = new Request(input, { ...init, signal });
+    const body = typeof init?.body === 'string' || init?.body instanceof URLSearchParams ? ` ${init.body}` : '';
+    const exchange = new Exchange(`${method} ${request.url}${body}`);
+    traffic.last = exchange;
     traffic.pending += 1;
     try {
-        const response = await plainFetch(request);
+        const response = await plainFetch(mock ? await toMock(request, mock) : request);
         traffic.answered(response.status, response.headers.get('retry-after'));
-        return watchBody(response, traffic);
+        exchange.isHtml = /html/i.test(response.headers.get('content-type') ?? '');
+        if (!response.ok) {
+            exchange.read = exchange.readStart(response.clone());
+        }
+        return watchBody(response, traffic, exchange);
     } catch (error) {
+        // If the mock redirects to another host, the call fails, and the schema is not at fault.
+        refusedConnections.delete(error instanceof Error && error.cause);
         traffic.failed(error);
         throw error;
+    } finally {
+        traffic.last = exchange;
     }
+}
+
+/**
+ * @param {Request} request
+ * @param {URL} server
+ * @returns {Promise<Request>}
+ */
+async function toMock(request, server) {
+    const { host, pathname, search } = new URL(request.url);
+    const headers = new Headers(request.headers);
+    headers.set('x-forwarded-host', host);
+    const { method, redirect, signal } = request;
+    const body = request.body ? await request.arrayBuffer() : null;
+    return new Request(server.origin + server.pathname.replace(/\/$/, '') + pathname + search, { method, headers, body, redirect, signal });
+}
+
+/**
+ * Keeps libraries that do not use fetch, and redirects, from reaching a real host. Node's HTTP and TLS also connect through this method.
+ * @param {URL} server
+ */
+function connectOnlyTo(server) {
+    const allowed = `${server.hostname.replaceAll(/[[\]]/g, '')} ${server.port || (server.protocol === 'https:' ? 443 : 80)}`;
+    Socket.prototype.connect = new Proxy(Socket.prototype.connect, {
+        apply(connect, /** @type {Socket} */ socket, args) {
+            const [options] = args.flat();
+            if (!options?.path && `${options?.host} ${options?.port}` === allowed) {
+                return Reflect.apply(connect, socket, args);
+            }
+            const error = new Error('under --mock, flowvet connects to no other host');
+            refusedConnections.add(error);
+            process.nextTick(() => socket.destroy(error));
+            return Object.assign(socket, { connecting: true });
+        },
+    });
 }
 
 /**
  * Notes a body that breaks off or stalls, and keeps an endless one from filling the memory.
  * @param {Response} response
  * @param {Traffic} traffic
+ * @param {Exchange} exchange
  * @returns {Response}
  */
-function watchBody(response, traffic) {
+function watchBody(response, traffic, exchange) {
     if (!response.ok || !response.body) {
         return response;
     }
@@ -158,6 +259,7 @@ function watchBody(response, traffic) {
                 if (size > largestBody) {
                     throw new Error(`the HTTP response is over ${largestBody / MiB} MiB`);
                 }
+                exchange.keep(chunk.value);
                 controller.enqueue(chunk.value);
             },
             cancel: (reason) => reader.cancel(reason),
@@ -184,6 +286,7 @@ function watchNodeHttp() {
     onHttp('request.created', ({ request }) => {
         const traffic = currentTraffic.getStore() ?? new Traffic();
         trafficOf.set(request, traffic);
+        traffic.last = new Exchange(`${request.method} ${request.protocol}//${request.getHeader('host') ?? request.host}${request.path}`);
         traffic.pending += 1;
         traffic.ended.signal.addEventListener('abort', () => request.on('error', () => {}).destroy());
     });
@@ -317,12 +420,14 @@ async function runTest(callTool, call, responseLimit) {
     const http = traffic.unanswered(status) ? [...traffic.statuses, 0] : [...traffic.statuses];
     const result = { tool: call.tool, test: call.test, status, http, durationMs: Math.round(performance.now() - started) };
     const cause = traffic.statuses.at(-1) === 0 ? ` (${traffic.networkError})` : '';
+    const textLimit = Math.min(errorCharacters, responseLimit / 18);
+    const shown = await traffic.last?.show(textLimit);
     traffic.ended.abort();
     if (status) {
-        return { ...result, ...cutResponse(struct, responseLimit) };
+        return { ...result, ...shown, ...cutResponse(struct, responseLimit) };
     }
     const error = [struct.messages ?? []].flat().map(describe).join(' ') + cause;
-    return { ...result, responseBytes: 0, error: error.slice(0, Math.min(errorCharacters, responseLimit / 6)) };
+    return { ...result, ...shown, responseBytes: 0, error: error.slice(0, textLimit) };
 }
 
 /**
@@ -403,6 +508,10 @@ async function run() {
     guardProcess();
     watchNodeHttp();
     globalThis.fetch = watchedFetch;
+    if (request.mock) {
+        mock = new URL(request.mock);
+        connectOnlyTo(mock);
+    }
     /** @type {Runtime} */
     const runtime = await import(pathToFileURL(setup.runtime).href).catch((error) => giveUp(`FlowMCP's runtime does not load: ${describe(error)}`));
     const callTool = await inTime(loadSchema(runtime, request.keys), () => 'it did not finish').catch((error) => giveUp(`The schema does not load: ${describe(error)}`));
@@ -414,7 +523,7 @@ async function run() {
     const docs = request.docs ? await fetchDocs(request.docs) : undefined;
     process.removeAllListeners('exit');
     // A schema may have left timers behind, so the process does not end by itself.
-    writeReply(JSON.stringify({ docs, results }), () => exit(0));
+    writeReply(JSON.stringify({ docs, results, mock: request.mock, unmocked: refusedConnections.size > 0 }), () => exit(0));
 }
 
 await run();
