@@ -54,6 +54,9 @@ func (a *api) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 			<-r.Context().Done()
 		}
 		panic(http.ErrAbortHandler)
+	case "longError":
+		w.WriteHeader(http.StatusNotFound)
+		body = strings.Repeat("x", 1<<20)
 	case "explained":
 		w.WriteHeader(http.StatusBadRequest)
 		body = `{"message":"not a port: ` + r.URL.RawQuery + `"}`
@@ -198,6 +201,7 @@ func (a *api) testPartialAnswers(t *testing.T) {
 		"cutViaHttps": {"/cut", "const https = await import( 'node:https' ); await new Promise( ( done ) => https.get( payload.url, ( r ) => r.resume().on( 'close', done ) ) )"},
 	}
 	working := map[string][2]string{
+		"dropped":  {"/200", "await ( await fetch( payload.url.replace( '/200', '/longError' ) ) ).body.cancel(); await fetch( payload.url )"},
 		"unread":   {"/stalled", "await fetch( payload.url )"},
 		"fastest":  {"/200", "await Promise.any( [ payload.url, payload.url.replace( '/200', '/slow' ) ].map( async ( url ) => ( await fetch( url ) ).json() ) )"},
 		"retried":  {"/200", "await ( await fetch( payload.url.replace( '/200', '/cut' ) ) ).json().catch( async () => ( await fetch( payload.url ) ).json() )"},

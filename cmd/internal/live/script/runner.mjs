@@ -94,6 +94,8 @@ class Exchange {
         } catch {
             // What came before the body broke off is shown.
         }
+        // Not awaited, as it settles only when the original has ended too.
+        response.body?.cancel().catch(() => {});
     }
 
     /**
