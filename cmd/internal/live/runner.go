@@ -106,11 +106,12 @@ func (r *Runner) Run(ctx context.Context, plan *Plan) (*Evidence, error) {
 		return nil, errors.New("the file is not run: it has changed since it was checked")
 	}
 	evidence, err := r.call(ctx, plan, hosts)
-	if ctx.Err() != nil {
+	switch {
+	case ctx.Err() != nil:
 		return nil, ctx.Err()
-	} else if errors.Is(err, errOwnConnection) {
+	case errors.Is(err, errOwnConnection):
 		return nil, err
-	} else if err != nil {
+	case err != nil:
 		const detailKept = 1500
 		return nil, &Failure{Detail: oneLine(r.secrets.excerpt(err.Error(), detailKept))}
 	}
