@@ -4,6 +4,7 @@ package change
 
 import (
 	"github.com/flowvet/flowvet/rules"
+	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -13,9 +14,30 @@ const Family = "DIF"
 // ChangedHandler is the code under which the command reports a change in an imported module.
 const ChangedHandler = "DIF022"
 
-// Schema is one version of a schema. Its resolver sees the shared lists of that version.
+// File is a summary of one version of a file. It holds no tree, as those of a large change do not fit in memory.
+type File struct {
+	catalog.Place
+	Resolver *catalog.Resolver // sees the files of this version
+
+	IsBroken bool
+	IsSchema bool   // it exports main, or may
+	Digest   string // of its text, whatever its line endings
+	Hash     string // of what a selection's grade rests on; empty if that is not known
+	// Declared has those of a schema's namespace, root and name that are known, by key.
+	Declared map[string]string
+	Names    []string // of its tools and resources
+	Imports  []source.Import
+}
+
+// Open parses the file again.
+func (f *File) Open() *rules.File {
+	_, file := f.Resolver.Parse(f.Path)
+	return &rules.File{Place: f.Place, File: file, Resolver: f.Resolver}
+}
+
+// Schema is one version of a schema.
 type Schema struct {
-	*rules.File
+	*File
 	// ID is <namespace>.<schema>, by which a selection lists it, and is empty outside a catalog.
 	ID string
 	// Catalog is its root, or for an earlier version the folder that this root has moved to.
@@ -38,5 +60,5 @@ type Change struct {
 }
 
 // Compare lists the changes. selectionsOf names the selections that have a schema as a member today.
-// The package of the rules sets it.
-var Compare func(pairs []Pair, selectionsOf func(*Schema) []string) []Change
+// Each error is of a part that failed, and the changes stand without it. The package of the rules sets it.
+var Compare func(pairs []Pair, selectionsOf func(*Schema) []string) ([]Change, []error)

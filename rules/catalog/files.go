@@ -139,13 +139,14 @@ func (r *Resolver) listing(dir string) listing {
 				l.entries = append(l.entries, DirEntry{entry.Name(), entry.IsDir()})
 			}
 		}
-		for path := range r.shared.overlay {
-			if below, ok := strings.CutPrefix(path, dir+string(filepath.Separator)); ok {
-				name, _, isDir := strings.Cut(below, string(filepath.Separator))
-				if i, listed := slices.BinarySearchFunc(l.entries, DirEntry{Name: name}, byName); !listed && !slices.Contains(l.links, name) {
-					l.entries, l.err = slices.Insert(l.entries, i, DirEntry{name, isDir}), nil
-				}
+		onDisk := l
+		for _, entry := range r.shared.overlayEntries[dir] {
+			if !onDisk.has(entry.Name) {
+				l.entries, l.err = append(l.entries, entry), nil
 			}
+		}
+		if len(l.entries) > len(onDisk.entries) {
+			slices.SortFunc(l.entries, byName)
 		}
 		return l
 	})

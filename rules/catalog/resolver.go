@@ -2,6 +2,7 @@ package catalog
 
 import (
 	"maps"
+	"path/filepath"
 	"slices"
 	"sync"
 
@@ -25,6 +26,8 @@ type shared struct {
 
 	real        paths.RealCache
 	realOverlay map[string]string // the overlay, by paths without links
+
+	overlayEntries map[string][]DirEntry // what the overlay puts in each folder
 }
 
 type memo struct {
@@ -41,17 +44,30 @@ type readSet struct {
 
 // NewResolver reads from disk, with the texts in overlay, by absolute path, laid over it.
 func NewResolver(overlay map[string]string) *Resolver {
-	s := &shared{overlay: overlay, realOverlay: make(map[string]string, len(overlay))}
+	s := &shared{overlay: overlay, realOverlay: make(map[string]string, len(overlay)), overlayEntries: map[string][]DirEntry{}}
 	for _, path := range slices.Sorted(maps.Keys(overlay)) {
 		s.realOverlay[s.real.File(path)] = overlay[path]
+		s.addOverlayEntry(path, false)
 	}
 	return &Resolver{shared: s}
+}
+
+// addOverlayEntry lists a path in its folder, and that folder in those above it.
+func (s *shared) addOverlayEntry(path string, isDir bool) {
+	dir := filepath.Dir(path)
+	if dir == path {
+		return
+	}
+	if s.overlayEntries[dir] == nil {
+		s.addOverlayEntry(dir, true)
+	}
+	s.overlayEntries[dir] = append(s.overlayEntries[dir], DirEntry{filepath.Base(path), isDir})
 }
 
 // Only returns a new resolver to which just the files and folders that visible accepts exist.
 // Its walks do not read .gitignore, as visible has the last word.
 func (r *Resolver) Only(visible func(path string) bool) *Resolver {
-	return &Resolver{shared: &shared{overlay: r.shared.overlay, realOverlay: r.shared.realOverlay, visible: visible}}
+	return &Resolver{shared: &shared{overlay: r.shared.overlay, realOverlay: r.shared.realOverlay, overlayEntries: r.shared.overlayEntries, visible: visible}}
 }
 
 // Tracking returns a view of r that records what is read through it.

@@ -66,6 +66,8 @@ export const handlers = ( { sharedLists } ) => {
 
 type list = []string
 
+var timeEnum = list{"time: { type: 'string'", "time: { enum: [ 'am', 'pm' ], type: 'string'"}
+
 // Each case edits the schema once for the revision, if it has a first edit, and then for the working tree.
 var changeCases = []struct {
 	name              string
@@ -78,6 +80,18 @@ var changeCases = []struct {
 	{"parameters in another order", nil, list{port, "", format, format + port}, nil},
 	{"keys in another order", nil, list{"method: 'GET', path: '/ports',", `"path": "/ports", "method": "GET",`}, nil},
 	{"values in constants", nil, list{days, "DAYS,", "'https://api.tidewatch.example/v1'", "ROOT", "export const main", "const ROOT = 'https://api.tidewatch.example/v1'\nconst DAYS = " + strings.TrimSuffix(days, ",") + "\nexport const main"}, nil},
+
+	{"a fixed value moved out of the path", list{format, "", "/tides'", "/tides?format=json'"}, list{datum, datum + format, "?format=json", ""}, nil},
+	{"a fixed value moved into the path", list{"'json'", "'a,b'", "/tides'", "/tides?v=2'"}, list{strings.Replace(format, "'json'", "'a,b'", 1), "", "?v=2", "?format=a%2Cb&v=2"}, nil},
+	{"a fixed value moved and changed", nil, list{format, "", "/tides'", "/tides?format=xml'"}, list{"DIF023 the path", "DIF023 no longer sends"}},
+	{"a fixed value moved, and another path", nil, list{format, "", "/tides'", "/levels?format=json'"}, list{"DIF023 the path"}},
+	{"a fixed value sent twice", nil, list{"/tides'", "/tides?format=json'"}, list{"DIF023 the path"}},
+	{"other values of an output", timeEnum, list{"'am', 'pm'", "'AM', 'pm'"}, list{`DIF025 "tides[].time" of tool "getTides" is no longer "am", and may now be "AM"`}},
+	{"a value more in an output", timeEnum, list{"'pm'", "'pm', 12"}, list{"DIF025 may now also be 12"}},
+	{"a value less in an output", timeEnum, list{"'am', ", ""}, list{`DIF025 is no longer "am"`}},
+	{"an output's enum taken away", timeEnum, list{timeEnum[1], timeEnum[0]}, list{"DIF025 may now have any"}},
+	{"an output's values in another order", timeEnum, list{"'am', 'pm'", "'pm', 'am'"}, nil},
+	{"an output's first enum", nil, timeEnum, nil},
 
 	{"another namespace", nil, list{"'tidewatch'", "'tides'"}, list{"DIF001 renames every tool"}},
 	{"no main", nil, list{"export const main", "const main"}, list{"DIF001 tides.mjs:1 "}},

@@ -36,7 +36,7 @@ type run struct {
 	known      []*rules.Rule
 	today      *catalog.Resolver
 
-	before, after []*rules.File // the versions of the files that differ
+	before, after []*change.File // the versions of the files that differ
 	notes         []string
 	errors        []error
 }
@@ -55,7 +55,9 @@ func Run(o lint.Options, ref string) (*Result, error) {
 		return nil, err
 	}
 	users := newUsers(r.today)
-	result, err := r.report(pairs, append(change.Compare(pairs, users.selectionsOf), r.changedImports(pairs)...), users)
+	changes, failures := change.Compare(pairs, users.selectionsOf)
+	r.errors = append(r.errors, failures...)
+	result, err := r.report(pairs, append(changes, r.changedImports(pairs)...), users)
 	if err != nil {
 		return nil, err
 	}
@@ -130,7 +132,8 @@ func (r *run) report(pairs []change.Pair, changes []change.Change, users *users)
 	deleted := map[string]bool{}
 	include := func(s *change.Schema) {
 		if info, err := os.Lstat(s.Path); err != nil || info.IsDir() {
-			o.Overlay[s.Path], deleted[s.Path] = s.Text, true
+			o.Overlay[s.Path], _ = s.Resolver.Read(s.Path) // an earlier version is in memory
+			deleted[s.Path] = true
 		}
 		o.Paths = append(o.Paths, s.Path)
 	}

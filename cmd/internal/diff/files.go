@@ -9,9 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/internal/paths"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -56,7 +56,7 @@ func (r *run) readFiles() error {
 		}
 	}
 	r.noteLacking(lacking)
-	r.parse(earlier, later)
+	r.summarizeAll(earlier, later)
 	return nil
 }
 
@@ -115,24 +115,25 @@ func (r *run) noteLacking(lacking []string) {
 	r.errors = append(r.errors, fmt.Errorf("git cannot read the earlier version of %s, so that is not compared; a partial clone fetches it with: git diff --stat %s", which, r.commit))
 }
 
-func (r *run) parse(earlier map[string]string, later []string) {
+// summarizeAll also takes the schemas that are the same, and use a shared file that is not.
+func (r *run) summarizeAll(earlier map[string]string, later []string) {
 	yesterday := catalog.NewResolver(earlier)
-	open := func(resolver *catalog.Resolver, path string) *rules.File {
-		place, file := resolver.Parse(path)
-		return &rules.File{Place: place, File: file, Resolver: resolver}
-	}
+	differs := map[string]bool{}
 	for path := range earlier {
-		r.before = append(r.before, open(yesterday, path))
+		differs[path] = true
+		r.before = append(r.before, summarize(yesterday, path))
 	}
 	for _, path := range later {
-		r.after = append(r.after, open(r.today, path))
+		differs[path] = true
+		r.after = append(r.after, summarize(r.today, path))
 	}
 	for _, path := range r.usersOfShared() {
-		if _, differs := earlier[path]; !differs && !slices.Contains(later, path) {
-			r.before, r.after = append(r.before, open(yesterday, path)), append(r.after, open(r.today, path))
+		if !differs[path] {
+			r.before = append(r.before, summarize(yesterday, path))
+			r.after = append(r.after, summarize(r.today, path))
 		}
 	}
-	for _, files := range [][]*rules.File{r.before, r.after} {
-		slices.SortFunc(files, func(a, b *rules.File) int { return strings.Compare(a.Path, b.Path) })
+	for _, files := range [][]*change.File{r.before, r.after} {
+		slices.SortFunc(files, func(a, b *change.File) int { return strings.Compare(a.Path, b.Path) })
 	}
 }

@@ -10,11 +10,9 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
-	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/paths"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -24,23 +22,9 @@ func (r *run) pairs() ([]change.Pair, error) {
 	if err != nil {
 		return nil, err
 	}
-	partner := map[*change.Schema]*change.Schema{}
-	for _, likeness := range []func(was, is *change.Schema) int{samePath, sameID, sameTools} {
-		for _, was := range before {
-			var best *change.Schema
-			most := 0
-			for _, is := range after {
-				if partner[was] != nil || partner[is] != nil || !r.mayMove(was, is) {
-					continue
-				}
-				if score := likeness(was, is); score > most {
-					best, most = is, score
-				}
-			}
-			if best != nil {
-				partner[was], partner[best] = best, was
-			}
-		}
+	partner := partners{}
+	for _, l := range likenesses {
+		partner.match(before, after, l, r.mayMove)
 	}
 	movedTo := map[string]string{}
 	for _, was := range before {
@@ -62,64 +46,6 @@ func (r *run) pairs() ([]change.Pair, error) {
 		}
 	}
 	return pairs, nil
-}
-
-func samePath(was, is *change.Schema) int {
-	if was.Path == is.Path {
-		return 1
-	}
-	return 0
-}
-
-// sameID prefers the same catalog, and then the same text, where several have moved.
-func sameID(was, is *change.Schema) int {
-	switch {
-	case was.ID == "" || was.ID != is.ID:
-		return 0
-	case was.Root == is.Root:
-		return 3
-	case was.Text == is.Text:
-		return 2
-	}
-	return 1
-}
-
-// sameTools knows a renamed file by its text, or by most of its tools and one of its names.
-func sameTools(was, is *change.Schema) int {
-	const sameText = 1 << 20
-	sameStem := filepath.Base(was.Path) == filepath.Base(is.Path)
-	shares := func(key string) bool {
-		text := was.Exports.Get("main", key).Text()
-		return text != "" && text == is.Exports.Get("main", key).Text()
-	}
-	switch {
-	case was.Text == is.Text:
-		return sameText
-	case was.Broken() || is.Broken():
-		if sameStem && (was.ID == "" || is.ID == "") {
-			return 1
-		}
-		return 0
-	case !shares("namespace") && !shares("root") && !shares("name"):
-		return 0
-	}
-	earlier, later := namesIn(was), namesIn(is)
-	common := len(slices.DeleteFunc(slices.Clone(earlier), func(name string) bool { return !slices.Contains(later, name) }))
-	if 2*common > len(earlier) || sameStem && shares("namespace") {
-		return 1 + common
-	}
-	return 0
-}
-
-func namesIn(s *change.Schema) (names []string) {
-	schema := view.Read(s.File.File)
-	for _, tool := range schema.Tools {
-		names = append(names, tool.Name)
-	}
-	for _, resource := range schema.Resources {
-		names = append(names, resource.Name)
-	}
-	return names
 }
 
 // mayMove is false for a schema that leaves its catalog, unless the whole catalog has moved. To that catalog, it is removed.
@@ -156,10 +82,10 @@ func (r *run) schemas() (before, after []*change.Schema, err error) {
 	})
 	laterRoots := sync.OnceValue(func() []string { return lint.RootsBelow(r.today, r.repository.top, r.isExcluded) })
 	strays := map[string]bool{}
-	pick := func(files []*rules.File, roots func() []string, wasSchema map[string]bool) (schemas []*change.Schema) {
+	pick := func(files []*change.File, roots func() []string, wasSchema map[string]bool) (schemas []*change.Schema) {
 		for _, f := range files {
 			switch {
-			case !isSchema(f) && (!f.Broken() || !wasSchema[f.Path]):
+			case !f.IsSchema && (!f.IsBroken || !wasSchema[f.Path]):
 			case f.Root != "" && f.Schema != "":
 				schemas = append(schemas, &change.Schema{File: f, ID: norm.NFC.String(f.Namespace + "." + f.Schema), Catalog: f.Root})
 			case f.Root != "": // a helper's or a draft's place in a catalog
@@ -182,10 +108,6 @@ func (r *run) schemas() (before, after []*change.Schema, err error) {
 	before, after = slices.DeleteFunc(before, isLeftOut), slices.DeleteFunc(after, isLeftOut)
 	r.noteStrays(strays)
 	return before, after, err
-}
-
-func isSchema(f *rules.File) bool {
-	return f.Kind == catalog.Schema && (f.Broken() || !f.Exports.Lacks("main"))
 }
 
 func (r *run) isStray(path string, roots []string) bool {

@@ -6,10 +6,7 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/internal/change"
-	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
-	"github.com/flowvet/flowvet/rules/source"
 )
 
 // Regrade is something whose grade, if it has one, no longer holds.
@@ -65,17 +62,16 @@ func (all regrades) addSchema(p change.Pair, users *users) {
 	case !isKept:
 		all.add("schema", p.After.ID, p.After.Path, "its id is new")
 		addSelections(p.After, "is new")
-	case grading.FileDigest(p.Before.Text) != grading.FileDigest(p.After.Text):
+	case p.Before.Digest != p.After.Digest:
 		all.add("schema", p.After.ID, p.After.Path, "its file has changed")
-		was, _ := source.SchemaHash(p.Before.Exports.Get("main")) // empty if it is not known
-		if is, _ := source.SchemaHash(p.After.Exports.Get("main")); is == "" || is != was {
+		if p.After.Hash == "" || p.After.Hash != p.Before.Hash {
 			addSelections(p.After, "has changed")
 		}
 	}
 }
 
 // addOwnFiles adds the owner of each definition, About and skill that the other side does not have as it is.
-func (r *run) addOwnFiles(all regrades, files, others []*rules.File) {
+func (r *run) addOwnFiles(all regrades, files, others []*change.File) {
 	nouns := map[catalog.Kind]string{catalog.Definition: "definition", catalog.About: "About", catalog.Skill: "skill"}
 	kept := map[string]bool{}
 	for _, f := range others {
@@ -101,12 +97,6 @@ func (r *run) addOwnFiles(all regrades, files, others []*rules.File) {
 }
 
 // gradedContent is the same for two versions of a file that are graded alike, wherever their catalog lies.
-func gradedContent(f *rules.File) string {
-	hash := ""
-	if f.Kind == catalog.Definition {
-		hash, _ = source.DefinitionHash(f.Document) // what has no hash goes by its text
-	} else if f.Kind == catalog.Skill && f.Selection != "" {
-		hash, _ = source.Hash8(f.Exports.Get("skill"))
-	}
-	return f.Path[len(f.Root):] + "\x00" + cmp.Or(hash, grading.FileDigest(f.Text))
+func gradedContent(f *change.File) string {
+	return f.Path[len(f.Root):] + "\x00" + cmp.Or(f.Hash, f.Digest)
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/internal/js/fingerprint"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -51,8 +50,8 @@ func (r *run) usersOfShared() (users []string) {
 }
 
 // rootOfHelper gives the catalog around a module that is no FlowMCP file, or "".
-func (r *run) rootOfHelper(f *rules.File) string {
-	if f.Kind != catalog.Script && (f.Kind != catalog.Schema || isSchema(f)) {
+func (r *run) rootOfHelper(f *change.File) string {
+	if f.Kind != catalog.Script && (f.Kind != catalog.Schema || f.IsSchema) {
 		return ""
 	}
 	for dir := filepath.Dir(f.Path); len(dir) >= len(r.repository.top); dir = filepath.Dir(dir) {
@@ -71,17 +70,17 @@ func (r *run) changedImports(pairs []change.Pair) (changes []change.Change) {
 		if p.Before == nil || p.After == nil {
 			continue
 		}
-		for _, imported := range p.After.Code.Imports {
+		for _, imported := range p.After.Imports {
 			name := imported.Specifier
-			wasImported := slices.ContainsFunc(p.Before.Code.Imports, func(i source.Import) bool { return i.Specifier == name })
+			wasImported := slices.ContainsFunc(p.Before.Imports, func(i source.Import) bool { return i.Specifier == name })
 			if !wasImported || !strings.HasPrefix(name, ".") {
 				continue
 			}
 			was, is := filepath.Join(p.Before.Path, "..", name), filepath.Join(p.After.Path, "..", name)
-			differs := slices.ContainsFunc(r.before, func(f *rules.File) bool { return f.Path == was })
+			_, differs := slices.BinarySearchFunc(r.before, was, func(f *change.File, path string) int { return strings.Compare(f.Path, path) })
 			if differs && codeIn(p.Before.Resolver, was) != codeIn(r.today, is) {
 				changes = append(changes, change.Change{
-					Code: change.ChangedHandler, In: p.After, At: imported.Span, Of: p.Before, Names: namesIn(p.Before),
+					Code: change.ChangedHandler, In: p.After, At: imported.Span, Of: p.Before, Names: p.Before.Names,
 					Message: "the schema imports " + source.Quote(name) + ", whose code has changed",
 				})
 			}

@@ -145,7 +145,7 @@ func (u *users) touchedBy(c change.Change) []use {
 		owners = append(owners, filepath.Dir(selection.path))
 	}
 	for _, name := range c.Names {
-		touched = append(touched, x.ids[c.Of.Exports.Get("main", "namespace").Text()+"/"+name]...)
+		touched = append(touched, x.ids[c.Of.Declared["namespace"]+"/"+name]...)
 		for _, owner := range owners {
 			touched = append(touched, x.words[filepath.Join(owner, name)]...)
 		}

@@ -18,9 +18,13 @@ func init() { change.Compare = compare }
 // comparison gathers the changes of one run.
 type comparison struct {
 	changes      []change.Change
-	pairs        []pair
+	errors       []error
 	selectionsOf func(*change.Schema) []string
+	broken       map[folder][]*change.Schema // of the working tree
 }
+
+// folder is a namespace's in a catalog.
+type folder struct{ catalog, namespace string }
 
 type pair struct{ before, after *version }
 
@@ -32,16 +36,49 @@ type scope struct {
 	names   []string // of the tools and resources that a change in it touches
 }
 
-func compare(pairs []change.Pair, selectionsOf func(*change.Schema) []string) []change.Change {
-	c := &comparison{selectionsOf: selectionsOf}
+// compare has as few trees in memory as it can: those of one pair, or of the pairs between which tools have moved.
+func compare(pairs []change.Pair, selectionsOf func(*change.Schema) []string) ([]change.Change, []error) {
+	c := &comparison{selectionsOf: selectionsOf, broken: map[folder][]*change.Schema{}}
 	for _, p := range pairs {
-		c.pairs = append(c.pairs, pair{readVersion(p.Before), readVersion(p.After)})
+		if p.After != nil && p.After.IsBroken {
+			in := folder{p.After.Catalog, p.After.Namespace}
+			c.broken[in] = append(c.broken[in], p.After)
+		}
 	}
-	c.matchCallables()
-	for _, p := range c.pairs {
+	m := newMoves()
+	for i, p := range pairs {
+		if opened := c.open(p); !m.add(i, opened) {
+			c.compareGroup([]pair{opened}, m)
+		}
+	}
+	for _, indexes := range m.groups() {
+		group := make([]pair, len(indexes))
+		for i, index := range indexes {
+			group[i] = c.open(pairs[index])
+		}
+		c.compareGroup(group, m)
+	}
+	return c.changes, c.errors
+}
+
+// open parses a pair, and matches its callables by name.
+func (c *comparison) open(p change.Pair) pair {
+	opened := pair{c.readVersion(p.Before), c.readVersion(p.After)}
+	matchAlike(unmatched(opened.before), unmatched(opened.after), (*callable).String, matchCallables)
+	return opened
+}
+
+// compareGroup finds each callable that is left in its namespace, then under another name, and compares the pairs.
+func (c *comparison) compareGroup(group []pair, m *moves) {
+	m.match(group)
+	for _, p := range group {
+		if p.before != nil && p.after != nil && p.before.tools().isListed() && p.after.tools().isListed() {
+			matchAlike(unmatched(p.before), unmatched(p.after), endpointOf, matchCallables)
+		}
+	}
+	for _, p := range group {
 		c.scopeOf(p).schema()
 	}
-	return c.changes
 }
 
 func (c *comparison) scopeOf(p pair) scope {
@@ -57,10 +94,10 @@ func (c *comparison) scopeOf(p pair) scope {
 func (s scope) report(rule *rules.Rule, at source.Span, format string, args ...any) {
 	c := change.Change{Code: rule.Code, At: at, Message: fmt.Sprintf(format, args...), Names: s.names}
 	if s.before != nil {
-		c.Of, c.In = s.before.Schema, s.before.Schema
+		c.Of, c.In = s.before.schema, s.before.schema
 	}
 	if s.after != nil {
-		c.In = s.after.Schema
+		c.In = s.after.schema
 	}
 	s.changes = append(s.changes, c)
 }
@@ -125,13 +162,13 @@ func (s scope) removedSchema() {
 
 func (s scope) identity() {
 	before, after := s.before.main.get("namespace"), s.after.main.get("namespace")
-	isRenamed := s.before.ID != "" && s.after.ID != "" && s.before.ID != s.after.ID
+	isRenamed := s.before.schema.ID != "" && s.after.schema.ID != "" && s.before.schema.ID != s.after.schema.ID
 	if s.before.main.Known() && s.after.main.Known() && s.canCompare(before, after, "the namespace") && before.Value != nil && before.Text() != after.Text() {
 		s.report(removedSchema, after.mark(), "the namespace was %s and is %s, which renames every tool", before.Value, after.Value)
 	}
 	if isRenamed {
 		s.names = nil // a skill names tools, not files
-		s.report(removedSchema, s.after.main.at, "%s is renamed to %s, as a member's id comes from its folder and its file name", s.before.name(), source.Quote(s.after.ID))
+		s.report(removedSchema, s.after.main.at, "%s is renamed to %s, as a member's id comes from its folder and its file name", s.before.name(), source.Quote(s.after.schema.ID))
 	}
 }
 

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"fmt"
 	"sync"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
@@ -10,39 +11,55 @@ import (
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/trace"
 	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
 // version is one side of a pair.
 type version struct {
-	*change.Schema
+	*rules.File
+	schema       *change.Schema
 	view         *view.Schema
 	keys         notation.Keys
 	main         node
 	callables    []*callable
-	flow         func() *flow.Module
+	flow         func() *flow.Module // nil if the trace fails
 	fingerprints func() *fingerprint.Prints
 }
 
-func readVersion(schema *change.Schema) *version {
+func (c *comparison) readVersion(schema *change.Schema) *version {
 	if schema == nil {
 		return nil
 	}
-	v := &version{Schema: schema, view: view.Read(schema.File.File)}
-	v.fingerprints = sync.OnceValue(func() *fingerprint.Prints { return fingerprint.Of(schema.File.File) })
-	v.flow = sync.OnceValue(func() *flow.Module { return trace.Module(schema.File.File) })
+	file := schema.Open()
+	v := &version{File: file, schema: schema, view: view.Read(file.File)}
+	v.fingerprints = sync.OnceValue(func() *fingerprint.Prints { return fingerprint.Of(file.File) })
+	v.flow = sync.OnceValue(func() *flow.Module { return c.trace(file) })
 	v.main = v.export("main")
 	v.keys = notation.KeysOf(v.view.Main)
 	v.callables = readCallables(v)
 	return v
 }
 
+// traceModule is replaced by a test.
+var traceModule = trace.Module
+
+// trace records a panic as the driver does for a rule, so that it costs only what needs the trace.
+func (c *comparison) trace(file *rules.File) *flow.Module {
+	defer func() {
+		if cause := recover(); cause != nil {
+			c.errors = append(c.errors, fmt.Errorf("the trace failed on %s, so the parameters that its handlers may read are not compared: panic: %v", file.Path, cause))
+		}
+	}()
+	return traceModule(file.File)
+}
+
 func (v *version) export(name string) node { return node{Value: v.Exports, in: v}.get(name) }
 
 // name is what a message calls the schema.
 func (v *version) name() string {
-	if v.ID != "" {
-		return "schema " + source.Quote(v.ID)
+	if v.schema.ID != "" {
+		return "schema " + source.Quote(v.schema.ID)
 	}
 	return "the schema"
 }

@@ -1,6 +1,7 @@
 package changes
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -56,6 +57,7 @@ func (s scope) outputField(path string, before, after node) {
 	if !s.canList(before, after, what) || !s.keepsType(what, before, after) {
 		return
 	}
+	s.outputEnum(what, before.get("enum"), after.get("enum"))
 	if items := before.get("items"); items.Value != nil || after.get("items").Value != nil {
 		s.outputField(path+"[]", items, after.get("items"))
 	}
@@ -80,6 +82,33 @@ func (s scope) outputField(path string, before, after node) {
 			s.report(addition, field.KeySpan, "the output of %s has the new field %s", s.subject, source.Quote(below(field.Key)))
 		}
 	}
+}
+
+// outputEnum is silent on a first enum, which only says more about the same field.
+func (s scope) outputEnum(what string, before, after node) {
+	if len(before.Elements()) == 0 && before.isListed() || !s.canCompare(before, after, "the values of "+what) {
+		return
+	}
+	if !after.Is(source.Array) {
+		s.report(changedEnum, after.at, "%s no longer declares its values, and may now have any", what)
+		return
+	}
+	was, is := enumValues(before), enumValues(after)
+	switch removed, added := without(was, is), without(is, was); {
+	case len(removed) > 0 && len(added) > 0:
+		s.report(changedEnum, after.at, "%s is no longer %s, and may now be %s", what, anyOf(removed), anyOf(added))
+	case len(removed) > 0:
+		s.report(changedEnum, after.at, "%s is no longer %s", what, anyOf(removed))
+	case len(added) > 0:
+		s.report(changedEnum, after.at, "%s may now also be %s", what, anyOf(added))
+	}
+}
+
+func enumValues(enum node) (shown []string) {
+	for _, v := range enum.Elements() {
+		shown = append(shown, v.String())
+	}
+	return shown
 }
 
 // keepsType reports a type that a caller could not have met before, and is false if the fields below are beside the point.
@@ -111,4 +140,12 @@ func typesOf(schema node) (types []string) {
 		types = append(types, "null")
 	}
 	return types
+}
+
+func anyOf(shown []string) string {
+	const most = 6
+	if len(shown) > most {
+		shown = append(shown[:most:most], fmt.Sprintf("one of %d more", len(shown)-most))
+	}
+	return strings.Join(shown, " or ")
 }

@@ -53,8 +53,9 @@ func readParameters(t *callable) (all []*parameter, isComplete bool) {
 		value, location := position.get("value"), position.get("location")
 		p.z = list.item(entry.Entry).get("z")
 		p.values = append(p.values, position)
-		p.isKnown = p.isKnown && value.isKnown() && location.isKnown()
-		p.origin = max(p.origin, originOf(t, p.key, value.Text()))
+		from, isSure := originOf(t, p.key, value.Text())
+		p.isKnown = p.isKnown && isSure && value.isKnown() && location.isKnown()
+		p.origin = max(p.origin, from)
 		p.sends = append(p.sends, sendingOf(location, value))
 		slices.SortStableFunc(p.sends, func(a, b sending) int { return strings.Compare(a.location, b.location) })
 	}
@@ -86,24 +87,32 @@ func (p *parameter) describeSends() string {
 	return strings.Join(shown, " and ")
 }
 
-func originOf(t *callable, key, value string) origin {
+// originOf is not sure where only the trace could tell, and that has failed.
+func originOf(t *callable, key, value string) (_ origin, isSure bool) {
 	fill := t.in.keys.Fill(value)
 	isTested := func(test *source.Value) bool { return test.Get(key) != nil || test.Get(fill.Name) != nil }
 	switch {
 	case fill.By == notation.Caller:
-		return caller
+		return caller, true
 	case fill.By != notation.Nobody || t.in.keys.Open:
-		return fixed
-	case slices.ContainsFunc(t.Get("tests").Elements(), isTested), code.HooksOf(t.in.flow(), t.tool).MayRead(key) && t.tool.Handler.Known():
-		return caller
+		return fixed, true
+	case slices.ContainsFunc(t.Get("tests").Elements(), isTested):
+		return caller, true
+	case !t.tool.Handler.Known():
+	case t.in.flow() == nil:
+		return ambiguous, false
+	case code.HooksOf(t.in.flow(), t.tool).MayRead(key):
+		return caller, true
 	}
-	return ambiguous
+	return ambiguous, true
 }
 
 // parameters compares a tool's parameters, and returns the new keys of those that were renamed.
 func (s scope) parameters(before, after *callable) (renamed map[string]string) {
 	earlier, knewAll := readParameters(before)
 	later, knowsAll := readParameters(after)
+	earlier = slices.DeleteFunc(earlier, func(p *parameter) bool { return after.pathQuery[p.key] })
+	later = slices.DeleteFunc(later, func(p *parameter) bool { return before.pathQuery[p.key] })
 	list := after.get("parameters")
 	s.require(knewAll && knowsAll, before.get("parameters"), list, "the parameters of "+s.subject)
 

@@ -37,7 +37,8 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 	oldPath, newPath := before.get("path"), after.get("path")
 	knowsRoot := s.canCompare(oldRoot, newRoot, "the root")
 	knowsPath := tool.canCompare(oldPath, newPath, "the path of "+tool.subject)
-	was, is := normalSlots(oldPath.Text(), renamed), normalSlots(newPath.Text(), nil)
+	was := normalSlots(notation.WithoutQuery(oldPath.Text(), before.pathQuery), renamed)
+	is := normalSlots(notation.WithoutQuery(newPath.Text(), after.pathQuery), nil)
 	oldURL, newURL := notation.SplitURL(oldRoot.Text()+was), notation.SplitURL(newRoot.Text()+is)
 	if knowsRoot && knowsPath && oldURL == newURL {
 		return
@@ -64,6 +65,30 @@ func (s scope) address(tool scope, before, after *callable, renamed map[string]s
 	default:
 		tool.reportRequest("path", oldPath, newPath)
 	}
+}
+
+// movedToParameters finds the keys of the query in one version's path that the other sends alike, as fixed parameters.
+func movedToParameters(inPath, other *callable) map[string]bool {
+	query := notation.QueryOf(inPath.get("path").Text())
+	if len(query) == 0 || !other.get("path").Is(source.String) {
+		return nil
+	}
+	own, knowsOwn := readParameters(inPath)
+	others, knowsOthers := readParameters(other)
+	if !knowsOwn || !knowsOthers {
+		return nil
+	}
+	for _, p := range own {
+		delete(query, p.key)
+	}
+	moved, kept := map[string]bool{}, notation.QueryOf(other.get("path").Text())
+	for _, p := range others {
+		isFixed := p.isKnown && p.origin == fixed && len(query[p.key]) == 1 && !kept.Has(p.key)
+		if isFixed && slices.Equal(p.sends, []sending{{"query", query.Get(p.key)}}) {
+			moved[p.key] = true
+		}
+	}
+	return moved
 }
 
 // normalSlots writes :key as {{key}}, which FlowMCP fills alike, and follows a parameter's new name.

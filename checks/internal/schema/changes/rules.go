@@ -13,7 +13,7 @@ var Check = &rules.Check{
 	Broken: true,
 	Rules: []*rules.Rule{
 		removedSchema, removedTool, removedParameter, newRequired, newKey, narrowerInput, removedField, changedOutput,
-		changedHost, changedDefault, changedHandler, changedRequest, notCompared, addition, widerInput, movedTool,
+		changedHost, changedDefault, changedHandler, changedRequest, notCompared, changedEnum, addition, widerInput, movedTool,
 	},
 }
 
@@ -24,6 +24,7 @@ const (
 	root       = `root: 'https://api.tidewatch.example',`
 	bareOutput = `schema: { type: 'object' }`
 	height     = `properties: { height: { type: 'number' } }`
+	trends     = `enum: [ 'rising', 'falling' ]`
 	daysEntry  = `{ position: { key: 'days', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'number()', options: [ 'default(1)', 'max(14)' ] } }`
 	daysZ      = `options: [ 'default(1)', 'max(14)' ]`
 	hook       = `postRequest: async ( { response } ) => ( { response: response.tides } )`
@@ -32,6 +33,7 @@ const (
 var (
 	withDays   = sample.Schema.Changed(lastEntry, lastEntry+",\n"+daysEntry)
 	withHeight = sample.Schema.Changed(bareOutput, `schema: { type: 'object', `+height+` }`)
+	withTrend  = withHeight.Changed(`height: { type: 'number' }`, `trend: { type: 'string', `+trends+` }`)
 	withHook   = sample.Schema.Changed("export const main", "export const handlers = () => ( { getTides: {\n"+hook+"\n} } )\nexport const main")
 	// beforeMove has a second tool, whose file the example of a move deletes.
 	beforeMove = sample.Schema.Beside(sample.File{Path: "providers/tidewatch/levels.mjs", Text: sample.Schema.Changed("getTides: {", "getLevels: {").Text})
@@ -156,6 +158,15 @@ var notCompared = &rules.Rule{
 	Why:     "An error needs proof, so flowvet says what it could not tell. A value that code computes is not reported while that code stays the same." + onlyDiff,
 	Bad:     withDays.Edit(`z: { primitive: 'number()', `+daysZ+` }`, `«z»: { primitive: 'number()', options: [ 'default(1)', 'max(' + Math.max( 7, 14 ) + ')' ] }`),
 	Good:    withDays.Edit(daysZ, `options: [ 'default(1)', 'max(' + '14' + ')' ]`),
+}
+
+var changedEnum = &rules.Rule{
+	Code: "DIF025", Name: "changed-output-enum", Severity: rules.Warning,
+	Summary: "The `enum` of a tool's output, or of a field of it, has lost or gained a value.",
+	Help:    "Make sure that callers and skills handle the values that the tool now gives.",
+	Why:     "A caller that looks for a value which is gone never finds it, and one that knows the old values may fail on a new one." + onlyDiff,
+	Bad:     withTrend.Edit(trends, `«enum»: [ 'RISING', 'FALLING' ] /* were in lower case */`),
+	Good:    withTrend.Edit(trends, `enum: [ 'falling', 'rising' ]`),
 }
 
 var addition = &rules.Rule{

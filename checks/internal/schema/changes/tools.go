@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/change"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -14,10 +15,12 @@ type callable struct {
 	node
 	noun     string
 	name     string     // of a query, with its resource's before it
-	owner    string     // the tool or the resource, as a skill names it
+	owner    string     // the tool or the resource, as a skill names it; a copy, as a change keeps it
 	tool     *view.Tool // nil for a resource
 	resource *callable  // of a query
 	other    *callable  // the same one on the other side
+	// pathQuery has the keys of the query in its path that the other version sends alike, as parameters.
+	pathQuery map[string]bool
 }
 
 func (t *callable) String() string { return t.noun + " " + source.Quote(t.name) }
@@ -27,18 +30,18 @@ func readCallables(v *version) (all []*callable) {
 		t := &v.view.Tools[i]
 		isTaken := slices.ContainsFunc(all, func(earlier *callable) bool { return earlier.name == t.Name })
 		if !isTaken && !t.Value.Is(source.Undefined) {
-			all = append(all, &callable{node: node{t.Value, v, t.NameSpan}, noun: "tool", name: t.Name, owner: t.Name, tool: t})
+			all = append(all, &callable{node: node{t.Value, v, t.NameSpan}, noun: "tool", name: t.Name, owner: strings.Clone(t.Name), tool: t})
 		}
 	}
 	for _, r := range v.view.Resources {
 		if r.Name == "" {
 			continue
 		}
-		resource := &callable{node: node{r.Value, v, r.NameSpan}, noun: "resource", name: r.Name, owner: r.Name}
+		resource := &callable{node: node{r.Value, v, r.NameSpan}, noun: "resource", name: r.Name, owner: strings.Clone(r.Name)}
 		all = append(all, resource)
 		for i := range r.Queries {
 			q := &r.Queries[i]
-			all = append(all, &callable{node: node{q.Value, v, q.NameSpan}, noun: "query", name: r.Name + "." + q.Name, owner: r.Name, tool: q, resource: resource})
+			all = append(all, &callable{node: node{q.Value, v, q.NameSpan}, noun: "query", name: r.Name + "." + q.Name, owner: resource.owner, tool: q, resource: resource})
 		}
 	}
 	return all
@@ -71,29 +74,7 @@ func unmatched(v *version) []*callable {
 	return slices.DeleteFunc(slices.Clone(v.callables), func(t *callable) bool { return t.other != nil })
 }
 
-// matchCallables finds each callable again: by name in its schema, then in its namespace, then under another name.
-func (c *comparison) matchCallables() {
-	match := func(before, after *callable) { before.other, after.other = after, before }
-	var gone, added []*callable
-	for _, p := range c.pairs {
-		matchAlike(unmatched(p.before), unmatched(p.after), (*callable).String, match)
-		if p.after == nil || !p.after.Broken() {
-			gone = append(gone, unmatched(p.before)...)
-		}
-		added = append(added, unmatched(p.after)...)
-	}
-	matchAlike(gone, added, func(t *callable) string {
-		if namespace := t.in.main.get("namespace").Text(); namespace != "" {
-			return t.in.Catalog + "\x00" + namespace + "\x00" + t.noun + "\x00" + t.name
-		}
-		return ""
-	}, match)
-	for _, p := range c.pairs {
-		if p.before != nil && p.after != nil && p.before.tools().isListed() && p.after.tools().isListed() {
-			matchAlike(unmatched(p.before), unmatched(p.after), endpointOf, match)
-		}
-	}
-}
+func matchCallables(before, after *callable) { before.other, after.other = after, before }
 
 func endpointOf(t *callable) string {
 	if path := t.get("path").Text(); t.noun == "tool" && path != "" {
@@ -137,10 +118,11 @@ func (s scope) removed(t *callable) {
 	if !list.isListed() || t.resource != nil && t.resource.other == nil {
 		return
 	}
-	mayHoldIt := func(p pair) bool {
-		return p.after != nil && p.after.Broken() && p.after.Catalog == s.after.Catalog && p.after.Namespace == s.after.Namespace && strings.Contains(p.after.Text, t.owner)
+	mayHoldIt := func(broken *change.Schema) bool {
+		text, _ := broken.Resolver.Read(broken.Path) // what cannot be read shows no name
+		return strings.Contains(text, t.owner)
 	}
-	if slices.ContainsFunc(s.pairs, mayHoldIt) {
+	if slices.ContainsFunc(s.broken[folder{s.after.schema.Catalog, s.after.Namespace}], mayHoldIt) {
 		s.report(notCompared, list.at, "%s is gone from this file, and may have moved to one that cannot be parsed", t)
 	} else {
 		s.report(removedTool, list.at, "%s is removed", t)
@@ -154,7 +136,7 @@ func (s scope) moved(t *callable) {
 	isSchemaGone := s.after == nil
 	s.after = t.other.in
 	if t.resource == nil {
-		losing := without(s.selectionsOf(s.before.Schema), s.selectionsOf(s.after.Schema))
+		losing := without(s.selectionsOf(s.before.schema), s.selectionsOf(s.after.schema))
 		if len(losing) > 0 && !isSchemaGone {
 			s.report(removedTool, t.other.at, "%s has moved here from %s, so it is no longer in %s, where this schema is not a member", t, s.before.name(), expect.QuoteAll(losing))
 		} else {
@@ -178,6 +160,7 @@ func (s scope) callable(before, after *callable) {
 		return
 	}
 	if own.canList(before.node, after.node, own.subject) {
+		before.pathQuery, after.pathQuery = movedToParameters(before, after), movedToParameters(after, before)
 		renamed := own.parameters(before, after)
 		own.fields(before, after, "method", "sql")
 		own.output(before, after)
