@@ -18,6 +18,7 @@ import (
 var Check = code.Traced(expect.Check("request", "checks the request that FlowMCP builds for a tool", run, []*rules.Rule{
 	noSlot, unfilledSlot, slotPrefix, omittedInsert, undeclaredServerParam, undeclaredName, lostValue, leftPlaceholder, unsentKey,
 	unsentBody, lostBody, unusedParameter, objectAsText, badHeader, wrongContentType, noURL, replyNotJSON,
+	credentialsInURL, queryInRoot, lostInFragment, fragmentInURL, encodedTwice, unescapedInsert,
 }))
 
 type checker struct {
@@ -57,6 +58,7 @@ func run(base *expect.Checker) {
 			c.matchSlots(t, rootSlots)
 			c.host(t)
 		}
+		c.url(t)
 		c.reply(t)
 	}
 	c.serverParamsInURL(c.root, usesRoot)
