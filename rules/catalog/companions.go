@@ -103,6 +103,8 @@ func (r *Resolver) companionModule(p Place, file *source.File) Kind {
 		return Prompt
 	case file.Exports.Get("content") != nil && (isOurs || byPlace == Prompt):
 		return Prompt
+	case byPlace == Prompt && (p.Namespace == "" || len(file.Exports.Properties()) == 0): // a provider's may be a helper
+		return Prompt
 	}
 	return Other
 }
@@ -172,17 +174,20 @@ var providerModule = sync.OnceValue(func() *regexp.Regexp {
 	return regexp.MustCompile(`"(?:file|schemaPath)"\s*:\s*"(?:[^"]*/)?(?:providers|selections|_lists)/[^"]*\.mjs"`)
 })
 
+// isRegistry leaves a registry.json in a root to another tool only if it is an object with that tool's keys.
 func (r *Resolver) isRegistry(dir string, file *source.File) bool {
-	if file.Broken() {
-		return strings.Contains(file.Text, `"schemaSpec"`) || providerModule().MatchString(file.Text) ||
-			strings.TrimSpace(file.Text) == "" && r.IsRoot(dir)
-	}
 	top := file.Document
+	if len(top.Properties()) == 0 && r.IsRoot(dir) {
+		return true
+	}
+	if file.Broken() {
+		return strings.Contains(file.Text, `"schemaSpec"`) || providerModule().MatchString(file.Text)
+	}
 	if top.Get("schemaSpec") != nil {
 		return true
 	}
 	if !hasAny(top, "schemas", "shared", "providers", "selections") {
-		return top.Is(source.Object) && len(top.Properties()) == 0 && r.IsRoot(dir)
+		return false
 	}
 	return providerModule().MatchString(file.Text) || top.Get("schemas") != nil && hasAny(top, "shared", "agents") && r.IsRoot(dir)
 }

@@ -1,9 +1,12 @@
 package catalog
 
 import (
+	"strings"
 	"testing"
 
+	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/test/linttest"
 	"github.com/flowvet/flowvet/rules"
 )
 
@@ -85,6 +88,9 @@ func TestAnAgentsParts(t *testing.T) {
 		{inAgent(about, content("export const content = 'Use {{tool:getWinds}}.'")), "PRM009"},
 		{inAgent(about, content("export const content = ' '")), "PRM012"},
 		{inAgent(about, content("export const content = '")), "SRC001"},
+		{inAgent(about, content("const content = 'Hello.'")), "AGT017 PRM012"},
+		{inAgent("", content("const content = 'Hello.'")), "PRM012"},
+		{inAgent("", file("agents/pilot/prompts/_draft.mjs", "const content = 'Hello.'")), ""},
 		{inAgent("prompts: { about: { file: './about.mjs' } },", file("agents/pilot/about.mjs", "const text = '")), "AGT017"},
 		{inAgent(skills, agentSkill), ""},
 		{inAgent("skills: { report: { file: './skills/tide-report.mjs' } },", agentSkill), "SKL003"},
@@ -136,4 +142,23 @@ func TestPrompts(t *testing.T) {
 		{elsewhere("import 'fs'\nexport const content = 'Hello.'"), "PRM012"},
 		{elsewhere("export const content = '"), "PRM012"},
 	})
+}
+
+func TestAFolderThatDiffersFromItsNamespaceIsNamedAsTheCause(t *testing.T) {
+	const cause = `its schema is in the folder "providers/tide-watch" and has the namespace "tidewatch"`
+	for tool, isCause := range map[string]bool{"getTides": true, "getWinds": false} {
+		files := map[string]string{
+			"providers/tide-watch/tides.mjs":              sample.Schema.Text,
+			"providers/tide-watch/skills/tide-report.mjs": sample.ProviderSkill.Changed("[ 'getTides' ]", "[ 'tidewatch/tool/"+tool+"' ]").Text,
+			agent.Path:       strings.ReplaceAll(agent.Text, "getTides", tool),
+			agentPrompt.Path: strings.ReplaceAll(agentPrompt.Text, "getTides", tool),
+		}
+		for _, code := range []string{"AGT007", "SKL005", "PRM006"} {
+			o := linttest.Options(t, checks.All(), files)
+			o.Select = []string{code}
+			if found := linttest.Findings(t, o); len(found) != 1 || strings.Contains(found[0].Message, cause) != isCause {
+				t.Errorf("%s for %s: %v", code, tool, found)
+			}
+		}
+	}
 }

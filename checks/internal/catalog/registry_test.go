@@ -106,12 +106,24 @@ func TestTheRegistryOfLists(t *testing.T) {
 	})
 }
 
+func TestAnUnreadableRegistryIsReportedOnlyInACatalog(t *testing.T) {
+	var verdicts []verdict
+	for text, code := range map[string]string{
+		`{ "name": "north-se`: "SRC001", "\xff\xfe{\x00}\x00": "SRC004", strings.Repeat("[", 300): "SRC004", "[]": "CAT901", "null": "CAT901",
+	} {
+		verdicts = append(verdicts,
+			verdict{inCatalog("registry.json", text), code}, verdict{inCatalog("_lists/_registry.json", text), code},
+			verdict{whole(file("registry.json", text)), ""}, verdict{inCatalog("app/registry.json", text), ""})
+	}
+	run(t, verdicts)
+}
+
 func TestOtherProjectsFilesGetNothing(t *testing.T) {
 	var verdicts []verdict
 	for _, f := range []sample.File{
 		file("registry.json", `{ "name": "ui", "items": [{ "name": "button", "files": [{ "path": "button.tsx" }] }] }`),
-		file("registry.json", "{ // with comments\n\"mirrors\": [] }"),
-		file("registry.json", `["a", "b"]`),
+		file("app/registry.json", "{ // with comments\n\"mirrors\": [] }"),
+		file("app/registry.json", `["a", "b"]`),
 		file("app/registry.json", `{ "schemas": [{ "file": "user.avsc" }], "providers": { "aws": {} } }`),
 		file("agents/support/agent.mjs", "import { Agent } from 'sdk'\nexport const agent = new Agent( { name: 'Support' } )"),
 		file("agents/support/agent.mjs", "export const agent = { name: 'Support', model: 'small', tools: [ search ] }"),

@@ -13,6 +13,8 @@ import (
 type Declaration struct {
 	Member catalog.Member
 	At     source.Span
+	// Namespace is the one that the schema declares, which should be the name of its folder.
+	Namespace string
 }
 
 // Namespace is what the schemas of one folder in providers/ declare. Do not change it.
@@ -50,12 +52,13 @@ func Of(r *catalog.Resolver, root, namespace string) *Namespace {
 
 func (n *Namespace) add(member catalog.Member, main *source.Value) {
 	n.Complete = n.Complete && main.Is(source.Object) && !main.Open
+	namespace := strings.Clone(main.Get("namespace").Text())
 	add := func(into map[string][]Declaration, key string) {
 		entries := main.Get(key)
 		n.Complete = n.Complete && (entries == nil || entries.Is(source.Object) && !entries.Open)
 		for _, field := range entries.Properties() {
 			name := strings.Clone(field.Key)
-			into[name] = append(into[name], Declaration{member, field.KeySpan})
+			into[name] = append(into[name], Declaration{member, field.KeySpan, namespace})
 		}
 	}
 	add(n.Tools, "tools")

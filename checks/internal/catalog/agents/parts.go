@@ -36,6 +36,8 @@ func (c *checker) reference(kind, text string, at source.Span) {
 	id, isWhole := parseID(text, kind)
 	if !isWhole {
 		c.Reportf(rule, at, "the id is %s; expected namespace/%s/name", source.Quote(text), kind)
+	} else if cause := c.scope.Misplaced(id); cause != "" {
+		c.Reportf(rule, at, "%s", cause)
 	} else if where, names := c.scope.Missing(id); where != "" {
 		c.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(id.Name), c.Hint(id.Name, names))
 	}
@@ -109,10 +111,13 @@ func (c *checker) prompts() {
 
 func (c *checker) promptFile(path *source.Value) {
 	kind, file := c.module(noContent, path)
-	if file == nil || kind == catalog.Prompt { // that is checked as a file of its own
+	if file == nil {
 		return
 	}
 	content := file.Exports.Get("content")
+	if kind == catalog.Prompt && (content != nil || file.Exports.Get("prompt") != nil) {
+		return // it is checked as a file of its own
+	}
 	if file.Exports.Lacks("content") {
 		c.Reportf(noContent, path.Span, `%s has no export named "content"`, path)
 	} else if content.Known() && strings.TrimSpace(content.Text()) == "" {

@@ -24,7 +24,7 @@ var (
 	pilot     = sample.Agent
 	withFiles = pilot.Beside(
 		sample.File{Path: "agents/pilot/prompts/about.mjs", Text: "export const content = 'The pilot reads tide tables.'\n"},
-		sample.File{Path: "agents/pilot/prompts/notes.mjs", Text: "export const text = 'The pilot reads tide tables.'\n"},
+		sample.File{Path: "agents/pilot/notes.mjs", Text: "export const text = 'The pilot reads tide tables.'\n"},
 		sample.File{Path: "agents/pilot/skills/tide-report.mjs", Text: sample.ProviderSkill.Changed("type: 'namespace'", "type: 'agent'").Text},
 	)
 	withTwoTools = pilot.Changed(toolsLine, "tools: { 'tidewatch/tool/getTides': null, "+inlineTool+" },")
@@ -148,7 +148,7 @@ var noContent = &rules.Rule{
 	Summary: "The file of an agent's prompt exports no `content`.",
 	Help:    "Write export const content = '…' in it.",
 	Why:     "The prompt has no text. A file that exports a whole `prompt` is accepted too, as in FlowMCP's example. In the bad example, the file exports `text`.",
-	Bad:     with(withFiles, "prompts: { notes: { file: «'./prompts/notes.mjs'» } },"),
+	Bad:     with(withFiles, "prompts: { notes: { file: «'./notes.mjs'» } },"),
 	Good:    goodPrompts,
 }
 

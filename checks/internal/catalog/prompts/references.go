@@ -13,11 +13,16 @@ import (
 
 // resolves reports an id that is known to be missing or out of reach, and returns false for it.
 func (c checker) resolves(rule *rules.Rule, id inventory.ID, at source.Span) bool {
-	// A folder that is not named as its namespace has its own finding.
-	if own := c.scope.Namespace; own != "" && id.Owner != "" && id.Owner != own {
-		if id.Owner == c.Main.Get("namespace").Text() {
-			return true
-		}
+	own := c.scope.Namespace
+	isForeign := own != "" && id.Owner != "" && id.Owner != own
+	if isForeign && id.Owner == c.Main.Get("namespace").Text() {
+		return true // this file has a finding for its folder
+	}
+	if cause := c.scope.Misplaced(id); cause != "" {
+		c.Reportf(rule, at, "%s", cause)
+		return false
+	}
+	if isForeign {
 		c.Reportf(rule, at, "the %s %s belongs to %s; expected one of the prompt's own namespace, %s", id.Type, source.Quote(id.Name), source.Quote(id.Owner), source.Quote(own))
 		return false
 	}

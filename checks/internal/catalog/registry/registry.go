@@ -36,6 +36,9 @@ func run(base *expect.Checker) {
 		Checker: base, registry: expect.Describe("the registry", base.Document), shape: shapeOf(base.Document),
 		dir: filepath.Dir(base.Path), listed: map[string]bool{},
 	}
+	if !c.Is(malformed, c.registry, source.Object) {
+		return
+	}
 	if filepath.Base(c.Path) == "_registry.json" {
 		c.listIndex()
 		return

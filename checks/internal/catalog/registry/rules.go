@@ -83,7 +83,7 @@ var badSpec = &rules.Rule{
 
 var malformed = &rules.Rule{
 	Code: "CAT901", Name: "malformed-registry", Severity: rules.Error, Spec: chapter,
-	Summary: "A field of a registry has the wrong type.",
+	Summary: "A registry, or a field of it, has the wrong type.",
 	Help:    "Write the type that the message names.",
 	Why:     "A reader of the registry fails on it, or misreads it.",
 	Bad:     northSea.Edit(`"hasHandlers": false`, `"hasHandlers": «"no"»`),

@@ -86,6 +86,10 @@ func (b *body) require(n *requirements, requires expect.Object) {
 
 // resolves reports a tool or a resource that is known to be missing, and returns false for it.
 func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span) bool {
+	if cause := b.in.misplaced(kind, reference); cause != "" {
+		b.Reportf(rule, at, "%s", cause)
+		return false
+	}
 	where, names := b.in.missing(kind, reference)
 	if where != "" {
 		b.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(reference), b.Hint(plainName(reference), names))

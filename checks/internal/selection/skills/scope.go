@@ -99,6 +99,15 @@ func (s *scope) missing(kind, reference string) (where string, names iter.Seq[st
 	return "", nil
 }
 
+// misplaced is [inventory.Scope.Misplaced] for a skill's reference.
+func (s *scope) misplaced(kind, reference string) string {
+	namespace, _, qualified := strings.Cut(reference, "/")
+	if !qualified {
+		return ""
+	}
+	return inventory.ScopeAt(s.resolver, s.root).Misplaced(inventory.ID{Owner: namespace, Type: kind, Name: plainName(reference)})
+}
+
 // outsider gives the id of the schema that a reference leads to, if that is surely not a member of the definition.
 func (s *scope) outsider(kind, reference string) string {
 	namespace, _, qualified := strings.Cut(reference, "/")

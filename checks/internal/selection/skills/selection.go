@@ -61,7 +61,9 @@ func (c selectionChecker) ids(kind string) {
 		case !strings.Contains(v.Text(), "/"):
 			c.Reportf(slashRule, v.Head(), "an item of %ss is %s; expected a whole id, as namespace/%s/name", kind, v, kind)
 		case checkID(c.Checker, v, kind):
-			if where, names := c.missing(kind, v.Str); where != "" {
+			if cause := c.in.misplaced(kind, v.Str); cause != "" {
+				c.Reportf(unresolvedID, v.Span, "%s", cause)
+			} else if where, names := c.missing(kind, v.Str); where != "" {
 				c.Reportf(unresolvedID, v.Span, "%s has no %s %s%s", where, kind, source.Quote(plainName(v.Str)), c.Hint(plainName(v.Str), names))
 			}
 		}
