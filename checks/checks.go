@@ -7,6 +7,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/catalog/prompts"
 	"github.com/flowvet/flowvet/checks/internal/catalog/registry"
 	"github.com/flowvet/flowvet/checks/internal/catalog/reserved"
+	"github.com/flowvet/flowvet/checks/internal/file/hidden"
 	"github.com/flowvet/flowvet/checks/internal/file/removed"
 	"github.com/flowvet/flowvet/checks/internal/file/syntax"
 	"github.com/flowvet/flowvet/checks/internal/island/entry"
@@ -39,7 +40,7 @@ import (
 func All() []*rules.Check {
 	return []*rules.Check{
 		// Any file.
-		syntax.Check, rules.Suppressions, baseline.Check, removed.Check,
+		syntax.Check, rules.Suppressions, baseline.Check, removed.Check, hidden.Check,
 		// What a schema declares.
 		manifest.Check, manifest.Conventions, tools.Check, tools.Names, parameters.Check, parameters.QuotedDefaults, fixedvalues.Check, request.Check,
 		outputs.Check, testcases.Check, testcases.Coverage, lists.Check, lists.Changes, resources.Check, eligibility.Check,

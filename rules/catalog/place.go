@@ -25,7 +25,7 @@ const (
 	Proof                // grade.json
 	Entry                // a file in _gradings/
 	Removed              // selection.lock.json or namespace.json
-	Script               // no FlowMCP file, but code or configuration that may refer to one
+	Script               // no FlowMCP file, but code or configuration that may refer to one, or a provider's Markdown resource
 	List                 // a shared list: a module that exports list
 	Registry             // a catalog's registry.json, or the _registry.json of its lists
 	Agent                // an agent's manifest
@@ -113,6 +113,8 @@ func (p *Place) inNamespace(folders []string, name string) {
 		}
 	case ext == ".md" && len(folders) > 1 && folders[len(folders)-1] == "about" && isSnapshotOf(name, p.Namespace+"-about"):
 		p.Kind, p.History = About, true
+	case ext == ".md" && slices.Contains(folders, "resources"):
+		p.Kind = Script
 	case ext != ".mjs":
 	case !slices.ContainsFunc(folders, holdsNoSchemas) && !isHelperModule(name):
 		p.Kind, p.Schema = Schema, strings.TrimSuffix(name, ext)

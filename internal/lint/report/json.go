@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"unicode/utf16"
 	"unicode/utf8"
 
 	"github.com/flowvet/flowvet/internal/secret"
@@ -140,7 +141,11 @@ func (w safeJSONWriter) Write(encoded []byte) (int, error) {
 			return len(encoded), err
 		}
 		r, size := utf8.DecodeRune(rest[at:])
-		if _, err := fmt.Fprintf(w.Writer, `%s\u%04x`, rest[:at], r); err != nil {
+		escaped := bytes.Clone(rest[:at])
+		for _, unit := range utf16.AppendRune(nil, r) {
+			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+		}
+		if _, err := w.Writer.Write(escaped); err != nil {
 			return 0, err
 		}
 		rest = rest[at+size:]

@@ -81,7 +81,7 @@ func TestSARIFAsGitHubWantsIt(t *testing.T) {
 }
 
 func TestTextFromAFileStaysText(t *testing.T) {
-	const hostile = "\n::error::x\r ##[error]y \x1b[2J \u009b \u202e \u2028"
+	const hostile = "\n::error::x\r ##[error]y \x1b[2J \u009b \u202e \U000e0041 \u2028"
 	dir := t.TempDir()
 	f := findingIn(failing, filepath.Join(dir, " ::stop-commands::"+hostile), "::warning::bad ##[group] \x1b]0;t\a", hostile)
 	f.Related = []rules.Related{{Location: f.Location, Message: hostile}}
@@ -94,7 +94,7 @@ func TestTextFromAFileStaysText(t *testing.T) {
 				commands++
 			}
 		}
-		if (commands > 0) != (format == "github") || commands > 1 || strings.Contains(output, "##[") || strings.ContainsAny(output, "\x1b\r\a\u009b\u202e\u2028") {
+		if (commands > 0) != (format == "github") || commands > 1 || strings.Contains(output, "##[") || strings.ContainsAny(output, "\x1b\r\a\u009b\u202e\U000e0041\u2028") {
 			t.Errorf("%s: %q", format, output)
 		}
 		var decoded struct{ Findings []struct{ Message string } }

@@ -10,7 +10,7 @@ import (
 )
 
 // Safe makes text from a file, or from an evaluator, harmless as part of one line of output. It
-// spells out line breaks, terminal escapes and direction overrides, and breaks up what a GitHub
+// spells out line breaks, terminal escapes, direction overrides and tag characters, and breaks up what a GitHub
 // runner would take for a command: "::" at the start of a line, and "##[" anywhere. It masks tokens too.
 func Safe(text string) string {
 	text = escapeControls(secret.Mask(text))
@@ -41,7 +41,8 @@ func isUnsafe(r rune) bool {
 	if r < utf8.RuneSelf {
 		return r < ' ' || r == 0x7f
 	}
-	return unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == utf8.RuneError || unicode.Is(unicode.Bidi_Control, r)
+	isTag := 0xE0000 <= r && r <= 0xE007F
+	return isTag || unicode.IsControl(r) || r == '\u2028' || r == '\u2029' || r == utf8.RuneError || unicode.Is(unicode.Bidi_Control, r)
 }
 
 func escapeControls(text string) string {

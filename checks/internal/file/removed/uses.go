@@ -15,6 +15,8 @@ func uses(name, text string) []source.Span {
 	switch filepath.Ext(name) {
 	case ".json":
 		return usesInJSON(name, text)
+	case ".md":
+		return nil
 	case ".go":
 		return usesInGo(text)
 	case ".mjs", ".js", ".cjs", ".ts", ".mts":
