@@ -5,7 +5,9 @@ import "testing"
 func TestURLs(t *testing.T) {
 	const host = "https://api.tidewatch.example"
 	inParameters := with(schema, gap)
-	query := func(value, primitive, options string) string { return parameter("q", value, "query", primitive, options) }
+	query := func(value, primitive, options string) string {
+		return parameter("q", value, "query", primitive, options)
+	}
 	fixed := func(value string) string { return query(value, "string()", optional) }
 	inQuery := schema.Changed("/ports/{{port}}/tides", "/tides?port={{port}}")
 	runTwins(t, []twins{

@@ -11,7 +11,8 @@ import (
 
 // url reports what keeps a tool's URL, or a part of it, from reaching the server as it is meant.
 func (c *checker) url(t *tool) {
-	if !t.keepsURL || !c.root.Is(source.String) || !t.Path.Is(source.String) || !c.withinBudget(t) {
+	const longestRoot = 2000 // each tool reads it again
+	if !t.keepsURL || !c.root.Is(source.String) || !t.Path.Is(source.String) || len(c.root.Str) > longestRoot {
 		return
 	}
 	root, path := c.root.Str, t.Path.Str
@@ -51,7 +52,7 @@ func (c *checker) fragment(t *tool, start int) {
 	at := c.inURL(t, source.Span{Start: start, End: len(url)})
 	lost := slices.IndexFunc(t.Parameters, func(p view.Parameter) bool {
 		key, location := p.Key.Text(), p.Location.Text()
-		isAfter := location == "query" || location == "insert" && notation.HasSlot(url[start:], key) && !notation.HasSlot(url[:start], key)
+		isAfter := location == "query" || location == "insert" && c.withinBudget(t) && notation.HasSlot(url[start:], key) && !notation.HasSlot(url[:start], key)
 		return key != "" && isAfter && isRequired(p) && !t.MayRead(key) && !c.fillsHeader(key)
 	})
 	switch {
@@ -65,7 +66,7 @@ func (c *checker) fragment(t *tool, start int) {
 }
 
 func (c *checker) queryValues(t *tool, p view.Parameter) {
-	written := append(c.valuesOf(t, p), writtenValue{p.Key.Text(), p.Key})
+	written := append(valuesOf(t, p), writtenValue{p.Key.Text(), p.Key})
 	for _, value := range written {
 		if decoded, isEncoded := notation.PercentDecoded(value.text); isEncoded {
 			c.Reportf(encodedTwice, c.placeOf(value), "%s is percent-encoded, and FlowMCP encodes it again; write %s", source.Quote(value.text), source.Quote(decoded))
@@ -74,7 +75,7 @@ func (c *checker) queryValues(t *tool, p view.Parameter) {
 }
 
 func (c *checker) insertValues(t *tool, p view.Parameter) {
-	values := slices.DeleteFunc(c.valuesOf(t, p), func(value writtenValue) bool { return !strings.ContainsAny(value.text, "#?&") })
+	values := slices.DeleteFunc(valuesOf(t, p), func(value writtenValue) bool { return !strings.ContainsAny(value.text, "#?&") })
 	if len(values) == 0 || !c.withinBudget(t) {
 		return
 	}
@@ -105,9 +106,9 @@ func (c *checker) placeOf(value writtenValue) source.Span {
 }
 
 // valuesOf lists a parameter's own value, and what the file gives as a caller's: its default, its choices and its tests' values.
-func (c *checker) valuesOf(t *tool, p view.Parameter) []writtenValue {
+func valuesOf(t *tool, p view.Parameter) []writtenValue {
 	values := []writtenValue{{p.Value.Text(), p.Value}}
-	if !notation.IsFromCaller(p.Value) || !c.withinBudget(t) {
+	if !notation.IsFromCaller(p.Value) {
 		return values
 	}
 	z := notation.ConstraintOf(p.Z)
@@ -117,7 +118,9 @@ func (c *checker) valuesOf(t *tool, p view.Parameter) []writtenValue {
 	for choice := range z.EachChoice() {
 		values = append(values, writtenValue{choice, p.Z.Get("primitive")})
 	}
-	for _, test := range t.tests() {
+	const mostTests = 100 // each parameter reads them again
+	tests := t.tests()
+	for _, test := range tests[:min(len(tests), mostTests)] {
 		given := test.Get(p.Key.Text())
 		values = append(values, writtenValue{given.Text(), given})
 	}
