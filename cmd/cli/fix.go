@@ -20,6 +20,10 @@ import (
 // changes gives what --fix would change, and names the links that it leaves alone.
 func (a *app) changes(o lint.Options, result *lint.Result) ([]fix.Change, error) {
 	changes, err := fix.All(o, result.Findings)
+	return a.withoutLinks(o, changes), err
+}
+
+func (a *app) withoutLinks(o lint.Options, changes []fix.Change) []fix.Change {
 	return slices.DeleteFunc(changes, func(change fix.Change) bool {
 		_, isStdin := o.Overlay[change.Path]
 		info, err := os.Lstat(change.Path)
@@ -28,7 +32,7 @@ func (a *app) changes(o lint.Options, result *lint.Result) ([]fix.Change, error)
 			a.warn(change.Path + " was not fixed: it is a symbolic link, which flowvet does not write through")
 		}
 		return isLink
-	}), err
+	})
 }
 
 // applyFixes is check --fix. It returns what is left to report.
@@ -96,6 +100,10 @@ func (a *app) writeChanges(ctx context.Context, changes []fix.Change) (failed er
 // showDiff is check --diff. It exits with 1 if --fix would change something.
 func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 	changes, err := a.changes(o, result)
+	return a.printDiff(changes, errors.Join(append(result.Errors, err)...))
+}
+
+func (a *app) printDiff(changes []fix.Change, failed error) error {
 	for _, change := range changes {
 		name := a.shown(change.Path)
 		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)
@@ -105,8 +113,8 @@ func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 			a.warn("the diff of " + name + " has escaped characters or a masked token, so it will not apply as a patch")
 		}
 	}
-	if err := errors.Join(append(result.Errors, err)...); err != nil || len(changes) == 0 {
-		return err
+	if failed != nil || len(changes) == 0 {
+		return failed
 	}
 	fmt.Fprintf(a.stderr, "--fix would change %s.\n", report.Count(len(changes), "file"))
 	return exitStatus(exitFindings)

@@ -18,12 +18,13 @@ import (
 
 type testFlags struct {
 	lintFlags
-	runner  *runnerFlags
-	output  *outputFlags
-	jobs    int
-	dryRun  bool
-	tools   []string
-	verbose bool
+	runner    *runnerFlags
+	output    *outputFlags
+	jobs      int
+	dryRun    bool
+	tools     []string
+	verbose   bool
+	fix, diff bool
 }
 
 func (a *app) testCommand() *cobra.Command {
@@ -32,7 +33,8 @@ func (a *app) testCommand() *cobra.Command {
 		Use:   "test [PATH...]",
 		Short: "Call each tool's tests on the real API",
 		Long: `Call each tool's tests on the real API, and report as check does. A test works if it gets HTTP 200
-and a response that is not empty. A tool needs two such tests, or one if it has no required parameter.
+and a response that is not empty, is not just an error, and has some of the declared output. A tool
+needs two such tests, or one if it has no required parameter.
 
 A selection's folder stands for its members.
 
@@ -62,6 +64,10 @@ Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O,
 	flags.StringVar(&t.runner.mock, "mock", "", "send every request to `URL`, with its host in X-Forwarded-Host and dummy keys")
 	allowOneOf(cmd, "tool", "write-baseline") // it would drop the other tools' findings
 	flags.BoolVar(&t.dryRun, "dry-run", false, "count the calls and list what would be left out, and run nothing")
+	flags.BoolVar(&t.fix, "fix", false, "write or correct each tool's output from its responses")
+	flags.BoolVar(&t.diff, "diff", false, "show what --fix would change, and change nothing")
+	allowOneOf(cmd, "fix", "diff", "dry-run")
+	allowOneOf(cmd, "diff", "write-baseline")
 	return cmd
 }
 
@@ -86,6 +92,11 @@ func (a *app) test(ctx context.Context, t *testFlags, args []string) error {
 	if err != nil {
 		return err
 	}
+	if t.fix || t.diff {
+		for _, trial := range trials {
+			trial.Schema.KeepResponses()
+		}
+	}
 	if err := runner.RunAll(ctx, trials, t.jobs, a.showTestProgress); ctx.Err() != nil {
 		a.warn("interrupted")
 		return exitStatus(exitInterrupted)
@@ -94,6 +105,14 @@ func (a *app) test(ctx context.Context, t *testFlags, args []string) error {
 	}
 	if t.verbose {
 		a.showCalls(a.summaryWriter(t.output), trials)
+	}
+	if t.diff {
+		return a.showOutputDiff(t, o, runner, trials)
+	}
+	if t.fix {
+		if err := a.fixOutputs(ctx, o, trials); err != nil {
+			return err
+		}
 	}
 	return a.reportTrials(t, o, runner, trials)
 }

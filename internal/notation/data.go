@@ -7,6 +7,9 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
+// MaxOutputDepth is how many levels an output schema may have. A field is one level below its object, and an item is on its list's.
+const MaxOutputDepth = 4
+
 // IsListed reports whether an optional array is surely absent, or surely has no more items than it shows.
 func IsListed(owner *source.Value, key string) bool {
 	list := owner.Get(key)

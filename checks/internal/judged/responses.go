@@ -37,7 +37,7 @@ var errorResponse = &rules.Rule{
 var outputMismatch = &rules.Rule{
 	Code: "LIV005", Name: "output-mismatch", Severity: rules.Warning, Spec: outputChapter,
 	Summary: "A response has nothing of the declared output.",
-	Help:    "If the response is the data that the tool should return, correct the output. If not, fix the request.",
+	Help:    "If the response is the data that the tool should return, correct the output, as `flowvet test --fix` does. If not, fix the request.",
 	Why: "The response, or every item of it, has another type or none of the declared fields, so an agent finds nothing that it was promised. " +
 		"An empty list proves nothing, and a response that the runner cut is compared as far as it goes." + liftedBy + onlyTest,
 	Bad:  sample.Schema.Edit(sampleOutput, `«output»: { mimeType: 'application/json', schema: { type: 'array' } }, // the API returns an object`),

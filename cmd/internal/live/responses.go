@@ -1,6 +1,7 @@
 package live
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/flowvet/flowvet/cmd/internal/live/output"
@@ -17,21 +18,17 @@ var (
 
 // judgeResponses holds the responses of the tests that have worked so far against what the tool declares.
 func (s *Schema) judgeResponses(tool Tool, evidence *ToolEvidence, results map[testID]result, secrets *redactor) {
-	redact := func(text string) string { return secrets.excerpt(text, errorKept) }
+	if s.kept != nil {
+		*s.kept = keptReply{results, secrets}
+	}
 	var working, fitting []output.Response
 	for i := range evidence.Tests {
 		test := &evidence.Tests[i]
 		if !test.Working {
 			continue
 		}
-		r := results[testID{tool.Name, test.Test}]
-		payload := readPayload(r)
-		size := payload.size
-		if size == 0 { // the runner cut it
-			size = r.ResponseBytes
-		}
-		response := output.ReadResponse(test.Test, payload.text, size)
-		s.judgeResponse(tool, test, response, redact)
+		response := responseOf(results[testID{tool.Name, test.Test}])
+		s.judgeResponse(tool, test, response, secrets.inMessage)
 		if !test.Working {
 			evidence.Working--
 			continue
@@ -41,11 +38,18 @@ func (s *Schema) judgeResponses(tool Tool, evidence *ToolEvidence, results map[t
 			fitting = append(fitting, response)
 		}
 	}
-	evidence.Warnings = tool.output.Compare(tool.Name, fitting, redact)
+	evidence.Warnings = tool.output.Compare(tool.Name, fitting, secrets.inMessage)
 	if len(working) == len(evidence.Tests) {
 		evidence.Warnings = append(evidence.Warnings, output.CompareInputs(tool.Name, working)...)
 	}
 }
+
+func responseOf(r result) output.Response {
+	payload := readPayload(r)
+	return output.ReadResponse(r.Test, payload.text, cmp.Or(payload.size, r.ResponseBytes)) // a cut payload has no size
+}
+
+func (r *redactor) inMessage(text string) string { return r.excerpt(text, errorKept) }
 
 func (s *Schema) judgeResponse(tool Tool, test *TestEvidence, response output.Response, redact output.Redact) {
 	const quoted = 200

@@ -37,6 +37,7 @@ type Schema struct {
 	lists     sharedLists     // those that its handlers are given
 	declared  sharedLists     // also those that only fill an enum
 	lifted    map[string]bool // by liftKey, the faults of a response that comments suppress
+	kept      *keptReply      // nil unless its outputs are to be fixed
 }
 
 // Tool is one tool and its tests.

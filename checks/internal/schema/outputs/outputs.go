@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -13,8 +14,6 @@ import (
 var Check = expect.Check("outputs", "checks the output schemas of a schema's tools", run, []*rules.Rule{
 	noOutput, badMIME, badSchema, typeMismatch, tooDeep, misplacedProperties, misplacedItems, badNested, excludedKeyword,
 })
-
-const maxDepth = 4
 
 var types = []string{"string", "number", "boolean", "object", "array"}
 
@@ -91,9 +90,9 @@ func (w *walker) nested(field *source.Field, depth int) {
 	if !w.Is(badNested, expect.Object{Value: schema, Noun: "the schema of", Name: field.Key}, source.Object) {
 		return
 	}
-	if depth > maxDepth && !w.reportedDepth {
+	if depth > notation.MaxOutputDepth && !w.reportedDepth {
 		w.reportedDepth = true
-		w.Reportf(tooDeep, field.KeySpan, "%s is on level %d of the output schema; expected at most %d levels", source.Quote(field.Key), depth, maxDepth)
+		w.Reportf(tooDeep, field.KeySpan, "%s is on level %d of the output schema; expected at most %d levels", source.Quote(field.Key), depth, notation.MaxOutputDepth)
 	}
 	kind := ""
 	switch v := schema.Get("type"); {

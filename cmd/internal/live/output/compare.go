@@ -39,7 +39,7 @@ func (s *Shape) Contradiction(r Response, redact Redact) string {
 	if r.value.Kind == source.Object && s.sharesNoField([]*source.Value{r.value}) {
 		return fmt.Sprintf("output.schema declares %s, and the response has only %s", s.listFields(), listKeys(r.value, redact))
 	}
-	items := slices.DeleteFunc(slices.Clone(r.value.Items), func(v *source.Value) bool { return !v.Known() || v.Kind == source.Null })
+	items := present(r.value.Items)
 	if len(items) == 0 || s.items == nil {
 		return ""
 	}

@@ -1,6 +1,7 @@
 package output
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -16,7 +17,7 @@ var (
 	fineWords   = strings.Fields("0 ok success none noerror false")
 	// These tell about an answer, and are not its data.
 	envelopeKeys = slices.Concat(errorKeys, flagKeys, strings.Fields(`statuscode statusmessage statustext code message messages msg
-		detail details reason description title type info hint help docs documentation documentationurl warning warnings
+		detail details reason description title type info information note notice hint help docs documentation documentationurl warning warnings
 		requestid traceid timestamp time path instance meta extensions jsonrpc version apiversion`))
 )
 
@@ -95,4 +96,40 @@ func isEmpty(v *source.Value) bool {
 		return false
 	}
 	return v.Str == "" && v.Num == 0 && len(v.Items) == 0
+}
+
+var noticeWords = regexp.MustCompile(`(?i)deprecat|sunset|discontinued|retired|no longer|maintenance|rate.?limit|api.?key`)
+
+// isNotice is true for a few words about the API itself, in place of data.
+func isNotice(v *source.Value) bool {
+	const mostValues = 8
+	values, found := 0, false
+	for part := range v.All() {
+		values++
+		found = found || noticeWords.MatchString(part.Str) || slices.ContainsFunc(part.Fields, func(f source.Field) bool {
+			return noticeWords.MatchString(f.Key) && (f.Value.Bool || f.Value.Str != "" || len(f.Value.Fields) > 0)
+		})
+	}
+	return found && values <= mostValues
+}
+
+// declaresDataOf tells data that only mentions a notice's words from a notice.
+func (s *Shape) declaresDataOf(v *source.Value) bool {
+	if v.Kind != source.Object {
+		return s != nil && s.allowsKind(v)
+	}
+	return slices.ContainsFunc(v.Fields, func(f source.Field) bool { return s.field(f.Key) != nil && !isOneOf(envelopeKeys, f.Key) })
+}
+
+// isPlainlyData is the test that a response must pass to overrule a declaration of which it has nothing.
+func isPlainlyData(v *source.Value) bool {
+	if v.Kind == source.Array {
+		return !isNotice(v) && !slices.ContainsFunc(v.Items, func(item *source.Value) bool { return isWholeRecord(item) && !isPlainlyData(item) })
+	}
+	isData := func(f source.Field) bool {
+		const sentence = 5 // words
+		isProse := len(v.Fields) == 1 && len(strings.Fields(f.Value.Str)) >= sentence
+		return !isOneOf(envelopeKeys, f.Key) && !isEmpty(f.Value) && !isProse
+	}
+	return !isNotice(v) && !slices.ContainsFunc(v.Fields, signalsFailure) && slices.ContainsFunc(v.Fields, isData)
 }
