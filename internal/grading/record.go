@@ -23,8 +23,9 @@ type Record struct {
 	RubricVersion    int           `json:"rubricVersion,omitzero"` // absent in format 1, whose rubric is 1
 	Iteration        int           `json:"iteration"`
 	ImprovementHints []Hint        `json:"improvementHints"`
-	Digest           string        `json:"digest"`
-	Namespaces       int           `json:"namespaces,omitzero"` // of a selection, like its pins
+	Digest           string        `json:"digest"`               // of the files that it rests on, which decides whether it is current
+	ShownDigest      string        `json:"shownDigest,omitzero"` // of what the evaluator was shown, by which its answers carry over
+	Namespaces       int           `json:"namespaces,omitzero"`  // of a selection, like its pins
 	Cap              *Cap          `json:"cap,omitzero"`
 	CascadeStops     []CascadeStop `json:"cascadeStops,omitempty"`
 	Pins             Lock          `json:"pins,omitzero"`
