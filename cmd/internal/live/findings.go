@@ -62,7 +62,7 @@ func (t *Trial) report(pass *lint.Pass) {
 				pass.Reportf(oversizeResponse, at, "test %d of %s returns %s", test.Test, name, size)
 			}
 		}
-		reportResponses(pass, tool, evidence)
+		t.Evidence.reportResponses(pass, tool)
 		if evidence.Outage() {
 			t.Evidence.reportOutage(pass, tool)
 		} else if !evidence.MeetsBar() {

@@ -102,10 +102,12 @@ func probeComments(byPath map[string]*Schema) *lint.Reporter {
 func (s *Schema) noteNotLifted(finding rules.Finding) { delete(s.lifted, finding.Message) }
 
 // reportResponses also reports what a comment has lifted, so that the comment counts as used.
-func reportResponses(pass *lint.Pass, tool Tool, evidence *ToolEvidence) {
+func (e *Evidence) reportResponses(pass *lint.Pass, tool Tool) {
+	evidence := e.Tools[tool.Name]
 	for i, test := range evidence.Tests {
 		if test.Rule != "" {
-			pass.Reportf(test.Rule, tool.placeOf(test.Rule, tool.Tests[i]), "test %d of %s fails: %s", test.Test, source.Quote(tool.Name), test.Error+test.Lifted)
+			fault := cmp.Or(test.Lifted, e.describeFailure(tool.Name, test))
+			pass.Reportf(test.Rule, tool.placeOf(test.Rule, tool.Tests[i]), "test %d of %s fails: %s", test.Test, source.Quote(tool.Name), fault)
 		}
 	}
 	for _, warning := range evidence.Warnings {
