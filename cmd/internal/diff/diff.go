@@ -35,6 +35,7 @@ type run struct {
 	commit     string
 	known      []*rules.Rule
 	today      *catalog.Resolver
+	isEmptied  map[string]bool // by root, once it is needed
 
 	before, after []*change.File // the versions of the files that differ
 	notes         []string
@@ -43,7 +44,7 @@ type run struct {
 
 // Run compares the files at or below o.Paths with a revision. Its error means that nothing was compared.
 func Run(o lint.Options, ref string) (*Result, error) {
-	r := &run{Options: o, ref: ref, known: rules.Of(o.Checks), today: catalog.NewResolver(nil).Tracking()}
+	r := &run{Options: o, ref: ref, known: rules.Of(o.Checks), today: catalog.NewResolver(nil).Tracking(), isEmptied: map[string]bool{}}
 	if err := r.open(); err != nil {
 		return nil, err
 	}

@@ -56,15 +56,18 @@ func (r *run) mayMove(was, is *change.Schema) bool {
 	case is.ID == "":
 		return false
 	}
-	type key string
-	return catalog.Memo(r.today, key(was.Root), func(today *catalog.Resolver) bool {
-		selections := filepath.Join(was.Root, "selections")
-		hasMembers := func(namespace string) bool { return len(today.Members(was.Root, namespace)) > 0 }
-		isSelection := func(e catalog.DirEntry) bool {
-			return today.IsFile(filepath.Join(selections, e.Name, "selection.json"))
-		}
-		return !slices.ContainsFunc(today.Namespaces(was.Root), hasMembers) && !slices.ContainsFunc(today.List(selections), isSelection)
-	})
+	if _, isKnown := r.isEmptied[was.Root]; !isKnown {
+		r.isEmptied[was.Root] = isEmpty(r.today, was.Root)
+	}
+	return r.isEmptied[was.Root]
+}
+
+// isEmpty reports whether a root has no schema and no selection.
+func isEmpty(r *catalog.Resolver, root string) bool {
+	selections := filepath.Join(root, "selections")
+	hasMembers := func(namespace string) bool { return len(r.Members(root, namespace)) > 0 }
+	isSelection := func(e catalog.DirEntry) bool { return r.IsFile(filepath.Join(selections, e.Name, "selection.json")) }
+	return !slices.ContainsFunc(r.Namespaces(root), hasMembers) && !slices.ContainsFunc(r.List(selections), isSelection)
 }
 
 // schemas picks the schemas among the files. As in check, one outside every catalog, such as an

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/unicode/norm"
 
@@ -16,9 +17,16 @@ import (
 )
 
 // users finds the selections, skills and agents of the working tree that a change touches.
-type users struct{ resolver *catalog.Resolver }
+type users struct {
+	resolver *catalog.Resolver
+	mutex    sync.Mutex
+	// indexes are by root. A [catalog.Memo] would record all of a catalog's reads again at each look-up.
+	indexes map[string]*index
+}
 
-func newUsers(resolver *catalog.Resolver) *users { return &users{resolver} }
+func newUsers(resolver *catalog.Resolver) *users {
+	return &users{resolver: resolver, indexes: map[string]*index{}}
+}
 
 // use is a place that refers to a schema or a tool.
 type use struct {
@@ -43,24 +51,30 @@ var (
 )
 
 func (u *users) indexOf(root string) *index {
-	type key string
-	return catalog.Memo(u.resolver, key(root), func(r *catalog.Resolver) *index {
-		x := &index{members: map[string][]use{}, ids: map[string][]use{}, words: map[string][]use{}}
-		for _, owner := range r.List(filepath.Join(root, "selections")) {
-			dir := filepath.Join(root, "selections", owner.Name)
-			x.addDefinition(r, dir)
-			x.addModules(r, dir, dir, 0)
-		}
-		for _, owner := range r.List(filepath.Join(root, "agents")) {
-			dir := filepath.Join(root, "agents", owner.Name)
-			x.addModules(r, dir, dir, 0)
-		}
-		for _, namespace := range r.Namespaces(root) {
-			dir := filepath.Join(root, "providers", namespace)
-			x.addModules(r, dir, filepath.Join(dir, "skills"), 1)
-		}
-		return x
-	})
+	u.mutex.Lock()
+	defer u.mutex.Unlock()
+	if u.indexes[root] == nil {
+		u.indexes[root] = readIndex(u.resolver, root)
+	}
+	return u.indexes[root]
+}
+
+func readIndex(r *catalog.Resolver, root string) *index {
+	x := &index{members: map[string][]use{}, ids: map[string][]use{}, words: map[string][]use{}}
+	for _, owner := range r.List(filepath.Join(root, "selections")) {
+		dir := filepath.Join(root, "selections", owner.Name)
+		x.addDefinition(r, dir)
+		x.addModules(r, dir, dir, 0)
+	}
+	for _, owner := range r.List(filepath.Join(root, "agents")) {
+		dir := filepath.Join(root, "agents", owner.Name)
+		x.addModules(r, dir, dir, 0)
+	}
+	for _, namespace := range r.Namespaces(root) {
+		dir := filepath.Join(root, "providers", namespace)
+		x.addModules(r, dir, filepath.Join(dir, "skills"), 1)
+	}
+	return x
 }
 
 func (x *index) addDefinition(r *catalog.Resolver, dir string) {
