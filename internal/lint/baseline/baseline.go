@@ -15,6 +15,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/atomicfile"
+	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/internal/secret"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -195,7 +196,7 @@ func Write(path string, findings []rules.Finding, scope Scope) error {
 		if i > 0 {
 			out = append(out, ',')
 		}
-		out = append(append(out, "\n    "...), line...)
+		out = append(append(out, "\n    "...), report.EscapeJSON(string(line))...)
 	}
 	return atomicfile.Replace(path, append(out, "\n  ]\n}\n"...))
 }

@@ -1,7 +1,9 @@
 package baseline
 
 import (
+	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/flowvet/flowvet/rules"
@@ -34,5 +36,21 @@ func TestEntryCoversAFindingWhoseCodeChanged(t *testing.T) {
 	}
 	if stale := b.Unclaimed(everything); len(stale) > 0 {
 		t.Errorf("the entry is reported as stale: %v", stale)
+	}
+}
+
+func TestHiddenTextIsStoredAsEscapes(t *testing.T) {
+	const text = "\U000e0041\u202e"
+	dir := t.TempDir()
+	path := filepath.Join(dir, "baseline.json")
+	f := rules.NewLocator(filepath.Join(dir, "tides.mjs"), text).Finding(&rules.Rule{Code: "TRY001"}, source.Span{End: len(text)}, "")
+	if err := Write(path, []rules.Finding{f}, func(string, string) bool { return true }); err != nil {
+		t.Fatal(err)
+	}
+	if stored, err := os.ReadFile(path); err != nil || strings.ContainsAny(string(stored), text) {
+		t.Errorf("the file holds %+q: %v", stored, err)
+	}
+	if b, err := Load(path); err != nil || !b.Claim(&f) {
+		t.Errorf("the entry does not cover its finding: %v", err)
 	}
 }

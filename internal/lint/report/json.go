@@ -1,10 +1,10 @@
 package report
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"io"
+	"strings"
 	"unicode/utf16"
 	"unicode/utf8"
 
@@ -133,21 +133,24 @@ func WriteJSON(w io.Writer, value any) error {
 type safeJSONWriter struct{ io.Writer }
 
 func (w safeJSONWriter) Write(encoded []byte) (int, error) {
-	rest := bytes.ReplaceAll([]byte(secret.Mask(string(encoded))), []byte("##["), []byte(`##\u005b`))
+	masked := strings.ReplaceAll(secret.Mask(string(encoded)), "##[", `##\u005b`)
+	_, err := io.WriteString(w.Writer, EscapeJSON(masked))
+	return len(encoded), err
+}
+
+// EscapeJSON writes the characters that [Safe] spells out as escapes, in JSON that has no tab or CR between its tokens.
+func EscapeJSON(encoded string) string {
+	var escaped strings.Builder
 	for {
-		at := bytes.IndexFunc(rest, func(r rune) bool { return r != '\n' && isUnsafe(r) })
+		at := strings.IndexFunc(encoded, func(r rune) bool { return r != '\n' && isUnsafe(r) })
 		if at < 0 {
-			_, err := w.Writer.Write(rest)
-			return len(encoded), err
+			return escaped.String() + encoded
 		}
-		r, size := utf8.DecodeRune(rest[at:])
-		escaped := bytes.Clone(rest[:at])
+		r, size := utf8.DecodeRuneInString(encoded[at:])
+		escaped.WriteString(encoded[:at])
 		for _, unit := range utf16.AppendRune(nil, r) {
-			escaped = fmt.Appendf(escaped, `\u%04x`, unit)
+			fmt.Fprintf(&escaped, `\u%04x`, unit)
 		}
-		if _, err := w.Writer.Write(escaped); err != nil {
-			return 0, err
-		}
-		rest = rest[at+size:]
+		encoded = encoded[at+size:]
 	}
 }
