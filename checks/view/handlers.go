@@ -14,7 +14,10 @@ func readHandlers(file *source.File, factory *source.Value) *source.Value {
 	if written == nil {
 		written = &source.Value{Span: factory.Span}
 	}
-	isComputed := func(f source.Field) bool { return notation.IsPartial(f.Value) }
+	isUnknown := func(f source.Field) bool { return !f.Value.Known() }
+	isComputed := func(f source.Field) bool {
+		return notation.IsPartial(f.Value) || slices.ContainsFunc(f.Value.Fields, isUnknown)
+	}
 	if !notation.IsPartial(written) && !slices.ContainsFunc(written.Fields, isComputed) {
 		return written
 	}

@@ -21,4 +21,9 @@ const (
 	BodyIsString                       // a preRequest gives FlowMCP a string to send as JSON
 	BodyIsForm                         // or a URLSearchParams, a FormData or the like
 	FetchBodyIsObject                  // fetch gets a plain object as its body
+	URLNotStored                       // a preRequest makes a new URL, and leaves the request as it was
+	FunctionSpread                     // a function is spread into an object, where its result was meant
+	MethodsSpread                      // an instance is spread, whose hooks are methods
+	ReplyAsArgument                    // a wrapper hands the reply to a function that takes a hook's argument
+	FunctionReturned                   // a hook returns a function
 )

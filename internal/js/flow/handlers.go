@@ -15,8 +15,9 @@ type Stray struct {
 	Kind StrayKind
 	Span source.Span // of its key
 	Tool string
-	Name string // of a misnamed hook
-	Hook string // that it was meant to be
+	Name string   // of a misnamed hook, or the name that is read
+	Hook string   // that it was meant to be
+	Near []string // the functions that nothing uses in the object from which an undefined hook is read
 }
 
 // StrayKind says why FlowMCP does not call it.
@@ -27,4 +28,7 @@ const (
 	Misnamed     StrayKind = iota // a function under another name, which would change the request or the result
 	NotAFunction                  // an object or a promise under a hook's name
 	NoHookName                    // a function in place of the object of hooks
+	Nested                        // an object of hooks under a key of its own
+	Undefined                     // a hook is read from an object that lacks it
+	InAMap                        // the factory returns a Map
 )

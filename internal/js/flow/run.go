@@ -13,9 +13,12 @@ type Run struct {
 	Tool, Method        string
 	HasExecute, HasPost bool // the tool may have these hooks
 
-	Fetches    bool // it calls fetch with a URL
-	ReadsReply bool
-	DropsParam bool // the tool has a parameter that FlowMCP does not send and no hook reads
+	Fetches     bool // it calls fetch with a URL
+	ReadsReply  bool
+	HasKeys     bool // the schema declares a server parameter
+	ReadsKey    bool // a declared one, by its name or in the request
+	SetsNothing bool // it is a preRequest that leaves the request as it is
+	DropsParam  bool // the tool has a parameter that FlowMCP does not send and no hook reads
 
 	Reads []Read
 	Exits []Exit
@@ -44,6 +47,8 @@ type Read struct {
 	Sent           bool // as a string, in a request
 	AlwaysSent     bool // every call that succeeds gets to that request
 	Indexed        bool // a key is looked for in it
+	Always         bool // every call that would succeed makes the read
+	Optional       bool // the code has something other than an empty string to take its place
 	Defaulted      bool // it is a key of the argument, and the code has a default for it
 	HasAlternative bool // the caller's values that are looked for in it are also read in the right place
 	FoundElsewhere bool // the same code finds it when it serves another tool or hook

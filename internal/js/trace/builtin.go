@@ -104,6 +104,9 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 	if prototype := prototypeOf(class); prototype != nil && placed {
 		return t.instantiate(class, prototype, arguments)
 	}
+	if collection, known := t.newCollection(class, arguments); known {
+		return collection
+	}
 	if class.missing != nil {
 		t.throws(class.missing)
 	}

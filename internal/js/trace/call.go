@@ -75,7 +75,7 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	case *ast.BlockStatement:
 		t.statements(body.List)
 		if !t.unreachable {
-			t.returnValue(value{kind: undefined}, body)
+			t.returnValue(t.noResult(body), body)
 		}
 	case *ast.ExpressionBody:
 		t.returns(body.Expression, body.Expression)
@@ -138,8 +138,10 @@ func (t *tracer) returns(e ast.Expression, site ast.Node) {
 			func() value { t.returns(choice.Alternate, choice.Alternate); return value{} })
 		return
 	}
-	v := value{kind: undefined}
-	if f := t.frame; e != nil {
+	var v value
+	if f := t.frame; e == nil {
+		v = t.noResult(site)
+	} else {
 		// A plain function passes a promise on as it is.
 		v = t.awaited(e, callMode{awaited: f.awaited || f.tail || f.closure.async, tail: f.tail})
 	}
@@ -223,7 +225,11 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 		return value{}
 	case callee.missing != nil:
 		t.throws(callee.missing)
+		if !callee.missing.isGivenWrongly() {
+			return value{from: t.escapeAll(arguments).derived()}
+		}
 	case callee.kind == function && placed && callee.object.closure.canBeCalled():
+		t.checkWrapped(e, callee.object.closure, arguments, mode)
 		return t.callClosure(callee.object.closure, receiver, arguments, mode)
 	case callee.kind == unknown && callee.word != "":
 		if v, known := t.tableBuiltIn(callee.word, arguments); known {
@@ -236,6 +242,7 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 			return v
 		}
 	case callee.kind == unknown && placed:
+		t.noteURLWork(receiver, method)
 		if v, known := t.knownMethod(receiver, method.name, e, arguments, mode); known {
 			return v
 		}
@@ -249,6 +256,10 @@ func (t *tracer) knownMethod(receiver value, method string, e *ast.CallExpressio
 	switch {
 	case receiver.kind == function:
 		return t.functionMethod(receiver, method, arguments, mode)
+	case receiver.kind == object && receiver.object.isCollection():
+		return t.collectionMethod(receiver, method, arguments)
+	case receiver.isName() && method == "split" && t.loading:
+		return t.split(receiver, arguments)
 	case receiver.kind == object && receiver.object.items != nil:
 		return t.listMethod(receiver, method, e, arguments, mode)
 	}

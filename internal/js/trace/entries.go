@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/js/builtin"
@@ -35,6 +36,12 @@ func (c *cell) isEnumerable() bool { return !c.inherited && !strings.HasPrefix(c
 
 // keysOf gives the keys of an object, if all of them are known.
 func (t *tracer) keysOf(v value) (keys []value, known bool) {
+	if items, isList := t.itemsOf(v); isList && t.loading && !v.object.isCollection() {
+		for i := range items {
+			keys = append(keys, exactString(strconv.Itoa(i)))
+		}
+		return keys, true
+	}
 	fields, known := t.fieldsOf(v)
 	for _, c := range fields {
 		t.noteWritten(c.name, c.site)
@@ -78,11 +85,17 @@ func (t *tracer) tableBuiltIn(name string, arguments []value) (_ value, known bo
 
 func (t *tracer) fromEntries(list value) (_ value, known bool) {
 	entries, known := t.itemsOf(list)
+	if list.missing != nil {
+		t.throws(list.missing)
+	}
 	if !known {
 		return value{}, false
 	}
 	r := t.recordSlab.New(record{})
 	for _, entry := range entries {
+		if entry.missing != nil {
+			t.throws(entry.missing)
+		}
 		pair, _ := t.itemsOf(entry)
 		name := itemAt(pair, 0)
 		if name.kind != text || !name.exact || builtin.IsInherited(name.word) {

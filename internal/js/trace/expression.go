@@ -313,7 +313,7 @@ func (t *tracer) fallBack(m *missingRead, v value) value {
 	case v.missing != nil:
 		return value{kind: undefined, missing: &missingRead{either: [2]*missingRead{m, v.missing}}}
 	default:
-		t.use(value{missing: m})
+		t.use(value{missing: m}).Optional = v != exactString("")
 		if v.kind == object && !v.object.shared {
 			v.object.fallbackFor = m
 		}

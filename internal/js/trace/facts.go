@@ -35,6 +35,7 @@ func (t *tracer) emit() {
 	c := t.call
 	facts := &flow.Run{
 		Hook: t.hookName, Tool: c.name, Method: c.method, HasExecute: c.executes, HasPost: c.hasPost,
+		HasKeys: len(t.keys.Names) > 0, ReadsKey: t.touched.key, SetsNothing: t.hookName == flow.PreRequest && t.summary.Sets == 0,
 		Fetches: t.hasFetched, ReadsReply: t.touched.reply, DropsParam: c.unsent()&^c.read != 0,
 	}
 	t.module.Runs, t.module.Events = append(t.module.Runs, facts), append(t.module.Events, t.events...)
@@ -64,6 +65,7 @@ func (t *tracer) emit() {
 func (t *tracer) readOf(u *use) flow.Read {
 	read, c := u.Read, t.call
 	read.Kind, read.Span, read.Hook, read.Owner, read.Name = u.kind, t.spanOf(u.site), u.by, u.owner, u.name
+	read.Always = u.always
 	if u.wanted == 0 || !u.Used {
 		return read
 	}

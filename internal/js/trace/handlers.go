@@ -103,14 +103,43 @@ func (t *tracer) findStrays(tool source.Field, handlers value) (misnamed []misna
 		switch {
 		case isHook && (c.value.kind == object && !c.value.isClass() || c.value.word == resultOfAsync):
 			t.module.Strays = append(t.module.Strays, flow.Stray{Kind: flow.NotAFunction, Span: t.keySpan(c), Tool: tool.Key, Hook: c.name})
-		case !isHook && c.value.kind == function && !c.read:
-			if meant := meantHook(c); meant != "" && hooks.own(meant).isNullish() {
+		case isHook && c.value.missing != nil && c.value.missing.in != nil:
+			t.noteUndefinedHook(tool.Key, c)
+		case !isHook && hooks.isPlainObject() && holdsHookLackedBy(c.value, hooks) && !t.isReadByName(c.name):
+			t.module.Strays = append(t.module.Strays, flow.Stray{Kind: flow.Nested, Span: t.keySpan(c), Tool: tool.Key, Name: c.name})
+		case !isHook && c.value.kind == function:
+			if meant := meantHook(c); meant != "" && hooks.own(meant).isNullish() && !t.isReadByName(c.name) {
 				stray := flow.Stray{Kind: flow.Misnamed, Span: t.keySpan(c), Tool: tool.Key, Name: c.name, Hook: meant}
 				misnamed = append(misnamed, misnamedHook{stray, tool, c.value.object.closure})
 			}
 		}
 	}
 	return misnamed
+}
+
+// isReadByName reports whether any code reads a property of a name.
+func (t *tracer) isReadByName(name string) bool {
+	t.spend(len(t.file.Code.Names) / 16)
+	return slices.ContainsFunc(t.file.Code.Names, func(n source.Name) bool { return n.Role == source.Property && n.Text == name })
+}
+
+func holdsHookLackedBy(inner, hooks value) bool {
+	return inner.kind == object && slices.ContainsFunc(hookNames, func(name string) bool {
+		return inner.own(name).kind == function && hooks.own(name).isNullish()
+	})
+}
+
+func (t *tracer) noteUndefinedHook(tool string, hook *cell) {
+	read := hook.value.missing
+	stray := flow.Stray{Kind: flow.Undefined, Span: t.spanOf(read.site), Tool: tool, Name: read.name, Hook: hook.name}
+	t.spend(len(read.in.list))
+	for _, c := range read.in.list {
+		// A table with a row for only some tools, or for only some hooks, is as it should be.
+		if c.value.kind == function && !t.isReadByName(c.name) && !t.hasCallable(c.name) && !slices.Contains(hookNames, c.name) {
+			stray.Near = append(stray.Near, c.name)
+		}
+	}
+	t.module.Strays = append(t.module.Strays, stray)
 }
 
 // resultOfAsync is the word of what an async function gives while the module loads.

@@ -3,6 +3,7 @@ package trace
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 
@@ -79,7 +80,7 @@ func index(i int) value { return value{kind: number, word: strconv.Itoa(i)} }
 // item reads list[0] or list[i].
 func (t *tracer) item(list *record, k key) (_ value, known bool) {
 	items, known := t.itemsOf(objectValue(list))
-	if !known {
+	if !known || list.isCollection() {
 		return value{}, false
 	}
 	if k.known { // a wrapper has passed on its arguments as one
@@ -126,6 +127,8 @@ func (t *tracer) listMethod(list value, method string, e *ast.CallExpression, ar
 		list.object.changed, list.object.inner = true, list.object.inner.with(t.readEach(arguments))
 		t.write(list.object.items, t.snapshot(slices.Concat(items, arguments)))
 		return value{kind: number}, true
+	case known && t.loading && (method == "reverse" || method == "sort" && len(arguments) == 0):
+		return t.reorder(list, items, method == "sort")
 	case builtin.ChangesArray(method):
 		list.object.changed = true
 		return value{}, false
@@ -136,9 +139,27 @@ func (t *tracer) listMethod(list value, method string, e *ast.CallExpression, ar
 	case method == "filter" && first.word == "Boolean" && first.kind == unknown:
 		return t.pick("filter", list, items, items), true
 	case first.kind == function && len(arguments) == 1:
-		return t.eachItem(method, list, items, first.object.closure)
+		v, known := t.eachItem(method, list, items, first.object.closure)
+		if dot, ok := e.Callee.(*ast.DotExpression); ok && known && method == "forEach" {
+			v = t.readAbsent(identifierKey(&dot.Identifier), flow.Result)
+		}
+		return v, known
 	}
 	return t.rearrange(method, items, e, arguments)
+}
+
+func (t *tracer) reorder(list value, items []value, sorts bool) (_ value, known bool) {
+	items = slices.Clone(items)
+	switch {
+	case !sorts:
+		slices.Reverse(items)
+	case slices.ContainsFunc(items, func(item value) bool { return !item.isName() }):
+		return value{}, false
+	default:
+		slices.SortFunc(items, func(a, b value) int { return strings.Compare(a.word, b.word) })
+	}
+	t.write(list.object.items, t.snapshot(items))
+	return list, true
 }
 
 func (t *tracer) rearrange(method string, items []value, e *ast.CallExpression, arguments []value) (_ value, known bool) {
@@ -154,6 +175,12 @@ func (t *tracer) rearrange(method string, items []value, e *ast.CallExpression, 
 	case "slice":
 		start, end, known := bounds(e.ArgumentList, len(items))
 		return t.listIf(known, items[start:end])
+	case "entries":
+		pairs := make([]value, len(items))
+		for i, item := range items {
+			pairs[i] = t.listOf([]value{index(i), item})
+		}
+		return t.listOf(pairs), true
 	case "toReversed":
 		items = slices.Clone(items)
 		slices.Reverse(items)
@@ -180,7 +207,7 @@ func contains(items []value, wanted value) (_ value, known bool) {
 func (t *tracer) flatten(values []value) (flat []value, known bool) {
 	for _, v := range values {
 		switch items, isList := t.itemsOf(v); {
-		case isList:
+		case isList && !v.object.isCollection():
 			flat = append(flat, items...)
 		case v.kind == unknown, v.kind == object && v.object.class == "Array", len(flat) > maxItems:
 			return nil, false

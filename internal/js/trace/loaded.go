@@ -1,6 +1,8 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/tree"
@@ -55,6 +57,29 @@ func (t *tracer) openTable(c *cell) {
 		c.value = t.expression(data.literal)
 	}
 	t.place, t.frame.someLeft = outer, someLeft
+}
+
+// openTablesOfTools opens the tables that have a row for a tool, in which computed hooks look up their own.
+func (t *tracer) openTablesOfTools() {
+	for _, c := range t.loaded {
+		if c.isTable && slices.ContainsFunc(t.tables[c].keys(), t.hasCallable) {
+			t.openTable(c)
+		}
+	}
+}
+
+func (data table) keys() (keys []string) {
+	for _, field := range data.data.Properties() {
+		keys = append(keys, field.Key)
+	}
+	if literal, ok := data.literal.(*ast.ObjectLiteral); ok {
+		for _, property := range literal.Value {
+			if name, ok := property.(*ast.PropertyKeyed).Key.(*ast.StringLiteral); ok {
+				keys = append(keys, name.Value.String())
+			}
+		}
+	}
+	return keys
 }
 
 // valueOf turns what the reader has worked out into a value. What is past the budget is unknown.

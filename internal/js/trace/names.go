@@ -68,6 +68,17 @@ func nameMethod(name value, method string, e *ast.CallExpression, arguments []va
 	return name, true
 }
 
+func (t *tracer) split(names value, arguments []value) (_ value, known bool) {
+	if len(arguments) != 1 || !arguments[0].isName() {
+		return value{}, false
+	}
+	var items []value
+	for name := range strings.SplitSeq(names.word, arguments[0].word) {
+		items = append(items, exactString(name))
+	}
+	return t.newList(items), true
+}
+
 var searches = map[string]func(text, part string) bool{"startsWith": strings.HasPrefix, "endsWith": strings.HasSuffix, "includes": strings.Contains}
 
 func letterOf(name value, position ast.Node) (_ value, known bool) {

@@ -145,7 +145,7 @@ func (t *tracer) field(r *record, k key) value {
 	case r.fallbackFor != nil:
 		return value{kind: undefined, missing: r.fallbackFor}
 	case t.deferredFrom == 0 || r.fixed:
-		return t.readAbsent(k, "")
+		return t.readAbsentField(r, k)
 	}
 	v := value{from: r.inner.derived(), object: r}
 	v.from.setting = v.from.setting || r.shared
@@ -225,7 +225,9 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 	for _, property := range e.Value {
 		switch p := property.(type) {
 		case *ast.SpreadElement:
-			t.copyFields(r, t.expression(p.Expression), nil, true)
+			v := t.expression(p.Expression)
+			t.checkSpread(v, p.Expression)
+			t.copyFields(r, v, nil, true)
 		case *ast.PropertyShort:
 			t.setField(r, identifierKey(&p.Name), t.expression(&p.Name), true)
 		case *ast.PropertyKeyed:

@@ -30,7 +30,11 @@ func (t *tracer) finish(result value, site ast.Node) {
 	if body, ok := site.(*ast.BlockStatement); ok {
 		e.MayBeUnreachable = mayCoverAllCases(body.List)
 	}
-	if result.missing != nil {
+	if result.kind == function {
+		t.note(flow.FunctionReturned, site)
+		e.Threw = true // as nothing more is to be said of it
+	}
+	if result.missing != nil && result.missing.isGivenWrongly() {
 		t.throws(result.missing)
 		e.Threw = true
 	}

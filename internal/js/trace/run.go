@@ -16,6 +16,8 @@ type run struct {
 
 	touched         origin
 	readsAnyParam   bool
+	urlWork         ast.Node // see [tracer.noteURLWork]
+	hasLogged       bool
 	hasFetched      bool // with a URL
 	fetchedOtherURL bool // than the one that it is given
 	replyMembers    []string
@@ -35,6 +37,8 @@ type missingRead struct {
 	site        ast.Node
 	owner, name string
 	by          string          // the hook, or the factory
+	always      bool            // every call that would succeed makes it
+	in          *record         // the object of the module's own that lacks it
 	either      [2]*missingRead // set instead, for the undefined of `missing || missing`
 }
 
@@ -52,7 +56,7 @@ type throw struct {
 }
 
 func (t *tracer) readMissing(owner string, k key) value {
-	return value{kind: undefined, missing: &missingRead{kind: t.kindOfRead(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName}}
+	return value{kind: undefined, missing: &missingRead{kind: t.kindOfRead(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName, always: t.isSure()}}
 }
 
 func (t *tracer) useOf(m *missingRead) *use {
@@ -167,6 +171,7 @@ func (t *tracer) parses(v value, call *ast.CallExpression) {
 }
 
 func (t *tracer) logs(arguments []value, call *ast.CallExpression) {
+	t.hasLogged = true
 	for i, v := range arguments {
 		if v.missing == nil && t.readAll(v).key {
 			t.note(flow.LoggedKey, call.ArgumentList[i])

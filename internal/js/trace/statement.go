@@ -173,17 +173,24 @@ func (t *tracer) cases(s *ast.SwitchStatement) {
 		t.hoist(c.Consequent)
 	}
 	matches, taken := make([]value, len(s.Body)), -1
-	canMiss := true
+	canMiss, canMatch, byDefault := true, false, -1
 	for i, c := range s.Body {
 		if c.Test != nil {
 			matches[i] = equals(subject, t.test(c.Test), true)
+			canMatch = canMatch || !matches[i].isFalsy()
+		} else {
+			byDefault = i
 		}
 		if truth, _ := matches[i].truth(); truth && canMiss {
 			taken, canMiss = i, false
 		}
 	}
+	if !canMatch {
+		taken = byDefault
+	}
 	start := t.fork()
 	entry := start
+	t.unreachable = true // no case lies above the first
 	for i, c := range s.Body {
 		// A case is entered from the one above it, or directly.
 		t.endPath(&entry, value{})
@@ -197,7 +204,7 @@ func (t *tracer) cases(s *ast.SwitchStatement) {
 			t.branch(subject.from, func() value { t.sequence(c.Consequent); return value{} })
 		}
 	}
-	if canMiss && !slices.ContainsFunc(s.Body, func(c *ast.CaseStatement) bool { return c.Test == nil }) {
+	if canMiss && byDefault < 0 {
 		t.endPath(&t.frame.target.exit, value{})
 		t.undo(start.mark)
 	}

@@ -80,11 +80,15 @@ func (t *tracer) traceModule() (holds bool) {
 	var misnamed []misnamedHook
 	loaded := t.attempt(func() {
 		handlers = t.load()
+		t.openTablesOfTools()
 		for _, tool := range t.allTools() {
 			misnamed = append(misnamed, t.findStrays(tool, handlers)...)
 		}
 	})
 	switch factory := t.file.Exports.Get("handlers"); {
+	case loaded && handlers.kind == object && handlers.object.isCollection():
+		t.module.Strays = append(t.module.Strays, flow.Stray{Kind: flow.InAMap, Span: t.file.Exports.Field("handlers").KeySpan})
+	case loaded && handlers.kind == object && handlers.object.class == "Array":
 	case loaded && handlers.kind == object && !handlers.object.escaped:
 		t.forgetSharedState()
 		t.module.Hooks = map[flow.HookID]*flow.Hook{}
@@ -214,6 +218,7 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 func (t *tracer) hook(c *closure) {
 	t.invoke(c, value{}, []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
 	t.summarize()
+	t.checkURLWork()
 }
 
 func (t *tracer) begin(hook string, call *toolCall) {

@@ -35,6 +35,9 @@ func TestComputedHandlers(t *testing.T) {
 		{"", "Object.assign( {}, ...[ 'firings' ].map( ( k ) => ( { [ `list${ k[ 0 ].toUpperCase() + k.slice( 1 ) }` ]: { preRequest: hook } } ) ) )"},
 		{"const TABLE = { listFirings: { stage: 'preRequest' } }", `{ const all = {}; Object.entries( TABLE ).forEach( ( [ n, row ] ) => { all[ n ] = { [ row.stage ]: hook } } ); return all }`},
 		{"const rows = []; const on = ( name, hooks ) => rows.push( [ name, hooks ] ); on( 'listFirings', { preRequest: hook } )", `Object.fromEntries( rows )`},
+		{"const all = new Map(); const on = ( n, stage, f ) => all.set( n, { ...all.get( n ), [ stage ]: f } ); on( 'listFirings', 'preRequest', hook )", `Object.fromEntries( all )`},
+		{"const SOME = new Set( 'other listFirings'.split( ' ' ) ); function hooksOf( n ) { switch( n ) { case 'other': return {}; default: return { preRequest: hook } } }",
+			`Object.keys( main.tools ).sort().filter( ( n ) => SOME.has( n ) ).reduce( ( all, n ) => Object.assign( all, { [ n ]: hooksOf( n ) } ), {} )`},
 		{"const logged = ( f ) => async ( ...args ) => { const result = await f( ...args ); return result }", `( { listFirings: { preRequest: logged( logged( hook ) ) } } )`},
 		{"const logged = ( f ) => function( ...args ) { return f.apply( this, args ) }", `( { listFirings: { preRequest: logged( ( ...all ) => hook.call( null, all[ 0 ] ) ) } } )`},
 		{"const run = ( f, given ) => f( given )", `( { listFirings: { preRequest: run.bind( null, hook ) } } )`},
@@ -70,6 +73,13 @@ func TestHooksThatAreNeverCalled(t *testing.T) {
 		kiln("GET", "", `«RUN011 prerequest»: ( { struct } ) => ( { struct } )`),
 		kiln("GET", shape, `«RUN011 after»: shape, postRequest: shape`),
 		kiln("GET", shape, `«HND030 postRequest»: shape()`),
+		kiln("GET", shape+"; const all = { shape }", `postRequest: all.«HND030 shapes»`),
+		kiln("GET", shape+"; const all = { shape }", `preRequest: all.prepare, postRequest: all.shape`),
+		kiln("GET", shape+"; const base = { postRequest: shape }", `«HND030 base»`),
+		kiln("GET", shape+"; const base = () => ( { postRequest: shape } )", `...«HND032 base»`),
+		kiln("GET", "class Api { postRequest( given ) { return given } }", `...«HND032 new Api()»`),
+		kiln("GET", shape+"; const make = () => «HND009 shape»", `postRequest: make`),
+		computed(shape+"\nexport const «HND030 handlers» = () => new Map( [ [ 'listFirings', { postRequest: shape } ] ] )"),
 		returning(shape, `( { «HND030 listFirings»: shape } )`),
 		returning("class Api { «HND030 postrequest»( { response } ) { return { response: response.kilns } } prepare() {} }", `( { listFirings: new Api() } )`),
 	)
@@ -85,6 +95,34 @@ func TestWrappersThatPassOnTheWrongArgument(t *testing.T) {
 		wrapped("f( { struct: args[ 0 ].struct } )", "{ struct, «HND032 payload» }"),
 		wrapped("f( args[ 0 ].struct )", "struct, «HND032 payload»"),
 		kiln("GET", "const get = ( url, options ) => fetch( url + ( options?.suffix ?? '' ) )", hook("executeRequest", `await get( payload.url ); return { response: 1 }`)),
+	)
+}
+
+func TestAWrapperThatPassesOnTheReply(t *testing.T) {
+	const unwrap = "( { response } ) => ( { response: response.kilns } )"
+	expectHooks(t,
+		kiln("GET", "const wrap = ( f ) => ( given ) => f( «HND032 given.response» )", "postRequest: wrap( "+unwrap+" )"),
+		kiln("GET", "const unwrap = "+unwrap, "postRequest: ( given ) => unwrap( given.response )"),
+	)
+}
+
+func TestFactoriesThatThrow(t *testing.T) {
+	expectHooks(t,
+		returning("", `Object.fromEntries( [ 'listFirings' ].«HND032 forEach»( ( name ) => [ name, {} ] ) )`),
+		returning("", `Object.fromEntries( [ 'listFirings' ].map( ( name ) => { [ name, {} ] «HND032 }» ) )`),
+	)
+}
+
+func TestHooksWhoseWorkIsAlwaysLost(t *testing.T) {
+	const build = `const url = new URL( struct.url ); url.searchParams.`
+	expectHooks(t,
+		pre(build+`«HND007 set»( 'unit', 'c' ); return { struct }`),
+		pre(build+`set( 'unit', 'c' ); struct.url = url.href; return { struct }`),
+		pre(`struct.url.«HND007 replace»( 'firings', 'loads' ); return { struct }`),
+		pre(`console.debug( struct.url.replace( /key=.*/, '' ) ); return { struct }`),
+		pre(`return { «HND007 response»: [] }`),
+		post(`struct.«HND007 url» += '&unit=c'; return { struct }`),
+		execute(`return { response: await fetch( payload.url + ( payload.serverParams.«HND012 KLIN_KEY» ?? '' ) ) }`),
 	)
 }
 

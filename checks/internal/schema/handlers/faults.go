@@ -47,6 +47,26 @@ var eventFaults = map[flow.EventKind]fault{
 		rules: rulePair{fatal: bodyEncoding},
 		cause: "fetch does not encode an object", effect: "sends [object Object]", advice: "; wrap the body in JSON.stringify",
 	},
+	flow.URLNotStored: {
+		rules: rulePair{fatal: requestEditIgnored},
+		cause: "preRequest makes a new URL and does not store it", effect: "sends the old one", advice: "; assign it to struct.url",
+	},
+	flow.FunctionSpread: {
+		rules: rulePair{fatal: notPassedOn},
+		cause: "spreading a function copies nothing", effect: "goes on without what it returns", advice: "; call it",
+	},
+	flow.MethodsSpread: {
+		rules: rulePair{fatal: notPassedOn},
+		cause: "spreading an instance does not copy its methods", effect: "loses these hooks", advice: "; bind each one",
+	},
+	flow.ReplyAsArgument: {
+		rules: rulePair{fatal: notPassedOn},
+		cause: "this passes the reply to a function that takes { response }", effect: "looks for the response inside itself", advice: "; pass on the whole argument",
+	},
+	flow.FunctionReturned: {
+		rules: resultRules,
+		cause: "the hook returns a function, which FlowMCP does not call", effect: "skips that work", advice: "; call the function that makes the hook",
+	},
 }
 
 func runFaults(c *expect.Checker) {

@@ -45,11 +45,20 @@ func judgeReads(r *flow.Run) (found []fault) {
 		if read.Kind == flow.Absent {
 			effect, isFatal = judgeAbsent(r, read), true
 		}
+		if !isFatal && effect != harmless && missesKey(r, read) {
+			effect, isFatal = "never sends a key", true
+		}
 		if read.Used && effect != harmless {
 			found = append(found, fault{rules: readRules[read.Kind], at: read.Span, isFatal: isFatal, effect: effect, read: read})
 		}
 	}
 	return found
+}
+
+// missesKey reports whether every call reads an undeclared key, and no declared one. A schema without keys
+// that has a fallback, such as a guest's token, may be meant to work as it does.
+func missesKey(r *flow.Run, read *flow.Read) bool {
+	return read.Owner == flow.ServerParams && read.Always && !r.ReadsKey && (r.HasKeys || !read.Optional)
 }
 
 // judgeAbsent judges a read of what the module's own code has left out, which is no fault unless every call suffers from it.
@@ -177,6 +186,11 @@ func describeAbsent(read *flow.Read) (cause, advice string) {
 	switch read.Owner {
 	case flow.Position:
 		return "this parameter is undefined, as the function is called with fewer arguments", ""
+	case flow.Result:
+		if read.Name != "" {
+			return read.Name + " returns nothing", "; use map"
+		}
+		return "this function returns nothing, and its result is used", "; return a value"
 	case flow.List:
 		return source.Quote(read.Name) + " is read from an array of arguments", "; spread the array in the call"
 	}

@@ -65,6 +65,11 @@ func judgeEdits(r *flow.Run) (found []fault) {
 		switch {
 		case r.Hook == flow.ExecuteRequest:
 			f.isFatal = givesNoData(r) && !r.HasPost
+		case r.Hook == flow.PostRequest:
+			f.isFatal = isWasted(r, &e)
+		case e.Owner == flow.Result && e.Name == flow.Response:
+			f.isFatal = r.SetsNothing
+			f.cause, f.effect, f.advice = "FlowMCP takes no response from preRequest", "goes on as if there were no hook", "; use postRequest or executeRequest"
 		case r.Hook != flow.PreRequest, r.HasExecute:
 		case e.Name == "method" && e.Owner == flow.Struct:
 			f.isFatal = e.Always
@@ -76,6 +81,12 @@ func judgeEdits(r *flow.Run) (found []fault) {
 		found = append(found, f)
 	}
 	return found
+}
+
+// isWasted reports whether all that a postRequest does is lost: it gives its result under no key "response", or builds a request.
+func isWasted(r *flow.Run, e *flow.Edit) bool {
+	isForPre := e.Owner == flow.Struct && flow.IsPart(e.Name) && e.Always
+	return (e.Kind == flow.WrongResult && r.ReadsReply || isForPre) && !anyResult(r, func(e flow.Exit) bool { return e.ShapesReply })
 }
 
 func describeEdit(hook string, e *flow.Edit) (cause, effect, advice string) {
@@ -98,6 +109,8 @@ func describeEdit(hook string, e *flow.Edit) (cause, effect, advice string) {
 		return `FlowMCP uses only the key "response" of what postRequest returns`, returnsRaw, "; return { response }"
 	case e.Name == "status" && e.Owner == flow.Struct:
 		return "FlowMCP ignores struct.status in " + hook, "still succeeds", "; throw an error instead"
+	case hook == flow.PostRequest && e.Owner == flow.Struct && flow.IsPart(e.Name):
+		return "postRequest sets " + what + " after the request was sent", effect, "; use preRequest"
 	case hook == flow.PostRequest:
 		return "FlowMCP ignores " + what + " in postRequest", "does not return it", "; return it in { response }"
 	case e.Name == "method" && e.Owner == flow.Struct:

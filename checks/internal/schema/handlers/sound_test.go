@@ -22,7 +22,7 @@ func TestObjectsThatOtherCodeChanges(t *testing.T) {
 	expect(t,
 		kiln("POST", shared, encode+hook("executeRequest", `return { response: await fetch( payload.url, options ) }`)),
 		kiln("POST", shared, encode+hook("executeRequest", `return { response: await fetch( payload.url, { ...options } ) }`)),
-		execute(`const headers = { Trace: payload.serverParams.«HND013 TRACE» }; libraries.moment.compact( headers ); return { response: await fetch( payload.url, { headers } ) }`),
+		execute(`const headers = { ...payload.headers, Trace: payload.serverParams.«HND013 TRACE» }; libraries.moment.compact( headers ); return { response: await fetch( payload.url, { headers } ) }`),
 		execute(`try { throw struct } catch( thrown ) { thrown.data = 1 } return { struct }`),
 		execute(`return { response: await fetch( payload.url, { body: { [ Symbol.toPrimitive ]: () => 'a' } } ) }`),
 	)

@@ -1,6 +1,8 @@
 package handlers
 
 import (
+	"slices"
+
 	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
@@ -13,7 +15,11 @@ import (
 
 // checkStrays reports each place once, and returns the tools that it concerns.
 func checkStrays(c *expect.Checker) (toolsAt map[source.Span][]string) {
-	strays, toolsAt := code.Of(c.Pass).Strays, map[source.Span][]string{}
+	// A hook may be left undefined on purpose, so only a typo is reported.
+	strays := slices.DeleteFunc(slices.Clone(code.Of(c.Pass).Strays), func(s flow.Stray) bool {
+		return s.Kind == flow.Undefined && c.Hint(s.Name, slices.Values(s.Near)) == ""
+	})
+	toolsAt = map[source.Span][]string{}
 	for _, s := range strays {
 		toolsAt[s.Span] = append(toolsAt[s.Span], s.Tool)
 	}
@@ -26,6 +32,12 @@ func checkStrays(c *expect.Checker) (toolsAt map[source.Span][]string) {
 			c.Reportf(hookLost, s.Span, "FlowMCP never calls %s, so every call of %s %s; name it %s", source.Quote(s.Name), tools, without(s.Hook), s.Hook)
 		case flow.NotAFunction:
 			c.Reportf(hookLost, s.Span, "%s is not a function, so every call of %s %s; pass the function itself, without calling it", s.Hook, tools, without(s.Hook))
+		case flow.Undefined:
+			c.Reportf(hookLost, s.Span, "%s is undefined, so every call of %s %s%s", source.Quote(s.Name), tools, without(s.Hook), c.Hint(s.Name, slices.Values(s.Near)))
+		case flow.Nested:
+			c.Reportf(hookLost, s.Span, "FlowMCP does not look for hooks under %s, so every call of %s goes without them; spread that object", source.Quote(s.Name), tools)
+		case flow.InAMap:
+			c.Reportf(hookLost, s.Span, "handlers returns a Map or a Set, in which FlowMCP finds no handler; use Object.fromEntries")
 		case flow.NoHookName:
 			c.Reportf(hookLost, s.Span, "the handler of %s is a function, which FlowMCP never calls; expected an object with %s", tools, expect.Alternatives(hookNames))
 		}

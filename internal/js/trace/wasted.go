@@ -1,0 +1,58 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+)
+
+// This file finds work that gets nowhere: a URL that is never stored, hooks that a spread leaves behind, and
+// a hook that is handed the reply in place of its argument.
+
+// noteURLWork keeps the first call with which a preRequest makes a new URL of the one that it is given.
+func (t *tracer) noteURLWork(receiver value, method key) {
+	isEdit := receiver.object != nil && receiver.object.class == "URL" && receiver.object.inner.parts&flow.URL != 0 &&
+		(method.name == "set" || method.name == "append")
+	isRewrite := receiver.startsWithURL && slices.Contains([]string{"replace", "replaceAll", "concat"}, method.name)
+	if t.hookName == flow.PreRequest && t.urlWork == nil && (isEdit || isRewrite) {
+		t.urlWork = method.site
+	}
+}
+
+// checkURLWork notes a new URL that has no other use, in a hook that then leaves the request as it was.
+func (t *tracer) checkURLWork() {
+	hasOtherUse := t.hasFetched || t.hasLogged || t.summary.Sets != 0 || len(t.edits) > 0
+	if t.urlWork != nil && !hasOtherUse && slices.ContainsFunc(t.exits, func(e exit) bool { return e.Succeeds() }) {
+		t.note(flow.URLNotStored, t.urlWork)
+	}
+}
+
+// checkSpread notes a spread, while the module loads, that copies none of the hooks which it was meant to.
+func (t *tracer) checkSpread(v value, site ast.Node) {
+	isLost := func(c *cell) bool { return c.inherited && slices.Contains(hookNames, c.name) }
+	switch {
+	case !t.loading:
+	case v.kind == function:
+		t.note(flow.FunctionSpread, site)
+	case v.kind == object && !v.object.escaped && slices.ContainsFunc(v.object.list, isLost):
+		t.note(flow.MethodsSpread, site)
+	}
+}
+
+// checkWrapped notes a wrapper that hands the reply to a function which takes a hook's argument. A reply may have a
+// key "response" of its own, so the function must also take another part of that argument, or give the hook's result.
+func (t *tracer) checkWrapped(e *ast.CallExpression, c *closure, arguments []value, mode callMode) {
+	if len(arguments) != 1 || !arguments[0].raw || !arguments[0].from.reply || !takes(c, flow.Response) {
+		return
+	}
+	isPassedIn := false
+	if name, ok := e.Callee.(*ast.Identifier); ok {
+		variable := t.lookup(name.Name.String())
+		isPassedIn = variable != nil && variable.isParameter
+	}
+	if takes(c, flow.Struct) || takes(c, flow.Payload) || isPassedIn && mode.tail {
+		t.note(flow.ReplyAsArgument, e.ArgumentList[0])
+	}
+}
