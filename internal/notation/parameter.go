@@ -6,6 +6,7 @@ import "github.com/flowvet/flowvet/rules/source"
 type Parameter struct {
 	Key, Location string
 	Fill
+	Z        *source.Value
 	HoldsKey bool // a declared key is sent in it
 	Required bool // it is an input that a caller surely must give
 	Placed   bool // false only for an insert that surely has no slot in the root or the path
@@ -24,7 +25,7 @@ func (k Keys) Parameters(root, tool *source.Value) (all []Parameter, isComplete 
 			isComplete = false
 			continue
 		}
-		p := Parameter{Key: key.Str, Location: position.Get("location").Text(), Fill: k.Fill(value), Placed: true}
+		p := Parameter{Key: key.Str, Location: position.Get("location").Text(), Fill: k.Fill(value), Z: entry.Get("z"), Placed: true}
 		p.HoldsKey = p.By == Server
 		p.Required = p.IsInput() && NeedOf(entry.Get("z")) == Required
 		if p.Location == "insert" {

@@ -10,8 +10,10 @@ type Module struct {
 	Runs []*Run
 	// Events are those of all runs.
 	Events []Event
-	Unread []Unread
-	Strays []Stray
+	// Mistakes are those of all runs too.
+	Mistakes []Mistake
+	Unread   []Unread
+	Strays   []Stray
 }
 
 // HookID names one hook of one tool.

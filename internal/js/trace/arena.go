@@ -13,12 +13,13 @@ type arena struct {
 	writeSlab   slab.Of[write]
 	pathSlab    slab.Of[path]
 	valueSlab   slab.Of[value]
+	typeSlab    slab.Of[valueType]
 	listSlab    slab.Of[*cell]
 }
 
 func (a *arena) recycle() {
 	for _, s := range [...]interface{ Recycle() }{
-		&a.cellSlab, &a.recordSlab, &a.scopeSlab, &a.frameSlab, &a.closureSlab, &a.writeSlab, &a.pathSlab, &a.valueSlab, &a.listSlab,
+		&a.cellSlab, &a.recordSlab, &a.scopeSlab, &a.frameSlab, &a.closureSlab, &a.writeSlab, &a.pathSlab, &a.valueSlab, &a.listSlab, &a.typeSlab,
 	} {
 		s.Recycle()
 	}

@@ -50,17 +50,23 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	t.place = outer
 	if replaces && len(arguments) > 0 {
 		from.undefinedInString, given.undefinedInString = t.undefinedAfterReplace(from, arguments[0], given), 0
+		if !arguments[0].exact || strings.Contains(arguments[0].word, "undefined") {
+			from.flaws = 0
+		}
 	}
 	if r != nil && !r.shared {
 		r.inner = r.inner.with(given)
 		if method == "delete" || method == "set" && r.mayReplaceInitial(arguments) {
 			r.inner.undefinedInString = 0
 		}
+		if method == "delete" || method == "set" && r.initial != nil && r.replacesInitial(arguments) {
+			r.inner.flaws = 0
+		}
 	}
 	switch from = from.with(given); {
 	case concatenates:
 		return value{kind: text, from: from, startsWithURL: receiver.startsWithURL}
-	case method == "toString" || method == "join" || stringifies && receiver.kind == text:
+	case method == "toString" || method == "join" && len(arguments) < 2 || stringifies && receiver.kind == text:
 		from.key = from.key && !stringifies // a replacement may be what hides the key
 		return asString(receiver, from, method == "toString")
 	case returnsString(method) && receiver.kind == text:
@@ -70,7 +76,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 }
 
 // undefinedAfterReplace keeps the undefined that a replace cannot cut out, and adds that which it is sure to put in.
-func (t *tracer) undefinedAfterReplace(in origin, pattern value, replacement origin) uint32 {
+func (t *tracer) undefinedAfterReplace(in origin, pattern value, replacement origin) uint16 {
 	switch {
 	case !pattern.exact || strings.Contains(pattern.word, "undefined"):
 		return 0
@@ -101,6 +107,10 @@ func (t *tracer) readEach(values []value) (from origin) {
 func (t *tracer) construct(e *ast.NewExpression) value {
 	class := t.expression(e.Callee)
 	arguments, placed := t.arguments(e.ArgumentList)
+	return t.checkedNew(e, class, arguments, func() value { return t.newInstance(class, arguments, placed) })
+}
+
+func (t *tracer) newInstance(class value, arguments []value, placed bool) value {
 	if prototype := prototypeOf(class); prototype != nil && placed {
 		return t.instantiate(class, prototype, arguments)
 	}

@@ -87,7 +87,9 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 		return value{}
 	}
 	t.jumps = jumps
-	return t.merge(&f.exit, value{})
+	result := t.merge(&f.exit, value{})
+	t.noteReturn(c, result)
+	return result
 }
 
 func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
@@ -114,7 +116,7 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 		case i < len(arguments):
 			v = arguments[i]
 		case !areKnown:
-			v = value{from: receiver.from}
+			v = value{from: receiver.from, typ: t.argumentType(c, i)}
 		case p.Initializer != nil:
 		case t.frame.fromRuntime:
 			v = t.readMissing(flow.Position, key{site: p.Target})
@@ -167,14 +169,20 @@ func (t *tracer) returnValue(v value, site ast.Node) {
 	}
 }
 
-func (t *tracer) awaited(e ast.Expression, mode callMode) value {
+func (t *tracer) awaited(e ast.Expression, mode callMode) (v value) {
 	switch e := e.(type) {
 	case *ast.AwaitExpression:
-		return t.awaited(e.Argument, mode)
+		v = t.awaited(e.Argument, mode)
+		t.noteAwait()
 	case *ast.CallExpression:
-		return t.callExpression(e, mode)
+		v = t.callExpression(e, mode)
+	default:
+		v = t.expression(e)
 	}
-	return t.expression(e)
+	if mode.awaited {
+		return t.settle(v)
+	}
+	return v
 }
 
 // arguments evaluates a call's arguments. After a spread of unknown items, their positions are not known.
@@ -190,6 +198,7 @@ func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) 
 		if items, known := t.itemsOf(v); known {
 			values = append(slices.Clip(values), items...)
 		} else {
+			t.checkIterable(v)
 			values, placed = append(values, value{from: t.iterate(v)}), false
 		}
 	}
@@ -215,11 +224,20 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 		}
 	default:
 		callee = t.expression(e.Callee)
+		if callee.kind == function {
+			receiver = t.noReceiver()
+		}
 	}
 	if callee.skipped {
 		return callee
 	}
 	arguments, placed := t.arguments(e.ArgumentList)
+	call := callSite{e, callee, receiver, method, arguments, mode.awaited}
+	return t.checkedCall(&call, func() value { return t.followCall(&call, placed, mode) })
+}
+
+func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
+	e, callee, receiver, method, arguments := call.CallExpression, call.callee, call.receiver, call.method, call.arguments
 	switch {
 	case t.unreachable:
 		return value{}
@@ -306,7 +324,7 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 
 // callBack follows a function that other code calls: at once for each item of a list, or at any time.
 func (t *tracer) callBack(c *closure, list value, synchronously bool) (from origin) {
-	if c.recursive || t.unreachable || t.Closed[c.node] && c.bound == nil { // with unknown arguments, a closed one can touch nothing that is followed
+	if c.recursive || t.unreachable || t.Closed[c.node] && c.bound == nil && !t.isWatched(c) { // with unknown arguments, a closed one can touch nothing that is followed
 		return list.from.derived()
 	}
 	if c.active { // its other arguments may lead to code that the first call passed over

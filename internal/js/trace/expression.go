@@ -2,6 +2,7 @@ package trace
 
 import (
 	"cmp"
+	"math/big"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -17,7 +18,7 @@ func (t *tracer) expression(e ast.Expression) value {
 	}
 	t.spend(1)
 	v := t.evaluate(e)
-	t.touched = t.touched.with(v.from)
+	t.touched, t.site = t.touched.with(v.from), e
 	return v
 }
 
@@ -25,6 +26,9 @@ func (t *tracer) expression(e ast.Expression) value {
 func (t *tracer) test(e ast.Expression) value {
 	v := t.expression(e)
 	t.use(v)
+	if v.typ.name() == nothing && v.typ.misread != nil {
+		v.typ.misread.Sometimes = true // code is ready to find nothing
+	}
 	return v
 }
 
@@ -37,7 +41,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.BooleanLiteral:
 		return exactBool(e.Value)
 	case *ast.NumberLiteral:
-		return value{kind: number}
+		return t.number(e)
 	case *ast.NullLiteral:
 		return value{kind: null}
 	case *ast.TemplateLiteral:
@@ -50,6 +54,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 		return v
 	case *ast.Optional:
 		v := t.expression(e.Expression)
+		t.testedParams |= v.from.params
 		if v.isNullish() {
 			v.kind, v.skipped = undefined, true
 		}
@@ -59,7 +64,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.NewExpression:
 		return t.construct(e)
 	case *ast.AwaitExpression:
-		return t.awaited(e.Argument, callMode{awaited: true})
+		return t.awaited(e, callMode{awaited: true})
 	case *ast.AssignExpression:
 		return t.assignment(e)
 	case *ast.UnaryExpression:
@@ -71,11 +76,18 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.ObjectLiteral:
 		return t.objectLiteral(e)
 	case *ast.ArrayLiteral:
-		return t.arrayLiteral(e)
+		return t.withListType(t.arrayLiteral(e), e)
 	case *ast.FunctionLiteral, *ast.ArrowFunctionLiteral:
 		return t.function(e)
 	}
 	return t.evaluateOther(expression)
+}
+
+func (t *tracer) number(e *ast.NumberLiteral) value {
+	if _, isBig := e.Value.(*big.Int); isBig {
+		return value{kind: number, typ: t.newType("BigInt", e)}
+	}
+	return value{kind: number}
 }
 
 func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
@@ -85,7 +97,9 @@ func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 			v = t.expression(item)
 		}
 	case *ast.SpreadElement:
-		v.from = t.iterate(t.expression(e.Expression))
+		list := t.expression(e.Expression)
+		t.checkIterable(list)
+		v.from = t.iterate(list)
 	case *ast.YieldExpression:
 		t.escape(t.expression(e.Argument))
 	case *ast.ThisExpression:
@@ -102,7 +116,7 @@ func (t *tracer) this() value {
 	if c := t.lookup("this"); c != nil {
 		return c.value
 	}
-	return value{}
+	return t.noReceiver()
 }
 
 func (t *tracer) lookup(name string) *cell {
@@ -118,10 +132,11 @@ func (t *tracer) variable(id *ast.Identifier) value {
 	name := id.Name.String()
 	switch c := t.lookup(name); {
 	case c != nil:
+		t.checkInitialized(c, id)
 		return t.read(c)
 	case name == "undefined":
 		return value{kind: undefined}
-	case name == "arguments":
+	case name == "arguments" && t.lookup("this") != nil: // only a function that is no arrow has either
 		panic(giveUp{})
 	case !builtin.IsGlobal(name):
 		t.throws(&missingRead{kind: flow.UndefinedName, site: id, name: name})
@@ -150,15 +165,17 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 			name = name.followedBy(exactString(e.Elements[i+1].Parsed.String()))
 		}
 	}
+	v.typ = t.startingWith(e.Elements[0].Parsed.String())
 	return v.spelled(name)
 }
 
 // stringify notes that a value is converted to a string, and returns that string's origin.
 func (t *tracer) stringify(v value) origin {
+	flaws := t.checkString(v)
 	if v.stringifiesAsObject() {
-		return origin{}
+		return flaws
 	}
-	from := t.readAll(v)
+	from := t.readAll(v).with(flaws)
 	if u := t.use(v); u != nil {
 		u.Stringified = true
 		if t.isSure() {
@@ -209,6 +226,9 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 		return exactString("undefined")
 	}
 	v := t.test(operand)
+	if v.kind == unknown || v.kind == number {
+		t.tests(v)
+	}
 	if v.isClass() {
 		return exactString("function")
 	}
@@ -221,9 +241,25 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 func (t *tracer) binary(e *ast.BinaryExpression) value {
 	left := t.expression(e.Left)
 	if tree.IsLogical(e.Operator) {
+		fallsBackFrom(left, e.Right)
 		return t.logical(e.Operator, left, func() value { return t.expression(e.Right) })
 	}
-	return t.operate(e.Operator, left, t.expression(e.Right))
+	return t.checkedOperation(e, e.Operator, left, e.Right)
+}
+
+// checkedOperation evaluates the right operand, and gives the result with its type.
+func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left value, operand ast.Expression) value {
+	right := t.expression(operand)
+	if _, isLiteral := operand.(*ast.NumberLiteral); isLiteral && right.typ == nil && left.typ.name() == "BigInt" {
+		right.typ = t.newType("Number", operand)
+	}
+	typ := t.checkOperands(e, operator, left, right)
+	v := t.operate(operator, left, right)
+	v.typ = typ
+	if operator == token.PLUS && typ == nil {
+		v.typ = t.startingWith(startOf(left))
+	}
+	return v
 }
 
 func (t *tracer) operate(operator token.Token, left, right value) value {
@@ -359,5 +395,5 @@ func (t *tracer) assignment(e *ast.AssignExpression) value {
 	case tree.IsLogical(e.Operator):
 		return t.logical(e.Operator, t.expression(e.Left), func() value { return store(t.expression(e.Right)) })
 	}
-	return store(t.operate(e.Operator, t.expression(e.Left), t.expression(e.Right)))
+	return store(t.checkedOperation(e.Right, e.Operator, t.expression(e.Left), e.Right))
 }

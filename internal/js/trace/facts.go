@@ -50,6 +50,7 @@ func (t *tracer) emit() {
 	for _, e := range t.exits {
 		facts.Exits = append(facts.Exits, e.Exit)
 	}
+	t.emitMistakes()
 	t.ignoreUnsentBodies()
 	for _, e := range t.edits {
 		sets := t.summary.Sets

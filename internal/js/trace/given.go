@@ -54,7 +54,7 @@ func (t *tracer) hookArgument() value {
 	t.given, t.params = t.recordSlab.New(record{role: flow.Struct}), t.recordSlab.New(record{role: flow.Payload, open: t.call.openParams || t.call.moreParams})
 	t.spend(len(t.call.params) + len(t.keyedHeaders))
 	for i, p := range t.call.params {
-		t.give(t.params, p.Key, value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}})
+		t.give(t.params, p.Key, value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}, typ: t.parameterType(&p)})
 	}
 	t.payload = t.params
 	switch {
@@ -74,7 +74,7 @@ func (t *tracer) hookArgument() value {
 		t.giveRequest(t.given)
 	}
 	if t.hookName == flow.PostRequest {
-		t.give(r, flow.Response, value{from: origin{reply: true}, mayBeReply: true})
+		t.give(r, flow.Response, value{from: origin{reply: true}, mayBeReply: true, typ: t.replyType()})
 	}
 	t.setField(r, key{name: flow.Struct}, objectValue(t.given), true)
 	t.setField(r, key{name: flow.Payload}, objectValue(t.payload), true)

@@ -103,11 +103,12 @@ func itemAt(items []value, i int) value {
 func (t *tracer) destructureList(pattern *ast.ArrayPattern, v value, declares bool) {
 	items, known := t.itemsOf(v)
 	if !known {
-		item := value{from: t.iterate(v).derived()}
+		item := value{typ: t.checkIterable(v)}
+		item.from = t.iterate(v).derived()
 		for _, element := range pattern.Elements {
-			t.assign(element, item, declares)
+			t.assign(element, t.oneOf(item), declares)
 		}
-		t.assign(pattern.Rest, item, declares)
+		t.assign(pattern.Rest, value{from: item.from}, declares)
 		return
 	}
 	for i, element := range pattern.Elements {

@@ -47,7 +47,7 @@ func (t *tracer) memberParts(e ast.Expression) (owner value, k key) {
 func (t *tracer) member(e ast.Expression) value {
 	owner, k := t.memberParts(e)
 	t.looksFor(owner, k)
-	return t.get(owner, k)
+	return t.property(owner, k)
 }
 
 // looksFor notes code that may be testing for a method of one of fetch's classes before it calls that.
@@ -209,7 +209,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 func (t *tracer) invalidateFields(r *record) {
 	t.spend(len(r.list))
 	t.changes(r, key{})
-	r.open = true
+	r.open, r.opaque = true, true
 	if r.items != nil {
 		t.write(r.items, t.join(r.items.value, value{}))
 	}
@@ -250,6 +250,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 // copyFields spreads a value into an object, but for some keys.
 func (t *tracer) copyFields(to *record, v value, except []string, building bool) {
 	t.use(v)
+	t.checkOwnKeys(v)
 	if v.kind != object && v.kind != unknown && v.kind != text {
 		if to.fallbackFor == nil && len(to.list) == 0 {
 			to.fallbackFor = v.missing
@@ -294,8 +295,9 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 			t.variable(e)
 			t.escape(v)
 		case declares:
-			c.value = v
+			c.value, c.uninitialized = v, false
 		default:
+			t.checkAssignable(c, e)
 			if c.created <= t.firstCell || c.volatile { // another hook or a callback may read it
 				t.escape(v)
 			}
@@ -303,6 +305,7 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 		}
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		owner, k := t.memberParts(e)
+		t.checkWrite(owner, k, v)
 		t.set(owner, k, v)
 	case *ast.AssignExpression:
 		t.assign(e.Left, t.withDefault(v, e.Right), declares)
@@ -337,10 +340,10 @@ func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool)
 		switch p := property.(type) {
 		case *ast.PropertyShort:
 			k = identifierKey(&p.Name)
-			t.assign(&p.Name, t.withDefault(t.get(v, k), p.Initializer), declares)
+			t.assign(&p.Name, t.withDefault(t.property(v, k), p.Initializer), declares)
 		case *ast.PropertyKeyed:
 			k = t.key(p.Key)
-			t.assign(p.Value, t.get(v, k), declares)
+			t.assign(p.Value, t.property(v, k), declares)
 		}
 		if pattern.Rest != nil {
 			taken = append(taken, k.name)

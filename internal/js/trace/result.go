@@ -80,6 +80,7 @@ func (t *tracer) finishPre(result value, e *exit) {
 	if !e.Succeeds() {
 		return
 	}
+	t.checkBuiltRequest(returned)
 	if e.body = returned.own("body"); e.sets&flow.Body != 0 && returned.kind == object && returned.object.find("body") != nil {
 		e.bodySite = returned.object.find("body").site
 		t.noteEncoding(e.body, e.bodySite)
@@ -130,6 +131,12 @@ func (t *tracer) finishExecute(result value, e *exit) {
 	}
 	response, data := result.own(flow.Response), used.own("data")
 	e.Failed = !e.Empty && used.own("status").isFalsy() && used.own("status").kind != absent
+	t.usesPromise(used)
+	if response.kind == absent || response.kind == undefined {
+		t.checkReturned(data, e)
+	} else {
+		t.checkReturned(response, e)
+	}
 	t.readAll(response)
 	t.readAll(used)
 	e.NoData = (response.kind == absent || response.kind == undefined) && (data.kind == absent || data.kind == null && data.raw)
@@ -147,6 +154,7 @@ func (t *tracer) finishPost(result value, e *exit) {
 	isReply := response.raw && response.from.reply
 	e.PassesReply = isLeftOut || isReply || response.kind == unknown && result.kind == unknown
 	e.ShapesReply = !isLeftOut && !isReply
+	t.checkReturned(response, e)
 	t.readAll(response)
 	if !e.Succeeds() {
 		return

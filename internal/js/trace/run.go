@@ -29,6 +29,7 @@ type run struct {
 	edits           []edit
 	events          []flow.Event
 	summary         *flow.Hook
+	runMistakes
 }
 
 // missingRead is a read of something that is not there.
@@ -46,7 +47,7 @@ type missingRead struct {
 type use struct {
 	*missingRead
 	flow.Read
-	bit    uint32
+	bit    uint16
 	wanted uint64 // the caller's values that are looked for in it
 }
 
@@ -112,6 +113,7 @@ func (t *tracer) hasFailed() bool {
 
 // sends notes what goes into a request.
 func (t *tracer) sends(from origin) {
+	t.sentFlaws |= from.flaws
 	for _, u := range t.uses {
 		if from.undefinedInString&u.bit != 0 {
 			t.markSent(u)

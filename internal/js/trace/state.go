@@ -220,14 +220,21 @@ func (t *tracer) either(condition value, then, otherwise func() value) value {
 		return otherwise()
 	}
 	j := t.fork()
-	t.endPath(&j, t.branch(condition.from, then))
+	first := t.beginSide()
+	v := t.branch(condition.from, then)
+	first = t.endSide(first)
+	t.endPath(&j, v)
 	t.undo(j.mark)
-	return t.merge(&j, t.branch(condition.from, otherwise))
+	second := t.beginSide()
+	v = t.branch(condition.from, otherwise)
+	t.weighSides(first, t.endSide(second))
+	return t.merge(&j, v)
 }
 
 // branch follows code that only some calls get to.
 func (t *tracer) branch(condition origin, follow func() value) value {
 	outer, thrown, jumps := t.place, len(t.thrown), t.jumps
+	t.testedParams |= condition.params
 	isSwitch := condition.setting && !condition.isGiven()
 	t.uncertain, t.conditional = true, t.conditional || isSwitch || condition.params&^t.call.required() != 0
 	result := follow()
@@ -243,16 +250,20 @@ func (t *tracer) branch(condition origin, follow func() value) value {
 // repeat follows code that runs any number of times, until another round would teach nothing.
 func (t *tracer) repeat(round func()) {
 	const maxRounds = 4
+	mistakes := len(t.mistakes)
 	for i, changed := 1, true; changed && !t.unreachable; i++ {
 		j := t.fork()
 		t.endPath(&j, value{})
 		t.undo(j.mark)
+		t.mistakes = t.mistakes[:mistakes] // only the last round holds for all
+		t.loops++
 		round()
+		t.loops--
 		t.merge(&j, value{})
 		changed = false
 		for _, w := range t.undoLog[j.undoLog:] {
 			now := w.cell.value
-			if w.cell.created <= j.created && (now.kind != w.value.kind || now.exact != w.value.exact || now.startsWithURL != w.value.startsWithURL) {
+			if w.cell.created <= j.created && (now.kind != w.value.kind || now.exact != w.value.exact || now.startsWithURL != w.value.startsWithURL || now.typ == nil && w.value.typ.inJSON() != nil) {
 				changed = true
 			}
 		}

@@ -48,14 +48,16 @@ func (t *tracer) hoist(list []ast.Statement) {
 		switch s := tree.DeclarationOf(statement).(type) {
 		case *ast.LexicalDeclaration:
 			for _, b := range s.List {
-				t.declareAll(b.Target, s.Token != token.CONST)
+				t.declareBindings(b.Target, s.Token == token.CONST)
 			}
 		case *ast.FunctionDeclaration:
 			if s.Function.Name != nil {
 				t.declare(s.Function.Name.Name.String(), false).value = t.function(s.Function)
 			}
 		case *ast.ClassDeclaration:
-			t.declareAll(s.Class.Name, false)
+			if s.Class.Name != nil {
+				t.declare(s.Class.Name.Name.String(), false).uninitialized = true
+			}
 		case *ast.ImportDeclaration:
 			tree.ImportedNames(s, func(name string) { t.declare(name, false) })
 		}
@@ -88,7 +90,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 	case *ast.BlockStatement:
 		t.block(s)
 	case *ast.ExpressionStatement:
-		t.expression(s.Expression)
+		t.checkDiscarded(s.Expression, t.expression(s.Expression))
 	case *ast.LexicalDeclaration:
 		t.bindings(s.List, true)
 	case *ast.VariableStatement:
@@ -236,17 +238,22 @@ func (t *tracer) loop(statement ast.Statement) {
 			t.unroll(keys, func(item value) { t.roundWith(s.Into, item, s.Body) })
 			return
 		}
-		t.forEach(s.Into, t.readAll(owner), s.Body)
+		t.forEach(s.Into, nil, t.readAll(owner), s.Body)
 	case *ast.ForOfStatement:
 		list, outer := t.expression(s.Source), t.place
 		if items, known := t.itemsOf(list); known {
-			t.unroll(items, func(item value) { t.roundWith(s.Into, item, s.Body) })
+			t.unroll(items, func(item value) {
+				if s.Await {
+					item = t.settle(item)
+				}
+				t.roundWith(s.Into, item, s.Body)
+			})
 			if now, known := t.itemsOf(list); t.unreachable || known && len(now) == len(items) {
 				return
 			} // else the loop may have added to its own list
 		}
 		t.skipIfEmpty(list)
-		t.forEach(s.Into, t.iterate(list), s.Body)
+		t.forEach(s.Into, t.checkLoop(s, list), t.iterate(list), s.Body)
 		t.place = outer
 	}
 }
@@ -268,8 +275,8 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 	t.unreachable = true // only the test or a break leads out
 }
 
-func (t *tracer) forEach(into ast.ForInto, from origin, body ast.Statement) {
-	t.forEachItem(from, func() { t.roundWith(into, value{from: from.derived()}, body) })
+func (t *tracer) forEach(into ast.ForInto, typ *valueType, from origin, body ast.Statement) {
+	t.forEachItem(from, func() { t.roundWith(into, t.oneOf(value{from: from.derived(), typ: typ}), body) })
 }
 
 func (t *tracer) roundWith(into ast.ForInto, item value, body ast.Statement) {
@@ -281,7 +288,7 @@ func (t *tracer) roundWith(into ast.ForInto, item value, body ast.Statement) {
 	case *ast.ForIntoVar:
 		t.assign(into.Binding.Target, item, false)
 	case *ast.ForDeclaration:
-		t.declareAll(into.Target, !into.IsConst)
+		t.declareBindings(into.Target, into.IsConst)
 		t.assign(into.Target, item, true)
 	case *ast.ForIntoExpression:
 		t.assign(into.Expression, item, false)
@@ -344,7 +351,9 @@ func (t *tracer) try(s *ast.TryStatement) {
 func (t *tracer) tryAndCatch(s *ast.TryStatement) {
 	j, tried, thrown := t.fork(), len(t.tried), len(t.thrown)
 	t.tries++
+	block := t.beginSide()
 	t.block(s.Body)
+	block = t.endSide(block)
 	t.tries--
 	t.endPath(&j, value{})
 	t.undo(j.mark)
@@ -361,7 +370,9 @@ func (t *tracer) tryAndCatch(s *ast.TryStatement) {
 	t.place = place{uncertain: true, conditional: true}
 	t.enter()
 	t.declareAll(s.Catch.Parameter, true)
+	catch := t.beginSide()
 	t.block(s.Catch.Body)
+	t.weighCatch(block, t.endSide(catch))
 	t.leave()
 	t.place = outer
 	if t.jumps > jumps || !t.unreachable && !t.hasFailed() {

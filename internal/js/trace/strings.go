@@ -36,12 +36,19 @@ func (t *tracer) newForm(class string, arguments []value) value {
 		r.initial = arguments[0].object
 		t.readsLate(r.initial, key{})
 		for _, field := range r.initial.list {
-			if field.sure {
-				r.inner = r.inner.with(t.stringify(field.value))
+			if v := field.value; field.sure {
+				v.typ = nil // checkNewForm has judged it
+				t.site = field.site
+				r.inner = r.inner.with(t.stringify(v))
 			}
 		}
 	}
 	return objectValue(r)
+}
+
+// replacesInitial reports whether a call of set may replace a field with which the object was made.
+func (r *record) replacesInitial(arguments []value) bool {
+	return len(arguments) > 0 && (!arguments[0].exact || r.initial.find(arguments[0].word) != nil)
 }
 
 // mayReplaceInitial reports whether a call of set may replace an undefined with which the object was made.

@@ -32,8 +32,10 @@ type toolCall struct {
 	resource, name string
 	method, path   string // empty if they are not known
 	params         []notation.Parameter
-	openParams     bool      // it may have more
-	keyed          flow.Part // the parts of its request, other than headers, that hold a server parameter
+	tests          *source.Value
+	replies        []*valueType // of each result of its executeRequest
+	openParams     bool         // it may have more
+	keyed          flow.Part    // the parts of its request, other than headers, that hold a server parameter
 
 	executes        bool // it may have an executeRequest
 	hasPost         bool
@@ -48,7 +50,7 @@ type toolCall struct {
 func (s *schema) newCall(resource string, tool source.Field) *toolCall {
 	c := &toolCall{
 		resource: resource, name: tool.Key, method: tool.Value.Get("method").Text(), path: tool.Value.Get("path").Text(),
-		bodyIsObject: true, headersArePlain: true,
+		tests: tool.Value.Get("tests"), bodyIsObject: true, headersArePlain: true,
 	}
 	params, isComplete := s.keys.Parameters(s.main.Get("root"), tool.Value)
 	c.params, c.openParams = params[:min(len(params), maxParams)], !isComplete || len(params) > maxParams

@@ -33,6 +33,7 @@ type tracer struct {
 	arena
 	state
 	*run
+	moduleMistakes
 	steps int
 	// loaded are the cells made before the first hook, and nil from then on.
 	loaded   []*cell
@@ -101,6 +102,7 @@ func (t *tracer) traceModule() (holds bool) {
 		t.noteUnread(value{}, "", flow.Unread{GaveUp: !loaded})
 	}
 	t.markFoundElsewhere()
+	t.publishMistakes()
 	return !t.findChanged()
 }
 
@@ -143,6 +145,7 @@ func (t *tracer) load() value {
 		} else if text := name.Value.Text(); text != "" {
 			c.value = exactString(text)
 		}
+		c.isConst, c.value.typ = true, t.constantType(name.Value)
 		c.value.from.setting = !name.Value.Is(source.Bool)
 	}
 	t.declareVars(t.Program.DeclarationList)
@@ -216,7 +219,7 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 }
 
 func (t *tracer) hook(c *closure) {
-	t.invoke(c, value{}, []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
+	t.invoke(c, t.hookReceiver(), []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
 	t.summarize()
 	t.checkURLWork()
 }

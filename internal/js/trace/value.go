@@ -36,12 +36,14 @@ type value struct {
 	// object is set for an object or a function, and for an unknown value that lies inside one.
 	object  *record
 	missing *missingRead // why it is undefined
+	typ     *valueType
 }
 
 // origin is what a value was made from. It may leave something out, so it proves only what it has.
 type origin struct {
 	params            uint64 // by index
-	undefinedInString uint32 // the uses whose undefined became part of a string, by index
+	undefinedInString uint16 // the uses whose undefined became part of a string, by index
+	flaws             uint16 // the mistakes that spoiled a string, by index
 	parts             flow.Part
 	reply             bool
 	key               bool // a server parameter can be read from it
@@ -50,7 +52,7 @@ type origin struct {
 }
 
 func (a origin) with(b origin) origin {
-	return origin{a.params | b.params, a.undefinedInString | b.undefinedInString, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
+	return origin{a.params | b.params, a.undefinedInString | b.undefinedInString, a.flaws | b.flaws, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
 }
 
 // derived is the origin of something worked out from a value, which need not show a key or a text.
@@ -75,6 +77,7 @@ type record struct {
 	class       string
 	open        bool // it may have more fields
 	escaped     bool // code that is not followed has it
+	opaque      bool // it may have any method: other code or a computed key has set fields, or its class has been tested
 	shared      bool // it outlives a call
 	changed     bool
 	empty       bool         // it was made as []
@@ -93,15 +96,17 @@ type cell struct {
 	value   value
 	created int
 	// site is the code that last set a field.
-	site        ast.Node
-	sure        bool // that code is on every path
-	read        bool // since then
-	isField     bool
-	isParameter bool
-	mutable     bool
-	inherited   bool // a method of an instance
-	isTable     bool // its value is still to be made
-	volatile    bool // a callback may set it at any time
+	site          ast.Node
+	sure          bool // that code is on every path
+	read          bool // since then
+	isField       bool
+	isParameter   bool
+	mutable       bool
+	inherited     bool // a method of an instance
+	isTable       bool // its value is still to be made
+	isConst       bool
+	uninitialized bool // its declaration has not run yet
+	volatile      bool // a callback may set it at any time
 
 	stamp, slot int // scratch space for merging
 }
@@ -217,6 +222,7 @@ func (t *tracer) join(a, b value) value {
 	}
 	joined := value{from: a.from.with(b.from), startsWithURL: a.startsWithURL && b.startsWithURL, mayBeReply: a.mayBeReply || b.mayBeReply}
 	joined.from.undefinedInString = a.from.undefinedInString & b.from.undefinedInString
+	joined.typ = t.joinTypes(a, b)
 	if a.object == b.object && a.kind == b.kind {
 		joined.object = a.object
 	}
@@ -261,6 +267,9 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 	t.spend(1)
 	t.use(v)
 	from, r := v.from, v.object
+	if escapes {
+		v.typ.forgetItems()
+	}
 	if v.kind == unknown && r != nil {
 		r.changed = r.changed || escapes
 	} else if r != nil && r.visit != visit {
@@ -287,6 +296,7 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 		if isOwn {
 			from = from.derived()
 		}
+		r.opaque = r.opaque || escapes
 		r.escaped = r.escaped || escapes && r.closure == nil && !r.shared
 	}
 	t.touched = t.touched.with(from)

@@ -16,6 +16,7 @@ import (
 var Faults = code.Traced(expect.Check("handlerfaults", "judges what a module's code does when FlowMCP runs it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes, notPassedOn,
+	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
 // rulePair is the error for a fault that keeps a tool from working, and the warning for one that does not.
@@ -76,6 +77,10 @@ func runFaults(c *expect.Checker) {
 			f.at, f.isFatal = e.Span, e.Always || f.rules.other == nil
 			all.add(e.Hook, e.Tool, f)
 		}
+	}
+	for i := range module.Mistakes {
+		m := &module.Mistakes[i]
+		all.add(m.Hook, m.Tool, judgeMistake(m))
 	}
 	for _, r := range module.Runs {
 		for _, f := range slices.Concat(judgeReads(r), judgeExits(module, r), judgeEdits(r)) {

@@ -50,12 +50,18 @@ func expect(t *testing.T, modules ...string) (messages []string) {
 
 func expectOf(t *testing.T, checks []*rules.Check, modules []string) (messages []string) {
 	t.Helper()
+	// To be short, these modules return a bare Response or fetch carelessly, so the rules for that are left out.
+	return expectBut(t, checks, []string{"SEC100", "HND016", "HND018"}, modules)
+}
+
+func expectBut(t *testing.T, checks []*rules.Check, ignored, modules []string) (messages []string) {
+	t.Helper()
 	for _, marked := range modules {
 		got := mark.ReplaceAllString(marked, "$2")
 		findings := linttest.Findings(t, linttest.Options(t, checks, map[string]string{"providers/kiln/firings.mjs": got}))
 		var reported []string
 		for _, f := range slices.Backward(findings) {
-			if f.Rule.Code != "SEC100" {
+			if !slices.Contains(ignored, f.Rule.Code) {
 				got = fmt.Sprintf("%s«%s %s»%s", got[:f.Start.Offset], f.Rule.Code, got[f.Start.Offset:f.End.Offset], got[f.End.Offset:])
 				reported = append(reported, f.Message)
 			}

@@ -21,7 +21,7 @@ func checkNames(c *expect.Checker, reached map[int]*fault) {
 		case name.Role != source.Free:
 		case name.Text == "globalThis" || name.Text == "global":
 			installed[name.Member] = true
-		case builtin.IsGlobal(name.Text), name.Text == "arguments", security.Forbids(name):
+		case builtin.IsGlobal(name.Text), name.Text == "arguments" && reached[name.Span.Start] == nil, security.Forbids(name):
 		case reached[name.Span.Start] == nil && code.Marked(c.File.File, tree.TypeTested, name.Span):
 			tested[name.Text] = true
 		default:
@@ -48,6 +48,8 @@ func checkNames(c *expect.Checker, reached map[int]*fault) {
 
 func adviceOnName(c *expect.Checker, name *source.Name) string {
 	switch name.Text {
+	case "arguments":
+		return "; an arrow function has none, so name its parameters"
 	case "module", "exports":
 		return "; use export, as this is an ES module"
 	case "libraries", "sharedLists":

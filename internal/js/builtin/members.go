@@ -1,0 +1,84 @@
+package builtin
+
+import "strings"
+
+const (
+	collection = " entries forEach keys values delete has "
+	form       = collection + "append get set "
+)
+
+// members has the properties of the instances of some classes, with those that releases after Node 22 add.
+var members = map[string]string{
+	"String": " anchor at big blink bold charAt charCodeAt codePointAt concat endsWith fixed fontcolor fontsize includes indexOf isWellFormed" +
+		" italics lastIndexOf length link localeCompare match matchAll normalize padEnd padStart repeat replace replaceAll search slice small" +
+		" split startsWith strike sub substr substring sup toLocaleLowerCase toLocaleUpperCase toLowerCase toUpperCase toWellFormed trim" +
+		" trimEnd trimLeft trimRight trimStart ",
+	"Number":  " toExponential toFixed toPrecision ",
+	"BigInt":  " ",
+	"Boolean": " ",
+	"Array": " at concat copyWithin entries every fill filter find findIndex findLast findLastIndex flat flatMap forEach includes indexOf" +
+		" join keys lastIndexOf length map pop push reduce reduceRight reverse shift slice some sort splice toReversed toSorted toSpliced" +
+		" unshift values with ",
+	"Object": " ",
+	"Map":    collection + "clear get getOrInsert getOrInsertComputed set size ",
+	"Set":    collection + "add clear difference intersection isDisjointFrom isSubsetOf isSupersetOf size symmetricDifference union ",
+	"Date": " getDate getDay getFullYear getHours getMilliseconds getMinutes getMonth getSeconds getTime getTimezoneOffset getUTCDate" +
+		" getUTCDay getUTCFullYear getUTCHours getUTCMilliseconds getUTCMinutes getUTCMonth getUTCSeconds getYear setDate setFullYear" +
+		" setHours setMilliseconds setMinutes setMonth setSeconds setTime setUTCDate setUTCFullYear setUTCHours setUTCMilliseconds" +
+		" setUTCMinutes setUTCMonth setUTCSeconds setYear toDateString toGMTString toISOString toJSON toLocaleDateString" +
+		" toLocaleTimeString toTemporalInstant toTimeString toUTCString ",
+	"Promise":         " catch finally then ",
+	"Iterator":        " drop every filter find flatMap forEach map next reduce return some take throw toArray ",
+	"AsyncGenerator":  " next return throw ",
+	"Response":        " arrayBuffer blob body bodyUsed bytes clone formData headers json ok redirected status statusText text type url ",
+	"URL":             " hash host hostname href origin password pathname port protocol search searchParams toJSON username ",
+	"URLSearchParams": form + "getAll size sort ",
+	"FormData":        form + "getAll ",
+	"Headers":         form + "getSetCookie ",
+}
+
+// statics has the properties of the globals that are most often taken for something else.
+var statics = map[string]string{
+	"JSON":    " isRawJSON parse rawJSON stringify ",
+	"crypto":  " getRandomValues randomUUID subtle ",
+	"Array":   " apply bind call from fromAsync isArray of ",
+	"Date":    " apply bind call now parse UTC ",
+	"Promise": " all allSettled any apply bind call race reject resolve try withResolvers ",
+}
+
+func lists(names, name string) bool {
+	return strings.Contains(names, " "+name+" ") || IsInherited(name)
+}
+
+// Lacks reports whether the instances of a class surely have no property of a name.
+func Lacks(class, name string) bool {
+	names, known := members[class]
+	return known && !lists(names, name)
+}
+
+// GlobalLacks reports whether a global surely has no property of a name.
+func GlobalLacks(global, name string) bool {
+	names, known := statics[global]
+	return known && !lists(names, name)
+}
+
+// IsDataProperty reports whether a property of a built-in class holds a value, where the others are methods.
+func IsDataProperty(class, name string) bool {
+	switch class {
+	case "Response":
+		return strings.Contains(" body bodyUsed headers ok redirected status statusText type url ", " "+name+" ")
+	case "URL":
+		return name != "toJSON" && !IsInherited(name)
+	}
+	return name == "length" || name == "size"
+}
+
+// NeedsNew reports whether a global is a class that throws when it is called without new.
+func NeedsNew(global string) bool {
+	switch global {
+	case "Map", "Set", "WeakMap", "WeakSet", "Promise", "URL", "URLSearchParams", "Headers", "FormData", "Request", "Response",
+		"AbortController", "TextDecoder", "TextEncoder", "Uint8Array", "Blob":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,79 @@
+package flow
+
+import "github.com/flowvet/flowvet/rules/source"
+
+// Mistake is code that cannot do what it says, whatever FlowMCP gives it. Code that serves several tools has one for each.
+type Mistake struct {
+	Kind MistakeKind
+	Span source.Span
+	// Hook and Tool are those of its [Run].
+	Hook, Tool string
+	// Class is that of the value, as in "Map". Name is the variable, property, method or path that the kind speaks of.
+	Class, Name string
+	// Sometimes says that a usual call can do without the code, or gets over its failure.
+	Sometimes bool
+	// Sent says that what it made goes into a request, and not only into the result.
+	Sent bool
+}
+
+// MistakeKind says what is wrong.
+type MistakeKind uint8
+
+// The mistakes with promises.
+const (
+	PromiseAsValue   MistakeKind = iota
+	PromisesAsValues             // those in an array
+	AsyncIteration               // an async generator is iterated without await
+	AsyncForEach                 // nothing waits for the callback
+	AsyncPredicate               // the method Name takes the callback's promise for its answer
+
+	// Those that throw.
+
+	ConstAssigned
+	UsedBeforeInit
+	BodyReadTwice
+	BodyWithGet // the method is Name
+	NoSuchMethod
+	NotCallable
+	CalledWithoutNew
+	NotAConstructor
+	NotIterable
+	PropertyOfNothing // Class is "undefined" or "null"
+	UnboundThis       // it is undefined
+	HookThis          // it is FlowMCP's own object, which lacks Name
+	ReadOnlyProperty
+	RelativeURL
+	BigIntInJSON
+	BigIntMixed
+
+	// Those that lose a value.
+
+	EmptyInJSON    // JSON writes the value as {}
+	NoOwnKeys      // a spread or Object.keys finds nothing in it
+	NoSuchProperty // it is read
+	IndexedAsObject
+	ObjectInString
+	CallbackReturnsNothing
+	ResultDiscarded // of the method Name
+	EncodedTwice
+	StringifiedTwice
+	BasePathDropped // the path is Name
+
+	// Those with a parameter Name that a caller may leave out, and that nothing tests.
+
+	OptionalInString
+	OptionalDereferenced
+)
+
+// The classes that are none of JavaScript's.
+const (
+	OwnInstance = "instance" // of a class that the module declares
+	OwnClass    = "class"    // such a class itself
+	Global      = "global"   // Name then starts with its name
+)
+
+// IsAboutPromise reports whether the mistake is a missing await.
+func (k MistakeKind) IsAboutPromise() bool { return k < ConstAssigned }
+
+// Throws reports whether the code throws.
+func (k MistakeKind) Throws() bool { return ConstAssigned <= k && k < EmptyInJSON }

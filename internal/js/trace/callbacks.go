@@ -1,0 +1,218 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+)
+
+// This file follows types through the methods of lists and promises, and the callbacks that they take.
+
+// callback is what is seen of a function while such a method calls it.
+type callback struct {
+	closure  *closure
+	argument *valueType // the first one
+
+	returns        bool
+	returnsNothing bool
+	result         *valueType
+	notJSON        *valueType // in its result
+	awaits         bool
+	changesLater   bool // it sets something after an await
+}
+
+// watch follows a call, and what becomes of its first argument if that is a function.
+func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (value, *callback) {
+	if len(c.arguments) == 0 || c.arguments[0].kind != function || c.arguments[0].object.closure.generator {
+		return follow(), &callback{}
+	}
+	outer, seen := t.watched, &callback{closure: c.arguments[0].object.closure, argument: argument}
+	t.watched = seen
+	v := follow()
+	t.watched = outer
+	return v, seen
+}
+
+func (t *tracer) isWatched(c *closure) bool { return t.watched != nil && t.watched.closure == c }
+
+// argumentType gives the type of an argument that other code passes to a function.
+func (t *tracer) argumentType(c *closure, index int) *valueType {
+	if !t.isWatched(c) || index > 0 {
+		return nil
+	}
+	return t.oneOf(value{typ: t.watched.argument}).typ
+}
+
+func (t *tracer) noteReturn(c *closure, v value) {
+	if !t.isWatched(c) || t.unreachable {
+		return
+	}
+	seen := t.watched
+	isNothing := v.kind == undefined && (v.missing == nil || v.missing.owner == flow.Result)
+	seen.returnsNothing = isNothing && (seen.returnsNothing || !seen.returns)
+	result := v.typ
+	if result == nil && v.stringifiesAsObject() {
+		result = t.newType("Object", nil)
+		result.declared, result.anyKeys = true, true
+	}
+	if seen.returns && result.name() != seen.result.name() {
+		result = nil
+	}
+	seen.returns, seen.result, seen.notJSON = true, result, t.notJSON(v)
+}
+
+func (t *tracer) noteAwait() {
+	if t.watched != nil {
+		t.watched.awaits = true
+	}
+}
+
+func (t *tracer) noteEffect() {
+	if t.watched != nil && t.watched.awaits {
+		t.watched.changesLater = true
+	}
+}
+
+func (seen *callback) isAsync() bool { return seen.closure != nil && seen.closure.async }
+
+// chainedCall follows then, catch and finally.
+func (t *tracer) chainedCall(c *callSite, follow func() value) value {
+	name, promise := c.method.name, c.receiver.typ
+	if name != "then" && name != "catch" && name != "finally" {
+		return follow()
+	}
+	promise.awaited = true
+	var v value
+	var result *valueType
+	if name == "then" {
+		var seen *callback
+		v, seen = t.watch(c, promise.result, follow)
+		if len(c.arguments) == 1 && !seen.result.isList() && seen.result.name() != "Object" {
+			result = t.settle(value{typ: seen.result}).typ
+		}
+	} else {
+		v = follow()
+	}
+	v.typ = t.promiseOf(result, c.CallExpression)
+	return v
+}
+
+// listCall follows a method of what may be an array.
+func (t *tracer) listCall(c *callSite, class string, follow func() value) value {
+	name := c.method.name
+	var before valueType // as following the call forgets the items
+	if c.receiver.typ.isList() {
+		before = *c.receiver.typ
+	}
+	if class != "Array" {
+		class = listLike
+	}
+	switch name {
+	case "push", "unshift":
+		return t.pushCall(c, before, follow)
+	case "join":
+		t.site = c.method.site
+		flaws := t.checkString(value{typ: &before})
+		v := follow()
+		v.from.flaws |= flaws.flaws
+		return v
+	case "map", "flatMap":
+		v, seen := t.watch(c, before.item, follow)
+		c.receiver.typ.forgetItems()
+		v.typ = t.mappedType(c, class, seen)
+		return v
+	case "forEach", "filter", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted", "reduce":
+		return t.visitingCall(c, class, &before, follow)
+	case "slice", "flat", "concat", "reverse", "toReversed":
+		v := follow()
+		if before.class != "" {
+			v.typ = t.copiedType(c, &before)
+		}
+		return v
+	}
+	c.receiver.typ.forgetItems()
+	return follow()
+}
+
+func (t *tracer) copiedType(c *callSite, list *valueType) *valueType {
+	copied, name := t.newType(list.class, c.CallExpression), c.method.name
+	copied.notJSON = list.notJSON
+	if name != "concat" && (name != "flat" || list.item.name() == "Promise") {
+		copied.item = list.item
+	}
+	if list.class == "Array" && name != "reverse" && name != "sort" && (len(c.arguments) == 0 || name == "concat" || name == "slice") {
+		copied.copiedBy = name
+	}
+	return copied
+}
+
+func (t *tracer) pushCall(c *callSite, before valueType, follow func() value) value {
+	if before.class == "" || len(c.arguments) != 1 || len(c.ArgumentList) != 1 {
+		c.receiver.typ.forgetItems()
+		return follow()
+	}
+	pushed := c.arguments[0]
+	t.puts(&before, pushed, c.ArgumentList[0])
+	// A loop is followed more than once, so the same push may come again.
+	isAlike := c.receiver.isEmptyList() || before.item != nil && pushed.typ != nil && before.item.site == pushed.typ.site
+	v := follow()
+	list := c.receiver.typ
+	list.item, list.notJSON = nil, before.notJSON
+	if isAlike && pushed.typ.name() == "Promise" {
+		list.item = pushed.typ
+	}
+	return v
+}
+
+func (t *tracer) mappedType(c *callSite, class string, seen *callback) *valueType {
+	site, item := c.method.site, seen.result
+	if seen.returnsNothing {
+		item = t.newType(nothing, site)
+	}
+	switch {
+	case seen.isAsync():
+		item = t.promiseOf(item, site)
+	case item.name() == "Promise":
+		item = t.promiseOf(item.result, site)
+	case c.method.name == "flatMap" && !seen.returnsNothing, item.isList():
+		item = nil
+	}
+	list := t.listType(class, item, c.CallExpression)
+	if item.name() == "Promise" {
+		item.isItem = true
+	} else if list.notJSON == nil {
+		list.notJSON = seen.notJSON
+	}
+	return list
+}
+
+// visitingCall follows a method that hands each item to a callback, and makes no new items.
+func (t *tracer) visitingCall(c *callSite, class string, before *valueType, follow func() value) value {
+	name, argument := c.method.name, before.item
+	if name == "reduce" {
+		argument = nil
+		if len(c.arguments) == 2 && c.arguments[0].kind == function && c.arguments[0].object.closure.async {
+			argument = t.promiseOf(nil, c.method.site) // from the second item on
+		}
+	}
+	v, seen := t.watch(c, argument, follow)
+	c.receiver.typ.forgetItems()
+	switch isPromise := seen.isAsync() || seen.result.name() == "Promise"; {
+	case name == "reduce":
+		if seen.isAsync() {
+			v.typ = t.promiseOf(nil, c.method.site)
+		}
+	case name == "forEach":
+		if seen.isAsync() && seen.awaits && t.deferredFrom == 0 { // inside new Promise, code may count the answers itself
+			m := t.mistake(flow.AsyncForEach, c.method.site, "", name)
+			m.Sometimes = m.Sometimes || !seen.changesLater
+		}
+	case isPromise:
+		t.mistake(flow.AsyncPredicate, c.method.site, "", name)
+	}
+	if slices.Contains([]string{"filter", "sort", "toSorted"}, name) {
+		before.class = class
+		v.typ = t.copiedType(c, before)
+	}
+	return v
+}

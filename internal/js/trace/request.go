@@ -1,0 +1,208 @@
+package trace
+
+import (
+	"net/url"
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// This file checks the values of which code builds a request.
+
+func (t *tracer) checkFetch(c *callSite) {
+	if len(c.arguments) == 0 {
+		return
+	}
+	address := c.arguments[0]
+	t.checkAbsolute(address)
+	t.sends(t.checkString(address))
+	if len(c.arguments) < 2 || t.usesPromise(c.arguments[1]) || !c.arguments[1].isPlainObject() {
+		return
+	}
+	options := c.arguments[1]
+	t.checkHeaders(options.own("headers"))
+	body, method := options.own("body"), options.own("method")
+	if t.usesPromise(body) || body.kind != text && body.kind != object || body.typ != nil && body.typ.mayBeAbsent {
+		return
+	}
+	if body.typ != nil && body.typ.twice {
+		t.mistake(flow.StringifiedTwice, body.typ.site, "", "")
+	}
+	name := strings.ToUpper(method.word)
+	if method.kind == absent || method.kind == undefined && method.missing == nil {
+		name = "GET"
+	} else if !method.exact {
+		return
+	}
+	isRequest := address.kind == unknown && address.typ == nil && !address.startsWithURL // which has a method of its own
+	// A test that is not followed may keep the tools without a body from a branch.
+	mayBeForOthers := method.exact && t.uncertain && (method.raw || t.depth > 1)
+	if (name == "GET" || name == "HEAD") && (method.exact || !isRequest) && !mayBeForOthers {
+		t.mistake(flow.BodyWithGet, c.Callee, "", name)
+	}
+}
+
+func (t *tracer) checkHeaders(headers value) {
+	if t.usesPromise(headers) || !headers.isPlainObject() || headers.object.escaped {
+		return
+	}
+	for _, c := range headers.object.list {
+		if c.site != nil {
+			t.site = c.site
+			t.sends(t.checkString(c.value))
+		}
+	}
+}
+
+// checkBuiltRequest checks the struct that a preRequest returns.
+func (t *tracer) checkBuiltRequest(request value) {
+	if t.usesPromise(request) || t.call.executes {
+		return
+	}
+	t.usesPromise(request.own("url"))
+	if request.kind == object && request.object.find("url") != nil {
+		t.site = request.object.find("url").site
+		t.checkAbsolute(request.own("url"))
+	}
+	t.checkHeaders(request.own("headers"))
+	if body := request.own("body"); t.call.sendsBody() && (body.kind != object || !isForm(body.object.class)) {
+		t.loses(t.notJSON(body))
+	}
+}
+
+// startOf gives what a string is known to start with.
+func startOf(v value) string {
+	if v.kind == text && v.exact {
+		return v.word
+	}
+	if v.typ != nil {
+		return v.typ.start
+	}
+	return ""
+}
+
+// startingWith gives the type of a string that may be a path.
+func (t *tracer) startingWith(start string) *valueType {
+	if !strings.Contains(start, "/") {
+		return nil
+	}
+	path := t.newType("String", nil)
+	path.start = start
+	return path
+}
+
+func (t *tracer) checkAbsolute(address value) {
+	if strings.HasPrefix(startOf(address), "/") && t.isSure() {
+		t.mistake(flow.RelativeURL, t.site, "", "")
+	}
+}
+
+func (t *tracer) checkNewURL(e *ast.NewExpression, arguments []value) origin {
+	switch len(arguments) {
+	case 0:
+		return origin{}
+	case 1:
+		if t.tries == 0 {
+			t.checkAbsolute(arguments[0])
+		}
+		return t.checkString(arguments[0])
+	}
+	t.usesPromise(arguments[1])
+	base := startOf(arguments[1])
+	if root := t.mainRoot(e.ArgumentList[1]); root != nil {
+		base = root.start
+	} else if !arguments[1].exact {
+		base = ""
+	}
+	if dropped := t.droppedPath(startOf(arguments[0]), base); dropped != "" {
+		t.mistake(flow.BasePathDropped, e, "", dropped)
+	}
+	return origin{}
+}
+
+// droppedPath gives the part of a base's path that resolving a reference loses. Another place on the
+// same host may be meant, so it counts only if the tool's own URL starts with both together.
+func (t *tracer) droppedPath(reference, base string) string {
+	if reference == "" || strings.Contains(reference, "//") {
+		return ""
+	}
+	parsed, err := url.Parse(base)
+	if err != nil || strings.Trim(parsed.Path, "/") == "" {
+		return ""
+	}
+	dropped := strings.TrimSuffix(parsed.Path, "/")
+	if !strings.HasPrefix(reference, "/") {
+		dropped = parsed.Path[strings.LastIndex(parsed.Path, "/"):]
+	}
+	segment, _, _ := strings.Cut(strings.TrimPrefix(reference, "/"), "/")
+	segment, _, _ = strings.Cut(segment, "?")
+	if dropped == "/" || segment == "" || strings.HasPrefix(dropped+"/", "/"+segment+"/") {
+		return ""
+	}
+	meant, root := strings.TrimSuffix(base, "/")+"/"+segment+"/", strings.TrimSuffix(t.main.Get("root").Text(), "/")
+	if path, _, _ := strings.Cut(t.call.path, "?"); strings.HasPrefix(root+path+"/", meant) {
+		return dropped
+	}
+	return ""
+}
+
+// checkNewForm checks the fields of which a URLSearchParams or a Headers is made.
+func (t *tracer) checkNewForm(class string, fields value) (flaws origin) {
+	if t.usesPromise(fields) || class != "URLSearchParams" || !fields.isPlainObject() || fields.object.escaped {
+		return flaws
+	}
+	for _, c := range fields.object.list {
+		if c.site != nil { // else it is a caller's value, whose key is there only if it is given
+			t.site = c.site
+			flaws = flaws.with(t.checkEncodedOnce(c.value)).with(t.checkString(c.value))
+		}
+	}
+	return flaws
+}
+
+// checkEncodedOnce checks a value that is about to be percent-encoded. The mistake is sure if it spoils one of the tool's own tests.
+func (t *tracer) checkEncodedOnce(v value) origin {
+	if v.typ.name() != "String" || v.typ.encoding != "encodeURIComponent" || v.from.params == 0 {
+		return origin{}
+	}
+	keys := t.call.keysOf(v.from.params)
+	spoilsTest := slices.ContainsFunc(t.call.tests.Elements(), func(test *source.Value) bool {
+		return slices.ContainsFunc(keys, func(key string) bool { return needsEncoding(test.Get(key).Text()) })
+	})
+	m, flaws := t.flaw(flow.EncodedTwice, v.typ.site, "", "")
+	m.Sometimes = m.Sometimes || !spoilsTest
+	return flaws
+}
+
+func needsEncoding(text string) bool {
+	return slices.ContainsFunc([]byte(text), func(c byte) bool { return !notation.IsAlphanumeric(c) && !strings.Contains("-_.!~*'()", string(c)) })
+}
+
+// checkReturned checks the data that a hook hands on.
+func (t *tracer) checkReturned(data value, e *exit) {
+	if !e.Succeeds() {
+		return
+	}
+	if t.hookName == flow.ExecuteRequest && t.call.hasPost {
+		// postRequest may still await it or convert it. With several ways out, it may test which it has.
+		t.call.replies = append(t.call.replies, data.typ)
+		return
+	}
+	t.loses(t.notJSON(data))
+	touched := t.touched
+	t.returnedFlaws |= t.readAll(data).flaws
+	t.touched = touched
+}
+
+// replyType gives the type of what an executeRequest hands to postRequest.
+func (t *tracer) replyType() *valueType {
+	if replies := t.call.replies; len(replies) == 1 && replies[0].inJSON() != nil && replies[0].class != "Response" {
+		return replies[0]
+	}
+	return nil
+}

@@ -1,0 +1,366 @@
+package trace
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/builtin"
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// This file checks a call against the class of what is called, and gives the type of its result.
+
+// callSite is a call whose parts have been evaluated. The method has no site if there is no receiver.
+type callSite struct {
+	*ast.CallExpression
+	callee, receiver value
+	method           key
+	arguments        []value
+	awaited          bool
+}
+
+// checkedCall follows a call, and adds what is known of its result's type.
+func (t *tracer) checkedCall(c *callSite, follow func() value) value {
+	if t.unreachable {
+		return follow()
+	}
+	t.checkCallee(c)
+	var typ *valueType
+	var flaws origin
+	switch {
+	case c.callee.kind == function:
+		typ = t.typeOfOwnCall(c)
+	case c.callee.kind == unknown && c.callee.word != "":
+		typ, flaws = t.checkGlobalCall(c)
+	case c.method.known:
+		return t.methodCall(c, follow)
+	}
+	v := follow()
+	if typ != nil && !v.isNullish() {
+		v.typ = typ
+	}
+	v.from.flaws |= flaws.flaws
+	return v
+}
+
+func (t *tracer) typeOfOwnCall(c *callSite) *valueType {
+	switch f := c.callee.object.closure; {
+	case f.generator && f.async:
+		return t.newType("AsyncGenerator", c.CallExpression)
+	case f.generator:
+		return t.newType("Iterator", c.CallExpression)
+	case f.async && !c.awaited:
+		return t.promiseOf(nil, c.CallExpression)
+	}
+	return nil
+}
+
+func (t *tracer) checkCallee(c *callSite) {
+	callee, name, site := c.callee, c.method.name, c.method.site
+	if id, ok := c.Callee.(*ast.Identifier); ok {
+		name, site = id.Name.String(), id
+	} else if site == nil {
+		site = c.Callee
+	} else if !t.checkOwner(c.receiver, c.method) {
+		return
+	}
+	_, isOptional := c.Callee.(*ast.Optional)
+	switch {
+	case callee.missing != nil, isOptional:
+	case callee.isClass(), callee.kind == unknown && builtin.NeedsNew(callee.word):
+		t.mistake(flow.CalledWithoutNew, site, "", name)
+	case c.method.known && t.checkMethod(c), t.usesPromise(callee):
+	case callee.kind == text, callee.kind == object && (callee.object.class == "" || callee.object.class == "Array" || callee.object.class == ownInstance):
+		t.mistake(flow.NotCallable, site, "", name)
+	case callee.kind == number || callee.kind == boolean || callee.isNullish() || callee.typ != nil && callee.typ.declared:
+		if t.isSure() {
+			t.mistake(flow.NotCallable, site, "", name)
+		}
+	}
+}
+
+// checkMethod reports a method that the receiver lacks.
+func (t *tracer) checkMethod(c *callSite) (isWrong bool) {
+	receiver, k := c.receiver, c.method
+	class := t.classOf(receiver)
+	switch {
+	case class == "" && receiver.word == "", slices.Contains(t.probed, k.name), k.isSymbol():
+		return false
+	case !t.lacks(receiver, class, k.name):
+		// A class that lacks no name is not one of JavaScript's.
+		if isWrong = builtin.Lacks(class, "?") && !builtin.Lacks(class, k.name) && builtin.IsDataProperty(class, k.name); isWrong {
+			t.mistake(flow.NotCallable, k.site, "", k.name)
+		}
+		return isWrong
+	case class == hookThis:
+		t.unlessInstalled(t.mistake(flow.HookThis, k.site, "", k.name), k.name)
+	case class == "AsyncGenerator":
+		t.mistake(flow.AsyncIteration, k.site, "", "")
+	case class == "":
+		t.unlessInstalled(t.mistake(flow.NoSuchMethod, k.site, flow.Global, receiver.word+"."+k.name), k.name)
+	default:
+		t.unlessInstalled(t.mistake(flow.NoSuchMethod, k.site, class, k.name), k.name)
+	}
+	return true
+}
+
+// checkGlobalCall gives the type of what a global function returns, and the flaws that it puts in that.
+func (t *tracer) checkGlobalCall(c *callSite) (*valueType, origin) {
+	var first value
+	if len(c.arguments) > 0 {
+		first, t.site = c.arguments[0], c.ArgumentList[0]
+	}
+	e, name := c.CallExpression, c.callee.word
+	switch name {
+	case "fetch":
+		t.checkFetch(c)
+		return t.promiseOf(t.newType("Response", e), e), origin{}
+	case "JSON.stringify":
+		return t.checkStringify(c, first)
+	case "encodeURIComponent", "encodeURI":
+		encoded := t.newType("String", e)
+		encoded.encoding = name
+		return encoded, t.checkEncodedOnce(first)
+	case "Promise.all", "Promise.allSettled", "Promise.race", "Promise.any":
+		item := t.checkIterable(first)
+		if name != "Promise.all" {
+			return t.promiseOf(nil, e), origin{}
+		}
+		return t.promiseOf(t.listType("Array", t.settle(value{typ: item}).typ, e), e), origin{}
+	}
+	return t.typeOfGlobalCall(c, first), origin{}
+}
+
+func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
+	switch e, name := c.CallExpression, c.callee.word; name {
+	case "Promise.resolve":
+		if !c.awaited {
+			return t.promiseOf(t.settle(first).typ, e)
+		}
+	case "Object.keys", "Object.values", "Object.entries":
+		t.checkOwnKeys(first)
+		return t.newType("Array", e)
+	case "Object.fromEntries":
+		if item := t.checkIterable(first); item.name() == "Promise" || item.name() == nothing {
+			t.loses(item)
+		}
+		made := t.newType("Object", e)
+		made.anyKeys = true
+		return made
+	case "Array.from":
+		if class := first.typ.name(); class == "Promise" || class == "AsyncGenerator" || class == "Map" {
+			t.checkIterable(first)
+		}
+		return t.newType("Array", e)
+	case "Number", "parseInt", "parseFloat", "Date.now", "Math.round", "Math.floor", "Math.ceil":
+		t.usesPromise(first)
+		return t.newType("Number", e)
+	case "BigInt":
+		t.usesPromise(first)
+		return t.newType("BigInt", e)
+	case "JSON.parse", "Buffer.from", "btoa", "atob":
+		t.usesPromise(first)
+	case "Array.isArray":
+		t.checkIsArray(first)
+	default:
+		if strings.HasPrefix(name, "crypto.subtle.") {
+			return t.promiseOf(nil, e)
+		}
+		if strings.Contains(name, ".is") || strings.HasPrefix(name, "is") || strings.HasSuffix(name, ".call") || name == "Object.assign" && first.typ != nil {
+			t.tests(first)
+		}
+	}
+	return nil
+}
+
+// checkIsArray reports a promise that is asked whether it is an array, and never awaited.
+func (t *tracer) checkIsArray(v value) {
+	if typ := v.typ; typ.name() == "Promise" {
+		t.mistake(flow.PromiseAsValue, typ.site, "", "").isExcused = func() bool { return typ.awaited }
+	}
+	if v.kind == unknown && !v.typ.isList() {
+		t.tests(v)
+	} else if v.typ.isList() && v.typ.declared {
+		v.typ.tested = true
+	}
+}
+
+func (t *tracer) checkStringify(c *callSite, v value) (_ *valueType, flaws origin) {
+	json := t.newType("String", c.CallExpression)
+	json.encoding, json.mayBeAbsent = "JSON.stringify", v.kind == unknown
+	hasReplacer := len(c.arguments) > 1 && !c.arguments[1].isNullish()
+	switch lost := t.notJSON(v); {
+	case v.typ.name() == "String" && v.typ.encoding == json.encoding:
+		json.twice = true
+	case lost == nil, hasReplacer:
+	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing:
+		t.loses(lost)
+	default:
+		_, flaws = t.flaw(flow.EmptyInJSON, lost.site, lost.class, "")
+	}
+	return json, flaws
+}
+
+// checkedNew follows new, and adds the type of what it makes.
+func (t *tracer) checkedNew(e *ast.NewExpression, class value, arguments []value, follow func() value) value {
+	if class.kind == function {
+		if f := class.object.closure; f.arrow || f.async || f.generator {
+			t.mistake(flow.NotAConstructor, e.Callee, "", "")
+		}
+	}
+	if class.kind != unknown || class.word == "" || t.unreachable {
+		return follow()
+	}
+	var first value
+	if len(arguments) > 0 {
+		first, t.site = arguments[0], e.ArgumentList[0]
+	}
+	var flaws origin
+	switch class.word {
+	case "Map", "Set":
+		if _, mayBeUndefined := t.untestedOptional(first); !mayBeUndefined {
+			t.checkEntries(class.word, first)
+		}
+	case "URL":
+		flaws = t.checkNewURL(e, arguments)
+	case "URLSearchParams", "Headers":
+		flaws = t.checkNewForm(class.word, first)
+	case "Date", "Uint8Array":
+		t.usesPromise(first)
+	case "Promise", "FormData":
+	default:
+		return follow()
+	}
+	v := follow()
+	v.typ = t.newType(class.word, e)
+	if v.kind == object {
+		v.object.inner.flaws |= flaws.flaws
+	}
+	return v
+}
+
+func (t *tracer) checkEntries(class string, entries value) {
+	if item := t.checkIterable(entries); class == "Map" && (item.name() == "Promise" || item.name() == nothing) {
+		t.loses(item)
+	}
+}
+
+// methodCall follows the call of a method that is not the module's own.
+func (t *tracer) methodCall(c *callSite, follow func() value) value {
+	class, name := t.classOf(c.receiver), c.method.name
+	var typ *valueType
+	var flaws origin
+	switch name {
+	case "push", "unshift", "set", "add", "append":
+		t.noteEffect()
+	}
+	switch class {
+	case "Promise":
+		return t.chainedCall(c, follow)
+	case "Response":
+		typ = t.readsBody(c)
+	case "Map", "Set", "URLSearchParams", "Headers", "FormData":
+		typ, flaws = t.collectionCall(c, class)
+	case "Iterator":
+		if slices.Contains([]string{"map", "filter", "flatMap", "take", "drop"}, name) {
+			typ = t.newType(class, c.CallExpression)
+		}
+	default:
+		if typ = t.stringCall(c, class); typ == nil {
+			return t.listCall(c, class, follow)
+		}
+	}
+	v := follow()
+	if r := c.receiver.object; r != nil && !r.shared {
+		r.inner.flaws |= flaws.flaws
+	}
+	v.typ = cmp.Or(typ, v.typ)
+	return v
+}
+
+func (t *tracer) readsBody(c *callSite) *valueType {
+	e, used := c.CallExpression, c.receiver.typ.bodyUsed
+	var result *valueType
+	switch c.method.name {
+	case "text":
+		result = t.newType("String", e)
+		result.encoding = "text"
+	case "json", "arrayBuffer", "blob", "bytes", "formData", "clone":
+	default:
+		return nil
+	}
+	if truth, known := used.value.truth(); truth && known {
+		t.mistake(flow.BodyReadTwice, e, "", "")
+	}
+	if c.method.name == "clone" {
+		return t.newType("Response", e)
+	}
+	t.write(used, exactBool(true))
+	return t.promiseOf(result, e)
+}
+
+func (t *tracer) collectionCall(c *callSite, class string) (_ *valueType, flaws origin) {
+	if c.receiver.typ != nil {
+		c.receiver.typ.iterated = true
+	}
+	switch name := c.method.name; {
+	case name == "keys", name == "values", name == "entries":
+		return t.newType("Iterator", c.CallExpression), flaws
+	case class == "URLSearchParams" && (name == "set" || name == "append") && len(c.arguments) == 2:
+		flaws = t.checkEncodedOnce(c.arguments[1]).with(t.checkString(c.arguments[1]))
+	}
+	return nil, flaws
+}
+
+// stringCall gives the type of what a method of strings returns.
+func (t *tracer) stringCall(c *callSite, class string) *valueType {
+	name := c.method.name
+	switch name {
+	case "toFixed", "toISOString":
+		return t.newType("String", c.CallExpression)
+	case "matchAll":
+		return t.newType("Iterator", c.CallExpression)
+	case "split":
+		if class == "String" {
+			return t.newType("Array", c.CallExpression)
+		}
+		return nil
+	case "trim", "trimStart", "trimEnd", "toLowerCase", "toUpperCase", "padStart", "padEnd", "substring", "replace", "replaceAll":
+		// Only strings have these among the values that FlowMCP gives.
+		if class != "String" && (class != "" || !c.receiver.from.isGiven() || c.receiver.typ != nil) {
+			return nil
+		}
+	case "concat", "slice":
+		if class != "String" {
+			return nil
+		}
+	default:
+		return nil
+	}
+	result := t.newType("String", c.CallExpression)
+	if class != "String" {
+		result.class = "" // a library may have made the receiver from what was given
+	}
+	if !slices.ContainsFunc(c.arguments, func(v value) bool { return v.kind == function }) { // which replace may be called for
+		result.copiedBy = name
+	}
+	return result
+}
+
+// mainRoot gives the type of main.root, and nil for any other expression.
+func (t *tracer) mainRoot(e ast.Expression) *valueType {
+	dot, ok := tree.Unwrap(e).(*ast.DotExpression)
+	if !ok || dot.Identifier.Name != "root" {
+		return nil
+	}
+	if owner, ok := dot.Left.(*ast.Identifier); !ok || owner.Name != "main" {
+		return nil
+	}
+	root := t.newType("String", e)
+	root.start, root.declared = t.main.Get("root").Text(), true
+	return root
+}
