@@ -143,7 +143,7 @@ func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err e
 	case providers && (g.members || g.keepLock):
 		err = fmt.Errorf("--members and --keep-lock are for a selection, and %s belongs to a provider", args[0])
 	case providers:
-		o.Workspace, o.Targets, err = a.providerArgs(g.places, args)
+		o.Workspace, o.Targets, err = a.providerArgs(g.places, "grade", args)
 	case g.retest:
 		o.Members = true // only members have tests
 		o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, args[0])

@@ -45,7 +45,8 @@ func (a *app) namesProviders(places *placeFlags, arg string) bool {
 }
 
 // providerArgs reads arguments that are a providers/ folder, a namespace's folder, or a schema's file.
-func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Workspace, targets []grade.Target, err error) {
+// Its errors say what could not be done with them: the verb.
+func (a *app) providerArgs(places *placeFlags, verb string, args []string) (w workbench.Workspace, targets []grade.Target, err error) {
 	r, root := catalog.NewResolver(nil), ""
 	for _, arg := range args {
 		path := a.inCatalog(places, arg)
@@ -55,7 +56,7 @@ func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Works
 		case missing != nil && place.Namespace == filepath.Base(path):
 			return w, nil, fmt.Errorf("there is no namespace at %s%s", path, suggest.Hint(place.Namespace, r.Namespaces(place.Root)))
 		case missing != nil:
-			return w, nil, fmt.Errorf("cannot grade: %w", missing)
+			return w, nil, fmt.Errorf("cannot %s: %w", verb, missing)
 		case place.Namespace != "":
 			targets = append(targets, grade.Target{Namespace: place.Namespace})
 			if path != place.OwnerDir() {
@@ -67,10 +68,10 @@ func (a *app) providerArgs(places *placeFlags, args []string) (w workbench.Works
 				targets = append(targets, grade.Target{Namespace: name})
 			}
 		default:
-			return w, nil, fmt.Errorf("cannot grade %s: expected a schema in a catalog's providers/<namespace> folder, since the namespace decides where the island stores it", path)
+			return w, nil, fmt.Errorf("cannot %s %s: expected a schema in a catalog's providers/<namespace> folder, since the namespace decides where the island stores it", verb, path)
 		}
 		if root != "" && root != place.Root {
-			return w, nil, fmt.Errorf("cannot grade %s and %s in one run, as they are two catalogs", root, place.Root)
+			return w, nil, fmt.Errorf("cannot %s %s and %s in one run, as they are two catalogs", verb, root, place.Root)
 		}
 		root = place.Root
 	}

@@ -7,55 +7,73 @@ import (
 
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 func (a *app) statusCommand() *cobra.Command {
 	format := newChoice("text", "text", "json", "markdown")
+	required := newChoice("", "A", "B", "C", "D", "F")
 	cmd := &cobra.Command{
-		Use:   "status [SEL]",
-		Short: "Show members, Areas, blockers, and what to run next",
+		Use:   "status [SEL | PATH]",
+		Short: "Show the current grades, what blocks them, and what to run next",
 		Long: `Show the current state of one selection, or of all: its members, its Areas, the lock, what blocks a
-grade, and what to run next. It writes nothing, and works on a catalog that has no island yet.`,
-		Example: "  flowvet status\n  flowvet status coast --format json",
-		Args:    atMostOne("selection"),
+grade, and what to run next. For a path in providers/, or a catalog with no selection, show the namespaces.
+It writes nothing, and needs no island, evaluator, key or network.
+
+With --require, exit 1 unless the selection, or each schema under the path, has a current grade at least
+that high. For a schema, B counts as A. With no argument, that applies to every selection, and to every
+schema with a committed result.`,
+		Example: "  flowvet status\n  flowvet status coast --format json\n  flowvet status providers/tidewatch\n  flowvet status --require B",
+		Args:    atMostOne("selection or path"),
 	}
 	places := addPlaceFlags(cmd)
 	format.addTo(cmd, "format", "output format")
+	required.addTo(cmd, "require", "exit 1 without a current grade at least this high")
 	cmd.ValidArgsFunction = a.completeSelections(places)
-	cmd.RunE = func(_ *cobra.Command, args []string) error { return a.status(places, args, format.value) }
+	cmd.RunE = func(_ *cobra.Command, args []string) error {
+		return a.status(places, args, format.value, grading.Grade(required.value))
+	}
 	return cmd
 }
 
-func (a *app) status(places *placeFlags, args []string, format string) (err error) {
+func (a *app) status(places *placeFlags, args []string, format string, required grading.Grade) (err error) {
 	var w workbench.Workspace
-	var id string
+	var scope workbench.Scope
 	switch {
 	case len(args) == 0:
 		w, err = a.workspace(places, "")
 	case a.namesProviders(places, args[0]):
-		err = errors.New("status only shows selections; for a provider, run: " + workbench.ShellWords("flowvet", "grade", args[0], "--dry-run"))
+		w, scope.Targets, err = a.providerArgs(places, "show", args)
 	default:
-		w, id, _, err = a.selectionArg(places, args[0])
+		w, scope.Selection, _, err = a.selectionArg(places, args[0])
 	}
 	if err != nil {
 		return err
 	}
 	terminal := workbench.Terminal{Path: func(path string) string { return report.Relative(a.dir, path) }, Flags: a.flagsToReach(w, places)}
-	statuses, err := w.Status(id, terminal)
-	switch {
-	case len(statuses) == 0 && err != nil:
-		return err
-	case len(statuses) == 0:
+	var r workbench.Report
+	if required != "" {
+		r, err = w.Require(required, scope, terminal)
+	} else {
+		r, err = w.Report(scope, terminal)
+	}
+	if len(r.Selections) == 0 && r.Providers == nil && r.Requirement == nil {
+		if err != nil {
+			return err
+		}
 		a.warn("there is no selection in " + w.Places() + "; flowvet new NAME creates one")
 	}
 	switch format {
 	case "json":
-		return errors.Join(err, console.StatusJSON(a.stdout, a.dir, w, statuses))
+		err = errors.Join(err, console.StatusJSON(a.stdout, a.dir, w, r))
 	case "markdown":
-		console.StatusMarkdown(a.stdout, statuses)
+		console.StatusMarkdown(a.stdout, r)
 	default:
-		console.StatusText(a.stdout, statuses)
+		console.StatusText(a.stdout, r)
+	}
+	if err == nil && r.Requirement != nil && !r.Requirement.Met {
+		return exitStatus(exitFindings)
 	}
 	return err
 }

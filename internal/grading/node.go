@@ -90,7 +90,7 @@ type Standing struct {
 
 // Reasons for a pending node.
 const (
-	reasonNoGrading   = "no grading yet"
+	ReasonNoGrading   = "no grading yet"
 	reasonOnlyPartial = "no full grading yet"
 )
 
@@ -113,7 +113,7 @@ func Derive(history History, subject Subject) Standing {
 }
 
 func decisiveEntry(history History) (newest Stored, reasonForNone string) {
-	reasonForNone = reasonNoGrading
+	reasonForNone = ReasonNoGrading
 	if history == nil {
 		return newest, reasonForNone
 	}

@@ -104,9 +104,12 @@ func Aggregate(scores []Weighted, tier Tier, limit Grade) (Result, error) {
 	return Result{Grade: raw.AtMost(tier.MaxGrade()).AtMost(limit), Raw: raw, Score: mean}, nil
 }
 
+// LowestMeanOfA is where the band of A starts.
+const LowestMeanOfA = 4.5
+
 func band(mean float64) Grade {
 	switch {
-	case mean >= 4.5:
+	case mean >= LowestMeanOfA:
 		return A
 	case mean >= 3.5:
 		return B

@@ -25,7 +25,7 @@ type View struct {
 // MemberState is a member's row in the manifest, and where it was read from.
 type MemberState struct {
 	grading.MemberNode
-	Path string // its source: the catalog's file, else the newest snapshot, else ""
+	Path string // its source: the catalog's file or, with no catalog, the newest snapshot; else ""
 	Dir  string // its folder in the island, or ""
 	Err  error  // from [View.Fault]
 
@@ -67,6 +67,14 @@ func (v View) EditedSinceGraded(m MemberState) bool {
 // Member gives one member's status. It reads the member's source and, of each of its _gradings
 // folders, the newest entries down to the first full one.
 func (v View) Member(id string) MemberState { return v.member(id, grading.MemberNode{}) }
+
+// MemberOf is [View.Member] for a member of a selection, which may be of another catalog than the view's.
+func (v View) MemberOf(s *Selection, id string) MemberState {
+	if s.foreign {
+		v.Catalog = ""
+	}
+	return v.Member(id)
+}
 
 // member trusts seen, a manifest's row if it is not zero, for what only a catalog or the checks could tell.
 func (v View) member(id string, seen grading.MemberNode) MemberState {
@@ -127,7 +135,8 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 	return m
 }
 
-// source reads the member's source, and points m at the catalog's file where there is one.
+// source reads the member's source, and points m at the catalog's file where there is one. A snapshot
+// does not stand in for a file that is missing from a catalog with providers.
 func (v View) source(m *MemberState, snapshot catalog.SnapshotName) schemaSummary {
 	var stored schemaSummary
 	if m.Path != "" {
@@ -136,6 +145,8 @@ func (v View) source(m *MemberState, snapshot catalog.SnapshotName) schemaSummar
 	schema := stored
 	if live, ok := Resolve(v.Resolver, v.Catalog, m.ID); ok && live.Dir == "" {
 		m.Path, schema = live.Path, summarize(v.Resolver, live.Path)
+	} else if !ok && m.Path != "" && v.Resolver.HasProviders(v.Catalog) {
+		m.Path, schema.fault = "", "its file is not in the catalog"
 	}
 	if !schema.exact && schema.hash != "" && schema.hash == stored.hash {
 		schema.hash = snapshot.Hash // whoever named the snapshot may have run the module

@@ -43,6 +43,8 @@ func (v View) Namespace(name string) *Namespace {
 	root := v.Root
 	if v.Resolver.HasProviders(v.Catalog) && v.Resolver.IsDir(NamespaceDir(v.Catalog, name)) {
 		root = v.Catalog
+	} else {
+		v.Catalog = ""
 	}
 	listed := map[string]bool{}
 	var hashes, digests []string

@@ -39,6 +39,8 @@ type Selection struct {
 	Lock     *grading.Lock // nil if none was frozen, or it is malformed
 	LockErr  error
 	Rollup   grading.Rollup
+
+	foreign bool // the catalog has neither it nor a member of it, as where catalogs share an island
 }
 
 // Part is the About, a skill or the aggregate: something that one Area grades.
@@ -124,6 +126,13 @@ func (v View) read(root, id string, recall bool) (*Selection, error) {
 	var seen map[string]grading.MemberNode
 	if recall {
 		seen = s.Index.Manifest()
+	}
+	inCatalog := func(member string) bool {
+		_, found := Resolve(v.Resolver, v.Catalog, member)
+		return found
+	}
+	if !HasSelection(v.Resolver, v.Catalog, id) && !slices.ContainsFunc(selection.MemberIDs(file.Document), inCatalog) {
+		s.foreign, v.Catalog = true, ""
 	}
 	if err := s.readMembers(v, file.Document, seen); err != nil {
 		return nil, err

@@ -44,7 +44,7 @@ type Options struct {
 }
 
 // Target is a namespace, or those of its schemas that are at or below a path.
-type Target struct{ Namespace, Within string }
+type Target = workbench.Target
 
 // Observer follows a grading. Its methods are called one at a time.
 type Observer interface {

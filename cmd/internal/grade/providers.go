@@ -90,7 +90,7 @@ func (r *run) checkRunner() error {
 func (r *run) choose() ([]*Namespace, error) {
 	if r.Targets == nil {
 		for _, m := range r.outcome.MembersOf.Members {
-			r.outcome.Schemas = append(r.outcome.Schemas, &Schema{MemberState: r.view.Member(m.ID)})
+			r.outcome.Schemas = append(r.outcome.Schemas, &Schema{MemberState: r.view.MemberOf(r.outcome.MembersOf, m.ID)})
 		}
 		return []*Namespace{{schemas: r.outcome.Schemas}}, nil
 	}

@@ -103,6 +103,9 @@ func TestHoverOnAMember(t *testing.T) {
 	want := "**tidewatch.tides**, 2 tools\n\n" + `\# !\[x\](https\://a.example) \<b\>` + "\n\nGrading status: stable (grade B)"
 	same(t, hover{markup{"markdown", want}, e.at(text, "tidewatch.tides")}, e.hoverOn(text, "tidewatch.tides"))
 
+	must(t, islandtest.Grade(w.Island, "buoynet.waves", "B", time.Now().AddDate(0, -1, 0)))
+	hasStatus("buoynet.waves", "stable (grade B); stale, as another tool graded it more than 14 days ago")
+
 	e.write(tidesFile, replaced(t, e.read(tidesFile), "Predicted", "Expected"), fileChanged)
 	hasStatus("tidewatch.tides", "pending")
 }

@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
-	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -19,14 +18,9 @@ func (s *server) gradingStatus(definition catalog.Place, id string) string {
 	if err != nil {
 		return "unknown: " + err.Error()
 	}
-	member := w.View().Member(id)
-	switch why := member.Why(); {
-	case member.Err != nil:
-		return "unknown: " + member.Err.Error()
-	case member.Status == grading.Stable:
-		return "stable (grade " + string(member.Grade) + ")"
-	case why != "":
-		return string(member.Status) + " (" + why + ")"
+	words, err := w.MemberInWords(id)
+	if err != nil {
+		return "unknown: " + err.Error()
 	}
-	return string(member.Status)
+	return words
 }

@@ -15,13 +15,13 @@ import (
 const statusFormatVersion = 1
 
 // StatusJSON writes the document of `status --format json`. Its paths are relative to dir.
-func StatusJSON(out io.Writer, dir string, w workbench.Workspace, statuses []workbench.Status) error {
+func StatusJSON(out io.Writer, dir string, w workbench.Workspace, r workbench.Report) error {
 	document := struct {
-		FormatVersion int                `json:"formatVersion"`
-		Island        string             `json:"island"`
-		Catalog       string             `json:"catalog,omitzero"`
-		Selections    []workbench.Status `json:"selections"`
-	}{FormatVersion: statusFormatVersion, Island: report.Relative(dir, w.Island), Selections: statuses}
+		FormatVersion int    `json:"formatVersion"`
+		Island        string `json:"island"`
+		Catalog       string `json:"catalog,omitzero"`
+		workbench.Report
+	}{FormatVersion: statusFormatVersion, Island: report.Relative(dir, w.Island), Report: r}
 	if w.Catalog != "" {
 		document.Catalog = report.Relative(dir, w.Catalog)
 	}
@@ -33,25 +33,42 @@ func StatusJSON(out io.Writer, dir string, w workbench.Workspace, statuses []wor
 	return err
 }
 
-// StatusText writes each selection's status for a person to read.
-func StatusText(out io.Writer, statuses []workbench.Status) {
-	for i, s := range statuses {
+// StatusText writes a report for a person to read.
+func StatusText(out io.Writer, r workbench.Report) {
+	if r.Requirement != nil {
+		requirementText(out, r.Requirement)
+		return
+	}
+	if r.Providers != nil {
+		providersText(out, r.Providers)
+	}
+	for i, s := range r.Selections {
 		if i > 0 {
 			fmt.Fprintln(out)
 		}
 		Line(out, "%s: %s, %s", quoteCommandWord(s.SelectionID), MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
-		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, quoteForShell(string(s.Grade)), s.HighestReachable)
+		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, quoteForShell(gradeOf(s)), s.HighestReachable)
 		if e := s.Exported; e != nil {
 			Line(out, "Exported to grade.json: %s", quoteForShell(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt)))
 		}
 		Section(out, "Members", quoteCells(memberRows(s.Members)))
 		Section(out, "Areas", quoteCells(areaRows(s.Areas)))
 		Section(out, "Caps", quoteCells(capRows(s)))
+		Section(out, "Short of A", quoteCells(textRows(s.ShortOfA)))
+		Section(out, "Hints", quoteCells(selectionHintRows(s)))
 		Section(out, "Lock", lockRows(s.Lock, quoteForShell))
 		Section(out, "Blocked by", quoteCells(blockerRows(s.Blockers)))
-		Section(out, "Warnings", quoteCells(warningRows(s.Warnings)))
+		Section(out, "Warnings", quoteCells(textRows(s.Warnings)))
 		Section(out, "Next", nextRows(s.Next))
 	}
+}
+
+// gradeOf is the selection's grade, marked if it does not describe today's files.
+func gradeOf(s workbench.Status) string {
+	if s.Stale != "" {
+		return workbench.GradeWithState(s.Grade, s.Status, s.Stale)
+	}
+	return string(s.Grade)
 }
 
 // MembersStable returns a phrase such as "4 of 5 members stable".
@@ -157,10 +174,10 @@ func blockerRows(blockers []grading.Blocker) [][]string {
 	return rows
 }
 
-func warningRows(warnings []string) [][]string {
+func textRows(lines []string) [][]string {
 	var rows [][]string
-	for _, warning := range warnings {
-		rows = append(rows, []string{warning})
+	for _, line := range lines {
+		rows = append(rows, []string{line})
 	}
 	return rows
 }

@@ -12,30 +12,41 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-// memberWarnings names the members whose grade counts, though it may no longer be true. Members with
-// the same warning share a line.
-func (w Workspace) memberWarnings(view island.View, members []island.MemberState) []string {
-	var warnings []string
-	affected := map[string][]string{}
+// memberWarning says of a member whose grade counts that it may no longer be true.
+type memberWarning struct{ id, text string }
+
+func (w Workspace) warningsOfEach(view island.View, members []island.MemberState) (warnings []memberWarning) {
 	for _, m := range members {
-		if !m.Status.HasGrade() {
-			continue
+		for _, text := range w.warningsOf(view, m) {
+			warnings = append(warnings, memberWarning{m.ID, text})
 		}
-		found := w.foreignGradeWarnings
-		if m.Own.Stored.Entry.RestsOn(m.Digest) {
-			found = w.ownGradeWarnings
-		}
-		for _, warning := range found(view, m) {
-			if affected[warning] == nil {
-				warnings = append(warnings, warning)
-			}
-			affected[warning] = append(affected[warning], m.ID)
-		}
-	}
-	for i, warning := range warnings {
-		warnings[i] = warning + ": " + shortList(affected[warning])
 	}
 	return warnings
+}
+
+func (w Workspace) warningsOf(view island.View, m island.MemberState) []string {
+	switch {
+	case !m.Status.HasGrade():
+		return nil
+	case m.Own.Stored.Entry.RestsOn(m.Digest):
+		return w.ownGradeWarnings(view, m)
+	}
+	return w.foreignGradeWarnings(view, m)
+}
+
+// groupWarnings gives members with the same warning one line.
+func groupWarnings(warnings []memberWarning) (lines []string) {
+	affected := map[string][]string{}
+	for _, warning := range warnings {
+		if affected[warning.text] == nil {
+			lines = append(lines, warning.text)
+		}
+		affected[warning.text] = append(affected[warning.text], warning.id)
+	}
+	for i, text := range lines {
+		lines[i] = text + ": " + shortList(affected[text])
+	}
+	return lines
 }
 
 func shortList(names []string) string {

@@ -18,18 +18,23 @@ type NextAction struct {
 	Args    []string `json:"args,omitempty"`
 }
 
+// planner collects the next actions.
 type planner struct {
 	Workspace
-	terminal  Terminal
+	terminal Terminal
+	resolver *catalog.Resolver
+	actions  []NextAction
+	listed   map[string]bool
+}
+
+type selectionPlanner struct {
+	planner
 	selection *island.Selection
 	status    *Status
-	resolver  *catalog.Resolver
-	actions   []NextAction
-	listed    map[string]bool
 }
 
 // plan lists the actions up to the first whose outcome cannot be predicted.
-func (p *planner) plan() []NextAction {
+func (p *selectionPlanner) plan() []NextAction {
 	s, status := p.selection, p.status
 	if status.Unimported {
 		why := "the catalog has changes that are not imported"
@@ -63,35 +68,79 @@ func (p *planner) plan() []NextAction {
 			p.flowvet("the grade.json in the catalog is out of date", "export", p.sourceDir())
 		}
 	}
+	p.improvements()
 	return p.actions
+}
+
+// improvements lists what would raise a grade that is up to date.
+func (p *selectionPlanner) improvements() {
+	status := p.status
+	if status.Stale != "" || !status.Grade.IsLetter() || p.isDue() {
+		return
+	}
+	if missing := grading.HardThreshold - status.Summary.Namespaces; missing > 0 {
+		p.add(fmt.Sprintf("to reach A, add members from %s", report.Count(missing, "more namespace")))
+	}
+	hints := 0
+	for _, area := range status.Areas {
+		hints += area.OpenHints
+	}
+	switch {
+	case hints > 0:
+		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog, and grade again")
+	case status.Status != grading.RollupOperational:
+		p.add("improve the Areas that are not stable, and grade again")
+	case status.Grade != status.HighestReachable:
+		p.add("to reach " + string(status.HighestReachable) + ", improve what is listed as short of A, and grade again")
+	}
+}
+
+// isDue reports whether grade would ask about an Area.
+func (p *selectionPlanner) isDue() bool {
+	return slices.ContainsFunc(p.selection.Parts(), func(part island.Part) bool {
+		return part.Status == grading.Pending || part.Status.HasGrade() && !part.GradedFor(p.status.Summary.Namespaces)
+	})
 }
 
 // members lists what each member that is not stable needs of its own, and then the command that grades them all
 // and repeats stale tests.
-func (p *planner) members() {
-	var open []island.MemberState
-	var ids []string
+func (p *selectionPlanner) members() {
 	for _, m := range p.selection.Members {
-		if m.Status == grading.Stable {
-			if p.liveTestsOf(island.View{Resolver: p.resolver, Root: p.Island}, m).stale != nil {
-				open, ids = append(open, m), append(ids, m.ID)
-			}
-			continue
-		}
-		if m.Path == "" {
-			p.add(m.ID+" has a schema in neither the catalog nor the island", "flowvet", "check", p.sourceDir())
-		} else if p.member(m) {
-			open, ids = append(open, m), append(ids, m.ID)
+		if m.Path == "" && m.Status != grading.Stable {
+			p.add(m.ID+" has no schema: add its file, or remove the member", "flowvet", "check", p.sourceDir())
 		}
 	}
+	open := p.open(p.selection.Members)
 	if len(open) == 0 {
 		return
 	}
-	why, flags := "test and grade "+shortList(ids)+", which runs schema code and calls the APIs", append([]string{"--members"}, liveFlags(open...)...)
+	flags := append([]string{"--members"}, liveFlags(open...)...)
 	if _, err := p.selection.Persona(); err != nil {
 		flags = append(flags, "--persona", "BASE--LENS")
 	}
-	p.flowvet(why, "grade", p.selection.ID, flags...)
+	p.flowvet(testAndGrade(open), "grade", p.selection.ID, flags...)
+}
+
+// open lists what each schema that is not stable needs of its own, and returns those that a live grading would then help.
+func (p *planner) open(schemas []island.MemberState) (open []island.MemberState) {
+	for _, m := range schemas {
+		if m.Status == grading.Stable {
+			if p.liveTestsOf(island.View{Resolver: p.resolver, Root: p.Island}, m).stale != nil {
+				open = append(open, m)
+			}
+		} else if m.Path != "" && p.member(m) {
+			open = append(open, m)
+		}
+	}
+	return open
+}
+
+func testAndGrade(schemas []island.MemberState) string {
+	var ids []string
+	for _, m := range schemas {
+		ids = append(ids, m.ID)
+	}
+	return "test and grade " + shortList(ids) + ", which runs schema code and calls the APIs"
 }
 
 // member reports whether `grade --members` is then the way to make the member stable.
@@ -102,7 +151,7 @@ func (p *planner) member(m island.MemberState) bool {
 		p.flowvet("improve "+m.ID+", and grade it in full again to lift the veto", "grade", path, append(liveFlags(m), "--force")...)
 		return false
 	case m.Status == grading.Graded && m.Grade.Status() != grading.Stable:
-		p.flowvet("improve "+m.ID+" by its low scores and hints, which this lists", "grade", path, "--dry-run")
+		p.flowvet("improve "+m.ID+" by its hints and its low scores, which this lists in full", "grade", path, "--dry-run")
 	case m.Status != grading.Blocked:
 	case m.Reason != grading.ReasonValidationFailed:
 		p.add("see which tests of "+m.ID+" are missing or fail", append([]string{"flowvet", "test", path}, keyFlags(m)...)...)
@@ -134,35 +183,26 @@ func keyFlags(members ...island.MemberState) []string {
 	return flags
 }
 
-func (p *planner) grading() {
+func (p *selectionPlanner) grading() {
 	s, lock := p.selection, p.status.Lock
 	if lock == nil || len(lock.Drift) > 0 {
 		p.flowvet("all members are stable: freeze them to open the gate", "lock", s.ID)
 	}
-	hints := 0
-	for _, area := range p.status.Areas {
-		hints += area.OpenHints
-	}
-	due := func(part island.Part) bool {
-		return part.Status == grading.Pending || part.Status.HasGrade() && !part.GradedFor(p.status.Summary.Namespaces)
-	}
 	switch {
-	case slices.ContainsFunc(s.Parts(), due):
+	case p.isDue():
 		why, flags := "grade the pending Areas. --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
 		if _, err := s.Persona(); err != nil {
 			why += ". personaIds gives no persona, so name one"
 			flags = append(flags, "--persona", "BASE--LENS")
 		}
 		p.flowvet(why, "grade", s.ID, flags...)
-	case hints > 0:
-		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog, which grade --dry-run lists, and grade again")
-	case p.status.Status != grading.RollupOperational && len(p.actions) == 0:
+	case !p.status.Grade.IsLetter() && len(p.actions) == 0:
 		p.add("improve the Areas that are not stable, and grade again")
 	}
 }
 
 // sourceDir is where the selection can be edited, or at least checked.
-func (p *planner) sourceDir() string {
+func (p *selectionPlanner) sourceDir() string {
 	if island.HasSelection(p.resolver, p.Catalog, p.selection.ID) {
 		return p.path(island.SelectionDir(p.Catalog, p.selection.ID))
 	}

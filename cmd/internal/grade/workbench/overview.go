@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 
 	"github.com/flowvet/flowvet/checks/view"
-	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/report"
@@ -103,15 +102,15 @@ func (w Workspace) grades(root string) func(owner) string {
 		if o.kind == selectionKind {
 			dir = island.SelectionDir(root, o.name)
 			if s := w.gradedSelection(v, o.name); s != nil {
-				return gradeOrStatus(s.Rollup.Grade, s.Rollup.Status)
+				return GradeWithState(s.Rollup.Grade, s.Rollup.Status, whyStale(s))
 			}
 		} else if w.Island != "" && v.HasNamespace(o.name) {
 			if n := v.Namespace(o.name); n.HasEntries() {
-				return gradeOrStatus(n.Grade(), n.Status())
+				return GradeWithState(n.Grade(), n.Status(), "")
 			}
 		}
 		if proof := island.ReadProof(v.Resolver, dir); proof != nil && (proof.Grade.IsLetter() || proof.Status != "") {
-			return gradeOrStatus(proof.Grade, proof.Status) + " (committed)"
+			return GradeWithState(proof.Grade, proof.Status, "") + " (committed)"
 		}
 		return ""
 	}
@@ -127,11 +126,4 @@ func (w Workspace) gradedSelection(v island.View, id string) (s *island.Selectio
 		s, _ = w.gradedDraft(v, id)
 	}
 	return s
-}
-
-func gradeOrStatus(grade grading.Grade, status grading.RollupStatus) string {
-	if grade.IsLetter() {
-		return string(grade)
-	}
-	return string(status)
 }

@@ -12,6 +12,13 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
+// Report is what `status` shows.
+type Report struct {
+	Selections  []Status     `json:"selections"`
+	Providers   *Providers   `json:"providers,omitzero"`
+	Requirement *Requirement `json:"requirement,omitzero"`
+}
+
 // Status is a selection's state, as `status --format json` prints it.
 type Status struct {
 	SelectionID      string               `json:"selectionId"`
@@ -20,6 +27,8 @@ type Status struct {
 	Status           grading.RollupStatus `json:"status"`
 	Grade            grading.Grade        `json:"grade"`
 	Limit            *grading.Limit       `json:"limit,omitzero"` // why the grade is below the aggregate's
+	Stale            string               `json:"stale,omitzero"` // why the grade does not describe today's files
+	ShortOfA         []string             `json:"shortOfA,omitempty"`
 	HighestReachable grading.Grade        `json:"highestReachable"`
 	Exported         *ExportedGrade       `json:"exported,omitzero"`
 	Summary          grading.Summary      `json:"summary"`
@@ -29,6 +38,8 @@ type Status struct {
 	Blockers         []grading.Blocker    `json:"blockers"`
 	Warnings         []string             `json:"warnings"`
 	Next             []NextAction         `json:"next"`
+
+	inCatalog bool
 }
 
 // ExportedGrade is what the selection's grade.json in the catalog says. It may be of older files.
@@ -42,8 +53,9 @@ type ExportedGrade struct {
 type MemberStatus struct {
 	SchemaID string `json:"schemaId"`
 	grading.Node
-	Source string   `json:"source,omitzero"`
-	Keys   []string `json:"keys,omitempty"` // that its live tests need
+	Source string         `json:"source,omitzero"`
+	Keys   []string       `json:"keys,omitempty"` // that its live tests need
+	Hints  []grading.Hint `json:"hints,omitempty"`
 	// Proof is what the catalog's grade.json says of a member that the island lacks. It cannot prove stable.
 	Proof *grading.Node `json:"proof,omitzero"`
 }
@@ -54,6 +66,7 @@ type AreaStatus struct {
 	SkillID string       `json:"skillId,omitzero"`
 	grading.Node
 	OpenHints int             `json:"openHints,omitzero"`
+	Hints     []grading.Hint  `json:"hints,omitempty"`
 	Grader    string          `json:"grader,omitzero"`
 	Limits    []grading.Limit `json:"limits,omitempty"`
 	Unscored  []string        `json:"unscored,omitempty"` // question ids
@@ -71,6 +84,27 @@ type LockStatus struct {
 type Terminal struct {
 	Path  func(absolute string) string
 	Flags []string // that each flowvet command needs, to find the same island and catalog
+}
+
+// Scope is what `status` is asked about: a selection, some providers, or with neither everything.
+type Scope struct {
+	Selection string
+	Targets   []Target
+}
+
+// Report reads what is in scope. Everything means the selections or, where there is none, the namespaces.
+func (w Workspace) Report(scope Scope, terminal Terminal) (r Report, err error) {
+	if scope.Targets == nil {
+		r.Selections, err = w.Status(scope.Selection, terminal)
+		if len(r.Selections) > 0 || err != nil {
+			return r, err
+		}
+		scope.Targets = w.allNamespaces()
+	}
+	if scope.Targets != nil {
+		r.Providers, err = w.providers(scope.Targets, terminal)
+	}
+	return r, err
 }
 
 // Status reads one selection, or with an empty id all of the island's and the catalog's. It writes
@@ -124,20 +158,24 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 		SelectionID: id, Imported: imported, Unimported: !imported || w.Unimported(view.Resolver, id),
 		Status: rollup.Status, Grade: rollup.Grade, Summary: rollup.Summary, Blockers: rollup.Blockers,
 		HighestReachable: grading.HighestReachable(rollup.Summary.Namespaces, s.Stops),
-		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), w.memberWarnings(view, s.Members), gradeWarnings(s)), Limit: rollup.Limit,
+		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), groupWarnings(w.warningsOfEach(view, s.Members)), gradeWarnings(s)), Limit: rollup.Limit,
+	}
+	status.Stale, status.ShortOfA = whyStale(s), shortOfA(s)
+	if imported && status.Unimported && rollup.Grade.IsLetter() {
+		if draft, err := view.Draft(w.Catalog, id); err != nil || !draft.Rollup.Grade.IsLetter() {
+			status.Stale = "its files have changed since it was graded"
+		}
 	}
 	var proof *island.Proof
-	if island.HasSelection(view.Resolver, w.Catalog, id) {
+	status.inCatalog = island.HasSelection(view.Resolver, w.Catalog, id)
+	if status.inCatalog {
 		proof = island.ReadProof(view.Resolver, island.SelectionDir(w.Catalog, id))
 	}
 	if proof != nil {
 		status.Exported = &ExportedGrade{Status: proof.Status, Grade: cmp.Or(proof.Grade, grading.GradeNone), GeneratedAt: proof.GeneratedAt}
 	}
 	for _, m := range s.Members {
-		member := MemberStatus{SchemaID: m.ID, Node: m.Node, Keys: m.Keys}
-		if m.Path != "" {
-			member.Source = terminal.Path(m.Path)
-		}
+		member := memberStatus(m, terminal)
 		if m.Status == grading.Pending && m.Reason != grading.ReasonChanged {
 			member.Proof = w.proofOf(view.Resolver, m, proof)
 		}
@@ -146,9 +184,25 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 	if s.Lock != nil {
 		status.Lock = &LockStatus{GeneratedAt: s.Lock.GeneratedAt, GateOpen: s.Lock.GateOpen(), Held: s.HeldAtGate(), Drift: s.Drift()}
 	}
-	next := planner{Workspace: w, terminal: terminal, selection: s, status: &status, resolver: view.Resolver}
+	next := selectionPlanner{planner: planner{Workspace: w, terminal: terminal, resolver: view.Resolver}, selection: s, status: &status}
 	status.Next = next.plan()
 	return status, nil
+}
+
+func memberStatus(m island.MemberState, terminal Terminal) MemberStatus {
+	member := MemberStatus{SchemaID: m.ID, Node: m.Node, Keys: m.Keys, Hints: hintsOf(m)}
+	if m.Path != "" {
+		member.Source = terminal.Path(m.Path)
+	}
+	return member
+}
+
+// hintsOf gives the open hints of a schema, whose entry has its tools' too.
+func hintsOf(m island.MemberState) []grading.Hint {
+	if entry := m.Own.Stored.Entry; m.Status.HasGrade() && entry != nil && entry.Record != nil {
+		return entry.Record.ImprovementHints
+	}
+	return nil
 }
 
 func areaStatuses(s *island.Selection) []AreaStatus {
@@ -160,19 +214,24 @@ func areaStatuses(s *island.Selection) []AreaStatus {
 	nodes = append(nodes, s.Rollup.Aggregate)
 	var areas []AreaStatus
 	for i, part := range s.Parts() {
-		area := AreaStatus{Area: part.Area, SkillID: part.SkillID, Node: nodes[i]}
-		if entry := part.Stored.Entry; area.Status.HasGrade() {
-			area.Grader, area.Limits = entry.GraderName(), entry.Limits()
-			for _, answer := range entry.Unscored() {
-				area.Unscored = append(area.Unscored, answer.QuestionID)
-			}
-			if entry.Record != nil {
-				area.OpenHints = len(entry.Record.ImprovementHints)
-			}
-		}
-		areas = append(areas, area)
+		areas = append(areas, areaStatus(part, nodes[i]))
 	}
 	return areas
+}
+
+func areaStatus(part island.Part, node grading.Node) AreaStatus {
+	area := AreaStatus{Area: part.Area, SkillID: part.SkillID, Node: node}
+	if entry := part.Stored.Entry; area.Status.HasGrade() {
+		area.Grader, area.Limits = entry.GraderName(), entry.Limits()
+		for _, answer := range entry.Unscored() {
+			area.Unscored = append(area.Unscored, answer.QuestionID)
+		}
+		if entry.Record != nil {
+			area.Hints = entry.Record.ImprovementHints
+			area.OpenHints = len(area.Hints)
+		}
+	}
+	return area
 }
 
 // proofOf is what the catalog's grade.json of the namespace, or else of the selection, says of a member.
