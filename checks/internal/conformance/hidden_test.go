@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"slices"
 	"strings"
 	"testing"
 
@@ -43,7 +44,7 @@ func TestHiddenText(t *testing.T) {
 	} {
 		faulty := written
 		if !strings.HasSuffix(f.Path, ".md") {
-			faulty = append(escaped, written...)
+			faulty = slices.Concat(escaped, written)
 		}
 		for _, text := range faulty {
 			if got := hiddenIn(t, f.Changed(gap, text)); got != 1 {

@@ -4,12 +4,51 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"testing"
 
+	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
+
+var standIns = map[string]func(){"runner": standin.Runner, "evaluator": standin.Evaluator}
+
+// TestMain makes this program a stand-in when it is started under the name of one.
+func TestMain(m *testing.M) {
+	if standIn := standIns[filepath.Base(os.Args[0])]; standIn != nil {
+		standIn()
+		return
+	}
+	m.Run()
+}
+
+// BenchmarkMemoryOfGrade grades the providers of a catalog and of ten times as many, with the stand-ins.
+func BenchmarkMemoryOfGrade(b *testing.B) {
+	self, err := os.Executable()
+	if err != nil {
+		b.Fatal(err)
+	}
+	command := []string{build(b), "grade", "providers"}
+	for name := range standIns {
+		link := filepath.Join(b.TempDir(), name)
+		if err := os.Symlink(self, link); err != nil {
+			b.Fatal(err)
+		}
+		command = append(command, "--"+name, link)
+	}
+	for _, times := range []int{1, 10} {
+		b.Run(fmt.Sprintf("times-%02d", times), func(b *testing.B) {
+			for b.Loop() {
+				grade := newJob(multiplied(b, catalog(b), times), command...)
+				grade.run(b)
+				b.ReportMetric(grade.peakMiB, "MiB")
+			}
+		})
+	}
+}
 
 // BenchmarkMemory checks files that are just within the limits, with as many workers as a run can have.
 func BenchmarkMemory(b *testing.B) {
