@@ -8,11 +8,12 @@ import (
 	"github.com/flowvet/flowvet/internal/test/linttest"
 )
 
-func TestAMainThatEscapesIsReportedInAndOutsideACatalog(t *testing.T) {
+func TestAChangeOfMainIsSeenInAndOutsideACatalog(t *testing.T) {
 	for code, want := range map[string][]string{
-		"function add( s ) { s.tools.getTides.method = 'DELETE' }\nconst done = add( main )":               {"SRC003"},
-		"const { tools } = main\ntools.getTides.method = 'DELETE'":                                         {"SRC003"},
-		"const paths = Object.values( main.tools ).map( ( t ) => { t.method = 'DELETE'; return t.path } )": {"SRC003"},
+		"function add( s ) { s.tools.getTides.method = 'DELETE' }\nconst done = add( main )":               {"ELG001"},
+		"const { tools } = main\ntools.getTides.method = 'DELETE'":                                         {"ELG001"},
+		"const paths = Object.values( main.tools ).map( ( t ) => { t.method = 'DELETE'; return t.path } )": {"ELG001"},
+		"if( Date.now() > 0 ) { main.tools.getTides.method = 'DELETE' }":                                   {"SRC003"},
 		"module.exports = { main }":                                {"HND001", "SRC003"},
 		"const { root } = main, names = Object.keys( main.tools )": nil,
 	} {

@@ -7,6 +7,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -68,7 +69,8 @@ func (f *File) RemoveField(title string, field *source.Field) []analysis.Suggest
 
 // RemoveItem is [File.RemoveField] for an item that is written out in an array.
 func (f *File) RemoveItem(title string, item *source.Value) []analysis.SuggestedFix {
-	if item == nil {
+	// In a computed array, the item may be written as an argument, or as a cell of a table.
+	if item == nil || tree.Open(f.Syntax).Editable != nil {
 		return nil
 	}
 	return f.remove(title, item.Span)

@@ -10,10 +10,16 @@ import (
 )
 
 // isEditable reports whether a fix may change a span. It may not in a constant that an export only
-// uses, as others may use it too, nor in a value that the file's code reads.
+// uses, as others may use it too, nor in a value that the file's code reads. In a computed main it
+// may change a literal that arrives as it was written; [filePass.mergeShared] then asks all of its uses.
 func (f *File) isEditable(at source.Span) bool {
 	if f.Document != nil {
 		return true
+	}
+	if uses := tree.Open(f.Syntax).Editable; uses != nil {
+		if handlers := f.Exports.Get("handlers"); handlers == nil || !handlers.Span.Contains(at) {
+			return uses[at.Start] > 0
+		}
 	}
 	for _, name := range []string{"main", "skill", "selection", "handlers"} {
 		export := f.Exports.Get(name)

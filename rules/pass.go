@@ -63,6 +63,7 @@ func (p *filePass) check(scratch *[]Finding) {
 			p.errors = append(p.errors, fmt.Errorf("rule %s (%s) failed on %s: %w", check.Analyzer.Name, codesOf(check), f.Path, err))
 		}
 	}
+	p.mergeShared()
 	if f.Kind != catalog.Script && !p.superseded {
 		p.suppress()
 	}

@@ -151,6 +151,10 @@ func (v View) source(m *MemberState, snapshot catalog.SnapshotName) schemaSummar
 	if !schema.exact && schema.hash != "" && schema.hash == stored.hash {
 		schema.hash = snapshot.Hash // whoever named the snapshot may have run the module
 	}
+	if schema.standIn != "" && schema.standIn == snapshot.Hash {
+		// The release that named the snapshot could not compute its main. The grades depend on that name.
+		schema.hash, schema.exact = snapshot.Hash, false
+	}
 	return schema
 }
 
@@ -190,10 +194,11 @@ func (v View) addHistories(facts *grading.MemberFacts, dir string, schema schema
 }
 
 type schemaSummary struct {
-	hash  string
-	exact bool
-	tools []string // sorted
-	fault string
+	hash    string
+	exact   bool
+	standIn string   // the hash of its bytes, if its main is computed
+	tools   []string // sorted
+	fault   string
 
 	isSchema bool // and no other kind of module
 	digest   string
@@ -214,6 +219,9 @@ func summarize(r *catalog.Resolver, path string) schemaSummary {
 			s.about = strings.Clone(about.Get("name").Text())
 		}
 		s.hash, s.exact = hashOrStandIn(file, source.SchemaHash, main)
+		if isComputed(file) {
+			s.standIn = standIn(file)
+		}
 		switch {
 		case file.Broken():
 			s.fault = "its schema cannot be read: " + strings.Clone(file.Problems[0].Message)

@@ -96,6 +96,9 @@ func (p *Part) readSkill(r *catalog.Resolver, path string) grading.SkillInput {
 		p.Standing = blocked(grading.ReasonValidationFailed, "its name or text cannot be known without running it")
 	}
 	rest, _ := hashOrStandIn(file, func(v *source.Value) (string, error) { return source.Hash8(v) }, export)
+	if isComputed(file) {
+		rest = standIn(file) // as in the digests that are stored
+	}
 	return grading.SkillInput{
 		ID: p.SkillID, Name: cmp.Or(skill.Name, p.SkillID), Level: skill.Level, Rest: rest,
 		Text: skill.Description + "\n" + skill.WhenToUse + "\n" + skill.Content,

@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -62,8 +63,13 @@ func hashOrStandIn(file *source.File, hash func(*source.Value) (string, error), 
 			return sum, true
 		}
 	}
-	return source.HashBytes(lineends.LF(file.Text)), false
+	return standIn(file), false
 }
+
+func standIn(file *source.File) string { return source.HashBytes(lineends.LF(file.Text)) }
+
+// isComputed reports whether helpers or loops build a module's export. Releases up to 6c979d8 knew such a module by its bytes.
+func isComputed(file *source.File) bool { return tree.Open(file.Syntax).Editable != nil }
 
 // Current returns the source's newest snapshot if that has the same bytes. The hash would not do: it leaves out handlers.
 func (s Source) Current(r *catalog.Resolver, root string) (path string, ok bool) {

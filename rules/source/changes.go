@@ -17,6 +17,7 @@ func (w *walker) assignTo(target ast.Expression) {
 		w.checkTarget(text(id.Name), w.span(id))
 		b := w.scope.lookup(text(id.Name))
 		w.reaches(text(id.Name), b)
+		w.assigned = append(w.assigned, Name{Text: text(id.Name), Span: w.span(id), binding: b})
 		if b != nil {
 			b.reassigned = true
 			w.syntax.Reassigned[b.name] = true
@@ -66,7 +67,7 @@ func (w *walker) noteChange(root *ast.Identifier, path []string) {
 	if b == nil || b.scope.function > 1 {
 		return
 	}
-	w.addChange(b, change{path: path, at: w.span(root)})
+	w.addChange(b, change{path: path, at: w.span(root), function: w.current})
 }
 
 func (w *walker) addChange(b *binding, c change) {

@@ -15,7 +15,7 @@ func methodAfter(t *testing.T, code string) *Value {
 	return mainOf(t, tidesModule+code).Get("tools", "get", "method")
 }
 
-func TestWhatEscapesAsTheModuleLoadsIsUnknown(t *testing.T) {
+func TestWhatEscapesAsTheModuleLoadsIsFollowedOrUnknown(t *testing.T) {
 	for _, code := range lines(`
 const { tools } = main; tools.get.method = 'DELETE'
 const { tools: { get: tool } } = main; tool.method = 'DELETE'
@@ -55,7 +55,7 @@ const done = ( () => { const { tools } = main; tools.get.method = 'DELETE' } )()
 class Editor { static tool = get } Editor.tool.method = 'DELETE'
 const console = { log: edit }; console.log( main )
 `) {
-		if method := methodAfter(t, ";"+code); method.Known() {
+		if method := methodAfter(t, ";"+code); method.Known() && method.Text() != "DELETE" {
 			t.Errorf("%s: the method is still %s", code, method)
 		}
 	}

@@ -3,7 +3,6 @@ package source
 import (
 	"math/big"
 	"slices"
-	"strings"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -35,7 +34,7 @@ func (e *evaluator) evaluate(expression ast.Expression) *Value {
 		e.checkLiteral(x)
 		return &Value{Kind: String, Span: e.span(x), Str: text(x.Value)}
 	case *ast.NumberLiteral:
-		return e.number(x)
+		return e.numberLiteral(x)
 	case *ast.BooleanLiteral:
 		return &Value{Kind: Bool, Span: e.span(x), Bool: x.Value}
 	case *ast.NullLiteral:
@@ -64,9 +63,9 @@ func (e *evaluator) evaluate(expression ast.Expression) *Value {
 	return e.unknown(expression)
 }
 
-func (e *evaluator) number(x *ast.NumberLiteral) *Value {
-	v := &Value{Kind: Number, Span: e.span(x)}
-	e.checkLiteral(x)
+func (m *module) numberLiteral(x *ast.NumberLiteral) *Value {
+	v := &Value{Kind: Number, Span: m.span(x)}
+	m.checkLiteral(x)
 	switch n := x.Value.(type) {
 	case int64:
 		v.Num = float64(n)
@@ -294,21 +293,8 @@ func (e *evaluator) stringify(x *ast.CallExpression) *Value {
 	for i, argument := range x.ArgumentList[:min(len(x.ArgumentList), len(arguments))] {
 		arguments[i] = e.evaluate(argument)
 	}
-	v, replacer, space := arguments[0], arguments[1], arguments[2]
-	const maxIndent = 10
-	var s stringifier
-	switch {
-	case v.Kind == Undefined, v.Kind == Function, replacer.Kind != Null && replacer.Kind != Undefined:
-		return e.unknown(x)
-	case space.Kind == Number && space.Num >= 1:
-		s.indent = strings.Repeat(" ", int(min(space.Num, maxIndent)))
-	case space.Kind == String && len(space.Str) <= maxIndent:
-		s.indent = space.Str
-	case space.Kind != Null && space.Kind != Undefined && (space.Kind != Number || space.Num != 0):
-		return e.unknown(x)
-	}
-	written := s.write(v, 0)
-	result := e.charge(&Value{Kind: String, Span: e.span(x), Str: string(s.out)}, x)
+	out, written := stringify(arguments[0], arguments[1], arguments[2])
+	result := e.charge(&Value{Kind: String, Span: e.span(x), Str: out}, x)
 	if !written {
 		e.checkSize(result, result.Span)
 		return e.unknown(x)

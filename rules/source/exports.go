@@ -40,6 +40,7 @@ func (e *evaluator) program(p *ast.Program, changed []*binding) {
 			b.value.plain = false
 		}
 	}
+	e.computeExports(p)
 	e.inHandlers = true
 	for _, export := range e.file.Exports.Fields {
 		if e.work.nodes > 0 { // else nothing was built, and the file's own size is the bound

@@ -2,6 +2,8 @@ package source
 
 import (
 	"encoding/json"
+	"maps"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -46,6 +48,9 @@ func FuzzModule(f *testing.F) {
 	f.Add("export const main = { a: [ 1, -2e3, 'x\\n', \"\\u00e9\" ], 'b': { c: null }, } // end")
 	f.Add("const c = `a${ 1 }`; const o = { c }\nexport const main = { ...o, j: JSON.stringify( o, null, 2 ), r: /x/g }; main.k = 1")
 	f.Add("import x from 'y'\nexport const handlers = ( { a = 1 } ) => { class A { #p }; return { t: { async pre() { for await( const [ i ] of await import( 'z' ) ) a?.[ i ] } } } }\nexport { x as y }")
+	for _, text := range slices.Concat(slices.Sorted(maps.Keys(computedModules)), endlessModules[:2], generatedPrograms(20)) {
+		f.Add(text)
+	}
 	f.Fuzz(func(t *testing.T, text string) {
 		requireSpansInside(t, Parse(Module, text))
 		if checkText(text) == nil {

@@ -20,6 +20,7 @@ type module struct {
 	top    *scope
 	// lastDeclared starts a list of every variable, also of those that nothing uses.
 	lastDeclared *binding
+	assigned     []Name // the variables that are the target of an assignment, where they are
 }
 
 // abort is the panic that ends a read from deep inside a walk.

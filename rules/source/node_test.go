@@ -4,6 +4,7 @@ package source
 
 import (
 	"encoding/json"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -26,8 +27,8 @@ for( const text of JSON.parse( readFileSync( 0, 'utf8' ) ) ) {
 }
 console.log( JSON.stringify( results ) )`
 
-func TestClientNodeAgrees(t *testing.T) {
-	modules := generatedModules(2000)
+func resultsInNode(t *testing.T, modules []string) [][2]string {
+	t.Helper()
 	input, _ := json.Marshal(modules)
 	var stderr strings.Builder
 	node := exec.Command("node", "--input-type=module", "--eval", hashInNode)
@@ -37,11 +38,37 @@ func TestClientNodeAgrees(t *testing.T) {
 	if err != nil || json.Unmarshal(output, &results) != nil || len(results) != len(modules) {
 		t.Fatalf("node: %v\n%s", err, &stderr)
 	}
+	return results
+}
+
+func TestClientNodeAgrees(t *testing.T) {
+	modules := slices.AppendSeq(generatedModules(2000), maps.Keys(computedModules))
+	results := resultsInNode(t, modules)
 	for i, text := range modules {
 		main := mainOf(t, text)
 		if hash, err := Hash8(main); canonical(main) != results[i][0] || hash != results[i][1] {
 			t.Fatalf("%q (%v)\nours %s\nNode %s", text, err, canonical(main), results[i][0])
 		}
+	}
+}
+
+func TestClientNodeComputesTheSame(t *testing.T) {
+	programs := generatedPrograms(3000)
+	results, known := resultsInNode(t, programs), 0
+	for i, text := range programs {
+		main := mainOf(t, text)
+		hash, err := Hash8(main)
+		if err != nil {
+			continue
+		}
+		known++
+		if canonical(main) != results[i][0] || hash != results[i][1] {
+			t.Fatalf("%s\nours %s\nNode %s", text, canonical(main), results[i][0])
+		}
+	}
+	t.Logf("%d of %d programs are known", known, len(programs))
+	if known < len(programs)*9/10 {
+		t.Error("too few are known")
 	}
 }
 

@@ -38,7 +38,8 @@ type change struct {
 	path []string // an empty element is a computed key
 	at   Span
 	// escapes says that the part may be changed in any way, and not that it is set.
-	escapes bool
+	escapes  bool
+	function ast.Node // that it is in, if any
 }
 
 func (s *scope) lookup(name string) *binding {

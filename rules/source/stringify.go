@@ -17,6 +17,24 @@ type stringifier struct {
 	notJSON     *Value // at which it has failed
 }
 
+// stringify is JSON.stringify. Where it cannot tell the result, it gives the text that it has written so far.
+func stringify(v, replacer, space *Value) (_ string, written bool) {
+	const maxIndent = 10
+	var s stringifier
+	switch {
+	case v.Kind == Undefined, v.Kind == Function, !isNullish(replacer):
+		return "", false
+	case space.Kind == Number && space.Num >= 1:
+		s.indent = strings.Repeat(" ", int(min(space.Num, maxIndent)))
+	case space.Kind == String && len(space.Str) <= maxIndent:
+		s.indent = space.Str
+	case !isNullish(space) && (space.Kind != Number || space.Num != 0):
+		return "", false
+	}
+	written = s.write(v, 0)
+	return string(s.out), written
+}
+
 // write reports false where JavaScript would run code or throw, or the text outgrows the limit.
 func (s *stringifier) write(v *Value, depth int) bool {
 	if !v.Known() || v.Open || !s.isCanonical && (v.Kind == BigInt || v.Get("toJSON") != nil || len(s.out) > MaxFileSize) {
@@ -68,7 +86,7 @@ func (s *stringifier) newline(depth int) {
 	}
 }
 
-// fields lists those that JSON keeps. JavaScript's own order has integer keys first, ascending.
+// fields lists those that JSON keeps.
 func (s *stringifier) fields(v *Value) []Field {
 	fields := slices.DeleteFunc(slices.Clone(v.Fields), func(f Field) bool {
 		return f.Value.Kind == Undefined || f.Value.Kind == Function && !s.isCanonical
@@ -77,6 +95,12 @@ func (s *stringifier) fields(v *Value) []Field {
 		slices.SortFunc(fields, func(a, b Field) int { return compareUTF16(a.Key, b.Key) })
 		return fields
 	}
+	sortAsJavaScript(fields)
+	return fields
+}
+
+// sortAsJavaScript puts integer keys first, ascending.
+func sortAsJavaScript(fields []Field) {
 	rank := func(key string) uint64 {
 		if n, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(n, 10) == key {
 			return n
@@ -84,5 +108,4 @@ func (s *stringifier) fields(v *Value) []Field {
 		return math.MaxUint32
 	}
 	slices.SortStableFunc(fields, func(a, b Field) int { return cmp.Compare(rank(a.Key), rank(b.Key)) })
-	return fields
 }

@@ -59,6 +59,7 @@ type valueExtra struct {
 	ownsIndex bool
 	gaps      []*Value // the unknown parts that make an object open
 	returns   *Value
+	state     *objectState
 }
 
 // Field is one property of an object.

@@ -30,7 +30,7 @@ func TestAgents(t *testing.T) {
 		{agent.Edit("maxRounds: 5,", "maxRounds: 5,,"), "SRC001"},
 		{agent.Edit("export const agent", "export const pilot"), "AGT902"},
 		{agent.Edit("export", "import fs from 'fs'\nexport"), "SEC001 SEC008"},
-		{agent.Edit("'example/navigator-1'", "[ 'example', 'navigator-1' ].join( '/' )"), "SRC003"},
+		{agent.Edit("'example/navigator-1'", "String( Date.now() )"), "SRC003"},
 		{agent.Whole("export const agent = { version: 'flowmcp/4.0.0' }"), "AGT001 AGT002 AGT003 AGT005 AGT006 AGT008"},
 		{agent.Edit(toolsLine, "tools: {},"), "AGT006"},
 		{agent.Edit("tools: {", "tools: { 'tidewatch/getTides': null, 'tidewatch/prompt/getTides': null, 'Tides/tool/a': null,"), "AGT007 AGT007 AGT007 TST012"},

@@ -25,7 +25,10 @@ type Module struct {
 	Reassigned map[string]bool
 	// MainReads are the parts of main that code reads. Each stands for all that is below it.
 	MainReads Paths
-	Marks     Marks
+	// Editable is nil unless an export is computed. It then has the offset of each string and key that
+	// a fix may edit, with the number of places in main that get their value from it.
+	Editable map[int]int
+	Marks    Marks
 }
 
 // Handle carries a [Module] in a public type. It has no methods, so only flowvet's own packages can open it.

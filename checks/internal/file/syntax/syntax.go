@@ -48,12 +48,14 @@ var duplicateKey = &rules.Rule{
 var unknownValue = &rules.Rule{
 	Code: "SRC003", Name: "unknown-value", Severity: rules.Warning, Spec: formatChapter,
 	Summary: "A value cannot be known without running code.",
-	Help:    "Write the value as a literal, or build it from top-level constants.",
-	Why: "flowvet never runs a module. It reads literals, top-level constants and their properties, templates, `+`, spread, " +
-		"`Object.freeze` and `JSON.stringify`. An object is unknown too once top-level code changes it, or hands it to code that could. " +
+	Help:    "Write the value as a literal, or build it from the module's own literals.",
+	Why: "flowvet never runs a module. It works out what is built from the module's own literals: with constants, operators, templates, helper functions, " +
+		"classes, loops, `Set`, `Map`, and the usual methods of strings, arrays, `Object` and `JSON`, in up to 300,000 steps and 200 nested calls. " +
+		"It does not follow imports, the clock, the environment, locales, `try`, async functions, generators, an object literal's getters, or a regular expression " +
+		"with a lookaround or a backreference. An object is unknown too once such code could change it. " +
 		"Rules that need an unknown value skip it, and the schema has no hash to grade it by.",
-	Bad:  sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: «[ 'https://api', 'tidewatch.example' ].join( '.' )»,"),
-	Good: sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: 'https://api.' + 'tidewatch.example',"),
+	Bad:  sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: «new URL( 'https://api.tidewatch.example' ).origin»,"),
+	Good: sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: [ 'https://api', 'tidewatch.example' ].join( '.' ),"),
 }
 
 var withHelper = sample.Schema.Changed("export", "HELPER\nexport")
