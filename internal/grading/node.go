@@ -35,6 +35,8 @@ type Stored struct {
 	Stamp string
 	Entry *Entry
 	Err   error
+
+	Unrestored bool // only a grade.json has it so far, and Ref is where a restore would put it
 }
 
 // History yields a node's entries, newest first. It is read only as far as needed, and may be nil.

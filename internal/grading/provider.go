@@ -36,9 +36,10 @@ func FileDigest(texts ...string) string {
 // asStatusRecord leaves out the keys that would make a blocked entry look like a grading.
 func (e *Entry) asStatusRecord() any {
 	type record struct {
-		FormatVersion int    `json:"formatVersion"`
-		Digest        string `json:"digest"`
-		Detail        string `json:"detail"`
+		FormatVersion int     `json:"formatVersion"`
+		Digest        string  `json:"digest"`
+		Detail        string  `json:"detail"`
+		Origin        *Origin `json:"origin,omitzero"`
 	}
 	return struct {
 		SchemaID       string    `json:"schemaId"`
@@ -53,7 +54,7 @@ func (e *Entry) asStatusRecord() any {
 		Record         record    `json:"flowvet"`
 	}{
 		SchemaID: e.SchemaID, SkillID: e.SkillID, Area: e.Area, SchemaHash: e.SchemaHash, Tier: e.Tier,
-		Blocked: true, BlockedReason: e.BlockedReason, Record: record{e.Record.FormatVersion, e.Record.Digest, e.Record.Detail},
+		Blocked: true, BlockedReason: e.BlockedReason, Record: record{e.Record.FormatVersion, e.Record.Digest, e.Record.Detail, e.Record.Origin},
 	}
 }
 

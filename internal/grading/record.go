@@ -29,6 +29,7 @@ type Record struct {
 	Cap              *Cap          `json:"cap,omitzero"`
 	CascadeStops     []CascadeStop `json:"cascadeStops,omitempty"`
 	Pins             Lock          `json:"pins,omitzero"`
+	Origin           *Origin       `json:"origin,omitzero"` // nil unless it was restored
 
 	// On the provider side: the tool, how well it is tested, the file of those tests, and why a status record blocks.
 	Tool      string `json:"tool,omitzero"`

@@ -42,9 +42,29 @@ type Evidence struct {
 // Decode reads the whole file.
 func (e Evidence) Decode(into any) error { return grading.DecodeJSON([]byte(e.text), into) }
 
-// Evidence yields a member's files of one kind, newest first. One that cannot be read is passed over,
-// since what it proved can be found out again.
+// Evidence yields a member's files of one kind, newest first, with the one that the catalog has committed.
 func (v View) Evidence(m MemberState, kind EvidenceKind) iter.Seq[Evidence] {
+	return func(yield func(Evidence) bool) {
+		committed, pending := v.committedEvidence(m, kind)
+		for e := range v.ownEvidence(m, kind) {
+			if pending && e.Name < committed.Name {
+				pending = false
+				if !yield(committed) {
+					return
+				}
+			}
+			if !yield(e) {
+				return
+			}
+		}
+		if pending {
+			yield(committed)
+		}
+	}
+}
+
+// ownEvidence passes over a file that cannot be read, since what it proved can be found out again.
+func (v View) ownEvidence(m MemberState, kind EvidenceKind) iter.Seq[Evidence] {
 	return func(yield func(Evidence) bool) {
 		dir := filepath.Join(m.Dir, kind.folder)
 		if m.Dir == "" || !selection.Reachable(v.Resolver, m.Dir, dir) {

@@ -16,8 +16,8 @@ import (
 // safe to share as its resolver, and like it takes the files as unchanging.
 type View struct {
 	Resolver *catalog.Resolver
-	Root     string // the island, which need not exist
-	Catalog  string // optional: its files count as the members' sources, before any snapshot
+	Root     string // the island, which need not exist; with "", only committed results count
+	Catalog  string // optional: its files count as the members' sources, before any snapshot, and its grade.json files as entries
 	// Fault says why the schema at a path is not eligible, or "". It is optional, since this package cannot run checks.
 	Fault func(path string) (string, error)
 }
@@ -117,6 +117,9 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 	}
 	if facts.Imported {
 		v.addHistories(&facts, m.Dir, schema)
+	}
+	if m.Path != "" {
+		v.addCommitted(&facts, m.Unit(), schema.tools)
 	}
 	standing := grading.DeriveMember(facts)
 	m.Node, m.Own = standing.Node, grading.Derive(facts.History, facts.Subject)

@@ -34,7 +34,7 @@ func NamespaceDir(root, name string) string { return filepath.Join(root, provide
 
 // HasNamespace reports whether the island has a folder for the namespace.
 func (v View) HasNamespace(name string) bool {
-	return CheckName("namespace", name) == nil && selection.Reachable(v.Resolver, v.Root, NamespaceDir(v.Root, name))
+	return v.Root != "" && CheckName("namespace", name) == nil && selection.Reachable(v.Resolver, v.Root, NamespaceDir(v.Root, name))
 }
 
 // Namespace reads a namespace from the catalog if that has it, and else from the island's snapshots.
@@ -72,7 +72,9 @@ func (v View) Namespace(name string) *Namespace {
 	for _, part := range n.Parts() {
 		part.Digest = grading.FileDigest(frame, string(part.Area), part.Text)
 		if part.Status != grading.Blocked {
-			part.Standing = grading.Derive(v.History(part.Unit, part.Area), grading.Subject{Digest: part.Digest})
+			subject := grading.Subject{Digest: part.Digest}
+			entries := grading.WithCommitted(v.ownHistory(part.Unit, part.Area), v.committedEntries(part.Unit, part.Area), subject)
+			part.Standing = grading.Derive(entries, subject)
 		}
 	}
 	return n
@@ -107,7 +109,7 @@ func (n *Namespace) Grade() grading.Grade {
 	return cmp.Or(n.Aggregate.Grade, grading.GradeNone)
 }
 
-// HasEntries reports whether the island holds a grading or a status record of any schema or part.
+// HasEntries reports whether there is a grading or a status record, stored or committed, of any schema or part.
 func (n *Namespace) HasEntries() bool {
 	return slices.ContainsFunc(n.Schemas, MemberState.hasEntries) ||
 		slices.ContainsFunc(n.Parts(), func(part *NamespacePart) bool { return part.Stored.Ref != "" })

@@ -112,9 +112,10 @@ func (s *Selection) derive(v View) {
 		p.Digest = digest
 		subject := grading.Subject{Hash: p.Hash, Aliases: aliases, Digest: digest, FormerDigest: formerDigest, Snapshots: snapshotsIn(v.Resolver, p.Path)}
 		var entries grading.History
-		if selection.Reachable(v.Resolver, v.Root, dir) {
+		if v.Root != "" && selection.Reachable(v.Resolver, v.Root, dir) {
 			entries = history(v.Resolver, dir, in, areas...)
 		}
+		entries = grading.WithCommitted(entries, v.committedPart(s.ID, p, strings.TrimPrefix(filepath.ToSlash(in[len(dir):]), "/")), subject)
 		if standing := grading.Derive(entries, subject); p.Status != grading.Blocked || standing.Status == grading.Rejected {
 			p.Standing = standing
 		}

@@ -176,7 +176,7 @@ func ReadIndex(r *catalog.Resolver, root, id string) (Index, error) {
 }
 
 func readIndexAt(r *catalog.Resolver, root, path string) (Index, error) {
-	if !selection.Reachable(r, root, filepath.Dir(path)) {
+	if root == "" || !selection.Reachable(r, root, filepath.Dir(path)) {
 		return Index{}, nil
 	}
 	text, err := r.Read(path)

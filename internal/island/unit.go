@@ -38,8 +38,16 @@ func (u Unit) dir(folder string) (string, error) {
 	return filepath.Join(parts...), err
 }
 
-// History yields a unit's entries of one Area, newest first.
+// History yields a unit's entries of one Area, newest first, with those that the catalog has committed.
 func (v View) History(unit Unit, area grading.Area) grading.History {
+	committed := v.committedEntries(unit, area)
+	if committed == nil {
+		return v.ownHistory(unit, area)
+	}
+	return grading.WithCommitted(v.ownHistory(unit, area), committed, grading.Subject{Digest: v.digestOf(unit, area)})
+}
+
+func (v View) ownHistory(unit Unit, area grading.Area) grading.History {
 	dir, err := unit.dir(area.Rubric().Folder)
 	if err != nil || !v.HasNamespace(unit.Namespace) {
 		return func(func(grading.Stored) bool) {}

@@ -122,9 +122,12 @@ func (w *Writer) appendTo(dir string, entry *grading.Entry, now time.Time) (stri
 	if err != nil {
 		return "", err
 	}
-	name := catalog.EntryName{Area: string(entry.Area), Persona: entry.Persona.Base, Lens: entry.Persona.Lens, Stamp: grading.Stamp(at)}
-	path := filepath.Join(w.root, dir, name.String())
+	path := filepath.Join(w.root, dir, entryName(entry, at).String())
 	return path, createReadable(path, data, atomicfile.Create)
+}
+
+func entryName(entry *grading.Entry, at time.Time) catalog.EntryName {
+	return catalog.EntryName{Area: string(entry.Area), Persona: entry.Persona.Base, Lens: entry.Persona.Lens, Stamp: grading.Stamp(at)}
 }
 
 // entryDir is the folder of an entry, below the island.

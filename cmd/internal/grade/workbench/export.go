@@ -11,7 +11,6 @@ import (
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/paths"
-	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // Exported is one grade.json.
@@ -43,9 +42,9 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 	}
 	var failures []error
 	committed := func(dir string) *island.Proof { return cmp.Or(island.ReadProof(r, dir), &island.Proof{}) }
-	write := func(dir string, file Exported, export func(*catalog.Resolver, string, time.Time) ([]byte, error)) {
+	write := func(dir string, file Exported, export func(island.View, string, time.Time) ([]byte, error)) {
 		file.Path, file.Was = island.ProofPath(dir), committed(dir).Grade
-		data, err := export(r, dir, w.Now())
+		data, err := export(view, dir, w.Now())
 		if err == nil && data != nil {
 			err = atomicfile.Replace(file.Path, data)
 		}

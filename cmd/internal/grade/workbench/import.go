@@ -72,7 +72,7 @@ func (w Workspace) Import(dir string) (*Imported, error) {
 				imported.Unchanged++
 			}
 		}
-		imported.Rebuilt, err = w.rebuild(writer, w.View(), id, KeepLock)
+		imported.Rebuilt, err = w.rebuild(writer, new(w.View()), id, KeepLock)
 		return err
 	})
 	if err != nil {

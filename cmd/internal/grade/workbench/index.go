@@ -35,7 +35,7 @@ func (w Workspace) Lock(id string, freeze Freeze) (rebuilt *Rebuilt, err error) 
 		return nil, err
 	}
 	err = w.write(func(writer *island.Writer) error {
-		rebuilt, err = w.rebuild(writer, w.View(), id, freeze)
+		rebuilt, err = w.rebuild(writer, new(w.View()), id, freeze)
 		return err
 	})
 	return rebuilt, err
@@ -53,7 +53,7 @@ func (w Workspace) IndexAll() (all []*Rebuilt, err error) {
 		var failures []error
 		view := w.View()
 		for _, id := range island.Selections(view.Resolver, w.Island) {
-			if rebuilt, err := w.rebuild(writer, view, id, KeepLock); err != nil {
+			if rebuilt, err := w.rebuild(writer, &view, id, KeepLock); err != nil {
 				failures = append(failures, err)
 			} else {
 				all = append(all, rebuilt)
@@ -87,8 +87,8 @@ func (w Workspace) require(id string) error {
 	return nil
 }
 
-func (w Workspace) rebuild(writer *island.Writer, view island.View, id string, freeze Freeze) (*Rebuilt, error) {
-	s, err := w.read(view, id)
+func (w Workspace) rebuild(writer *island.Writer, view *island.View, id string, freeze Freeze) (*Rebuilt, error) {
+	s, err := w.readRestored(writer, view, id)
 	if err != nil {
 		return nil, err
 	}
