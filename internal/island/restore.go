@@ -109,9 +109,9 @@ func (v View) committedEvidence(m MemberState, kind EvidenceKind) (_ Evidence, f
 	return Evidence{EvidenceHead: head.EvidenceHead, Name: name, text: string(text)}, err == nil && head.FormatVersion == EvidenceVersion
 }
 
-// RestoreMembers stores each committed result that decides one of the members, with its evidence and a
-// snapshot of its source. It reports whether there was one, after which the view is out of date.
-func (w *Writer) RestoreMembers(v View, members []MemberState) (restored bool, err error) {
+// restoreMembers stores each committed result that decides one of the members, with its evidence and a
+// snapshot of its source.
+func (w *Writer) restoreMembers(v View, members []MemberState) (restored bool, err error) {
 	for _, m := range members {
 		if !m.Own.Stored.Unrestored || m.Own.Outdated {
 			continue
@@ -182,10 +182,10 @@ func (w *Writer) restoreEvidence(unit Unit, kind EvidenceKind, e Evidence) error
 	return nil
 }
 
-// RestoreNamespace is [Writer.RestoreMembers] for a namespace's schemas and its parts.
-func (w *Writer) RestoreNamespace(v View, n *Namespace) (restored bool, err error) {
-	if restored, err = w.RestoreMembers(v, n.Schemas); err != nil {
-		return restored, err
+// RestoreNamespace stores each committed result that decides one of its schemas or parts.
+func (w *Writer) RestoreNamespace(v View, n *Namespace) error {
+	if _, err := w.restoreMembers(v, n.Schemas); err != nil {
+		return err
 	}
 	for _, part := range n.Parts() {
 		if !part.Stored.Unrestored || part.Outdated {
@@ -193,20 +193,19 @@ func (w *Writer) RestoreNamespace(v View, n *Namespace) (restored bool, err erro
 		}
 		if part.Path != "" {
 			if _, _, err := w.Snapshot(part.Source(), part.Stored.GradedAt()); err != nil {
-				return true, err
+				return err
 			}
 		}
 		if err := w.AppendProviderEntry(ProviderEntry{part.Unit, part.Stored.Entry}, part.Stored.GradedAt()); err != nil {
-			return true, err
+			return err
 		}
-		restored = true
 	}
-	return restored, nil
+	return nil
 }
 
-// RestoreSelection is [Writer.RestoreMembers] for a selection's members and its parts.
+// RestoreSelection does the same for its members and parts. It reports whether there was one, after which the view is out of date.
 func (w *Writer) RestoreSelection(v View, s *Selection) (restored bool, err error) {
-	if restored, err = w.RestoreMembers(v, s.Members); err != nil {
+	if restored, err = w.restoreMembers(v, s.Members); err != nil {
 		return restored, err
 	}
 	for _, part := range s.Parts() {

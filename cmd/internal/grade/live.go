@@ -21,8 +21,9 @@ import (
 type pretest struct {
 	island.EvidenceHead
 	live.Evidence
-	name         string   // of its file
-	changedLists []string // since it was made
+	Origin       *grading.Origin `json:"origin,omitzero"` // nil unless it was restored
+	name         string          // of its file
+	changedLists []string        // since it was made
 }
 
 func (r *run) planTests(s *Schema) {
@@ -31,6 +32,9 @@ func (r *run) planTests(s *Schema) {
 		stored := &pretest{name: e.Name}
 		if e.Decode(stored) == nil && s.coversAllTools(stored) {
 			s.pretest, stored.changedLists = stored, stored.ChangedLists(s.Path)
+			if r.lacksResponses(s) {
+				s.pretest = nil
+			}
 		}
 	}
 	step.Decide = func() (evaluator.State, error) {

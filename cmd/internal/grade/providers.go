@@ -27,6 +27,9 @@ func (o *Options) gradeProviders(ctx context.Context, membersOf *island.Selectio
 	if err != nil {
 		return nil, err
 	}
+	if err := r.restoreTargets(); err != nil {
+		return nil, err
+	}
 	r.view, r.persona = o.Workspace.View(), *cmp.Or(r.chosen, &grading.ProviderPersona)
 	if err := r.planProviders(); err != nil {
 		return nil, err

@@ -73,8 +73,12 @@ func (r *run) write(entries ...NamedEntry) error {
 // storeOnce writes a status record or a rule's veto, unless the newest entry says the same already.
 func (r *run) storeOnce(unit island.Unit, entry *grading.Entry) error {
 	for stored := range r.view.History(unit, entry.Area) {
-		if newest := stored.Entry; newest.RestsOn(entry.Record.Digest) && newest.BlockedReason == entry.BlockedReason &&
-			newest.Record.Detail == entry.Record.Detail && newest.Veto["evidence"] == entry.Veto["evidence"] {
+		newest := stored.Entry
+		if !newest.RestsOn(entry.Record.Digest) || newest.BlockedReason != entry.BlockedReason || newest.Veto["triggeredBy"] != entry.Veto["triggeredBy"] {
+			break
+		}
+		// A restored entry has no free text to compare.
+		if newest.IsRestored() || newest.Record.Detail == entry.Record.Detail && newest.Veto["evidence"] == entry.Veto["evidence"] {
 			return nil
 		}
 		break

@@ -78,6 +78,9 @@ func (w Workspace) IndexNamespaces(names []string) (map[string]*island.Namespace
 	if !slices.ContainsFunc(names, w.View().HasNamespace) {
 		return rebuilt, nil
 	}
+	if err := w.RestoreNamespaces(names); err != nil {
+		return rebuilt, err
+	}
 	return rebuilt, w.write(func(writer *island.Writer) error {
 		var failures []error
 		view := w.View()
@@ -92,7 +95,7 @@ func (w Workspace) IndexNamespaces(names []string) (map[string]*island.Namespace
 			// A selection that cannot be read is for its own commands to report.
 			s, err := view.Selection(id)
 			if err == nil && s.Index.Exists() && slices.ContainsFunc(s.Members, func(m island.MemberState) bool { return rebuilt[m.Unit().Namespace] != nil }) {
-				_, err = writer.WriteIndex(s, nil, w.Now())
+				_, err = w.rebuild(writer, &view, id, KeepLock)
 				failures = append(failures, err)
 			}
 		}

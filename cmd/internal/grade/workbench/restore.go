@@ -1,9 +1,10 @@
 package workbench
 
 import (
-	"errors"
+	"slices"
 
 	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // readRestored reads a selection for its index, which must rest on the island alone. So it first restores the
@@ -20,18 +21,22 @@ func (w Workspace) readRestored(writer *island.Writer, view *island.View, id str
 	return w.read(*view, id)
 }
 
-// RestoreNamespaces stores the committed results that decide a node of the namespaces, and reports whether there was one.
-func (w Workspace) RestoreNamespaces(names []string) (restored bool, err error) {
-	err = w.write(func(writer *island.Writer) error {
-		var failures []error
+// RestoreNamespaces stores the committed results that decide a node of the namespaces.
+func (w Workspace) RestoreNamespaces(names []string) error {
+	r := catalog.NewResolver(nil)
+	committed := slices.DeleteFunc(slices.Clone(names), func(name string) bool {
+		return w.Catalog == "" || !r.IsFile(island.ProofPath(island.NamespaceDir(w.Catalog, name)))
+	})
+	if len(committed) == 0 {
+		return nil
+	}
+	return w.write(func(writer *island.Writer) error {
 		view := w.View()
-		for _, name := range names {
-			if island.ReadProof(view.Resolver, island.NamespaceDir(w.Catalog, name)) != nil {
-				wrote, err := writer.RestoreNamespace(view, view.Namespace(name))
-				restored, failures = restored || wrote, append(failures, err)
+		for _, name := range committed {
+			if err := writer.RestoreNamespace(view, view.Namespace(name)); err != nil {
+				return err
 			}
 		}
-		return errors.Join(failures...)
+		return nil
 	})
-	return restored, err
 }
