@@ -29,9 +29,10 @@ type scope struct {
 
 // members are the tools and resources of a selection, by type and plain name.
 type members struct {
-	names    map[string]map[string]bool
-	paths    map[string]bool // of the schemas that a definition lists
-	complete bool
+	names     map[string]map[string]bool
+	paths     map[string]bool     // of the schemas that a definition lists
+	toolPaths map[string][]string // those among them that declare a tool, by its name
+	complete  bool
 }
 
 // peers are the skills of a namespace or a selection.
@@ -248,14 +249,26 @@ func (m *members) addDefinition(r *catalog.Resolver, root string, definition *so
 		namespaces[namespace] = true
 	}
 	m.paths = paths
-	for namespace := range namespaces {
+	m.toolPaths = map[string][]string{}
+	for _, namespace := range slices.Sorted(maps.Keys(namespaces)) {
 		n := inventory.Of(r, root, namespace)
+		m.addToolPaths(n)
 		m.complete = m.complete && n.Complete
 		for kind, names := range m.names {
 			for name, declarations := range n.Declared(kind) {
 				if slices.ContainsFunc(declarations, func(d inventory.Declaration) bool { return paths[d.Member.Path] }) {
 					names[name] = true
 				}
+			}
+		}
+	}
+}
+
+func (m *members) addToolPaths(n *inventory.Namespace) {
+	for name, declarations := range n.Tools {
+		for _, d := range declarations {
+			if m.paths[d.Member.Path] {
+				m.toolPaths[name] = append(m.toolPaths[name], d.Member.Path)
 			}
 		}
 	}

@@ -18,6 +18,7 @@ var Check = expect.Check("skills", "checks skills and selections in module form"
 	noSkill, badName, otherName, badVersion, unknownTool, unknownResource, badDescription, unknownInput, badValues, noContent, noOutput,
 	badInputKey, badInputType, badInputDescription, badRequired, noTrigger, unlistedTool, unlistedResource, unknownSkill, nestedSkill,
 	unusedTool, unusedResource, notOfMember, badType, malformed, emptyPlaceholder, unresolvedTool, badInputPlaceholder,
+	refusedArgument, unknownArgument,
 	noSelectionTrigger, noMembers, unresolvedID, inlineSkill, malformedSelection, selectionVersion, slashRule,
 	noSeparator, badIDNamespace, badIDType, noIDName, shortID,
 	definition.SkillNotModule, definition.SkillNotFound, definition.TooManySkills,
@@ -79,6 +80,7 @@ func checkSkill(c *expect.Checker, skill expect.Object, in *scope) *source.Value
 	b := body{Checker: c, in: in, skill: skill, content: c.NonBlank(noContent, skill, "content")}
 	b.inputs, b.knowsInputs = inputs(c, skill)
 	b.check()
+	b.checkCalls()
 	return name
 }
 
