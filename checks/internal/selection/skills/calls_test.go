@@ -65,6 +65,7 @@ func TestRefusedValues(t *testing.T) {
 func TestUnknownNames(t *testing.T) {
 	expectInSteps(t, unknownArgument,
 		`Call FIND with «radius_km» 50.`,
+		"\n\nCall FIND with «radius_km» 50.\n",
 		`Call FIND with kind "SEA" and a ´«radius»´ of 50.`,
 		`Call FIND with kind, day and «radius_km».`,
 		`Call FIND with «minDepth» set to {{input:port}}, «size»=3.`,
@@ -99,4 +100,25 @@ func TestProseAndTrueCallsGetNothing(t *testing.T) {
 			"1. Call FIND.\n2. Pass radius_km 5 to the map.",
 		)
 	}
+}
+
+// A panic in the rule would cost a skill all of its other findings.
+func FuzzSteps(f *testing.F) {
+	f.Add("\n## Step 1\n\n- Call {{tool:a}} with:\n  - `kind=\"x\"`, a_b set to 5 and { \"c\": [1] } as the d parameter.\n")
+	f.Add("{{tool:a}} (kind 'x' or “y”), pass `a_b` to kind, and report it. Do not set e_f")
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, step := range steps(content) {
+			tokens := tokenize(content, step, false)
+			for i := range tokens {
+				if tokens[i].kind == placeholder {
+					tokens[i].tools = []*signature{{}}
+				}
+			}
+			for _, a := range readArguments(tokens, func(name string) bool { return name == "kind" }) {
+				if !strings.HasPrefix(content[a.name.start:], a.name.text) || a.list == nil || len(a.tools) == 0 {
+					t.Errorf("%+v", a)
+				}
+			}
+		}
+	})
 }

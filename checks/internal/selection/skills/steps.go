@@ -58,7 +58,7 @@ func (s *stepSplitter) starts(line string) bool {
 	case isBullet && (s.takesBullets || strings.HasSuffix(strings.TrimRight(previous, "*"), ":")) && !strings.Contains(text, "{{tool:"):
 		s.takesBullets = true
 		return false
-	case !isItem && text[0] != '|' && (!afterBlank || previous[0] == '#'):
+	case !isItem && text[0] != '|' && (!afterBlank || strings.HasPrefix(previous, "#")):
 		return false
 	}
 	s.indent, s.isItem, s.takesBullets = indent, isItem, false
