@@ -11,6 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/flowvet/flowvet/internal/atomicfile"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/fix"
 	"github.com/flowvet/flowvet/internal/lint/report"
@@ -38,6 +39,11 @@ func (a *app) withoutLinks(o lint.Options, changes []fix.Change) []fix.Change {
 // applyFixes is check --fix. It returns what is left to report.
 func (a *app) applyFixes(o lint.Options, result *lint.Result, fromStdin bool) (*lint.Result, error) {
 	changes, failed := a.changes(o, result)
+	if !fromStdin {
+		for _, folder := range result.Folders() {
+			atomicfile.RemoveLeftovers(folder)
+		}
+	}
 	if fromStdin {
 		for _, change := range changes {
 			o.Overlay[change.Path] = change.After

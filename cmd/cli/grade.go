@@ -144,21 +144,28 @@ func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err e
 		err = fmt.Errorf("--members and --keep-lock are for a selection, and %s belongs to a provider", args[0])
 	case providers:
 		o.Workspace, o.Targets, err = a.providerArgs(g.places, "grade", args)
-	case g.retest:
-		o.Members = true // only members have tests
-		o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, args[0])
-	case !g.members && (g.calls() || g.runner.namesKeys()):
-		err = errors.New("--live, --runner and --key are for the tests of schemas; add --members to grade the selection's members first")
 	default:
-		o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, args[0])
+		err = a.chooseSelection(g, &o, args[0])
 	}
 	if err == nil {
-		o.Keys, err = g.runner.keys()
+		o.Keys, err = a.readKeys(g, o)
 	}
 	if err == nil && g.calls() && !g.dryRun {
 		o.Runner, err = a.openRunner(g.runner)
 	}
 	return o, err
+}
+
+// chooseSelection sets the selection, and whether its members come first. A --consume takes that from its --emit.
+func (a *app) chooseSelection(g *gradeFlags, o *grade.Options, arg string) (err error) {
+	if o.Workspace, o.ID, o.Folder, err = a.selectionArg(g.places, arg); err != nil {
+		return err
+	}
+	o.Members = g.members || g.retest || o.EmittedWithMembers() // only members have tests
+	if !o.Members && (g.calls() || g.runner.namesKeys()) {
+		return errors.New("--live, --runner and --key are for the tests of schemas; add --members to grade the selection's members first")
+	}
+	return nil
 }
 
 // reportGrading writes the findings if they are wanted, and returns the failures or the exit status.

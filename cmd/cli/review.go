@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -152,14 +151,10 @@ func (a *app) reviewCache(r *reviewFlags, judge evaluator.Evaluator) *review.Cac
 	if judge == nil || r.usesFiles() {
 		return nil
 	}
-	dir := cmp.Or(r.cacheDir, os.Getenv(cacheVariable))
-	if dir == "" {
-		caches, err := os.UserCacheDir()
-		if err != nil {
-			a.warn(fmt.Sprintf("verdicts are not cached: %v; pass --cache-dir", err))
-			return nil
-		}
-		dir = filepath.Join(caches, "flowvet")
+	dir, err := cacheDir(r.cacheDir)
+	if err != nil {
+		a.warn(fmt.Sprintf("verdicts are not cached: %v; pass --cache-dir", err))
+		return nil
 	}
 	return review.NewCache(dir, judge.Identity())
 }

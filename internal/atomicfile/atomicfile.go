@@ -2,7 +2,6 @@
 package atomicfile
 
 import (
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -65,15 +64,14 @@ func retry(attempt func() error, isPassing func(error) bool, sleep func(time.Dur
 	return err
 }
 
-// publish stages data beside path, under a name that no reader takes for content.
+// publish writes a file through a staged one, and starts again if another process has taken that for a leftover.
 func publish(path string, data []byte, move func(staged string) error) error {
-	staged := filepath.Join(filepath.Dir(path), ".flowvet-"+rand.Text()[:12]+".tmp")
-	f, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err == nil {
-		defer os.Remove(staged) //nolint:errcheck // already gone after a rename
-		_, err = f.Write(data)
-		if err = errors.Join(err, f.Sync(), f.Close()); err == nil {
-			err = move(staged)
+	const attempts = 10
+	RemoveLeftovers(filepath.Dir(path))
+	var err error
+	for range attempts {
+		if err = stageAndMove(filepath.Dir(path), data, move); !errors.Is(err, fs.ErrNotExist) {
+			break
 		}
 	}
 	if err == nil {
@@ -83,4 +81,19 @@ func publish(path string, data []byte, move func(staged string) error) error {
 		err = cause // without the staged name
 	}
 	return &fs.PathError{Op: "write", Path: path, Err: err}
+}
+
+// stageAndMove stages data in dir, under a name that no reader takes for content.
+func stageAndMove(dir string, data []byte, move func(staged string) error) error {
+	staged := filepath.Join(dir, newStagedName())
+	f, err := os.OpenFile(staged, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(staged) //nolint:errcheck // already gone after a rename
+	_, err = f.Write(data)
+	if err = errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return err
+	}
+	return move(staged)
 }

@@ -55,3 +55,26 @@ func TestRetry(t *testing.T) {
 		}
 	}
 }
+
+func TestWriteRemovesLeftovers(t *testing.T) {
+	dir := t.TempDir()
+	if err := errors.Join(os.WriteFile(filepath.Join(dir, newStagedName()), nil, 0o666), Replace(filepath.Join(dir, "a"), nil)); err != nil {
+		t.Fatal(err)
+	}
+	if left, _ := os.ReadDir(dir); len(left) != 1 {
+		t.Errorf("left behind: %v", left)
+	}
+}
+
+func TestWriteSurvivesAnotherProcessCleaningUp(t *testing.T) {
+	path, removed := filepath.Join(t.TempDir(), "a"), false
+	err := publish(path, []byte("one"), func(staged string) error {
+		if !removed {
+			removed = os.Remove(staged) == nil
+		}
+		return rename(staged, path)
+	})
+	if err != nil || !removed || testenv.Read(t, path) != "one" {
+		t.Errorf("removed: %v, error: %v", removed, err)
+	}
+}

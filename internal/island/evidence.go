@@ -83,10 +83,10 @@ func (v View) ownEvidence(m MemberState, kind EvidenceKind) iter.Seq[Evidence] {
 	}
 }
 
-// NewestEvidence finds the newest file that was made for the given digest.
-func (v View) NewestEvidence(m MemberState, kind EvidenceKind, digest string) (Evidence, bool) {
+// NewestEvidence finds the newest file that was made for one of the given digests.
+func (v View) NewestEvidence(m MemberState, kind EvidenceKind, digests ...string) (Evidence, bool) {
 	for e := range v.Evidence(m, kind) {
-		if e.Digest == digest {
+		if slices.Contains(digests, e.Digest) {
 			return e, true
 		}
 	}

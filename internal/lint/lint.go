@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
+	"path/filepath"
 	"slices"
 
 	"github.com/flowvet/flowvet/internal/lint/baseline"
@@ -47,6 +48,15 @@ type Result struct {
 	spelling *spelling
 	found    *catalog.Found
 	overlay  map[string]string
+}
+
+// Folders lists the folder of each file that was checked.
+func (r *Result) Folders() []string {
+	var folders []string
+	for _, file := range r.found.Files {
+		folders = append(folders, filepath.Dir(file.Path))
+	}
+	return slices.Compact(folders)
 }
 
 // run is the state of one [Run].

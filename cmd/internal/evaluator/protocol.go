@@ -40,6 +40,8 @@ type Request struct {
 	// does, even in a part that the prompt leaves out. Neither is sent; they name a request's file.
 	Subject string `json:"-"`
 	Binding string `json:"-"`
+	// CacheKey, if set, stands for a prompt of which some part may change without voiding the answer.
+	CacheKey string `json:"-"`
 }
 
 // Question is one thing to judge.

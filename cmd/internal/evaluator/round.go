@@ -20,6 +20,7 @@ type Round struct {
 	FormatVersion int      `json:"formatVersion"`
 	Persona       string   `json:"persona,omitzero"`
 	Model         string   `json:"model,omitzero"`
+	Members       bool     `json:"members,omitzero"` // the selection's members are graded first
 	Forced        []string `json:"forced,omitempty"` // the tasks that --force has yet to ask again
 
 	exchange *Exchange
@@ -57,16 +58,14 @@ func (r *Round) Continues() bool { return r != nil && r.exchange.Consumes() }
 // Forces reports whether the task of this name is still to be asked again.
 func (r *Round) Forces(task string) bool { return r != nil && slices.Contains(r.Forced, task) }
 
-// Begin keeps the settings of an --emit.
-func (r *Round) Begin(persona, model string, force bool, due Tasks) error {
+// Begin keeps the settings of an --emit. forced lists the tasks that --force asks again.
+func (r *Round) Begin(persona, model string, members bool, forced Tasks) error {
 	if r == nil || r.Continues() {
 		return nil
 	}
-	r.Persona, r.Model = persona, model
-	if force {
-		for _, task := range due {
-			r.Forced = append(r.Forced, task.Name)
-		}
+	r.Persona, r.Model, r.Members = persona, model, members
+	for _, task := range forced {
+		r.Forced = append(r.Forced, task.Name)
 	}
 	if err := os.MkdirAll(r.exchange.Dir(), 0o777); err != nil {
 		return fmt.Errorf("cannot write the requests: %w", err)

@@ -158,6 +158,8 @@ func (r *run) start(task *Task) bool {
 		return false
 	case task.Work == nil:
 		task.Request.Subject = task.Subject
+	default:
+		r.withdrawAnswered(task)
 	}
 	task.State = Running
 	r.Observer.Asking(task)

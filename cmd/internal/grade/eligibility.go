@@ -63,7 +63,7 @@ func (r *run) gate() lint.Gate {
 }
 
 // verdicts is the stored answer to an eligibility request. Its digest is the request's, which leaves out
-// suppression comments, so that adding one does not ask again.
+// suppression comments and tests, so that an edit of those does not ask again.
 type verdicts struct {
 	island.EvidenceHead
 	Grader     grading.Grader      `json:"graderIdentity"`
@@ -74,7 +74,7 @@ type verdicts struct {
 func (r *run) planEligibility(s *Schema) {
 	step := s.eligibility
 	var stored verdicts
-	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest); found && !r.forces(step.Name) {
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest, s.review.FormerDigest); found && !r.forces(step.Name) {
 		if e.Decode(&stored) == nil && len(stored.Answers) == len(s.review.Request.Questions) {
 			s.verdicts, step.State = stored.Answers, evaluator.Current
 		}

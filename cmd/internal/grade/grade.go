@@ -74,6 +74,9 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	if err != nil {
 		return nil, err
 	}
+	if err := o.noteMembers(); err != nil {
+		return nil, err
+	}
 	members, err := o.gradeProviders(ctx, s)
 	if err != nil || members.SelectionMustWait() {
 		return members, err
@@ -84,6 +87,24 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 		err = errors.Join(append(failures, err)...)
 	}
 	return outcome, err
+}
+
+// noteMembers begins the selection's round of an --emit, whose own stage may only start in a later --consume.
+func (o Options) noteMembers() error {
+	round, err := evaluator.OpenRound(o.Evaluator, o.ID)
+	if err != nil || o.DryRun {
+		return err
+	}
+	return round.Begin(o.Persona, o.Model, true, nil)
+}
+
+// EmittedWithMembers reports whether this is a --consume of a selection whose --emit had --members.
+func (o Options) EmittedWithMembers() bool {
+	if island.CheckName("selection id", o.ID) != nil {
+		return false
+	}
+	round, err := evaluator.OpenRound(o.Evaluator, o.ID) // the grading reports an error
+	return err == nil && round.Continues() && round.Members
 }
 
 // run is one stage of a grading, with what its steps share.
@@ -131,7 +152,11 @@ func (r *run) schedule(ctx context.Context, reindex func() error) error {
 	if r.DryRun {
 		return scheduler.Run(ctx, tasks)
 	}
-	if err := r.round.Begin(r.Persona, r.Model, r.Force, tasks.In(evaluator.Due)); err != nil {
+	var forced evaluator.Tasks
+	if r.Force {
+		forced = tasks.In(evaluator.Due)
+	}
+	if err := r.round.Begin(r.Persona, r.Model, r.Members, forced); err != nil {
 		return err
 	}
 	ctx, abort := context.WithCancelCause(ctx)

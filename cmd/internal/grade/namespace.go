@@ -20,7 +20,9 @@ type Namespace struct {
 
 	schemas []*Schema // those of the run
 	due     []*island.NamespacePart
-	blocked []*island.NamespacePart // the skills that have errors
+	asked   []*island.NamespacePart          // those of them whose answers do not carry over
+	shown   map[*island.NamespacePart]string // the digest of each one's prompt
+	blocked []*island.NamespacePart          // the skills that have errors
 }
 
 // PartName is the name by which output calls a part of the namespace.
@@ -90,7 +92,7 @@ func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
 		n.Notes = append(n.Notes, "its Areas wait for the API to be up again")
 		return evaluator.Excluded, nil
 	}
-	return evaluator.Due, nil
+	return evaluator.Due, r.carryOver(n)
 }
 
 // isCurrent reports whether a part is to be left with the entry that it has.
@@ -130,6 +132,7 @@ func (r *run) namespaceBuilder(n *Namespace, part *island.NamespacePart, model s
 	b := r.builder(part.Area, model)
 	b.Group, b.SchemaID, b.SkillID, b.Hash = n.Name, n.id(), part.SkillID, n.Hash
 	b.Version, b.Record.Digest = cmp.Or(n.schemas[0].version, defaultVersion), part.Digest
+	b.Record.ShownDigest = n.shown[part]
 	if part.Area == grading.AboutNamespace {
 		b.AboutHash = part.Hash
 	}
@@ -141,9 +144,8 @@ func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
 	for _, answer := range reply.Answers {
 		answers[answer.QuestionID] = answer
 	}
-	var entries []NamedEntry
-	var sources []island.Source
-	for _, part := range n.due {
+	entries := slices.Clone(n.Step.carried)
+	for _, part := range n.asked {
 		b := r.namespaceBuilder(n, part, reply.Model)
 		b.Record.Iteration = iterationAfter(r.view.History(part.Unit, part.Area), part.Digest)
 		b.Record.ImprovementHints = slices.DeleteFunc(slices.Clone(reply.Hints), func(hint grading.Hint) bool { return n.partNamedIn(hint.TargetField) != part })
@@ -158,6 +160,9 @@ func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
 			return err
 		}
 		entries = append(entries, NamedEntry{n.PartName(part), entry, part.Unit})
+	}
+	var sources []island.Source
+	for _, part := range n.due {
 		if part.Path != "" {
 			sources = append(sources, part.Source())
 		}
@@ -168,10 +173,10 @@ func (r *run) storeNamespace(n *Namespace, reply evaluator.Bundle) error {
 	return r.store(n.Step, entries...)
 }
 
-// partNamedIn finds the due part that a hint's target is about, and else takes the first.
+// partNamedIn finds the asked part that a hint's target is about, and else takes the first.
 func (n *Namespace) partNamedIn(target string) *island.NamespacePart {
 	target = strings.ToLower(target) + "."
-	for _, part := range n.due {
+	for _, part := range n.asked {
 		name := map[grading.Area]string{
 			grading.NamespaceDescription: "description", grading.AboutNamespace: "about", grading.NamespaceSkills: "skills." + strings.ToLower(part.SkillID),
 		}[part.Area]
@@ -179,5 +184,5 @@ func (n *Namespace) partNamedIn(target string) *island.NamespacePart {
 			return part
 		}
 	}
-	return n.due[0]
+	return n.asked[0]
 }

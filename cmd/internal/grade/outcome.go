@@ -16,7 +16,9 @@ type Step struct {
 	Calls       int          // that it makes, or would
 	Entries     []NamedEntry // those that it stored, or found to be current; a whole comes after its parts
 
-	builtOn []*Step // in a selection's stage, the steps behind its Needs
+	builtOn []*Step      // in a selection's stage, the steps behind its Needs
+	shown   string       // in a selection's stage, the digest of its prompt
+	carried []NamedEntry // the new entries that have the answers of earlier ones
 }
 
 // Kind says what a step does, in the words that messages use.
@@ -42,6 +44,17 @@ func (s *Step) Entry() *grading.Entry {
 		return nil
 	}
 	return s.Entries[len(s.Entries)-1].Entry
+}
+
+// earned is the step's node as the steps that build on it see it, also in a dry run.
+func (s *Step) earned() grading.Node {
+	switch {
+	case s.carried != nil:
+		return grading.Node{Status: s.carried[0].Status, Grade: s.carried[0].Grade}
+	case s.State == evaluator.Stored:
+		return grading.Node{Status: s.Entry().Status, Grade: s.Entry().Grade}
+	}
+	return s.Node
 }
 
 // Stop says why a selection or a schema was not graded.
@@ -74,9 +87,10 @@ type Outcome struct {
 	Changed []string // the selection's steps, or the namespaces, whose inputs changed during the run
 
 	// Of a selection's stage:
-	Selection *island.Selection // as it stands afterwards
-	Stop      Stop              // after which there are no steps
-	Members   *Outcome          // the stage before, or nil
+	Selection  *island.Selection // as it stands afterwards
+	Stop       Stop              // after which there are no steps
+	Members    *Outcome          // the stage before, or nil
+	Unimported string            // its folder in the catalog, if that has edits which the stage did not grade
 
 	// Of the providers' stage:
 	Schemas    []*Schema
@@ -90,6 +104,23 @@ func (o *Outcome) Stages() []*Outcome {
 		return []*Outcome{o}
 	}
 	return []*Outcome{o.Members, o}
+}
+
+// News is the outcome without what earlier commands have settled: it has a selection's steps that were not
+// current, and the schemas and namespaces that were stopped, or had a step stored or fail.
+func (o *Outcome) News() *Outcome {
+	isNews := func(step *Step) bool { return step.State == evaluator.Stored || step.State == evaluator.Failed }
+	news := *o
+	news.Steps = slices.DeleteFunc(slices.Clone(o.Steps), func(step *Step) bool {
+		return step.State == evaluator.Current && !slices.Contains(o.Changed, step.Name)
+	})
+	news.Schemas = slices.DeleteFunc(slices.Clone(o.Schemas), func(s *Schema) bool {
+		return !s.Stop.Stopped() && !slices.ContainsFunc(s.Steps(), isNews)
+	})
+	news.Namespaces = slices.DeleteFunc(slices.Clone(o.Namespaces), func(n *Namespace) bool {
+		return !isNews(n.Step) && n.blocked == nil && n.Step.State != evaluator.Excluded
+	})
+	return &news
 }
 
 // In lists the steps that are in a state.

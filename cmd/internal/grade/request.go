@@ -18,23 +18,25 @@ import (
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
-func (r *run) selectionRequest(step *Step) (*evaluator.Request, error) {
+func (r *run) selectionPrompt(step *Step) prompt.Grading {
 	asked := prompt.Grading{
 		Area: step.Area, SelectionID: r.ID, Persona: r.persona, Iteration: step.iteration(), Draft: r.draft,
 		Selection: r.sources.selection, Skill: r.sources.skills[step.SkillID], Manifest: r.sources.manifest,
 	}
 	for _, need := range step.builtOn {
-		earned := prompt.AreaGrade{Area: need.Area, Skill: need.SkillID, Status: need.Status, Grade: need.Grade}
-		if need.State == evaluator.Stored {
-			earned.Status, earned.Grade = need.Entry().Status, need.Entry().Grade
-		}
-		asked.Grades = append(asked.Grades, earned)
+		earned := need.earned()
+		asked.Grades = append(asked.Grades, prompt.AreaGrade{Area: need.Area, Skill: need.SkillID, Status: earned.Status, Grade: earned.Grade})
 		if step.Area.IsSkill() {
 			predecessor := r.sources.skills[need.SkillID]
 			predecessor.Grade = earned.Grade
 			asked.Predecessors = append(asked.Predecessors, predecessor)
 		}
 	}
+	return asked
+}
+
+func (r *run) selectionRequest(step *Step) (*evaluator.Request, error) {
+	asked := r.selectionPrompt(step)
 	request := &evaluator.Request{
 		Area: string(step.Area), SelectionID: r.ID, SkillID: step.SkillID, Iteration: asked.Iteration, Persona: &r.persona, Model: r.Model, Binding: step.Digest,
 	}
@@ -186,32 +188,44 @@ func isCut(test live.TestEvidence) bool {
 	return test.Excerpt != "" && test.ResponseBytes > int64(len(test.Excerpt)) && !json.Valid([]byte(test.Excerpt))
 }
 
-func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
+// listSchemas leaves out the tests, which each schema's own grading has judged.
+func (r *run) listSchemas(n *Namespace) []listing.Member {
 	var members []listing.Member
 	for _, m := range n.Schemas {
 		_, file := r.view.Resolver.Parse(m.Path)
-		members = append(members, listing.Read(m.ID, file))
+		members = append(members, listing.Read(m.ID, file).WithoutTests())
 	}
+	return members
+}
+
+func (r *run) namespacePrompt(n *Namespace, members []listing.Member, parts ...*island.NamespacePart) prompt.NamespaceGrading {
 	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: r.persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
-	request := &evaluator.Request{Area: string(grading.ToolsAggregateNamespace), SchemaID: n.id(), Model: r.Model}
 	focus := asked.About
-	for _, part := range n.due {
-		questions := part.Area.JudgedQuestions()
-		addQuestions(request, idSuffix(part), questions...)
+	for _, part := range parts {
 		if len(asked.Parts) == 0 || asked.Parts[len(asked.Parts)-1].Area != part.Area {
-			asked.Parts = append(asked.Parts, prompt.ProviderPart{Area: part.Area, Questions: questions})
+			asked.Parts = append(asked.Parts, prompt.ProviderPart{Area: part.Area, Questions: part.Area.JudgedQuestions()})
 		}
 		if part.SkillID != "" {
 			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Source: strings.ReplaceAll(part.Text, "\r\n", "\n")})
 			focus += part.Text
 		}
+	}
+	asked.Listing = listing.Listing(members, focus)
+	return asked
+}
+
+func (r *run) namespaceRequest(n *Namespace) (*evaluator.Request, error) {
+	request := &evaluator.Request{Area: string(grading.ToolsAggregateNamespace), SchemaID: n.id(), Model: r.Model}
+	for _, part := range n.asked {
+		addQuestions(request, idSuffix(part), part.Area.JudgedQuestions()...)
 		if part.Area.Rubric().NeedsPersona {
 			request.Persona = &r.persona
 		}
 		request.Binding += part.Digest
 		request.Iteration = max(request.Iteration, iterationAfter(r.view.History(part.Unit, part.Area), part.Digest))
 	}
-	asked.Listing, asked.IDs = listing.Listing(members, focus), idsOf(request)
+	asked := r.namespacePrompt(n, r.listSchemas(n), n.asked...)
+	asked.IDs = idsOf(request)
 	return completeRequest(request, asked.Prompt)
 }
 

@@ -1,7 +1,6 @@
 package grade
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -202,9 +201,7 @@ func (r *run) decideGrading(s *Schema) (evaluator.State, error) {
 	for i, tool := range s.tests.Tools {
 		answers.tools[tool.Name] = earlier[i].JudgedAnswers()
 	}
-	s.grading.Work = func(context.Context) (func() error, error) {
-		return func() error { return r.storeGrading(s, answers) }, nil
-	}
+	s.grading.Work = workOf(func() error { return r.storeGrading(s, answers) })
 	return evaluator.Due, nil
 }
 

@@ -28,6 +28,10 @@ func (o *Options) gradeSelection(ctx context.Context, members *Outcome) (*Outcom
 	if r.start, err = r.lock(); err != nil {
 		return nil, err
 	}
+	if w := r.Workspace; r.Folder == "" && w.Unimported(w.View().Resolver, r.ID) {
+		r.outcome.Unimported = island.SelectionDir(w.Catalog, r.ID)
+		r.Observer.Warn("the catalog has changes that are not imported; to grade those, name the folder " + workbench.ShellWords(filepath.ToSlash(r.outcome.Unimported)))
+	}
 	r.outcome.Selection, r.outcome.Stop = r.start, stopOf(r.start)
 	if !r.outcome.Stop.Stopped() {
 		if err := r.planSelection(); err != nil {
@@ -53,15 +57,12 @@ func (o Options) lock() (*island.Selection, error) {
 	case s.LockErr != nil:
 		return nil, fmt.Errorf("the lock of %s cannot be read: %w; freeze it anew with flowvet lock", o.ID, s.LockErr)
 	case s.Lock == nil:
-		return nil, fmt.Errorf("%s has no lock to go on with; run flowvet lock, or grade without --keep-lock and --consume; a --consume needs --members if its --emit had it", o.ID)
+		return nil, fmt.Errorf("%s has no lock to go on with; run flowvet lock, or grade without --keep-lock and --consume", o.ID)
 	}
 	if o.KeepLock {
 		for _, drift := range s.Drift() {
 			o.Observer.Warn("the lock is kept, though " + drift.Message)
 		}
-	}
-	if w := o.Workspace; o.Folder == "" && w.Unimported(w.View().Resolver, o.ID) {
-		o.Observer.Warn("the catalog has changes that are not imported; to grade those, name the folder " + workbench.ShellWords(filepath.ToSlash(island.SelectionDir(w.Catalog, o.ID))))
 	}
 	return s, nil
 }
@@ -127,6 +128,7 @@ func (r *run) planSelection() (err error) {
 		return nil
 	}
 	for _, step := range due {
+		step.Decide = func() (evaluator.State, error) { return r.decidePart(step) }
 		step.Build = func() (*evaluator.Request, error) { return r.selectionRequest(step) }
 		step.Call = evaluator.NewCall(evaluator.Judge, func(judgment evaluator.Judgment) error { return r.storePart(step, judgment) })
 	}
@@ -189,13 +191,12 @@ func (s *Step) need(others ...*Step) {
 	}
 }
 
-// storePart merges the evaluator's answers with those of code, and stores the entry.
-func (r *run) storePart(step *Step, judgment evaluator.Judgment) error {
+func (r *run) partBuilder(step *Step, model string, iteration int, hints []grading.Hint) grading.Builder {
 	s := r.start
-	b := r.builder(step.Area, judgment.Model)
+	b := r.builder(step.Area, model)
 	b.Group, b.SchemaID, b.SkillID, b.PersonaIDs = s.ID, "selection."+s.ID, step.SkillID, s.Inputs.PersonaIDs
 	b.Hash, b.AboutHash, b.Version = step.Hash, s.About.Hash, s.Version
-	b.Record = grading.Record{Iteration: step.Request.Iteration, Digest: step.Digest, Pins: *s.Lock, ImprovementHints: append([]grading.Hint{}, judgment.Hints...)}
+	b.Record = grading.Record{Iteration: iteration, Digest: step.Digest, ShownDigest: step.shown, Pins: *s.Lock, ImprovementHints: append([]grading.Hint{}, hints...)}
 	if !step.Area.IsSkill() {
 		b.Record.CascadeStops = s.Stops
 	}
@@ -204,7 +205,13 @@ func (r *run) storePart(step *Step, judgment evaluator.Judgment) error {
 			b.Parts = append(b.Parts, grading.PartGrade{Name: grading.PartName(part.SkillID), Grade: part.Entry().StoredGrade()})
 		}
 	}
-	decided := decideSelection(step.Area, s.Lock, b.Record.CascadeStops)
+	return b
+}
+
+// storePart merges the evaluator's answers with those of code, and stores the entry.
+func (r *run) storePart(step *Step, judgment evaluator.Judgment) error {
+	b := r.partBuilder(step, judgment.Model, step.Request.Iteration, judgment.Hints)
+	decided := decideSelection(step.Area, r.start.Lock, b.Record.CascadeStops)
 	if err := r.validateOutput(b, slices.Concat(decided, judgment.Answers)); err != nil {
 		return err
 	}

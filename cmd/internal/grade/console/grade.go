@@ -101,6 +101,18 @@ func (c *Grade) Finished(o *grade.Outcome) {
 	} else {
 		c.finishSelection(o)
 	}
+	if o.Unimported != "" {
+		Line(c.Out, "This is of the island's snapshots, and the catalog has been edited since. To grade the edits, run flowvet grade %s with the same flags.",
+			workbench.ShellWords(filepath.ToSlash(c.Shown(o.Unimported))))
+	}
+}
+
+// toShow leaves out, in a --consume, what the commands before it have shown.
+func (c *Grade) toShow(o *grade.Outcome) *grade.Outcome {
+	if c.Consumes && !c.All {
+		return o.News()
+	}
+	return o
 }
 
 // showKeptAndOpen counts the grades of earlier runs, and lists the requests that wait for an answer.
@@ -125,7 +137,7 @@ func entryNote(entry *grading.Entry, step *grade.Step) string {
 	age := "unchanged"
 	if step.State == evaluator.Stored && slices.ContainsFunc(step.Entries, func(e grade.NamedEntry) bool { return e.Area == entry.Area && e.SkillID == entry.SkillID }) {
 		age = "new"
-		if step.Work != nil {
+		if step.Work != nil || step.CarriesOver(entry.Area, entry.SkillID) {
 			age = "same answers"
 		}
 	}

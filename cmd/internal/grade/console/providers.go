@@ -18,7 +18,8 @@ func (c *Grade) finishProviders(o *grade.Outcome) {
 	}
 	Line(c.Out, "%s", schemasHeadline(o))
 	var rows, notes [][]string
-	for _, s := range o.Schemas {
+	shown := c.toShow(o)
+	for _, s := range shown.Schemas {
 		rows = append(rows, []string{s.ID, StateOf(s.Node), schemaNote(s)})
 		for _, note := range s.Notes {
 			notes = append(notes, []string{s.ID, note})
@@ -26,8 +27,8 @@ func (c *Grade) finishProviders(o *grade.Outcome) {
 	}
 	Table(c.Out, defused(rows))
 	const mostInFull = 10
-	Section(c.Out, "Namespaces", defused(namespaceRows(o.Namespaces, c.All || len(o.Namespaces) <= mostInFull)))
-	c.showRemarks(o, defused(notes))
+	Section(c.Out, "Namespaces", defused(namespaceRows(shown.Namespaces, c.All || len(shown.Namespaces) <= mostInFull)))
+	c.showRemarks(shown, defused(notes))
 	Line(c.Out, "")
 	c.showKeptAndOpen(o, "test and ask")
 	c.showCost(o)
@@ -113,7 +114,7 @@ func (c *Grade) showSelectionCost(s *island.Selection) {
 		Line(c.Out, "The selection itself would get no grade: that needs %d namespaces.", grading.SoftThreshold)
 		return
 	}
-	Line(c.Out, "Once its members are stable, the selection would make %s more.", report.Count(requests, "request"))
+	Line(c.Out, "Once its members are stable, the selection would make at most %s more.", report.Count(requests, "request"))
 }
 
 func defused(rows [][]string) [][]string {

@@ -33,7 +33,8 @@ func (c *Grade) finishSelection(o *grade.Outcome) {
 
 func (c *Grade) summarize(o *grade.Outcome) {
 	byCode := map[string][][]string{}
-	for _, r := range o.Remarks() {
+	shown := c.toShow(o)
+	for _, r := range shown.Remarks() {
 		if !c.Brief || r.Code != grade.LowScore && r.Code != grade.Hint {
 			byCode[r.Code] = append(byCode[r.Code], []string{r.Message})
 		}
@@ -44,7 +45,7 @@ func (c *Grade) summarize(o *grade.Outcome) {
 	}
 	Line(c.Out, "%s", evaluator.DefuseMarker(headline(o)))
 	var rows [][]string
-	for _, step := range o.Steps {
+	for _, step := range shown.Steps {
 		row := stepRow(step)
 		if slices.Contains(o.Changed, step.Name) {
 			row = []string{step.Name, string(grading.Pending), "changed during the run"}
@@ -89,6 +90,9 @@ func stepRow(step *grade.Step) []string {
 		note = entryNote(entry, step)
 	case evaluator.Due:
 		note = "would be asked"
+		if step.Work != nil {
+			note = "its answers would carry over"
+		}
 	case evaluator.Emitted:
 		note = "its request is open"
 	case evaluator.Failed:
@@ -108,6 +112,7 @@ func stepRow(step *grade.Step) []string {
 }
 
 func (c *Grade) showPlan(due []*grade.Step) {
+	due = slices.DeleteFunc(due, func(step *grade.Step) bool { return step.Work != nil })
 	size := 0
 	for _, step := range due {
 		request := step.Request

@@ -5,6 +5,7 @@ package listing
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -34,7 +35,8 @@ type Tool struct {
 	Head        string // its kind and name, and a tool's method and path
 	Description string
 	Inputs      []string // the names of the caller's parameters, with a ? after an optional one
-	Details     []string // the lines on its parameters and its test
+	Details     []string // the lines on its parameters
+	Test        string   // the line on its first test, or ""
 	Returns     string
 	Fields      []string // the lines on its output's fields
 }
@@ -74,6 +76,15 @@ func Read(id string, file *source.File) Member {
 	return m
 }
 
+// WithoutTests gives the member with no line on a test.
+func (m Member) WithoutTests() Member {
+	m.Tools = slices.Clone(m.Tools)
+	for i := range m.Tools {
+		m.Tools[i].Test = ""
+	}
+	return m
+}
+
 func describeList(list *source.Value) string {
 	name := cmp.Or(text(list.Get("ref")), text(list.Get("name")), text(list))
 	if filter := list.Get("filter"); filter.Is(source.Object) {
@@ -98,7 +109,7 @@ func readTool(head string, tool view.Tool, keys notation.Keys, file *source.File
 	t := Tool{Name: tool.Name, Head: head, Description: text(tool.Description)}
 	t.readParameters(tool, keys)
 	if tests := tool.Value.Get("tests").Elements(); len(tests) > 0 {
-		t.Details = append(t.Details, describeTest(tests))
+		t.Test = describeTest(tests)
 	}
 	t.readOutput(tool, file)
 	return t

@@ -43,6 +43,9 @@ func listSomeInFull(members []Member, full map[*Tool]bool, cutMark []string) str
 		for _, detail := range tool.Details {
 			lines = append(lines, " "+detail)
 		}
+		if tool.Test != "" {
+			lines = append(lines, " "+tool.Test)
+		}
 		if tool.Returns != "" {
 			lines = append(lines, " returns: "+tool.Returns)
 		}
@@ -84,7 +87,7 @@ func withinBudget(tools []*Tool, room int) map[*Tool]bool {
 }
 
 func (t *Tool) size() int {
-	size := len(t.Description) + len(t.Returns)
+	size := len(t.Description) + len(t.Test) + len(t.Returns)
 	for _, line := range slices.Concat(t.Details, t.Fields) {
 		size += len(line)
 	}

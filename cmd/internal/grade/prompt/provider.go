@@ -71,7 +71,12 @@ type NamespaceGrading struct {
 type NamespaceSkill struct{ ID, Source string }
 
 // Prompt writes the prompt.
-func (g NamespaceGrading) Prompt() (string, error) {
+func (g NamespaceGrading) Prompt() (string, error) { return g.fill(render) }
+
+// Digest identifies what the prompt gives to judge.
+func (g NamespaceGrading) Digest() (string, error) { return g.fill(digest) }
+
+func (g NamespaceGrading) fill(template func(name string, input any) (string, error)) (string, error) {
 	type part struct {
 		ProviderPart
 		Task string
@@ -94,5 +99,5 @@ func (g NamespaceGrading) Prompt() (string, error) {
 			input.PersonaSketch = personaSketches[g.Persona.Base]
 		}
 	}
-	return render("namespace grading", input)
+	return template("namespace grading", input)
 }

@@ -11,6 +11,7 @@ import (
 	"sync"
 	"text/template"
 
+	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/secret"
 )
 
@@ -30,6 +31,12 @@ func render(name string, input any) (string, error) {
 	}
 	sum := sha256.Sum256([]byte(untagged))
 	return execute(name, input, fmt.Sprintf("%x", sum[:12]))
+}
+
+// digest identifies a filled template, whatever the line endings of its data.
+func digest(name string, input any) (string, error) {
+	untagged, err := execute(name, input, "")
+	return grading.FileDigest(untagged), err
 }
 
 func execute(name string, input any, tag string) (string, error) {

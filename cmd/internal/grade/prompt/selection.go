@@ -71,8 +71,20 @@ type Grading struct {
 }
 
 // Prompt writes the prompt.
-func (g Grading) Prompt() (string, error) {
-	return render(string(g.Area), struct {
+func (g Grading) Prompt() (string, error) { return render(string(g.Area), g.input()) }
+
+// Digest identifies what the prompt gives to judge. That is all of it but the iteration, and the members'
+// hashes and snapshots, which only number and name things.
+func (g Grading) Digest() (string, error) {
+	g.Iteration, g.Manifest = 0, slices.Clone(g.Manifest)
+	for i := range g.Manifest {
+		g.Manifest[i].Hash, g.Manifest[i].ResolvedArtifact = "", ""
+	}
+	return digest(string(g.Area), g.input())
+}
+
+func (g Grading) input() any {
+	return struct {
 		Grading
 		Hints                                      grading.HintGuide
 		PersonaSketch                              string
@@ -81,7 +93,7 @@ func (g Grading) Prompt() (string, error) {
 	}{
 		g, g.Area.Rubric().Hints, personaSketches[g.Persona.Base], grading.Threshold(g.Selection.Namespaces) != grading.Uncapped,
 		grading.MaxIteration, grading.SoftThreshold, grading.HardThreshold,
-	})
+	}
 }
 
 // Questions lists what the evaluator is asked: the Area's judged questions, but for one that a cascade stop rules out.

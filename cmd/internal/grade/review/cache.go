@@ -1,6 +1,7 @@
 package review
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/json"
 	"fmt"
@@ -11,7 +12,7 @@ import (
 	"github.com/flowvet/flowvet/internal/atomicfile"
 )
 
-// Cache keeps replies by what was asked, which holds the schema's text and the prompt, and by who answered.
+// Cache keeps replies by what was asked, and by who answered.
 // A nil Cache keeps nothing.
 type Cache struct {
 	dir         string
@@ -63,6 +64,6 @@ func (c *Cache) Store(request *evaluator.Request, reply any) {
 }
 
 func (c *Cache) path(request *evaluator.Request) string {
-	key := fmt.Appendf(nil, "%q %q %q %s", c.fingerprint, request.Model, request.Prompt, request.ResponseSchema)
+	key := fmt.Appendf(nil, "%q %q %q %s", c.fingerprint, request.Model, cmp.Or(request.CacheKey, request.Prompt), request.ResponseSchema)
 	return filepath.Join(c.dir, fmt.Sprintf("%x.json", sha256.Sum256(key)))
 }

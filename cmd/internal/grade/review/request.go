@@ -51,7 +51,11 @@ func Prepare(checks []*rules.Check, file *rules.File, model string) (*Schema, er
 	for _, criterion := range s.criteria {
 		s.Request.Questions = append(s.Request.Questions, evaluator.Question{ID: criterion.ID, Text: criterion.Text()})
 	}
-	s.Digest = fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %s", s.Request.Questions, shown)))
+	digestOf := func(text string) string {
+		return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %s", s.Request.Questions, text)))
+	}
+	s.Digest, s.FormerDigest = digestOf(withoutTests(shown)), digestOf(shown)
+	s.Request.CacheKey = s.Digest
 	return s, nil
 }
 

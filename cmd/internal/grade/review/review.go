@@ -16,9 +16,11 @@ type Schema struct {
 	Verdicts []evaluator.Verdict
 	Cached   bool
 
-	// Digest changes when the questions or the file do, but not with a suppression comment or a line
-	// ending. Stored verdicts hold for as long as it does.
+	// Digest changes when the questions or the file do, but not with a suppression comment, a test or a
+	// line ending. Stored verdicts hold for as long as it does.
 	Digest string
+	// FormerDigest is the one that earlier releases stored, which also covers the tests.
+	FormerDigest string
 
 	checks   []*rules.Check
 	text     string

@@ -38,6 +38,9 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 				matched[path], found = true, true
 			}
 		}
+		if found {
+			atomicfile.RemoveLeftovers(dir)
+		}
 		return found
 	}
 	var failures []error
