@@ -63,6 +63,11 @@ func mayRead(hook *flow.Hook, key string) bool {
 	return hook != nil && (hook.AnyParam || slices.Contains(hook.Params, key))
 }
 
+// Drops reports whether only the preRequest reads a parameter, and gets it nowhere.
+func (h Hooks) Drops(key string) bool {
+	return h.Pre != nil && slices.Contains(h.Pre.Drops, key) && h.Execute == nil && !mayRead(h.Post, key)
+}
+
 // Misreads reports whether a hook looks for a parameter in a wrong place, which the rules about handlers report.
 func (h Hooks) Misreads(key string) bool {
 	return slices.ContainsFunc([]*flow.Hook{h.Pre, h.Execute, h.Post}, func(hook *flow.Hook) bool {

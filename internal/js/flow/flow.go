@@ -42,6 +42,8 @@ type Hook struct {
 	Params []string
 	// AnyParam says that those values go, as a whole, where they cannot be followed.
 	AnyParam bool
+	// Drops are those of Params that a preRequest reads to no end, as it changes nothing.
+	Drops []string
 	// Misread are the caller's values that it looks for in a wrong place.
 	Misread []string
 	// Uses are the parts of the request, as it is given them, that it may look at or pass on.

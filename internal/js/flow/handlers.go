@@ -31,4 +31,5 @@ const (
 	Nested                        // an object of hooks under a key of its own
 	Undefined                     // a hook is read from an object that lacks it
 	InAMap                        // the factory returns a Map
+	NoFactory                     // the export is the object of handlers itself
 )

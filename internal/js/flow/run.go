@@ -16,6 +16,7 @@ type Run struct {
 	Fetches     bool // it calls fetch with a URL
 	ReadsReply  bool
 	HasKeys     bool // the schema declares a server parameter
+	PlacesKey   bool // and the tool's declaration puts one in its request
 	ReadsKey    bool // a declared one, by its name or in the request
 	SetsNothing bool // it is a preRequest that leaves the request as it is
 	DropsParam  bool // the tool has a parameter that FlowMCP does not send and no hook reads

@@ -66,9 +66,10 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	}
 	outerScope, outerFrame, jumps := t.scope, t.frame, t.jumps
 	f := t.frameSlab.New(frame{callMode: mode, closure: c, exit: t.fork(), someLeft: outerFrame.someLeft})
+	wasActive := c.active
 	t.scope, t.frame, c.active = t.scopeSlab.New(scope{parent: c.scope}), f, true
 	t.depth++
-	defer func() { c.active = false }()
+	defer func() { c.active = wasActive }()
 	t.bindParameters(c, receiver, arguments)
 	t.declareVars(c.vars)
 	switch body := c.body.(type) {
@@ -99,6 +100,9 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 	}
 	if !c.arrow {
 		t.declare("this", false).value = this
+		if areKnown {
+			t.scope.arguments = arguments
+		}
 	}
 	if c.parameters == nil {
 		return
@@ -131,6 +135,18 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 	} else if c.parameters.Rest != nil {
 		t.escapeAll(rest)
 	}
+}
+
+// argumentsObject gives the arguments of the nearest function that is no arrow, as a list.
+func (t *tracer) argumentsObject() value {
+	s := t.scope
+	for s.find("this") == nil {
+		s = s.parent
+	}
+	if s.arguments == nil {
+		return value{}
+	}
+	return t.newList(s.arguments)
 }
 
 func (t *tracer) returns(e ast.Expression, site ast.Node) {
@@ -211,9 +227,15 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 	if v, known := t.superCall(e, mode); known {
 		return v
 	}
+	if v, known := t.awaitedChain(e, mode); known {
+		return v
+	}
 	switch member := tree.Unwrap(e.Callee).(type) {
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		receiver, method = t.memberParts(member)
+		if v, known := t.awaitedPipeline(e, receiver, method.name, mode); known {
+			return v
+		}
 		_, optional := e.Callee.(*ast.Optional)
 		if optional {
 			t.looksFor(receiver, method)
@@ -246,7 +268,7 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 		if !callee.missing.isGivenWrongly() {
 			return value{from: t.escapeAll(arguments).derived()}
 		}
-	case callee.kind == function && placed && callee.object.closure.canBeCalled():
+	case callee.kind == function && placed && (callee.object.closure.canBeCalled() || t.canReenter(callee.object.closure, arguments)):
 		t.checkWrapped(e, callee.object.closure, arguments, mode)
 		return t.callClosure(callee.object.closure, receiver, arguments, mode)
 	case callee.kind == unknown && callee.word != "":
@@ -266,7 +288,17 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 		}
 	}
 	t.escape(callee)
-	return t.callUnknown(receiver, method.name, arguments)
+	v := t.callUnknown(receiver, method.name, arguments)
+	v.fromAPI = t.givesAPIData(receiver, method.name, mode)
+	return v
+}
+
+// canReenter reports whether a call of a function from inside itself is likely to end: it is on every path, and is
+// made while the module loads, with a function to call, or for the next item of a list, as in a chain of middleware.
+func (t *tracer) canReenter(c *closure, arguments []value) bool {
+	position, isCounted := itemAt(arguments, 0).integer()
+	isBounded := t.loading || isCounted && position > 0 || slices.ContainsFunc(arguments, func(v value) bool { return v.kind == function })
+	return isBounded && !c.generator && t.isSure() && t.depth < maxCallDepth/2
 }
 
 // knownMethod follows a built-in method of a function, an array or a string that is known.

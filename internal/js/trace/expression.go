@@ -19,6 +19,9 @@ func (t *tracer) expression(e ast.Expression) value {
 	t.spend(1)
 	v := t.evaluate(e)
 	t.touched, t.site = t.touched.with(v.from), e
+	if v.startsWithURL && !v.raw {
+		t.noteLongerURL(e)
+	}
 	return v
 }
 
@@ -87,6 +90,9 @@ func (t *tracer) number(e *ast.NumberLiteral) value {
 	if _, isBig := e.Value.(*big.Int); isBig {
 		return value{kind: number, typ: t.newType("BigInt", e)}
 	}
+	if len(e.Literal) == 1 {
+		return value{kind: number, word: e.Literal}
+	}
 	return value{kind: number}
 }
 
@@ -137,7 +143,7 @@ func (t *tracer) variable(id *ast.Identifier) value {
 	case name == "undefined":
 		return value{kind: undefined}
 	case name == "arguments" && t.lookup("this") != nil: // only a function that is no arrow has either
-		panic(giveUp{})
+		return t.argumentsObject()
 	case !builtin.IsGlobal(name):
 		t.throws(&missingRead{kind: flow.UndefinedName, site: id, name: name})
 	}
@@ -265,6 +271,9 @@ func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left v
 func (t *tracer) operate(operator token.Token, left, right value) value {
 	t.use(left)
 	t.use(right)
+	if v, known := calculate(operator, left, right); known {
+		return v
+	}
 	switch operator {
 	case token.PLUS:
 		sum := value{from: t.stringify(left).with(t.stringify(right)), startsWithURL: left.startsWithURL}

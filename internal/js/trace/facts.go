@@ -35,7 +35,8 @@ func (t *tracer) emit() {
 	c := t.call
 	facts := &flow.Run{
 		Hook: t.hookName, Tool: c.name, Method: c.method, HasExecute: c.executes, HasPost: c.hasPost,
-		HasKeys: len(t.keys.Names) > 0, ReadsKey: t.touched.key, SetsNothing: t.hookName == flow.PreRequest && t.summary.Sets == 0,
+		PlacesKey: c.keyed != 0 || len(t.keyedHeaders) > 0,
+		HasKeys:   len(t.keys.Names) > 0, ReadsKey: t.touched.key, SetsNothing: t.hookName == flow.PreRequest && t.summary.Sets == 0,
 		Fetches: t.hasFetched, ReadsReply: t.touched.reply, DropsParam: c.unsent()&^c.read != 0,
 	}
 	t.module.Runs, t.module.Events = append(t.module.Runs, facts), append(t.module.Events, t.events...)

@@ -74,22 +74,19 @@ func (t *tracer) arrayLiteral(e *ast.ArrayLiteral) value {
 	return list
 }
 
-// index is a number that is known to be the position of an item.
-func index(i int) value { return value{kind: number, word: strconv.Itoa(i)} }
-
 // item reads list[0] or list[i].
 func (t *tracer) item(list *record, k key) (_ value, known bool) {
 	items, known := t.itemsOf(objectValue(list))
 	if !known || list.isCollection() {
 		return value{}, false
 	}
+	if k.name == "length" && (t.loading || list.fixed) {
+		return index(len(items)), true
+	}
 	if k.known { // a wrapper has passed on its arguments as one
 		return t.readAbsent(k, flow.List), k.name == flow.Struct || k.name == flow.Payload || k.name == flow.Response
 	}
 	i, err := strconv.Atoi(k.name)
-	if literal, ok := k.site.(*ast.NumberLiteral); ok {
-		i, err = strconv.Atoi(literal.Literal)
-	}
 	return itemAt(items, i), err == nil
 }
 
@@ -132,6 +129,9 @@ func (t *tracer) listMethod(list value, method string, e *ast.CallExpression, ar
 		return t.reorder(list, items, method == "sort")
 	case builtin.ChangesArray(method):
 		list.object.changed = true
+		if t.loading { // so that a loop which empties it is followed to its end
+			t.invalidateFields(list.object)
+		}
 		return value{}, false
 	case !known:
 		return value{}, false

@@ -173,7 +173,9 @@ func (r *record) hasKnownContents() bool {
 }
 
 // isSettled reports whether a value is known well enough to decide a condition.
-func (v value) isSettled() bool { return v.exact || v.isNullish() || v.kind == function }
+func (v value) isSettled() bool {
+	return v.exact || v.isNullish() || v.kind == function || v.kind == number && v.word != ""
+}
 
 func (t *tracer) outlastsLoading(c *cell) bool {
 	v := c.value

@@ -66,7 +66,11 @@ func isMethodOnRequestPart(owner value, k key) bool {
 }
 
 func (t *tracer) get(owner value, k key) value {
-	t.noteMember(owner, k.name)
+	if k.known {
+		t.noteMember(owner, k.name)
+	} else {
+		t.noteMember(owner, "")
+	}
 	switch {
 	case owner.missing != nil:
 		t.wants(owner.missing, k)
@@ -90,7 +94,7 @@ func (t *tracer) get(owner value, k key) value {
 	case owner.kind == unknown && owner.word != "" && k.known:
 		return value{word: owner.word + "." + k.name}
 	}
-	inside := value{from: owner.from.derived()}
+	inside := value{from: owner.from.derived(), fromAPI: t.isAPIData(owner)}
 	if owner.kind == unknown && owner.object != nil {
 		inside.object = owner.object
 		t.wants(owner.object.fallbackFor, k)
@@ -190,6 +194,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 		r.add(c, &t.arena)
 	}
 	c.site, c.sure, c.read, c.inherited = k.site, t.isSure(), false, false
+	v = v.uncounted()
 	if building {
 		c.value = v
 		return c
@@ -209,7 +214,7 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 func (t *tracer) invalidateFields(r *record) {
 	t.spend(len(r.list))
 	t.changes(r, key{})
-	r.open, r.opaque = true, true
+	r.open, r.opaque, r.onlyData = true, true, false
 	if r.items != nil {
 		t.write(r.items, t.join(r.items.value, value{}))
 	}
@@ -260,8 +265,10 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	to.inner = to.inner.with(v.from)
 	from := v.object
 	if v.kind != object || from.escaped {
+		onlyData := t.isAPIData(v) && (to.onlyData || !to.open)
 		to.inner = to.inner.with(t.readAll(v))
 		t.invalidateFields(to)
+		to.onlyData = onlyData
 		return
 	}
 	if from.open || from.shared {
@@ -290,6 +297,9 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 	}
 	switch e := tree.Unwrap(target).(type) {
 	case *ast.Identifier:
+		if v.kind == number && (!declares || t.Reassigned[e.Name.String()]) {
+			v = v.uncounted()
+		}
 		switch c := t.lookup(e.Name.String()); {
 		case c == nil:
 			t.variable(e)

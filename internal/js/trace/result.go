@@ -38,6 +38,7 @@ func (t *tracer) finish(result value, site ast.Node) {
 		t.throws(result.missing)
 		e.Threw = true
 	}
+	result = t.bareResult(result)
 	if result.kind == unknown {
 		t.escape(result)
 	}

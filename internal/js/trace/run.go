@@ -17,6 +17,8 @@ type run struct {
 	touched         origin
 	readsAnyParam   bool
 	urlWork         ast.Node // see [tracer.noteURLWork]
+	handedOn        uint64   // the caller's values that other code gets
+	handsOnURL      bool
 	hasLogged       bool
 	hasFetched      bool // with a URL
 	fetchedOtherURL bool // than the one that it is given

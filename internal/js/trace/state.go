@@ -31,7 +31,8 @@ type place struct {
 
 type scope struct {
 	cells
-	parent *scope
+	parent    *scope
+	arguments []value // of a function's call; nil if they are not known
 }
 
 type write struct {

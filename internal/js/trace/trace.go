@@ -156,6 +156,9 @@ func (t *tracer) load() value {
 		return value{}
 	}
 	factory := top.find(file.Slice(export.KeySpan))
+	if factory != nil && factory.value.isPlainObject() && !export.Value.Known() {
+		t.module.Strays = append(t.module.Strays, flow.Stray{Kind: flow.NoFactory, Span: export.KeySpan})
+	}
 	if factory == nil || factory.value.kind != function || factory.value.object.closure.async {
 		return value{}
 	}
@@ -222,6 +225,7 @@ func (t *tracer) hook(c *closure) {
 	t.invoke(c, t.hookReceiver(), []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
 	t.summarize()
 	t.checkURLWork()
+	t.summary.Drops = t.droppedParams()
 }
 
 func (t *tracer) begin(hook string, call *toolCall) {

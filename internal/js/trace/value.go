@@ -30,6 +30,7 @@ type value struct {
 	skipped bool // an optional chain has ended early
 	// startsWithURL says that it is the URL that the hook was given, at most with more at its end.
 	startsWithURL bool
+	fromAPI       bool   // it is data that an API has sent, or a list that is made of such
 	mayBeReply    bool   // the reply itself or String( reply ), and no part of it
 	word          string // of an unknown value: the global that it is, such as "JSON.parse"
 	from          origin
@@ -85,6 +86,7 @@ type record struct {
 	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
 	initial     *record      // the fields with which a URLSearchParams or a Headers was made
 	visit       int
+	onlyData    bool  // its unknown fields are those of an API's data
 	fixed       bool  // it outlives a call, and no hook changes it
 	items       *cell // of an array: holds a record with its values, for as long as those are known
 	values      []value
@@ -185,6 +187,8 @@ func (v value) truth() (truth, known bool) {
 	switch {
 	case v.isNullish():
 		return false, true
+	case v.kind == number && v.word != "":
+		return v.word != "0", true
 	case v.kind == object, v.kind == function, v.globalType() != "":
 		return true, true
 	}
@@ -221,6 +225,7 @@ func (t *tracer) join(a, b value) value {
 		return a
 	}
 	joined := value{from: a.from.with(b.from), startsWithURL: a.startsWithURL && b.startsWithURL, mayBeReply: a.mayBeReply || b.mayBeReply}
+	joined.fromAPI = a.fromAPI && b.isListOrData() || b.fromAPI && a.isListOrData()
 	joined.from.undefinedInString = a.from.undefinedInString & b.from.undefinedInString
 	joined.typ = t.joinTypes(a, b)
 	if a.object == b.object && a.kind == b.kind {
@@ -267,6 +272,9 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 	t.spend(1)
 	t.use(v)
 	from, r := v.from, v.object
+	if escapes {
+		t.handsOn(v)
+	}
 	if escapes {
 		v.typ.forgetItems()
 	}

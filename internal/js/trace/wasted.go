@@ -21,9 +21,60 @@ func (t *tracer) noteURLWork(receiver value, method key) {
 	}
 }
 
+// noteLongerURL does the same for a string that starts with that URL.
+func (t *tracer) noteLongerURL(e ast.Expression) {
+	switch e.(type) {
+	case *ast.TemplateLiteral, *ast.BinaryExpression, *ast.AssignExpression:
+		if t.hookName == flow.PreRequest && t.urlWork == nil && !t.conditional {
+			t.urlWork = e
+		}
+	}
+}
+
+// handsOn notes a value that other code gets, and may have a use for.
+func (t *tracer) handsOn(v value) {
+	t.handedOn |= v.from.params
+	t.handsOnURL = t.handsOnURL || v.from.parts&flow.URL != 0 && !v.raw && v.kind == text
+}
+
+// droppedParams gives the caller's values that a preRequest reads, though it changes nothing and hands them to no other code.
+func (t *tracer) droppedParams() []string {
+	if t.hookName != flow.PreRequest || t.summary.Sets != 0 || t.hasFetched || len(t.edits) > 0 || t.urlWork != nil || len(t.thrown) > 0 ||
+		!slices.ContainsFunc(t.exits, func(e exit) bool { return e.Succeeds() }) {
+		return nil
+	}
+	return t.call.keysOf(t.touched.params &^ t.handedOn)
+}
+
+// isAPIData reports whether a value is the reply as an API has sent it, or a part of that.
+func (t *tracer) isAPIData(v value) bool {
+	return v.fromAPI || v.raw && v.from.reply && !t.call.executes
+}
+
+func (v value) isListOrData() bool { return v.fromAPI || v.kind == object && v.object.class == "Array" }
+
+func (t *tracer) givesAPIData(receiver value, method string, mode callMode) bool {
+	if method == "json" {
+		return mode.awaited && receiver.typ.name() == "Response"
+	}
+	return t.isAPIData(receiver) && slices.Contains([]string{"map", "filter", "flatMap", "slice", "sort", "toSorted"}, method)
+}
+
+// bareResult gives what FlowMCP finds in a result that is data, and so no { response }. The reply itself goes on
+// as it is if a postRequest returns it.
+func (t *tracer) bareResult(result value) value {
+	isCopy := result.kind == object && result.object.onlyData && !result.object.escaped &&
+		result.object.find(flow.Response) == nil && result.object.find(flow.Struct) == nil
+	if t.hookName == flow.PreRequest || !isCopy && !result.fromAPI {
+		return result
+	}
+	t.readAll(result)
+	return value{kind: text} // as good as any other value without keys
+}
+
 // checkURLWork notes a new URL that has no other use, in a hook that then leaves the request as it was.
 func (t *tracer) checkURLWork() {
-	hasOtherUse := t.hasFetched || t.hasLogged || t.summary.Sets != 0 || len(t.edits) > 0
+	hasOtherUse := t.hasFetched || t.hasLogged || t.handsOnURL || t.summary.Sets != 0 || len(t.edits) > 0 || len(t.thrown) > 0
 	if t.urlWork != nil && !hasOtherUse && slices.ContainsFunc(t.exits, func(e exit) bool { return e.Succeeds() }) {
 		t.note(flow.URLNotStored, t.urlWork)
 	}

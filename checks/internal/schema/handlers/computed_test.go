@@ -40,6 +40,13 @@ func TestComputedHandlers(t *testing.T) {
 			`Object.keys( main.tools ).sort().filter( ( n ) => SOME.has( n ) ).reduce( ( all, n ) => Object.assign( all, { [ n ]: hooksOf( n ) } ), {} )`},
 		{"const logged = ( f ) => async ( ...args ) => { const result = await f( ...args ); return result }", `( { listFirings: { preRequest: logged( logged( hook ) ) } } )`},
 		{"const logged = ( f ) => function( ...args ) { return f.apply( this, args ) }", `( { listFirings: { preRequest: logged( ( ...all ) => hook.call( null, all[ 0 ] ) ) } } )`},
+		{"const logged = ( f ) => function() { return f.apply( this, arguments ) }", `( { listFirings: Object.create( { preRequest: logged( hook ) } ) } )`},
+		{"const named = ( f ) => ( g ) => f( g ).then( ( r ) => r ).catch( ( e ) => { throw new Error( e.message ) } )", `( { listFirings: { preRequest: named( hook ) } } )`},
+		{"const pipe = ( ...steps ) => ( g ) => steps.reduce( ( p, step ) => p.then( step ), Promise.resolve( g ) )", `( { listFirings: { preRequest: pipe( ( g ) => g, hook ) } } )`},
+		{"const chain = ( all ) => ( g ) => { const run = ( i ) => i < all.length ? all[ i ]( g, () => run( i + 1 ) ) : g; return run( 0 ) }",
+			`( { listFirings: { preRequest: chain( [ ( g, next ) => next(), ( g ) => hook( g ) ] ) } } )`},
+		{"const mapValues = ( o, f ) => Object.fromEntries( Object.entries( o ).map( ( [ k, v ] ) => [ k, f( v ) ] ) )",
+			`mapValues( { listFirings: { preRequest: hook } }, ( all ) => mapValues( all, ( f ) => ( g ) => f( g ) ) )`},
 		{"const run = ( f, given ) => f( given )", `( { listFirings: { preRequest: run.bind( null, hook ) } } )`},
 		{"const pipe = ( ...steps ) => async ( given ) => { for( const step of steps ) { given = { ...given, ...await step( given ) } } return given }",
 			`( { listFirings: { preRequest: pipe( ( g ) => g, hook ) } } )`},
@@ -106,6 +113,14 @@ func TestAWrapperThatPassesOnTheReply(t *testing.T) {
 	)
 }
 
+func TestEndlessCodeWhileLoading(t *testing.T) {
+	expectHooks(t,
+		computed("const grow = ( a ) => [ grow( a ), grow( a ), grow( a ) ]\nexport const «HND031 handlers» = () => grow( 1 )"),
+		computed("export const «HND031 handlers» = () => { let all = [ 1 ]; for( const n of 'abcdefghijklmnopqrstuvwxyzabcdefghijklm'.split( '' ) ) { all = [ ...all, ...all ] } return all.pop() }"),
+		returning("const queue = [ 1, 2 ]; while( queue.length ) { queue.shift() }", "( { listFirings: { preRequest: () => { «HND009 }» } } )"),
+	)
+}
+
 func TestFactoriesThatThrow(t *testing.T) {
 	expectHooks(t,
 		returning("", `Object.fromEntries( [ 'listFirings' ].«HND032 forEach»( ( name ) => [ name, {} ] ) )`),
@@ -120,6 +135,14 @@ func TestHooksWhoseWorkIsAlwaysLost(t *testing.T) {
 		pre(build+`set( 'unit', 'c' ); struct.url = url.href; return { struct }`),
 		pre(`struct.url.«HND007 replace»( 'firings', 'loads' ); return { struct }`),
 		pre(`console.debug( struct.url.replace( /key=.*/, '' ) ); return { struct }`),
+		pre(`let { url } = struct; «HND007 url += '&unit=c'»; return { struct }`),
+		pre(`libraries.moment( struct.url + '#' ); return { struct }`),
+		post(`«HND007 return» response.kilns.map( ( k ) => k.id )`),
+		post(`«HND007 return» { ...response, count: 1 }`),
+		post(`response.count = 1; return response`),
+		post(`struct.«HND007 data» = response.kilns; return { struct }`),
+		execute(`const reply = await fetch( payload.url ); «HND009 return» await reply.json()`),
+		execute(`const reply = await fetch( payload.url ); return struct.data = await reply.json()`),
 		pre(`return { «HND007 response»: [] }`),
 		post(`struct.«HND007 url» += '&unit=c'; return { struct }`),
 		execute(`return { response: await fetch( payload.url + ( payload.serverParams.«HND012 KLIN_KEY» ?? '' ) ) }`),

@@ -102,7 +102,7 @@ var requestEditIgnored = &rules.Rule{
 	Code: "HND007", Name: "work-ignored", Severity: rules.Error, Spec: chapter,
 	Summary: "A hook builds its request or its result where FlowMCP does not look.",
 	Help:    "Put a query into `struct.url`, return `{ struct }`, and give a result as `{ response }`.",
-	Why:     whatIsUsed + " This is an error if the hook has no other effect, changes the method, or leaves the call with no result." + whereItStops,
+	Why:     whatIsUsed + " This is an error if the hook has no other effect, gives its whole result under another key than `response`, changes the method, or leaves the call with no result." + whereItStops,
 	Bad:     pre("struct.«queryParams» = { unit: 'm' }", "return { struct }"),
 	Good:    pre("struct.url += '?unit=m'", "return { struct }"),
 }
@@ -112,7 +112,7 @@ var editIgnored = &rules.Rule{
 	Summary: "A hook sets or returns something that FlowMCP does not use.",
 	Help:    "Change `struct.url`, `struct.headers` or `struct.body`, return `{ response }`, or throw to fail the call.",
 	Why:     "It is HND007 where the tool may still work. " + whatIsUsed + " A changed `payload` goes nowhere, and only `executeRequest` has a `status`. If it returns a struct without one, FlowMCP skips `postRequest`.",
-	Bad:     post("struct.«data» = response.tides", "return { struct }"),
+	Bad:     post("struct.«tides» = response.tides", "return { struct }"),
 	Good:    post("return { response: response.tides }"),
 }
 

@@ -332,7 +332,7 @@ func TestIgnoredEdits(t *testing.T) {
 		pre(`struct.«HND008 timeout» = 5000; return { struct }`),
 		pre(`struct.«HND008 body» = { page: 1 }; return { struct }`),
 		pre(`if( !payload.glaze ) { struct.«HND008 status» = false } return { struct }`),
-		post(`struct.«HND008 data» = response.kilns; return { struct }`),
+		post(`struct.«HND007 data» = response.kilns; return { struct }`),
 		post(`return { «HND007 kilns»: response.kilns, count: 1 }`),
 		post(`response.kilns.length = 5; return { struct, payload }`),
 		execute(`return { «HND007 data»: await fetch( payload.url ) }`),

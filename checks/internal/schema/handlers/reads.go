@@ -58,6 +58,9 @@ func judgeReads(r *flow.Run) (found []fault) {
 // missesKey reports whether every call reads an undeclared key, and no declared one. A schema without keys
 // that has a fallback, such as a guest's token, may be meant to work as it does.
 func missesKey(r *flow.Run, read *flow.Read) bool {
+	if read.Name == "serverParams" && r.Hook == flow.PreRequest { // which is given none
+		return read.Always && r.HasKeys && !r.PlacesKey && !r.HasExecute
+	}
 	return read.Owner == flow.ServerParams && read.Always && !r.ReadsKey && (r.HasKeys || !read.Optional)
 }
 

@@ -86,7 +86,8 @@ func judgeEdits(r *flow.Run) (found []fault) {
 // isWasted reports whether all that a postRequest does is lost: it gives its result under no key "response", or builds a request.
 func isWasted(r *flow.Run, e *flow.Edit) bool {
 	isForPre := e.Owner == flow.Struct && flow.IsPart(e.Name) && e.Always
-	return (e.Kind == flow.WrongResult && r.ReadsReply || isForPre) && !anyResult(r, func(e flow.Exit) bool { return e.ShapesReply })
+	isResult := e.Kind == flow.WrongResult || e.Owner == flow.Struct && e.Name == "data" && e.Always
+	return (isResult && r.ReadsReply || isForPre) && !anyResult(r, func(e flow.Exit) bool { return e.ShapesReply })
 }
 
 func describeEdit(hook string, e *flow.Edit) (cause, effect, advice string) {

@@ -36,6 +36,8 @@ func checkStrays(c *expect.Checker) (toolsAt map[source.Span][]string) {
 			c.Reportf(hookLost, s.Span, "%s is undefined, so every call of %s %s%s", source.Quote(s.Name), tools, without(s.Hook), c.Hint(s.Name, slices.Values(s.Near)))
 		case flow.Nested:
 			c.Reportf(hookLost, s.Span, "FlowMCP does not look for hooks under %s, so every call of %s goes without them; spread that object", source.Quote(s.Name), tools)
+		case flow.NoFactory:
+			c.Reportf(notFunction, s.Span, "handlers is an object; expected a function that returns it")
 		case flow.InAMap:
 			c.Reportf(hookLost, s.Span, "handlers returns a Map or a Set, in which FlowMCP finds no handler; use Object.fromEntries")
 		case flow.NoHookName:

@@ -16,7 +16,7 @@ import (
 // delivery reports a query or body parameter whose value does not arrive, and an object that arrives as text.
 func (c *checker) delivery(t *tool, p view.Parameter) {
 	key, location := p.Key.Text(), p.Location.Text()
-	isTaken := t.MayRead(key) || t.Misreads(key) || c.fillsHeader(key)
+	isTaken := t.MayRead(key) && !t.Drops(key) || t.Misreads(key) || c.fillsHeader(key)
 	switch {
 	case location == "body" && t.dropsBody():
 		isInput := notation.IsFromCaller(p.Value) || notation.HasPlaceholder(p.Value.Text()) && c.withinBudget(t) && t.testsGive(key)

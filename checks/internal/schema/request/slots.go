@@ -100,7 +100,7 @@ func (c *checker) reportSlotless(t *tool, p view.Parameter) bool {
 	single := "{" + key + "}"
 	hasSingle := canSearch && t.keepsURL && strings.Contains(path, single)
 	switch {
-	case hasSingle:
+	case hasSingle, t.Drops(key) && notation.IsFromCaller(p.Value) && isRequired(p):
 	case t.Misreads(key), c.fillsHeader(key), t.MayRead(key) && (notation.IsFromCaller(p.Value) || t.MayBuildRequest() || notation.HasPlaceholder(p.Value.Text())):
 		return false
 	case t.MayBuildRequest() && (!t.keepsURL || !notation.IsFromCaller(p.Value) || !isRequired(p)):

@@ -7,7 +7,51 @@ import (
 	"github.com/grafana/sobek/token"
 )
 
-// This file reads numbers from the syntax, as the trace knows none by its value.
+// This file has the small whole numbers with which code walks a list. One is known only in a constant or
+// a parameter, since a counter's value would have a loop followed for each round.
+
+// index is a number whose value is known.
+func index(i int) value { return value{kind: number, word: strconv.Itoa(i)} }
+
+func (v value) integer() (n int, known bool) {
+	if v.kind != number || v.word == "" {
+		return 0, false
+	}
+	n, err := strconv.Atoi(v.word)
+	return n, err == nil
+}
+
+// uncounted forgets a number's value.
+func (v value) uncounted() value {
+	if v.kind == number {
+		v.word = ""
+	}
+	return v
+}
+
+// calculate adds, subtracts or compares two known numbers.
+func calculate(operator token.Token, left, right value) (_ value, known bool) {
+	a, knowsLeft := left.integer()
+	b, knowsRight := right.integer()
+	if !knowsLeft || !knowsRight {
+		return value{}, false
+	}
+	switch operator {
+	case token.PLUS:
+		return index(a + b), true
+	case token.MINUS:
+		return index(a - b), true
+	case token.STRICT_EQUAL, token.EQUAL:
+		return exactBool(a == b), true
+	case token.STRICT_NOT_EQUAL, token.NOT_EQUAL:
+		return exactBool(a != b), true
+	case token.LESS, token.GREATER_OR_EQUAL:
+		return exactBool(a < b == (operator == token.LESS)), true
+	case token.GREATER, token.LESS_OR_EQUAL:
+		return exactBool(a > b == (operator == token.GREATER)), true
+	}
+	return value{}, false
+}
 
 func integerOf(e ast.Expression) (n int, known bool) {
 	if negative, ok := e.(*ast.UnaryExpression); ok && negative.Operator == token.MINUS {
