@@ -20,6 +20,12 @@ inputs:
   diff:
     description: Whether to also report what a pull request changes for the catalog's callers, or a revision to compare with on any event.
     default: "false"
+  require:
+    description: "The lowest current grade that passes, from A to F, as in flowvet status --require. Empty requires none."
+    default: ""
+  require-targets:
+    description: The selections and providers/ paths that need that grade, one a line. Empty means every selection, and every schema with a committed result.
+    default: ""
   upload-sarif:
     description: "Whether to upload to code scanning, which needs the permission security-events: write, and in a private repository actions: read."
     default: "true"
@@ -34,6 +40,9 @@ outputs:
   diff-exit-code:
     description: The exit code of flowvet diff, or empty if it did not run.
     value: ${{ steps.diff.outputs.exit-code }}
+  require-exit-code:
+    description: The highest exit code of flowvet status --require, or empty if it did not run.
+    value: ${{ steps.require.outputs.exit-code }}
   sarif-file:
     description: The path of the SARIF log.
     value: ${{ steps.check.outputs.sarif-file }}
@@ -156,6 +165,33 @@ runs:
           compare --format markdown 2> /dev/null || [ "$status" -lt 2 ] || printf '\nThe comparison did not finish; the log says why.\n'
         } >> "$GITHUB_STEP_SUMMARY"
 
+    - name: Require grades
+      id: require
+      shell: bash
+      env:
+        INPUT_REQUIRE: ${{ inputs.require }}
+        INPUT_TARGETS: ${{ inputs.require-targets }}
+      run: |
+        if [ -z "$INPUT_REQUIRE" ]; then exit 0; fi
+        targets=()
+        while IFS= read -r target; do
+          if [ -n "$target" ]; then targets+=("$target"); fi
+        done <<< "$INPUT_TARGETS"
+        require() { "$RUNNER_TEMP/flowvet-bin/flowvet" status --require="$INPUT_REQUIRE" "$@" -- ${target:+"$target"}; }
+
+        highest=0
+        printf '## flowvet status\n' >> "$GITHUB_STEP_SUMMARY"
+        for target in "${targets[@]:-}"; do
+          status=0
+          require || status=$?
+          if [ "$status" -gt "$highest" ]; then highest=$status; fi
+          {
+            printf '\n'
+            require --format markdown 2> /dev/null || [ "$status" -lt 2 ] || printf 'The grades could not be read; the log says why.\n'
+          } >> "$GITHUB_STEP_SUMMARY"
+        done
+        echo "exit-code=$highest" >> "$GITHUB_OUTPUT"
+
     - name: Upload to code scanning
       if: ${{ inputs.upload-sarif == 'true' && steps.check.outputs.sarif-file != '' }}
       uses: github/codeql-action/upload-sarif@v4
@@ -168,6 +204,9 @@ runs:
       env:
         EXIT_CODE: ${{ steps.check.outputs.exit-code }}
         DIFF_EXIT_CODE: ${{ steps.diff.outputs.exit-code }}
+        REQUIRE_EXIT_CODE: ${{ steps.require.outputs.exit-code }}
       run: |
-        if [ "${DIFF_EXIT_CODE:-0}" -gt "$EXIT_CODE" ]; then exit "$DIFF_EXIT_CODE"; fi
+        for code in "${DIFF_EXIT_CODE:-0}" "${REQUIRE_EXIT_CODE:-0}"; do
+          if [ "$code" -gt "$EXIT_CODE" ]; then EXIT_CODE=$code; fi
+        done
         exit "$EXIT_CODE"

@@ -91,6 +91,9 @@ func TestHoverOnAMember(t *testing.T) {
 	}
 	hasStatus("tidewatch.tides", "pending (selection member, not imported)")
 
+	e.write("providers/navwarn/grade.json", `{"proofVersion": 1, "schemas": {"notices": {"status": "stable", "grade": "B"}}}`, fileChanged)
+	hasStatus("navwarn.notices", "pending (selection member, not imported); grade.json says stable B, unverified")
+
 	w := workbench.Workspace{Island: e.path("grading-data"), Catalog: e.root, Checks: checks.All(), Now: time.Now}
 	_, err := w.Import(e.path("selections/coast"))
 	must(t, err)

@@ -28,10 +28,10 @@ func build(b *testing.B) string {
 
 // job is a command, and what its runs have cost.
 type job struct {
-	dir     string
-	command []string
-	times   []time.Duration
-	peakMiB float64
+	dir             string
+	command         []string
+	times, cpuTimes []time.Duration
+	peakMiB         float64
 }
 
 func newJob(dir string, command ...string) *job { return &job{dir: dir, command: command} }
@@ -47,6 +47,7 @@ func (j *job) run(b *testing.B) {
 	if exit, ok := errors.AsType[*exec.ExitError](err); err != nil && (!ok || exit.ExitCode() != 1 || j.command[0] == "node") {
 		b.Fatalf("%.3q: %v\n%.2000s", j.command, err, &stderr)
 	}
+	j.cpuTimes = append(j.cpuTimes, cmd.ProcessState.UserTime()+cmd.ProcessState.SystemTime())
 	// On Linux a child starts from its parent's peak, so these benchmarks must stay small themselves.
 	peak := float64(cmd.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	if runtime.GOOS == "darwin" {
@@ -56,16 +57,21 @@ func (j *job) run(b *testing.B) {
 }
 
 // ms is the median wall time.
-func (j *job) ms() float64 {
-	slices.Sort(j.times)
-	return float64(j.times[len(j.times)/2]) / float64(time.Millisecond)
+func (j *job) ms() float64 { return medianMS(j.times) }
+
+// cpuMS is the median CPU time, which a busy machine changes less.
+func (j *job) cpuMS() float64 { return medianMS(j.cpuTimes) }
+
+func medianMS(times []time.Duration) float64 {
+	slices.Sort(times)
+	return float64(times[len(times)/2]) / float64(time.Millisecond)
 }
 
 // race runs the jobs in turn, so that a busy machine slows them alike, after one run to warm the disk cache.
 func race(b *testing.B, jobs ...*job) {
 	for _, j := range jobs {
 		j.run(b)
-		j.times = nil
+		j.times, j.cpuTimes = nil, nil
 	}
 	for b.Loop() {
 		for _, j := range jobs {

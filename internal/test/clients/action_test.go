@@ -123,6 +123,25 @@ func TestClientActionSteps(t *testing.T) {
 		t.Errorf("the action wrote %v to the caller's Go caches", written)
 	}
 	t.Run("diff", func(t *testing.T) { testActionDiff(t, temp) }) // with the build that is in temp
+	t.Run("require", func(t *testing.T) { testActionRequire(t, temp) })
+}
+
+// The example's schemas are stable, and its selection has no grade.
+func testActionRequire(t *testing.T, temp string) {
+	s := newRepository(t)
+	s.copyIn("testdata/example", ".")
+	inputs := map[string]string{"paths": "catalog", "require": "B"}
+	if log, code, _, summary := runAction(s, temp, inputs); code != 1 || !strings.Contains(log, "flowvet grade coast") || !strings.Contains(summary, "1 failed") {
+		t.Errorf("everything: exit code %d\n%s\n%s", code, log, summary)
+	}
+	inputs["require-targets"] = "catalog/providers/buoynet\ncatalog/providers/tidewatch\n"
+	if log, code, _, summary := runAction(s, temp, inputs); code != 0 || strings.Count(summary, "passed") != 2 {
+		t.Errorf("two namespaces: exit code %d\n%s\n%s", code, log, summary)
+	}
+	inputs["require-targets"] = "$(touch ran)\ncatalog/providers/buoynet"
+	if log, code, _, summary := runAction(s, temp, inputs); code != 2 || !strings.Contains(summary, "could not be read") {
+		t.Errorf("an unknown target: exit code %d\n%s\n%s", code, log, summary)
+	}
 }
 
 // shareBuildCache puts the usual build cache at a path. The action builds with the release's settings,

@@ -49,14 +49,15 @@ func StatusText(out io.Writer, r workbench.Report) {
 		Line(out, "%s: %s, %s", quoteCommandWord(s.SelectionID), MembersStable(s.Summary), report.Count(s.Summary.Namespaces, "namespace"))
 		Line(out, "Status %s, grade %s, highest reachable grade %s", s.Status, quoteForShell(gradeOf(s)), s.HighestReachable)
 		if e := s.Exported; e != nil {
-			Line(out, "Exported to grade.json: %s", quoteForShell(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt)))
+			Line(out, "Exported to grade.json: %s", quoteForShell(e.String()))
 		}
+		Section(out, "Errors", quoteCells(textRows(s.Errors)))
 		Section(out, "Members", quoteCells(memberRows(s.Members)))
 		Section(out, "Areas", quoteCells(areaRows(s.Areas)))
 		Section(out, "Caps", quoteCells(capRows(s)))
 		Section(out, "Short of A", quoteCells(textRows(s.ShortOfA)))
 		Section(out, "Hints", quoteCells(selectionHintRows(s)))
-		Section(out, "Lock", lockRows(s.Lock, quoteForShell))
+		Section(out, "Lock", lockRows(s, quoteForShell))
 		Section(out, "Blocked by", quoteCells(blockerRows(s.Blockers)))
 		Section(out, "Warnings", quoteCells(textRows(s.Warnings)))
 		Section(out, "Next", nextRows(s.Next))
@@ -89,7 +90,7 @@ func memberRows(members []workbench.MemberStatus) [][]string {
 	for _, m := range members {
 		why := m.Why()
 		if m.Proof != nil {
-			why += strings.TrimSpace(fmt.Sprintf(", and grade.json says %s %s", m.Proof.Status, m.Proof.Grade))
+			why += ", and " + m.Proof.String()
 		}
 		if m.Status == grading.Pending && len(m.Keys) > 0 {
 			why += ", and its tests need " + live.KeyFlags(m.Keys)
@@ -137,8 +138,11 @@ func capRows(s workbench.Status) [][]string {
 }
 
 // lockRows passes the text that comes from files through quote.
-func lockRows(lock *workbench.LockStatus, quote func(string) string) [][]string {
-	if lock == nil {
+func lockRows(s workbench.Status, quote func(string) string) [][]string {
+	lock := s.Lock
+	if s.NeedsNoIsland() {
+		return nil
+	} else if lock == nil {
 		return [][]string{{"none yet, so the gate is closed"}}
 	}
 	gate := "closed"

@@ -32,7 +32,7 @@ func selectionsMarkdown(page *strings.Builder, statuses []workbench.Status) {
 	for _, s := range statuses {
 		committed := "–"
 		if e := s.Exported; e != nil {
-			committed = report.MarkdownText(fmt.Sprintf("%s, grade %s, at %s", e.Status, e.Grade, e.GeneratedAt))
+			committed = report.MarkdownText(e.String())
 		}
 		page.WriteString(report.MarkdownRow(
 			report.MarkdownCode(s.SelectionID), report.MarkdownText(string(s.Status)), report.MarkdownText(gradeOf(s)), string(s.HighestReachable),
@@ -41,12 +41,13 @@ func selectionsMarkdown(page *strings.Builder, statuses []workbench.Status) {
 	}
 	for _, s := range statuses {
 		fmt.Fprintf(page, "\n### %s\n", report.MarkdownCode(s.SelectionID))
+		markdownTable(page, textRows(s.Errors), "Error")
 		markdownTable(page, memberRows(s.Members), "Member", "Status", "Details")
 		markdownTable(page, areaRows(s.Areas), "Area", "Status", "Details")
 		markdownTable(page, capRows(s), "Capped", "Why")
 		markdownTable(page, textRows(s.ShortOfA), "Short of A")
 		markdownTable(page, selectionHintRows(s), "For", "Hint")
-		markdownTable(page, lockRows(s.Lock, func(text string) string { return text }), "Lock")
+		markdownTable(page, lockRows(s, func(text string) string { return text }), "Lock")
 		markdownTable(page, blockerRows(s.Blockers), "Blocked by", "Details")
 		markdownTable(page, textRows(s.Warnings), "Warning")
 		nextMarkdown(page, s.Next)

@@ -21,7 +21,7 @@ type providerTables struct {
 func tabulate(p *workbench.Providers) (t providerTables) {
 	var all []workbench.MemberStatus
 	for _, n := range p.Namespaces {
-		t.namespaces = append(t.namespaces, []string{"namespace " + n.Namespace, workbench.GradeWithState(n.Grade, n.Status, ""), schemasStable(n.Schemas)})
+		t.namespaces = append(t.namespaces, []string{"namespace " + n.Namespace, n.Exported.Beside(workbench.GradeWithState(n.Grade, n.Status, "")), schemasStable(n.Schemas)})
 		all = append(all, n.Schemas...)
 	}
 	t.headline = fmt.Sprintf("%s: %s", report.Count(len(p.Namespaces), "namespace"), schemasStable(all))
@@ -52,6 +52,7 @@ func schemasStable(schemas []workbench.MemberStatus) string {
 func providersText(out io.Writer, p *workbench.Providers) {
 	t := tabulate(p)
 	Line(out, "%s", t.headline)
+	Section(out, "Errors", quoteCells(textRows(p.Errors)))
 	Section(out, "Namespaces", quoteCells(t.namespaces))
 	Section(out, "Schemas", quoteCells(t.schemas))
 	Section(out, "Areas", quoteCells(t.areas))
@@ -63,6 +64,7 @@ func providersText(out io.Writer, p *workbench.Providers) {
 func providersMarkdown(page *strings.Builder, p *workbench.Providers) {
 	t := tabulate(p)
 	fmt.Fprintf(page, "**%s**\n", t.headline)
+	markdownTable(page, textRows(p.Errors), "Error")
 	markdownTable(page, t.namespaces, "Namespace", "Grade", "Schemas")
 	markdownTable(page, t.schemas, "Schema", "Status", "Details")
 	markdownTable(page, t.areas, "Area", "Status", "Details")

@@ -89,7 +89,7 @@ type liveTests struct {
 
 func (w Workspace) liveTestsOf(view island.View, m island.MemberState) liveTests {
 	type key string
-	return catalog.Memo(view.Resolver, key(m.Dir), func(*catalog.Resolver) (tests liveTests) {
+	return catalog.Memo(view.Resolver, key(m.Path), func(*catalog.Resolver) (tests liveTests) {
 		entry := m.Own.Stored.Entry
 		if !entry.RestsOn(m.Digest) {
 			return tests

@@ -21,6 +21,7 @@ type Target struct{ Namespace, Within string }
 // Providers is the state of some namespaces.
 type Providers struct {
 	Namespaces []NamespaceStatus `json:"namespaces"`
+	Errors     []string          `json:"errors,omitempty"` // in their grade.json files
 	Warnings   []string          `json:"warnings"`
 	Next       []NextAction      `json:"next"`
 }
@@ -30,9 +31,11 @@ type NamespaceStatus struct {
 	Namespace string               `json:"namespace"`
 	Status    grading.RollupStatus `json:"status"`
 	Grade     grading.Grade        `json:"grade"`
+	Exported  *ExportedGrade       `json:"exported,omitzero"`
 	Schemas   []MemberStatus       `json:"schemas"`
 	Areas     []AreaStatus         `json:"areas"`
 
+	faults   []string
 	warnings []memberWarning
 	next     []NextAction
 }
@@ -98,10 +101,12 @@ func (w Workspace) providers(targets []Target, terminal Terminal) (*Providers, e
 	}
 	var warnings []memberWarning
 	var plans [][]NextAction
+	var faults []string
 	for _, n := range namespaces {
+		faults = append(faults, n.faults...)
 		warnings, plans = append(warnings, n.warnings...), append(plans, n.next)
 	}
-	return &Providers{Namespaces: namespaces, Warnings: groupWarnings(warnings), Next: firstPlans(plans)}, nil
+	return &Providers{Namespaces: namespaces, Errors: faults, Warnings: groupWarnings(warnings), Next: firstPlans(plans)}, nil
 }
 
 // firstPlans joins the first few namespaces' actions, and counts the other namespaces that have some.
@@ -119,8 +124,12 @@ func (w Workspace) namespaceStatus(view island.View, target Target, terminal Ter
 	n := view.Namespace(target.Namespace)
 	schemas, err := target.schemasIn(n)
 	status := NamespaceStatus{Namespace: n.Name, Status: n.Status(), Grade: n.Grade(), warnings: w.warningsOfEach(view, schemas)}
+	committed := w.committedNamespace(view.Resolver, n.Name)
+	status.Exported, status.faults = exportedGrade(committed), faultsOf(committed, terminal)
 	for _, m := range schemas {
-		status.Schemas = append(status.Schemas, memberStatus(m, terminal))
+		schema := memberStatus(m, terminal)
+		schema.Proof = w.uncounted(view.Resolver, m, nil)
+		status.Schemas = append(status.Schemas, schema)
 	}
 	if target.Within == "" {
 		for _, part := range n.Parts() {
@@ -128,6 +137,9 @@ func (w Workspace) namespaceStatus(view island.View, target Target, terminal Ter
 		}
 	}
 	next := planner{Workspace: w, terminal: terminal, resolver: view.Resolver}
+	if status.faults != nil {
+		next.repairProof(next.namespaceDir(n.Name))
+	}
 	next.namespace(target, schemas, status.Areas)
 	status.next = next.actions
 	return status, err

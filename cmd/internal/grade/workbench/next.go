@@ -36,7 +36,11 @@ type selectionPlanner struct {
 // plan lists the actions up to the first whose outcome cannot be predicted.
 func (p *selectionPlanner) plan() []NextAction {
 	s, status := p.selection, p.status
-	if status.Unimported {
+	if status.Errors != nil {
+		p.repairProof(island.SelectionDir(p.Catalog, s.ID))
+	}
+	needsIsland := !status.NeedsNoIsland() || p.isDue()
+	if status.Unimported && needsIsland {
 		why := "the catalog has changes that are not imported"
 		if !status.Imported {
 			why = "the selection is not in the island yet"
@@ -57,19 +61,23 @@ func (p *selectionPlanner) plan() []NextAction {
 			report.Count(grading.SoftThreshold-status.Summary.Namespaces, "more namespace"), grading.SoftThreshold))
 	}
 	p.members()
-	if gradable && status.Summary.MembersStable == status.Summary.Members {
+	if gradable && needsIsland && status.Summary.MembersStable == status.Summary.Members {
 		p.grading()
 	}
-	if len(p.actions) == 0 {
+	if len(p.actions) == 0 && needsIsland {
 		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
 			p.flowvet("the index is out of date", "index", s.ID)
 		}
-		if exported := status.Exported; exported != nil && (exported.Grade != status.Grade || exported.Status != status.Status) {
-			p.flowvet("the grade.json in the catalog is out of date", "export", p.sourceDir())
+		if status.Exported != nil && !status.isCommitted() {
+			p.flowvet("the grade.json in the catalog is out of date", "export", p.path(p.Catalog))
 		}
 	}
 	p.improvements()
 	return p.actions
+}
+
+func (p *planner) repairProof(dir string) {
+	p.add("the grade.json is invalid: restore it from version control, or delete it", "flowvet", "check", p.path(island.ProofPath(dir)))
 }
 
 // improvements lists what would raise a grade that is up to date.
@@ -125,7 +133,7 @@ func (p *selectionPlanner) members() {
 func (p *planner) open(schemas []island.MemberState) (open []island.MemberState) {
 	for _, m := range schemas {
 		if m.Status == grading.Stable {
-			if p.liveTestsOf(island.View{Resolver: p.resolver, Root: p.Island}, m).stale != nil {
+			if p.liveTestsOf(island.View{Resolver: p.resolver, Root: p.Island, Catalog: p.Catalog}, m).stale != nil {
 				open = append(open, m)
 			}
 		} else if m.Path != "" && p.member(m) {

@@ -49,12 +49,12 @@ func Overview(result *lint.Result, dir string, workspaceOf func(root string) Wor
 	})
 	grades := map[string]func(owner) string{}
 	for root := range catalogs {
-		grades[root] = workspaceOf(root).grades(root)
+		grades[root] = workspaceOf(root).grade
 	}
 	for root := range islands {
 		w := workspaceOf(root)
 		w.Island, w.Catalog = root, ""
-		grades[root] = w.grades(root)
+		grades[root] = w.grade
 	}
 	var rows []report.Group
 	islandRows := map[string]int{}
@@ -94,36 +94,36 @@ func ownerOf(place catalog.Place, schema *view.Schema) owner {
 	return owner{kind: cmp.Or(kindNames[place.Kind], "grading files")}
 }
 
-// grades returns a function that gives today's grade from the island, or else the one in the root's grade.json, or "".
-func (w Workspace) grades(root string) func(owner) string {
+// grade gives today's grade with its state, and a committed one that does not count. It is "" if nothing was ever graded.
+func (w Workspace) grade(o owner) string {
 	v := w.View()
-	return func(o owner) string {
-		dir := island.NamespaceDir(root, o.name)
-		if o.kind == selectionKind {
-			dir = island.SelectionDir(root, o.name)
-			if s := w.gradedSelection(v, o.name); s != nil {
-				return GradeWithState(s.Rollup.Grade, s.Rollup.Status, whyStale(s))
-			}
-		} else if w.Island != "" && v.HasNamespace(o.name) {
-			if n := v.Namespace(o.name); n.HasEntries() {
-				return GradeWithState(n.Grade(), n.Status(), "")
-			}
-		}
-		if proof := island.ReadProof(v.Resolver, dir); proof != nil && (proof.Grade.IsLetter() || proof.Status != "") {
-			return GradeWithState(proof.Grade, proof.Status, "") + " (committed)"
-		}
+	if o.kind == selectionKind {
+		return w.selectionGrade(v, o.name)
+	}
+	exported := exportedGrade(w.committedNamespace(v.Resolver, o.name))
+	if exported == nil && !v.HasNamespace(o.name) {
 		return ""
 	}
+	n := v.Namespace(o.name)
+	if exported == nil && !n.HasEntries() {
+		return ""
+	}
+	return exported.Beside(GradeWithState(n.Grade(), n.Status(), ""))
 }
 
-// gradedSelection is nil if the island has no grading of it, or if it cannot be read, which check reports.
-func (w Workspace) gradedSelection(v island.View, id string) (s *island.Selection) {
-	switch {
-	case !island.HasSelection(v.Resolver, w.Island, id):
-	case w.Catalog == "":
+// selectionGrade is "" too if the selection cannot be read, which check reports.
+func (w Workspace) selectionGrade(v island.View, id string) string {
+	var s *island.Selection
+	var exported *ExportedGrade
+	if w.Catalog == "" {
 		s, _ = v.Recorded(id)
-	default:
+	} else if exported = exportedGrade(island.CommittedSelection(v.Resolver, w.Catalog, id)); exported != nil {
+		s, _ = v.Draft(w.Catalog, id)
+	} else {
 		s, _ = w.gradedDraft(v, id)
 	}
-	return s
+	if s == nil {
+		return ""
+	}
+	return exported.Beside(GradeWithState(s.Rollup.Grade, s.Rollup.Status, whyStale(s)))
 }

@@ -91,5 +91,8 @@ func (w Workspace) MemberInWords(id string) (string, error) {
 	} else if why := m.Why(); why != "" {
 		words += " (" + why + ")"
 	}
+	if result := w.uncounted(view.Resolver, m, nil); result != nil {
+		words += "; " + result.String()
+	}
 	return strings.Join(append([]string{words}, w.warningsOf(view, m)...), "; "), m.Err
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/suggest"
-	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // Report is what `status` shows.
@@ -36,28 +35,21 @@ type Status struct {
 	Areas            []AreaStatus         `json:"areas"`
 	Lock             *LockStatus          `json:"lock"`
 	Blockers         []grading.Blocker    `json:"blockers"`
+	Errors           []string             `json:"errors,omitempty"` // in its grade.json
 	Warnings         []string             `json:"warnings"`
 	Next             []NextAction         `json:"next"`
 
 	inCatalog bool
 }
 
-// ExportedGrade is what the selection's grade.json in the catalog says. It may be of older files.
-type ExportedGrade struct {
-	Status      grading.RollupStatus `json:"status"`
-	Grade       grading.Grade        `json:"grade"`
-	GeneratedAt string               `json:"generatedAt"`
-}
-
 // MemberStatus is one member's state today.
 type MemberStatus struct {
 	SchemaID string `json:"schemaId"`
 	grading.Node
-	Source string         `json:"source,omitzero"`
-	Keys   []string       `json:"keys,omitempty"` // that its live tests need
-	Hints  []grading.Hint `json:"hints,omitempty"`
-	// Proof is what the catalog's grade.json says of a member that the island lacks. It cannot prove stable.
-	Proof *grading.Node `json:"proof,omitzero"`
+	Source string           `json:"source,omitzero"`
+	Keys   []string         `json:"keys,omitempty"` // that its live tests need
+	Hints  []grading.Hint   `json:"hints,omitempty"`
+	Proof  *UncountedResult `json:"proof,omitzero"`
 }
 
 // AreaStatus is the state of the About, a skill or the aggregate.
@@ -143,9 +135,9 @@ func (w Workspace) Places() string {
 }
 
 func (w Workspace) status(view island.View, id string, terminal Terminal) (Status, error) {
+	status := Status{SelectionID: id, inCatalog: island.HasSelection(view.Resolver, w.Catalog, id)}
 	s, err := view.Selection(id)
-	imported := !errors.Is(err, island.ErrUnknownSelection)
-	if !imported {
+	if status.Imported = !errors.Is(err, island.ErrUnknownSelection); !status.Imported {
 		s, err = view.Draft(w.Catalog, id)
 	}
 	if err != nil {
@@ -153,40 +145,46 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 	} else if s.IndexErr != nil {
 		return Status{}, s.IndexErr
 	}
-	rollup := s.Rollup
-	status := Status{
-		SelectionID: id, Imported: imported, Unimported: !imported || w.Unimported(view.Resolver, id),
-		Status: rollup.Status, Grade: rollup.Grade, Summary: rollup.Summary, Blockers: rollup.Blockers,
-		HighestReachable: grading.HighestReachable(rollup.Summary.Namespaces, s.Stops),
-		Areas:            areaStatuses(s), Warnings: slices.Concat(w.Warnings(s), groupWarnings(w.warningsOfEach(view, s.Members)), gradeWarnings(s)), Limit: rollup.Limit,
+	if s.Lock != nil {
+		status.Lock = &LockStatus{GeneratedAt: s.Lock.GeneratedAt, GateOpen: s.Lock.GateOpen(), Held: s.HeldAtGate(), Drift: s.Drift()}
 	}
-	status.Stale, status.ShortOfA = whyStale(s), shortOfA(s)
-	if imported && status.Unimported && rollup.Grade.IsLetter() {
-		if draft, err := view.Draft(w.Catalog, id); err != nil || !draft.Rollup.Grade.IsLetter() {
+	status.Unimported = !status.Imported || w.Unimported(view.Resolver, id)
+	if status.Imported && status.Unimported {
+		// The catalog's files may have a grade that the snapshots lack, such as a colleague's.
+		if draft, err := view.Draft(w.Catalog, id); err == nil && draft.Rollup.Grade.IsLetter() {
+			s = draft
+		} else if s.Rollup.Grade.IsLetter() {
 			status.Stale = "its files have changed since it was graded"
 		}
 	}
+	rollup := s.Rollup
+	status.Status, status.Grade, status.Limit, status.Summary, status.Blockers = rollup.Status, rollup.Grade, rollup.Limit, rollup.Summary, rollup.Blockers
+	status.Stale, status.ShortOfA = cmp.Or(status.Stale, whyStale(s)), shortOfA(s)
+	status.HighestReachable, status.Areas = grading.HighestReachable(rollup.Summary.Namespaces, s.Stops), areaStatuses(s)
+	status.Warnings = slices.Concat(w.Warnings(s), groupWarnings(w.warningsOfEach(view, s.Members)), gradeWarnings(s))
 	var proof *island.Proof
-	status.inCatalog = island.HasSelection(view.Resolver, w.Catalog, id)
 	if status.inCatalog {
+		committed := island.CommittedSelection(view.Resolver, w.Catalog, id)
+		status.Exported, status.Errors = exportedGrade(committed), faultsOf(committed, terminal)
 		proof = island.ReadProof(view.Resolver, island.SelectionDir(w.Catalog, id))
-	}
-	if proof != nil {
-		status.Exported = &ExportedGrade{Status: proof.Status, Grade: cmp.Or(proof.Grade, grading.GradeNone), GeneratedAt: proof.GeneratedAt}
 	}
 	for _, m := range s.Members {
 		member := memberStatus(m, terminal)
-		if m.Status == grading.Pending && m.Reason != grading.ReasonChanged {
-			member.Proof = w.proofOf(view.Resolver, m, proof)
-		}
+		member.Proof = w.uncounted(view.Resolver, m, proof)
 		status.Members = append(status.Members, member)
-	}
-	if s.Lock != nil {
-		status.Lock = &LockStatus{GeneratedAt: s.Lock.GeneratedAt, GateOpen: s.Lock.GateOpen(), Held: s.HeldAtGate(), Drift: s.Drift()}
 	}
 	next := selectionPlanner{planner: planner{Workspace: w, terminal: terminal, resolver: view.Resolver}, selection: s, status: &status}
 	status.Next = next.plan()
 	return status, nil
+}
+
+// NeedsNoIsland reports whether the island lacks the selection, and its committed grade is current.
+func (s Status) NeedsNoIsland() bool { return !s.Imported && s.Grade.IsLetter() && s.Stale == "" }
+
+// isCommitted reports whether grade.json gives the same grade.
+func (s Status) isCommitted() bool {
+	e := s.Exported
+	return e != nil && e.Grade == s.Grade && e.Status == s.Status && (e.State == island.Current || !s.Grade.IsLetter())
 }
 
 func memberStatus(m island.MemberState, terminal Terminal) MemberStatus {
@@ -232,18 +230,4 @@ func areaStatus(part island.Part, node grading.Node) AreaStatus {
 		}
 	}
 	return area
-}
-
-// proofOf is what the catalog's grade.json of the namespace, or else of the selection, says of a member.
-func (w Workspace) proofOf(r *catalog.Resolver, m island.MemberState, ofSelection *island.Proof) *grading.Node {
-	if _, ok := island.Resolve(r, w.Catalog, m.ID); !ok {
-		return nil
-	}
-	ofNamespace := island.ReadProof(r, island.NamespaceDir(w.Catalog, m.Unit().Namespace))
-	for _, node := range []grading.Node{cmp.Or(ofNamespace, &island.Proof{}).Schemas[m.Unit().Schema], cmp.Or(ofSelection, &island.Proof{}).Members[m.ID]} {
-		if cmp.Or(node.Status, grading.Pending) != grading.Pending {
-			return &node
-		}
-	}
-	return nil
 }
