@@ -23,6 +23,7 @@ type MistakeKind uint8
 const (
 	PromiseAsValue   MistakeKind = iota
 	PromisesAsValues             // those in an array
+	FloatingPromise              // its work sets the result, and nothing waits for it
 	AsyncIteration               // an async generator is iterated without await
 	AsyncForEach                 // nothing waits for the callback
 	AsyncPredicate               // the method Name takes the callback's promise for its answer
@@ -53,7 +54,8 @@ const (
 	NoSuchProperty // it is read
 	IndexedAsObject
 	ObjectInString
-	CallbackReturnsNothing
+	CallbackReturnsNothing // of the method Name, or that is forEach
+	MethodNotCalled
 	ResultDiscarded // of the method Name
 	EncodedTwice
 	StringifiedTwice

@@ -98,6 +98,9 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 	if c.bound != nil {
 		this, arguments = c.bound.receiver, slices.Concat(c.bound.arguments, arguments)
 	}
+	if t.isWatched(c) && t.watched.isDetached && c.bound == nil && !areKnown {
+		this = t.noReceiver()
+	}
 	if !c.arrow {
 		t.declare("this", false).value = this
 		if areKnown {

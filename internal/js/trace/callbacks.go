@@ -3,6 +3,8 @@ package trace
 import (
 	"slices"
 
+	"github.com/grafana/sobek/ast"
+
 	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
@@ -12,6 +14,9 @@ import (
 type callback struct {
 	closure  *closure
 	argument *valueType // the first one
+	// isDetached says that it is a method, passed without its object.
+	isDetached       bool
+	created, decided int // the tracer's counts before the call
 
 	returns        bool
 	returnsNothing bool
@@ -26,8 +31,9 @@ func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (v
 	if len(c.arguments) == 0 || c.arguments[0].kind != function || c.arguments[0].object.closure.generator {
 		return follow(), &callback{}
 	}
-	outer, seen := t.watched, &callback{closure: c.arguments[0].object.closure, argument: argument}
-	t.watched = seen
+	outer, seen := t.watched, &callback{closure: c.arguments[0].object.closure, argument: argument, created: t.created, decided: t.decided}
+	_, isMember := c.ArgumentList[0].(*ast.DotExpression)
+	t.watched, seen.isDetached = seen, isMember && len(c.arguments) == 1
 	v := follow()
 	t.watched = outer
 	return v, seen
@@ -48,7 +54,8 @@ func (t *tracer) noteReturn(c *closure, v value) {
 		return
 	}
 	seen := t.watched
-	isNothing := v.kind == undefined && (v.missing == nil || v.missing.owner == flow.Result)
+	// A return behind a condition that is false here may serve another tool.
+	isNothing := v.kind == undefined && (v.missing == nil || v.missing.owner == flow.Result) && t.decided == seen.decided
 	seen.returnsNothing = isNothing && (seen.returnsNothing || !seen.returns)
 	result := v.typ
 	if result == nil && v.stringifiesAsObject() {
@@ -59,9 +66,13 @@ func (t *tracer) noteReturn(c *closure, v value) {
 		result = nil
 	}
 	seen.returns, seen.result, seen.notJSON = true, result, t.notJSON(v)
+	if result.name() == "Object" && v.typ == nil {
+		result.notJSON = seen.notJSON
+	}
 }
 
 func (t *tracer) noteAwait() {
+	t.awaits++
 	if t.watched != nil {
 		t.watched.awaits = true
 	}
@@ -82,16 +93,23 @@ func (t *tracer) chainedCall(c *callSite, follow func() value) value {
 		return follow()
 	}
 	promise.awaited = true
+	t.awaits++
 	var v value
 	var result *valueType
 	if name == "then" {
 		var seen *callback
 		v, seen = t.watch(c, promise.result, follow)
-		if len(c.arguments) == 1 && !seen.result.isList() && seen.result.name() != "Object" {
-			result = t.settle(value{typ: seen.result}).typ
+		if seen.returnsNothing {
+			result = t.ofMethod(nothing, c.method)
+		} else if !seen.result.isList() {
+			result = seen.result.resolved()
 		}
 	} else {
-		v = follow()
+		v, result = follow(), promise.result
+	}
+	// A callback for failures may give anything else, though a hook's result is an object either way.
+	if mayRecover := name == "catch" || len(c.arguments) > 1; mayRecover && (result.name() != "Object" || result.notJSON == nil) {
+		result = nil
 	}
 	v.typ = t.promiseOf(result, c.CallExpression)
 	return v
@@ -167,7 +185,7 @@ func (t *tracer) pushCall(c *callSite, before valueType, follow func() value) va
 func (t *tracer) mappedType(c *callSite, class string, seen *callback) *valueType {
 	site, item := c.method.site, seen.result
 	if seen.returnsNothing {
-		item = t.newType(nothing, site)
+		item = t.ofMethod(nothing, c.method)
 	}
 	switch {
 	case seen.isAsync():
@@ -193,16 +211,19 @@ func (t *tracer) visitingCall(c *callSite, class string, before *valueType, foll
 		argument = nil
 		if len(c.arguments) == 2 && c.arguments[0].kind == function && c.arguments[0].object.closure.async {
 			argument = t.promiseOf(nil, c.method.site) // from the second item on
+		} else if len(c.arguments) == 2 && !c.arguments[1].typ.isList() {
+			argument = c.arguments[1].typ.inJSON()
 		}
 	}
 	v, seen := t.watch(c, argument, follow)
 	c.receiver.typ.forgetItems()
 	switch isPromise := seen.isAsync() || seen.result.name() == "Promise"; {
 	case name == "reduce":
-		if seen.isAsync() {
-			v.typ = t.promiseOf(nil, c.method.site)
-		}
+		v.typ = t.reducedType(c, seen)
 	case name == "forEach":
+		if seen.closure != nil && v.missing == nil {
+			v.typ = t.ofMethod(nothing, c.method)
+		}
 		if seen.isAsync() && seen.awaits && t.deferredFrom == 0 { // inside new Promise, code may count the answers itself
 			m := t.mistake(flow.AsyncForEach, c.method.site, "", name)
 			m.Sometimes = m.Sometimes || !seen.changesLater
@@ -214,5 +235,20 @@ func (t *tracer) visitingCall(c *callSite, class string, before *valueType, foll
 		before.class = class
 		v.typ = t.copiedType(c, before)
 	}
+	if name == "filter" && seen.returnsNothing && !seen.isAsync() {
+		v.typ.notJSON = t.ofMethod(nothing, c.method)
+	}
 	return v
+}
+
+func (t *tracer) reducedType(c *callSite, seen *callback) *valueType {
+	switch {
+	case seen.isAsync():
+		return t.promiseOf(nil, c.method.site)
+	case seen.returnsNothing:
+		return t.ofMethod(nothing, c.method)
+	case seen.argument.name() != "" && seen.argument.name() == seen.result.name():
+		return seen.result
+	}
+	return nil
 }

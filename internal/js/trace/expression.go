@@ -50,7 +50,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.TemplateLiteral:
 		return t.template(e)
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
-		return t.member(e)
+		return t.orRoot(e, t.member(e))
 	case *ast.OptionalChain:
 		v := t.expression(e.Expression)
 		v.skipped = false
@@ -402,7 +402,15 @@ func (t *tracer) assignment(e *ast.AssignExpression) value {
 	case e.Operator == token.ASSIGN:
 		return store(t.expression(e.Right))
 	case tree.IsLogical(e.Operator):
-		return t.logical(e.Operator, t.expression(e.Left), func() value { return store(t.expression(e.Right)) })
+		var stored value
+		v := t.logical(e.Operator, t.expression(e.Left), func() value {
+			stored = store(t.expression(e.Right))
+			return stored
+		})
+		if stored.typ.name() == "Promise" && v.kind == unknown { // a cache holds what the first call put there
+			v.typ = stored.typ
+		}
+		return v
 	}
 	return store(t.checkedOperation(e.Right, e.Operator, t.expression(e.Left), e.Right))
 }

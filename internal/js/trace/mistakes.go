@@ -27,6 +27,8 @@ type runMistakes struct {
 	sentFlaws, returnedFlaws uint16
 
 	site         ast.Node // the expression that was evaluated last
+	decided      int      // how many conditions had a known outcome
+	awaits       int
 	loops        int
 	watched      *callback
 	testedParams uint64   // a condition depends on them
@@ -142,7 +144,9 @@ func (t *tracer) declareBindings(target ast.Expression, isConst bool) {
 }
 
 func (t *tracer) checkInitialized(c *cell, id *ast.Identifier) {
-	if c.uninitialized && c.created >= t.deferredFrom { // a callback may run after the declaration
+	// A callback may run after the declaration, and so may the rest of an async one.
+	isLater := c.created < t.deferredFrom || t.watched != nil && t.watched.awaits && c.created <= t.watched.created
+	if c.uninitialized && !isLater {
 		t.mistake(flow.UsedBeforeInit, id, "", c.name)
 	}
 }

@@ -85,6 +85,10 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 		return t.readsLacking(owner, class, k)
 	case class == "Map":
 		owner.typ.iterated = true
+	case class == "Response", class == "URL", class == "Date", class == "String" && (owner.typ == nil || !owner.typ.declared):
+		if !builtin.IsDataProperty(class, k.name) && (class != "String" || strings.HasPrefix(k.name, "to") || k.name == "trim") {
+			return t.ofMethod(uncalled, k)
+		}
 	}
 	return nil
 }
@@ -147,6 +151,22 @@ func (t *tracer) checkIndexed(owner value, k key) {
 	}
 }
 
+// checkedSet is set for an assignment.
+func (t *tracer) checkedSet(owner value, k key, v value) {
+	t.checkWrite(owner, k, v)
+	if owner.kind != object {
+		t.set(owner, k, v)
+		return
+	}
+	r := owner.object
+	wasOpaque := r.opaque
+	t.set(owner, k, v)
+	r.computed = nil
+	if isData := !v.mayBeFunction() || v.typ != nil || v.from.reply; !k.known && isData && k.site != nil {
+		r.opaque, r.computed = wasOpaque, v.typ
+	}
+}
+
 // checkWrite checks that a property can be set.
 func (t *tracer) checkWrite(owner value, k key, v value) {
 	t.noteEffect()
@@ -155,7 +175,10 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 		t.installed = append(t.installed, k.name)
 	}
 	typ := owner.typ
-	if typ.name() == "Promise" || !t.checkOwner(owner, k) || typ == nil || v.kind == absent {
+	if typ.name() == "Promise" { // it may be given methods, such as cancel
+		typ.tested = true
+	}
+	if !t.checkOwner(owner, k) || typ == nil || v.kind == absent {
 		return
 	}
 	typ.forgetItems()
@@ -225,7 +248,7 @@ func (t *tracer) checkString(v value) (flaws origin) {
 	}
 	class := t.classOf(v)
 	switch {
-	case class == "Promise", class == nothing && v.typ.misread == nil:
+	case class == "Promise", class == uncalled, class == nothing && v.typ.misread == nil:
 		t.loses(v.typ)
 	case v.kind == object && (v.object.find("toString") != nil || v.object.find("valueOf") != nil || v.object.find(toPrimitive) != nil):
 	case class == "Object", class == "Map", class == "Set", class == "Response", class == "Iterator":
@@ -258,6 +281,27 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 		}
 	}
 	return nil
+}
+
+// checkedStatement follows an expression whose value nothing takes.
+func (t *tracer) checkedStatement(e ast.Expression) {
+	start, awaits := t.fork(), t.awaits
+	result := t.expression(e)
+	t.checkDiscarded(e, result)
+	if _, isCall := e.(*ast.CallExpression); isCall && !t.loading && result.typ.name() == "Promise" && t.awaits > awaits {
+		t.checkFloating(result.typ, start.mark)
+	}
+}
+
+// checkFloating reports a promise whose work sets the hook's data or one of its variables, if nothing waits after it.
+func (t *tracer) checkFloating(promise *valueType, start mark) {
+	setsResult := slices.ContainsFunc(t.undoLog[start.undoLog:], func(w write) bool {
+		isOwn := t.firstCell < w.cell.created && w.cell.created <= start.created
+		return isOwn && (!w.cell.isField || w.cell == t.given.find("data"))
+	})
+	if run, awaits := t.run, t.awaits; setsResult && t.deferredFrom == 0 {
+		t.mistake(flow.FloatingPromise, promise.site, "", "").isExcused = func() bool { return run.awaits > awaits }
+	}
 }
 
 // checkDiscarded checks a statement that calls a method only for what that returns.

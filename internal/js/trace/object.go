@@ -315,8 +315,7 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 		}
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
 		owner, k := t.memberParts(e)
-		t.checkWrite(owner, k, v)
-		t.set(owner, k, v)
+		t.checkedSet(owner, k, v)
 	case *ast.AssignExpression:
 		t.assign(e.Left, t.withDefault(v, e.Right), declares)
 	case *ast.ObjectPattern:

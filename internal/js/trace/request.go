@@ -41,7 +41,7 @@ func (t *tracer) checkFetch(c *callSite) {
 	}
 	isRequest := address.kind == unknown && address.typ == nil && !address.startsWithURL // which has a method of its own
 	// A test that is not followed may keep the tools without a body from a branch.
-	mayBeForOthers := method.exact && t.uncertain && (method.raw || t.depth > 1)
+	mayBeForOthers := method.exact && t.uncertain && t.loops == 0 && (method.raw || t.depth > 1)
 	if (name == "GET" || name == "HEAD") && (method.exact || !isRequest) && !mayBeForOthers {
 		t.mistake(flow.BodyWithGet, c.Callee, "", name)
 	}
@@ -113,16 +113,22 @@ func (t *tracer) checkNewURL(e *ast.NewExpression, arguments []value) origin {
 		return t.checkString(arguments[0])
 	}
 	t.usesPromise(arguments[1])
-	base := startOf(arguments[1])
-	if root := t.mainRoot(e.ArgumentList[1]); root != nil {
-		base = root.start
-	} else if !arguments[1].exact {
-		base = ""
-	}
-	if dropped := t.droppedPath(startOf(arguments[0]), base); dropped != "" {
+	if dropped := t.droppedPath(startOf(arguments[0]), arguments[1].word); dropped != "" && arguments[1].exact {
 		t.mistake(flow.BasePathDropped, e, "", dropped)
 	}
 	return origin{}
+}
+
+// orRoot gives main.root its text, which is forgotten with the rest of main.
+func (t *tracer) orRoot(e ast.Expression, v value) value {
+	dot, ok := e.(*ast.DotExpression)
+	if !ok || dot.Identifier.Name != "root" || v.kind != unknown || !v.from.setting {
+		return v
+	}
+	if owner, ok := dot.Left.(*ast.Identifier); ok && owner.Name == "main" && t.main.Get("root").Text() != "" {
+		return value{kind: text, exact: true, word: t.main.Get("root").Text(), from: v.from}
+	}
+	return v
 }
 
 // droppedPath gives the part of a base's path that resolving a reference loses. Another place on the
@@ -197,6 +203,13 @@ func (t *tracer) checkReturned(data value, e *exit) {
 	touched := t.touched
 	t.returnedFlaws |= t.readAll(data).flaws
 	t.touched = touched
+}
+
+// checkChained checks the result of a hook that returns what a callback of then has made.
+func (t *tracer) checkChained(result value) {
+	if result.typ.name() == "Object" && (t.hookName == flow.PostRequest || t.hookName == flow.ExecuteRequest && !t.call.hasPost) {
+		t.loses(result.typ.notJSON)
+	}
 }
 
 // replyType gives the type of what an executeRequest hands to postRequest.

@@ -40,6 +40,7 @@ func (t *tracer) finish(result value, site ast.Node) {
 	}
 	result = t.bareResult(result)
 	if result.kind == unknown {
+		t.checkChained(result)
 		t.escape(result)
 	}
 	if r := result.object; result.kind == object && r.class == "Array" && len(r.list) == 0 {

@@ -215,9 +215,11 @@ func withoutThrown(paths []path) []path {
 
 // either follows both sides of a condition, or the one that is known to be taken.
 func (t *tracer) either(condition value, then, otherwise func() value) value {
-	if truth, known := condition.truth(); known && truth {
-		return then()
-	} else if known {
+	if truth, known := condition.truth(); known {
+		t.decided++
+		if truth {
+			return then()
+		}
 		return otherwise()
 	}
 	j := t.fork()

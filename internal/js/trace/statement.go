@@ -90,7 +90,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 	case *ast.BlockStatement:
 		t.block(s)
 	case *ast.ExpressionStatement:
-		t.checkDiscarded(s.Expression, t.expression(s.Expression))
+		t.checkedStatement(s.Expression)
 	case *ast.LexicalDeclaration:
 		t.bindings(s.List, true)
 	case *ast.VariableStatement:

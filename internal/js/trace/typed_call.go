@@ -9,7 +9,6 @@ import (
 
 	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
-	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
 // This file checks a call against the class of what is called, and gives the type of its result.
@@ -130,7 +129,7 @@ func (t *tracer) checkGlobalCall(c *callSite) (*valueType, origin) {
 		if name != "Promise.all" {
 			return t.promiseOf(nil, e), origin{}
 		}
-		return t.promiseOf(t.listType("Array", t.settle(value{typ: item}).typ, e), e), origin{}
+		return t.promiseOf(t.listType("Array", item.resolved(), e), e), origin{}
 	}
 	return t.typeOfGlobalCall(c, first), origin{}
 }
@@ -139,7 +138,7 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 	switch e, name := c.CallExpression, c.callee.word; name {
 	case "Promise.resolve":
 		if !c.awaited {
-			return t.promiseOf(t.settle(first).typ, e)
+			return t.promiseOf(first.typ.resolved(), e)
 		}
 	case "Object.keys", "Object.values", "Object.entries":
 		t.checkOwnKeys(first)
@@ -151,6 +150,8 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		made := t.newType("Object", e)
 		made.anyKeys = true
 		return made
+	case "Map.groupBy":
+		return t.newType("Map", e)
 	case "Array.from":
 		if class := first.typ.name(); class == "Promise" || class == "AsyncGenerator" || class == "Map" {
 			t.checkIterable(first)
@@ -182,10 +183,8 @@ func (t *tracer) checkIsArray(v value) {
 	if typ := v.typ; typ.name() == "Promise" {
 		t.mistake(flow.PromiseAsValue, typ.site, "", "").isExcused = func() bool { return typ.awaited }
 	}
-	if v.kind == unknown && !v.typ.isList() {
+	if v.kind == unknown {
 		t.tests(v)
-	} else if v.typ.isList() && v.typ.declared {
-		v.typ.tested = true
 	}
 }
 
@@ -310,6 +309,8 @@ func (t *tracer) collectionCall(c *callSite, class string) (_ *valueType, flaws 
 	switch name := c.method.name; {
 	case name == "keys", name == "values", name == "entries":
 		return t.newType("Iterator", c.CallExpression), flaws
+	case class == "Map" && name == "set", class == "Set" && name == "add":
+		return c.receiver.typ, flaws
 	case class == "URLSearchParams" && (name == "set" || name == "append") && len(c.arguments) == 2:
 		flaws = t.checkEncodedOnce(c.arguments[1]).with(t.checkString(c.arguments[1]))
 	}
@@ -349,18 +350,4 @@ func (t *tracer) stringCall(c *callSite, class string) *valueType {
 		result.copiedBy = name
 	}
 	return result
-}
-
-// mainRoot gives the type of main.root, and nil for any other expression.
-func (t *tracer) mainRoot(e ast.Expression) *valueType {
-	dot, ok := tree.Unwrap(e).(*ast.DotExpression)
-	if !ok || dot.Identifier.Name != "root" {
-		return nil
-	}
-	if owner, ok := dot.Left.(*ast.Identifier); !ok || owner.Name != "main" {
-		return nil
-	}
-	root := t.newType("String", e)
-	root.start, root.declared = t.main.Get("root").Text(), true
-	return root
 }

@@ -26,7 +26,7 @@ type valueType struct {
 	result  *valueType // of a promise
 	awaited bool
 	item    *valueType // of each item of a list
-	notJSON *valueType // of something in a list that JSON cannot hold
+	notJSON *valueType // of something in a list or an object that JSON cannot hold
 	isItem  bool       // a promise has been put in a list
 
 	bodyUsed *cell // of a Response
@@ -38,6 +38,7 @@ type valueType struct {
 	copiedBy    string // the method that made the string or the array, and left its receiver as it was
 
 	indexed, iterated bool     // a Map has been written with brackets, or used as a Map
+	method            string   // that gave an undefined, or that is not called
 	misread           *mistake // of an undefined: the read that gave it
 }
 
@@ -45,6 +46,7 @@ type valueType struct {
 const (
 	listLike    = "list" // what map gives, which on an unknown value may be a library's object
 	nothing     = "undefined"
+	uncalled    = "method"
 	unboundThis = "unbound this"
 	hookThis    = "hook this"
 )
@@ -64,10 +66,20 @@ func (t *tracer) promiseOf(result *valueType, site ast.Node) *valueType {
 	return promise
 }
 
+// ofMethod gives the type of a method that is not called, or of the undefined that one returns.
+func (t *tracer) ofMethod(class string, method key) *valueType {
+	made := t.newType(class, method.site)
+	made.method = method.name
+	return made
+}
+
 // listType gives the type of a list whose items are all of one type, or of any if that is nil.
 func (t *tracer) listType(class string, item *valueType, site ast.Node) *valueType {
 	list := t.newType(class, site)
 	list.item, list.notJSON = item, item.inJSON()
+	if item.name() == "Object" {
+		list.notJSON = item.notJSON
+	}
 	return list
 }
 
@@ -106,12 +118,11 @@ func (t *tracer) oneOf(item value) value {
 // inJSON gives the type, of a value or of something in it, that JSON cannot hold.
 func (vt *valueType) inJSON() *valueType {
 	switch vt.name() {
-	case "Map":
-		if vt.indexed { // such keys are ordinary properties
-			return nil
+	case "Map", "Set", "Response":
+		if !vt.indexed { // else it has ordinary properties
+			return vt
 		}
-		return vt
-	case "Promise", "Set", "Iterator", "AsyncGenerator", "Response", "Headers", "URLSearchParams", "FormData", "BigInt":
+	case "Promise", "Iterator", "AsyncGenerator", "Headers", "URLSearchParams", "FormData", "BigInt", uncalled:
 		return vt
 	case nothing:
 		if vt.misread == nil {
@@ -138,6 +149,9 @@ func (t *tracer) findNotJSON(v value, visit int) *valueType {
 		return nil
 	}
 	r.visit = visit
+	if found := r.computed.inJSON(); found != nil {
+		return found
+	}
 	items, _ := t.itemsOf(v)
 	for _, item := range items {
 		if found := t.findNotJSON(item, visit); found != nil {
@@ -199,10 +213,19 @@ func (t *tracer) joinTypes(a, b value) *valueType {
 // settle gives what await makes of a value.
 func (t *tracer) settle(v value) value {
 	if v.typ != nil && v.typ.class == "Promise" {
-		v.typ.awaited = true
-		v.typ = v.typ.result
+		t.awaits++
+		v.typ = v.typ.resolved()
 	}
 	return v
+}
+
+// resolved notes that code waits for what may be a promise, and gives the type of its value.
+func (vt *valueType) resolved() *valueType {
+	if vt == nil || vt.class != "Promise" {
+		return vt
+	}
+	vt.awaited = true
+	return vt.result
 }
 
 // withListType gives an array literal its type.
@@ -313,7 +336,9 @@ func (t *tracer) loses(lost *valueType) {
 	case lost.class == "AsyncGenerator":
 		t.mistake(flow.AsyncIteration, lost.site, "", "")
 	case lost.class == nothing:
-		t.mistake(flow.CallbackReturnsNothing, lost.site, "", "")
+		t.mistake(flow.CallbackReturnsNothing, lost.site, "", lost.method)
+	case lost.class == uncalled:
+		t.mistake(flow.MethodNotCalled, lost.site, "", lost.method)
 	case lost.class == "BigInt":
 		t.unlessInstalled(t.mistake(flow.BigIntInJSON, lost.site, "", ""), "toJSON")
 	default:

@@ -86,9 +86,10 @@ type record struct {
 	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
 	initial     *record      // the fields with which a URLSearchParams or a Headers was made
 	visit       int
-	onlyData    bool  // its unknown fields are those of an API's data
-	fixed       bool  // it outlives a call, and no hook changes it
-	items       *cell // of an array: holds a record with its values, for as long as those are known
+	onlyData    bool       // its unknown fields are those of an API's data
+	fixed       bool       // it outlives a call, and no hook changes it
+	items       *cell      // of an array: holds a record with its values, for as long as those are known
+	computed    *valueType // of what was set last, if that was under a computed key
 	values      []value
 }
 

@@ -79,8 +79,10 @@ func runFaults(c *expect.Checker) {
 		}
 	}
 	for i := range module.Mistakes {
-		m := &module.Mistakes[i]
-		all.add(m.Hook, m.Tool, judgeMistake(m))
+		// An event says more of a URL that is rewritten and not stored.
+		if m := &module.Mistakes[i]; m.Kind != flow.ResultDiscarded || all.byPlace[place{m.Span, eventFaults[flow.URLNotStored].rules}] == nil {
+			all.add(m.Hook, m.Tool, judgeMistake(m))
+		}
 	}
 	for _, r := range module.Runs {
 		for _, f := range slices.Concat(judgeReads(r), judgeExits(module, r), judgeEdits(r)) {

@@ -43,6 +43,8 @@ func describePromise(m *flow.Mistake) (cause, effect, advice string) {
 	switch m.Kind {
 	case flow.PromisesAsValues:
 		return "these promises are not awaited", "uses them in place of their values", "wrap the array in await Promise.all( … )"
+	case flow.FloatingPromise:
+		return "nothing waits for this promise", "returns before its work is done", "add await"
 	case flow.AsyncIteration:
 		return "an async generator is used without await", "gets none of its items", "use for await, or await Array.fromAsync( … )"
 	case flow.AsyncForEach:
@@ -113,7 +115,12 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.ObjectInString:
 		return noun + " is put into a string", verb + " [object " + cmp.Or(map[string]string{"Iterator": "…"}[m.Class], m.Class) + "]", "pick a property, or use JSON.stringify"
 	case flow.CallbackReturnsNothing:
-		return "this callback returns nothing", "gets undefined for each item", "add return, or put an object in parentheses"
+		if m.Name == "forEach" {
+			return "forEach returns nothing", "gets undefined for it", "use map"
+		}
+		return "the callback of " + m.Name + " returns nothing", "loses its values", "add return, or put an object in parentheses"
+	case flow.MethodNotCalled:
+		return "the method " + m.Name + " is not called", "gets a function in place of its value", "add ()"
 	case flow.ResultDiscarded:
 		return m.Name + " returns a new value and changes nothing", "goes on with the old one", "assign the result"
 	case flow.EncodedTwice:
