@@ -285,7 +285,10 @@ func (t *tracer) reduce(list value, items []value, fromRight bool, arguments []v
 		if n == 0 && len(arguments) < 2 {
 			total = items[i]
 		} else if !t.unreachable {
-			// If the result is awaited, each step is taken to await the one before it.
+			// If the result is awaited, each step is taken to await the one before it, though it may get a promise.
+			if mode.awaited {
+				total.typ = nil
+			}
 			total = t.callClosure(step.object.closure, value{kind: undefined}, []value{total, items[i], index(i), list}, callMode{awaited: mode.awaited})
 		}
 	}

@@ -256,6 +256,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 func (t *tracer) copyFields(to *record, v value, except []string, building bool) {
 	t.use(v)
 	t.checkOwnKeys(v)
+	to.computed = nil
 	if v.kind != object && v.kind != unknown && v.kind != text {
 		if to.fallbackFor == nil && len(to.list) == 0 {
 			to.fallbackFor = v.missing

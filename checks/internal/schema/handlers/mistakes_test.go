@@ -159,6 +159,8 @@ func TestSoundCodeThatLooksLikeAMistake(t *testing.T) {
 		withGet(`const job = get( 'https://a' ); job.cancel = () => {}; job.cancel(); return { response: await job }`),
 		post(`const ids = payload.glaze.split( ',' ); return { response: Array.isArray( ids ) ? ids : ids.split( ',' ) }`),
 		post(`const isFull = false; return { response: response.map( ( k ) => { if( isFull ) { return k } } ).filter( Boolean ) }`),
+		execute(`return [ ( url ) => fetch( url ), ( r ) => r.json(), ( response ) => ( { response } ) ].reduce( ( p, step ) => p.then( step ), Promise.resolve( payload.url ) )`),
+		post(`const by = {}; for( const k of response ) { by[ k ] = new Set() } Object.assign( by, libraries.moment() ); return { response: by }`),
 		post(`const show = () => late; const late = 1; return { response: show() }`),
 		post(`const rows = response.map( ( k ) => ( { tags: new Set( k ) } ) ); for( const r of rows ) { r.tags = [ ...r.tags ] } return { response: rows }`),
 		post(`const rows = []; const row = { tags: new Set() }; rows.push( row ); row.tags = [ ...row.tags ]; return { response: rows }`),
