@@ -21,7 +21,7 @@ type providerTables struct {
 func tabulate(p *workbench.Providers) (t providerTables) {
 	var all []workbench.MemberStatus
 	for _, n := range p.Namespaces {
-		t.namespaces = append(t.namespaces, []string{"namespace " + n.Namespace, n.Exported.Beside(workbench.GradeWithState(n.Grade, n.Status, "")), schemasStable(n.Schemas)})
+		t.namespaces = append(t.namespaces, []string{"namespace " + n.Namespace, n.Exported.Beside(workbench.GradeWithState(n.Grade, n.Status, "")), schemasStable(n.Schemas) + lackOfAbout(n)})
 		all = append(all, n.Schemas...)
 	}
 	t.headline = fmt.Sprintf("%s: %s", report.Count(len(p.Namespaces), "namespace"), schemasStable(all))
@@ -37,6 +37,14 @@ func tabulate(p *workbench.Providers) (t providerTables) {
 	}
 	t.schemas = memberRows(all)
 	return t
+}
+
+// lackOfAbout explains why a namespace is blocked or partial with no fault in a schema.
+func lackOfAbout(n workbench.NamespaceStatus) string {
+	if slices.ContainsFunc(n.Areas, func(area workbench.AreaStatus) bool { return area.Reason == grading.ReasonNoAbout }) {
+		return ", no About"
+	}
+	return ""
 }
 
 func schemasStable(schemas []workbench.MemberStatus) string {
