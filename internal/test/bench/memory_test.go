@@ -25,13 +25,13 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-// BenchmarkMemoryOfGrade grades the providers of a catalog and of ten times as many, with the stand-ins.
-func BenchmarkMemoryOfGrade(b *testing.B) {
+// gradeCommand grades all providers with the stand-ins.
+func gradeCommand(b *testing.B, flowvet string) []string {
 	self, err := os.Executable()
 	if err != nil {
 		b.Fatal(err)
 	}
-	command := []string{build(b), "grade", "providers"}
+	command := []string{flowvet, "grade", "providers"}
 	for name := range standIns {
 		link := filepath.Join(b.TempDir(), name)
 		if err := os.Symlink(self, link); err != nil {
@@ -39,6 +39,12 @@ func BenchmarkMemoryOfGrade(b *testing.B) {
 		}
 		command = append(command, "--"+name, link)
 	}
+	return command
+}
+
+// BenchmarkMemoryOfGrade grades the providers of a catalog and of ten times as many.
+func BenchmarkMemoryOfGrade(b *testing.B) {
+	command := gradeCommand(b, build(b))
 	for _, times := range []int{1, 10} {
 		b.Run(fmt.Sprintf("times-%02d", times), func(b *testing.B) {
 			for b.Loop() {

@@ -11,18 +11,11 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/rogpeppe/go-internal/testscript"
-
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/grading"
-	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 	"github.com/flowvet/flowvet/rules/source"
 )
-
-func TestMain(m *testing.M) {
-	testscript.Main(m, map[string]func(){"evaluator": standin.Evaluator, "runner": standin.Runner})
-}
 
 // graded copies a catalog, has the stand-ins grade each schema that is ready, exports the grades, and keeps no island.
 func graded(b *testing.B, flowvet, from string) string {
@@ -31,7 +24,7 @@ func graded(b *testing.B, flowvet, from string) string {
 		b.Fatal(err)
 	}
 	island := "--grading-data=" + b.TempDir()
-	grade := []string{flowvet, "grade", "providers", island, "--runner=runner", "--evaluator=evaluator"}
+	grade := append(gradeCommand(b, flowvet), island)
 	for _, file := range modules(b, dir) {
 		for _, key := range view.Read(source.Parse(source.Module, testenv.Read(b, filepath.Join(dir, file)))).ServerParams {
 			b.Setenv(key.Str, "invented-key-0123456789")
