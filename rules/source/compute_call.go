@@ -1,6 +1,8 @@
 package source
 
 import (
+	"slices"
+
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/tree"
@@ -94,8 +96,10 @@ func (c *computer) callee(env *environment, callee ast.Expression) func(argument
 func hasBuiltInMethod(owner *Value, key propertyKey) bool {
 	_, isIndex := key.index()
 	switch {
-	case key.isPrivate, isIndex, owner.Kind == Unknown, isNullish(owner), owner.Kind == Function:
+	case key.isPrivate, isIndex, owner.Kind == Unknown, isNullish(owner):
 		return false
+	case owner.Kind == Function:
+		return isOneOf(key.name, "call", "apply", "bind") && owner.Field(key.name) == nil && owner.peek().prototype == nil
 	case owner.Kind == Object && owner.peek().kind == ordinary:
 		return key.name == "hasOwnProperty" && owner.Field(key.name) == nil && owner.peek().prototype == nil && !owner.peek().isBare
 	}
@@ -109,6 +113,8 @@ func (c *computer) method(name string, in invocation) *Value {
 		return c.stringMethod(name, in)
 	case in.this.Kind == Array:
 		return c.arrayMethod(name, in)
+	case in.this.Kind == Function:
+		return c.functionMethod(name, in)
 	case in.this.Kind == Number:
 		return c.numberMethod(name, in)
 	case in.this.Kind == RegExp && name == "test":
@@ -119,6 +125,18 @@ func (c *computer) method(name string, in invocation) *Value {
 	}
 	require(name == "hasOwnProperty")
 	return boolAt(in.at, c.hasOwn(in.this, c.key(in.argument(0))))
+}
+
+func (c *computer) functionMethod(name string, in invocation) *Value {
+	switch name {
+	case "call":
+		return c.call(in.this, in.argument(0), in.from(1), in.at)
+	case "apply":
+		require(in.argument(1).Kind == Array)
+		return c.call(in.this, in.argument(0), c.items(in.argument(1)), in.at)
+	}
+	// The items of a bound function are the function, its this, and its first arguments.
+	return &Value{Kind: Function, Span: in.at, Items: append([]*Value{in.this, in.argument(0)}, in.from(1)...)}
 }
 
 // guard gives the result of a call, which is unknown if the call cannot be followed to its end.
@@ -143,6 +161,10 @@ func (c *computer) call(f, this *Value, arguments []*Value, at Span) *Value {
 	return c.guard(f, in, func() *Value {
 		if name := f.peek().global; name != "" {
 			return c.globalFunction(name, in)
+		}
+		if bound := f.Items; f.Kind == Function && bound != nil {
+			c.spend(len(bound) + len(arguments))
+			return c.call(bound[0], bound[1], slices.Concat(bound[2:], arguments), at)
 		}
 		function := f.peek().closure
 		require(function != nil)

@@ -166,7 +166,18 @@ func (c *computer) superCallee(env *environment, callee ast.Expression) func([]*
 }
 
 func (c *computer) isInstance(v, class *Value) bool {
-	require(isClass(class) && !c.isOpaque(v))
+	require(!c.isOpaque(v))
+	switch class.peek().global {
+	case "Array":
+		return v.Kind == Array
+	case "Object":
+		return isObject(v) && !v.peek().isBare
+	case "Set":
+		return v.peek().kind == setObject
+	case "Map":
+		return v.peek().kind == mapObject
+	}
+	require(isClass(class))
 	for prototype := v.peek().prototype; prototype != nil; prototype = prototype.peek().prototype {
 		if prototype == class.peek().closure.methods {
 			return true

@@ -26,11 +26,15 @@ func (c *computer) pair(entry *Value) (key, value *Value) {
 }
 
 func (c *computer) findEntry(collection, key *Value) int {
-	return slices.IndexFunc(collection.Items, func(entry *Value) bool { return c.areSameKey(entry.Items[0], key) })
+	require(key.Kind != Unknown)
+	c.inspect(key)
+	c.spend(len(collection.Items) * (1 + len(key.Str)/bytesPerStep) / 16)
+	return slices.IndexFunc(collection.Items, func(entry *Value) bool {
+		return entry.Items[0].Str == key.Str && c.areSameKey(entry.Items[0], key)
+	})
 }
 
 func (c *computer) addEntry(collection, key, value *Value) {
-	require(key.Kind != Unknown)
 	collection.state().version++
 	if i := c.findEntry(collection, key); i < 0 {
 		collection.Items = append(collection.Items, c.newPair(key.Span, key, value))

@@ -182,15 +182,11 @@ func (c *computer) object(env *environment, x *ast.ObjectLiteral) *Value {
 			at := c.span(&p.Name)
 			field = Field{Key: text(p.Name.Name), KeySpan: at, End: at.End, Value: c.evaluate(env, &p.Name)}
 		case *ast.PropertyKeyed:
-			key := c.evaluate(env, p.Key)
-			require(p.Kind != ast.PropertyKindGet && p.Kind != ast.PropertyKindSet && key.Str != "__proto__")
+			field = c.property(env, p)
 			if p.Computed {
-				c.setField(v, c.key(key).field(c.evaluate(env, p.Value)))
+				c.setField(v, field)
 				continue
 			}
-			name, isKey := toText(key)
-			require(isKey)
-			field = Field{Key: name, KeySpan: key.Span, End: c.span(p.Value).End, Value: c.evaluate(env, p.Value)}
 		}
 		if earlier, repeated := written[field.Key]; repeated {
 			c.duplicates[field.KeySpan] = duplicateKey(field, earlier)
@@ -199,6 +195,24 @@ func (c *computer) object(env *environment, x *ast.ObjectLiteral) *Value {
 		c.setField(v, field)
 	}
 	return v
+}
+
+func (c *computer) property(env *environment, p *ast.PropertyKeyed) Field {
+	key := c.evaluate(env, p.Key)
+	require(p.Kind != ast.PropertyKindSet && key.Str != "__proto__")
+	var field Field
+	if p.Computed {
+		field = c.key(key).field(nil)
+	} else {
+		name, isKey := toText(key)
+		require(isKey)
+		field = Field{Key: name, KeySpan: key.Span, End: c.span(p.Value).End}
+	}
+	field.Value = c.evaluate(env, p.Value)
+	if p.Kind == ast.PropertyKindGet {
+		field.Value.state().isGetter = true
+	}
+	return field
 }
 
 func (c *computer) spread(into, from *Value) {

@@ -96,6 +96,13 @@ func (c *computer) objectFunction(name string, in invocation) *Value {
 			parts = append(parts, c.entryPart(name, c.keyOf(field), field.Value, field.KeySpan))
 		}
 		return c.newArray(at, parts)
+	case "getOwnPropertyNames":
+		names := c.objectFunction("keys", in)
+		if first.Kind == Array {
+			names.Items = append(names.Items, c.newString(at, "length"))
+		}
+		require(first.Kind == Array || first.Kind == Object)
+		return names
 	case "fromEntries":
 		object := &Value{Kind: Object, Span: at}
 		for entry := range c.iterate(first) {

@@ -234,6 +234,7 @@ func (c *computer) ownFields(v *Value) []Field {
 	require(!c.isOpaque(v) && v.Kind != String && v.Kind != Function)
 	c.spend(len(v.Fields) + len(v.Items))
 	fields := slices.Clone(v.Fields)
+	require(!slices.ContainsFunc(fields, func(f Field) bool { return f.Value.peek().isGetter }))
 	if v.Kind == Array {
 		require(len(fields) == 0 && !v.peek().hasHoles)
 		for i, item := range v.Items {

@@ -130,6 +130,9 @@ func (c *computer) areSameKey(a, b *Value) bool {
 }
 
 func (c *computer) operate(operator token.Token, a, b *Value, at Span) *Value {
+	if operator == token.INSTANCEOF && a.Kind != Unknown {
+		return boolAt(at, c.isInstance(a, b))
+	}
 	for _, operand := range []*Value{a, b} {
 		if operand.Kind == Unknown {
 			c.escape(a, at)
@@ -147,8 +150,6 @@ func (c *computer) operate(operator token.Token, a, b *Value, at Span) *Value {
 		return boolAt(at, c.compare(operator, a, b))
 	case token.IN:
 		return boolAt(at, c.has(b, c.key(a)))
-	case token.INSTANCEOF:
-		return boolAt(at, c.isInstance(a, b))
 	case token.PLUS:
 		if a.Kind == String || b.Kind == String {
 			return c.newString(at, c.text(a), c.text(b))

@@ -140,7 +140,7 @@ func (c *computer) matches(sought *Value, s string, all bool) (found [][]int) {
 		c.compile(p)
 	}
 	const maxText = 1 << 14 // to find all matches can take quadratic time
-	require(len(s) <= maxText && !(all && p.matchesEmpty))
+	require(len(s) <= maxText && (!all || !p.matchesEmpty))
 	require(!strings.ContainsFunc(s, func(r rune) bool { return r > 0xFFFF }) || strings.Contains(p.flags, "u"))
 	require(!strings.Contains(p.flags, "i") || isASCII(s))
 	require(!strings.Contains(p.flags, "m") || !strings.ContainsAny(s, "\r\u2028\u2029"))

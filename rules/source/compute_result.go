@@ -19,7 +19,7 @@ func (x exporter) copy(v *Value) *Value {
 	switch known, seen := x.copies[v]; {
 	case known != nil:
 		return known
-	case v.Kind == Unknown, seen, state.kind != ordinary, state.hasHoles, state.prototype != nil && !hasOnlyMethods(state.prototype):
+	case v.Kind == Unknown, seen, state.kind != ordinary, state.hasHoles, state.isGetter, state.prototype != nil && !hasOnlyMethods(state.prototype):
 		return &Value{Span: v.Span}
 	case v.Kind == Function, v.Kind == RegExp:
 		return &Value{Kind: v.Kind, Span: v.Span}

@@ -161,6 +161,16 @@ func (c *computer) numberMethod(name string, in invocation) *Value {
 	if name == "toString" && len(in.arguments) == 0 {
 		return c.newString(in.at, c.text(in.this))
 	}
+	if name == "toLocaleString" { // only this locale is sure to be there, and to stay as it is
+		require(len(in.arguments) == 1 && c.text(in.argument(0)) == "en-US")
+		n := in.this.Num
+		require(n == math.Trunc(n) && n > 0 && n <= maxSafeInteger)
+		digits := formatNumber(n)
+		for i := len(digits) - 3; i > 0; i -= 3 {
+			digits = digits[:i] + "," + digits[i:]
+		}
+		return c.newString(in.at, digits)
+	}
 	n, digits := in.this.Num, c.integer(in.argument(0), 0)
 	require(name == "toFixed" && digits >= 0 && digits <= 20 && math.Abs(n) < 1e21 && (n != 0 || !math.Signbit(n)))
 	// Go rounds a tie to even, and JavaScript away from zero.

@@ -28,8 +28,12 @@ var computedModules = map[string]string{
 	"const t = ( s, ...v ) => s.reduce( ( all, p, i ) => all + v[ i - 1 ] + p ).trim(); export const main = [ t` a${ 1 }b `, String.raw`\\d${ 2 }` ]":                                            `["a1b","\\d2"]`,
 	`const z = ( t ) => { switch( typeof t ) { case 'string': case 'number': return t; default: return t.name } }; export const main = [ 1, { name: 'n' } ].map( z )`:                            `[1,"n"]`,
 	`const a = { l: [ 1 ] }, b = structuredClone( a ), c = JSON.parse( JSON.stringify( a ) ); b.l.push( 2 ); ( c.m ??= [] ).push( 3 ); export const main = Object.assign( {}, { a, b }, { c } )`: `{"a":{"l":[1]},"b":{"l":[1,2]},"c":{"l":[1],"m":[3]}}`,
-	`const started = Date.now(), cache = new WeakMap(); try { cache.get( {} ) } catch {} export const main = [ 'a' ].map( String )`:                                                              `["a"]`,
-	`const rows = []; rows.push( 1 ); export const main = { rows }; export const handlers = () => ( { a: { postRequest: () => rows.length } } )`:                                                 `{"rows":[1]}`,
+	`const p = ( at, key ) => at + key, q = p.bind( null, 'q' ), b = { n: 1, get twice() { return this.n * 2 } }
+	export const main = [ q( 1 ), p.call( null, 1, 2 ), p.apply( null, [ 3, 4 ] ), b.twice, [] instanceof Array, 1e6.toLocaleString( 'en-US' ) ]`: `["q1",3,7,2,true,"1,000,000"]`,
+	`const freeze = ( o ) => { for( const k of Object.getOwnPropertyNames( o ) ) if( o[ k ] instanceof Object ) freeze( o[ k ] ); return Object.freeze( o ) }
+	export const main = freeze( { a: [ {} ] } )`: `{"a":[{}]}`,
+	`const started = Date.now(), cache = new WeakMap(); try { cache.get( {} ) } catch {} export const main = [ 'a' ].map( String )`:              `["a"]`,
+	`const rows = []; rows.push( 1 ); export const main = { rows }; export const handlers = () => ( { a: { postRequest: () => rows.length } } )`: `{"rows":[1]}`,
 }
 
 func TestComputedValues(t *testing.T) {
@@ -63,7 +67,8 @@ other.o = o
 other?.[ list.push( 2 ) ]
 class A { constructor( x ) { this.x = x } edit() { if( flag ) this.x.a = 2 } } new A( o ).edit()
 class A { set x( v ) { v.a = 2 } } new A().x = o
-const box = { get x() { o.a = 2 } }; box.x
+const box = { get x() { o.a = 2 } }; n = { ...box }
+const f = ( x ) => { x.a = 2 }; edit( f.bind( null, o ) )
 const box = { toString() { o.a = 2 } }; n = 'x' + box
 const push = list.push.bind( list ); push( 2 )
 const set = new Set( [ o ] ); edit( set.values() )
