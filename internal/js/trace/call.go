@@ -96,7 +96,7 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 	this, areKnown := receiver, arguments != nil
 	if c.bound != nil {
-		this, arguments = c.bound.receiver, slices.Concat(c.bound.arguments, arguments)
+		this, arguments = c.bound.receiver, append(slices.Clip(c.bound.arguments), arguments...)
 	}
 	if t.isWatched(c) && t.watched.isDetached && c.bound == nil && !areKnown {
 		this = t.noReceiver()
@@ -207,6 +207,9 @@ func (t *tracer) awaited(e ast.Expression, mode callMode) (v value) {
 // arguments evaluates a call's arguments. After a spread of unknown items, their positions are not known.
 func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) {
 	values, placed = t.valueSlab.Take(len(list))[:0], true
+	if values == nil {
+		values = []value{} // nil would stand for unknown arguments
+	}
 	for _, e := range list {
 		spread, spreads := e.(*ast.SpreadElement)
 		if !spreads {

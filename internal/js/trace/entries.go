@@ -75,25 +75,12 @@ func (t *tracer) tableBuiltIn(name string, arguments []value) (_ value, known bo
 		wanted := itemAt(arguments, 1)
 		return exactBool(slices.ContainsFunc(fields, func(c *cell) bool { return c.name == wanted.word })), known && wanted.isName()
 	case "Object.create":
-		return t.createFrom(first, len(arguments))
+		return objectValue(t.recordSlab.New(record{})), t.loading && len(arguments) == 1 && first.kind == null
 	case "Array.from":
 		items, known := t.itemsOf(first)
 		return t.listIf(known && len(arguments) == 1, items)
 	}
 	return value{}, false
-}
-
-// createFrom follows Object.create while the module loads.
-func (t *tracer) createFrom(prototype value, arguments int) (_ value, known bool) {
-	fields, known := t.fieldsOf(prototype)
-	if !t.loading || arguments != 1 || prototype.kind != null && (!known || len(fields) != len(prototype.object.list)) {
-		return value{}, false
-	}
-	r := t.recordSlab.New(record{})
-	for _, c := range fields {
-		t.setField(r, key{name: c.name, site: c.site}, c.value, true).inherited = true
-	}
-	return objectValue(r), true
 }
 
 func (t *tracer) fromEntries(list value) (_ value, known bool) {

@@ -44,7 +44,7 @@ func (t *tracer) outline(v value, at source.Span, depth int) *source.Value {
 		outline.Kind, outline.Open = source.Object, v.object.open
 		for _, c := range v.object.list {
 			// An instance has its other members for its own use.
-			isMeant := v.object.class == "" && !c.inherited || slices.Contains(hookNames, c.name) || depth > 1 && (c.isEnumerable() || t.hasCallable(c.name))
+			isMeant := v.object.class == "" || slices.Contains(hookNames, c.name) || depth > 1 && (c.isEnumerable() || t.hasCallable(c.name))
 			if c.value.kind != absent && isMeant {
 				field := source.Field{Key: c.name, KeySpan: t.keySpan(c), Value: t.outline(v.own(c.name), at, depth-1)}
 				outline.Fields = append(outline.Fields, field)
@@ -164,7 +164,10 @@ func meantHook(c *cell) string {
 		return flow.ExecuteRequest
 	case startsWith("pre", "before"):
 		return flow.PreRequest
-	case startsWith("pos", "after"), takes(c.value.object.closure, flow.Response):
+	case startsWith("pos", "after"):
+		return flow.PostRequest
+	case c.inherited: // a class may well have a method that nothing calls
+	case takes(c.value.object.closure, flow.Response):
 		return flow.PostRequest
 	case takes(c.value.object.closure, flow.Struct), takes(c.value.object.closure, flow.Payload):
 		return flow.PreRequest

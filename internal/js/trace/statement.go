@@ -105,6 +105,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 		t.returns(s.Argument, s)
 	case *ast.ThrowStatement:
 		t.escape(t.expression(s.Argument))
+		t.handsOnURL = t.handsOnURL || t.urlWork != nil // it may have been made to be tested
 		t.unreachable = true
 	case *ast.IfStatement:
 		t.either(t.test(s.Test),

@@ -40,13 +40,14 @@ func TestComputedHandlers(t *testing.T) {
 			`Object.keys( main.tools ).sort().filter( ( n ) => SOME.has( n ) ).reduce( ( all, n ) => Object.assign( all, { [ n ]: hooksOf( n ) } ), {} )`},
 		{"const logged = ( f ) => async ( ...args ) => { const result = await f( ...args ); return result }", `( { listFirings: { preRequest: logged( logged( hook ) ) } } )`},
 		{"const logged = ( f ) => function( ...args ) { return f.apply( this, args ) }", `( { listFirings: { preRequest: logged( ( ...all ) => hook.call( null, all[ 0 ] ) ) } } )`},
-		{"const logged = ( f ) => function() { return f.apply( this, arguments ) }", `( { listFirings: Object.create( { preRequest: logged( hook ) } ) } )`},
+		{"const logged = ( f ) => function() { return f.apply( this, arguments ) }", `( { listFirings: { preRequest: logged( hook ) } } )`},
 		{"const named = ( f ) => ( g ) => f( g ).then( ( r ) => r ).catch( ( e ) => { throw new Error( e.message ) } )", `( { listFirings: { preRequest: named( hook ) } } )`},
 		{"const pipe = ( ...steps ) => ( g ) => steps.reduce( ( p, step ) => p.then( step ), Promise.resolve( g ) )", `( { listFirings: { preRequest: pipe( ( g ) => g, hook ) } } )`},
 		{"const chain = ( all ) => ( g ) => { const run = ( i ) => i < all.length ? all[ i ]( g, () => run( i + 1 ) ) : g; return run( 0 ) }",
 			`( { listFirings: { preRequest: chain( [ ( g, next ) => next(), ( g ) => hook( g ) ] ) } } )`},
 		{"const mapValues = ( o, f ) => Object.fromEntries( Object.entries( o ).map( ( [ k, v ] ) => [ k, f( v ) ] ) )",
 			`mapValues( { listFirings: { preRequest: hook } }, ( all ) => mapValues( all, ( f ) => ( g ) => f( g ) ) )`},
+		{"const make = ( options = {} ) => ( { preRequest: hook, ...( options.post ? { postRequest: options.post } : {} ) } )", `( { listFirings: make() } )`},
 		{"const run = ( f, given ) => f( given )", `( { listFirings: { preRequest: run.bind( null, hook ) } } )`},
 		{"const pipe = ( ...steps ) => async ( given ) => { for( const step of steps ) { given = { ...given, ...await step( given ) } } return given }",
 			`( { listFirings: { preRequest: pipe( ( g ) => g, hook ) } } )`},
@@ -88,7 +89,7 @@ func TestHooksThatAreNeverCalled(t *testing.T) {
 		kiln("GET", shape+"; const make = () => «HND009 shape»", `postRequest: make`),
 		computed(shape+"\nexport const «HND030 handlers» = () => new Map( [ [ 'listFirings', { postRequest: shape } ] ] )"),
 		returning(shape, `( { «HND030 listFirings»: shape } )`),
-		returning("class Api { «HND030 postrequest»( { response } ) { return { response: response.kilns } } prepare() {} }", `( { listFirings: new Api() } )`),
+		returning("class Api { «HND030 postrequest»( { response } ) { return { response: response.kilns } } parseResponse( { response } ) { return { response: 1 } } }", `( { listFirings: new Api() } )`),
 	)
 }
 
@@ -136,6 +137,7 @@ func TestHooksWhoseWorkIsAlwaysLost(t *testing.T) {
 		pre(`struct.url.«HND007 replace»( 'firings', 'loads' ); return { struct }`),
 		pre(`console.debug( struct.url.replace( /key=.*/, '' ) ); return { struct }`),
 		pre(`let { url } = struct; «HND007 url += '&unit=c'»; return { struct }`),
+		pre(`if( ( struct.url + '#' ).length > 99 ) { throw new Error( 'too long' ) } return { struct }`),
 		pre(`libraries.moment( struct.url + '#' ); return { struct }`),
 		post(`«HND007 return» response.kilns.map( ( k ) => k.id )`),
 		post(`«HND007 return» { ...response, count: 1 }`),
