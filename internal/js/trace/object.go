@@ -109,14 +109,7 @@ func (t *tracer) field(r *record, k key) value {
 		}
 	}
 	if !k.known {
-		from := t.readAll(objectValue(r))
-		if r.items != nil {
-			t.escape(r.items.value)
-		}
-		for _, c := range r.list {
-			t.escape(c.value)
-		}
-		return value{from: from.derived(), object: r}
+		return t.anyField(r)
 	}
 	c := r.find(k.name)
 	if c != nil && c.value.kind != absent {
@@ -157,6 +150,18 @@ func (t *tracer) field(r *record, k key) value {
 		v.from = r.inner
 	}
 	return v
+}
+
+// anyField reads a field whose name is not known.
+func (t *tracer) anyField(r *record) value {
+	from := t.readAll(objectValue(r))
+	if r.items != nil {
+		t.escape(r.items.value)
+	}
+	for _, c := range r.list {
+		t.escape(c.value)
+	}
+	return value{from: from.derived(), object: r}
 }
 
 func isURLProperty(name string) bool {
