@@ -16,6 +16,8 @@ const (
 	separators     = ", and plus &"
 	sentenceEnds   = ". ! ? |"
 	clauseStarts   = "; then to which whose where when if unless so but because until while before after returns return returning gives shows lists yields → >"
+	looseOpeners   = "with using where by for takes , ; and — – |"
+	resultWords    = "keep drop discard filter select pick read report note take compare compute store save return returns gives shows lists yields result results response output those whose which if when then →"
 	negations      = "not never no don't don’t doesn't doesn’t cannot can't can’t without instead rather avoid unlike"
 	failures       = "fail fails reject rejects rejected refuse refuses refused invalid unsupported ignored wrong error"
 )
@@ -42,6 +44,8 @@ type argumentList struct {
 	isForTool    bool
 	hasParameter bool
 	followsTool  bool
+	isHandedOver bool // a verb such as "pass" opened it, so it may name another receiver
+	isLoose      bool // nothing but its place in the tool's sentence makes it one
 }
 
 // argumentReader finds the arguments in the tokens of one step.
@@ -52,6 +56,7 @@ type argumentReader struct {
 
 	tool      int           // the index of the last tool, or -1
 	nearTool  bool          // the clause that named it goes on
+	inCall    bool          // its sentence goes on, and has not turned to the result
 	list      *argumentList // nil outside one
 	announced *argumentList // the one that each bullet continues
 	atItem    bool          // an item of the list starts here
@@ -61,8 +66,12 @@ type argumentReader struct {
 func readArguments(tokens []token, isParameter func(string) bool) []argument {
 	r := argumentReader{tokens: tokens, isParameter: isParameter, tool: -1}
 	for i := 0; i < len(tokens); i++ {
+		r.inCall = r.inCall && !r.at(i).is(". ! ? "+resultWords) && r.at(i).kind != bullet
 		if !r.structure(i) && r.list != nil {
 			i = r.item(i)
+		}
+		if r.opensLooseList(i) {
+			r.list, r.atItem = &argumentList{isLoose: true}, true
 		}
 	}
 	return r.found
@@ -75,11 +84,25 @@ func (r *argumentReader) at(i int) token {
 	return r.tokens[i]
 }
 
+// follows reports whether one of some words stands shortly before a token, with no punctuation between them.
+func (r *argumentReader) follows(i int, words string) bool {
+	const reach = 3
+	for j := i - 1; j >= i-reach && r.at(j).kind == word; j-- {
+		if r.at(j).is(words) {
+			return true
+		}
+	}
+	return false
+}
+
 // structure follows the sentence, and reports whether the token is part of its frame.
 func (r *argumentReader) structure(i int) bool {
 	switch t := r.at(i); {
 	case t.tools != nil:
-		r.tool, r.nearTool, r.list, r.announced = i, true, nil, nil
+		r.tool, r.list, r.announced = i, nil, nil
+		r.isNegated = r.follows(i, negations)
+		r.nearTool = !r.follows(i, "join combine merge compare match")
+		r.inCall = r.nearTool
 	case t.kind == bullet:
 		r.list, r.atItem, r.nearTool, r.isNegated = r.announced, true, false, false
 	case r.list != nil && r.atItem && r.isParameter(t.text) && r.valueAt(r.skipConnector(i+1)):
@@ -98,7 +121,6 @@ func (r *argumentReader) structure(i int) bool {
 	case t.is(separators):
 		r.atItem = true
 		r.nearTool = r.nearTool && r.at(i+1).is("with using")
-		r.isNegated = r.isNegated && !r.at(i+1).is("call use")
 	default:
 		return false
 	}
@@ -114,9 +136,11 @@ func (r *argumentReader) opensList(i int) bool {
 	switch {
 	case r.isNegated:
 		return false
-	case r.list != nil && r.atItem && t.is("with "+argumentNouns+" "+ambiguousVerbs):
+	case r.list != nil && !r.list.isLoose && r.atItem && t.is("with "+argumentNouns+" "+ambiguousVerbs):
+	case t.is(argumentNouns) && previous.is(resultWords):
+		return false
 	case t.is(passingVerbs), t.is("with using") && r.nearTool && !followsPlural, t.is(argumentNouns) && r.at(i+1).is(":"):
-		r.list = &argumentList{isForTool: true}
+		r.list = &argumentList{isForTool: true, isHandedOver: t.is(passingVerbs)}
 	case followsTool && t.is("( { : for by on"):
 		r.list = &argumentList{followsTool: true, isForTool: t.is("{") || t.is("(") && t.inCode}
 		if t.is(":") && r.at(i+1).kind == bullet {
@@ -131,11 +155,19 @@ func (r *argumentReader) opensList(i int) bool {
 	return true
 }
 
+func (r *argumentReader) opensLooseList(i int) bool {
+	if !r.inCall || r.isNegated {
+		return false
+	}
+	return r.list == nil && r.at(i).is(looseOpeners) || r.list != nil && !r.list.isForTool && r.at(i).is("with using")
+}
+
 // item reads a token within a list, and returns the index of the last one that it used.
 func (r *argumentReader) item(i int) int {
 	t := r.at(i)
 	isName := t.kind == word || t.kind == quoted && r.at(i+1).is(": =")
 	switch {
+	case t.is("as") && r.follows(i, "same such known saved stored kept long soon well"):
 	case t.is("as") && r.at(i+1).is("the its") && r.at(i+3).is(argumentNouns):
 		return r.target(i + 2)
 	case t.is("as"):
@@ -146,8 +178,8 @@ func (r *argumentReader) item(i int) int {
 	case isName && (r.isParameter(t.text) || r.isCode(i) || plainIdentifier().MatchString(t.text)):
 		r.atItem = false
 		return r.argument(i)
-	case t.kind == word && !r.at(i-1).is(determiners) && !r.valueAt(r.skipConnector(i+1)):
-		r.list, r.nearTool = nil, r.nearTool && r.list.followsTool // a verb, as in "and report …"
+	case t.kind == word && !r.at(i-1).is(determiners) && !r.at(i+1).is("as from of , and") && !r.valueAt(r.skipConnector(i+1)):
+		r.list, r.nearTool = nil, r.nearTool && (r.list.followsTool || r.list.isLoose) // a verb, as in "and report …"
 	}
 	if t.is("{ [") { // the keys of an object are not parameters
 		return r.closing(i)
@@ -199,7 +231,7 @@ func (r *argumentReader) skipConnector(i int) int {
 	if r.at(i).is("set equal") && r.at(i+1).is("to") {
 		return i + 2
 	}
-	if r.at(i).is(": =") || r.at(i).is("to of from at") && r.valueAt(i+1) {
+	if r.at(i).is(": =") || r.at(i).is("to of from at is") && r.valueAt(i+1) {
 		return i + 1
 	}
 	return i
@@ -217,9 +249,10 @@ func (r *argumentReader) argument(i int) int {
 	switch preposition := r.at(next - 1); {
 	case preposition.is("from of") && r.at(next).kind == word, preposition.is("to") && r.isParameter(r.at(next).text) && !r.isParameter(a.name.text):
 		a.isAssigned = false // as in "pass `event_id` to `id`"
-	case r.valueAt(next) && !preposition.is("from"):
+	case preposition.is("from"), r.at(next).kind == word && r.at(next+1).is("of from field"): // it says where the value is
+	case r.valueAt(next):
 		a.values = append(a.values, r.at(next))
-		for next++; r.at(next).is("or ,") && r.at(next+1).kind == quoted && !r.at(next+2).is(": = as"); next += 2 {
+		for next++; r.isAlternative(next); next += 2 {
 			a.values = append(a.values, r.at(next+1))
 		}
 	}
@@ -227,7 +260,21 @@ func (r *argumentReader) argument(i int) int {
 	return next - 1
 }
 
-// add keeps an argument, unless its sentence goes on to say that it does not work.
+func (r *argumentReader) isAlternative(i int) bool {
+	return r.at(i+1).kind == quoted && (r.at(i).is("or") || r.at(i).is(",") && r.at(i+2).is("or ,"))
+}
+
+// hasOtherReceiver reports whether words go on as in "… to the report".
+func hasOtherReceiver(rest []token) bool {
+	for i := 2; i+2 < len(rest); i++ {
+		if rest[i].is("to into") && !rest[i-1].is("set equal") && rest[i+1].is("the a your") && !rest[i+2].is("tool call") {
+			return true
+		}
+	}
+	return len(rest) > 2 && rest[1].is("to into") && rest[2].is("the a your")
+}
+
+// add keeps an argument, unless its sentence goes on to say that it does not work, or is not for a tool.
 func (r *argumentReader) add(a argument, i int) {
 	a.list = r.list
 	r.list.hasParameter = r.list.hasParameter || r.isParameter(a.name.text)
@@ -235,7 +282,7 @@ func (r *argumentReader) add(a argument, i int) {
 	if end := slices.IndexFunc(rest, func(t token) bool { return t.is(sentenceEnds+" ; if then") || t.kind == bullet }); end >= 0 {
 		rest = rest[:end]
 	}
-	if slices.ContainsFunc(rest, func(t token) bool { return t.is(failures) }) {
+	if slices.ContainsFunc(rest, func(t token) bool { return t.is(failures) }) || r.list.isHandedOver && hasOtherReceiver(rest) {
 		return
 	}
 	a.tools = r.at(r.tool).tools

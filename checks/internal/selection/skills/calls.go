@@ -121,6 +121,9 @@ func (c *calls) checkValues(a argument) (reported bool) {
 	if !tools[0].takes(name) || !a.list.isForTool && c.isField(name) {
 		return false
 	}
+	if a.list.isLoose && len(tools[0].fields) == 0 { // it may be a field of an undeclared output
+		return false
+	}
 	if !a.list.isForTool {
 		tools = c.inStep
 	}
