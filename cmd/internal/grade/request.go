@@ -11,10 +11,12 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/listing"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/cmd/internal/grade/review"
 	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/selection"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -59,7 +61,7 @@ type promptSources struct {
 	manifest  []prompt.ManifestRow
 }
 
-func readPromptSources(r *catalog.Resolver, s *island.Selection) promptSources {
+func readPromptSources(checks []*rules.Check, r *catalog.Resolver, s *island.Selection) promptSources {
 	in := s.Inputs
 	m := promptSources{skills: map[string]prompt.Skill{}, selection: prompt.Selection{
 		Name: in.Name, Description: in.Description, WhenToUse: in.WhenToUse, PersonaIDs: in.PersonaIDs, Namespaces: s.Lock.Namespaces(),
@@ -70,7 +72,9 @@ func readPromptSources(r *catalog.Resolver, s *island.Selection) promptSources {
 			m.selection.About.Fault = s.Stops[0].Detail
 		}
 	}
+	schemas := map[string]string{}
 	for _, member := range s.Members {
+		schemas[member.ID] = member.Path
 		m.selection.Members = append(m.selection.Members, readMember(r, member))
 		m.manifest = append(m.manifest, prompt.ManifestRow{
 			ID: member.ID, ResolvedArtifact: string(member.ResolvedArtifact), Hash: string(member.SchemaHash), Status: member.Status, Grade: member.Grade,
@@ -78,7 +82,9 @@ func readPromptSources(r *catalog.Resolver, s *island.Selection) promptSources {
 	}
 	for _, part := range s.Skills {
 		if part.Path != "" {
-			m.skills[part.SkillID] = readSkill(r, part.Path)
+			skill := readSkill(r, part.Path)
+			skill.Leads = review.SkillLeads(checks, r, part.Path, schemas)
+			m.skills[part.SkillID] = skill
 			m.selection.Skills = append(m.selection.Skills, m.skills[part.SkillID])
 		}
 	}
@@ -200,13 +206,18 @@ func (r *run) listSchemas(n *Namespace) []listing.Member {
 
 func (r *run) namespacePrompt(n *Namespace, members []listing.Member, parts ...*island.NamespacePart) prompt.NamespaceGrading {
 	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: r.persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
+	schemas := map[string]string{}
+	for _, m := range n.Schemas {
+		schemas[m.ID] = m.Path
+	}
 	focus := asked.About
 	for _, part := range parts {
 		if len(asked.Parts) == 0 || asked.Parts[len(asked.Parts)-1].Area != part.Area {
 			asked.Parts = append(asked.Parts, prompt.ProviderPart{Area: part.Area, Questions: part.Area.JudgedQuestions()})
 		}
 		if part.SkillID != "" {
-			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Source: strings.ReplaceAll(part.Text, "\r\n", "\n")})
+			leads := review.SkillLeads(r.Workspace.Checks, r.view.Resolver, part.Path, schemas)
+			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Leads: leads, Source: strings.ReplaceAll(part.Text, "\r\n", "\n")})
 			focus += part.Text
 		}
 	}

@@ -129,6 +129,7 @@ func (o ReviewOptions) planDraft() (*Outcome, error) {
 	}
 	s.SetLock(new(s.Freeze(time.Time{})))
 	plan := &run{Options: Options{ID: d.ID, Model: o.Model, Force: true}, outcome: &Outcome{Selection: s}, start: s, draft: true}
+	plan.Workspace.Checks = o.Lint.Checks
 	if plan.chosen, err = grading.ChosenPersona(d.Persona); err != nil {
 		return nil, err
 	}

@@ -132,7 +132,7 @@ func (r *run) planSelection() (err error) {
 		step.Build = func() (*evaluator.Request, error) { return r.selectionRequest(step) }
 		step.Call = evaluator.NewCall(evaluator.Judge, func(judgment evaluator.Judgment) error { return r.storePart(step, judgment) })
 	}
-	r.sources = readPromptSources(r.Workspace.View().Resolver, r.start)
+	r.sources = readPromptSources(r.Workspace.Checks, r.Workspace.View().Resolver, r.start)
 	if r.chosen != nil {
 		r.persona = *r.chosen
 		return nil

@@ -68,7 +68,10 @@ type NamespaceGrading struct {
 }
 
 // NamespaceSkill is a skill that is to be judged.
-type NamespaceSkill struct{ ID, Source string }
+type NamespaceSkill struct {
+	ID, Source string
+	Leads      []string // what code found wrong in its steps
+}
 
 // Prompt writes the prompt.
 func (g NamespaceGrading) Prompt() (string, error) { return g.fill(render) }

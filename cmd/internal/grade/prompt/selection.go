@@ -37,6 +37,7 @@ type Skill struct {
 	Grade       grading.Grade `json:"grade,omitempty"` // a predecessor's
 	Content     string        `json:"-"`
 	Details     string        `json:"-"` // its other keys, as the module writes them
+	Leads       []string      `json:"-"` // what code found wrong in its steps
 }
 
 // ManifestRow is one member in the members manifest.
