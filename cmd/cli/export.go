@@ -17,9 +17,11 @@ func (a *app) exportCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "export [PATH...]",
 		Short: "Write each grade into the catalog as grade.json, to be committed",
-		Long: `Write the rollup of each namespace and selection as grade.json in its folder of the catalog. With no
-PATH, that is the whole catalog; a selection's id stands for its folder. A committed grade stays if the
-island has no grading to replace it, and so do a file's monitoring and other keys that flowvet does not own.`,
+		Long: `Write the results of each namespace and selection as grade.json in its folder of the catalog. With no
+PATH, that is the whole catalog; a selection's id stands for its folder. The file says what was graded, so
+any clone can use its results. It holds no response and no key, and changes only when a result does.
+
+A committed result stays unless the island has a newer one, and so do keys that flowvet does not own.`,
 		Example: "  flowvet export\n  flowvet export providers/tidewatch selections/coast",
 	}
 	places := addPlaceFlags(cmd)
@@ -55,12 +57,12 @@ func (a *app) export(places *placeFlags, args []string) error {
 			written++
 			change := ""
 			if file.Was.IsLetter() && file.Was != file.Grade {
-				change = fmt.Sprintf(" (it was %s)", file.Was)
+				change = fmt.Sprintf("; its grade was %s", file.Was)
 			}
 			if len(file.Kept) > 0 {
-				change += "; kept the committed result of " + strings.Join(file.Kept, ", ")
+				change += "; kept the unverified result of " + strings.Join(file.Kept, ", ")
 			}
-			a.say("wrote %s: %s, grade %s%s", a.shown(file.Path), file.Status, file.Grade, change)
+			a.say("wrote %s: %s%s", a.shown(file.Path), file.State, change)
 		}
 	}
 	if err != nil && len(exported) == 0 {

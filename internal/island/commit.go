@@ -51,7 +51,7 @@ func (v View) schemaResults(m MemberState) SchemaResults {
 			results.Tools[tool.Name] = result
 		}
 	}
-	if e, found := v.NewestEvidence(m, Pretests, digest); found && e.Decode(&results.Tests) == nil {
+	if e, found := v.testsFor(m, results.Result); found && e.Decode(&results.Tests) == nil {
 		results.Tests.CommittedHead = CommittedHead{File: e.Name, EvidenceHead: e.EvidenceHead}
 	}
 	if e, found := v.verdictsFor(m, results); found && e.Decode(&results.Eligibility) == nil {
@@ -70,6 +70,16 @@ func (v View) lastGrading(unit Unit, area grading.Area, digest string) *grading.
 		}
 	}
 	return nil
+}
+
+// testsFor finds the tests that a result rests on. Newer ones that met an outage have changed no result.
+func (v View) testsFor(m MemberState, result *grading.Committed) (Evidence, bool) {
+	for e := range v.Evidence(m, Pretests) {
+		if e.Name == result.Pretest && e.Digest == result.Digest {
+			return e, true
+		}
+	}
+	return v.NewestEvidence(m, Pretests, result.Digest)
 }
 
 // verdictsFor finds the review that a schema's results rest on. A review has a digest of its own, which only

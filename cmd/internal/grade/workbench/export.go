@@ -16,10 +16,10 @@ import (
 // Exported is one grade.json.
 type Exported struct {
 	Path    string
-	Status  grading.RollupStatus
+	State   string // what is graded, and what is not
 	Grade   grading.Grade
 	Was     grading.Grade // what the file said before, or ""
-	Kept    []string      // the results that are the old file's, as the island has no entry for them
+	Kept    []string      // the unverified results that are the old file's, as the island has no entry for them
 	Written bool          // else it said the same already
 }
 
@@ -65,7 +65,7 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		}
 		if n := view.Namespace(name); n.HasEntries() {
 			kept := n.KeepCommitted(committed(dir))
-			write(dir, Exported{Status: n.Status(), Grade: n.Grade(), Kept: kept}, n.Export)
+			write(dir, Exported{State: exportedNamespace(n), Grade: n.Grade(), Kept: kept}, n.Export)
 		} else {
 			ungraded++
 		}
@@ -81,7 +81,7 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		case s == nil, s.WouldErase(committed(dir)) && s.Rollup.Status != grading.RollupRejected:
 			ungraded++
 		default:
-			write(dir, Exported{Status: s.Rollup.Status, Grade: s.Rollup.Grade}, s.Export)
+			write(dir, Exported{State: exportedSelection(s), Grade: s.Rollup.Grade}, s.Export)
 		}
 	}
 	for _, path := range within {
