@@ -62,6 +62,26 @@ func TestReleasedExportsSurviveAnExport(t *testing.T) {
 	p.expectExportsKept()
 }
 
+func TestAnExportOfAReleasedIslandProvesItsGrades(t *testing.T) {
+	p := unpackReleased(t, gradedMembers)
+	p.run([]int{1}, "flowvet", "status", "--require", "A", "coast", "--grading-data", "none")
+	p.flowvet("export")
+	if err := os.RemoveAll(filepath.Join(p.dir, "records")); err != nil {
+		t.Fatal(err)
+	}
+	p.flowvet("status", "--require", "A", "coast")
+	// A schema of an older rubric is tested and judged again, and its review holds.
+	p.flowvet("grade", "providers/buoynet", "--runner", "runner", "--evaluator", "evaluator -fault crash -on eligibility")
+	output := p.flowvet("grade", "coast", "--evaluator", "evaluator -fault crash")
+	if !strings.Contains(output, "coast: grade A") {
+		t.Errorf("the selection has lost its grade:\n%s", output)
+	}
+	if output := p.run([]int{1}, "flowvet", "grade", "providers/vetoed", "--runner", "runner", "--evaluator", "evaluator"); !strings.Contains(output, "rejected") {
+		t.Errorf("the veto is gone:\n%s", output)
+	}
+	p.flowvet("check", "records", "--select", "ENT,IDX,LCK,SNP")
+}
+
 func TestReleasedExportsAreShownInAClone(t *testing.T) {
 	p := unpackReleased(t, gradedMembers)
 	if err := os.RemoveAll(filepath.Join(p.dir, "records")); err != nil {

@@ -39,11 +39,11 @@ type CommittedHead struct {
 	Origin *grading.Origin `json:"origin,omitzero"` // only once it is restored
 }
 
-// CommittedTests is the outcome of a schema's live tests. It has no field for anything that a response holds.
+// CommittedTests is the outcome of a schema's live tests. It has no field for anything that a response
+// holds, nor for the runner's command line, which may hold a secret.
 type CommittedTests struct {
 	CommittedHead
-	Runner string `json:"runner"`
-	Docs   *struct {
+	Docs *struct {
 		HTTP int `json:"http"`
 	} `json:"docs,omitzero"`
 	Lists map[string]string `json:"lists,omitempty"`

@@ -16,6 +16,7 @@ func exportedNamespace(n *island.Namespace) string {
 		nodes = append(nodes, namedNode{m.Unit().Schema, m.Node})
 	}
 	if !n.Grade().IsLetter() {
+		slices.SortStableFunc(nodes, func(a, b namedNode) int { return strings.Compare(string(b.Status), string(a.Status)) }) // stable comes first
 		return strings.Join(groupByState(append(nodes, namedNode{"the namespace", n.Aggregate.Node})), "; ")
 	}
 	return rollupState(n.Status(), n.Grade(), nodes)
