@@ -121,9 +121,10 @@ func (n *Namespace) KeepCommitted(proof *Proof) (kept []string) {
 	if n.Aggregate.Stored.Ref == "" {
 		keep(aggregateKey, "the namespace", &n.Aggregate.Node, aggregate)
 	}
-	// The file has no node for the other parts, but it is operational only if they were all stable.
+	// The rollup has no node for the other parts, but it is operational only if they were all stable.
+	unverified := proof.part(grading.ToolsAggregateNamespace, "") == nil
 	for _, part := range n.Parts() {
-		if proof.Status == grading.RollupOperational && proof.Faults == nil && part.Status == grading.Pending && part.Stored.Ref == "" {
+		if proof.Status == grading.RollupOperational && proof.Faults == nil && unverified && part.Status == grading.Pending && part.Stored.Ref == "" {
 			part.Status = grading.Stable
 		}
 	}

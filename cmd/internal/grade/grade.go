@@ -64,6 +64,7 @@ func Grade(ctx context.Context, o Options) (*Outcome, error) {
 	case o.Targets != nil:
 		return o.gradeProviders(ctx, nil)
 	case !o.Members:
+		o.Folder = cmp.Or(o.Folder, o.committedFolder())
 		return o.gradeSelection(ctx, nil)
 	}
 	w := o.Workspace

@@ -1,6 +1,23 @@
 package grade
 
-import "slices"
+import (
+	"slices"
+
+	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+// committedFolder is the selection's folder in the catalog if that has its grades and the island lacks it, as in a clone.
+func (o Options) committedFolder() string {
+	r, w := catalog.NewResolver(nil), o.Workspace
+	if island.HasSelection(r, w.Island, o.ID) || !island.HasSelection(r, w.Catalog, o.ID) {
+		return ""
+	}
+	if folder := island.SelectionDir(w.Catalog, o.ID); r.IsFile(island.ProofPath(folder)) {
+		return folder
+	}
+	return ""
+}
 
 // restoreTargets stores the committed results of the targets' namespaces, so that this run's entries follow
 // them. A selection's import does the same for its members. A dry run sees them all the same.
