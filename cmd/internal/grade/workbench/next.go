@@ -47,6 +47,9 @@ func (p *selectionPlanner) plan() []NextAction {
 		}
 		p.flowvet(why, "import", p.sourceDir())
 	}
+	if p.lostAbout(p.resolver, s) {
+		p.add("add an About to the catalog; the island's last one is " + p.path(s.About.Path))
+	}
 	for _, stop := range s.Stops {
 		p.add("fix the About, or the grade is capped at B: "+stop.Detail, "flowvet", "check", p.sourceDir())
 	}

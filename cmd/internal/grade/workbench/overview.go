@@ -125,5 +125,5 @@ func (w Workspace) selectionGrade(v island.View, id string) string {
 	if s == nil {
 		return ""
 	}
-	return exported.Beside(GradeWithState(s.Rollup.Grade, s.Rollup.Status, whyStale(s)))
+	return exported.Beside(GradeWithState(s.Rollup.Grade, s.Rollup.Status, w.whyGradeIsStale(v.Resolver, s)))
 }

@@ -88,7 +88,7 @@ type holder struct {
 	planned  map[string]bool // the schemas that a selection's next actions cover
 }
 
-const uncommitted = "its grade is not in grade.json, so a clone lacks it; run flowvet export"
+const uncommitted = "not exported to grade.json, so a clone lacks the grade"
 
 func (h *holder) holdSelection(s Status) {
 	h.Selections++

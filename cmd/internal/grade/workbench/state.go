@@ -7,6 +7,8 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/selection"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // GradeWithState gives a letter with what it rests on, such as "A, operational". With no letter, it gives the status.
@@ -20,14 +22,17 @@ func GradeWithState(grade grading.Grade, status grading.RollupStatus, whyStale s
 	return strings.TrimSuffix(fmt.Sprintf("%s, %s", grade, status), ", ")
 }
 
-// whyStale says why a selection's letter no longer describes it, or is "". The aggregate was judged
+// whyGradeIsStale says why a selection's letter no longer describes it, or is "". The aggregate was judged
 // with every member stable and every part graded.
-func whyStale(s *island.Selection) string {
+func (w Workspace) whyGradeIsStale(r *catalog.Resolver, s *island.Selection) string {
 	if !s.Rollup.Grade.IsLetter() {
 		return ""
 	}
 	if why := unstableMembers(s); why != "" {
 		return why
+	}
+	if w.lostAbout(r, s) {
+		return "its About is not in the catalog"
 	}
 	for _, part := range append([]island.Part{s.About}, s.Skills...) {
 		if !part.Status.HasGrade() && part.Reason != grading.ReasonNoAbout {
@@ -35,6 +40,15 @@ func whyStale(s *island.Selection) string {
 		}
 	}
 	return ""
+}
+
+// lostAbout reports whether the island keeps an About that the catalog's selection no longer has.
+func (w Workspace) lostAbout(r *catalog.Resolver, s *island.Selection) bool {
+	if s.About.Path == "" || !island.HasSelection(r, w.Catalog, s.ID) {
+		return false
+	}
+	_, found := selection.AboutPath(r, island.SelectionDir(w.Catalog, s.ID))
+	return !found
 }
 
 // unstableMembers names the members that are not stable, in a clause, or is "".
@@ -94,5 +108,5 @@ func (w Workspace) MemberInWords(id string) (string, error) {
 	if result := w.uncounted(view.Resolver, m, nil); result != nil {
 		words += "; " + result.String()
 	}
-	return strings.Join(append([]string{words}, w.warningsOf(view, m)...), "; "), m.Err
+	return strings.Join(slices.Concat([]string{words}, w.warningsOf(view, m), w.entryWarnings(m)), "; "), m.Err
 }

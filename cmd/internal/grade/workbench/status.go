@@ -159,7 +159,7 @@ func (w Workspace) status(view island.View, id string, terminal Terminal) (Statu
 	}
 	rollup := s.Rollup
 	status.Status, status.Grade, status.Limit, status.Summary, status.Blockers = rollup.Status, rollup.Grade, rollup.Limit, rollup.Summary, rollup.Blockers
-	status.Stale, status.ShortOfA = cmp.Or(status.Stale, whyStale(s)), shortOfA(s)
+	status.Stale, status.ShortOfA = cmp.Or(status.Stale, w.whyGradeIsStale(view.Resolver, s)), shortOfA(s)
 	status.HighestReachable, status.Areas = grading.HighestReachable(rollup.Summary.Namespaces, s.Stops), areaStatuses(s)
 	status.Warnings = slices.Concat(w.Warnings(s), groupWarnings(w.warningsOfEach(view, s.Members)), gradeWarnings(s))
 	var proof *island.Proof

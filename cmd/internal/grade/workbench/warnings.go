@@ -23,12 +23,17 @@ func (w Workspace) Warnings(s *island.Selection) []string {
 		warnings = append(warnings, s.LockErr.Error()+"; it is treated as missing")
 	}
 	for _, m := range s.Members {
-		if m.Unbound {
-			warnings = append(warnings, fmt.Sprintf("the grading of %q names no schemaHash, so it is assumed to grade the snapshot that was newest then", m.ID))
-		}
-		warnings = append(warnings, w.FutureFiles(m.Dir)...)
+		warnings = append(warnings, w.entryWarnings(m)...)
 	}
 	return append(warnings, w.FutureFiles(island.SelectionDir(w.Island, s.ID))...)
+}
+
+// entryWarnings lists the problems in a member's files in the island.
+func (w Workspace) entryWarnings(m island.MemberState) (warnings []string) {
+	if m.Unbound {
+		warnings = append(warnings, fmt.Sprintf("the grading of %q names no schemaHash, so it is assumed to grade the snapshot that was newest then", m.ID))
+	}
+	return append(warnings, w.FutureFiles(m.Dir)...)
 }
 
 // FutureFiles warns of each folder below an island's dir that has an entry or a snapshot dated in the future.
