@@ -66,7 +66,8 @@ func GlobalLacks(global, name string) bool {
 func IsDataProperty(class, name string) bool {
 	switch class {
 	case "Response":
-		return strings.Contains(" body bodyUsed headers ok redirected status statusText type url ", " "+name+" ")
+		const data = " body bodyUsed headers ok redirected status statusText type url "
+		return strings.Contains(data, " "+name+" ")
 	case "URL":
 		return name != "toJSON" && !IsInherited(name)
 	}

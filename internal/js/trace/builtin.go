@@ -50,18 +50,10 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	t.place = outer
 	if replaces && len(arguments) > 0 {
 		from.undefinedInString, given.undefinedInString = t.undefinedAfterReplace(from, arguments[0], given), 0
-		if !arguments[0].exact || strings.Contains(arguments[0].word, "undefined") {
-			from.flaws = 0
-		}
+		from.flaws = flawsAfterReplace(from, arguments[0])
 	}
 	if r != nil && !r.shared {
-		r.inner = r.inner.with(given)
-		if method == "delete" || method == "set" && r.mayReplaceInitial(arguments) {
-			r.inner.undefinedInString = 0
-		}
-		if method == "delete" || method == "set" && r.initial != nil && r.replacesInitial(arguments) {
-			r.inner.flaws = 0
-		}
+		r.take(method, arguments, given)
 	}
 	switch from = from.with(given); {
 	case concatenates:

@@ -111,9 +111,9 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 		return
 	}
 	for _, p := range c.parameters.List {
-		t.declareAll(p.Target, true)
+		t.declareAll(p.Target)
 	}
-	t.declareAll(c.parameters.Rest, true)
+	t.declareAll(c.parameters.Rest)
 	for _, parameter := range t.scope.list {
 		parameter.isParameter = true
 	}

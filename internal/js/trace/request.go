@@ -186,7 +186,8 @@ func (t *tracer) checkEncodedOnce(v value) origin {
 }
 
 func needsEncoding(text string) bool {
-	return slices.ContainsFunc([]byte(text), func(c byte) bool { return !notation.IsAlphanumeric(c) && !strings.Contains("-_.!~*'()", string(c)) })
+	const unreserved = "-_.!~*'()"
+	return slices.ContainsFunc([]byte(text), func(c byte) bool { return !notation.IsAlphanumeric(c) && strings.IndexByte(unreserved, c) < 0 })
 }
 
 // checkReturned checks the data that a hook hands on.

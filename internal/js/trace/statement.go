@@ -31,14 +31,14 @@ func (t *tracer) declare(name string, mutable bool) *cell {
 	return c
 }
 
-func (t *tracer) declareAll(target ast.Expression, mutable bool) {
-	tree.TargetNames(target, func(id *ast.Identifier) { t.declare(id.Name.String(), mutable) })
+func (t *tracer) declareAll(target ast.Expression) {
+	tree.TargetNames(target, func(id *ast.Identifier) { t.declare(id.Name.String(), true) })
 }
 
 func (t *tracer) declareVars(declarations []*ast.VariableDeclaration) {
 	for _, declaration := range declarations {
 		for _, b := range declaration.List {
-			t.declareAll(b.Target, true)
+			t.declareAll(b.Target)
 		}
 	}
 }
@@ -370,7 +370,7 @@ func (t *tracer) tryAndCatch(s *ast.TryStatement) {
 	caught, jumps, outer, someLeft := len(t.thrown), t.jumps, t.place, t.frame.someLeft
 	t.place = place{uncertain: true, conditional: true}
 	t.enter()
-	t.declareAll(s.Catch.Parameter, true)
+	t.declareAll(s.Catch.Parameter)
 	catch := t.beginSide()
 	t.block(s.Catch.Body)
 	t.weighCatch(block, t.endSide(catch))

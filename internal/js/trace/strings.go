@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
 )
@@ -44,6 +45,25 @@ func (t *tracer) newForm(class string, arguments []value) value {
 		}
 	}
 	return objectValue(r)
+}
+
+// take adds what a method is given to an object. A method that deletes or replaces may take out what was wrong in it.
+func (r *record) take(method string, arguments []value, given origin) {
+	r.inner = r.inner.with(given)
+	if method == "delete" || method == "set" && r.mayReplaceInitial(arguments) {
+		r.inner.undefinedInString = 0
+	}
+	if method == "delete" || method == "set" && r.initial != nil && r.replacesInitial(arguments) {
+		r.inner.flaws = 0
+	}
+}
+
+// flawsAfterReplace keeps the flaws that a replace cannot cut out.
+func flawsAfterReplace(in origin, pattern value) uint16 {
+	if !pattern.exact || strings.Contains(pattern.word, "undefined") {
+		return 0
+	}
+	return in.flaws
 }
 
 // replacesInitial reports whether a call of set may replace a field with which the object was made.

@@ -402,7 +402,7 @@ func TestUndeclaredDependencies(t *testing.T) {
 		execute("return { response: await fetch( payload.url, { headers: { Auth: `Bearer ${ payload.serverParams.KILN_KEY }` } } ) }"),
 		execute(`return { response: await fetch( payload.url + ( payload.serverParams.«HND013 GLAZE_KEY» ?? 'guest' ), { headers: payload.headers } ) }`),
 		strings.Replace(post(`return { response }`), "libraries, sharedLists", "libraries: { «HND012 ethers»: { Contract } }", 1),
-		strings.Replace(post(`return { response: libraries.ethers.id( 1 ) }`), "[ 'moment' ]", "[ ...Object.keys( globalThis ) ]", 1),
+		strings.Replace(post(`return { response: libraries.ethers.id( 1 ) }`), "[ 'moment' ]", "[ ...Object.keys( Intl ) ]", 1),
 	)
 }
 
