@@ -51,7 +51,7 @@ func All() []*rules.Check {
 		// The rest of a catalog.
 		listfile.Check, registry.Check, registry.Listed, agents.Check, prompts.Check, reserved.Check,
 		// Islands.
-		snapshot.Check, entry.Check, index.Check, index.FreshnessCheck,
+		snapshot.Check, entry.Check, index.Check, index.FreshnessCheck, index.CommittedCheck,
 		// Reported by diff, test, review and grade, never by check.
 		changes.Check, judged.Live, judged.Responses, judged.Untested, judged.Eligibility, judged.Grading,
 	}

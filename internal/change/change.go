@@ -14,6 +14,9 @@ const Family = "DIF"
 // ChangedHandler is the code under which the command reports a change in an imported module.
 const ChangedHandler = "DIF022"
 
+// ChangedGrade is the code under which the command reports a change of a committed grade.
+const ChangedGrade = "DIF043"
+
 // File is a summary of one version of a file. It holds no tree, as those of a large change do not fit in memory.
 type File struct {
 	catalog.Place

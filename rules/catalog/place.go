@@ -139,6 +139,8 @@ func (p *Place) inSelection(folders []string, name string) {
 		p.Kind, p.History = Definition, true
 	case at == "" && name == "index.json":
 		p.Kind = Index
+	case at == "" && name == "grade.json":
+		p.Kind = Proof
 	case at == "" && ext == ".mjs" && !strings.HasPrefix(name, "_"):
 		p.Kind = ModuleSelection
 	case at == "resources/about" && ext == ".md":

@@ -66,7 +66,11 @@ func TestTheOtherShapesOfARegistry(t *testing.T) {
     "version": "v4.0.0",
     "schemas": [{ "schemaId": "tidewatch/tides", "schemaPath": "schemas/v4/providers/tidewatch/tides.mjs", "grade": "A" }]
 }`).Beside(sample.Schema.In("schemas/v4"), sample.Schema.In("archive"))
+	hashed := gradeIndex.Changed(`"grade"`, fmt.Sprintf(`"schemaHash": "sha256:%x", "grade"`, sha256.Sum256([]byte(sample.Schema.Text))))
 	run(t, []verdict{
+		{whole(hashed), ""},
+		{whole(hashed.Beside(file("schemas/v4/"+sample.Schema.Path, strings.ReplaceAll(sample.Schema.Text, "\n", "\r\n")))), ""},
+		{whole(hashed.Beside(sample.Schema.Changed("Tide tables", "Tides").In("schemas/v4"))), "CAT906"},
 		{whole(byProvider), ""},
 		{byProvider.Edit("tides.mjs", "tide.mjs"), "CAT004 CAT006"},
 		{byProvider.Edit("port-call.mjs", "call.mjs"), "CAT006 CAT903"},

@@ -5,6 +5,7 @@ package diff
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -38,6 +39,7 @@ type run struct {
 	isEmptied  map[string]bool // by root, once it is needed
 
 	before, after []*change.File // the versions of the files that differ
+	grades        gradeNotes
 	notes         []string
 	errors        []error
 }
@@ -158,8 +160,10 @@ func (r *run) report(pairs []change.Pair, changes []change.Change, users *users)
 		}
 		byPath[c.In.Path] = append(byPath[c.In.Path], c)
 	}
+	o.Paths = append(o.Paths, slices.Sorted(maps.Keys(r.grades))...)
 	o.Checks = withoutAnalyzers(o.Checks)
 	o.Reporter = &lint.Reporter{Report: func(pass *lint.Pass) {
+		r.grades.report(pass)
 		for _, c := range byPath[pass.GivenPath] {
 			touched := users.touchedBy(c)
 			d := pass.Diagnostic(c.Code, c.At, "%s%s", c.Message, describeUses(touched))

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -56,7 +57,10 @@ func (r *run) readFiles() error {
 		}
 	}
 	r.noteLacking(lacking)
-	r.summarizeAll(earlier, later)
+	r.grades = r.compareGrades(maps.Clone(earlier), later)
+	isUnseen := func(path string) bool { return onlyBearsOnGrades(r.today.Locate(path)) }
+	maps.DeleteFunc(earlier, func(path, _ string) bool { return isUnseen(path) })
+	r.summarizeAll(earlier, slices.DeleteFunc(later, isUnseen))
 	return nil
 }
 
@@ -83,7 +87,7 @@ func (r *run) isWanted(e entry) bool {
 	case e.isLink && r.isNamed(e.path) && (isOurs || filepath.Base(filepath.Dir(e.path)) == "providers"):
 		r.notes = append(r.notes, e.path+" is or was a symbolic link, and is not compared")
 	}
-	return isOurs && !e.isLink && !e.isSubmodule
+	return (isOurs || onlyBearsOnGrades(place)) && !e.isLink && !e.isSubmodule
 }
 
 // isHidden reports whether a file lies in a folder that a walk from the named paths would leave out.

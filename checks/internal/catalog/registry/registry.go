@@ -20,7 +20,7 @@ import (
 
 // Check reports the rules about a registry.
 var Check = expect.Check("registry", "checks a catalog's registry.json", run, []*rules.Rule{
-	otherName, listNotFound, schemaNotFound, agentNotFound, unlisted, badSpec, malformed, incomplete, selectionNotFound, staleHash, staleListIndex,
+	otherName, listNotFound, schemaNotFound, agentNotFound, unlisted, badSpec, malformed, incomplete, selectionNotFound, staleHash, gradeOfOtherVersion, staleListIndex,
 }, catalog.Registry)
 
 type checker struct {
@@ -52,6 +52,7 @@ func run(base *expect.Checker) {
 		c.Is(malformed, o, source.Object)
 		if file := c.file(e.notFound, o, e.pathKey, c.dir); file != "" {
 			files[e.path().Str] = file
+			c.gradedVersion(e, file)
 		} else {
 			missing = true
 		}

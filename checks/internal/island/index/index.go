@@ -1,4 +1,4 @@
-// Package index checks an index.json with its lock, and a provider's grade.json.
+// Package index checks an index.json with its lock, and a grade.json.
 package index
 
 import (
@@ -56,7 +56,7 @@ func run(pass *analysis.Pass) (any, error) {
 		}
 		rule.Reportf(pass, fault.Span, "%s", fault.Message)
 	}
-	if file.Selection == "" {
+	if file.Selection == "" || file.Kind == catalog.Proof {
 		return nil, nil
 	}
 	lock := file.Document.Get(lockKey)

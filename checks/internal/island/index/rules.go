@@ -14,7 +14,7 @@ const (
 var malformed = &rules.Rule{
 	Code: "IDX001", Name: "malformed-index", Severity: rules.Error, Spec: indexChapter,
 	Summary: "An index.json or a grade.json is malformed.",
-	Help:    "Rebuild a selection's index with flowvet index, and a namespace's with FlowMCP's CLI.",
+	Help:    "Rebuild a selection's index with flowvet index, and a namespace's with FlowMCP's CLI. Restore a grade.json from git.",
 	Why: "A node is `pending`, `blocked`, `graded`, `stable` or `rejected`. The whole is `operational`, `partial`, `blocked`, `pending` or `rejected`, " +
 		"and the two sets must not be mixed. A selection's index needs its `members` manifest. Keys of other tools, and reasons in free text, are accepted.",
 	Bad:  sample.Index.Edit(`"status": "partial",`, `"status": «"stable"»,`),

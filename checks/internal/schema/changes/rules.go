@@ -9,11 +9,11 @@ import (
 
 // Check holds what `diff` reports. A file that was a schema may be any module now.
 var Check = &rules.Check{
-	Kinds:  []catalog.Kind{catalog.Schema, catalog.Script, catalog.Skill, catalog.ModuleSelection, catalog.List, catalog.Agent, catalog.Prompt},
+	Kinds:  []catalog.Kind{catalog.Schema, catalog.Script, catalog.Skill, catalog.ModuleSelection, catalog.List, catalog.Agent, catalog.Prompt, catalog.Proof},
 	Broken: true,
 	Rules: []*rules.Rule{
 		removedSchema, removedTool, removedParameter, newRequired, newKey, narrowerInput, removedField, changedOutput,
-		changedHost, changedDefault, changedHandler, changedRequest, notCompared, changedEnum, addition, widerInput, movedTool,
+		changedHost, changedDefault, changedHandler, changedRequest, notCompared, changedEnum, addition, widerInput, movedTool, changedGrade,
 	},
 }
 
@@ -194,4 +194,14 @@ var movedTool = &rules.Rule{
 	Why:     "Its id stays the same, so its callers notice nothing. It is compared with its earlier version, including its host, headers and keys." + onlyDiff,
 	Bad:     beforeMove.Edit(`tools: {`, "tools: {\n    // was in levels.mjs\n    «getLevels»: { method: 'GET', path: '/levels', description: 'Water levels.', parameters: [] },"),
 	Good:    sample.Schema.Show(`getTides: {`),
+}
+
+var changedGrade = &rules.Rule{
+	Code: change.ChangedGrade, Name: "changed-grade", Severity: rules.Info,
+	Summary: "The change raises or lowers a grade in a grade.json, or makes it stale.",
+	Help:    "For a stale grade, flowvet check names the command that renews it.",
+	Why: "A reviewer sees what the change does to each grade without reading the file. A first grade counts as raised, and a block or a veto as lowered. " +
+		"In the first example, the revision has a C." + onlyDiff,
+	Bad:  sample.Proof.Edit(sample.ProofNode, `«"tides"»: { "status": "stable", "grade": "B" }`),
+	Good: sample.Proof.Show(sample.ProofNode),
 }
