@@ -39,6 +39,8 @@ type Proof struct {
 	About              grading.Node            `json:"about,omitzero"` // of a selection, like the skills
 	Skills             map[string]grading.Node `json:"skills,omitzero"`
 
+	Blockers []grading.Blocker `json:"blockers,omitzero"`
+
 	Results *Results `json:"flowvet,omitzero"` // nil in a file that is unverified
 	Faults  []Fault  `json:"-"`
 

@@ -168,6 +168,9 @@ func (p *Proof) verify() {
 	if p.Status == grading.RollupOperational && unstable >= 0 && p.faultOf(claims[unstable].key) == nil {
 		p.fault(aggregateKey, []string{"status"}, "the status is operational, but %s is %s", claims[unstable].name, claims[unstable].result.Status)
 	}
+	if p.Faults == nil {
+		p.verifyStatus()
+	}
 }
 
 // overstates allows a selection's rollup a lower letter than its entry's, as caps apply to the rollup again.
