@@ -1,0 +1,69 @@
+package island
+
+import (
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/test/testenv"
+	"github.com/flowvet/flowvet/rules/catalog"
+)
+
+const committedSource = "export const main = {\n    namespace: 'tide', tools: {}\n}\n"
+
+// provenFile is a grade.json in which the schema tide.levels has a C, from scores of 3.
+func provenFile(t *testing.T) string {
+	b := grading.Builder{Area: grading.ToolsAggregateSchema, Record: grading.Record{Digest: grading.FileDigest(committedSource)}}
+	var answers []grading.Answer
+	for _, question := range b.Area.Questions() {
+		answers = append(answers, grading.Answer{QuestionID: question.ID, Score: grading.Score{Number: 3}})
+	}
+	entry, err := b.Entry(nil, b.Judged(answers...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	result := grading.Commit(grading.Stored{Stamp: grading.Stamp(time.Unix(1e9, 0)), Entry: entry})
+	text, err := grading.EncodeJSON(Proof{
+		Namespace: "tide", Schemas: map[string]grading.Node{"levels": result.Node()},
+		Results: &Results{FormatVersion: ResultsVersion, Schemas: map[string]SchemaResults{"levels": {Result: result}}},
+	})
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(text)
+}
+
+func TestWhatACommittedResultIsWorth(t *testing.T) {
+	proven := provenFile(t)
+	first := func(old, edited string) string { return strings.Replace(proven, old, edited, 1) }
+	crlf := strings.NewReplacer("\n", "\r\n").Replace
+	for name, c := range map[string]struct {
+		file, source string
+		want         ProofState
+		why          string
+	}{
+		"as written":          {proven, committedSource, Current, ""},
+		"CRLF and a BOM":      {"\ufeff" + crlf(proven), crlf(committedSource), Current, ""},
+		"an edited schema":    {proven, committedSource + "// edited\n", Stale, "its file has changed"},
+		"no object":           {first(`"flowvet"`, `"other"`), committedSource, Unverified, "does not say"},
+		"a newer format":      {first(`"formatVersion": 1`, `"formatVersion": 2`), committedSource, Unverified, "does not say"},
+		"conflict markers":    {first("{\n", "{\n<<<<<<< HEAD\n"), committedSource, Invalid, "cannot be read"},
+		"another id":          {first(`"tide"`, `"wave"`), committedSource, Invalid, `its folder is "tide"`},
+		"the rollup's letter": {first(`"grade": "C"`, `"grade": "B"`), committedSource, Invalid, "its scores give C"},
+		"the rollup's status": {first(`"graded"`, `"stable"`), committedSource, Invalid, "its result is graded"},
+		"both letters":        {strings.ReplaceAll(proven, `"C"`, `"B"`), committedSource, Invalid, "its scores give C"},
+		"both statuses":       {strings.ReplaceAll(proven, `"graded"`, `"stable"`), committedSource, Invalid, "its scores give graded"},
+		"one score":           {first(`"score": 3`, `"score": 4`), committedSource, Invalid, "normalizedScore"},
+		"one weight":          {first(`"weight": 0.25`, `"weight": 9`), committedSource, Invalid, "with the weight"},
+	} {
+		root := testenv.Write(t, t.TempDir(), map[string]string{"providers/tide/grade.json": c.file, "providers/tide/levels.mjs": c.source})
+		r := catalog.NewResolver(nil)
+		if node := CommittedSchema(r, root, "tide.levels"); node.State != c.want || !strings.Contains(node.Why, c.why) {
+			t.Errorf("%s: %s, as %q; want %s, as %q", name, node.State, node.Why, c.want, c.why)
+		}
+		if m := (View{Resolver: r, Catalog: root}).Member("tide.levels"); m.Status.HasGrade() != (c.want == Current) {
+			t.Errorf("%s: the member is %s", name, m.Status)
+		}
+	}
+}
