@@ -237,7 +237,7 @@ func TestEachChangeAndItsHarmlessTwin(t *testing.T) {
 	}
 }
 
-// An example's base is the revision, and its other files are deleted.
+// An example's base is the revision, and its other files are deleted, but for those that a grade.json is about.
 func TestExamples(t *testing.T) {
 	for _, rule := range rules.Of(checks.All()) {
 		if rule.Family() != "DIF" {
@@ -248,7 +248,9 @@ func TestExamples(t *testing.T) {
 				before, after := rulestest.Files(t, example), files{}
 				want := before[example.Path]
 				for path := range before {
-					after[path] = ""
+					if rule.Code != "DIF043" {
+						after[path] = ""
+					}
 				}
 				before[example.Path], after[example.Path] = example.Base, ruledocs.Unmarked(want)
 				r := committed(t, before)

@@ -201,7 +201,7 @@ var changedGrade = &rules.Rule{
 	Summary: "The change raises or lowers a grade in a grade.json, or makes it stale.",
 	Help:    "For a stale grade, flowvet check names the command that renews it.",
 	Why: "A reviewer sees what the change does to each grade without reading the file. A first grade counts as raised, and a block or a veto as lowered. " +
-		"In the first example, the revision has a C." + onlyDiff,
-	Bad:  sample.Proof.Edit(sample.ProofNode, `«"tides"»: { "status": "stable", "grade": "B" }`),
+		"A result that becomes invalid is noted too: in the examples, the revision has a B." + onlyDiff,
+	Bad:  sample.Proof.Edit(sample.ProofNode, `«"tides"»: { "status": "stable", "grade": "A" }`),
 	Good: sample.Proof.Show(sample.ProofNode),
 }
