@@ -51,21 +51,31 @@ func (w Workspace) allNamespaces() (targets []Target) {
 	return targets
 }
 
-// eachTarget reads the targets in parallel, each in a view of its own, so that what was read for one is not kept.
+// batchSize is how many of some namespaces share a view. A view keeps all that it has read, and each
+// new one lists providers/ again, so the number of views is fixed.
+func batchSize(namespaces int) int {
+	const views = 32
+	return namespaces/views + 1
+}
+
+// eachTarget reads the targets in parallel.
 func eachTarget[T any](w Workspace, targets []Target, read func(island.View, Target) (T, error)) ([]T, error) {
 	const mostWorkers = 8 // each holds a parsed file
 	results, failures := make([]T, len(targets)), make([]error, len(targets))
-	queue := make(chan int)
+	queue, size := make(chan int), batchSize(len(targets))
 	var workers sync.WaitGroup
 	for range min(mostWorkers, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() {
-			for i := range queue {
-				results[i], failures[i] = read(w.View(), targets[i])
+			for first := range queue {
+				view := w.View()
+				for i := first; i < min(first+size, len(targets)); i++ {
+					results[i], failures[i] = read(view, targets[i])
+				}
 			}
 		})
 	}
-	for i := range targets {
-		queue <- i
+	for first := 0; first < len(targets); first += size {
+		queue <- first
 	}
 	close(queue)
 	workers.Wait()

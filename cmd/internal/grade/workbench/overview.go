@@ -49,12 +49,12 @@ func Overview(result *lint.Result, dir string, workspaceOf func(root string) Wor
 	})
 	grades := map[string]func(owner) string{}
 	for root := range catalogs {
-		grades[root] = workspaceOf(root).grade
+		grades[root] = workspaceOf(root).grades(batchSize(len(owners)))
 	}
 	for root := range islands {
 		w := workspaceOf(root)
 		w.Island, w.Catalog = root, ""
-		grades[root] = w.grade
+		grades[root] = w.grades(batchSize(len(owners)))
 	}
 	var rows []report.Group
 	islandRows := map[string]int{}
@@ -94,9 +94,21 @@ func ownerOf(place catalog.Place, schema *view.Schema) owner {
 	return owner{kind: cmp.Or(kindNames[place.Kind], "grading files")}
 }
 
+// grades is [Workspace.grade], with a new view for each batch of rows.
+func (w Workspace) grades(batch int) func(owner) string {
+	var v island.View
+	rows := 0
+	return func(o owner) string {
+		if rows%batch == 0 {
+			v = w.View()
+		}
+		rows++
+		return w.grade(v, o)
+	}
+}
+
 // grade gives today's grade with its state, and a committed one that does not count. It is "" if nothing was ever graded.
-func (w Workspace) grade(o owner) string {
-	v := w.View()
+func (w Workspace) grade(v island.View, o owner) string {
 	if o.kind == selectionKind {
 		return w.selectionGrade(v, o.name)
 	}
