@@ -12,7 +12,9 @@ import (
 // correctedFindings holds the findings of baseline.txtar that are rightly no longer reported, as
 // "FILE LINE:COLUMN CODE", each with the reason. A fault that has only a new code or a new place does
 // not belong here: its baseline entry must go on hiding it.
-var correctedFindings = map[string]string{}
+var correctedFindings = map[string]string{
+	"SRC003/providers/tidewatch/tides.mjs 8:11 SRC003": "the value of join is computed",
+}
 
 // placedFinding is a finding without its wording, as on a line of an archive's findings.txt.
 type placedFinding struct{ file, position, code, severity string }
