@@ -248,9 +248,10 @@ func TestExamples(t *testing.T) {
 				before, after := rulestest.Files(t, example), files{}
 				want := before[example.Path]
 				for path := range before {
-					if rule.Code != "DIF043" {
-						after[path] = ""
-					}
+					after[path] = ""
+				}
+				if rule.Code == "DIF043" {
+					clear(after)
 				}
 				before[example.Path], after[example.Path] = example.Base, ruledocs.Unmarked(want)
 				r := committed(t, before)

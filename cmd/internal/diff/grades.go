@@ -136,6 +136,6 @@ func standing(node island.CommittedNode) string {
 
 func (notes gradeNotes) report(pass *lint.Pass) {
 	for _, note := range notes[pass.GivenPath] {
-		pass.Reportf(change.ChangedGrade, island.SpanIn(pass.File.Document, note.keys), "%s", note.message)
+		pass.Reportf(change.ChangedGrade, island.SpanIn(pass.Document, note.keys), "%s", note.message)
 	}
 }

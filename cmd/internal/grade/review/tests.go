@@ -28,12 +28,12 @@ func withoutTests(text string) string {
 			spans = append(spans, span)
 		}
 	}
-	slices.SortFunc(spans, func(a, b source.Span) int { return int(a.Start - b.Start) })
+	slices.SortFunc(spans, func(a, b source.Span) int { return a.Start - b.Start })
 	var kept strings.Builder
 	from := 0
 	for _, span := range slices.Compact(spans) {
 		kept.WriteString(text[from:span.Start])
-		from = int(span.End)
+		from = span.End
 	}
 	return kept.String() + text[from:]
 }
