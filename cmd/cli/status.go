@@ -40,6 +40,7 @@ schema with a committed result.`,
 func (a *app) status(places *placeFlags, args []string, format string, required grading.Grade) (err error) {
 	var w workbench.Workspace
 	var scope workbench.Scope
+	tuneCollector()
 	switch {
 	case len(args) == 0:
 		w, err = a.workspace(places, "")
