@@ -203,8 +203,8 @@ var changeCases = []struct {
 	{"computed tools", nil, list{findPorts, "...more()"}, list{"DIF024 list of tools"}},
 	{"computed parameters", nil, list{datum, "...more(),"}, list{"DIF024 parameters"}},
 	{"a new parameter with computed options", nil, list{format, format + strings.Replace(query, "[ 'max(40)' ]", "more()", 1)}, list{"DIF024 must give"}},
-	{"a computed value that stays", list{"'enum(lat,msl,nap)'", "'enum(' + [ 'lat' ].join() + ')'"}, list{"'Tide tables.'", "'Tables.'", "[ 'lat' ]", `["lat"]`}, nil},
-	{"a computed value that changes", list{"'enum(lat,msl,nap)'", "'enum(a,' + [ 'lat' ].join() + ')'"}, list{"enum(a,", "enum("}, list{"DIF024"}},
+	{"a computed value that stays", list{"'enum(lat,msl,nap)'", "'enum(' + pick( [ 'lat' ] ) + ')'"}, list{"'Tide tables.'", "'Tables.'", "[ 'lat' ]", `["lat"]`}, nil},
+	{"a computed value that changes", list{"'enum(lat,msl,nap)'", "'enum(a,' + pick( [ 'lat' ] ) + ')'"}, list{"enum(a,", "enum("}, list{"DIF024"}},
 	{"a proven change beside a computed value", list{"'enum(lat,msl,nap)'", "kind()"}, list{"max(14)", "max(7)"}, list{"DIF006"}},
 	{"a value that code sets", list{"const SCALE", "main.root = pick( 1 )\nconst SCALE", "main.root,", "1,"}, list{"pick( 1 )", "pick( 2 )"}, list{"DIF024 root"}},
 

@@ -156,7 +156,7 @@ var notCompared = &rules.Rule{
 	Summary: "Something has changed that cannot be compared without running it, or in a file that does not parse.",
 	Help:    "Review this change yourself, as it may break a caller.",
 	Why:     "An error needs proof, so flowvet says what it could not tell. A value that code computes is not reported while that code stays the same." + onlyDiff,
-	Bad:     withDays.Edit(`z: { primitive: 'number()', `+daysZ+` }`, `«z»: { primitive: 'number()', options: [ 'default(1)', 'max(' + Math.max( 7, 14 ) + ')' ] }`),
+	Bad:     withDays.Edit(`z: { primitive: 'number()', `+daysZ+` }`, `«z»: { primitive: 'number()', options: [ 'default(1)', 'max(' + new Date().getDate() + ')' ] }`),
 	Good:    withDays.Edit(daysZ, `options: [ 'default(1)', 'max(' + '14' + ')' ]`),
 }
 
