@@ -5,6 +5,7 @@ import (
 	"regexp/syntax"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 )
 
@@ -12,6 +13,7 @@ import (
 type pattern struct {
 	source, flags string
 	compiled      *regexp.Regexp
+	behind        *regexp.Regexp // a lookbehind at its start; compiled is then the rest, anchored
 	size          int
 	matchesEmpty  bool
 }
@@ -24,10 +26,41 @@ func newRegExp(at Span, source, flags string) *Value {
 
 func (p *pattern) isGlobal() bool { return strings.Contains(p.flags, "g") }
 
+// leadingLookbehind splits a pattern that starts with a lookbehind without groups, and has no alternatives or start anchor after it.
+var leadingLookbehind = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\(\?<=((?:[^()\\$]|\\.)+)\)((?:[^|^*+?{]|\[\^)(?:[^|^]|\[\^)*)$`)
+})
+
+// matchesBehind tries a pattern with a lookbehind at each position in turn.
+func (c *computer) matchesBehind(p *pattern, s string, all bool) (found [][]int) {
+	require(isASCII(s))
+	for from := 0; from <= len(s) && (all || len(found) == 0); from++ {
+		c.spend(1 + len(s)*len(p.source)/bytesPerStep)
+		match := p.compiled.FindStringSubmatchIndex(s[from:])
+		if match == nil || !p.behind.MatchString(s[:from]) {
+			continue
+		}
+		for i := range match {
+			if match[i] >= 0 {
+				match[i] += from
+			}
+		}
+		found, from = append(found, match), max(from, match[1]-1)
+	}
+	return found
+}
+
 func (c *computer) compile(p *pattern) {
 	const maxSource = 1000
 	require(len(p.source) <= maxSource && strings.Trim(p.flags, "gimsu") == "" && isASCII(p.source))
-	translated := translate(p.source, strings.Contains(p.flags, "s"))
+	source := p.source
+	if parts := leadingLookbehind().FindStringSubmatch(source); parts != nil {
+		behind := &pattern{source: "(?:" + parts[1] + ")$", flags: p.flags}
+		require(!strings.Contains(p.flags, "m") && !strings.Contains(strings.ToLower(source), `\b`))
+		c.compile(behind)
+		p.behind, source = behind.compiled, "^"+parts[2]
+	}
+	translated := translate(source, strings.Contains(p.flags, "s"))
 	for _, flag := range []string{"i", "m"} {
 		if strings.Contains(p.flags, flag) {
 			translated = "(?" + flag + ")" + translated
@@ -144,6 +177,9 @@ func (c *computer) matches(sought *Value, s string, all bool) (found [][]int) {
 	require(!strings.ContainsFunc(s, func(r rune) bool { return r > 0xFFFF }) || strings.Contains(p.flags, "u"))
 	require(!strings.Contains(p.flags, "i") || isASCII(s))
 	require(!strings.Contains(p.flags, "m") || !strings.ContainsAny(s, "\r\u2028\u2029"))
+	if p.behind != nil {
+		return c.matchesBehind(p, s, all)
+	}
 	cost := 1 + len(s)*p.size/bytesPerStep
 	c.spend(cost)
 	if !all {

@@ -19,6 +19,7 @@ var computedModules = map[string]string{
 	`export const main = [ 'a😀b'.length, 'a😀b'.slice( 2 ), 'a😀b'.indexOf( 'b' ), [ ...'😀' ].length, [ 1e21, 1e-7, -0 ].join(), 2.5.toFixed( 0 ) ]`:                                    `[4,"\ude00b",3,1,"1e+21,1e-7,0","3"]`,
 	`export const main = [ 'a-b_c'.replace( /[-_](\w)/g, ( _, c ) => c.toUpperCase() ), 'aB'.replace( /([A-Z])/g, '_$1' ), 'a  b'.split( /\s+/ ) ]`:                                   `["aBC","a_B",["a","b"]]`,
 	`export const main = [ ...'/a/:x/:y'.matchAll( /:(?<n>\w+)/g ) ].map( ( m ) => m[ 1 ] + m.groups.n + m.index )`:                                                                   `["xx3","yy6"]`,
+	`export const main = [ '/a/:id/{{b}}'.match( /(?<=:|\{\{)\w+/g ), 'aab'.match( /(?<=a)[^x]/g ), 'a'.match( /(?<=:)a/ ) ]`:                                                         `[["id","b"],["a","b"],null]`,
 	`const m = new Map( [ [ 'a', 1 ] ] ).set( 'b', 2 ); export const main = [ Object.fromEntries( m ), [ ...new Set( [ 2, 1, 2 ] ) ], m.get( 'c' )?.x ?? m.size ]`:                    `[{"a":1,"b":2},[2,1],2]`,
 	`export const main = [ Array.from( { length: 2 }, ( _, i ) => i ), [ ...Array( 2 ).keys() ], new Array( 2 ).fill( 'x' ), [ 10, 9 ].sort(), [ 10, 9 ].sort( ( a, b ) => a - b ) ]`: `[[0,1],[0,1],["x","x"],[10,9],[9,10]]`,
 	`class Base { #parts = []; static of( k ) { return new this( k ) } constructor( key ) { this.key = key } add( p ) { this.#parts.push( p ); return this }

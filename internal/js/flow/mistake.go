@@ -46,6 +46,8 @@ const (
 	RelativeURL
 	BigIntInJSON
 	BigIntMixed
+	ParsedTwice
+	URLEncoded
 
 	// Those that lose a value.
 
@@ -60,6 +62,26 @@ const (
 	EncodedTwice
 	StringifiedTwice
 	BasePathDropped // the path is Name
+
+	// Those that compute a wrong value.
+
+	NeverUsed // the variable Name
+	Shadowed  // the variable Name
+	SharedChanged
+	SlotInQuotes
+	QueryEncoded
+	WrongSeparator // it is Name
+	WrongDatePart  // the method is Name
+	IndexesAsItems
+	IndexAsRadix
+	IteratedTwice
+	InOnCollection // the method Name was meant
+	SortedAsText
+	BooleanComparator
+	AssignedInCondition
+	BareAlternative // the string Name
+	NeverEqual
+	CaseFallsThrough // and sets Name again
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.
 

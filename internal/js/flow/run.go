@@ -110,6 +110,8 @@ type Edit struct {
 	// Only then is Lost known.
 	Alone bool
 	Lost  Loss
+	// ForEveryCall says that it is a value in the payload which each request was to get.
+	ForEveryCall bool
 }
 
 // EditKind says why FlowMCP does not use an edit.

@@ -50,7 +50,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	t.place = outer
 	if replaces && len(arguments) > 0 {
 		from.undefinedInString, given.undefinedInString = t.undefinedAfterReplace(from, arguments[0], given), 0
-		from.flaws = flawsAfterReplace(from, arguments[0])
+		from.flaws, given.flaws = flawsAfterReplace(from, arguments[0]), given.flaws&^arguments[0].from.flaws
 	}
 	if r != nil && !r.shared {
 		r.take(method, arguments, given)

@@ -154,6 +154,7 @@ func (t *tracer) argumentsObject() value {
 
 func (t *tracer) returns(e ast.Expression, site ast.Node) {
 	if choice, ok := e.(*ast.ConditionalExpression); ok && t.frame.tail {
+		t.checkCondition(choice.Test, nil)
 		t.either(t.test(choice.Test),
 			func() value { t.returns(choice.Consequent, choice.Consequent); return value{} },
 			func() value { t.returns(choice.Alternate, choice.Alternate); return value{} })
@@ -220,8 +221,13 @@ func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) 
 		if items, known := t.itemsOf(v); known {
 			values = append(slices.Clip(values), items...)
 		} else {
-			t.checkIterable(v)
-			values, placed = append(values, value{from: t.iterate(v)}), false
+			item := value{typ: t.checkIterable(v)}
+			if item.typ.name() != "Number" {
+				item.typ = nil
+			}
+			t.exhaust(v)
+			item.from = t.iterate(v)
+			values, placed = append(values, item), false
 		}
 	}
 	return values, placed

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/grafana/sobek/ast"
@@ -184,6 +185,14 @@ func (t *tracer) pushCall(c *callSite, before valueType, follow func() value) va
 
 func (t *tracer) mappedType(c *callSite, class string, seen *callback) *valueType {
 	site, item := c.method.site, seen.result
+	if convert := itemAt(c.arguments, 0); convert.kind == unknown {
+		switch convert.word {
+		case "parseInt", "Number.parseInt":
+			t.mistake(flow.IndexAsRadix, c.ArgumentList[0], "", "")
+		case "Number", "parseFloat":
+			item = t.newType("Number", site)
+		}
+	}
 	if seen.returnsNothing {
 		item = t.ofMethod(nothing, c.method)
 	}
@@ -215,11 +224,14 @@ func (t *tracer) visitingCall(c *callSite, class string, before *valueType, foll
 			argument = c.arguments[1].typ.inJSON()
 		}
 	}
+	if name == "sort" || name == "toSorted" {
+		t.checkOrder(c, before.item)
+	}
 	v, seen := t.watch(c, argument, follow)
 	c.receiver.typ.forgetItems()
 	switch isPromise := seen.isAsync() || seen.result.name() == "Promise"; {
 	case name == "reduce":
-		v.typ = t.reducedType(c, seen)
+		v.typ = cmp.Or(t.reducedType(c, seen), v.typ)
 	case name == "forEach":
 		if seen.closure != nil && v.missing == nil {
 			v.typ = t.ofMethod(nothing, c.method)

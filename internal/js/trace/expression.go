@@ -40,7 +40,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.Identifier:
 		return t.variable(e)
 	case *ast.StringLiteral:
-		return exactString(e.Value.String())
+		return t.stringLiteral(e)
 	case *ast.BooleanLiteral:
 		return exactBool(e.Value)
 	case *ast.NumberLiteral:
@@ -125,8 +125,10 @@ func (t *tracer) this() value {
 	return t.noReceiver()
 }
 
-func (t *tracer) lookup(name string) *cell {
-	for s := t.scope; s != nil; s = s.parent {
+func (t *tracer) lookup(name string) *cell { return t.scope.lookup(name) }
+
+func (s *scope) lookup(name string) *cell {
+	for ; s != nil; s = s.parent {
 		if c := s.find(name); c != nil {
 			return c
 		}
@@ -139,6 +141,7 @@ func (t *tracer) variable(id *ast.Identifier) value {
 	switch c := t.lookup(name); {
 	case c != nil:
 		t.checkInitialized(c, id)
+		t.checkHidden(c)
 		return t.read(c)
 	case name == "undefined":
 		return value{kind: undefined}
@@ -165,7 +168,10 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 	v, name := value{kind: text}, exactString(e.Elements[0].Parsed.String())
 	for i, expression := range e.Expressions {
 		part := t.expression(expression)
-		v.from = v.from.with(t.stringify(part))
+		v.from = v.from.with(t.stringify(part)).with(t.checkJoint(e.Elements[i].Literal, part))
+		if i == 0 && e.Elements[0].Literal == "" {
+			v.from = v.from.with(t.checkAppended(part, e.Elements[1].Literal, e))
+		}
 		v.startsWithURL = v.startsWithURL || i == 0 && e.Elements[0].Literal == "" && part.startsWithURL
 		if name = name.followedBy(part); name.exact {
 			name = name.followedBy(exactString(e.Elements[i+1].Parsed.String()))
@@ -264,6 +270,10 @@ func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left v
 	v.typ = typ
 	if operator == token.PLUS && typ == nil {
 		v.typ = t.startingWith(startOf(left))
+		v.from = v.from.with(t.checkAppended(left, startOf(right), operand))
+		if sum, ok := e.(*ast.BinaryExpression); ok && right.typ != nil {
+			v.from = v.from.with(t.checkJoint(endOf(sum.Left), right))
+		}
 	}
 	return v
 }
@@ -367,6 +377,7 @@ func (t *tracer) fallBack(m *missingRead, v value) value {
 }
 
 func (t *tracer) ternary(e *ast.ConditionalExpression) value {
+	t.checkCondition(e.Test, nil)
 	before := len(t.uses)
 	condition := t.test(e.Test)
 	tested := t.uses[before:]

@@ -57,11 +57,22 @@ func (t *tracer) emit() {
 		sets := t.summary.Sets
 		e.Alone = t.hookName == flow.PreRequest && !c.executes && (sets == 0 || e.Kind == flow.NotSent && sets == flow.Body)
 		if e.Alone {
+			e.ForEveryCall = e.Always && e.Owner == flow.Payload && t.isMeantForRequest(e.Name)
 			e.Lost = c.lossOf(e.params & c.unsent())
 			t.summary.Misread = append(t.summary.Misread, e.Lost.Keys...)
 		}
 		facts.Edits = append(facts.Edits, e.Edit)
 	}
+}
+
+// isMeantForRequest reports whether every call has a key that is set in the payload, and no postRequest may look at it.
+func (t *tracer) isMeantForRequest(key string) bool {
+	c := t.call
+	post, isRequired := t.module.Hooks[flow.HookID{Tool: c.name, Hook: flow.PostRequest}], c.bitsOf(key)&c.required() != 0
+	if !c.hasPost {
+		return isRequired || c.bitsOf(key) == 0
+	}
+	return isRequired && post != nil && !post.AnyParam && !slices.Contains(post.Params, key)
 }
 
 func (t *tracer) readOf(u *use) flow.Read {

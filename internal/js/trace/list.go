@@ -67,7 +67,11 @@ func (t *tracer) arrayLiteral(e *ast.ArrayLiteral) value {
 	}
 	items, placed := t.arguments(e.Value)
 	if !placed {
-		return objectValue(t.recordSlab.New(record{class: "Array", open: true, inner: t.escapeAll(items)}))
+		list := objectValue(t.recordSlab.New(record{class: "Array", open: true, inner: t.escapeAll(items)}))
+		if len(items) == 1 {
+			list.typ = items[0].typ
+		}
+		return list
 	}
 	list := t.listOf(items)
 	list.object.empty = len(e.Value) == 0

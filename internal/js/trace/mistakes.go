@@ -26,6 +26,9 @@ type runMistakes struct {
 	flawSites                []ast.Node // by bit
 	sentFlaws, returnedFlaws uint16
 
+	neverSet  []*cell // the variables that are declared without a value, and assigned nowhere
+	additions []int   // see [tracer.noteAddition]
+
 	site         ast.Node // the expression that was evaluated last
 	decided      int      // how many conditions had a known outcome
 	awaits       int
@@ -71,7 +74,7 @@ func (t *tracer) flaw(kind flow.MistakeKind, site ast.Node, class, name string) 
 func (t *tracer) emitMistakes() {
 	for _, m := range t.mistakes {
 		m.Sent = m.flaw&t.sentFlaws != 0
-		spoilsResult := m.flaw&t.returnedFlaws != 0 && (m.Kind == flow.ObjectInString || m.Kind == flow.EmptyInJSON)
+		spoilsResult := m.flaw&t.returnedFlaws != 0 && (m.Kind == flow.ObjectInString || m.Kind == flow.EmptyInJSON || m.Kind == flow.SlotInQuotes)
 		if m.flaw == 0 || m.Sent || spoilsResult {
 			t.found = append(t.found, m)
 		}

@@ -73,7 +73,7 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 	case class == "Response" && k.name == "headers":
 		return t.newType("Headers", k.site)
 	case class == "Response" && k.name == "bodyUsed":
-		t.write(owner.typ.bodyUsed, value{})
+		t.write(owner.typ.spent, value{})
 	case class == "URL" && k.name == "searchParams":
 		return t.newType("URLSearchParams", k.site)
 	case owner.typ.name() == nothing:
@@ -210,6 +210,8 @@ func (t *tracer) checkIterable(v value) *valueType {
 		t.mistake(flow.NotIterable, t.site, class, "")
 	case "Map":
 		v.typ.iterated = true
+	case "Iterator":
+		t.checkUnspent(v)
 	}
 	return t.itemType(v.typ)
 }
@@ -264,7 +266,7 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 	case token.INSTANCEOF:
 		t.tests(left)
 	case token.IN:
-		if right.typ != nil || left.kind != text {
+		if !t.checkIn(e, left, right) && (right.typ != nil || left.kind != text) {
 			t.tests(right)
 		}
 	case token.LESS, token.GREATER, token.LESS_OR_EQUAL, token.GREATER_OR_EQUAL:
@@ -288,6 +290,7 @@ func (t *tracer) checkedStatement(e ast.Expression) {
 	start, awaits := t.fork(), t.awaits
 	result := t.expression(e)
 	t.checkDiscarded(e, result)
+	t.noteAddition(e)
 	if _, isCall := e.(*ast.CallExpression); isCall && !t.loading && result.typ.name() == "Promise" && t.awaits > awaits {
 		t.checkFloating(result.typ, start.mark)
 	}

@@ -28,6 +28,9 @@ func (t *tracer) key(e ast.Expression) key {
 		return privateKey(id)
 	}
 	v := t.test(e)
+	if v.typ.name() == "String" {
+		v.typ.indexed = v.typ.indexed || v.typ.encoding == forInKey
+	}
 	return key{v.word, v.kind == text && v.exact || v.word == toPrimitive, e}
 }
 

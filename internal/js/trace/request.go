@@ -86,9 +86,9 @@ func startOf(v value) string {
 	return ""
 }
 
-// startingWith gives the type of a string that may be a path.
+// startingWith gives the type of a string that may be a path or a query.
 func (t *tracer) startingWith(start string) *valueType {
-	if !strings.Contains(start, "/") {
+	if !strings.ContainsAny(start, "/=") {
 		return nil
 	}
 	path := t.newType("String", nil)
@@ -97,6 +97,9 @@ func (t *tracer) startingWith(start string) *valueType {
 }
 
 func (t *tracer) checkAbsolute(address value) {
+	if address.typ.name() == "String" && address.typ.encoding == "encodeURIComponent" {
+		t.mistake(flow.URLEncoded, address.typ.site, "", "")
+	}
 	if strings.HasPrefix(startOf(address), "/") && t.isSure() {
 		t.mistake(flow.RelativeURL, t.site, "", "")
 	}
@@ -159,7 +162,13 @@ func (t *tracer) droppedPath(reference, base string) string {
 
 // checkNewForm checks the fields of which a URLSearchParams or a Headers is made.
 func (t *tracer) checkNewForm(class string, fields value) (flaws origin) {
-	if t.usesPromise(fields) || class != "URLSearchParams" || !fields.isPlainObject() || fields.object.escaped {
+	if t.usesPromise(fields) || class != "URLSearchParams" {
+		return flaws
+	}
+	for _, v := range t.valuesOfPairs(fields) {
+		flaws = flaws.with(t.checkEncodedOnce(v)).with(t.checkString(v))
+	}
+	if !fields.isPlainObject() || fields.object.escaped {
 		return flaws
 	}
 	for _, c := range fields.object.list {

@@ -108,9 +108,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 		t.handsOnURL = t.handsOnURL || t.urlWork != nil // it may have been made to be tested
 		t.unreachable = true
 	case *ast.IfStatement:
-		t.either(t.test(s.Test),
-			func() value { t.statement(s.Consequent, nil); return value{} },
-			func() value { t.statement(s.Alternate, nil); return value{} })
+		t.ifStatement(s)
 	case *ast.TryStatement:
 		t.try(s)
 	case *ast.BranchStatement:
@@ -125,15 +123,32 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 	}
 }
 
+func (t *tracer) ifStatement(s *ast.IfStatement) {
+	t.checkCondition(s.Test, s.Consequent)
+	t.either(t.test(s.Test), func() value {
+		jumps := t.jumps
+		t.statement(s.Consequent, nil)
+		if t.jumps == jumps {
+			t.noteRedeclared(s)
+		}
+		return value{}
+	}, func() value { t.statement(s.Alternate, nil); return value{} })
+}
+
 func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
 	for _, b := range list {
 		if t.deferLiteral(b, lexical) {
 			continue
 		}
+		v := value{kind: undefined}
 		if b.Initializer != nil {
-			t.assign(b.Target, t.expression(b.Initializer), lexical)
-		} else if lexical {
-			t.assign(b.Target, value{kind: undefined}, true)
+			v = t.expression(b.Initializer)
+		}
+		if b.Initializer != nil || lexical {
+			t.assign(b.Target, v, lexical)
+		}
+		if lexical {
+			t.checkDeclared(b, v)
 		}
 	}
 }
@@ -195,6 +210,7 @@ func (t *tracer) cases(s *ast.SwitchStatement) {
 	entry := start
 	t.unreachable = true // no case lies above the first
 	for i, c := range s.Body {
+		t.checkFallThrough(s.Body[max(i-1, 0)].Consequent, c.Consequent)
 		// A case is entered from the one above it, or directly.
 		t.endPath(&entry, value{})
 		t.undo(start.mark)
@@ -239,7 +255,7 @@ func (t *tracer) loop(statement ast.Statement) {
 			t.unroll(keys, func(item value) { t.roundWith(s.Into, item, s.Body) })
 			return
 		}
-		t.forEach(s.Into, nil, t.readAll(owner), s.Body)
+		t.forIn(s, owner)
 	case *ast.ForOfStatement:
 		list, outer := t.expression(s.Source), t.place
 		if items, known := t.itemsOf(list); known {
@@ -255,6 +271,9 @@ func (t *tracer) loop(statement ast.Statement) {
 		}
 		t.skipIfEmpty(list)
 		t.forEach(s.Into, t.checkLoop(s, list), t.iterate(list), s.Body)
+		if len(t.frame.target.exit.paths) == 0 { // no break leaves items in it
+			t.exhaust(list)
+		}
 		t.place = outer
 	}
 }

@@ -43,8 +43,24 @@ func (t *tracer) newForm(class string, arguments []value) value {
 				r.inner = r.inner.with(t.stringify(v))
 			}
 		}
+	case class == "URLSearchParams" && len(arguments) == 1:
+		for _, v := range t.valuesOfPairs(arguments[0]) {
+			v.typ = nil // checkNewForm has judged it
+			r.inner = r.inner.with(t.stringify(v))
+		}
 	}
 	return objectValue(r)
+}
+
+// valuesOfPairs gives the values that are known in a list of keys and values.
+func (t *tracer) valuesOfPairs(list value) (values []value) {
+	pairs, known := t.itemsOf(list)
+	for _, pair := range pairs {
+		if items, isKnown := t.itemsOf(pair); known && isKnown && len(items) == 2 {
+			values = append(values, items[1])
+		}
+	}
+	return values
 }
 
 // take adds what a method is given to an object. A method that deletes or replaces may take out what was wrong in it.
@@ -60,7 +76,7 @@ func (r *record) take(method string, arguments []value, given origin) {
 
 // flawsAfterReplace keeps the flaws that a replace cannot cut out.
 func flawsAfterReplace(in origin, pattern value) uint16 {
-	if !pattern.exact || strings.Contains(pattern.word, "undefined") {
+	if !pattern.exact || strings.Contains(pattern.word, "undefined") || strings.ContainsAny(pattern.word, "{?&") {
 		return 0
 	}
 	return in.flaws

@@ -118,11 +118,13 @@ func (t *tracer) checkGlobalCall(c *callSite) (*valueType, origin) {
 	case "fetch":
 		t.checkFetch(c)
 		return t.promiseOf(t.newType("Response", e), e), origin{}
+	case "Object.assign":
+		t.checkSharedDefaults(c)
 	case "JSON.stringify":
 		return t.checkStringify(c, first)
 	case "encodeURIComponent", "encodeURI":
 		encoded := t.newType("String", e)
-		encoded.encoding = name
+		encoded.encoding, encoded.isQuery = name, isQuery(first)
 		return encoded, t.checkEncodedOnce(first)
 	case "Promise.all", "Promise.allSettled", "Promise.race", "Promise.any":
 		item := t.checkIterable(first)
@@ -147,14 +149,16 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		if item := t.checkIterable(first); item.name() == "Promise" || item.name() == nothing {
 			t.loses(item)
 		}
+		t.exhaust(first)
 		made := t.newType("Object", e)
 		made.anyKeys = true
 		return made
 	case "Map.groupBy":
 		return t.newType("Map", e)
 	case "Array.from":
-		if class := first.typ.name(); class == "Promise" || class == "AsyncGenerator" || class == "Map" {
+		if class := first.typ.name(); class == "Promise" || class == "AsyncGenerator" || class == "Map" || class == "Iterator" {
 			t.checkIterable(first)
+			t.exhaust(first)
 		}
 		return t.newType("Array", e)
 	case "Number", "parseInt", "parseFloat", "Date.now", "Math.round", "Math.floor", "Math.ceil":
@@ -163,7 +167,11 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 	case "BigInt":
 		t.usesPromise(first)
 		return t.newType("BigInt", e)
-	case "JSON.parse", "Buffer.from", "btoa", "atob":
+	case "String":
+		return t.textOfDatePart(first)
+	case "JSON.parse":
+		t.checkParsed(first)
+	case "Buffer.from", "btoa", "atob":
 		t.usesPromise(first)
 	case "Array.isArray":
 		t.checkIsArray(first)
@@ -176,6 +184,16 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		}
 	}
 	return nil
+}
+
+// checkParsed reports a value that JSON.parse is given, and that is no text.
+func (t *tracer) checkParsed(v value) {
+	_, isAwaited := t.site.(*ast.AwaitExpression)
+	isReply := v.raw && t.isAPIData(v) || v.fromAPI && isAwaited
+	isObject := v.typ.name() == "Response" || !v.raw && v.stringifiesAsObject() && t.classOf(v) == "Object"
+	if !t.usesPromise(v) && (isReply && t.tries == 0 || isObject) && t.isSure() {
+		t.mistake(flow.ParsedTwice, t.site, v.typ.name(), "")
+	}
 }
 
 // checkIsArray reports a promise that is asked whether it is an array, and never awaited.
@@ -246,6 +264,7 @@ func (t *tracer) checkEntries(class string, entries value) {
 	if item := t.checkIterable(entries); class == "Map" && (item.name() == "Promise" || item.name() == nothing) {
 		t.loses(item)
 	}
+	t.exhaust(entries)
 }
 
 // methodCall follows the call of a method that is not the module's own.
@@ -269,7 +288,7 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 			typ = t.newType(class, c.CallExpression)
 		}
 	default:
-		if typ = t.stringCall(c, class); typ == nil {
+		if typ = cmp.Or(t.datePartCall(c), t.stringCall(c, class)); typ == nil {
 			return t.listCall(c, class, follow)
 		}
 	}
@@ -282,7 +301,7 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 }
 
 func (t *tracer) readsBody(c *callSite) *valueType {
-	e, used := c.CallExpression, c.receiver.typ.bodyUsed
+	e, used := c.CallExpression, c.receiver.typ.spent
 	var result *valueType
 	switch c.method.name {
 	case "text":
@@ -311,7 +330,12 @@ func (t *tracer) collectionCall(c *callSite, class string) (_ *valueType, flaws 
 		return t.newType("Iterator", c.CallExpression), flaws
 	case class == "Map" && name == "set", class == "Set" && name == "add":
 		return c.receiver.typ, flaws
+	case class == "URLSearchParams" && name == "toString":
+		query := t.newType("String", c.CallExpression)
+		query.isQuery = true
+		return query, flaws
 	case class == "URLSearchParams" && (name == "set" || name == "append") && len(c.arguments) == 2:
+		t.checkSharedForm(c)
 		flaws = t.checkEncodedOnce(c.arguments[1]).with(t.checkString(c.arguments[1]))
 	}
 	return nil, flaws

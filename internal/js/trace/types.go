@@ -29,15 +29,17 @@ type valueType struct {
 	notJSON *valueType // of something in a list or an object that JSON cannot hold
 	isItem  bool       // a promise has been put in a list
 
-	bodyUsed *cell // of a Response
+	spent *cell // says that a Response or an iterator has been read
 
 	start       string // of a string
-	encoding    string // the global that made the string
+	encoding    string // the global or the statement that made the string
 	mayBeAbsent bool   // JSON.stringify may have been given undefined
 	twice       bool   // or its own result
+	isQuery     bool   // the string is a query, or one that has been encoded
+	isDatePart  bool   // the number or string is a month from 0, or a weekday
 	copiedBy    string // the method that made the string or the array, and left its receiver as it was
 
-	indexed, iterated bool     // a Map has been written with brackets, or used as a Map
+	indexed, iterated bool     // a Map has been written with brackets (or a key has been put in them), or used as a Map
 	method            string   // that gave an undefined, or that is not called
 	misread           *mistake // of an undefined: the read that gave it
 }
@@ -53,9 +55,9 @@ const (
 
 func (t *tracer) newType(class string, site ast.Node) *valueType {
 	made := t.typeSlab.New(valueType{class: class, site: site})
-	if class == "Response" {
-		made.bodyUsed = t.newCell("bodyUsed", exactBool(false), true)
-		made.bodyUsed.isField = true
+	if class == "Response" || class == "Iterator" {
+		made.spent = t.newCell("", exactBool(false), true)
+		made.spent.isField = true
 	}
 	return made
 }
@@ -107,10 +109,10 @@ func (t *tracer) itemType(list *valueType) *valueType {
 	return t.oneOf(value{typ: list.item}).typ
 }
 
-// oneOf gives one more item like another. Each Response has a body of its own.
+// oneOf gives one more item like another. Each Response or iterator is read on its own.
 func (t *tracer) oneOf(item value) value {
-	if item.typ.name() == "Response" {
-		item.typ = t.newType("Response", item.typ.site)
+	if class := item.typ.name(); class == "Response" || class == "Iterator" {
+		item.typ = t.newType(class, item.typ.site)
 	}
 	return item
 }
@@ -202,7 +204,7 @@ func (t *tracer) joinTypes(a, b value) *valueType {
 		return a.typ
 	case class == "", class != b.typ.name(), class == "String", class == nothing:
 		return nil
-	case class == "Promise" && a.typ.result.name() != b.typ.result.name(), class == "Response":
+	case class == "Promise" && a.typ.result.name() != b.typ.result.name(), class == "Response", class == "Iterator":
 		return t.newType(class, a.typ.site)
 	case a.typ.isList() && a.typ.item.name() != b.typ.item.name(), a.typ.declared || b.typ.declared:
 		return nil
@@ -228,9 +230,9 @@ func (vt *valueType) resolved() *valueType {
 	return vt.result
 }
 
-// withListType gives an array literal its type.
+// withListType gives an array literal its type, in place of that of its items.
 func (t *tracer) withListType(list value, e *ast.ArrayLiteral) value {
-	list.typ = t.newType("Array", e)
+	list.typ = t.listType("Array", list.typ, e)
 	items, _ := t.itemsOf(list)
 	for i, item := range items {
 		t.puts(list.typ, item, nil)

@@ -98,7 +98,7 @@ type cell struct {
 	name    string
 	value   value
 	created int
-	// site is the code that last set a field.
+	// site is the code that last set a field, or the declaration that took a value which was meant for a variable.
 	site          ast.Node
 	sure          bool // that code is on every path
 	read          bool // since then

@@ -16,7 +16,7 @@ import (
 var Faults = code.Traced(expect.Check("handlerfaults", "judges what a module's code does when FlowMCP runs it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes, notPassedOn,
-	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested,
+	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested, wrongValue, wrongValueAtTimes,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
 // rulePair is the error for a fault that keeps a tool from working, and the warning for one that does not.

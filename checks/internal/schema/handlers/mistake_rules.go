@@ -34,7 +34,7 @@ var alwaysThrows = &rules.Rule{
 	Summary: "Code on the way to a result throws whenever it runs.",
 	Help:    "Correct the code as the message says.",
 	Why: "It assigns to a `const`, uses a variable before its declaration, reads a body twice, gives `fetch` a body with GET or a URL with no host, " +
-		"calls a method that the value lacks or a class without `new`, iterates a plain object, or puts a BigInt into JSON. " +
+		"calls a method that the value lacks or a class without `new`, iterates a plain object, parses a reply that is parsed already, or puts a BigInt into JSON. " +
 		"A parameter is of the type that its `z` declares. FlowMCP calls a hook detached from its object, so `this` has none of that object's members. " +
 		"A value whose type the code tests is not judged." + whereItStops,
 	Bad:  pre("const url = struct.url", "«url» += '?unit=m'", "return { struct: { ...struct, url } }"),
@@ -68,6 +68,26 @@ var valueLostAtTimes = &rules.Rule{
 	Why:     "It is HND018" + whenMinor + ", or a value that is encoded twice while no test has a character that this changes.",
 	Bad:     post("let ports = response.ports", "if( response.hasRepeats ) { ports = new Set( ports ).«length» }", "return { response: ports }"),
 	Good:    post("let ports = response.ports", "if( response.hasRepeats ) { ports = new Set( ports ).size }", "return { response: ports }"),
+}
+
+var wrongValue = &rules.Rule{
+	Code: "HND021", Name: "wrong-value", Severity: rules.Error, Spec: chapter,
+	Summary: "Code on the way to a result runs, and cannot compute what it says.",
+	Help:    alwaysThrows.Help,
+	Why: "It builds a URL and uses another, declares a variable again where it was to set it, adds to a query that all calls share, has `${ … }` in ordinary quotes, " +
+		"encodes a whole query, starts a second query, or writes a month that counts from 0. Or it takes an array's indexes for its items, reads an iterator twice, " +
+		"asks a Set with `in`, sorts by a boolean, or has a condition with only one outcome." + whereItStops,
+	Bad:  pre("struct.headers.Port = «'${ payload.port }'»", "return { struct }"),
+	Good: pre("struct.headers.Port = `${ payload.port }`", "return { struct }"),
+}
+
+var wrongValueAtTimes = &rules.Rule{
+	Code: "HND022", Name: "wrong-value-aside", Severity: rules.Warning, Spec: chapter,
+	Summary: "Code computes a wrong value for some calls.",
+	Help:    alwaysThrows.Help,
+	Why:     "It is HND021" + whenMinor + ". It is also numbers that are sorted as text, a `case` without its `break`, and an optional value that stays in a shared object for the next call.",
+	Bad:     post("return { response: response.heights.map( Number ).«sort»() }"),
+	Good:    post("return { response: response.heights.map( Number ).sort( ( a, b ) => a - b ) }"),
 }
 
 var withOptional = sample.Schema.Changed("parameters: [", "parameters: [\n                { position: { key: 'datum', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'string()', options: [ 'optional()' ] } },")

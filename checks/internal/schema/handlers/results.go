@@ -76,7 +76,7 @@ func judgeEdits(r *flow.Run) (found []fault) {
 		case e.Alone:
 			// The hook has no effect at all. That breaks the tool if it was to build a part of the request.
 			buildsRequest := flow.IsPart(e.Name) && e.Kind != flow.NotSent || e.Owner != flow.Payload && namesRequestPart(e.Name)
-			f.isFatal = e.Always && buildsRequest || e.Lost.Required
+			f.isFatal = e.Always && buildsRequest || e.Lost.Required || e.ForEveryCall
 		}
 		found = append(found, f)
 	}

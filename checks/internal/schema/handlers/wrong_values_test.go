@@ -1,0 +1,86 @@
+package handlers_test
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestValuesInTheWrongVariable(t *testing.T) {
+	const shared = "const FIRINGS = new URL( 'https://kiln.example/firings' )"
+	const own = "const url = ⟨FIRINGS¦new URL( FIRINGS )⟩; "
+	expectTwins(t,
+		execute(`const «HND021 url» = new URL( payload.url ); url.searchParams.set( 'page', 2 ); await fetch( ⟨payload.¦⟩url ); return { response: 1 }`),
+		execute("const «HND021 url» = `${ payload.url }&page=2`; await fetch( ⟨payload.¦⟩url ); return { response: 1 }"),
+		execute(`let «HND021 url» = payload.url; url += '&page=2'; await fetch( ⟨payload.¦⟩url ); return { response: 1 }`),
+		execute(`const «HND021 headers» = new Headers(); headers.set( 'a', 'b' ); await fetch( payload.url⟨¦, { headers }⟩ ); return { response: 1 }`),
+		withGet(`let rows; try { ⟨const ¦⟩«HND021 rows» = await get( payload.url ) } catch( e ) { throw e } return { response: { rows } }`),
+		kiln("GET", "const seen = new Map()", hook("executeRequest", `let row = seen.get( payload.url ); if( !row ) { ⟨let ¦⟩«HND021 row» = await ( await fetch( payload.url ) ).json(); seen.set( payload.url, row ) } return { response: row }`)),
+		kiln("GET", shared, hook("executeRequest", own+`url.searchParams.«HND021 append»( 'g', payload.userParams.glaze ); await fetch( url ); return { response: 1 }`)),
+		kiln("GET", shared, hook("executeRequest", own+`const { cone } = payload.userParams; if( cone ) { url.searchParams.«HND022 set»( 'c', cone ) } await fetch( url ); return { response: 1 }`)),
+		kiln("GET", "const USUAL = { cone: 6 }", hook("postRequest", `return { response: Object.assign( ⟨¦{}, ⟩«HND022 USUAL», payload ) }`)),
+		pre(`⟨return { struct, payload: { «HND007 glaze»: payload.glaze.trim() } }¦return { struct }⟩`),
+	)
+}
+
+func TestStringsThatArePutTogetherWrongly(t *testing.T) {
+	expectTwins(t,
+		pre("struct.url += ⟨«HND021 '&g=${ payload.glaze }'»¦`&g=${ payload.glaze }`⟩; return { struct }"),
+		post("return { response: { title: ⟨«HND021 'Kiln ${ response.id }'»¦'Costs ${ amount }'⟩ } }"),
+		pre(`struct.url += «HND021 '⟨?¦&⟩unit=c'»; return { struct }`),
+		strings.ReplaceAll(pre("struct.url = «HND021 `${ struct.url }⟨&¦?⟩unit=c`»; return { struct }"), "'query'", "'insert'"),
+		pre("const q = new URLSearchParams( { a: 1 } ); struct.url += `&${ ⟨«HND021 encodeURIComponent( q.toString() )»¦q⟩ }`; return { struct }"),
+		pre("struct.url += '&⟨¦q=⟩' + «HND021 encodeURIComponent( `g=${ payload.glaze }` )»; return { struct }"),
+		execute(`await fetch( «HND016 encodeURI⟨Component¦⟩( payload.url )» ); return { response: 1 }`),
+		pre(`struct.url += String( new Date().«HND021 getUTCMonth»()⟨¦ + 1⟩ ).padStart( 2, '0' ); return { struct }`),
+		pre(`struct.url += new Date().⟨«HND021 getDay»¦getDate⟩().toString().padStart( 2, '0' ); return { struct }`),
+		pre(`struct.url += new URLSearchParams( «HND020 [ [ 'c', payload.cone⟨¦ ?? 6⟩ ] ]» ); return { struct }`),
+		post(`return { response: JSON.parse( «HND016 response»⟨¦.body⟩ ) }`),
+		execute(fetched+`return { response: JSON.parse( «HND016 await reply.⟨json¦text⟩()» ) }`),
+	)
+}
+
+func TestLoopsThatMissTheirItems(t *testing.T) {
+	const pipe = "const pipe = ( ...steps ) => ( x ) => steps.reduce( ( v, step ) => step( v ), x ), each = ( f ) => ( all ) => all.«HND018 map»( f ); "
+	expectTwins(t,
+		pre(`for( const g ⟨in¦of⟩ «HND021 payload.glaze.split( ',' )» ) { struct.url += g } return { struct }`),
+		post(`const all = []; for( const k ⟨in¦of⟩ response ) { all.push( k.«HND018 name» ) } return { response: all }`),
+		kiln("GET", "function* names( all ) { yield* all }", hook("postRequest", `const all = ⟨names( response )¦[ ...names( response ) ]⟩; return { response: [ new Set( all ).size, Array.from( «HND021 all» ) ] }`)),
+		post(`return { response: response.map( ⟨«HND021 parseInt»¦Number⟩ ) }`),
+		post(`return { response: [ ...response.map( Number ) ].«HND022 sort»(⟨¦ ( a, b ) => a - b ⟩) }`),
+		post(`return { response: response.sort( ( a, b ) => «HND021 a.cone ⟨>¦-⟩ b.cone» ) }`),
+		kiln("GET", pipe+"const shape = pipe( each( ( k ) => ⟨{ name: k.name }¦( { name: k.name } )⟩ ) )", hook("postRequest", `return { response: shape( response ) }`)),
+	)
+}
+
+func TestConditionsWithOneOutcome(t *testing.T) {
+	const refuses = " ) { throw new Error( 'no' ) } return { struct }"
+	expectTwins(t,
+		kiln("GET", "const GLAZES = new Set( [ 'ash' ] )", hook("preRequest", `if( !( ⟨«HND021 payload.glaze in GLAZES»¦GLAZES.has( payload.glaze )⟩ )`+refuses)),
+		kiln("GET", "const GLAZES = ⟨[ 'ash' ]¦{ ash: 1 }⟩", hook("preRequest", `if( !( «HND021 payload.glaze in GLAZES» )`+refuses)),
+		pre(`let { glaze } = payload; if( «HND021 glaze ⟨=¦===⟩ 'lead'»`+refuses),
+		pre(`if( payload.glaze === 'lead' || ⟨¦payload.glaze === ⟩«HND021 'zinc'»`+refuses),
+		pre(`if( «HND021 typeof payload.glaze !== '⟨String¦string⟩'»`+refuses),
+		pre(`if( ⟨«HND022 Number( payload.glaze ) === NaN»¦isNaN( payload.glaze )⟩`+refuses),
+		post(`let n; switch( payload.glaze ) { case 'ash': «HND022 n» = 1; ⟨¦break; ⟩default: n = 2 } return { response: n }`),
+	)
+}
+
+func TestSoundCodeThatLooksLikeAWrongValue(t *testing.T) {
+	expectAll(t,
+		pre("const all = payload.glaze.split( ',' ); for( const i in all ) { struct.url += `&g${ i }=${ all[ i ] }` } return { struct }"),
+		pre(`const { glaze } = payload; struct.url += '&g=${glaze}'.replace( '${glaze}', glaze ); return { struct }`),
+		pre(`const { glaze } = payload; struct.url += '&g=${glaze}'.replace( /\$\{(\w+)\}/g, ( _, k ) => payload[ k ] ); return { struct }`),
+		pre(`const { glaze } = payload; struct.url += '&g=${glaze}'.split( '${glaze}' ).join( glaze ); return { struct }`),
+		pre("struct.url = `https://proxy.example/?${ encodeURIComponent( struct.url ) }`; return { struct }"),
+		pre(`struct.url += struct.url.includes( '?' ) ? '&a=1' : '?a=1'; return { struct }`),
+		pre(`if( struct.url.includes( '?' ) ) { struct.url += '&a=1' } else { struct.url += '?a=1' } return { struct }`),
+		pre(`const url = new URL( struct.url ); const query = url.searchParams; query.set( 'a', 1 ); struct.url = url.href; return { struct }`),
+		post(`return { response: typeof response === 'string' ? JSON.parse( response ) : response }`),
+		post(`try { response = JSON.parse( response ) } catch {} return { response }`),
+		post(`const all = new Set( response ).values(); for( const k of all ) { if( k ) { break } } return { response: [ ...all ] }`),
+		post(`const all = new Set( response ).values(); const [ first ] = all; return { response: [ first, ...all ] }`),
+		post(`let k = response.kiln; if( !k ) { const k = response.other; return { response: k } } return { response: k }`),
+		post(`let n = 0; switch( payload.glaze ) { case 'ash': n = 1; default: n = n + 2 } return { response: n }`),
+		kiln("GET", "const URL_ = new URL( 'https://kiln.example' )", hook("preRequest", `URL_.searchParams.set( 'g', payload.glaze ); struct.url = URL_.href; return { struct }`)),
+	)
+}

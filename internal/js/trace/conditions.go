@@ -1,0 +1,129 @@
+package trace
+
+import (
+	"slices"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// This file finds the conditions and comparisons that cannot answer what they ask.
+
+// checkCondition checks the test of an if or a ternary. The branch is that of an if.
+func (t *tracer) checkCondition(test ast.Expression, branch ast.Statement) {
+	switch e := test.(type) {
+	case *ast.AssignExpression:
+		if e.Operator == token.ASSIGN && tree.IsData(e.Right) {
+			t.mistake(flow.AssignedInCondition, e, "", "")
+		}
+	case *ast.BinaryExpression:
+		left, compares := e.Left.(*ast.BinaryExpression)
+		word, isWord := e.Right.(*ast.StringLiteral)
+		if e.Operator == token.LOGICAL_OR && compares && isEquality(left.Operator) && isWord && word.Value != "" {
+			t.mistake(flow.BareAlternative, word, "", word.Value.String())
+		}
+		if isEquality(e.Operator) && areNeverEqual(e) {
+			isTrue := e.Operator == token.STRICT_NOT_EQUAL || e.Operator == token.NOT_EQUAL
+			m := t.mistake(flow.NeverEqual, e, "", "")
+			m.Sometimes = m.Sometimes || !isTrue || !endsInThrow(branch)
+		}
+	}
+}
+
+func isEquality(operator token.Token) bool {
+	return operator == token.STRICT_EQUAL || operator == token.STRICT_NOT_EQUAL || operator == token.EQUAL || operator == token.NOT_EQUAL
+}
+
+var typeOfResults = []string{"undefined", "object", "boolean", "number", "bigint", "string", "symbol", "function"}
+
+func areNeverEqual(e *ast.BinaryExpression) bool {
+	isStrict := e.Operator == token.STRICT_EQUAL || e.Operator == token.STRICT_NOT_EQUAL
+	switch right := e.Right.(type) {
+	case *ast.Identifier:
+		return right.Name == "NaN"
+	case *ast.ArrayLiteral, *ast.ObjectLiteral:
+		return isStrict
+	case *ast.StringLiteral:
+		left, isUnary := e.Left.(*ast.UnaryExpression)
+		return isUnary && (left.Operator == token.NOT && isStrict || left.Operator == token.TYPEOF && !slices.Contains(typeOfResults, right.Value.String()))
+	}
+	return false
+}
+
+func endsInThrow(s ast.Statement) bool {
+	if block, ok := s.(*ast.BlockStatement); ok && len(block.List) > 0 {
+		s = block.List[len(block.List)-1]
+	}
+	_, throws := s.(*ast.ThrowStatement)
+	return throws
+}
+
+// checkIn reports the operator in where it is to find an item.
+func (t *tracer) checkIn(e ast.Expression, item, owner value) (isWrong bool) {
+	switch typ := owner.typ; typ.name() {
+	case "Set", "Map", "URLSearchParams", "Headers":
+		if isWrong = item.from.isGiven() && !item.exact; isWrong {
+			t.mistake(flow.InOnCollection, e, typ.class, "has").isExcused = func() bool { return typ.indexed }
+		}
+	case "Array":
+		if isWrong = item.raw && item.typ.name() == "String"; isWrong {
+			t.mistake(flow.InOnCollection, e, typ.class, "includes").isExcused = func() bool { return typ.indexed }
+		}
+	}
+	return isWrong
+}
+
+// checkOrder checks how sort is told to order a list.
+func (t *tracer) checkOrder(c *callSite, item *valueType) {
+	if len(c.arguments) == 0 && item.name() == "Number" {
+		t.mistake(flow.SortedAsText, c.method.site, "", c.method.name).Sometimes = true // numbers of one length come out right
+	}
+	if len(c.arguments) != 1 || c.arguments[0].kind != function {
+		return
+	}
+	comparison, ok := onlyResult(c.arguments[0].object.closure).(*ast.BinaryExpression)
+	if ok && slices.Contains([]token.Token{token.LESS, token.GREATER, token.LESS_OR_EQUAL, token.GREATER_OR_EQUAL}, comparison.Operator) {
+		t.mistake(flow.BooleanComparator, comparison, "", c.method.name)
+	}
+}
+
+// onlyResult gives what a function returns, if that is all that it does.
+func onlyResult(c *closure) ast.Expression {
+	switch body := c.body.(type) {
+	case *ast.ExpressionBody:
+		return body.Expression
+	case *ast.BlockStatement:
+		if len(body.List) != 1 {
+			return nil
+		}
+		if only, ok := body.List[0].(*ast.ReturnStatement); ok {
+			return only.Argument
+		}
+	}
+	return nil
+}
+
+// checkFallThrough reports a case that sets a variable, and runs on into one that sets it anew.
+func (t *tracer) checkFallThrough(above, below []ast.Statement) {
+	if len(above) == 0 || len(below) == 0 || t.unreachable {
+		return
+	}
+	lost, _ := assignedBy(above[len(above)-1])
+	if again, to := assignedBy(below[0]); lost != nil && again != nil && lost.Name == again.Name && len(t.mentions(to, lost.Name.String())) == 0 {
+		t.mistake(flow.CaseFallsThrough, lost, "", lost.Name.String()).Sometimes = true
+	}
+}
+
+// assignedBy splits the statement `name = value`.
+func assignedBy(s ast.Statement) (name *ast.Identifier, value ast.Expression) {
+	if statement, ok := s.(*ast.ExpressionStatement); ok {
+		if e, ok := statement.Expression.(*ast.AssignExpression); ok && e.Operator == token.ASSIGN {
+			name, _ = e.Left.(*ast.Identifier)
+			return name, e.Right
+		}
+	}
+	return nil, nil
+}

@@ -1,0 +1,101 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/notation"
+)
+
+// This file finds strings that are put together wrongly.
+
+// stringLiteral gives a string in ordinary quotes, which is flawed if it has a ${ … } of a variable that is in scope.
+func (t *tracer) stringLiteral(e *ast.StringLiteral) value {
+	v := exactString(e.Value.String())
+	if t.loading {
+		return v
+	}
+	if _, slot, found := strings.Cut(v.word, "${"); found && strings.Contains(slot, "}") {
+		slot, _, _ = strings.Cut(slot, "}")
+		if slices.ContainsFunc(strings.FieldsFunc(slot, endsName), func(name string) bool { return t.lookup(name) != nil }) {
+			_, v.from = t.flaw(flow.SlotInQuotes, e, "", "")
+		}
+	}
+	return v
+}
+
+func endsName(r rune) bool { return r != '_' && r < 0x80 && !notation.IsAlphanumeric(byte(r)) }
+
+// isQuery reports whether a value is a query's text, as in "a=1&b=2".
+func isQuery(v value) bool {
+	name, _, found := strings.Cut(startOf(v), "=")
+	return v.typ.name() == "URLSearchParams" || v.typ != nil && v.typ.isQuery || found && name != "" && !strings.ContainsFunc(name, endsName)
+}
+
+// checkJoint checks a value that is put right after some text of a URL.
+func (t *tracer) checkJoint(before string, part value) (flaws origin) {
+	if typ := part.typ; typ != nil && typ.isQuery && typ.encoding == "encodeURIComponent" && (strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")) {
+		_, flaws = t.flaw(flow.QueryEncoded, typ.site, "", "")
+	}
+	return flaws
+}
+
+// endOf gives the literal text at the end of a sum of strings.
+func endOf(e ast.Expression) string {
+	switch e := e.(type) {
+	case *ast.StringLiteral:
+		return e.Value.String()
+	case *ast.BinaryExpression:
+		return endOf(e.Right)
+	}
+	return ""
+}
+
+// checkAppended checks text that is put right after the URL which FlowMCP has built.
+func (t *tracer) checkAppended(url value, text string, site ast.Node) (flaws origin) {
+	if !url.raw || !url.startsWithURL || t.call.urlReplaced || t.call.openParams || t.call.path == "" || !t.isSure() {
+		return flaws
+	}
+	inQuery := func(p notation.Parameter) bool { return p.Location == "query" }
+	isAlwaysSent := func(p notation.Parameter) bool { return inQuery(p) && p.Required && p.By == notation.Caller }
+	mayHaveQuery := slices.ContainsFunc(t.call.params, inQuery) || strings.ContainsAny(t.main.Get("root").Text()+t.call.path, "?&") || t.main.Get("root").Text() == ""
+	switch {
+	case !strings.Contains(text, "="):
+	case text[0] == '?' && slices.ContainsFunc(t.call.params, isAlwaysSent):
+		_, flaws = t.flaw(flow.WrongSeparator, site, "", "?")
+	case text[0] == '&' && !mayHaveQuery:
+		_, flaws = t.flaw(flow.WrongSeparator, site, "", "&")
+	}
+	return flaws
+}
+
+// datePartCall gives the type of a month or a weekday and of its text, and reports one that is padded as a part of a date is.
+func (t *tracer) datePartCall(c *callSite) *valueType {
+	switch c.method.name {
+	case "getMonth", "getUTCMonth", "getDay", "getUTCDay":
+		if c.receiver.typ.name() == "Date" {
+			part := t.ofMethod("Number", c.method)
+			part.isDatePart = true
+			return part
+		}
+	case "toString":
+		return t.textOfDatePart(c.receiver)
+	case "padStart":
+		if part := c.receiver.typ; part != nil && part.isDatePart && itemAt(c.arguments, 1).word == "0" {
+			t.mistake(flow.WrongDatePart, part.site, "", part.method)
+		}
+	}
+	return nil
+}
+
+func (t *tracer) textOfDatePart(v value) *valueType {
+	if v.typ == nil || !v.typ.isDatePart {
+		return nil
+	}
+	written := t.typeSlab.New(*v.typ)
+	written.class = "String"
+	return written
+}
