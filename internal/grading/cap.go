@@ -68,13 +68,13 @@ type PartGrade struct {
 	Grade Grade
 }
 
-// weakestPartLimit keeps a selection within one letter of its weakest part. Parts without a letter do not count.
-func weakestPartLimit(parts []PartGrade) (limit Limit, found bool) {
+// WeakestPartLimit keeps a selection within one letter of its weakest part. Parts without a letter do not count.
+func WeakestPartLimit(parts []PartGrade) (limit Limit, found bool) {
 	return limitByParts(parts, map[Grade]Grade{C: B, D: C, F: D}, "a whole is at most one letter above its weakest part")
 }
 
-// weakestToolLimit allows no letter more: B is a schema's highest grade, so a tool at C would leave it stable.
-func weakestToolLimit(tools []PartGrade) (limit Limit, found bool) {
+// WeakestToolLimit allows no letter more: B is a schema's highest grade, so a tool at C would leave it stable.
+func WeakestToolLimit(tools []PartGrade) (limit Limit, found bool) {
 	return limitByParts(tools, map[Grade]Grade{C: C, D: D, F: F}, "a schema is no better than its weakest tool")
 }
 
@@ -93,20 +93,34 @@ func limitByParts(parts []PartGrade, allows map[Grade]Grade, rule string) (limit
 var keyQuestions = []string{QuestionDomainConformance, "Q-selection-aggregate-04"}
 
 // keyToolQuestions ask whether what a tool says about itself is true and of use.
-var keyToolQuestions = []string{QuestionOutputFits, "Q-single-test-04", "Q-single-test-05", "Q-single-test-10"}
+var keyToolQuestions = []string{QuestionOutputFits, "Q-single-test-04", questionDescription, "Q-single-test-10"}
 
-// keyToolLimit keeps a tool that fails a key question from being stable, however well it does on the others.
-func (e *Entry) keyToolLimit() (limit Limit, found bool) {
+// questionDescription is the one key question of a tool that takes no response to answer.
+const questionDescription = "Q-single-test-05"
+
+// DepthUntested is the testDepth of a tool with no working test, such as a write that is never called.
+const DepthUntested = "unavailable"
+
+// keyToolLimits keep a tool from being stable if a key question failed or was skipped, however well it does on the others.
+func (e *Entry) keyToolLimits() (limits []Limit) {
 	const highestFailingScore = 2
-	var failed []string
+	var failed, skipped []string
 	for _, g := range e.JudgedAnswers() {
-		points, counts := g.Score.Points()
-		if counts && points <= highestFailingScore && slices.Contains(keyToolQuestions, g.QuestionID) {
+		switch points, counts := g.Score.Points(); {
+		case !slices.Contains(keyToolQuestions, g.QuestionID):
+		case counts && points <= highestFailingScore:
 			failed = append(failed, e.Area.Describe(g.QuestionID))
+		case !counts && (e.Record.TestDepth != DepthUntested || g.QuestionID == questionDescription):
+			skipped = append(skipped, e.Area.Describe(g.QuestionID))
 		}
 	}
-	detail := fmt.Sprintf("the evaluator gave %d or less on %s", highestFailingScore, strings.Join(failed, " and "))
-	return Limit{C, CapKeyQuestionLow, detail}, failed != nil
+	if failed != nil {
+		limits = append(limits, Limit{C, CapKeyQuestionLow, fmt.Sprintf("the evaluator gave %d or less on %s", highestFailingScore, strings.Join(failed, " and "))})
+	}
+	if skipped != nil {
+		limits = append(limits, Limit{C, CapKeyQuestionUnscored, "the evaluator did not score " + strings.Join(skipped, " or ")})
+	}
+	return limits
 }
 
 // scoreLimits lists the limits that an entry's tier, answers and parts set, whether or not they lower its grade.
@@ -135,16 +149,14 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 	if alone, err := Aggregate(judged, GroupBound, ""); err == nil && alone.Grade != "" {
 		limits = append(limits, Limit{alone.Grade, CapJudgedAnswers, fmt.Sprintf("the judged answers alone average %.2f, and answers by code never lift a grade", alone.Score)})
 	}
-	partLimit := weakestPartLimit
+	partLimit := WeakestPartLimit
 	if e.Area == ToolsAggregateSchema {
-		partLimit = weakestToolLimit
+		partLimit = WeakestToolLimit
 	}
 	if limit, found := partLimit(parts); found {
 		limits = append(limits, limit)
 	}
-	if limit, found := e.keyToolLimit(); found {
-		limits = append(limits, limit)
-	}
+	limits = append(limits, e.keyToolLimits()...)
 	if unscoredKeys != nil {
 		limits = append(limits, Limit{B, CapKeyQuestionUnscored, "the evaluator did not score " + strings.Join(unscoredKeys, " or ")})
 	}
@@ -184,7 +196,7 @@ func (e *Entry) Limits() []Limit {
 
 // HeldDownByOldParts reports whether the entry was capped for a weak part that has a better grade by now.
 func (e *Entry) HeldDownByOldParts(parts []PartGrade) bool {
-	current, stillWeak := weakestPartLimit(parts)
+	current, stillWeak := WeakestPartLimit(parts)
 	return slices.ContainsFunc(e.Limits(), func(recorded Limit) bool {
 		return recorded.Reason == CapWeakestPart && (!stillWeak || current.Grade.AtMost(recorded.Grade) != current.Grade)
 	})

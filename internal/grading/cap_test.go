@@ -134,7 +134,7 @@ func providerEntry(t *testing.T, area Area, id string, score Score, parts ...Par
 }
 
 func TestAToolThatFailsAKeyQuestionIsNotStable(t *testing.T) {
-	fails := map[Score]bool{{Number: 1}: true, {Number: 2}: true, Fail: true, {Number: 2.1}: false, {Number: 3}: false, NotApplicable: false}
+	fails := map[Score]bool{{Number: 1}: true, {Number: 2}: true, Fail: true, {Number: 2.1}: false, {Number: 3}: false, NotApplicable: true, Stale: true}
 	for _, question := range SingleTest.JudgedQuestions() {
 		isKey := slices.Contains([]string{"02", "04", "05", "10"}, strings.TrimPrefix(question.ID, "Q-single-test-"))
 		for score, failing := range fails {
@@ -144,11 +144,22 @@ func TestAToolThatFailsAKeyQuestionIsNotStable(t *testing.T) {
 			}
 			entry := providerEntry(t, SingleTest, question.ID, score)
 			recorded := slices.ContainsFunc(entry.Limits(), func(l Limit) bool {
-				return l.Reason == CapKeyQuestionLow && strings.Contains(l.Detail, question.ID)
+				_, counts := score.Points()
+				return l.Reason == map[bool]string{true: CapKeyQuestionLow, false: CapKeyQuestionUnscored}[counts] && strings.Contains(l.Detail, question.ID)
 			})
 			if entry.Grade != want || entry.Status != want.Status() || recorded != (want == C) {
 				t.Errorf("%s on %s: grade %s, limits %v; want %s", score, question.ID, entry.Grade, entry.Limits(), want)
 			}
+		}
+	}
+}
+
+func TestAToolThatIsNeverCalledNeedsAScoreOnlyOnItsDescription(t *testing.T) {
+	for id, want := range map[string]Grade{"Q-single-test-04": B, "Q-single-test-05": C, "Q-single-test-10": B} {
+		entry := providerEntry(t, SingleTest, id, NotApplicable)
+		entry.Record.TestDepth = DepthUntested
+		if err := entry.Settle(nil, nil); err != nil || entry.Grade != want {
+			t.Errorf("n/a on %s: grade %s, %v; want %s", id, entry.Grade, err, want)
 		}
 	}
 }

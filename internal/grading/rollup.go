@@ -95,7 +95,7 @@ func NewRollup(nodes Nodes, lock *Lock, stops []CascadeStop) Rollup {
 	r.Blockers = append(r.Blockers, cascadeBlockers(counted, lock, stops)...)
 	r.Status, r.Grade, r.Summary.About = RollUp(statuses), cmp.Or(r.Aggregate.Grade, GradeNone), r.About.Status
 	// The aggregate's entry may be older than a part's, or from a tool or a rubric without this cap.
-	limit, weak := weakestPartLimit(r.PartGrades())
+	limit, weak := WeakestPartLimit(r.PartGrades())
 	if r.Status == RollupRejected && r.Grade.IsLetter() {
 		r.Grade = GradeNone
 	} else if weak && r.Grade.AtMost(limit.Grade) != r.Grade {

@@ -164,6 +164,9 @@ func (p *Proof) verify() {
 	if whole := p.Results.Aggregate; whole != nil && p.faultOf(aggregateKey) == nil && p.overstates(p.Grade, whole.Grade) {
 		p.fault(aggregateKey, []string{"grade"}, "the grade is %s, but the scores give %s", p.Grade, cmp.Or(whole.Grade, grading.GradeNone))
 	}
+	if p.ofSelection && p.Faults == nil {
+		p.verifyWeakestPart()
+	}
 	unstable := slices.IndexFunc(claims, func(c claim) bool { return c.result != nil && c.result.Status != grading.Stable })
 	if p.Status == grading.RollupOperational && unstable >= 0 && p.faultOf(claims[unstable].key) == nil {
 		p.fault(aggregateKey, []string{"status"}, "the status is operational, but %s is %s", claims[unstable].name, claims[unstable].result.Status)
@@ -203,11 +206,40 @@ func (p *Proof) verifySchema(name string, s SchemaResults) {
 			p.fault(key, append(slices.Clone(keys), "tools", tool), "the result of the tool %q of %s is invalid: %v", tool, id, err)
 		}
 	}
+	if limit, exceeded := s.exceedsWeakestTool(); exceeded {
+		p.fault(key, append(slices.Clone(keys), "result", "grade"), "%s has the grade %s, but %s", id, s.Result.Grade, limit.Detail)
+	}
 	if s.Tests != nil && !Pretests.names(s.Tests.File) {
 		p.fault(key, append(slices.Clone(keys), "tests"), "the tests of %s have no valid file name", id)
 	}
 	if s.Eligibility != nil && !Verdicts.names(s.Eligibility.File) {
 		p.fault(key, append(slices.Clone(keys), "eligibility"), "the eligibility review of %s has no valid file name", id)
+	}
+}
+
+// exceedsWeakestTool holds a schema's letter against its tools', whatever caps it records. An older rubric had no such cap.
+func (s SchemaResults) exceedsWeakestTool() (limit grading.Limit, exceeded bool) {
+	if s.Result == nil || !s.Result.Grade.IsLetter() || s.Result.RubricVersion != grading.ToolsAggregateSchema.Rubric().Version {
+		return limit, false
+	}
+	var tools []grading.PartGrade
+	for _, name := range slices.Sorted(maps.Keys(s.Tools)) {
+		if tool := s.Tools[name]; tool != nil {
+			tools = append(tools, grading.PartGrade{Name: "the tool " + name, Grade: tool.Grade})
+		}
+	}
+	limit, found := grading.WeakestToolLimit(tools)
+	return limit, found && s.Result.Grade.AtMost(limit.Grade) != s.Result.Grade
+}
+
+// verifyWeakestPart does the same for a selection's own letter, which the rollup caps whatever the aggregate records.
+func (p *Proof) verifyWeakestPart() {
+	parts := []grading.PartGrade{{Name: grading.PartName(""), Grade: p.About.Grade}}
+	for _, id := range slices.Sorted(maps.Keys(p.Skills)) {
+		parts = append(parts, grading.PartGrade{Name: grading.PartName(id), Grade: p.Skills[id].Grade})
+	}
+	if limit, found := grading.WeakestPartLimit(parts); found && p.Grade.IsLetter() && p.Grade.AtMost(limit.Grade) != p.Grade {
+		p.fault(aggregateKey, []string{"grade"}, "the grade is %s, but %s", p.Grade, limit.Detail)
 	}
 }
 

@@ -14,16 +14,7 @@ const committedSource = "export const main = {\n    namespace: 'tide', tools: {}
 
 // provenFile is a grade.json in which the schema tide.levels has a C, from scores of 3.
 func provenFile(t *testing.T) string {
-	b := grading.Builder{Area: grading.ToolsAggregateSchema, Record: grading.Record{Digest: grading.FileDigest(committedSource)}}
-	var answers []grading.Answer
-	for _, question := range b.Area.Questions() {
-		answers = append(answers, grading.Answer{QuestionID: question.ID, Score: grading.Score{Number: 3}})
-	}
-	entry, err := b.Entry(nil, b.Judged(answers...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	result := grading.Commit(grading.Stored{Stamp: grading.Stamp(time.Unix(1e9, 0)), Entry: entry})
+	result := committedWith(t, grading.ToolsAggregateSchema, 3)
 	text, err := grading.EncodeJSON(Proof{
 		Namespace: "tide", Schemas: map[string]grading.Node{"levels": result.Node()},
 		Results: &Results{FormatVersion: ResultsVersion, Schemas: map[string]SchemaResults{"levels": {Result: result}}},
@@ -65,5 +56,52 @@ func TestWhatACommittedResultIsWorth(t *testing.T) {
 		if m := (View{Resolver: r, Catalog: root}).Member("tide.levels"); m.Status.HasGrade() != (c.want == Current) {
 			t.Errorf("%s: the member is %s", name, m.Status)
 		}
+	}
+}
+
+// committedWith is a result of the Area in which every question has the same score.
+func committedWith(t *testing.T, area grading.Area, score float64) *grading.Committed {
+	b := grading.Builder{Area: area, Record: grading.Record{Digest: grading.FileDigest(committedSource)}}
+	var answers []grading.Answer
+	for _, question := range area.Questions() {
+		answers = append(answers, grading.Answer{QuestionID: question.ID, Score: grading.Score{Number: score}})
+	}
+	entry, err := b.Entry(nil, b.Judged(answers...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return grading.Commit(grading.Stored{Stamp: grading.Stamp(time.Unix(1e9, 0)), Entry: entry})
+}
+
+func TestACapThatTheFileLacksIsStillGivenByTheParts(t *testing.T) {
+	for score, faults := range map[float64]int{4: 0, 3: 1} {
+		p := &Proof{owner: "tide"}
+		p.verifySchema("levels", SchemaResults{
+			Result: committedWith(t, grading.ToolsAggregateSchema, 5),
+			Tools:  map[string]*grading.Committed{"getLevels": committedWith(t, grading.SingleTest, score)},
+		})
+		if len(p.Faults) != faults {
+			t.Errorf("a schema at B with a tool that scores %v: %v", score, p.Faults)
+		}
+	}
+	for grade, faults := range map[grading.Grade]int{grading.B: 0, grading.C: 1} {
+		p := &Proof{
+			owner: "coast", ofSelection: true, SelectionID: "coast", Grade: grading.A, Results: &Results{},
+			Skills: map[string]grading.Node{"berth": {Status: grade.Status(), Grade: grade}},
+		}
+		p.Status = grading.RollUp([]grading.Status{grade.Status()})
+		if p.verify(); len(p.Faults) != faults {
+			t.Errorf("a selection at A with a skill at %s: %v", grade, p.Faults)
+		}
+	}
+
+	tool := committedWith(t, grading.SingleTest, 5)
+	for i, answer := range tool.Answers {
+		if answer.QuestionID == "Q-single-test-05" {
+			tool.Answers[i].Score = grading.NotApplicable
+		}
+	}
+	if err := tool.Verify(grading.SingleTest); err == nil || !strings.Contains(err.Error(), "its scores give C") {
+		t.Errorf("a tool at B with a key question unscored: %v", err)
 	}
 }

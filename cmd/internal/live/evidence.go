@@ -4,6 +4,7 @@ import (
 	"net/http"
 
 	"github.com/flowvet/flowvet/cmd/internal/live/output"
+	"github.com/flowvet/flowvet/internal/grading"
 )
 
 // How much of what came back is kept, and the sizes at which a response is flagged, in bytes.
@@ -99,5 +100,5 @@ func (e *Evidence) Outcome() Outcome {
 
 // TestDepth names a number of working tests, as a namespace's index does.
 func TestDepth(working int) string {
-	return [...]string{"unavailable", "reachable", "schema-validatable", "data-analyzable"}[min(working, 3)]
+	return [...]string{grading.DepthUntested, "reachable", "schema-validatable", "data-analyzable"}[min(working, 3)]
 }
