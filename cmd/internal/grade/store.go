@@ -92,7 +92,12 @@ func (r *run) block(s *Schema, reason, detail string) error {
 	if s.Status != grading.Rejected {
 		s.Node = grading.Node{Status: grading.Blocked, Reason: reason, Detail: detail}
 	}
-	return r.storeOnce(s.Unit(), r.schemaBuilder(s, grading.ToolsAggregateSchema, "").StatusRecord(reason, detail))
+	record := r.schemaBuilder(s, grading.ToolsAggregateSchema, "").StatusRecord(reason, detail)
+	// A failure that was just found again needs today's date, or a colleague's pass since the last one would outrank it.
+	if s.testing.State == evaluator.Stored || s.eligibility.State == evaluator.Stored {
+		return r.write(NamedEntry{Entry: record, unit: s.Unit()})
+	}
+	return r.storeOnce(s.Unit(), record)
 }
 
 // vetoKey rejects a schema that is proven to send a key to another company.
