@@ -11,6 +11,7 @@ import (
 
 	"github.com/aymanbagabas/go-udiff"
 
+	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/atomicfile"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/fix"
@@ -106,14 +107,15 @@ func (a *app) writeChanges(ctx context.Context, changes []fix.Change) (failed er
 // showDiff is check --diff. It exits with 1 if --fix would change something.
 func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 	changes, err := a.changes(o, result)
-	return a.printDiff(changes, errors.Join(append(result.Errors, err)...))
+	return a.printDiff(changes, nil, errors.Join(append(result.Errors, err)...))
 }
 
-func (a *app) printDiff(changes []fix.Change, failed error) error {
+// printDiff redacts the given keys, which may stand in a line of the file.
+func (a *app) printDiff(changes []fix.Change, keys map[string]string, failed error) error {
 	for _, change := range changes {
 		name := a.shown(change.Path)
 		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)
-		safe := report.SafeLines(diff)
+		safe := report.SafeLines(live.HideKeysIn(diff, keys))
 		fmt.Fprint(a.stdout, safe)
 		if safe != diff {
 			a.warn("the diff of " + name + " has escaped characters or a masked token, so it will not apply as a patch")

@@ -15,6 +15,7 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/grade"
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
+	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/lint/config"
@@ -113,6 +114,7 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
 	noteNewIsland()
 
 	if refused, ok := errors.AsType[*workbench.RefusedError](err); ok {
+		live.HideKeys(refused.Findings, o.Keys)
 		err := a.report(g.output, &report.Report{Findings: refused.Findings, Files: refused.Files, All: true})
 		a.warn(refused.Error())
 		return cmp.Or(err, error(exitStatus(exitFindings)))
@@ -121,7 +123,7 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
 	} else if err != nil {
 		return err
 	}
-	return a.reportGrading(g, o.Workspace, outcome)
+	return a.reportGrading(g, o, outcome)
 }
 
 func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err error) {
@@ -169,9 +171,10 @@ func (a *app) chooseSelection(g *gradeFlags, o *grade.Options, arg string) (err 
 }
 
 // reportGrading writes the findings if they are wanted, and returns the failures or the exit status.
-func (a *app) reportGrading(g *gradeFlags, w workbench.Workspace, outcome *grade.Outcome) error {
+func (a *app) reportGrading(g *gradeFlags, o grade.Options, outcome *grade.Outcome) error {
 	failures, status := gradeStatus(g, outcome)
-	findings := outcome.Report(w, g.output.format.value == "sarif")
+	findings := outcome.Report(o.Workspace, g.output.format.value == "sarif")
+	live.HideKeys(findings.Findings, o.Keys)
 	findings.Errors = slices.Concat(failures, findings.Errors)
 	reported := errors.Join(findings.Errors...)
 	if limit, canFail := config.ParseSeverity(g.output.failOn.value); g.wantsFindings() {

@@ -60,6 +60,9 @@ func HideKeys(findings []rules.Finding, keys map[string]string) {
 	}
 }
 
+// HideKeysIn redacts the keys in a text that quotes a file.
+func HideKeysIn(text string, keys map[string]string) string { return newRedactor(keys).redact(text) }
+
 func (r *redactor) addBase64(key string) {
 	for _, encoding := range []*base64.Encoding{base64.RawStdEncoding, base64.RawURLEncoding} {
 		r.add(encoding.EncodeToString([]byte(key)))

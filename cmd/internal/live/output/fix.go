@@ -20,6 +20,7 @@ var (
 	errNotData  = errors.New("its responses may be an error or a notice, and not data")
 	errNoType   = errors.New("its responses are not all objects, all arrays or all text")
 	errComputed = errors.New("the declaration is not written out as a plain object")
+	errOlderKey = errors.New("it is declared as outputSchema, the older key; move that to output, or remove it to have one written")
 	errShared   = errors.New("the declaration is also used elsewhere, where the same change is not known to be right")
 )
 
@@ -74,9 +75,11 @@ func isReadByHandlers(file *source.File, at source.Span) bool {
 }
 
 func editFor(file *source.File, tool *source.Value, observed Observed) (edit, error) {
-	// An outputSchema is the older way to declare an output.
-	if len(observed.Responses) == 0 || tool == nil || tool.Get("output") == nil && tool.Get("outputSchema") != nil {
+	if len(observed.Responses) == 0 || tool == nil {
 		return edit{}, nil
+	}
+	if tool.Get("output") == nil && tool.Get("outputSchema") != nil {
+		return edit{}, errOlderKey
 	}
 	shape := Declared(tool)
 	values := shape.trustedValues(observed)

@@ -61,6 +61,13 @@ func TestFixTrustsNoNotice(t *testing.T) {
 	}
 }
 
+func TestFixSaysThatItLeavesAnOutputSchema(t *testing.T) {
+	const text = `export const main = { tools: { a: { outputSchema: { type: 'object' } } } }`
+	if got, err := Fix(text, "a", map[string]Observed{"a": observe(`{"m":1}`)}); got != text || !errors.Is(err, errOlderKey) {
+		t.Errorf("%v, and the text is %s", err, got)
+	}
+}
+
 func TestFixOfASharedOutput(t *testing.T) {
 	const text = `const shared = { mimeType: 'application/json', schema: { type: 'object', properties: { m: { type: 'string' } } } }
 export const main = { tools: { a: { output: shared }, b: { output: shared }, c: { output: { schema: build() } } } }`
