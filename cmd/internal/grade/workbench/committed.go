@@ -53,9 +53,9 @@ func (e *ExportedGrade) Beside(today string) string {
 	case e == nil, e.State == "", e.State == island.Current:
 		return today
 	case e.Grade.IsLetter():
-		return fmt.Sprintf("%s; the committed %s is %s", today, e.Grade, e.State)
+		return fmt.Sprintf("%s, and the committed %s is %s", today, e.Grade, e.State)
 	}
-	return fmt.Sprintf("%s; grade.json is %s", today, e.State)
+	return fmt.Sprintf("%s, and grade.json is %s", today, e.State)
 }
 
 // committedNamespace is nil if there is no catalog, or no grade.json.

@@ -18,6 +18,8 @@ type NextAction struct {
 	Args    []string `json:"args,omitempty"`
 }
 
+func (a NextAction) runs(command string) bool { return len(a.Args) > 2 && a.Args[1] == command }
+
 // planner collects the next actions.
 type planner struct {
 	Workspace
@@ -79,8 +81,10 @@ func (p *selectionPlanner) plan() []NextAction {
 	return p.actions
 }
 
+const whyRepair = "the grade.json is invalid: restore it from version control, or delete it"
+
 func (p *planner) repairProof(dir string) {
-	p.add("the grade.json is invalid: restore it from version control, or delete it", "flowvet", "check", p.path(island.ProofPath(dir)))
+	p.add(whyRepair, "flowvet", "check", p.path(island.ProofPath(dir)))
 }
 
 // improvements lists what would raise a grade that is up to date.

@@ -71,6 +71,9 @@ func (w Workspace) Require(grade grading.Grade, scope Scope, terminal Terminal) 
 	}
 	h.Met, h.Requirement.Warnings = len(h.Shortfalls) == 0, slices.Concat(groupWarnings(h.warnings), h.Requirement.Warnings)
 	if !h.Met && w.Catalog != "" {
+		// No grading can be exported over an invalid file, and its repair may be all that is needed.
+		repairs := slices.DeleteFunc(slices.Clone(h.Next), func(a NextAction) bool { return a.Why != whyRepair })
+		h.Next = append(repairs, slices.DeleteFunc(h.Next, func(a NextAction) bool { return a.Why == whyRepair })...)
 		last := planner{Workspace: w, terminal: terminal}
 		last.flowvet("then write the new grades, to commit them", "export", last.path(exportDir))
 		h.Next = append(h.Next, last.actions...)
@@ -106,10 +109,34 @@ func (h *holder) holdSelection(s Status) {
 		}
 		return
 	}
-	h.Shortfalls, h.Next = append(h.Shortfalls, Shortfall{selectionKind, s.SelectionID, why}), append(h.Next, s.Next...)
+	h.Shortfalls, h.Next = append(h.Shortfalls, Shortfall{selectionKind, s.SelectionID, why}), append(h.Next, h.renewal(s)...)
 	for _, m := range s.Members {
 		h.planned[m.SchemaID] = true
 	}
+}
+
+// renewal lists the actions that give a selection its grade again. Its own plan stops at an import, whose outcome
+// it cannot predict. `grade` on the folder imports, locks and grades whatever turns out to be due.
+func (h *holder) renewal(s Status) []NextAction {
+	if !slices.ContainsFunc(s.Next, func(a NextAction) bool { return a.runs("import") }) {
+		return s.Next
+	}
+	p := planner{Workspace: h.Workspace, terminal: h.terminal}
+	folder := p.path(island.SelectionDir(h.Catalog, s.SelectionID))
+	p.flowvet("grade what has changed, which may run schema code and call the APIs", "grade", folder, append([]string{"--members"}, liveFlags()...)...)
+	grade := p.actions[0]
+	p.actions, p.listed = nil, nil
+	for _, action := range s.Next {
+		switch {
+		case action.runs("import"), action.runs("lock"):
+		case !action.runs("grade") || action.Args[2] != s.SelectionID:
+			p.add(action.Why, action.Args...)
+		case !s.Imported || slices.Contains(action.Args, "--members"): // else the island may not know of a new member
+			grade = NextAction{Why: action.Why, Args: slices.Replace(slices.Clone(action.Args), 2, 3, folder)}
+		}
+	}
+	p.add(grade.Why, grade.Args...)
+	return p.actions
 }
 
 func (s Status) whyNoGrade() string {
