@@ -72,9 +72,10 @@ func TestAnExportOfAReleasedIslandProvesItsGrades(t *testing.T) {
 	p.flowvet("status", "--require", "A", "coast")
 	// A schema of an older rubric is tested and judged again, and its review holds.
 	p.flowvet("grade", "providers/buoynet", "--runner", "runner", "--evaluator", "evaluator -fault crash -on eligibility")
-	output := p.flowvet("grade", "coast", "--evaluator", "evaluator -fault crash")
-	if !strings.Contains(output, "coast: grade A") {
-		t.Errorf("the selection has lost its grade:\n%s", output)
+	// So is the selection, which keeps its grade until then.
+	p.flowvet("status", "--require", "A", "coast")
+	if output := p.flowvet("grade", "coast", "--evaluator", "evaluator -score 1"); !strings.Contains(output, "coast: grade F") {
+		t.Errorf("the selection was not asked about again:\n%s", output)
 	}
 	if output := p.run([]int{1}, "flowvet", "grade", "providers/vetoed", "--runner", "runner", "--evaluator", "evaluator"); !strings.Contains(output, "rejected") {
 		t.Errorf("the veto is gone:\n%s", output)

@@ -21,6 +21,18 @@ func TestReleasedGradesHoldUntilTheNewRubricIsAsked(t *testing.T) {
 	p.expectHistoryKept()
 }
 
+func TestReleasedSelectionOfRubric2IsAskedAgain(t *testing.T) {
+	p := unpackReleased(t, gradedMembers)
+	if output := p.flowvet("status", "coast"); !strings.Contains(output, "was graded by an older rubric; it keeps its grade") || p.selectionStatus("coast").Grade != "A" {
+		t.Errorf("status says:\n%s", output)
+	}
+	p.flowvet("grade", "coast", "--evaluator", "evaluator -score 1")
+	if got := p.selectionStatus("coast").Grade; got != "F" {
+		t.Errorf("the grade is %s, want F", got)
+	}
+	p.expectHistoryKept()
+}
+
 func TestReleasedMembersStayStableUntilTheNewRubricIsAsked(t *testing.T) {
 	p := unpackReleased(t, gradedMembers)
 	if output := p.flowvet("status", "coast"); !strings.Contains(output, "graded by an older rubric") || p.selectionStatus("coast").Grade != "A" {

@@ -20,7 +20,10 @@ const (
 
 // falseClaim opens the lowest anchor of one question in each Area. A judged 1 caps the Area at C, so
 // nothing that misleads an agent becomes stable. The prompts say what makes a claim false.
-const falseClaim = "It makes a claim that the listing contradicts: an invented tool, parameter or field, a wrong unit, or a false claim about keys or coverage."
+const falseClaim = "It makes a claim that the listing contradicts, or passes a field to the wrong parameter."
+
+// paddingCosts ends one question in each Area. Padding alone never scores 1, since it misleads nobody.
+const paddingCosts = " Padding costs here: score at most 4 for a few sentences of it, 3 for a tenth of the text, and 2 for a third or more."
 
 var skillHints = HintGuide{
 	Example: "content",
@@ -31,7 +34,7 @@ var skillHints = HintGuide{
 // selectionRubrics is in the order in which the Areas run.
 var selectionRubrics = []Rubric{
 	{
-		Area: AboutSelection, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitAbout, Folder: "resources/about", NeedsPersona: true,
+		Area: AboutSelection, Version: 3, Side: SelectionSide, Tier: GroupBound, Unit: UnitAbout, Folder: "resources/about", NeedsPersona: true,
 		Hints: HintGuide{
 			Example: "Use Cases",
 			Targets: "the heading of the About's section",
@@ -42,16 +45,16 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-about-selection-02", Topic: "theme", Weight: .33, Field: "Identity",
 				Ask:   "Does the About state one theme and its borders, and do its seven sections tell the same story?",
-				One:   "No theme can be made out, the sections contradict each other, or a mandatory section is missing or mere filler.",
+				One:   "No theme can be made out, the sections contradict each other, or a mandatory section is missing or holds nothing but padding.",
 				Three: "The theme is named, but what lies outside it is left open, or some sections could belong to any selection.",
-				Five:  "One paragraph says what is covered and what is not, and every section is specific to that.",
+				Five:  "What is covered and what is not are both clear, and every section is specific to that.",
 			},
 			{
 				ID: "Q-about-selection-03", Topic: "persona use case", Weight: .33, Field: "Use Cases",
 				Ask:   "Do the use cases show this persona doing real work with the selection?",
 				One:   "There are none, or they only restate what the tools are called.",
-				Three: "They are plausible but general: no situation, or no decision at the end, or not this persona's.",
-				Five:  "Each has a situation, a question and the action that follows, and the persona's lens is defined.",
+				Three: "Most are generic, serve no decision, or are not this persona's.",
+				Five:  "Each names a question or task of this persona and what answers it, and the persona's lens is defined.",
 			},
 			{
 				ID: "Q-about-selection-04", Topic: "why these namespaces", Weight: .25,
@@ -65,26 +68,26 @@ var selectionRubrics = []Rubric{
 				Ask:   "Does it tell a reader which skill to start with, and how the signpost, topic and use-case skills lead on from each other?",
 				One:   "It names skills that do not exist, or gives a reader no idea how to begin.",
 				Three: "The skills are listed with no word on when to take which, or only the use cases show how to begin.",
-				Five:  "The way from the signpost through a topic to a use case is clear, by name. A selection with no skills says so, and says where to start instead.",
+				Five:  "The way from the signpost through a topic to a use case is given by name. A selection with no skills says so, and says where to start instead.",
 			},
 			{
 				ID: "Q-about-selection-06", Topic: "no marketing", Weight: .25,
-				Ask:   "Is it true to the members, free of advertising, and open about limits?",
+				Ask:   "Is it true to the members, free of advertising, and open about limits?" + paddingCosts,
 				One:   falseClaim + " Or praise and promises stand in place of facts, and no limit is admitted.",
-				Three: "Nothing is false, but it has few facts about the members, some praise, or limits that are vague or absent.",
+				Three: "Nothing is false, but it has few facts about the members, or limits that are vague or absent.",
 				Five:  "Its facts are specific and none is contradicted, and the limits of coverage, freshness and accuracy are stated plainly.",
 			},
 			{
 				ID: "Q-about-selection-07", Topic: "decision-maker fit", Weight: .25,
 				Ask:   "Could a decision-maker with no technical background tell from it whether to adopt the selection?",
-				One:   "It cannot be understood without reading the schemas, or it says nothing to decide by.",
+				One:   "Its purpose cannot be made out without the schemas, or it says nothing to decide by.",
 				Three: "The purpose comes across, but what is needed to use it or how far to trust it has to be asked.",
-				Five:  "One reading gives the purpose, the sources, which keys are needed if any, and when it must be reviewed. Technical detail beside that does no harm.",
+				Five:  "It gives the purpose, the sources, which keys are needed if any, and when it must be reviewed. Technical detail or shorthand beside that does no harm.",
 			},
 		},
 	},
 	{
-		Area: SkillsL1, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Area: SkillsL1, Version: 3, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
 		Hints: skillHints,
 		Questions: []Question{
 			{
@@ -99,7 +102,7 @@ var selectionRubrics = []Rubric{
 				Ask:   "Does it say whom it is for, and speak that persona's language?",
 				One:   "No persona is named, and the wording is that of the APIs.",
 				Three: "A persona is named, but the text would read the same for anyone.",
-				Five:  "The persona is named, and the topics are put in the words that they would use to ask.",
+				Five:  "The persona is named, and the topics have the names that they would ask by.",
 			},
 			{
 				ID: "Q-selection-skills-L1-03", Topic: "minimal input", Weight: .5,
@@ -110,7 +113,7 @@ var selectionRubrics = []Rubric{
 			},
 			{
 				ID: "Q-selection-skills-L1-04", Topic: "relevance", Weight: .5,
-				Ask:   "Is it a true map of this selection?",
+				Ask:   "Is it a true map of this selection?" + paddingCosts,
 				One:   falseClaim + " Or it names no topic of this selection.",
 				Three: "What it says is right, but it leaves out a large part of the selection or dwells on side matters.",
 				Five:  "Its topics cover what the members offer and what the selection is meant for, and nothing else.",
@@ -118,7 +121,7 @@ var selectionRubrics = []Rubric{
 		},
 	},
 	{
-		Area: SkillsL2, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Area: SkillsL2, Version: 3, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
 		Hints: skillHints,
 		Questions: []Question{
 			{
@@ -130,7 +133,7 @@ var selectionRubrics = []Rubric{
 			},
 			{
 				ID: "Q-selection-skills-L2-02", Topic: "added value", Weight: .5,
-				Ask:   "Does it add knowledge that the tools' own descriptions lack, limitations included?",
+				Ask:   "Does it add knowledge that the tools' own descriptions lack, limitations included?" + paddingCosts,
 				One:   "It repeats the tool descriptions, or it states no limitations.",
 				Three: "It has some advice, but the traps and limitations are general.",
 				Five:  "It says which source to prefer when, where units or ids differ, and what the topic cannot answer.",
@@ -159,7 +162,7 @@ var selectionRubrics = []Rubric{
 		},
 	},
 	{
-		Area: SkillsL3, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
+		Area: SkillsL3, Version: 3, Side: SelectionSide, Tier: GroupBound, Unit: UnitSkill, Folder: "skills/<skill>", NeedsPersona: true,
 		Hints: skillHints,
 		Questions: []Question{
 			{
@@ -167,7 +170,7 @@ var selectionRubrics = []Rubric{
 				Ask:   "Is the use case a recurring part of this persona's day?",
 				One:   "No persona can be made out, or it is a demonstration that nobody would need.",
 				Three: "It is plausible, but rare or not tied to a moment in the persona's work.",
-				Five:  "It is a task that comes up again and again, and the skill says when.",
+				Five:  "It is a task that comes up again and again, and the skill or its whenToUse says when.",
 			},
 			{
 				ID: "Q-selection-skills-L3-02", Topic: "composition", Weight: .33,
@@ -192,10 +195,10 @@ var selectionRubrics = []Rubric{
 			},
 			{
 				ID: "Q-selection-skills-L3-05", Topic: "no About repetition", Weight: .33,
-				Ask:   "Does it apply the About's conventions without repeating the About?",
+				Ask:   "Does it apply the About's conventions without repeating the About?" + paddingCosts,
 				One:   "It is largely the About again, it goes against the About, or it has no steps to apply anything to.",
 				Three: "Some background is copied that the steps do not need, or the steps take no notice of the conventions.",
-				Five:  "It holds only what this use case needs, and points to the About for the rest.",
+				Five:  "It keeps to the conventions, and holds only what this use case needs.",
 			},
 			{
 				ID: "Q-selection-skills-L3-06", Topic: "cross-namespace", Weight: .33,
@@ -207,7 +210,7 @@ var selectionRubrics = []Rubric{
 		},
 	},
 	{
-		Area: SelectionAggregate, Version: 2, Side: SelectionSide, Tier: GroupBound, Unit: UnitWhole, NeedsPersona: true,
+		Area: SelectionAggregate, Version: 3, Side: SelectionSide, Tier: GroupBound, Unit: UnitWhole, NeedsPersona: true,
 		Hints: HintGuide{
 			Example: "members",
 			Targets: "a key of the definition (members, description, whenToUse, personaIds, skills), a member's id, or about",
@@ -219,8 +222,8 @@ var selectionRubrics = []Rubric{
 			{
 				ID: "Q-selection-aggregate-02", Topic: "topic coherence", Weight: 1, Field: "members",
 				Ask:   "Topic coherence: do the members form one topic, the one that the description claims?",
-				One:   "They are an arbitrary collection or were gathered to reach the count, or the description claims no topic, or coverage that the listing contradicts.",
-				Three: "There is a core, but several members are only loosely tied to it, an obvious part of the topic is missing without a word, or nothing says what each member is there for.",
+				One:   "Half or more of them share no topic with the rest, or the description claims no topic, or coverage that the listing contradicts.",
+				Three: "There is a coherent core, but a member is unrelated to it, whatever the About says for it (2 if several are). Or several are only loosely tied to it, an obvious part of the topic is missing without a word, or nothing says what each member is there for.",
 				Five:  "Every member has a part in the topic, the About or the skills say which, and together they cover what the description claims.",
 			},
 			{
@@ -228,15 +231,15 @@ var selectionRubrics = []Rubric{
 				Ask: "domainConformance: does the About set rules that a member could break, and do the members keep to them? First list what its shared lists, conventions and forbidden conventions demand, then hold each against the listing. " +
 					"Conventions that demand nothing score 2 at most, though no member breaks them: so it is with \"use sensible names\", \"follow each provider\", or what any API does anyway, such as returning JSON. " +
 					"Real APIs differ, and a selection cannot rewrite them: a deviation that the About names, with how to handle it, counts as conformance.",
-				One:   "The About makes a claim about the members that the listing contradicts: an invented tool, parameter or field, a wrong unit, or a false claim about keys or coverage. Or, with no word of it in the About, a member plainly uses a forbidden convention or most ignore the rules. Or these sections are filler that does not even try to state a convention.",
+				One:   "The About makes a claim that the listing contradicts, or passes a field to the wrong parameter. Or, with no word of it in the About, a member plainly uses a forbidden convention or most ignore the rules. Or these sections hold nothing but padding.",
 				Three: "The rules are concrete, but several members differ from them in names, units or ids and the About does not say so; or they leave open most of what an agent must know to combine these members.",
 				Five:  "The rules are concrete about what matters in combining these members, such as ids, units, times or places. As far as the listing shows, each member keeps to them, or the About names its deviation and how to handle it. A slight difference that would mislead nobody does not count.",
 			},
 			{
 				ID: "Q-selection-aggregate-04", Topic: "personaUseCaseFit", Weight: 1, Field: "whenToUse",
-				Ask:   "personaUseCaseFit: can the declared personas carry out their use cases with these tools and skills, and does whenToUse, read on its own, send an agent here for just those cases?",
-				One:   "A skill or whenToUse makes a claim that the listing contradicts: an invented tool, parameter or field, a wrong unit, or a false claim about keys or coverage. Or no use case is stated, the main ones cannot be done, or whenToUse gives no situation or a wrong one.",
-				Three: "The main use cases can be done with gaps, or the skills leave the agent to work out the calls, or the use cases are general, or whenToUse mostly restates the description.",
+				Ask:   "personaUseCaseFit: can the declared personas carry out their use cases with these tools and skills, and does whenToUse, read on its own, send an agent here for just those cases?" + paddingCosts + " Measure it over the About and the skills together.",
+				One:   "A skill or whenToUse makes a claim that the listing contradicts, or passes a field to the wrong parameter. Or no use case is stated, the main one or most cannot be done, or whenToUse gives no situation or a wrong one.",
+				Three: "The main use cases can be done with gaps, or the skills leave the agent to work out the calls, or the use cases are generic, or whenToUse mostly restates the description.",
 				Five:  "The use cases are concrete, each can be done from start to end, the skills lead through the main ones, and whenToUse names the situations precisely enough to choose by.",
 			},
 			{ID: QuestionTier, Topic: "group-bound tier", Weight: .25, Deterministic: true},

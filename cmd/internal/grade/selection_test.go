@@ -266,7 +266,7 @@ func TestEachAreaSeesTheGradesBeforeIt(t *testing.T) {
 	b.grade()
 	for _, request := range b.judge.requests {
 		want := map[string]int{"selection-skills-L2": 1, "selection-skills-L3": 1, "selection-aggregate": 4}[request.Area]
-		if got := strings.Count(request.Prompt, `"grade": "C"`); got != want {
+		if got := strings.Count(request.Prompt, `"grade":"C"`); got != want {
 			t.Errorf("%s shows %d grades, want %d", request.Area, got, want)
 		}
 	}
@@ -319,7 +319,7 @@ func TestAnEditAsksAgainOnlyForWhatDependsOnIt(t *testing.T) {
 	}{
 		{"skills/arrival-window/arrival-window.mjs", "description: '", []string{"arrival-window", "selection-aggregate"}},
 		{"skills/tide-planning/tide-planning.mjs", "description: '", []string{"arrival-window", "selection-aggregate", "tide-planning"}},
-		{aboutFile, "Times are", []string{"about-selection", "arrival-window", "selection-aggregate", "tide-planning"}},
+		{aboutFile, "Times are", []string{"about-selection", "arrival-window", "selection-aggregate"}},
 		{definition, `"whenToUse": "`, everything},
 	} {
 		before := b.entries()

@@ -32,13 +32,15 @@ type Member struct {
 // Tool is a tool, a resource, or a resource's query.
 type Tool struct {
 	Name        string
-	Head        string // its kind and name, and a tool's method and path
+	Resource    string // the one that a query belongs to
+	Head        string // its kind and name
+	Source      string // a tool's method and path, or a resource's kind
 	Description string
-	Inputs      []string // the names of the caller's parameters, with a ? after an optional one
-	Details     []string // the lines on its parameters
-	Test        string   // the line on its first test, or ""
-	Returns     string
-	Fields      []string // the lines on its output's fields
+	Inputs      []Item // the caller's parameters
+	Supplied    string // the line on the other parameters, or ""
+	Handler     string // the line on what a handler may do, or ""
+	Test        string // the line on its first test, or ""
+	Returns     *Item  // nil for a resource
 }
 
 // Read describes the schema in a file.
@@ -67,8 +69,7 @@ func Read(id string, file *source.File) Member {
 		m.Lists = append(m.Lists, unknown)
 	}
 	for _, tool := range schema.Tools {
-		head := join(" ", "tool", Line(tool.Name)+":", text(tool.Method), text(tool.Path))
-		m.Tools = append(m.Tools, readTool(head, tool, keys, file))
+		m.Tools = append(m.Tools, readTool("tool "+Line(tool.Name), tool, keys, file))
 	}
 	for _, resource := range schema.Resources {
 		m.Tools = append(m.Tools, readResource(resource, keys)...)
@@ -96,37 +97,39 @@ func describeList(list *source.Value) string {
 func readResource(resource view.Resource, keys notation.Keys) []Tool {
 	name := cmp.Or(Line(resource.Name), text(resource.Value.Get("name")))
 	tools := []Tool{{
-		Name: name, Head: join(": ", "resource "+name, text(resource.Value.Get("source"))), Description: text(resource.Value.Get("description")),
+		Name: name, Head: "resource " + name, Source: text(resource.Value.Get("source")), Description: text(resource.Value.Get("description")),
 	}}
 	for _, query := range resource.Queries {
-		tools = append(tools, readTool("query "+name+"."+Line(query.Name), query, keys, nil))
+		tool := readTool("query "+name+"."+Line(query.Name), query, keys, nil)
+		tool.Resource = name
+		tools = append(tools, tool)
 	}
 	return tools
 }
 
 // readTool needs the file only for a tool that can have a handler.
 func readTool(head string, tool view.Tool, keys notation.Keys, file *source.File) Tool {
-	t := Tool{Name: tool.Name, Head: head, Description: text(tool.Description)}
+	t := Tool{Name: tool.Name, Head: head, Source: join(" ", text(tool.Method), text(tool.Path)), Description: text(tool.Description)}
 	t.readParameters(tool, keys)
 	if tests := tool.Value.Get("tests").Elements(); len(tests) > 0 {
-		t.Test = describeTest(tests)
+		t.Test = describeTest(tests[0])
 	}
 	t.readOutput(tool, file)
 	return t
 }
 
-func describeTest(tests []*source.Value) string {
+func describeTest(first *source.Value) string {
 	var values []string
-	for _, field := range tests[0].Properties() {
+	for _, field := range first.Properties() {
 		if !strings.HasPrefix(field.Key, "_") {
 			values = append(values, field.Key+"="+literal(field.Value))
 		}
 	}
 	test := cmp.Or(Line(strings.Join(values, ", ")), "no values")
-	if !tests[0].Known() {
+	if !first.Known() {
 		test = unknown
 	}
-	return fmt.Sprintf("test 1 of %d: %s", len(tests), join(" - ", test, text(tests[0].Get("_description"))))
+	return "test: " + test
 }
 
 // text is a string's text, and the literal of any other value that is there.

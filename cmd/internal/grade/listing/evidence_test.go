@@ -50,25 +50,18 @@ func TestAListingShowsASchemaAsTheRuntimeTreatsIt(t *testing.T) {
 	want := `member kiln.firings: Kiln - Firings in Wales.
 keys: KILN_KEY; shared lists: cones; root: https://kiln.example
 tool getFiring: GET /firings/:id - One firing.
- param id: string, required, min(1) - Its number
- param glaze: enum(matte,gloss), optional, default(matte) - The finish
- param q: number, optional, sent as cone:{{USER_PARAM}} - A cone
- param clay: string, required, has no effect: {{CLAY}} is no declared key, so it is sent empty
- fixed, not the caller's: format=json
- server key, not the caller's: token from KILN_KEY, auth from KILN_KEY
- test 1 of 2: id="K1", q=6 - A bisque firing
- returns: object
-  steps: The ramp (object[])
-   heat: In °C (number)
-  extra (object, contents not declared)
+ takes: id min(1) "Its number"; glaze? enum(matte,gloss) default(matte) "The finish"; q? number (sent as cone:{{USER_PARAM}}) "A cone"; clay (has no effect: {{CLAY}} is no declared key, so it is sent empty)
+ fixed: format=json, token from the key KILN_KEY, auth from the key KILN_KEY
+ test: id="K1", q=6
+ returns: {steps object[] "The ramp" {heat number "In °C"}; extra {?}}
 tool getLog: POST /log - The log.
- param day: string, required
+ takes: day
  a handler may reshape the reply, and may add: first, last, total
- returns: no output is declared, so its fields are not known
+ returns: not declared
 resource recipes: sqlite - Glazes.
 query recipes.byCone - By cone.
- the caller gives no parameter
- returns: no output is declared, so its fields are not known`
+ takes: nothing
+ returns: not declared`
 	if got := Listing([]Member{read(kiln)}, ""); got != want {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}
@@ -76,10 +69,10 @@ query recipes.byCone - By cone.
 
 func TestSpacesInAPlaceholderAreReadAsTheRuntimeDoes(t *testing.T) {
 	for value, want := range map[string]string{
-		"{{ KILN_KEY }}":              "token from KILN_KEY,",
-		`{{\uFEFFKILN_KEY\n}}`:        "token from KILN_KEY,",
-		"{{ SERVER_PARAM:KILN_KEY }}": "token from KILN_KEY,",
-		"{{ SERVER_PARAM:OTHER }}":    "token from OTHER (not declared",
+		"{{ KILN_KEY }}":              "token from the key KILN_KEY,",
+		`{{\uFEFFKILN_KEY\n}}`:        "token from the key KILN_KEY,",
+		"{{ SERVER_PARAM:KILN_KEY }}": "token from the key KILN_KEY,",
+		"{{ SERVER_PARAM:OTHER }}":    "token from the key OTHER (not declared",
 		"{{ USER_PARAM }}":            "has no effect: {{ USER_PARAM }}",
 	} {
 		if got := Listing([]Member{read(strings.Replace(kiln, "{{KILN_KEY}}", value, 1))}, ""); !strings.Contains(got, want) {
@@ -88,16 +81,44 @@ func TestSpacesInAPlaceholderAreReadAsTheRuntimeDoes(t *testing.T) {
 	}
 }
 
-func TestAnOverviewHasKeysAndTheCallersParameters(t *testing.T) {
-	got := Overview([]Member{read(kiln)}, "")
-	if !strings.Contains(got, "keys: KILN_KEY") || !strings.Contains(got, "\ntool getFiring(id, glaze?, q?, clay) - One firing.\n") || strings.Contains(got, "heat") {
-		t.Errorf("got\n%s", got)
+func TestAnOverviewShowsWhatTheTextNames(t *testing.T) {
+	for text, want := range map[string]string{
+		"Nothing.":                      "\ntool getFiring\n",
+		"Ask getFirings.":               "\ntool getFiring\n",
+		"{{tool:forge/tool/getFiring}}": "\ntool getFiring\n",
+		"Ask Kiln.":                     "\ntool getFiring(id, glaze?, q?, clay)\n",
+		"Ask getLog.":                   "\ntool getFiring(id, glaze?, q?, clay)\n",
+		"Ask getFiring.":                `heat number "In °C"`,
+		"{{tool:kiln/tool/getFiring}}":  `heat number "In °C"`,
+		"kiln/resource/recipes":         "query recipes.byCone - By cone.\n takes:",
+	} {
+		if got := Overview([]Member{read(kiln)}, text); !strings.Contains(got, want) || !strings.Contains(got, "keys: KILN_KEY") {
+			t.Errorf("%s gives\n%s", text, got)
+		}
 	}
 }
 
-func TestAnOverviewHasTheFieldsOfAToolThatIsNamed(t *testing.T) {
-	if got := Overview([]Member{read(kiln)}, "Ask getFiring."); !strings.Contains(got, "heat") {
-		t.Errorf("got\n%s", got)
+func TestFactsKeepWhatADocumentCanGetWrong(t *testing.T) {
+	member := read(strings.Replace(kiln, "'One firing.'", "'One firing. Call it first. Times are in hours.'", 1))
+	want := `member kiln.firings: Kiln - Firings in Wales.
+keys: KILN_KEY; shared lists: cones
+tool getFiring - One firing. Times are in hours.
+ takes: id min(1); glaze? enum(matte,gloss) default(matte) "The finish"; q? number (sent as cone:{{USER_PARAM}}) "A cone"; clay (has no effect: {{CLAY}} is no declared key, so it is sent empty)
+ returns: {steps object[] {heat number "In °C"}; extra {?}}
+tool getLog - The log.
+ takes: day
+ a handler may reshape the reply, and may add: first, last, total
+`
+	if got := Facts([]Member{member}, "Always pass glaze."); !strings.HasPrefix(got, want) {
+		t.Errorf("got\n%s\nwant\n%s", got, want)
+	}
+}
+
+func TestAWideOutputHasNoLongLine(t *testing.T) {
+	for line := range strings.Lines(Listing([]Member{wide(1, maxFields, "A field")}, "")) {
+		if len(line) > lineWidth+20 {
+			t.Fatalf("a line has %d bytes", len(line))
+		}
 	}
 }
 
@@ -106,7 +127,7 @@ func TestWhatIsNotKnownIsNotShownAsAbsent(t *testing.T) {
 		"export const main = build()":                                  "its schema cannot be read",
 		"export const main = { requiredServerParams: keys() }":         "keys: " + unknown,
 		"export const main = { tools: { ...more() } }":                 "may have more than is listed",
-		"export const main = { tools: { a: { parameters: list() } } }": "more parameters: " + unknown,
+		"export const main = { tools: { a: { parameters: list() } } }": "takes: more " + unknown,
 		"export const main = { tools: { a: { output: describe() } } }": "returns: " + unknown,
 	} {
 		if got := Listing([]Member{read(text)}, ""); !strings.Contains(got, want) {
@@ -129,14 +150,14 @@ func wide(tools, fields int, description string) Member {
 
 func TestEveryCutIsMarked(t *testing.T) {
 	got := Listing([]Member{wide(1, maxFields+3, "")}, "")
-	if !strings.Contains(got, fmt.Sprintf("t0f%d (", maxFields-1)) || !strings.HasSuffix(got, "[cut: 3 more fields]") {
+	if !strings.Contains(got, fmt.Sprintf("t0f%d;", maxFields-1)) || !strings.HasSuffix(got, "[cut: 3 more fields]}") {
 		t.Errorf("too many fields end in %q", got[len(got)-80:])
 	}
-	if got := Listing([]Member{wide(1, 1, "x"+strings.Repeat("é", maxText))}, ""); !strings.HasSuffix(got, "é [cut] (string)") {
+	if got := Listing([]Member{wide(1, 1, "x"+strings.Repeat("é", maxText))}, ""); !strings.HasSuffix(got, `é [cut]"}`) {
 		t.Errorf("a long description ends in %q", got[len(got)-20:])
 	}
 	got = Listing([]Member{wide(40, 50, strings.Repeat("word ", 40))}, "call tool39x")
-	if len(got) > detailBudget*11/10 || !strings.Contains(got, "t39f49:") || !strings.Contains(got, "tool tool38x()\n [cut: its parameters") {
+	if len(got) > detailBudget*11/10 || !strings.Contains(got, "t39f49 ") || !strings.Contains(got, "tool tool38x() [cut]") {
 		t.Errorf("a listing of %d bytes lacks the named tool or the mark", len(got))
 	}
 }

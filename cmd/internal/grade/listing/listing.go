@@ -7,127 +7,115 @@ import (
 	"strings"
 )
 
-const (
-	// detailBudget is how many bytes of parameters and fields a listing has: about 40,000 tokens.
-	detailBudget = 160 << 10
-	// overviewBudget is the same for an overview.
-	overviewBudget = 6 << 10
-	// briefText is how many bytes of a tool's description an overview has.
-	briefText = 160
-)
+// detailBudget is how many bytes of parameters and fields a listing has: about 40,000 tokens.
+const detailBudget = 160 << 10
 
-// Overview lists the members with one line for each tool. As far as there is room, it shows in full the
-// tools that focus names, since those are the ones that it can say something false about.
-func Overview(members []Member, focus string) string {
-	named, _ := splitByFocus(members, focus)
-	return listSomeInFull(members, withinBudget(named, overviewBudget), nil)
+// Listing shows every tool in full. In a selection too large for that, the tools that text names
+// come first, and those for which no room is left are marked and shown in brief.
+func Listing(members []Member, text string) string {
+	named, others := readMentions(text).split(members)
+	return list(members, withinBudget(slices.Concat(named, others), (*Tool).full), (*Member).heading)
 }
 
-// Listing shows every tool in full. In a selection too large for that, the tools that focus names
-// come first, and those for which no room is left are marked and shown as in an overview.
-func Listing(members []Member, focus string) string {
-	named, others := splitByFocus(members, focus)
-	full := withinBudget(slices.Concat(named, others), detailBudget)
-	return listSomeInFull(members, full, []string{" [cut: its parameters' details, test and output]"})
-}
-
-// listSomeInFull gives each other tool one line, followed by cutMark.
-func listSomeInFull(members []Member, full map[*Tool]bool, cutMark []string) string {
-	type output struct{ member, fields string }
-	firstWith := map[output]string{}
-	return list(members, func(member *Member, tool *Tool) []string {
-		if !full[tool] {
-			return append([]string{tool.brief()}, cutMark...)
-		}
-		lines := []string{join(" - ", tool.Head, tool.Description)}
-		for _, detail := range tool.Details {
-			lines = append(lines, " "+detail)
-		}
-		if tool.Test != "" {
-			lines = append(lines, " "+tool.Test)
-		}
-		if tool.Returns != "" {
-			lines = append(lines, " returns: "+tool.Returns)
-		}
-		fields := output{member.ID, strings.Join(tool.Fields, "\n")}
-		if first, seen := firstWith[fields]; seen && len(tool.Fields) > 1 {
-			return append(lines, "  (the same fields as "+first+")")
-		}
-		firstWith[fields] = Line(tool.Name)
-		for _, field := range tool.Fields {
-			lines = append(lines, " "+field)
-		}
-		return lines
-	})
-}
-
-func splitByFocus(members []Member, focus string) (named, others []*Tool) {
+// Overview shows in full the tools that text names, since those are the ones that it can say
+// something false about, and the others in brief: by name, and with their parameters'
+// names if text names the member or another of its tools.
+func Overview(members []Member, text string) string {
+	mentioned := readMentions(text)
+	named, _ := mentioned.split(members)
+	shown := withinBudget(named, (*Tool).full)
 	for _, member := range members {
+		inUse := mentioned.hasMember(member)
 		for i := range member.Tools {
-			if tool := &member.Tools[i]; strings.Contains(focus, tool.Name) {
-				named = append(named, tool)
-			} else {
-				others = append(others, tool)
+			if tool := &member.Tools[i]; shown[tool] == "" && inUse {
+				shown[tool] = tool.brief()
+			} else if shown[tool] == "" {
+				shown[tool] = tool.Head
 			}
 		}
 	}
-	return named, others
+	return list(members, shown, (*Member).shortHeading)
 }
 
-// withinBudget picks the tools, in their order, whose details fit into so many bytes.
-func withinBudget(tools []*Tool, room int) map[*Tool]bool {
-	full := map[*Tool]bool{}
+// withinBudget writes the tools in their order while there is room, and marks the others.
+func withinBudget(tools []*Tool, write func(*Tool) string) map[*Tool]string {
+	shown := map[*Tool]string{}
+	room := detailBudget
 	for _, tool := range tools {
-		if size := tool.size(); size <= room {
-			full[tool] = true
-			room -= size
+		if text := write(tool); len(text) <= room {
+			shown[tool] = text
+			room -= len(text)
+		} else {
+			shown[tool] = tool.brief() + " [cut]"
 		}
 	}
-	return full
+	return shown
 }
 
-func (t *Tool) size() int {
-	size := len(t.Description) + len(t.Test) + len(t.Returns)
-	for _, line := range slices.Concat(t.Details, t.Fields) {
-		size += len(line)
-	}
-	return size
-}
-
-func (t *Tool) brief() string {
-	head, _, _ := strings.Cut(t.Head+" ", ": ")
-	head = strings.TrimSpace(head)
-	if t.Returns != "" {
-		head += "(" + Line(strings.Join(t.Inputs, ", ")) + ")"
-	}
-	return join(" - ", head, cut(t.Description, briefText))
-}
-
-func list(members []Member, linesOf func(*Member, *Tool) []string) string {
+func list(members []Member, shown map[*Tool]string, heading func(*Member) string) string {
 	blocks := make([]string, len(members))
 	for i := range members {
 		member := &members[i]
-		lines := member.heading()
+		lines := []string{heading(member)}
+		firstWith := map[string]string{} // the tool that first showed an output
 		for j := range member.Tools {
-			lines = append(lines, linesOf(member, &member.Tools[j])...)
+			tool := &member.Tools[j]
+			text := shown[tool]
+			if start, output, found := strings.Cut(text, returnsLine); found && len(tool.Returns.Fields) > 1 {
+				if first, seen := firstWith[output]; seen {
+					text = start + returnsLine + "the same as " + first
+				} else {
+					firstWith[output] = Line(tool.Name)
+				}
+			}
+			lines = append(lines, text)
 		}
 		blocks[i] = strings.Join(lines, "\n")
 	}
 	return strings.Join(blocks, "\n\n")
 }
 
-func (m *Member) heading() []string {
+// returnsLine starts the last part of a tool in full.
+const returnsLine = "\n returns: "
+
+func (t *Tool) full() string {
+	head := join(" - ", join(": ", t.Head, t.Source), t.Description)
+	if t.Returns == nil {
+		return head
+	}
+	takes := "takes: " + cmp.Or(writeItems(t.Inputs...), "nothing")
+	return join("\n ", head, takes, t.Supplied, t.Handler, t.Test) + returnsLine + writeItems(*t.Returns)
+}
+
+func (t *Tool) brief() string {
+	if t.Returns == nil {
+		return t.Head
+	}
+	names := make([]string, len(t.Inputs))
+	for i, input := range t.Inputs {
+		names[i] = input.Name
+	}
+	return t.Head + "(" + Line(strings.Join(names, ", ")) + ")"
+}
+
+func (m *Member) heading() string {
 	lines := []string{join(" - ", join(": ", "member "+Line(m.ID), m.Name), m.Description)}
 	if m.Note != "" {
 		lines = append(lines, "note: "+m.Note)
 	}
-	if m.Note != "" && len(m.Tools) == 0 && len(m.Keys) == 0 {
-		return lines
+	if m.Note == "" || len(m.Tools) > 0 || len(m.Keys) > 0 {
+		orNone := func(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
+		facts := fmt.Sprintf("keys: %s; shared lists: %s", orNone(m.Keys), orNone(m.Lists))
+		if m.Host != "" {
+			facts += "; root: " + m.Host
+		}
+		lines = append(lines, facts)
 	}
-	orNone := func(names []string) string { return cmp.Or(strings.Join(names, ", "), "none") }
-	facts := fmt.Sprintf("keys: %s; shared lists: %s", orNone(m.Keys), orNone(m.Lists))
-	if m.Host != "" {
-		facts += "; root: " + m.Host
-	}
-	return append(lines, facts)
+	return strings.Join(lines, "\n")
+}
+
+func (m *Member) shortHeading() string {
+	short := *m
+	short.Host = ""
+	return short.heading()
 }

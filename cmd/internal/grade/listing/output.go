@@ -1,6 +1,7 @@
 package listing
 
 import (
+	"cmp"
 	"fmt"
 	"regexp"
 	"strings"
@@ -16,25 +17,22 @@ const maxFields = 400
 func (t *Tool) readOutput(tool view.Tool, file *source.File) {
 	output := tool.Value.Get("output")
 	schema := output.Get("schema")
-	fields := fieldList{names: map[string]bool{}}
-	fields.add(schema, 1)
-	t.Fields = fields.lines
-	if fields.count > maxFields {
-		t.Fields = append(t.Fields, fmt.Sprintf(" [cut: %d more fields]", fields.count-maxFields))
-	}
+	fields := fieldReader{names: map[string]bool{}}
+	returns := fields.read("", schema)
 	switch {
 	case notation.IsPartial(output) || schema.Is(source.Unknown):
-		t.Returns = unknown
+		returns.Type = unknown
 	case schema == nil:
-		t.Returns = "no output is declared, so its fields are not known"
-	default:
-		t.Returns = join(" - ", describeType(schema), describeContent(schema))
+		returns.Type = "not declared"
+	case fields.count > maxFields:
+		returns.Fields = append(returns.Fields, Item{Name: fmt.Sprintf("[cut: %d more fields]", fields.count-maxFields)})
 	}
 	if mimeType := text(output.Get("mimeType")); mimeType != "" && mimeType != "application/json" {
-		t.Returns = mimeType + ", " + t.Returns
+		returns.Type = mimeType + ", " + returns.Type
 	}
+	t.Returns = &returns
 	if tool.MayHave("postRequest") || tool.MayHave("executeRequest") {
-		t.Details = append(t.Details, describeHandler(tool, file, fields.names))
+		t.Handler = describeHandler(tool, file, fields.names)
 	}
 }
 
@@ -64,41 +62,63 @@ func describeHandler(tool view.Tool, file *source.File, declared map[string]bool
 	return "a handler may reshape the reply, and may add: " + Line(strings.Join(names, ", "))
 }
 
-// fieldList holds an output's fields, each indented under the one that it is part of.
-type fieldList struct {
-	lines []string
+// fieldReader reads an output's fields, and keeps the first maxFields of them.
+type fieldReader struct {
 	names map[string]bool
 	count int
 }
 
-func (l *fieldList) add(schema *source.Value, depth int) {
+func (r *fieldReader) read(name string, schema *source.Value) Item {
+	if !schema.Is(source.Object) {
+		return Item{Name: name, Type: text(schema)}
+	}
+	item := Item{Name: name, Description: describeContent(schema), Fields: r.fieldsOf(schema)}
+	suffix := ""
+	for schema.Get("items").Is(source.Object) {
+		schema, suffix = schema.Get("items"), suffix+"[]"
+	}
+	kind := cmp.Or(text(schema.Get("type")), "any")
+	item.Type, item.Limits = kind+suffix, text(schema.Get("format"))
+	if values := schema.Get("enum"); values != nil {
+		item.Limits = join(" ", item.Limits, "of", text(values))
+	}
+	switch {
+	case notation.IsPartial(schema) || notation.IsPartial(schema.Get("properties")):
+		item.Fields = append(item.Fields, Item{Name: "more " + unknown})
+	case (kind == "object" || kind == "array") && !declaresFields(schema):
+		item.Fields = append(item.Fields, undeclared)
+	}
+	return item
+}
+
+func (r *fieldReader) fieldsOf(schema *source.Value) (fields []Item) {
 	if schema == nil {
-		return
+		return nil
 	}
-	for _, property := range schema.Get("properties").Properties() {
-		l.addField(Line(property.Key), property.Value, depth)
-	}
-	if values := schema.Get("additionalProperties"); values.Is(source.Object) {
-		l.addField("(any key)", values, depth)
-	}
-	l.add(schema.Get("items"), depth)
-	for _, key := range alternatives {
-		for _, alternative := range schema.Get(key).Elements() {
-			l.add(alternative, depth)
+	add := func(name string, schema *source.Value) {
+		r.count++
+		r.names[name] = true
+		fits := r.count <= maxFields
+		if field := r.read(name, schema); fits {
+			fields = append(fields, field)
 		}
 	}
+	for _, property := range schema.Get("properties").Properties() {
+		add(Line(property.Key), property.Value)
+	}
+	if values := schema.Get("additionalProperties"); values.Is(source.Object) {
+		add("(any key)", values)
+	}
+	fields = append(fields, r.fieldsOf(schema.Get("items"))...)
+	for _, key := range alternatives {
+		for _, alternative := range schema.Get(key).Elements() {
+			fields = append(fields, r.fieldsOf(alternative)...)
+		}
+	}
+	return fields
 }
 
 var alternatives = []string{"oneOf", "anyOf", "allOf"}
-
-func (l *fieldList) addField(name string, schema *source.Value, depth int) {
-	l.count++
-	l.names[name] = true
-	if l.count <= maxFields {
-		l.lines = append(l.lines, strings.Repeat(" ", depth)+join(": ", name, describeContent(schema))+" ("+describeType(schema)+")")
-	}
-	l.add(schema, depth+1)
-}
 
 // describeContent gives a schema's description, and that of its items.
 func describeContent(schema *source.Value) string {
@@ -107,31 +127,6 @@ func describeContent(schema *source.Value) string {
 		return join("; each: ", description, describeContent(items))
 	}
 	return description
-}
-
-func describeType(schema *source.Value) string {
-	if !schema.Is(source.Object) {
-		return text(schema)
-	}
-	suffix := ""
-	for schema.Get("items").Is(source.Object) {
-		schema, suffix = schema.Get("items"), suffix+"[]"
-	}
-	kind := text(schema.Get("type"))
-	if kind == "" {
-		kind = "any"
-	}
-	facts := join(" ", kind+suffix, text(schema.Get("format")))
-	if values := schema.Get("enum"); values != nil {
-		facts += " of " + text(values)
-	}
-	switch {
-	case notation.IsPartial(schema) || notation.IsPartial(schema.Get("properties")):
-		facts += " with more " + unknown
-	case (kind == "object" || kind == "array") && !declaresFields(schema):
-		facts += ", contents not declared"
-	}
-	return facts
 }
 
 func declaresFields(schema *source.Value) bool {

@@ -2,6 +2,7 @@ package listing
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/flowvet/flowvet/checks/view"
@@ -22,9 +23,9 @@ func (t *Tool) readParameters(tool view.Tool, keys notation.Keys) {
 		case fill.By == notation.Fixed:
 			fixed = append(fixed, key+"="+value)
 		case fill.By == notation.Server:
-			keyed = append(keyed, key+" from "+fill.Name)
+			keyed = append(keyed, key+" from the key "+fill.Name)
 		case fill.By == notation.MissingKey:
-			keyed = append(keyed, key+" from "+fill.Name+" (not declared, so it is sent empty)")
+			keyed = append(keyed, key+" from the key "+fill.Name+" (not declared, so it is sent empty)")
 		case fill.By == notation.Caller || tool.MayBuildRequest() || tool.Method == nil:
 			t.addInput(key, p, "")
 		default:
@@ -32,16 +33,10 @@ func (t *Tool) readParameters(tool view.Tool, keys notation.Keys) {
 		}
 	}
 	if notation.IsPartial(tool.Value) || notation.IsPartial(tool.Value.Get("parameters")) {
-		t.Details = append(t.Details, "more parameters: "+unknown)
-		t.Inputs = append(t.Inputs, unknown)
-	} else if len(t.Inputs) == 0 {
-		t.Details = append(t.Details, "the caller gives no parameter")
+		t.Inputs = append(t.Inputs, Item{Name: "more " + unknown})
 	}
-	if fixed != nil {
-		t.Details = append(t.Details, "fixed, not the caller's: "+Line(strings.Join(fixed, ", ")))
-	}
-	if keyed != nil {
-		t.Details = append(t.Details, "server key, not the caller's: "+Line(strings.Join(keyed, ", ")))
+	if supplied := slices.Concat(fixed, keyed); len(supplied) > 0 {
+		t.Supplied = "fixed: " + Line(strings.Join(supplied, ", "))
 	}
 }
 
@@ -52,18 +47,23 @@ func (t *Tool) addInput(key string, p view.Parameter, remark string) {
 			limits = append(limits, text(option))
 		}
 	}
-	name, need := key+"?", "optional"
+	name := key + "?"
 	switch notation.NeedOf(p.Z) {
 	case notation.Required:
-		name, need = key, "required"
+		name = key
 	case notation.Unclear:
-		need = "perhaps optional"
+		remark = join(", ", "perhaps required", remark)
 	default:
 	}
-	t.Inputs = append(t.Inputs, name)
-	kind := strings.TrimSuffix(cmp.Or(text(p.Z.Get("primitive")), text(p.Z.Get("type"))), "()")
-	facts := join(", ", kind, need, Line(strings.Join(limits, " ")), remark)
-	t.Details = append(t.Details, join(" - ", "param "+key+": "+facts, descriptionOf(p.Entry, p.Z, p.Entry.Get("position"))))
+	if remark != "" {
+		remark = "(" + remark + ")"
+	}
+	t.Inputs = append(t.Inputs, Item{
+		Name:        name,
+		Type:        strings.TrimSuffix(cmp.Or(text(p.Z.Get("primitive")), text(p.Z.Get("type")), "any"), "()"),
+		Limits:      join(" ", Line(strings.Join(limits, " ")), remark),
+		Description: descriptionOf(p.Entry, p.Z, p.Entry.Get("position")),
+	})
 }
 
 // descriptionOf takes the first description, since schemas put a parameter's in one of several places.

@@ -2,6 +2,7 @@ package prompt
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -9,6 +10,7 @@ import (
 
 	"github.com/flowvet/flowvet/cmd/internal/grade/listing"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // sample puts text into every field that comes from a catalog.
@@ -19,7 +21,7 @@ func sample(area grading.Area, text string) Grading {
 		Area: area, SelectionID: "coast", Iteration: 2, Persona: grading.Persona{Base: "decision-maker", Lens: "pilot"},
 		Selection: Selection{
 			Name: text, Description: "described" + text, WhenToUse: "trigger" + text, PersonaIDs: []string{"persona" + text}, Namespaces: 7,
-			Members: []listing.Member{{ID: "tides.levels" + text, Description: "member" + text, Tools: []listing.Tool{{Name: "getLevel", Head: "tool getLevel" + text, Details: []string{"param station" + text}}}}},
+			Members: []listing.Member{{ID: "tides.levels" + text, Description: "member" + text, Tools: []listing.Tool{{Name: "getLevel", Head: "tool getLevel" + text, Inputs: []listing.Item{{Name: "station" + text}}, Returns: &listing.Item{}}}}},
 			About:   &About{Text: "about" + text, Personas: "A Pilot boards ships" + text},
 			Skills:  []Skill{skill},
 		},
@@ -91,8 +93,8 @@ func TestEveryPromptIsComplete(t *testing.T) {
 
 func TestTheAggregateCarriesWhatChapter24Asks(t *testing.T) {
 	text := must(t, sample(grading.SelectionAggregate, "!"))
-	wantAll(t, "the aggregate", text, "artifact!", "member!", "getLevel!", "about!", "persona!", `"grade": "C"`,
-		"1 members from 7 distinct namespaces", "name=\"whenToUse\">\ntrigger!\n</", "name=\"description\">\ndescribed!\n</")
+	wantAll(t, "the aggregate", text, "artifact!", "member!", "getLevel!", "about!", "persona!", `"grade":"C"`,
+		"1 members from 7 distinct namespaces", `"whenToUse":"trigger!"`, `"description":"described!"`)
 }
 
 func TestExpectationsAreReducedUnderTheHardThreshold(t *testing.T) {
@@ -194,20 +196,38 @@ func TestTheTriadsAreValidSkills(t *testing.T) {
 	}
 }
 
-func TestEachAreaSeesWhatItMustCheck(t *testing.T) {
-	for area, want := range map[grading.Area]struct{ details, about, skill bool }{
-		grading.AboutSelection:     {true, true, false},
-		grading.SkillsL1:           {false, false, true},
-		grading.SkillsL2:           {true, true, true},
-		grading.SkillsL3:           {true, true, true},
-		grading.SelectionAggregate: {true, true, true},
+const tides = `export const main = { requiredServerParams: [ 'TIDE_KEY' ], tools: {
+    getLevel: { method: 'GET', path: '/level', description: 'The level.',
+        parameters: [ { position: { key: 'datum', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'enum(MSL,LAT)', options: [] } } ],
+        output: { schema: { type: 'object', properties: { height: { type: 'number', description: 'Metres above the datum' } } } } },
+    getCurrent: { method: 'GET', path: '/current', description: 'The current.',
+        parameters: [ { position: { key: 'layer', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'enum(top,bed)', options: [] } } ],
+        output: { schema: { type: 'object', properties: { drift: { type: 'number', description: 'Knots' }, remark: { type: 'string', description: 'A free text' } } } } }
+} }`
+
+func TestEachJudgeIsShownWhatItsQuestionsNeed(t *testing.T) {
+	const about, skill, predecessor = "the About's text", "Call {{tool:tides/tool/getLevel}}.", "the predecessor's text"
+	always := []string{"keys: TIDE_KEY", "datum enum(MSL,LAT)", "Metres above the datum", "layer", "Length earns nothing", "wrong parameter"}
+	const otherValues, otherUnit, otherWording = "enum(top,bed)", `drift number "Knots"`, "A free text"
+	for area, shown := range map[grading.Area][]string{
+		grading.AboutSelection:     {about, otherValues, otherUnit},
+		grading.SkillsL1:           {skill, "boards ships"},
+		grading.SkillsL2:           {skill, "boards ships", predecessor},
+		grading.SkillsL3:           {skill, about},
+		grading.SelectionAggregate: {skill, about, otherValues, otherUnit, otherWording},
 	} {
-		text := must(t, sample(area, "!"))
-		wantAll(t, string(area), text, "member!", "keys: none", "A Pilot boards ships!", "Check the claims first", "makes a claim that the listing contradicts")
-		got := want
-		got.details, got.about, got.skill = strings.Contains(text, "param station!"), strings.Contains(text, "about!"), strings.Contains(text, "content!")
-		if got != want {
-			t.Errorf("%s sees %+v, want %+v", area, got, want)
+		g := sample(area, "")
+		g.Selection.Members = []listing.Member{listing.Read("tides.levels", source.Parse(source.Module, tides))}
+		g.Selection.About.Text, g.Skill.Content, g.Selection.Skills[0].Content, g.Predecessors[0].Content = about, skill, skill, predecessor
+		text := must(t, g)
+		wantAll(t, string(area), text, always...)
+		for _, part := range []string{about, skill, predecessor, "boards ships", otherValues, otherUnit, otherWording} {
+			if got := strings.Contains(text, part); got != slices.Contains(shown, part) {
+				t.Errorf("%s: %q is shown = %v", area, part, got)
+			}
+		}
+		if n := strings.Count(text, "Padding costs here"); n != 1 {
+			t.Errorf("%s: padding costs on %d questions", area, n)
 		}
 	}
 }

@@ -57,16 +57,15 @@ func fenceFuncs(tag string) template.FuncMap {
 		text = strings.TrimRight(strings.ToValidUTF8(text, "\uFFFD"), "\r\n")
 		return fmt.Sprintf("<data-%s name=%q>\n%s\n</data-%s>", tag, label, text, tag)
 	}
-	return template.FuncMap{
-		"tag":  func() string { return "data-" + tag },
-		"data": data,
-		"jsonData": func(label string, value any) (string, error) {
+	jsonData := func(indent string) func(string, any) (string, error) {
+		return func(label string, value any) (string, error) {
 			var text strings.Builder
 			encoder := json.NewEncoder(&text)
 			encoder.SetEscapeHTML(false)
-			encoder.SetIndent("", " ")
+			encoder.SetIndent("", indent)
 			err := encoder.Encode(value)
 			return data(label, text.String()), err
-		},
+		}
 	}
+	return template.FuncMap{"tag": func() string { return "data-" + tag }, "data": data, "jsonData": jsonData(" "), "jsonLine": jsonData("")}
 }

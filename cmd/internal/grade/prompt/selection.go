@@ -104,28 +104,34 @@ func (g Grading) Questions() []grading.Question {
 	})
 }
 
+// Definition is what a prompt shows of selection.json.
+func (s Selection) Definition() map[string]any {
+	return map[string]any{"name": s.Name, "description": s.Description, "whenToUse": s.WhenToUse, "personaIds": s.PersonaIDs}
+}
+
 // HasValidAbout reports whether the members can be held against the About.
 func (s Selection) HasValidAbout() bool { return s.About != nil && s.About.Fault == "" }
 
-// Members lists the members for the Area: in brief for an L1 skill, else in full.
+// Members lists as much of the members as the Area's questions need.
 func (g Grading) Members() string {
-	if g.Area == grading.SkillsL1 {
-		return listing.Overview(g.Selection.Members, g.Skill.Content)
-	}
 	if g.Area.IsSkill() {
-		return listing.Listing(g.Selection.Members, g.Skill.Content+g.Skill.Details)
+		return listing.Overview(g.Selection.Members, strings.Join([]string{g.Skill.Description, g.Skill.WhenToUse, g.Skill.Content, g.Skill.Details}, "\n"))
 	}
-	var focus strings.Builder
+	var texts []string
 	if about := g.Selection.About; about != nil {
-		focus.WriteString(about.Text)
+		texts = append(texts, about.Text)
 	}
-	if g.Area == grading.SelectionAggregate {
-		for _, skill := range g.Selection.Skills {
-			focus.WriteString(skill.Content)
-		}
+	if g.Area == grading.AboutSelection {
+		return listing.Facts(g.Selection.Members, strings.Join(texts, "\n"))
 	}
-	return listing.Listing(g.Selection.Members, focus.String())
+	for _, skill := range g.Selection.Skills {
+		texts = append(texts, skill.Content)
+	}
+	return listing.Listing(g.Selection.Members, strings.Join(texts, "\n"))
 }
+
+// ShowsAbout reports whether one of the Area's questions is on the About.
+func (g Grading) ShowsAbout() bool { return g.Area != grading.SkillsL1 && g.Area != grading.SkillsL2 }
 
 // ManifestLines is the members manifest, with one line for each member.
 func (g Grading) ManifestLines() string {
