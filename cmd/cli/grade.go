@@ -30,7 +30,7 @@ type gradeFlags struct {
 	runner  *runnerFlags
 	persona string
 
-	keepLock, members, liveTests, retest bool
+	keepLock, members, improve, liveTests, retest bool
 }
 
 // calls reports whether the user has allowed a catalog's code to run.
@@ -50,6 +50,7 @@ func (a *app) gradeCommand() *cobra.Command {
 		Short: "Grade a selection or a provider through an evaluator, and store the result",
 		Long: `Grade a selection's About, each of its skills, and the whole. SEL is an id in the island, or a
 selection's folder in a catalog, which is imported first. With --members, its members are graded first.
+With --improve, the evaluator then rewrites the About and the skills in the catalog, while they score higher.
 
 Given providers/, a namespace's folder or a schema's file, grade those schemas, their tools and their
 namespaces. A schema is checked, reviewed for eligibility, tested against its API, and then judged.
@@ -62,6 +63,7 @@ Exit codes: 0 graded, or requests were written; 1 a gate or a threshold stopped 
 above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed, or --retest met an outage.`,
 		Example: `  flowvet grade selections/coast --members --live --dry-run
   flowvet grade selections/coast --members --live --harness claude-code
+  flowvet grade selections/coast --improve --harness claude-code
   flowvet grade providers/tidewatch --live --key TIDEWATCH_API_KEY --harness claude-code
   flowvet grade coast --evaluator './judge --fast' --format sarif -o grade.sarif
   flowvet grade providers/ --live --retest
@@ -80,9 +82,11 @@ above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed, o
 	cmd.Flags().StringVar(&g.persona, "persona", "", "judge as `BASE--LENS`, in place of the first of personaIds")
 	cmd.Flags().BoolVar(&g.keepLock, "keep-lock", false, "go on with the frozen lock, even if the members have changed since")
 	cmd.Flags().BoolVar(&g.members, "members", false, "first grade the selection's members that are not stable")
+	cmd.Flags().BoolVar(&g.improve, "improve", false, "have the evaluator rewrite the About and the skills by their hints, and keep each text that scores higher")
 	cmd.Flags().BoolVar(&g.liveTests, "live", false, "run the schemas' code and call their APIs, with flowvet's own runner")
 	cmd.Flags().BoolVar(&g.retest, "retest", false, "repeat the live tests whatever their age, and ask nothing that has been answered")
 	allowOneOf(cmd, "retest", "force")
+	allowOneOf(cmd, "retest", "improve")
 	selections := a.completeSelections(g.places)
 	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, typed string) ([]string, cobra.ShellCompDirective) {
 		if strings.Contains(typed, "/") {
@@ -129,7 +133,7 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
 func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err error) {
 	o = grade.Options{
 		Members: g.members, Persona: g.persona, Model: g.model, Jobs: g.jobs, Version: versionString(), Force: g.force, KeepLock: g.keepLock, DryRun: g.dryRun,
-		Retest: g.retest,
+		Retest: g.retest, Improve: g.improve,
 	}
 	if g.retest && !g.calls() && !g.dryRun {
 		return o, errors.New("--retest runs the schemas' code and calls their hosts, so it needs --live or --runner")
@@ -144,6 +148,8 @@ func (a *app) gradeOptions(g *gradeFlags, args []string) (o grade.Options, err e
 	switch providers := a.namesProviders(g.places, args[0]); {
 	case providers && (g.members || g.keepLock):
 		err = fmt.Errorf("--members and --keep-lock are for a selection, and %s belongs to a provider", args[0])
+	case providers && g.improve:
+		err = fmt.Errorf("--improve is for a selection, and %s belongs to a provider", args[0])
 	case providers:
 		o.Workspace, o.Targets, err = a.providerArgs(g.places, "grade", args)
 	default:
@@ -194,7 +200,7 @@ func (a *app) reportGrading(g *gradeFlags, o grade.Options, outcome *grade.Outco
 
 // gradeStatus gives the errors of a run, and the exit status that it calls for whatever --fail-on says.
 func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, status exitStatus) {
-	var tasks evaluator.Tasks
+	tasks := outcome.Improvement.EarlierTasks()
 	for _, stage := range outcome.Stages() {
 		tasks = append(tasks, stage.Tasks()...)
 		if stage.Stopped() {
@@ -202,7 +208,8 @@ func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, statu
 		}
 	}
 	failures, fault := tasks.Failures()
-	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && len(tasks.In(evaluator.Stored)) == 0 && failures == nil {
+	advanced := len(tasks.In(evaluator.Stored)) > 0 || outcome.Improvement.Advanced()
+	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && !advanced && failures == nil {
 		return []error{fmt.Errorf("%s has no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
 	}
 	if down, alone := outcome.Outages(); g.retest && down != nil {

@@ -22,6 +22,12 @@ type Gate struct {
 
 // Errors lists a file's errors, under the severities of its config.
 func (g Gate) Errors(path string) ([]rules.Finding, error) {
+	findings, err := g.Configured(path)
+	return slices.DeleteFunc(findings, func(f rules.Finding) bool { return f.Severity != rules.Error }), err
+}
+
+// Configured lists a file's findings, under the severities of its config.
+func (g Gate) Configured(path string) ([]rules.Finding, error) {
 	configured := path
 	if config.Nearest(g.Resolver, filepath.Dir(path)) == "" {
 		configured = paths.Real(path) // behind a link, the config may lie above the target
@@ -30,8 +36,7 @@ func (g Gate) Errors(path string) ([]rules.Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	findings, err := g.check(path, c.Settings(c.Variant(configured)))
-	return slices.DeleteFunc(findings, func(f rules.Finding) bool { return f.Severity != rules.Error }), err
+	return g.check(path, c.Settings(c.Variant(configured)))
 }
 
 // Findings lists a file's findings, whatever its config says.

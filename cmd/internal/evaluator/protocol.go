@@ -24,6 +24,7 @@ const (
 // Request is the JSON object that an evaluator reads.
 type Request struct {
 	Protocol       int              `json:"protocol"`
+	Task           string           `json:"task,omitempty"`
 	Area           string           `json:"area"`
 	SelectionID    string           `json:"selectionId,omitempty"`
 	SkillID        string           `json:"skillId,omitempty"`
@@ -32,8 +33,9 @@ type Request struct {
 	Iteration      int              `json:"iteration,omitempty"`
 	Persona        *grading.Persona `json:"persona,omitempty"`
 	Model          string           `json:"model,omitempty"`
+	Text           string           `json:"text,omitempty"` // to improve
 	Prompt         string           `json:"prompt"`
-	Questions      []Question       `json:"questions"`
+	Questions      []Question       `json:"questions,omitzero"`
 	ResponseSchema json.RawMessage  `json:"responseSchema"`
 
 	// Subject names what is asked about, the same in every round. Binding changes whenever that thing

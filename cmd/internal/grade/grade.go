@@ -29,6 +29,7 @@ type Options struct {
 	ID        string   // or else the selection to grade
 	Folder    string   // its folder in a catalog, to import first; or ""
 	Members   bool     // first grade its members that are not stable
+	Improve   bool     // then rewrite its About and skills by their hints
 
 	Evaluator      evaluator.Evaluator // unused in a dry run; a retest may have none
 	Runner         *live.Runner        // nil if nothing may be called
@@ -60,6 +61,17 @@ type Observer interface {
 // that fails is not an error: see its State. When interrupted, Grade returns the context's error once
 // every evaluator and runner has ended.
 func Grade(ctx context.Context, o Options) (*Outcome, error) {
+	improvement, err := o.openImprovement()
+	if err != nil {
+		return nil, err
+	}
+	if improvement != nil {
+		return o.improve(ctx, improvement)
+	}
+	return o.grade(ctx)
+}
+
+func (o Options) grade(ctx context.Context) (*Outcome, error) {
 	switch {
 	case o.Targets != nil:
 		return o.gradeProviders(ctx, nil)

@@ -29,6 +29,7 @@ const (
 	Eligibility Kind = "eligibility review"
 	LiveTests   Kind = "test run"
 	Grading     Kind = "grading"
+	Rewrite     Kind = "rewrite"
 )
 
 // NamedEntry is an entry with its name in the output, such as single-test/getTides.
@@ -91,6 +92,8 @@ type Outcome struct {
 	Stop       Stop              // after which there are no steps
 	Members    *Outcome          // the stage before, or nil
 	Unimported string            // its folder in the catalog, if that has edits which the stage did not grade
+
+	Improvement *Improvement // nil without --improve
 
 	// Of the providers' stage:
 	Schemas    []*Schema

@@ -155,14 +155,38 @@ func remarksOn(entries ...graded) []Remark {
 	for _, g := range entries {
 		remarks = append(remarks, g.scoreRemarks()...)
 	}
-	for _, priority := range []string{"high", "medium", "low"} {
-		for _, g := range entries {
-			for _, hint := range g.Record.ImprovementHints {
-				if hint.Priority == priority && g.hintAt != nil {
-					part, field := g.hintAt(hint.TargetField)
-					message := fmt.Sprintf("%s priority, %s, %s: %s", priority, g.name, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
-					remarks = append(remarks, Remark{Code: Hint, Message: message, Path: g.path, Part: part, Field: field})
-				}
+	return append(remarks, hintRemarks(entries)...)
+}
+
+// hintRemarks merges the hints that say the same thing. Each of their places gets the same message.
+func hintRemarks(entries []graded) []Remark {
+	type given struct {
+		grading.Hint
+		by graded
+	}
+	var hints []given
+	for _, g := range entries {
+		for _, hint := range g.Record.ImprovementHints {
+			if g.hintAt != nil {
+				hints = append(hints, given{hint, g})
+			}
+		}
+	}
+	hintOf := func(h given) grading.Hint { return h.Hint }
+	var remarks []Remark
+	for _, group := range grading.GroupHints(hints, hintOf) {
+		var names []string
+		for _, h := range group {
+			if !slices.Contains(names, h.by.name) {
+				names = append(names, h.by.name)
+			}
+		}
+		hint := grading.JoinHints(group, hintOf)
+		message := fmt.Sprintf("%s priority, %s, %s: %s", hint.Priority, strings.Join(names, " and "), evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
+		for _, h := range group {
+			part, field := h.by.hintAt(h.TargetField)
+			if remark := (Remark{Code: Hint, Message: message, Path: h.by.path, Part: part, Field: field}); !slices.Contains(remarks, remark) {
+				remarks = append(remarks, remark)
 			}
 		}
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // gradeSelection is a selection's stage: the lock, the gate, the thresholds, and then the Areas in their order.
@@ -121,18 +122,28 @@ func stopOf(s *island.Selection) Stop {
 	return Stop{}
 }
 
-func (r *run) planSelection() (err error) {
+func (r *run) planSelection() error {
 	r.outcome.Steps = selectionSteps(r.start, r.chosen, r.forces)
 	due := r.outcome.In(evaluator.Due)
 	if len(due) == 0 {
 		return nil
 	}
 	for _, step := range due {
-		step.Decide = func() (evaluator.State, error) { return r.decidePart(step) }
-		step.Build = func() (*evaluator.Request, error) { return r.selectionRequest(step) }
-		step.Call = evaluator.NewCall(evaluator.Judge, func(judgment evaluator.Judgment) error { return r.storePart(step, judgment) })
+		r.prepare(step)
 	}
-	r.sources = readPromptSources(r.Workspace.Checks, r.Workspace.View().Resolver, r.start)
+	return r.readSources(r.Workspace.View().Resolver)
+}
+
+// prepare tells a selection's step how to ask and to store.
+func (r *run) prepare(step *Step) {
+	step.Decide = func() (evaluator.State, error) { return r.decidePart(step) }
+	step.Build = func() (*evaluator.Request, error) { return r.selectionRequest(step) }
+	step.Call = evaluator.NewCall(evaluator.Judge, func(judgment evaluator.Judgment) error { return r.storePart(step, judgment) })
+}
+
+// readSources sets what the prompts are made from, and their persona.
+func (r *run) readSources(files *catalog.Resolver) (err error) {
+	r.sources = readPromptSources(r.Workspace.Checks, files, r.start)
 	if r.chosen != nil {
 		r.persona = *r.chosen
 		return nil
@@ -208,14 +219,18 @@ func (r *run) partBuilder(step *Step, model string, iteration int, hints []gradi
 	return b
 }
 
-// storePart merges the evaluator's answers with those of code, and stores the entry.
-func (r *run) storePart(step *Step, judgment evaluator.Judgment) error {
+// partEntry merges the evaluator's answers with those of code.
+func (r *run) partEntry(step *Step, judgment evaluator.Judgment) (*grading.Entry, error) {
 	b := r.partBuilder(step, judgment.Model, step.Request.Iteration, judgment.Hints)
 	decided := decideSelection(step.Area, r.start.Lock, b.Record.CascadeStops)
 	if err := r.validateOutput(b, slices.Concat(decided, judgment.Answers)); err != nil {
-		return err
+		return nil, err
 	}
-	entry, err := b.Entry(decided, b.Judged(judgment.Answers...))
+	return b.Entry(decided, b.Judged(judgment.Answers...))
+}
+
+func (r *run) storePart(step *Step, judgment evaluator.Judgment) error {
+	entry, err := r.partEntry(step, judgment)
 	if err != nil {
 		return err
 	}

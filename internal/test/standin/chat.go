@@ -83,6 +83,9 @@ var questionHeading = regexp.MustCompile(`(?m)^### (Q-(\S+?)-\d\d(@\S+)?)$`)
 // requestOf reads the questions from a prompt, as a model must.
 func requestOf(prompt string) request {
 	var r request
+	if text := textToImprove.FindStringSubmatch(prompt); text != nil {
+		return request{Task: "improve", Area: "improve", Text: text[1]}
+	}
 	for _, id := range questionHeading.FindAllStringSubmatch(prompt, -1) {
 		r.Area = id[2]
 		r.Questions = append(r.Questions, struct {

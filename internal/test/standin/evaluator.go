@@ -18,6 +18,8 @@ import (
 // request is read with the protocol's documented keys, and not with flowvet's own types.
 type request struct {
 	Protocol  int    `json:"protocol"`
+	Task      string `json:"task"`
+	Text      string `json:"text"`
 	Area      string `json:"area"`
 	SkillID   string `json:"skillId"`
 	SchemaID  string `json:"schemaId"`
@@ -44,6 +46,10 @@ type script struct {
 	model, hint, target, reason  string
 	veto, weak                   string
 	verdict, failing, tool, hold string
+
+	add, addSecond, mark, markFault, touch string
+	markScore                              float64
+	markOne, one                           bool
 }
 
 func parseScript(args []string) (script, []string) {
@@ -65,6 +71,13 @@ func parseScript(args []string) (script, []string) {
 	flags.StringVar(&s.veto, "veto", "", "veto a schema with this trigger")
 	flags.StringVar(&s.weak, "weak", "", "give 1 on each question about this tool or skill of a provider")
 	flags.StringVar(&s.hold, "hold", "", "while hanging, lock this file, and create it with .ready added")
+	flags.StringVar(&s.add, "add", "", "improve a text by adding this file's")
+	flags.StringVar(&s.addSecond, "add-second", "", "add this file's instead, once a text was refused")
+	flags.StringVar(&s.mark, "mark", "", "judge a prompt that has this text by the -mark flags, and give no hints")
+	flags.Float64Var(&s.markScore, "mark-score", 5, "the score there")
+	flags.StringVar(&s.markFault, "mark-fault", "", "how to misbehave there")
+	flags.BoolVar(&s.markOne, "mark-one", false, "give its first question a 1")
+	flags.StringVar(&s.touch, "mark-edit", "", "add a line to this file meanwhile")
 	_ = flags.Parse(args) // exits on an error
 	s.reason = strings.ReplaceAll(s.reason, `\n`, "\n")
 	return s, flags.Args()
@@ -100,15 +113,17 @@ func (s script) answerFiles(dir string) {
 func (s script) respond(input []byte) string {
 	var r request
 	check(json.Unmarshal(input, &r))
-	if r.Protocol != 1 || r.Prompt == "" || len(r.Questions) == 0 {
+	if r.Protocol != 1 || r.Prompt == "" || (len(r.Questions) == 0) != (r.Task == "improve") {
 		check(fmt.Errorf("not a request of protocol 1: %.200s", input))
 	}
-	appendLine(s.log, fmt.Sprintf("%s %d", r.subject(), r.Iteration))
+	name := strings.TrimPrefix(r.Task+"-"+r.subject(), "-")
+	appendLine(s.log, fmt.Sprintf("%s %d", name, r.Iteration))
 	if s.save != "" {
 		check(os.MkdirAll(s.save, 0o700))
-		check(os.WriteFile(filepath.Join(s.save, r.subject()+".json"), input, 0o600))
-		check(os.WriteFile(filepath.Join(s.save, r.subject()+".md"), []byte(r.Prompt), 0o600))
+		check(os.WriteFile(filepath.Join(s.save, name+".json"), input, 0o600))
+		check(os.WriteFile(filepath.Join(s.save, name+".md"), []byte(r.Prompt), 0o600))
 	}
+	s = s.reactTo(r)
 	if s.on != "" && s.on != r.subject() {
 		s.fault, s.hint, s.failing, s.veto = "", "", "", ""
 	}
@@ -116,11 +131,14 @@ func (s script) respond(input []byte) string {
 }
 
 func (s script) reply(r request) object {
+	if r.Task == "improve" {
+		return s.newText(r)
+	}
 	answers, hints := []object{}, []object{}
 	for _, question := range r.Questions {
 		answer := object{"questionId": question.ID, "reasoning": s.reason}
 		switch {
-		case s.weak != "" && strings.HasSuffix(question.ID, "@"+s.weak):
+		case s.one && len(answers) == 0, s.weak != "" && strings.HasSuffix(question.ID, "@"+s.weak):
 			answer["score"] = 1
 		case s.stale && len(answers) > 0:
 			answer["score"] = "stale"
@@ -133,8 +151,13 @@ func (s script) reply(r request) object {
 		}
 		answers = append(answers, answer)
 	}
-	for priority := range strings.FieldsFuncSeq(s.hint, func(r rune) bool { return r == ',' }) {
-		hints = append(hints, object{"targetField": s.target, "suggestion": s.reason, "priority": priority})
+	priorities := strings.FieldsFunc(s.hint, func(r rune) bool { return r == ',' })
+	for i, priority := range priorities {
+		suggestion := s.reason
+		if i < len(priorities)-1 { // equal ones would be merged
+			suggestion = fmt.Sprintf("Hint %d.", i+1)
+		}
+		hints = append(hints, object{"targetField": s.target, "suggestion": suggestion, "priority": priority})
 	}
 	reply := object{"answers": answers}
 	if r.Area != "eligibility" {
@@ -150,7 +173,7 @@ func (s script) reply(r request) object {
 }
 
 func (s script) misbehave(r request, reply object) string {
-	answers := reply["answers"].([]object)
+	answers, _ := reply["answers"].([]object)
 	switch s.fault {
 	case "":
 	case "crash":

@@ -44,6 +44,9 @@ func (c *Grade) Warn(message string) {
 func (c *Grade) Starting(step *grade.Step, progress evaluator.Progress) {
 	_, subject, _ := strings.Cut(step.Name, "/")
 	doing := "Asking about " + step.Name
+	if step.Kind == grade.Rewrite {
+		doing = "Asking for a new text of " + subject
+	}
 	if step.Kind == grade.LiveTests {
 		doing = "Making " + report.Count(step.Calls, "call") + " for " + subject
 	} else if step.Work != nil || c.Files {
@@ -88,6 +91,10 @@ func progressLine(out io.Writer, progress evaluator.Progress) {
 // Finished implements [grade.Observer]. It writes the last progress lines and the summary.
 func (c *Grade) Finished(o *grade.Outcome) {
 	c.ClearStatus()
+	if o.Improvement != nil && len(o.Improvement.Turns) > 0 {
+		c.pauseImprovement(o)
+		return
+	}
 	if !c.DryRun && !o.Stop.Stopped() {
 		if o.Selection == nil || len(o.In(evaluator.Stored)) == 0 { // else the last step has just said it
 			progressLine(c.Out, o.Tasks().Progress())
@@ -98,6 +105,8 @@ func (c *Grade) Finished(o *grade.Outcome) {
 	}
 	if o.Selection == nil {
 		c.finishProviders(o)
+	} else if o.Improvement != nil && o.Improvement.Ended {
+		c.finishImprovement(o)
 	} else {
 		c.finishSelection(o)
 	}

@@ -18,20 +18,25 @@ func (c *Grade) finishSelection(o *grade.Outcome) {
 		Line(c.Out, "It opens once every member is stable. flowvet status says what to do next.")
 		return
 	}
-	c.summarize(o)
+	Section(c.Out, "Hints", c.summarize(o))
 	Line(c.Out, "")
 	if o.Stop.Stopped() {
 		Line(c.Out, "Nothing was asked. flowvet status says what to do next.")
 	}
 	c.showKeptAndOpen(o, "ask")
 	if c.DryRun {
-		c.showPlan(o.In(evaluator.Due))
+		c.showPlan(o)
 		return
 	}
-	Line(c.Out, "Stored %s; the index is %s.", report.Count(len(o.In(evaluator.Stored)), "new grading"), c.Shown(island.IndexPath(c.Island, o.Selection.ID)))
+	c.showStored(o)
 }
 
-func (c *Grade) summarize(o *grade.Outcome) {
+func (c *Grade) showStored(o *grade.Outcome) {
+	Line(c.Out, "Stored %s; the index is %s.", report.Count(o.NewEntries(), "new grading"), c.Shown(island.IndexPath(c.Island, o.Selection.ID)))
+}
+
+// summarize writes all but the hints, which it returns.
+func (c *Grade) summarize(o *grade.Outcome) (hints [][]string) {
 	byCode := map[string][][]string{}
 	shown := c.toShow(o)
 	for _, r := range shown.Remarks() {
@@ -56,7 +61,7 @@ func (c *Grade) summarize(o *grade.Outcome) {
 	Section(c.Out, "Stopped", byCode[grade.Stopped])
 	Section(c.Out, "Cap", byCode[grade.Capped])
 	Section(c.Out, "Not scored", byCode[grade.Unscored])
-	Section(c.Out, "Hints", byCode[grade.Hint])
+	return slices.CompactFunc(byCode[grade.Hint], slices.Equal) // a merged hint is a remark on each of its places
 }
 
 func headline(o *grade.Outcome) string {
@@ -111,8 +116,8 @@ func stepRow(step *grade.Step) []string {
 	return []string{step.Name, StateOf(node), evaluator.DefuseMarker(note)}
 }
 
-func (c *Grade) showPlan(due []*grade.Step) {
-	due = slices.DeleteFunc(due, func(step *grade.Step) bool { return step.Work != nil })
+func (c *Grade) showPlan(o *grade.Outcome) {
+	due := slices.DeleteFunc(o.In(evaluator.Due), func(step *grade.Step) bool { return step.Work != nil })
 	size := 0
 	for _, step := range due {
 		request := step.Request
@@ -126,4 +131,7 @@ func (c *Grade) showPlan(due []*grade.Step) {
 		Table(c.Out, rows)
 	}
 	Line(c.Out, "A dry run, so nothing was written. It would make %s, with %s of prompts.", report.Count(len(due), "request"), kilobytes(size))
+	if o.Improvement != nil && !o.Stop.Stopped() {
+		c.previewImprovement(o.Improvement, len(due) > 0)
+	}
 }

@@ -3,6 +3,7 @@ package console
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
@@ -15,14 +16,17 @@ func selectionHintRows(s workbench.Status) [][]string {
 	return hintRows(slices.DeleteFunc(slices.Clone(s.Members), isStable), s.Areas)
 }
 
-// hintRows lists the first open hints, from high priority to low, and counts the others.
+// hintRows merges the open hints, lists the first from high priority to low, and counts the others.
 func hintRows(members []workbench.MemberStatus, areas []workbench.AreaStatus) [][]string {
 	const shown = 5
-	byPriority := map[string][][]string{}
+	type named struct {
+		grading.Hint
+		name string
+	}
+	var all []named
 	add := func(name string, hints []grading.Hint) {
 		for _, hint := range hints {
-			text := fmt.Sprintf("%s priority, %s: %s", hint.Priority, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
-			byPriority[hint.Priority] = append(byPriority[hint.Priority], []string{name, evaluator.DefuseMarker(text)})
+			all = append(all, named{hint, name})
 		}
 	}
 	for _, m := range members {
@@ -31,7 +35,22 @@ func hintRows(members []workbench.MemberStatus, areas []workbench.AreaStatus) []
 	for _, area := range areas {
 		add(areaName(area), area.Hints)
 	}
-	rows := slices.Concat(byPriority["high"], byPriority["medium"], byPriority["low"])
+	hintOf := func(n named) grading.Hint { return n.Hint }
+	var rows [][]string
+	for _, group := range grading.GroupHints(all, hintOf) {
+		hint := grading.JoinHints(group, hintOf)
+		names := []string{group[0].name}
+		for _, n := range group {
+			if !slices.Contains(names, n.name) {
+				names = append(names, n.name)
+			}
+		}
+		text := fmt.Sprintf("%s priority, %s: %s", hint.Priority, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
+		if len(names) > 1 {
+			text += " Also for " + evaluator.OneLine(strings.Join(names[1:], ", ")) + "."
+		}
+		rows = append(rows, []string{names[0], evaluator.DefuseMarker(text)})
+	}
 	if more := len(rows) - shown; more > 0 {
 		return append(rows[:shown], []string{fmt.Sprintf("and %d more", more), "--format json lists them all"})
 	}

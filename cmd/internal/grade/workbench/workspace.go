@@ -25,8 +25,10 @@ type Workspace struct {
 }
 
 // View starts a fresh look at the files, in which an eligibility error blocks a member.
-func (w Workspace) View() island.View {
-	r := catalog.NewResolver(nil)
+func (w Workspace) View() island.View { return w.ViewOf(catalog.NewResolver(nil)) }
+
+// ViewOf is [Workspace.View] of the files as a resolver shows them.
+func (w Workspace) ViewOf(r *catalog.Resolver) island.View {
 	return island.View{Resolver: r, Root: w.Island, Catalog: w.Catalog, Fault: w.eligibility(r)}
 }
 
