@@ -413,7 +413,7 @@ func TestACapFromAKeptLockEndsWithThatLock(t *testing.T) {
 func TestASkillThatCannotBeReadHoldsUpWhatDependsOnIt(t *testing.T) {
 	t.Parallel()
 	b := newBench(t, 5)
-	b.edit("skills/arrival-window/arrival-window.mjs", "    content\n", "    content: content.trim()\n")
+	b.edit("skills/arrival-window/arrival-window.mjs", "    content\n", "    content: content + Date.now()\n")
 	outcome := b.grade()
 	b.wantAsked("about-selection", "port-call", "tide-planning")
 	if remarks := outcome.Remarks(); len(outcome.In(evaluator.Waiting)) != 1 || len(remarks) != 1 || remarks[0].Code != Stopped {
