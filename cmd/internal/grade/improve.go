@@ -195,7 +195,7 @@ func (o *Outcome) hintsOnText(part *Step) []grading.Hint {
 			continue
 		}
 		for _, hint := range step.Entry().Record.ImprovementHints {
-			if o.concerns(hint, step, part) && (part.SkillID == "" || !isOnOtherKey(hint)) {
+			if o.concerns(hint, step, part) && (part.SkillID == "" || !isOnOtherKey(hint.TargetField)) {
 				hints = append(hints, hint)
 			}
 		}
@@ -208,13 +208,16 @@ func (o *Outcome) concerns(hint grading.Hint, from, part *Step) bool {
 	if named := o.partNamed(hint.TargetField, from); named != "" {
 		return named == partKey(part.Part)
 	}
-	onSkills := slices.Contains(wordsOf(hint.TargetField), "skills")
-	return onSkills && slices.Contains(wordsOf(hint.TargetField+" "+hint.Suggestion), part.SkillID)
+	words := wordsOf(hint.TargetField)
+	if slices.Contains(words, "skills") {
+		words = append(words, wordsOf(hint.Suggestion)...)
+	}
+	return slices.Contains(words, part.SkillID)
 }
 
-// isOnOtherKey reports whether a hint is on a key of a skill that the loop does not edit.
-func isOnOtherKey(hint grading.Hint) bool {
-	words := wordsOf(hint.TargetField)
+// isOnOtherKey reports whether a hint's or a question's field is a key of a skill that the loop does not edit.
+func isOnOtherKey(field string) bool {
+	words := wordsOf(field)
 	isOther := func(word string) bool {
 		return slices.Contains([]string{"name", "level", "description", "whenToUse", "requires", "input", "output"}, word)
 	}

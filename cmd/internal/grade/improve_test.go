@@ -29,9 +29,10 @@ func TestHintsGoToTheTextThatTheyConcern(t *testing.T) {
 		step(grading.SkillsL1, "port-call", hint("whenToUse", "Name a trigger.")),
 		step(grading.SkillsL2, "tide-planning", hint("content", "Order the steps.")),
 		step(grading.SelectionAggregate, "", hint("about", "State units"), hint("about", "Name the limits."), hint("members", "Add a port-call source."),
-			hint("skills.tide-planning", "Give a threshold."), hint("skills", "In tide-planning, name the datum."), hint("skills", "Add a skill.")),
+			hint("skills.tide-planning", "Give a threshold."), hint("tide-planning.content", "Say what to report."),
+			hint("skills", "In tide-planning, name the datum."), hint("skills", "Add a skill.")),
 	}}
-	for i, want := range []int{2, 0, 3} {
+	for i, want := range []int{2, 0, 4} {
 		if hints := o.hintsOnText(o.Steps[i]); len(hints) != want {
 			t.Errorf("%s has %v, want %d hints", o.Steps[i].Area, hints, want)
 		}

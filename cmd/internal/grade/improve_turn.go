@@ -253,7 +253,7 @@ func (t *turnRun) planTrial() error {
 	edited, err := t.fileWith(t.turn.Text)
 	if err != nil {
 		t.stop(err.Error())
-		return nil //nolint:nilerr // the summary gives it
+		return nil
 	}
 	withEdit := catalog.NewResolver(map[string]string{t.path: edited})
 	faults, err := t.newFindings(withEdit)
@@ -324,7 +324,9 @@ func (t *turnRun) settle(judgment evaluator.Judgment, edited string) error {
 	}
 	var faults []string
 	for _, score := range scoresBelow(lowestAnchor, entry) {
-		faults = append(faults, score.QuestionID+": "+score.Reasoning)
+		if question, _ := t.step.Area.Question(score.QuestionID); !isOnOtherKey(question.Field) {
+			faults = append(faults, score.QuestionID+": "+score.Reasoning)
+		}
 	}
 	switch mark := MarkOf(entry); {
 	case !mark.beats(t.turn.ToBeat):

@@ -48,7 +48,7 @@ type script struct {
 	verdict, failing, tool, hold string
 
 	add, addSecond, mark, markFault, touch string
-	markScore                              float64
+	markScore, rise                        float64
 	markOne, one                           bool
 }
 
@@ -78,6 +78,7 @@ func parseScript(args []string) (script, []string) {
 	flags.StringVar(&s.markFault, "mark-fault", "", "how to misbehave there")
 	flags.BoolVar(&s.markOne, "mark-one", false, "give its first question a 1")
 	flags.StringVar(&s.touch, "mark-edit", "", "add a line to this file meanwhile")
+	flags.Float64Var(&s.rise, "rise", 0, "add this to the score for each iteration")
 	_ = flags.Parse(args) // exits on an error
 	s.reason = strings.ReplaceAll(s.reason, `\n`, "\n")
 	return s, flags.Args()

@@ -22,8 +22,9 @@ func (s script) newText(r request) object {
 	return object{"text": r.Text + "\n" + addition}
 }
 
-// reactTo changes the script for a request to judge a text that has the mark.
+// reactTo changes the script by a request's iteration, and for one to judge a text that has the mark.
 func (s script) reactTo(r request) script {
+	s.score += s.rise * float64(r.Iteration)
 	if s.mark == "" || r.Task != "" || !strings.Contains(r.Prompt, s.mark) {
 		return s
 	}

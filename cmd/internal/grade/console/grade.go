@@ -103,11 +103,12 @@ func (c *Grade) Finished(o *grade.Outcome) {
 			Line(c.Out, "%s DONE", evaluator.Marker)
 		}
 	}
-	if o.Selection == nil {
+	switch {
+	case o.Selection == nil:
 		c.finishProviders(o)
-	} else if o.Improvement != nil && o.Improvement.Ended {
+	case o.Improvement != nil && o.Improvement.Ended:
 		c.finishImprovement(o)
-	} else {
+	default:
 		c.finishSelection(o)
 	}
 	if o.Unimported != "" {
