@@ -1,6 +1,9 @@
 package grading
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // WithCommitted adds a node's committed entries, newest first, to its history in the island.
 // They come first if they decide the node, and else last, where only a search for earlier answers finds them.
@@ -45,6 +48,8 @@ func rivalOf(committed Stored, own History, subject Subject) (rival Stored, foun
 	for stored := range own {
 		entry := stored.Entry
 		switch {
+		case failedSinceTestsOf(stored, committed):
+			return stored, true
 		case stored.Stamp != "" && stored.Stamp < committed.Stamp:
 			return Stored{}, false
 		case entry == nil:
@@ -52,10 +57,22 @@ func rivalOf(committed Stored, own History, subject Subject) (rival Stored, foun
 		case stored.GradedAt().Before(at), entry.Mode == ModePartial && !entry.IsVeto():
 		case entry.IsVeto():
 			return stored, true
+		case failedSinceTestsOf(committed, stored):
 		case stored.GradedAt().Equal(at) && (isVeto || committed.Entry.Blocked && !entry.Blocked):
 		case isVeto && entry.isFull() && !entry.Blocked, !isVeto && !subject.changedSince(stored):
 			return stored, true
 		}
 	}
 	return Stored{}, false
+}
+
+// failedSinceTestsOf reports whether a file's tests failed after those that a grading of it rests on.
+// The grading may be newer all the same, as an evaluator can be asked long after the calls.
+func failedSinceTestsOf(failure, grading Stored) bool {
+	failed, graded := failure.Entry, grading.Entry
+	if failed == nil || failed.BlockedReason != ReasonTooFewTests || failed.Record == nil || !graded.RestsOn(failed.Record.Digest) || graded.IsVeto() {
+		return false
+	}
+	_, testedAt, named := strings.Cut(strings.TrimSuffix(graded.Record.Pretest, ".json"), "--")
+	return named && testedAt < Stamp(failure.GradedAt())
 }

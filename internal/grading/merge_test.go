@@ -8,9 +8,13 @@ import (
 )
 
 // storedAt makes an entry from a text such as "pass today 3": what it says, of which file, and at which second.
+// A second number is the second of its tests.
 func storedAt(spec string) Stored {
 	fields := strings.Fields(spec)
 	entry := &Entry{Area: ToolsAggregateSchema, Mode: ModeFull, Record: &Record{Digest: fields[1]}}
+	if len(fields) > 3 {
+		entry.Record.Pretest = "pretest--" + Stamp(time.Unix(int64(fields[3][0]), 0)) + ".json"
+	}
 	switch fields[0] {
 	case "pass":
 		entry.AggregateGrade = B
@@ -41,6 +45,11 @@ func TestWhichOfACommittedAndAnIslandsResultDecides(t *testing.T) {
 		{"fail today 2", "pass today 1", Blocked},
 		{"fail today 1", "pass today 1", Blocked},
 		{"fail today 1", "pass today 2", Stable},
+		{"fail today 2", "pass today 3 1", Blocked},
+		{"pass today 3 1", "fail today 2", Blocked},
+		{"fail today 1", "pass today 3 2", Stable},
+		{"pass today 3 2", "fail today 1", Stable},
+		{"pass today 3 1", "fail other 2", Stable},
 		{"pass today 1", "veto other 2", Rejected},
 		{"pass today 2", "veto today 1", Stable},
 		{"pass other 2", "veto today 1", Rejected},
