@@ -49,6 +49,9 @@ type Proof struct {
 	unusable    error // it cannot be decoded, or is of a newer format, and so must not be replaced
 }
 
+// HasNewerResults reports whether a later flowvet wrote the file. The proof may be nil.
+func (p *Proof) HasNewerResults() bool { return p != nil && p.unusable != nil && p.Faults == nil }
+
 // ProofPath is the grade.json of a namespace's or a selection's folder in a catalog.
 func ProofPath(dir string) string { return filepath.Join(dir, proofFile) }
 

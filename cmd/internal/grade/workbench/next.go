@@ -41,6 +41,7 @@ func (p *selectionPlanner) plan() []NextAction {
 	if status.Errors != nil {
 		p.repairProof(island.SelectionDir(p.Catalog, s.ID))
 	}
+	p.upgradeFor(island.SelectionDir(p.Catalog, s.ID))
 	needsIsland := !status.NeedsNoIsland() || p.isDue()
 	if status.Unimported && needsIsland {
 		why := "the catalog has changes that are not imported"
@@ -81,7 +82,19 @@ func (p *selectionPlanner) plan() []NextAction {
 	return p.actions
 }
 
-const whyRepair = "the grade.json is invalid: restore it from version control, or delete it"
+// The reasons for which no grading can be exported to a grade.json.
+const (
+	whyRepair  = "the grade.json is invalid: restore it from version control, or delete it"
+	whyUpgrade = "upgrade flowvet first: a later release wrote the grade.json, and this one can neither verify nor replace it"
+)
+
+func (a NextAction) unblocksExport() bool { return a.Why == whyRepair || a.Why == whyUpgrade }
+
+func (p *planner) upgradeFor(dir string) {
+	if p.Catalog != "" && island.ReadProof(p.resolver, dir).HasNewerResults() {
+		p.add(whyUpgrade, "flowvet", "version")
+	}
+}
 
 func (p *planner) repairProof(dir string) {
 	p.add(whyRepair, "flowvet", "check", p.path(island.ProofPath(dir)))
@@ -170,6 +183,8 @@ func (p *planner) member(m island.MemberState) bool {
 	case m.Status != grading.Blocked:
 	case m.Reason != grading.ReasonValidationFailed:
 		p.add("see which tests of "+m.ID+" are missing or fail", append([]string{"flowvet", "test", path}, keyFlags(m)...)...)
+	case m.Detail == "": // grade.json does not keep it, and check would not show what an evaluator found
+		p.flowvet("see why "+m.ID+" cannot be graded as it is", "grade", path, "--dry-run")
 	case strings.HasPrefix(m.Detail, judgedEligibility):
 		code, _, _ := strings.Cut(m.Detail, " ")
 		p.add("fix what the evaluator found in "+m.ID+", or suppress it in a comment with a reason", "flowvet", "explain", code)

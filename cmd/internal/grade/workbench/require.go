@@ -71,9 +71,9 @@ func (w Workspace) Require(grade grading.Grade, scope Scope, terminal Terminal) 
 	}
 	h.Met, h.Requirement.Warnings = len(h.Shortfalls) == 0, slices.Concat(groupWarnings(h.warnings), h.Requirement.Warnings)
 	if !h.Met && w.Catalog != "" {
-		// No grading can be exported over an invalid file, and its repair may be all that is needed.
-		repairs := slices.DeleteFunc(slices.Clone(h.Next), func(a NextAction) bool { return a.Why != whyRepair })
-		h.Next = append(repairs, slices.DeleteFunc(h.Next, func(a NextAction) bool { return a.Why == whyRepair })...)
+		// These come before any grading is paid for, as they may be all that is needed.
+		first := slices.DeleteFunc(slices.Clone(h.Next), func(a NextAction) bool { return !a.unblocksExport() })
+		h.Next = append(first, slices.DeleteFunc(h.Next, NextAction.unblocksExport)...)
 		last := planner{Workspace: w, terminal: terminal}
 		last.flowvet("then write the new grades, to commit them", "export", last.path(exportDir))
 		h.Next = append(h.Next, last.actions...)
@@ -218,6 +218,9 @@ func (h *holder) holdNamespace(view island.View, target Target, schemas []island
 		case h.Catalog != "" && (committed.State != island.Current || committed.Grade != m.Grade):
 			held.warnings = append(held.warnings, memberWarning{m.ID, uncommitted})
 		}
+	}
+	if held.shortfalls != nil {
+		next.upgradeFor(island.NamespaceDir(h.Catalog, target.Namespace))
 	}
 	next.namespace(target, unplanned, nil)
 	held.next = next.actions
