@@ -75,7 +75,7 @@ type Weighted struct {
 type Result struct {
 	Grade Grade   // after the tier's trim and the cap
 	Raw   Grade   // before them
-	Score float64 // the weighted mean, unrounded
+	Score float64 // the weighted mean
 }
 
 // Aggregate takes the weighted mean of scores, and grades it no higher than the tier and the cap ("" for none) allow.
@@ -101,7 +101,17 @@ func Aggregate(scores []Weighted, tier Tier, limit Grade) (Result, error) {
 		return Result{}, errors.New("the scores and weights are too large to add up")
 	}
 	raw := band(mean)
-	return Result{Grade: raw.AtMost(tier.MaxGrade()).AtMost(limit), Raw: raw, Score: mean}, nil
+	return Result{Grade: raw.AtMost(tier.MaxGrade()).AtMost(limit), Raw: raw, Score: withoutNoise(mean)}, nil
+}
+
+// withoutNoise gives 5 for 5.000000000000001, and leaves a mean such as 13/3 as it is. It never moves a
+// mean across a band's edge, where stored grades would no longer follow from their scores.
+func withoutNoise(mean float64) float64 {
+	const perUnit, noise = 1e6, 1e-12
+	if rounded := math.Round(mean*perUnit) / perUnit; math.Abs(rounded-mean) < noise && band(rounded) == band(mean) {
+		return rounded
+	}
+	return mean
 }
 
 // LowestMeanOfA is where the band of A starts.

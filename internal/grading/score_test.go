@@ -21,6 +21,9 @@ func TestAggregate(t *testing.T) {
 		{[]Weighted{n(5, 1)}, GroupBound, B, Result{B, A, 5}},
 		{[]Weighted{n(1.4, 1)}, Autonomous, B, Result{F, F, 1.4}},
 		{[]Weighted{{Pass, 1}, {Fail, 3}, {Stale, 9}, {NotApplicable, 9}}, GroupBound, "", Result{D, D, 2}},
+		{[]Weighted{n(5, .34), n(5, .33), n(5, .33)}, GroupBound, "", Result{A, A, 5}},
+		{[]Weighted{n(3, .2), n(3, .2), n(3, .2), n(3, .2), n(3, .2)}, GroupBound, "", Result{C, C, 3}},
+		{[]Weighted{n(5, 1), n(4, 2)}, GroupBound, "", Result{B, B, 13.0 / 3}},
 		{[]Weighted{{NotApplicable, 1}}, GroupBound, "", Result{}},
 	} {
 		if got, err := Aggregate(tt.scores, tt.tier, tt.limit); err != nil || got != tt.want {
@@ -62,7 +65,7 @@ func TestAggregateVectors(t *testing.T) {
 			t.Fatal(err)
 		}
 		got, err := entry.Compute()
-		want := Result{v.AggregateGrade, v.RawGrade, v.NormalizedScore}
+		want := Result{v.AggregateGrade, v.RawGrade, withoutNoise(v.NormalizedScore)}
 		if got != want || (err != nil) != slices.Contains(v.Codes, "SCO-004") || v.Tier.MaxGrade() != v.MaxAttainableGrade {
 			t.Errorf("%s: got %+v, %v; want %+v", v.Name, got, err, want)
 		}
