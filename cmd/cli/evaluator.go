@@ -23,7 +23,7 @@ const evaluatorVariable = "FLOWVET_EVALUATOR"
 // evaluatorFlags are the flags of every command that asks an evaluator.
 type evaluatorFlags struct {
 	command, emit, consume, model string
-	baseURL                       string
+	chat                          evaluator.ChatOptions
 	harness                       *choice
 	jobs                          int
 	timeout                       time.Duration
@@ -35,7 +35,9 @@ func addEvaluatorFlags(cmd *cobra.Command) *evaluatorFlags {
 	flags := cmd.Flags()
 	flags.StringVar(&e.command, "evaluator", "", "run `COMMAND` for each request, with no shell (or set "+evaluatorVariable+")")
 	e.harness.addTo(cmd, "harness", "ask through the Claude Code CLI, or a Chat Completions server")
-	flags.StringVar(&e.baseURL, "base-url", "", "the `URL` of the server for --harness chat (its key goes in "+evaluator.KeyVariable+")")
+	flags.StringVar(&e.chat.BaseURL, "base-url", "", "the `URL` of the server for --harness chat (its key goes in "+evaluator.KeyVariable+")")
+	flags.StringArrayVar(&e.chat.Params, "chat-param", nil, "set a field of each chat request, as `NAME=JSON`, such as temperature=0 (repeatable)")
+	flags.StringVar(&e.chat.KeyHeader, "chat-key-header", "", "send the chat server's key in the header `NAME`, such as api-key")
 	flags.StringVar(&e.emit, "emit", "", "write the requests to `DIR`, for an agent or a person")
 	flags.StringVar(&e.consume, "consume", "", "read the answers from `DIR`")
 	flags.StringVar(&e.model, "model", "", "ask for the model `NAME`")
@@ -61,8 +63,10 @@ func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 		return nil, fmt.Errorf("--model is %q; expected a model's name", e.model)
 	case e.harness.value == evaluator.Chat:
 		return e.openChat()
-	case e.baseURL != "":
+	case e.chat.BaseURL != "":
 		return nil, errors.New("--base-url is only for --harness chat")
+	case len(e.chat.Params) > 0 || e.chat.KeyHeader != "":
+		return nil, errors.New("--chat-param and --chat-key-header are only for --harness chat")
 	case e.emit != "":
 		return evaluator.NewEmitter(e.emit), nil
 	case e.consume != "":
@@ -81,12 +85,14 @@ func (e *evaluatorFlags) open() (evaluator.Evaluator, error) {
 
 func (e *evaluatorFlags) openChat() (evaluator.Evaluator, error) {
 	switch {
-	case e.baseURL == "":
+	case e.chat.BaseURL == "":
 		return nil, errors.New("--harness chat has no default address: pass --base-url, such as http://localhost:11434/v1 for Ollama")
 	case e.model == "":
 		return nil, errors.New("--harness chat needs --model, with a name that the server knows")
 	}
-	return evaluator.NewChat(e.baseURL, os.Getenv(evaluator.KeyVariable), e.timeout)
+	options := e.chat
+	options.Key, options.Timeout = os.Getenv(evaluator.KeyVariable), e.timeout
+	return evaluator.NewChat(options)
 }
 
 // usesFiles reports whether the evaluator is an exchange of files, which takes no time and needs no cache.

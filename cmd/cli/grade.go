@@ -111,7 +111,7 @@ func (a *app) grade(ctx context.Context, g *gradeFlags, args []string) error {
 	if g.wantsFindings() { // they take standard output
 		screen.Out = a.stderr
 	}
-	o.Observer = screen
+	o.Observer, screen.Evaluator = screen, o.Evaluator
 	noteNewIsland := a.noteNewIsland(o.Workspace.Island)
 	outcome, err := grade.Grade(ctx, o)
 	screen.ClearStatus()

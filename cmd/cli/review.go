@@ -170,12 +170,13 @@ func (a *app) reportReview(r *reviewFlags, o grade.ReviewOptions, reviewed *grad
 		a.warnAboutRun(reviewed.Findings)
 		findings.Files, findings.All = len(reviewed.Schemas), len(o.Lint.Select) == 1
 		err = a.report(r.output, findings)
-		console.ReviewTally(a.summaryWriter(r.output), reviewed.Schemas, r.output.all, o.Shown)
+		console.ReviewTally(a.summaryWriter(r.output), reviewed.Schemas, o.Evaluator, r.output.all, o.Shown)
 	} else {
 		findings.Files, findings.All, findings.LeftOut = reviewed.Tasks.Progress().Answered, true, nil
 		err = a.report(r.output, findings)
-		console.Line(a.stderr, "Judged %d of %s (%d cached). This is feedback; only flowvet grade gives a grade.",
-			findings.Files, report.Count(len(reviewed.Tasks)+len(reviewed.Unjudged), "part"), len(reviewed.Tasks.In(evaluator.Current)))
+		console.Line(a.stderr, "Judged %d of %s (%d cached). This is feedback; only flowvet grade gives a grade.%s",
+			findings.Files, report.Count(len(reviewed.Tasks)+len(reviewed.Unjudged), "part"), len(reviewed.Tasks.In(evaluator.Current)),
+			console.TokensUsed(o.Evaluator))
 	}
 	if fault == evaluator.EvaluatorFault {
 		a.warn(evaluator.DefuseMarker(err.Error()))

@@ -125,6 +125,9 @@ func TestClaudeCode(t *testing.T) {
 			t.Errorf("--model %q: %+v, error %v", asked, got, err)
 		}
 	}
+	if got, want := TakeUsage(evaluator), (Usage{Input: 2 * 234, Output: 2 * 900}); got != want {
+		t.Errorf("used %+v, want %+v", got, want)
+	}
 	t.Setenv(standin.ClaudeFault, "verbose:")
 	if got, err := Judge(t.Context(), evaluator, aggregateRequest(t)); err != nil || len(got.Answers) != 2 {
 		t.Errorf("verbose: %+v, error %v", got, err)
@@ -141,6 +144,7 @@ func TestClaudeCode(t *testing.T) {
 		{"retries", ServiceDown, `"error_max_structured_output_retries": "gave up"`, 1},
 		{"text-only", Silent, "no structured_output", 1},
 		{"token-limit", Truncated, "token limit", 1},
+		{"refusal", Refused, "I cannot help", 1},
 		{"empty-output", Invalid, "answers is missing", 2},
 		{"empty-result", Invalid, "did not print a result message", 1},
 		{"good-but-exit-1", Crashed, "exit status 1", 1},

@@ -52,11 +52,12 @@ func ask[R reply](ctx context.Context, evaluator Evaluator, request *Request) (r
 func decode[R reply](text []byte, request *Request) (R, envelope, *Failure) {
 	var decoded, none R
 	var sent envelope
-	text, failure := extractJSON(text)
+	text, failure := extractJSON(text, mayBeReply(none.schema(), request))
 	if failure != nil {
 		return none, sent, failure
 	}
-	if faults := schemaFaults(none.schema(), text); len(faults) > 0 {
+	text, faults := conform(none.schema(), text)
+	if len(faults) > 0 {
 		return none, sent, invalid(faults)
 	}
 	if err := cmp.Or(json.Unmarshal(text, &sent), json.Unmarshal(text, &decoded)); err != nil {

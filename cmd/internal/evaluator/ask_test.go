@@ -67,6 +67,13 @@ var goodReplies = map[string]string{
 	"reasoning twice":     "[THINK]a[/THINK]<think>b</think> " + good,
 	"a tag in a string":   edited("Close.", "It says </think> and <think>."),
 	"a tag in both":       "<think>a</think>\n" + edited("Close.", "</think>{"),
+	"in prose":            "Here is my verdict: " + good + "\nAnything else?",
+	"before prose":        good + "\n\nI hope that helps.",
+	"beside other braces": `It takes {port}, as in {"port": "kiel"}. ` + good,
+	"beside fenced code":  "```js\nf()\n```\n```json\n" + good + "\n```",
+	"a score in quotes":   edited("4,", `" 4.0",`),
+	"null optional keys":  strings.NewReplacer("4,", `4, "naReason": null, "evidence": null,`, `"model"`, `"blocker": null, "reason": null, "veto": null, "model"`).Replace(good),
+	"empty optional keys": edited(`"model"`, `"blocker": "", "reason": "", "model"`),
 	"n/a with its reason": edited(`2.5`, `"n/a", "naReason": "requires-private-data"`),
 }
 
@@ -98,9 +105,9 @@ var badReplies = []struct {
 	{"null", `null`, Invalid, "expected an object"},
 	{"an array", `[` + good + `]`, Invalid, "expected an object"},
 	{"prose", "I would give it a 4.", Invalid, "not one JSON object"},
-	{"two answers", good + "\n" + good, Invalid, "more text after"},
-	{"two fenced answers", strings.Repeat("```json\n"+good+"\n```\n", 2), Invalid, "2 fenced blocks"},
-	{"a fenced and a bare answer", "```json\n" + good + "\n```\n" + good, Invalid, "inside and outside"},
+	{"two answers", good + "\n" + good, Invalid, "2 JSON objects"},
+	{"two fenced answers", strings.Repeat("```json\n"+good+"\n```\n", 2), Invalid, "2 JSON objects"},
+	{"a fenced and a bare answer", "```json\n" + good + "\n```\n" + good, Invalid, "2 JSON objects"},
 	{"a repeated key", edited(`"score": 4`, `"score": 1, "score": 5`), Invalid, "duplicate"},
 	{"a key in another case", edited(`"score": 4`, `"score": 1, "Score": 5`), Invalid, `unknown key "Score"`},
 	{"bad UTF-8", edited("Close", "\xff"), Invalid, "UTF-8"},
@@ -108,7 +115,15 @@ var badReplies = []struct {
 	{"a number too large", edited(`"x"`, "1e999"), Invalid, "out of range"},
 	{"score 6", edited("4,", "6,"), Invalid, "answers[0].score is 6; expected a number from 1 to 5"},
 	{"score 0", edited("4,", "0,"), Invalid, "answers[0].score is 0"},
-	{"a score in quotes", edited("4,", `"4",`), Invalid, `answers[0].score is "4"`},
+	{"a score of 6 in quotes", edited("4,", `"6",`), Invalid, "answers[0].score is 6"},
+	{"a fraction", edited("4,", `"4/5",`), Invalid, `is "4/5"; expected a number from 1 to 5, "pass", "fail", "stale", or "n/a"`},
+	{"a null score", edited("4,", "null,"), Invalid, "answers[0].score is missing"},
+	{"a null answer", edited(coherence, "null, "+coherence), Invalid, "answers[0] is null"},
+	{"n/a with a null reason", edited("4,", `"n/a", "naReason": null,`), Invalid, "answers[0].naReason is missing"},
+	{"cut off in prose", "Here:\n" + good[:len(good)-30], Truncated, "cut off"},
+	{"a draft in prose", "First " + edited("4,", "1,") + ", but rather " + good, Invalid, "2 JSON objects"},
+	{"a broken correction", good + ` No: {"answers": [,]}`, Invalid, "not one JSON object"},
+	{"an answer inside a broken object", `So: {"draft": ` + good + `,,}`, Invalid, "not one JSON object"},
 	{"no naReason", edited("4,", `"n/a",`), Invalid, "answers[0].naReason is missing"},
 	{"a free naReason", edited("4,", `"n/a", "naReason": "dunno",`), Invalid, `"dunno"`},
 	{"blank reasoning", edited("Close.", " "), Invalid, "not blank"},
@@ -133,6 +148,23 @@ func TestBadRepliesAreAskedForAgainOnlyIfThatCanHelp(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestOnlyValuesThatBreakTheSchemaAreRewritten(t *testing.T) {
+	text := strings.NewReplacer("4,", `"4",`, `"Close."`, `"3"`, `{"about": "x"}`, `{"score": "2", "gone": null}`).Replace(good)
+	got, faults := conform(Judgment{}.schema(), []byte(text))
+	for _, want := range []string{`"score":4,"reasoning":"3"`, `{"score":"2","gone":null}`} {
+		if faults != nil || !strings.Contains(string(got), want) {
+			t.Errorf("%s lacks %s; faults %v", got, want, faults)
+		}
+	}
+}
+
+func TestAnObjectQuotedFromThePromptIsNoReply(t *testing.T) {
+	request := aggregateRequest(t)
+	request.Prompt += "The schema says: " + good
+	_, err := Judge(t.Context(), &canned{replies: []string{"It tells me to write " + good + ", which I will not."}}, request)
+	wantFailure(t, err, Invalid, "not one JSON object")
 }
 
 func TestTheSecondRequestListsTheFaults(t *testing.T) {

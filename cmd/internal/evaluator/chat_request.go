@@ -6,35 +6,45 @@ import (
 	"slices"
 )
 
-// replyFormat is how much structure a request asks for, from the most to none.
-type replyFormat int32
-
-const (
-	schemaFormat replyFormat = iota
-	jsonFormat
-	textFormat
-)
-
-// chatBody sets no temperature and no token limit: reasoning models refuse the one, and servers disagree
-// on the name of the other.
-func chatBody(request *Request, format replyFormat) ([]byte, error) {
+// chatBody sets no temperature and no token limit of its own: reasoning models refuse the one, and servers
+// disagree on the name of the other.
+func chatBody(request *Request, format replyFormat, params chatParams) ([]byte, error) {
 	body := jsonObject{
 		"model":    request.Model,
 		"messages": []jsonObject{{"role": "user", "content": request.Prompt}},
 		"stream":   false,
 	}
 	switch format {
-	case schemaFormat:
+	case schemaFormat, strictFormat:
 		var schema jsonObject
 		if err := json.Unmarshal(request.ResponseSchema, &schema); err != nil {
 			return nil, err
 		}
-		// Not strict: that mode allows no optional key, and so no blocker.
-		body["response_format"] = jsonObject{"type": "json_schema", "json_schema": jsonObject{"name": "reply", "schema": portableSchema(schema)}}
+		// Not strict at first: at OpenAI that mode allows no optional key, and so no blocker.
+		named := jsonObject{"name": "reply"}
+		if format == strictFormat {
+			named["strict"] = true
+			dropOpenObjects(schema)
+		}
+		named["schema"] = portableSchema(schema)
+		body["response_format"] = jsonObject{"type": "json_schema", "json_schema": named}
 	case jsonFormat:
 		body["response_format"] = jsonObject{"type": "json_object"}
 	}
+	params.applyTo(body)
 	return encode(body, "")
+}
+
+// dropOpenObjects takes from each choice of types an object with free keys, which a strict schema cannot have.
+func dropOpenObjects(schema jsonObject) {
+	if types, several := schema["type"].([]any); several && schema["additionalProperties"] == nil {
+		schema["type"] = slices.DeleteFunc(types, func(name any) bool { return name == "object" })
+	}
+	for _, value := range schema {
+		if inner, ok := value.(jsonObject); ok {
+			dropOpenObjects(inner)
+		}
+	}
 }
 
 // portableSchema keeps the keywords that servers can turn into a grammar. Ollama refuses an unanchored

@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"html"
+	"io"
 	"net/http"
 	"regexp"
 	"strconv"
@@ -29,20 +30,34 @@ type completion struct {
 	Choices []choice     `json:"choices"`
 	Error   *serverError `json:"error"`
 	Usage   struct {
-		PromptTokens float64 `json:"prompt_tokens"`
+		PromptTokens     tokenCount `json:"prompt_tokens"`
+		CompletionTokens tokenCount `json:"completion_tokens"`
+		TotalTokens      tokenCount `json:"total_tokens"`
 	} `json:"usage"`
 }
 
 type choice struct {
+	Index        int          `json:"index"`
 	FinishReason string       `json:"finish_reason"`
 	Error        *serverError `json:"error"`
-	Message      struct {
-		Content content `json:"content"`
-		Refusal string  `json:"refusal"`
-		// Servers name the model's reasoning in either way, and give it various types.
-		Reasoning        any `json:"reasoning"`
-		ReasoningContent any `json:"reasoning_content"`
-	} `json:"message"`
+	Message      message      `json:"message"`
+	Delta        message      `json:"delta"` // a piece of the message, in a stream
+}
+
+type message struct {
+	Content content `json:"content"`
+	Refusal string  `json:"refusal"`
+	// Servers name the model's reasoning in either way, and give it various types.
+	Reasoning        any `json:"reasoning"`
+	ReasoningContent any `json:"reasoning_content"`
+}
+
+func (m message) refusal() string { return cmp.Or(m.Refusal, m.Content.refusal) }
+
+func (m message) reasoning() string {
+	reasoning, _ := m.Reasoning.(string)
+	reasoningContent, _ := m.ReasoningContent.(string)
+	return cmp.Or(reasoning, reasoningContent)
 }
 
 // content is a string, or a list of parts of which only text and refusals count.
@@ -70,10 +85,12 @@ func (c *content) UnmarshalJSON(data []byte) error {
 // serverError is a string, or an object with a message.
 type serverError struct {
 	message string
+	raw     []byte
 	status  int // if its code is an HTTP status
 }
 
 func (e *serverError) UnmarshalJSON(data []byte) error {
+	e.raw = bytes.Clone(data)
 	var object struct {
 		Message string
 		Code    any
@@ -89,12 +106,34 @@ func (e *serverError) UnmarshalJSON(data []byte) error {
 
 func newChatResponse(status int, header http.Header, body []byte) *chatResponse {
 	r := &chatResponse{status: status, header: header, body: bytes.TrimSpace(bytes.TrimPrefix(body, []byte("\uFEFF")))}
-	r.decodeErr = json.Unmarshal(r.body, &r.completion)
+	r.completion, r.decodeErr = decodeCompletion(r.body)
 	// A gateway that has sent 200 already reports a later failure in the body.
 	if reported := r.reportedError(); status == http.StatusOK && reported != nil && reported.status >= 400 && reported.status < 600 {
 		r.status = reported.status
 	}
 	return r
+}
+
+func decodeCompletion(body []byte) (decoded completion, err error) {
+	if eventStart().Match(body) {
+		return joinStream(body)
+	}
+	var wrapped []completion // Gemini puts an error in an array
+	if bytes.HasPrefix(body, []byte("[")) && json.Unmarshal(body, &wrapped) == nil && len(wrapped) == 1 {
+		return wrapped[0], nil
+	}
+	if err = json.Unmarshal(body, &decoded); err != nil && isCutOff(oneJSONValue(body)) {
+		err = io.ErrUnexpectedEOF
+	}
+	return decoded, err
+}
+
+// errorText is all that a failed response says of its cause, without any text of the model's.
+func (r *chatResponse) errorText() []byte {
+	if reported := r.reportedError(); reported != nil {
+		return reported.raw
+	}
+	return r.body
 }
 
 func (r *chatResponse) reportedError() *serverError {
@@ -114,21 +153,17 @@ func (r *chatResponse) isTemporary() bool {
 	return r.status == http.StatusRequestTimeout || r.status == http.StatusTooManyRequests || r.status >= 500
 }
 
-var namesFormat = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)response_format|json.?schema|json_object|grammar`)
-})
-
-// mayRefuse reports whether the format could be what the server objects to. Servers word that in many
-// ways, so any bad request counts: if the cause is another, it shows again with no format.
-func (r *chatResponse) mayRefuse(format replyFormat) bool {
-	isBadRequest := r.status == http.StatusBadRequest || r.status == http.StatusUnprocessableEntity
-	return format != textFormat && (isBadRequest || r.status >= 500 && namesFormat().Match(r.body))
-}
-
 var htmlTitle = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?is)<(?:title|h1)[^>]*>([^<]+)<`) })
 
 // describe says what a failed response is, and what to do about it.
 func (c *chat) describe(r *chatResponse) string {
+	if advice := c.advise(r); advice != "" {
+		return c.summarize(r) + "; " + advice
+	}
+	return c.summarize(r)
+}
+
+func (c *chat) summarize(r *chatResponse) string {
 	text := strings.TrimSpace(fmt.Sprintf("%s answered %d %s", c.address(), r.status, http.StatusText(r.status)))
 	switch {
 	case r.status/100 == 3:
@@ -147,34 +182,45 @@ func (c *chat) describe(r *chatResponse) string {
 	case len(r.body) > 0:
 		text += ": " + c.key.quote(string(r.body))
 	}
-	switch denied := r.status == http.StatusUnauthorized || r.status == http.StatusForbidden; {
-	case denied && c.key.value == "":
-		text += "; " + KeyVariable + " is not set"
-	case denied:
-		text += "; check " + KeyVariable
-	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed || r.isHTML() && !r.isTemporary():
-		text += "; check --model and --base-url, which for most servers ends in /v1"
-	}
 	return text
+}
+
+func (c *chat) advise(r *chatResponse) string {
+	switch denied := r.status == http.StatusUnauthorized || r.status == http.StatusForbidden; {
+	case r.status/100 == 3:
+		return ""
+	case denied && c.key.value == "":
+		return KeyVariable + " is not set"
+	case denied:
+		return "check " + KeyVariable + ", and whether the server needs --chat-key-header"
+	case r.status == http.StatusPaymentRequired:
+		return "add credit, or set a limit such as --chat-param max_tokens=8192, without which a server may reserve credit for the model's longest reply"
+	case r.ranOutOfContext():
+		return "raise its context length (for llama.cpp, --ctx-size)"
+	case r.isBadRequest() && len(r.body) == 0:
+		return "if the server takes no reply schema, pass --chat-param response_format=null"
+	case r.status == http.StatusNotFound || r.status == http.StatusMethodNotAllowed || r.isHTML() && !r.isTemporary():
+		return "check --model and --base-url, which for most servers ends in /v1"
+	}
+	return ""
 }
 
 func (c *chat) readCompletion(r *chatResponse, request *Request) (Output, error) {
 	switch {
 	case len(r.body) == 0:
 		return Output{}, fail(Silent, "%s answered with an empty body", c.address())
-	case r.decodeErr != nil && isCutOff(oneJSONValue(r.body)):
+	case isCutOff(r.decodeErr):
 		return Output{}, fail(Truncated, "the answer of %s is truncated", c.address())
 	case r.decodeErr != nil || len(r.completion.Choices) == 0:
 		return Output{}, fail(Invalid, "%s did not send a chat completion; it sent %s", c.address(), c.key.quote(string(r.body)))
-	}
-	if read := int(r.completion.Usage.PromptTokens); wasCut(request.Prompt, read) {
-		return Output{}, fail(PromptCut, "the server counts %d tokens in a prompt that has more than %d; raise its context length (for Ollama, OLLAMA_CONTEXT_LENGTH)",
-			read, fewestTokens(request.Prompt))
 	}
 	first := r.completion.Choices[0]
 	text, failure := c.answerOf(first)
 	if failure != nil {
 		return Output{}, failure
+	}
+	if len(text) > MaxReply {
+		return Output{}, fail(Flooded, "a reply may have %d MiB at most", MaxReply>>20)
 	}
 	const longestName = 200
 	model := OneLine(c.key.hideInAnswer(r.completion.Model, request))
@@ -182,48 +228,46 @@ func (c *chat) readCompletion(r *chatResponse, request *Request) (Output, error)
 }
 
 func (c *chat) answerOf(first choice) (string, *Failure) {
-	message := first.Message
-	if refusal := cmp.Or(message.Refusal, message.Content.refusal); refusal != "" {
+	if refusal := first.Message.refusal(); refusal != "" {
 		return "", fail(Refused, "the model says %s", c.key.quote(refusal))
 	}
-	switch strings.ToLower(first.FinishReason) {
-	case "length", "model_length", "max_tokens":
-		return "", fail(Truncated, "the model reached its token limit; raise the server's limit on output, or its context length")
-	case "content_filter":
-		return "", fail(Refused, "the server's content filter stopped the reply")
-	case "error", "abort", "insufficient_system_resource":
-		return "", fail(ServiceDown, "the server ended the reply early, with the finish reason %q", first.FinishReason)
+	if failure := c.earlyEnd(first); failure != nil {
+		return "", failure
 	}
-	if strings.TrimSpace(message.Content.text) != "" {
-		return message.Content.text, nil
-	}
-	for _, field := range []any{message.Reasoning, message.ReasoningContent} {
-		reasoning, _ := field.(string)
-		reasoning = strings.TrimSpace(reasoning)
-		switch {
-		case strings.HasPrefix(reasoning, "{") && json.Valid([]byte(reasoning)):
-			// Held to a grammar, a model never closes its reasoning, and a server may file the answer there.
-			return reasoning, nil
-		case reasoning != "":
-			return "", fail(Silent, "the model wrote its reasoning, and no answer")
-		}
+	switch reasoning := strings.TrimSpace(first.Message.reasoning()); {
+	case strings.TrimSpace(first.Message.Content.text) != "":
+		return first.Message.Content.text, nil
+	case strings.HasPrefix(reasoning, "{") && json.Valid([]byte(reasoning)):
+		// Held to a grammar, a model never closes its reasoning, and a server may file the answer there.
+		return reasoning, nil
+	case reasoning != "":
+		return "", fail(Silent, "the model wrote its reasoning, and no answer")
 	}
 	return "", fail(Silent, "the model's message has no text; its finish reason is %s", c.key.quote(first.FinishReason))
 }
 
-// wasCut spots a server that drops what does not fit its context and answers all the same, as Ollama does.
-// A count below any context's size is a stand-in, or leaves out what the server had cached.
-func wasCut(prompt string, tokensRead int) bool {
-	const smallestContext = 1024
-	return tokensRead >= smallestContext && tokensRead < fewestTokens(prompt)
-}
+var namesFilter = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`filter|safety|recitation|prohibited|blocklist|guardrail|sensitive|refusal`)
+})
 
-// tokenPiece is a word, a number or a run of signs. Tokenizers split text at least that finely.
-var tokenPiece = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`[^\s\pL\pN]?\pL+|\pN+|[^\s\pL\pN]+`) })
-
-// fewestTokens leaves a margin for a tokenizer that joins some pieces, and for a server that only
-// estimates its count from the length.
-func fewestTokens(text string) int {
-	pieces := len(tokenPiece().FindAllStringIndex(text, -1))
-	return min(pieces*4/5, len(text)/5)
+// earlyEnd gives the cause of a reply that the server did not let the model finish.
+func (c *chat) earlyEnd(first choice) *Failure {
+	reason, quoted := strings.ToLower(first.FinishReason), c.key.quote(first.FinishReason)
+	switch reason {
+	case "", "stop":
+		return nil
+	case "length", "model_length", "max_tokens":
+		return fail(Truncated, "the model reached its token limit; raise the limit on output (--chat-param max_tokens=N), or the server's context length")
+	case "error", "abort", "insufficient_system_resource":
+		return fail(ServiceDown, "the server ended the reply early, with the finish reason %s", quoted)
+	}
+	if namesFilter().MatchString(reason) {
+		return fail(Refused, "the server's content filter stopped the reply, with the finish reason %s", quoted)
+	}
+	// Servers have words of their own for a normal end too, so only the text can tell.
+	anyObject := func([]byte) bool { return true }
+	if _, failure := extractJSON([]byte(first.Message.Content.text), anyObject); failure != nil && failure.Cause == Truncated {
+		return fail(Truncated, "the server ended the reply early, with the finish reason %s", quoted)
+	}
+	return nil
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math/rand/v2"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"sync"
@@ -74,9 +75,29 @@ func tooLongToWait(wait time.Duration) string {
 	return fmt.Sprintf("the server asks for a wait of %s, which is longer than --timeout", wait.Round(time.Second))
 }
 
+const year = 365 * 24 * time.Hour
+
+// waitInError finds Gemini's retryDelay, and a sentence such as "Please try again in 1m3.5s" or "retry after 20 seconds".
+var waitInError = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)(?:retryDelay[\\":\s]+|(?:retry|try again) (?:in|after) )((?:[\d.]+ ?(?:ms|h|m|s))+)(?:ec|in|our|\b)`)
+})
+
+// askedWait is how long the server asks to be left alone, in a header or else in its error.
+func (r *chatResponse) askedWait(now time.Time) (wait time.Duration, asked bool) {
+	if wait, asked = retryAfter(r.header, now); asked {
+		return wait, true
+	}
+	// The longest counts, as Gemini's retryDelay drops the fraction that its message has.
+	for _, match := range waitInError().FindAllSubmatch(r.errorText(), -1) {
+		if delay, err := time.ParseDuration(strings.ToLower(strings.ReplaceAll(string(match[1]), " ", ""))); err == nil {
+			wait, asked = max(wait, min(delay, year), time.Second), true
+		}
+	}
+	return wait, asked
+}
+
 // retryAfter reads the Retry-After header, which is a number of seconds or a date.
 func retryAfter(header http.Header, now time.Time) (wait time.Duration, found bool) {
-	const year = 365 * 24 * time.Hour
 	value := strings.TrimSpace(header.Get("Retry-After"))
 	if seconds, err := strconv.ParseFloat(value, 64); err == nil && seconds >= 0 {
 		return time.Duration(min(seconds, year.Seconds()) * float64(time.Second)), true

@@ -33,6 +33,11 @@ type chatRig struct {
 
 func newChatRig(t *testing.T, key string, handlers ...http.HandlerFunc) *chatRig {
 	t.Helper()
+	return newChatRigWith(t, ChatOptions{Key: key}, handlers...)
+}
+
+func newChatRigWith(t *testing.T, options ChatOptions, handlers ...http.HandlerFunc) *chatRig {
+	t.Helper()
 	rig := &chatRig{}
 	rig.server = httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		body, _ := io.ReadAll(r.Body)
@@ -43,7 +48,8 @@ func newChatRig(t *testing.T, key string, handlers ...http.HandlerFunc) *chatRig
 		handler(w, r)
 	}))
 	t.Cleanup(rig.server.Close)
-	evaluator, err := NewChat(rig.server.URL+"/v1/?token=in-the-query", key, time.Minute)
+	options.BaseURL, options.Timeout = rig.server.URL+"/v1/?token=in-the-query", time.Minute
+	evaluator, err := NewChat(options)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -111,7 +117,7 @@ func TestChatRequest(t *testing.T) {
 }
 
 func TestChatSendsASchemaThatServersTake(t *testing.T) {
-	body, err := chatBody(aggregateRequest(t), schemaFormat)
+	body, err := chatBody(aggregateRequest(t), schemaFormat, nil)
 	var sent struct {
 		Format struct {
 			Named struct{ Schema json.RawMessage } `json:"json_schema"`
@@ -145,30 +151,6 @@ func TestChatSendsASchemaThatServersTake(t *testing.T) {
 	}
 }
 
-func TestChatFallsBackAndKeepsToWhatWorked(t *testing.T) {
-	refuses := sends(400, `{"error": {"message": "This type is unavailable"}}`)
-	for want, handlers := range map[string][]http.HandlerFunc{
-		"[json_schema json_object json_object]":  {sends(500, `{"error": "invalid JSON schema in format"}`), answers},
-		"[json_schema json_object  ]":            {sends(422, ""), refuses, answers},
-		"[json_schema json_object  json_schema]": {refuses, refuses, refuses, answers}, // the format was not the cause
-	} {
-		rig := newChatRig(t, "", handlers...)
-		_, _ = rig.judge(t)
-		_, err := rig.judge(t)
-		var formats []string
-		for _, body := range rig.sent() {
-			var sent struct {
-				Format struct{ Type string } `json:"response_format"`
-			}
-			_ = json.Unmarshal([]byte(body), &sent)
-			formats = append(formats, sent.Format.Type)
-		}
-		if err != nil || fmt.Sprint(formats) != want {
-			t.Errorf("%v, want %s; error %v", formats, want, err)
-		}
-	}
-}
-
 func TestChatReadsEachShapeOfAnswer(t *testing.T) {
 	for name, message := range map[string]jsonObject{
 		"beside reasoning": {"content": good, "reasoning": "{}", "reasoning_content": "Hm.", "refusal": nil},
@@ -196,6 +178,15 @@ func TestChatFailures(t *testing.T) {
 		"valid, but at the limit": {completes("length", jsonObject{"content": good}), Truncated, "token limit", 1},
 		"cut off with no word":    {completes("stop", jsonObject{"content": good[:50]}), Truncated, "cut off", 1},
 		"filtered":                {completes("content_filter", jsonObject{"content": good}), Refused, "content filter", 1},
+		"filtered, with a cause":  {completes("content_filter: RECITATION", jsonObject{"content": good[:50]}), Refused, `content filter stopped the reply, with the finish reason "content_filter: RECITATION"`, 1},
+		"unsafe":                  {completes("SAFETY", jsonObject{}), Refused, "content filter", 1},
+		"cut for another reason":  {completes("OTHER", jsonObject{"content": good[:50]}), Truncated, `early, with the finish reason "OTHER"`, 1},
+		"a low balance":           {sends(402, `{"error": {"message": "You requested up to 65536 tokens", "code": 402}}`), ServiceDown, "--chat-param max_tokens=", 1},
+		"an error in an array":    {sends(400, `[{"error": {"code": 400, "message": "API key not valid."}}]`), ServiceDown, `Bad Request: "API key not valid."`, 1},
+		"a bare 422":              {sends(422, ""), ServiceDown, "--chat-param response_format=null", 1},
+		"half a stream":           {sends(200, event(jsonObject{"content": good}, nil)), Truncated, "is truncated", 1},
+		"a filtered stream":       {sends(200, event(jsonObject{"content": good}, "content_filter")), Refused, "content filter", 1},
+		"an error in a stream":    {sends(200, event(jsonObject{"content": "{"}, nil)+`data: {"error": {"message": "lost", "code": 502}}`), ServiceDown, `"lost" (tried 4`, 4},
 		"aborted":                 {completes("abort", jsonObject{"content": good}), ServiceDown, `"abort"`, 1},
 		"a refusal":               {completes("stop", jsonObject{"content": nil, "refusal": "No."}), Refused, `"No."`, 1},
 		"a refusal as a part":     {completes("stop", jsonObject{"content": []jsonObject{{"type": "refusal", "refusal": "No."}}}), Refused, `"No."`, 1},
@@ -203,7 +194,7 @@ func TestChatFailures(t *testing.T) {
 		"a tool call":             {completes("tool_calls", jsonObject{}), Silent, `"tool_calls"`, 1},
 		"prose":                   {completes("stop", jsonObject{"content": "You sent " + testKey}), Invalid, "You sent [key]", 2},
 		"no choices":              {sends(200, `{"choices": []}`), Invalid, "did not send a chat completion", 1},
-		"a stream":                {sends(200, "data: {}\n\n"), Invalid, "did not send a chat completion", 1},
+		"an empty stream":         {sends(200, "data: {}\n\n"), Invalid, "did not send a chat completion", 1},
 		"no body":                 {sends(200, ""), Silent, "empty body", 1},
 		"half a body":             {sends(200, `{"choices": [`), Truncated, "is truncated", 1},
 		"a flood":                 {sends(200, strings.Repeat(" ", MaxReply+1)), Flooded, "4 MiB", 1},
@@ -213,7 +204,7 @@ func TestChatFailures(t *testing.T) {
 		"an error under 200":      {sends(200, `{"error": {"message": "upstream", "code": 503}}`), ServiceDown, `503 Service Unavailable: "upstream"`, 4},
 		"an error in the choice":  {sends(200, `{"choices": [{"error": {"message": "lost"}}]}`), ServiceDown, `"lost"`, 1},
 		"dropped":                 {drops, ServiceDown, "closed the connection", 4},
-		"too long a prompt":       {sends(400, `{"object": "error", "message": "maximum context length"}`), ServiceDown, "maximum context length", 3},
+		"too long a prompt":       {sends(400, `{"object": "error", "message": "maximum context length"}`), ServiceDown, "maximum context length", 1},
 		"a wrong path":            {http.NotFound, ServiceDown, "ends in /v1", 1},
 		"an escaped echo":         {sends(401, `{"detail": "`+escapedKey+` `+url.QueryEscape(testKey)+`"}`), ServiceDown, "[key] [key]", 1},
 		"an echo at the cut":      {sends(403, strings.Repeat("x", 185)+testKey), ServiceDown, "check FLOWVET_API_KEY", 1},
@@ -311,20 +302,6 @@ func TestChatHidesTheKeyInAnAnswer(t *testing.T) {
 	}
 }
 
-func TestChatNoticesACutPrompt(t *testing.T) {
-	request := aggregateRequest(t)
-	request.Prompt += strings.Repeat("High and low water, at one port.\n        ", 500) // 4,500 words and signs
-	content, _ := json.Marshal(good)
-	for tokens, cut := range map[int]bool{0: false, 10: false, 2050: true, 4500: false} {
-		rig := newChatRig(t, "", sends(200, fmt.Sprintf(`{"usage": {"prompt_tokens": %d}, "choices": [{"message": {"content": %s}}]}`, tokens, content)))
-		if _, err := Judge(t.Context(), rig, request); cut {
-			wantFailure(t, err, PromptCut, "OLLAMA_CONTEXT_LENGTH")
-		} else if err != nil {
-			t.Errorf("%d tokens: %v", tokens, err)
-		}
-	}
-}
-
 func TestNewChat(t *testing.T) {
 	for _, test := range []struct{ url, key, want string }{
 		{"http://models.example/v1/chat/completions/", "", "http://models.example/v1/chat/completions"},
@@ -334,7 +311,7 @@ func TestNewChat(t *testing.T) {
 		{"https://me:hunter2@models.example", "", "put the key in FLOWVET_API_KEY"},
 		{"https://models.example", "Bearer hunter2", "expected the key alone"},
 	} {
-		evaluator, err := NewChat(test.url, test.key, time.Minute)
+		evaluator, err := NewChat(ChatOptions{BaseURL: test.url, Key: test.key})
 		got := fmt.Sprint(err)
 		if err == nil {
 			got = evaluator.(*chat).endpoint.String()

@@ -21,6 +21,8 @@ import (
 const ClaudeCode = "claude-code"
 
 type claudeCode struct {
+	meter
+
 	path    string
 	timeout time.Duration
 }
@@ -57,6 +59,8 @@ func (c *claudeCode) Evaluate(ctx context.Context, request *Request) (Output, er
 	}
 	result, runErr := process.Run(ctx, job)
 	report, parseErr := parseClaudeResult(result.Stdout)
+	usage := report.Usage
+	c.count(usage.Input+usage.CacheWritten+usage.CacheRead, usage.Output)
 	// A failure inside the run, such as a missing login, is explained on standard output.
 	if _, exited := errors.AsType[*exec.ExitError](runErr); parseErr == nil && (exited || runErr == nil) {
 		if failure := report.failure(); failure != nil {
@@ -101,6 +105,12 @@ type claudeResult struct {
 	ModelUsage       map[string]struct {
 		OutputTokens int `json:"outputTokens"`
 	} `json:"modelUsage"`
+	Usage struct {
+		Input        tokenCount `json:"input_tokens"` // leaves out the cache's
+		CacheWritten tokenCount `json:"cache_creation_input_tokens"`
+		CacheRead    tokenCount `json:"cache_read_input_tokens"`
+		Output       tokenCount `json:"output_tokens"`
+	} `json:"usage"`
 }
 
 // parseClaudeResult takes the last result message. With "verbose" in its settings, the CLI prints an
@@ -132,6 +142,8 @@ func (r claudeResult) failure() *Failure {
 	switch {
 	case r.StopReason == "max_tokens":
 		return fail(Truncated, "the model reached its token limit")
+	case r.StopReason == "refusal":
+		return fail(Refused, "Claude Code says %s", excerpt(r.Result))
 	case r.Subtype != "success":
 		return fail(ServiceDown, "Claude Code ended with %s: %s", excerpt(r.Subtype), excerpt(strings.Join(r.Errors, "; ")))
 	case r.IsError:

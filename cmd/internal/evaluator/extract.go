@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"sync"
 
@@ -19,9 +20,10 @@ const maxReplyDepth = 32
 
 var errSecondValue = errors.New("there is more text after the first JSON value")
 
-// extractJSON finds the one JSON value of a reply: all that follows a model's reasoning, or the only
-// fenced block there. It repairs nothing. The error is a *Failure with the cause Silent, Truncated or Invalid.
-func extractJSON(text []byte) ([]byte, *Failure) {
+// extractJSON finds the one JSON value of a reply, after a model's reasoning: the whole text, its only fenced
+// block, or the only object in its prose that mayBeReply. It repairs nothing. The Failure's cause is Silent,
+// Truncated or Invalid.
+func extractJSON(text []byte, mayBeReply func(object []byte) bool) ([]byte, *Failure) {
 	text = bytes.TrimSpace(bytes.TrimPrefix(text, []byte("\uFEFF")))
 	if len(text) == 0 {
 		return nil, fail(Silent, "the reply is empty")
@@ -30,24 +32,55 @@ func extractJSON(text []byte) ([]byte, *Failure) {
 	if failure != nil {
 		return nil, failure
 	}
+	value := text
 	if text[0] != '{' {
-		blocks, outside := fencedBlocks(text)
-		switch {
-		case len(blocks) > 1:
-			return nil, fail(Invalid, "the reply has %d fenced blocks; expected one JSON object", len(blocks))
-		case len(blocks) == 1 && outside:
-			return nil, fail(Invalid, "the reply has JSON both inside and outside its fenced block; expected one JSON object")
-		case len(blocks) == 1:
-			text = bytes.TrimSpace(blocks[0])
+		if blocks, objectOutside := fencedBlocks(text); len(blocks) == 1 && !objectOutside {
+			value = bytes.TrimSpace(blocks[0])
 		}
 	}
-	switch err := oneJSONValue(text); {
-	case err == nil:
-		return text, nil
-	case isCutOff(err) && bytes.HasPrefix(text, []byte("{")):
-		return nil, fail(Truncated, "its JSON is cut off after %d bytes; if a model wrote it, raise the token limit", len(text))
-	default:
-		return nil, fail(Invalid, "the reply is not one JSON object (%v); it starts %s", grading.DescribeDecodeError(err), excerpt(string(text)))
+	err := oneJSONValue(value)
+	if err == nil {
+		return value, nil
+	}
+	if isCutOff(err) && bytes.HasPrefix(value, []byte("{")) {
+		return nil, notOneObject(value, err)
+	}
+	objects, failure := objectsInProse(text)
+	if failure != nil {
+		return nil, failure
+	}
+	objects = slices.DeleteFunc(objects, func(object []byte) bool { return !mayBeReply(object) })
+	switch len(objects) {
+	case 0:
+		return nil, notOneObject(value, err)
+	case 1:
+		return objects[0], nil
+	}
+	return nil, fail(Invalid, "the reply has %d JSON objects; expected one", len(objects))
+}
+
+func notOneObject(text []byte, err error) *Failure {
+	if isCutOff(err) && bytes.HasPrefix(text, []byte("{")) {
+		return fail(Truncated, "its JSON is cut off after %d bytes; if a model wrote it, raise the token limit", len(text))
+	}
+	return fail(Invalid, "the reply is not one JSON object (%v); it starts %s", grading.DescribeDecodeError(err), excerpt(string(text)))
+}
+
+var objectStart = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\{\s*"`) })
+
+// objectsInProse lists the outermost JSON objects of a text. A broken one fails the reply, as it may be the answer that was meant.
+func objectsInProse(text []byte) (objects [][]byte, _ *Failure) {
+	for {
+		start := objectStart().FindIndex(text)
+		if start == nil {
+			return objects, nil
+		}
+		text = text[start[0]:]
+		length, err := firstJSONValue(text)
+		if err != nil {
+			return nil, notOneObject(text, err)
+		}
+		objects, text = append(objects, text[:length]), text[length:]
 	}
 }
 
@@ -106,27 +139,32 @@ func fencedBlocks(text []byte) (blocks [][]byte, objectOutside bool) {
 
 // oneJSONValue refuses what encoding/json would let through: a repeated key and bad UTF-8.
 func oneJSONValue(text []byte) error {
+	length, err := firstJSONValue(text)
+	if err == nil && len(bytes.TrimSpace(text[length:])) > 0 {
+		return errSecondValue
+	}
+	return err
+}
+
+// firstJSONValue gives the length of the JSON value with which a text starts.
+func firstJSONValue(text []byte) (length int, err error) {
 	decoder := jsontext.NewDecoder(bytes.NewReader(text))
 	for {
 		token, err := decoder.ReadToken()
 		switch {
 		case err != nil:
-			return err
+			return 0, err
 		case decoder.StackDepth() > maxReplyDepth:
-			return fmt.Errorf("it nests deeper than %d levels", maxReplyDepth)
+			return 0, fmt.Errorf("it nests deeper than %d levels", maxReplyDepth)
 		case token.Kind() == '0':
 			if _, err := strconv.ParseFloat(token.String(), 64); err != nil {
-				return fmt.Errorf("the number %s is out of range", excerpt(token.String()))
+				return 0, fmt.Errorf("the number %s is out of range", excerpt(token.String()))
 			}
 		}
 		if decoder.StackDepth() == 0 {
-			break
+			return int(decoder.InputOffset()), nil
 		}
 	}
-	if len(bytes.TrimSpace(text[decoder.InputOffset():])) > 0 {
-		return errSecondValue
-	}
-	return nil
 }
 
 func isCutOff(err error) bool {

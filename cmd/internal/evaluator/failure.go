@@ -18,6 +18,7 @@ const (
 	Truncated   Cause = "gave a truncated reply"
 	Invalid     Cause = "gave an invalid reply"
 	Blocked     Cause = "reported a blocker"
+	Refused     Cause = "refused to answer"
 	OutOfDate   Cause = "answered a request that is out of date"
 	ServiceDown Cause = "reported an error"
 )

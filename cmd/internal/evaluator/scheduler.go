@@ -54,7 +54,9 @@ func (s Scheduler) Run(ctx context.Context, tasks Tasks) error {
 			break
 		}
 		r.report(false)
-		r.settle(<-replies)
+		result := <-replies
+		s.passOnNotes()
+		r.settle(result)
 		running--
 	}
 	if ctx.Err() == nil {

@@ -2,22 +2,51 @@ package evaluator
 
 import (
 	"encoding/json"
+	"strings"
+	"sync"
 
 	"github.com/flowvet/flowvet/rules/source"
 	"github.com/flowvet/flowvet/schemas"
 )
 
-// schemaFaults validates one JSON value against an embedded schema.
-func schemaFaults(name string, text []byte) []string {
+// conform returns one JSON value as an embedded schema wants it, or else its faults.
+func conform(name string, text []byte) (conforming []byte, messages []string) {
+	faults := schemaFaults(name, text)
+	if len(faults) == 0 {
+		return text, nil
+	}
+	if normalized, err := normalize(text, faults); err == nil {
+		text, faults = normalized, schemaFaults(name, normalized)
+	}
+	for _, fault := range faults {
+		messages = append(messages, fault.Message)
+	}
+	return text, messages
+}
+
+func schemaFaults(name string, text []byte) []schemas.Fault {
 	file := source.Parse(source.JSON, string(text))
 	if file.Broken() {
-		return []string{file.Problems[0].Message}
+		return []schemas.Fault{{Message: file.Problems[0].Message}}
 	}
-	var faults []string
-	for _, fault := range schemas.Validate(name, file.Document) {
-		faults = append(faults, fault.Message)
+	return schemas.Validate(name, file.Document)
+}
+
+// mayBeReply tells a reply from the other objects in a model's prose: it has a key of the reply's schema,
+// and is not quoted from the prompt, which holds an example and text from the catalog.
+func mayBeReply(name string, request *Request) func(object []byte) bool {
+	properties := sync.OnceValue(func() *source.Value {
+		return source.Parse(source.JSON, string(schemas.Text(name))).Document.Get("properties")
+	})
+	return func(object []byte) bool {
+		fields := source.Parse(source.JSON, string(object)).Document.Properties()
+		for _, field := range fields {
+			if properties().Get(field.Key) != nil {
+				return !strings.Contains(request.Prompt, string(object))
+			}
+		}
+		return false
 	}
-	return faults
 }
 
 type jsonObject = map[string]any

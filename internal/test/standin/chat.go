@@ -1,6 +1,7 @@
 package standin
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"net/http"
@@ -45,7 +46,7 @@ func (s *ChatServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	refuse := func(status int, message string) {
 		http.Error(w, marshal(object{"error": object{"message": message}}), status)
 	}
-	sent := strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer ")
+	sent := cmp.Or(r.Header.Get("Api-Key"), strings.TrimPrefix(r.Header.Get("Authorization"), "Bearer "))
 	switch {
 	case r.URL.Path != "/v1/chat/completions":
 		http.NotFound(w, r)
@@ -62,10 +63,15 @@ func (s *ChatServer) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		w.Header().Set("Retry-After", "0")
 		w.WriteHeader(http.StatusBadGateway)
 		fmt.Fprint(w, "<!DOCTYPE html>\n<html><head><title>Bad gateway</title></head><body>…</body></html>")
+	case fault == "no-schema":
+		refuse(http.StatusBadRequest, "This response_format is unavailable.")
 	case fault == "stall":
 		<-r.Context().Done()
 	default:
-		fmt.Fprint(w, marshal(object{"model": call.Model + "-0613", "choices": []object{chatChoice(call.Messages[0].Content, sent, fault)}}))
+		fmt.Fprint(w, marshal(object{
+			"model": call.Model + "-0613", "choices": []object{chatChoice(call.Messages[0].Content, sent, fault)},
+			"usage": object{"prompt_tokens": 900, "completion_tokens": 70},
+		}))
 	}
 }
 
@@ -78,19 +84,29 @@ func chatChoice(prompt, key, fault string) object {
 	return object{"finish_reason": finish, "message": object{"role": "assistant", "content": content}}
 }
 
-var questionHeading = regexp.MustCompile(`(?m)^### (Q-(\S+?)-\d\d(@\S+)?)$`)
+var (
+	questionHeading = regexp.MustCompile(`(?m)^### (Q-(\S+?)-\d\d)$`)
+	questionList    = regexp.MustCompile(`(?s)question ids.*?(\[\s*"Q-.*?\])`)
+)
 
-// requestOf reads the questions from a prompt, as a model must.
+// requestOf reads the questions from a prompt, as a model must. A provider's prompt has one heading for
+// a question on all its tools, and lists the ids to answer at its end.
 func requestOf(prompt string) request {
 	var r request
 	if text := textToImprove.FindStringSubmatch(prompt); text != nil {
 		return request{Task: "improve", Area: "improve", Text: text[1]}
 	}
-	for _, id := range questionHeading.FindAllStringSubmatch(prompt, -1) {
-		r.Area = id[2]
+	var ids []string
+	for _, heading := range questionHeading.FindAllStringSubmatch(prompt, -1) {
+		ids, r.Area = append(ids, heading[1]), heading[2]
+	}
+	if lists := questionList.FindAllStringSubmatch(prompt, -1); lists != nil {
+		check(json.Unmarshal([]byte(lists[len(lists)-1][1]), &ids))
+	}
+	for _, id := range ids {
 		r.Questions = append(r.Questions, struct {
 			ID string `json:"id"`
-		}{id[1]})
+		}{id})
 	}
 	return r
 }

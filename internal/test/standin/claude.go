@@ -36,8 +36,9 @@ func Claude() {
 
 	result := object{
 		"type": "result", "subtype": "success", "is_error": false, "stop_reason": "end_turn", "num_turns": 2,
-		"session_id": "0", "total_cost_usd": 0.01, "usage": object{}, "permission_denials": []any{}, "result": "",
+		"session_id": "0", "total_cost_usd": 0.01, "permission_denials": []any{}, "result": "",
 		"modelUsage":        object{"a-small-model": object{"outputTokens": 3}, cmp.Or(model, "default-model"): object{"outputTokens": 900}},
+		"usage":             object{"input_tokens": 4, "cache_creation_input_tokens": 30, "cache_read_input_tokens": 200, "output_tokens": 900},
 		"structured_output": reply,
 	}
 	fault, verbose := strings.CutPrefix(os.Getenv(ClaudeFault), "verbose:")
@@ -114,6 +115,9 @@ func spoilResult(result object, fault string) int {
 		delete(result, "structured_output")
 	case "token-limit":
 		result["stop_reason"], result["result"] = "max_tokens", `{"score": 4, "reason": "The`
+		delete(result, "structured_output")
+	case "refusal":
+		result["stop_reason"], result["result"] = "refusal", "I cannot help with that."
 		delete(result, "structured_output")
 	case "empty-output":
 		result["structured_output"] = object{}

@@ -24,6 +24,8 @@ type Grade struct {
 	Island   string
 	Shown    func(path string) string // gives a path as the user would type it
 
+	Evaluator evaluator.Evaluator // for the tokens that it has used
+
 	DryRun   bool
 	Calls    bool // the flags allow live tests
 	Files    bool // the evaluator is an exchange of files, which takes no time

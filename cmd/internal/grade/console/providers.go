@@ -91,7 +91,8 @@ func (c *Grade) showCost(o *grade.Outcome) {
 		}
 	}
 	if !c.DryRun {
-		Line(c.Out, "Made %s and had %s answered. Stored %s in %s.", report.Count(calls, "call"), report.Count(requests, "request"), report.Count(entries, "new grading"), c.Shown(c.Island))
+		Line(c.Out, "Made %s and had %s answered. Stored %s in %s.%s", report.Count(calls, "call"), report.Count(requests, "request"), report.Count(entries, "new grading"), c.Shown(c.Island),
+			TokensUsed(c.Evaluator))
 		return
 	}
 	condition := "If every gate opens"

@@ -53,7 +53,7 @@ func ReviewRequests(out, notes io.Writer, tasks evaluator.Tasks, dir string) {
 }
 
 // ReviewTally names what was not checked, and counts the verdicts. shown gives a path as the user would type it.
-func ReviewTally(out io.Writer, schemas []*review.Schema, all bool, shown func(string) string) {
+func ReviewTally(out io.Writer, schemas []*review.Schema, judge evaluator.Evaluator, all bool, shown func(string) string) {
 	const listed = 20
 	cached, undecided := 0, 0
 	for _, s := range schemas {
@@ -73,6 +73,6 @@ func ReviewTally(out io.Writer, schemas []*review.Schema, all bool, shown func(s
 		Line(out, "and %s; --all lists them", report.Count(undecided-listed, "more schema"))
 	}
 	tally := review.Count(schemas)
-	Line(out, "Questions on %s (%d cached): %d passed, %d failed, %d not checked.",
-		report.Count(len(schemas), "schema"), cached, tally.Passed, tally.Failed, tally.NotChecked)
+	Line(out, "Questions on %s (%d cached): %d passed, %d failed, %d not checked.%s",
+		report.Count(len(schemas), "schema"), cached, tally.Passed, tally.Failed, tally.NotChecked, TokensUsed(judge))
 }

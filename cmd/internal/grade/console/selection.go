@@ -32,7 +32,8 @@ func (c *Grade) finishSelection(o *grade.Outcome) {
 }
 
 func (c *Grade) showStored(o *grade.Outcome) {
-	Line(c.Out, "Stored %s; the index is %s.", report.Count(o.NewEntries(), "new grading"), c.Shown(island.IndexPath(c.Island, o.Selection.ID)))
+	Line(c.Out, "Stored %s; the index is %s.%s", report.Count(o.NewEntries(), "new grading"), c.Shown(island.IndexPath(c.Island, o.Selection.ID)),
+		TokensUsed(c.Evaluator))
 }
 
 // summarize writes all but the hints, which it returns.
