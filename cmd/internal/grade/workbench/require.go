@@ -73,7 +73,7 @@ func (w Workspace) Require(grade grading.Grade, scope Scope, terminal Terminal) 
 	if !h.Met && w.Catalog != "" {
 		// These come before any grading is paid for, as they may be all that is needed.
 		first := slices.DeleteFunc(slices.Clone(h.Next), func(a NextAction) bool { return !a.unblocksExport() })
-		h.Next = append(first, slices.DeleteFunc(h.Next, NextAction.unblocksExport)...)
+		h.Next = slices.Concat(first, slices.DeleteFunc(h.Next, NextAction.unblocksExport))
 		last := planner{Workspace: w, terminal: terminal}
 		last.flowvet("then write the new grades, to commit them", "export", last.path(exportDir))
 		h.Next = append(h.Next, last.actions...)
