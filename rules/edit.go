@@ -11,9 +11,22 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// The methods here make a diagnostic's SuggestedFixes. Offer a fix only for a fault with one right
-// answer. Each returns nil where the edit might do more than that, as when the file's code reads the
+// The methods here make a diagnostic's SuggestedFixes. Mark a fix [Unsafe] unless the fault has one
+// right answer. Each returns nil where the edit might do more than that, as when the file's code reads the
 // value, or where what it would edit is nil.
+
+// unsafeMark starts the message of an unsafe fix, as go/analysis has no field for it.
+const unsafeMark = "unsafe fix: "
+
+// Unsafe marks fixes that are probably, but not surely, what the author meant. Only --fix --unsafe
+// applies them, and an editor offers them one by one.
+func Unsafe(fixes []analysis.SuggestedFix) (marked []analysis.SuggestedFix) {
+	for _, fix := range fixes {
+		fix.Message = unsafeMark + strings.TrimPrefix(fix.Message, unsafeMark)
+		marked = append(marked, fix)
+	}
+	return marked
+}
 
 // Replace puts text in place of a span, without any such test.
 func (f *File) Replace(title string, at source.Span, text string) []analysis.SuggestedFix {

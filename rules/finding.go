@@ -22,6 +22,8 @@ type Finding struct {
 	Anchor  string
 	Related []Related
 	Fixes   []Fix // alternatives; the first is the one to apply
+	// UnsafeFixes are the alternatives that somebody should review. See [Unsafe].
+	UnsafeFixes []Fix
 }
 
 // Location is a range in a file.

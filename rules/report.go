@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 
 	"golang.org/x/tools/go/analysis"
 
@@ -27,8 +28,12 @@ func (p *filePass) report(d analysis.Diagnostic) {
 		return
 	}
 	for _, suggested := range d.SuggestedFixes {
+		list := &f.Fixes
+		if title, isUnsafe := strings.CutPrefix(suggested.Message, unsafeMark); isUnsafe {
+			list, suggested.Message = &f.UnsafeFixes, title
+		}
 		if fix, ok := p.fix(suggested); ok {
-			f.Fixes = append(f.Fixes, fix)
+			*list = append(*list, fix)
 		}
 	}
 }

@@ -36,7 +36,9 @@ type Rule struct {
 	Help     string // one sentence: what to do
 	Why      string // a short paragraph of Markdown: why it matters, and where the rule stops
 	Spec     string // URL of the chapter that it comes from, if any
-	Fixable  bool   // some of its findings carry a fix
+	Fixable  bool   // some of its findings carry a safe fix
+	// UnsafeFixable says that some of its findings carry a fix that is marked [Unsafe].
+	UnsafeFixable bool
 	// OptIn says that the Severity of your own rule is Off on purpose. Off is also the zero value,
 	// so without OptIn the command warns that the rule has no Severity.
 	OptIn bool

@@ -27,13 +27,14 @@ func keepAgreedFixes(findings []Finding, uses map[int]int) {
 	votes := map[string]int{}
 	ballot := func(f *Finding, fix Fix) string { return fmt.Sprint(f.Rule.Code, fix.Edits) }
 	for i := range findings {
-		for _, fix := range findings[i].Fixes {
+		for _, fix := range slices.Concat(findings[i].Fixes, findings[i].UnsafeFixes) {
 			votes[ballot(&findings[i], fix)]++
 		}
 	}
 	for i := range findings {
 		f := &findings[i]
-		f.Fixes = slices.DeleteFunc(f.Fixes, func(fix Fix) bool { return votes[ballot(f, fix)] < mostUses(fix, uses) })
+		disputed := func(fix Fix) bool { return votes[ballot(f, fix)] < mostUses(fix, uses) }
+		f.Fixes, f.UnsafeFixes = slices.DeleteFunc(f.Fixes, disputed), slices.DeleteFunc(f.UnsafeFixes, disputed)
 	}
 }
 

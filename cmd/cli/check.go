@@ -20,8 +20,8 @@ import (
 type checkFlags struct {
 	*outputFlags
 	lintFlags
-	fix, diff bool
-	stdinName string
+	fix, diff, unsafe bool
+	stdinName         string
 }
 
 func (a *app) checkCommand() *cobra.Command {
@@ -42,7 +42,8 @@ Exit codes: 0 success; 1 findings at or above --fail-on; 2 usage, config or I/O.
 	c.outputFlags = addOutputFlags(cmd)
 	a.addLintFlags(cmd, &c.lintFlags)
 	flags := cmd.Flags()
-	flags.BoolVar(&c.fix, "fix", false, "apply the automatic fixes")
+	flags.BoolVar(&c.fix, "fix", false, "apply the safe fixes")
+	flags.BoolVar(&c.unsafe, "unsafe", false, "with --fix or --diff, also the fixes that you should review")
 	flags.BoolVar(&c.diff, "diff", false, "show what --fix would change, and change nothing")
 	flags.StringVar(&c.stdinName, "stdin-filename", "", "check standard input as if it were the file at `PATH`")
 	allowOneOf(cmd, "diff", "write-baseline")
@@ -126,6 +127,10 @@ func leftOut(result *lint.Result) (groups []report.LeftOut) {
 
 func (a *app) checkOptions(c *checkFlags, args []string) (lint.Options, error) {
 	o := a.lintOptions(&c.lintFlags, c.outputFlags, args)
+	if c.unsafe && !c.fix && !c.diff {
+		return o, errors.New("--unsafe needs --fix or --diff")
+	}
+	o.UnsafeFixes = c.unsafe
 	if c.stdinName == "" {
 		return o, nil
 	}

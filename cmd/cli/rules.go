@@ -43,19 +43,20 @@ func (a *app) rulesCommand() *cobra.Command {
 }
 
 type ruleJSON struct {
-	Code     string `json:"code"`
-	Name     string `json:"name"`
-	Severity string `json:"severity"`
-	Fixable  bool   `json:"fixable"`
-	Summary  string `json:"summary"`
-	Help     string `json:"help"`
-	URL      string `json:"url,omitempty"`
+	Code          string `json:"code"`
+	Name          string `json:"name"`
+	Severity      string `json:"severity"`
+	Fixable       bool   `json:"fixable"`
+	UnsafeFixable bool   `json:"unsafeFixable,omitempty"`
+	Summary       string `json:"summary"`
+	Help          string `json:"help"`
+	URL           string `json:"url,omitempty"`
 }
 
 func describeRules(listed []*rules.Rule) []ruleJSON {
 	out := make([]ruleJSON, len(listed))
 	for i, r := range listed {
-		out[i] = ruleJSON{r.Code, r.Name, r.Severity.String(), r.Fixable, r.Summary, r.Help, r.Spec}
+		out[i] = ruleJSON{r.Code, r.Name, r.Severity.String(), r.Fixable, r.UnsafeFixable, r.Summary, r.Help, r.Spec}
 	}
 	return out
 }

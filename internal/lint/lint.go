@@ -32,6 +32,8 @@ type Options struct {
 	TrackReads     bool // fill in Result.Reads
 	// AlsoShown are folders whose findings the user sees from other runs, as in an editor. A snapshot does not repeat those either.
 	AlsoShown []string
+
+	UnsafeFixes bool // package fix applies the unsafe fixes too
 }
 
 // Result is the outcome of a run. Its paths are spelled as those in the options were.

@@ -106,7 +106,19 @@ func marked(text string, findings []rules.Finding) string {
 // Fixed returns the example's file after --fix, and requires that a second run changes nothing.
 func Fixed(tb testing.TB, checks []*rules.Check, example rules.Example) string {
 	tb.Helper()
+	return fixed(tb, checks, example, false)
+}
+
+// FixedUnsafe is [Fixed] for --fix --unsafe.
+func FixedUnsafe(tb testing.TB, checks []*rules.Check, example rules.Example) string {
+	tb.Helper()
+	return fixed(tb, checks, example, true)
+}
+
+func fixed(tb testing.TB, checks []*rules.Check, example rules.Example, unsafe bool) string {
+	tb.Helper()
 	o := linttest.Options(tb, checks, Files(tb, example))
+	o.UnsafeFixes = unsafe
 	path := filepath.Join(o.Paths[0], example.Path)
 	change, err := fix.File(o, path)
 	if err != nil {

@@ -88,13 +88,14 @@ func (l *actionList) quickFix(f *rules.Finding, title string) codeAction {
 
 func (l *actionList) addFixes(findings []*rules.Finding) {
 	for _, f := range findings {
-		for i, offered := range f.Fixes {
+		for i, offered := range slices.Concat(f.Fixes, f.UnsafeFixes) {
 			var edits []udiff.Edit
 			for _, edit := range offered.Edits {
 				edits = append(edits, udiff.Edit{Start: edit.Start.Offset, End: edit.End.Offset, New: edit.Text})
 			}
 			action := l.quickFix(f, offered.Title)
-			action.IsPreferred = i == 0
+			// An editor's "auto fix" applies the preferred action without showing it.
+			action.IsPreferred = i == 0 && len(f.Fixes) > 0
 			if len(edits) > 0 {
 				l.add(action, edits...)
 			}

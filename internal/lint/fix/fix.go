@@ -35,12 +35,20 @@ func File(o lint.Options, path string) (Change, error) {
 func All(o lint.Options, findings []rules.Finding) ([]Change, error) {
 	var paths []string
 	for i := range findings {
-		if len(findings[i].Fixes) > 0 {
+		if len(allowed(o, &findings[i])) > 0 {
 			paths = append(paths, findings[i].Path)
 		}
 	}
 	changes, err := files(o, slices.Compact(paths))
 	return slices.DeleteFunc(changes, func(c Change) bool { return c.After == c.Before }), err
+}
+
+// allowed gives the fixes of a finding that a run may apply, which are the safe ones if it has any.
+func allowed(o lint.Options, f *rules.Finding) []rules.Fix {
+	if o.UnsafeFixes && len(f.Fixes) == 0 {
+		return f.UnsafeFixes
+	}
+	return f.Fixes
 }
 
 // files fixes in rounds: of two fixes that overlap, one is applied and the file is checked again.
@@ -104,7 +112,7 @@ func fixableByPath(o lint.Options) (map[string][]rules.Finding, error) {
 		if len(o.Paths) == 1 {
 			f.Path = o.Paths[0] // a caller may have named the file through a link
 		}
-		if len(f.Fixes) > 0 {
+		if f.Fixes = allowed(o, &f); len(f.Fixes) > 0 {
 			byPath[f.Path] = append(byPath[f.Path], f)
 		}
 	}

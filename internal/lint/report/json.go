@@ -51,17 +51,20 @@ type jsonFinding struct {
 	URL     string        `json:"url,omitempty"`
 	Related []jsonRelated `json:"related"`
 	Fixes   []jsonFix     `json:"fixes"`
+	// These have a key of their own, as a reader may apply whatever is in fixes.
+	UnsafeFixes []jsonFix `json:"unsafeFixes,omitempty"`
 }
 
 type jsonSummary struct {
-	Files      int `json:"files"`
-	Errors     int `json:"errors"`
-	Warnings   int `json:"warnings"`
-	Infos      int `json:"infos"`
-	Fixable    int `json:"fixable"`
-	Suppressed int `json:"suppressed"`
-	Baselined  int `json:"baselined"`
-	LeftOut    int `json:"leftOut,omitempty"`
+	Files         int `json:"files"`
+	Errors        int `json:"errors"`
+	Warnings      int `json:"warnings"`
+	Infos         int `json:"infos"`
+	Fixable       int `json:"fixable"`
+	UnsafeFixable int `json:"unsafeFixable,omitempty"`
+	Suppressed    int `json:"suppressed"`
+	Baselined     int `json:"baselined"`
+	LeftOut       int `json:"leftOut,omitempty"`
 }
 
 type jsonLeftOut struct {
@@ -86,7 +89,7 @@ func (r *Report) json(w io.Writer) error {
 		Version: 1, Findings: make([]jsonFinding, len(r.Findings)), Failures: []string{},
 		Summary: jsonSummary{
 			Files: r.Files, Errors: t.bySeverity[rules.Error], Warnings: t.bySeverity[rules.Warning], Infos: t.bySeverity[rules.Info],
-			Fixable: t.fixable, Suppressed: r.Suppressed, Baselined: r.Baselined,
+			Fixable: t.fixable, UnsafeFixable: t.unsafeFixable, Suppressed: r.Suppressed, Baselined: r.Baselined,
 		},
 	}
 	for i := range r.Findings {
@@ -106,17 +109,22 @@ func (r *Report) jsonFinding(f *rules.Finding) jsonFinding {
 	out := jsonFinding{
 		Code: f.Rule.Code, Name: f.Rule.Name, Severity: f.Severity.String(), File: Relative(r.Dir, f.Path),
 		jsonRange: rangeOf(f.Start, f.End), Message: f.Message, Help: f.Rule.Help, URL: f.Rule.Spec,
-		Related: []jsonRelated{}, Fixes: []jsonFix{},
+		Related: []jsonRelated{}, Fixes: jsonFixes(f.Fixes), UnsafeFixes: jsonFixes(f.UnsafeFixes),
 	}
 	for _, related := range f.Related {
 		out.Related = append(out.Related, jsonRelated{Relative(r.Dir, related.Path), rangeOf(related.Start, related.End), related.Message})
 	}
-	for _, fix := range f.Fixes {
+	return out
+}
+
+func jsonFixes(fixes []rules.Fix) []jsonFix {
+	out := []jsonFix{}
+	for _, fix := range fixes {
 		edits := make([]jsonEdit, len(fix.Edits))
 		for i, edit := range fix.Edits {
 			edits[i] = jsonEdit{rangeOf(edit.Start, edit.End), edit.Text}
 		}
-		out.Fixes = append(out.Fixes, jsonFix{fix.Title, edits})
+		out = append(out, jsonFix{fix.Title, edits})
 	}
 	return out
 }

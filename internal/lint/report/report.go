@@ -101,8 +101,9 @@ func Count(n int, noun string) string {
 }
 
 type tally struct {
-	bySeverity [rules.Error + 1]int
-	fixable    int
+	bySeverity    [rules.Error + 1]int
+	fixable       int
+	unsafeFixable int // findings whose only fixes are unsafe
 }
 
 var severityNouns = [...]string{rules.Info: "note", rules.Warning: "warning", rules.Error: "error"}
@@ -123,6 +124,8 @@ func (r *Report) tally() (t tally) {
 		t.bySeverity[r.Findings[i].Severity]++
 		if len(r.Findings[i].Fixes) > 0 {
 			t.fixable++
+		} else if len(r.Findings[i].UnsafeFixes) > 0 {
+			t.unsafeFixable++
 		}
 	}
 	return t
@@ -152,10 +155,20 @@ func (r *Report) Summary() string {
 	if count := r.leftOutCount(); count != "" {
 		summary += "; " + count + " left out"
 	}
-	if t.fixable > 0 {
-		summary += "; --fix can fix " + strconv.Itoa(t.fixable)
+	return summary + t.fixes() + "."
+}
+
+// fixes is the end of the summary, which counts both kinds of fix.
+func (t tally) fixes() string {
+	switch {
+	case t.fixable > 0 && t.unsafeFixable > 0:
+		return fmt.Sprintf("; --fix can fix %d, and %d more with --unsafe", t.fixable, t.unsafeFixable)
+	case t.fixable > 0:
+		return fmt.Sprintf("; --fix can fix %d", t.fixable)
+	case t.unsafeFixable > 0:
+		return fmt.Sprintf("; --fix --unsafe can fix %d", t.unsafeFixable)
 	}
-	return summary + "."
+	return ""
 }
 
 // baselineSize says what the baselines hold, unless the count of what they hid has said so.

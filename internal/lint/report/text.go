@@ -125,6 +125,8 @@ func (r *Report) explanation(w io.Writer, f *rules.Finding) {
 	fmt.Fprintf(w, "%s%s %s\n", gutter, r.colorize(dim, "= help:"), f.Rule.Help)
 	if len(f.Fixes) > 0 {
 		fmt.Fprintf(w, "%s%s %s\n", gutter, r.colorize(dim, "= --fix:"), Safe(f.Fixes[0].Title))
+	} else if len(f.UnsafeFixes) > 0 {
+		fmt.Fprintf(w, "%s%s %s\n", gutter, r.colorize(dim, "= --fix --unsafe:"), Safe(f.UnsafeFixes[0].Title))
 	}
 }
 

@@ -51,10 +51,14 @@ func Plain(rule *rules.Rule) string {
 
 // Traits is a rule's default severity, and whether it has fixes.
 func Traits(rule *rules.Rule) string {
+	traits := rule.Severity.String()
 	if rule.Fixable {
-		return rule.Severity.String() + ", fixable"
+		traits += ", fixable"
 	}
-	return rule.Severity.String()
+	if rule.UnsafeFixable {
+		traits += ", unsafe fix"
+	}
+	return traits
 }
 
 // Unmarked removes the range marks from an example's text.
