@@ -39,10 +39,6 @@ func (g *gradeFlags) calls() bool { return g.liveTests || g.runner.named() }
 // wantsFindings is false where the summary says it all.
 func (g *gradeFlags) wantsFindings() bool { return !g.output.isScreen() || g.output.statistics }
 
-func (a *app) gradingCommands() []*cobra.Command {
-	return []*cobra.Command{a.gradeCommand(), a.exportCommand(), a.reviewCommand(), a.skillsCommand()}
-}
-
 func (a *app) gradeCommand() *cobra.Command {
 	var g gradeFlags
 	cmd := &cobra.Command{

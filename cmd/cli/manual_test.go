@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -18,6 +19,46 @@ var (
 	headingLine  = regexp.MustCompile(`(?m)^#+ (.+)$`)
 	notInAnchor  = regexp.MustCompile(`[^\pL\pN _-]`)
 )
+
+func TestTheWalkThroughAddingAProvider(t *testing.T) {
+	t.Parallel()
+	walkGuide(t, "docs/providers.md", "wrote providers/buoynet/grade.json: stable B")
+}
+
+func TestTheWalkThroughBuildingASelection(t *testing.T) {
+	t.Parallel()
+	walkGuide(t, "docs/selections.md", "coast: grade A")
+}
+
+// walkGuide runs a page in a catalog that nobody has graded, with stand-ins for the APIs and the model.
+func walkGuide(t *testing.T, page, result string) {
+	e := copyExample(t)
+	if err := os.RemoveAll(filepath.Join(e.dir, "../grading-data")); err != nil {
+		t.Fatal(err)
+	}
+	standIns := map[string]string{"--live": "--runner=runner", "--harness": "--evaluator", "claude-code": "evaluator -model example-model"}
+	progress := regexp.MustCompile(`(?m)(^\[GRADING\].*\n)+\n`)
+	laterProviders := regexp.MustCompile(`(?m)(^(?:  \w+\.\w+ +stable B|wrote providers/\w+/grade\.json).*\n)(?:^(?:  \w+\.\w+ +stable B|wrote providers/).*\n)+`)
+	e.walk(page, result, func(command string) string {
+		args := strings.Fields(command)
+		for i, arg := range args {
+			if standIn, found := standIns[arg]; found {
+				args[i] = standIn
+			}
+		}
+		if args[0] == "test" {
+			args = append(args, standIns["--live"])
+		}
+		cmd := e.command(args...)
+		cmd.Env = append(cmd.Env, "SEAWIND_API_KEY=invented-key")
+		out, _ := cmd.Output()
+		shown := laterProviders.ReplaceAllString(progress.ReplaceAllString(string(out), ""), "$1...\n")
+		if code := cmd.ProcessState.ExitCode(); code != exitOK {
+			shown += fmt.Sprintf("# exit code %d\n", code)
+		}
+		return shown
+	})
+}
 
 func TestManualLinksLeadSomewhere(t *testing.T) {
 	pages := []string{testenv.Repo(t, "README.md")}

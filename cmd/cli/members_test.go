@@ -5,8 +5,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"strconv"
-	"strings"
-	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
 )
@@ -42,28 +40,4 @@ func init() {
 			ts.Check(os.WriteFile(file, []byte(old), 0o666))
 		}
 	}
-}
-
-func TestTheWalkFromACatalogToAGrade(t *testing.T) {
-	t.Parallel()
-	e := copyExample(t)
-	if err := os.RemoveAll(filepath.Join(e.dir, "../grading-data")); err != nil {
-		t.Fatal(err)
-	}
-	standIns := map[string]string{"--live": "--runner=runner", "--harness": "--evaluator", "claude-code": "evaluator -model example-model"}
-	e.walk("docs/members.md", "coast: grade A", func(command string) string {
-		args := strings.Fields(command)
-		for i, arg := range args {
-			if standIn, found := standIns[arg]; found {
-				args[i] = standIn
-			}
-		}
-		cmd := e.command(args...)
-		cmd.Env = append(cmd.Env, "SEAWIND_API_KEY=invented-key")
-		out, err := cmd.Output()
-		if err != nil {
-			t.Errorf("flowvet %s: %v\n%s", command, err, out)
-		}
-		return regexp.MustCompile(`(?m)(^\[GRADING\].*\n)+\n`).ReplaceAllString(string(out), "")
-	})
 }

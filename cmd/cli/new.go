@@ -17,7 +17,8 @@ func (a *app) newCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "new NAME | providers/NAMESPACE/NAME.mjs",
 		Short: "Scaffold a selection or a schema in a catalog",
-		Long: `With a NAME, create selections/NAME with a definition, an About with its seven sections, and one skill.
+		Long: `With a NAME, create selections/NAME with a definition, an About with its seven sections, and a skill of
+each level: an entry point (L1), a topic (L2) and a workflow (L3).
 With a path, create a schema with one tool and its tests. A path that starts with providers/ is in the
 catalog, and any other starts at the working directory. Nothing is overwritten.
 
@@ -31,10 +32,15 @@ directory becomes one.`,
 	places := addPlaceFlags(cmd)
 	cmd.Flags().StringSliceVar(&scaffold.Members, "member", nil, "the members' `IDS`, each <namespace>.<schema>")
 	cmd.Flags().StringVar(&scaffold.Persona, "persona", "ai-engineer--general", "the first persona, as `BASE--LENS`")
+	cmd.Flags().StringVar(&scaffold.Topic, "topic", "topic", "the `NAME` of the L2 skill")
+	cmd.Flags().StringVar(&scaffold.Workflow, "workflow", "workflow", "the `NAME` of the L3 skill")
 	cmd.RunE = func(_ *cobra.Command, args []string) error {
 		if path := filepath.ToSlash(args[0]); strings.HasSuffix(path, ".mjs") || strings.Contains("/"+path, "/providers/") {
 			if cmd.Flags().Changed("member") || cmd.Flags().Changed("persona") {
 				return errors.New("--member and --persona are for a selection, not for a schema")
+			}
+			if cmd.Flags().Changed("topic") || cmd.Flags().Changed("workflow") {
+				return errors.New("--topic and --workflow are for a selection, not for a schema")
 			}
 			return a.newSchema(places, path)
 		}
@@ -53,7 +59,7 @@ directory becomes one.`,
 		if created.Placeholder != "" {
 			a.say("The member %s is a placeholder; replace it with your own.", created.Placeholder)
 		}
-		a.say("Fill in the files, then run: %s", workbench.ShellWords(append([]string{"flowvet", "import", a.shown(created.Dir)}, places.args()...)...))
+		a.say("Replace their placeholders, which this lists: %s", workbench.ShellWords("flowvet", "check", a.shown(created.Dir)))
 		return nil
 	}
 	return cmd

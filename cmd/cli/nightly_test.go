@@ -24,11 +24,9 @@ func TestTheWalkThroughANightlyJob(t *testing.T) {
 		runner string
 		exit   int
 	}{
-		{"-answer 404 -on sealocks", exitOK}, {"-answer 404 -on sealocks", exitOK},
-		{"-answer 404 -on buoynet", exitFindings}, {"-answer 503 -on buoynet", exitEvaluator},
-		{"-answer 404", exitFindings}, {"", exitOK},
+		{"-answer 404 -on sealocks", exitOK}, {"-answer 404 -on buoynet", exitFindings}, {"-answer 404", exitFindings},
 	}
-	e.walk("docs/nightly.md", "same answers", func(command string) string {
+	e.walk("docs/nightly.md", "blocked as fewer-than-two-tests", func(command string) string {
 		night := nights[0]
 		nights = nights[1:]
 		cmd := e.command(append(strings.Fields(strings.Replace(command, "--live", "", 1)), "--runner", "runner "+night.runner)...)
@@ -40,4 +38,12 @@ func TestTheWalkThroughANightlyJob(t *testing.T) {
 		progressAndNamespaces := regexp.MustCompile(`(?m)(^(\[GRADING\]|Making ).*\n)+\n?|\nNamespaces\n(  .*\n)+\n`)
 		return fmt.Sprintf("%s# exit code %d\n", progressAndNamespaces.ReplaceAllString(string(out), ""), night.exit)
 	})
+	// The page only tells of these two nights.
+	down := e.command("test", "providers/buoynet", "--runner", "runner -answer 503")
+	if out, _ := down.CombinedOutput(); down.ProcessState.ExitCode() != exitEvaluator {
+		t.Errorf("an outage gives exit code %d\n%s", down.ProcessState.ExitCode(), out)
+	}
+	if out := e.run("grade", "providers/buoynet", "--retest", "--runner", "runner"); !strings.Contains(out, "same answers") {
+		t.Errorf("the repaired schema did not get its answers back:\n%s", out)
+	}
 }

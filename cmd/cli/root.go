@@ -100,8 +100,8 @@ func (a *app) rootCommand() *cobra.Command {
 Two commands run a catalog's code and call its hosts: test, and grade when given --live or --runner.
 All others only read it.
 
-Start with "flowvet check" in a catalog. Grading keeps its snapshots and results in a folder of its own,
-the island, and "flowvet status" says what to run next.`,
+Start with "flowvet check" in a catalog: a folder with schemas in providers/. "flowvet status" says what
+is graded and what to run next. Grading keeps its data in a folder of its own, the island (grading-data/).`,
 		Version:       versionString(),
 		SilenceErrors: true,
 		SilenceUsage:  true,
@@ -114,13 +114,20 @@ the island, and "flowvet status" says what to run next.`,
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	cobra.EnableCommandSorting = false
-	root.AddCommand(
-		a.checkCommand(), a.diffCommand(), a.testCommand(), a.rulesCommand(), a.explainCommand(),
-		a.newCommand(), a.importCommand(), a.lockCommand(), a.indexCommand(), a.statusCommand(),
-	)
-	root.AddCommand(a.gradingCommands()...)
+	addGroup(root, "Write and check:", a.newCommand(), a.checkCommand(), a.diffCommand(), a.testCommand(), a.explainCommand(), a.rulesCommand())
+	addGroup(root, "Grade:", a.statusCommand(), a.reviewCommand(), a.gradeCommand(), a.exportCommand())
+	addGroup(root, "Advanced (grade imports, locks and indexes by itself):", a.importCommand(), a.lockCommand(), a.indexCommand(), a.skillsCommand())
 	root.AddCommand(a.lspCommand(), a.versionCommand())
 	return root
+}
+
+// addGroup adds commands that --help lists under one title.
+func addGroup(root *cobra.Command, title string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: title, Title: title})
+	for _, command := range commands {
+		command.GroupID = title
+		root.AddCommand(command)
+	}
 }
 
 // guardFileNames keeps an existing file such as --pnlRoutes.mjs from being read as a flag. Neither a

@@ -152,14 +152,8 @@ func TestAKillAtAnyMoment(t *testing.T) {
 	e.run("check", "--fail-on", "info", "../grading-data")
 }
 
-// The page's console blocks are run in the example's catalog, and its diff blocks applied there.
-func TestTheDocumentedWalk(t *testing.T) {
-	t.Parallel()
-	e := copyExample(t)
-	e.walk("docs/selections.md", "The gate is open.", func(command string) string { return e.run(strings.Fields(command)...) })
-}
-
-// walk runs a page, which must show the given result.
+// walk runs a page's console blocks in the example's catalog, and applies its diff blocks there.
+// The page must show the given result.
 func (e exampleCopy) walk(name, result string, run func(command string) string) {
 	stamps := regexp.MustCompile(`\d{4}-\d\d-\d\dT\d\d([-:])\d\d[-:]\d\dZ`)
 	path := testenv.Repo(e, name)

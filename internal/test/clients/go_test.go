@@ -52,7 +52,7 @@ func TestARuleOfOnesOwn(t *testing.T) {
 func TestTheReadmesFirstCommand(t *testing.T) {
 	command := strings.Fields(codeBlock(t, "README.md", "go run ./cmd/flowvet check"))
 	output := shell{t: t, dir: testenv.Repo(t, ".")}.expect(1, nil, build(t, "flowvet"), command[3:]...)
-	if shown := codeBlock(t, "README.md", "DEF006"); !strings.Contains(output, shown) {
+	if shown := codeBlock(t, "README.md", "VAL050"); !strings.Contains(output, shown) {
 		t.Errorf("the README shows\n%s\nbut the output is\n%s", shown, output)
 	}
 }

@@ -45,6 +45,8 @@ var sentences = []string{
 	"Say whom this skill is for:",
 	"Name each L2 skill of this selection, and say when to follow it.",
 	"Say what the members cannot answer.",
+	"Say which tools serve this topic, and when to call each.",
+	"Number the steps, each with its tool, its arguments, and what to keep from its answer.",
 	schemaHost,
 	schemaLead + " what the API offers, in one sentence.",
 	schemaLead + " what the tool returns, and when an agent should call it.",
@@ -84,7 +86,7 @@ func run(pass *analysis.Pass) (any, error) {
 		search(file.Text, func(start, end int) source.Span { return source.Span{Start: start, End: end} })
 		return nil, nil
 	}
-	values := []*source.Value{file.Document.Get("description"), file.Document.Get("whenToUse"), file.Exports.Get("skill", "content")}
+	values := []*source.Value{file.Document.Get("description"), file.Document.Get("whenToUse"), file.Exports.Get("skill", "content"), file.Exports.Get("skill", "whenToUse")}
 	if isScaffoldedSchema {
 		values = slices.Collect(file.Exports.Get("main").All())
 	}

@@ -24,8 +24,12 @@ var (
 	definitionScaffold string
 	//go:embed scaffold/about.md
 	aboutScaffold string
-	//go:embed scaffold/skill.mjs.txt
-	skillScaffold string
+	//go:embed scaffold/overview.mjs.txt
+	overviewScaffold string
+	//go:embed scaffold/topic.mjs.txt
+	topicScaffold string
+	//go:embed scaffold/workflow.mjs.txt
+	workflowScaffold string
 )
 
 // Scaffold describes a selection to create.
@@ -33,7 +37,26 @@ type Scaffold struct {
 	ID      string
 	Persona string // BASE--LENS
 	Members []string
+	// The names of the L2 and the L3 skill.
+	Topic, Workflow string
 }
+
+// overviewSkill is the name of the L1 skill.
+const overviewSkill = "overview"
+
+func (s Scaffold) checkSkillNames() error {
+	for _, name := range []string{s.Topic, s.Workflow} {
+		if !isSlug(name) || !namespacePattern.MatchString(name) {
+			return fmt.Errorf("%q cannot be a skill's name: expected lower-case letters, digits and hyphens, starting with a letter", name)
+		}
+	}
+	if s.Topic == s.Workflow || s.Topic == overviewSkill || s.Workflow == overviewSkill {
+		return fmt.Errorf("the skills would be named %s, %s and %s; expected three different names", overviewSkill, s.Topic, s.Workflow)
+	}
+	return nil
+}
+
+func skillFile(name string) string { return filepath.Join("skills", name, name+".mjs") }
 
 // Created is a new selection.
 type Created struct {
@@ -47,6 +70,9 @@ func (w Workspace) New(s Scaffold) (*Created, error) {
 	r := catalog.NewResolver(nil)
 	if !isSlug(s.ID) {
 		return nil, fmt.Errorf("%q cannot be a selection id: expected lower-case letters, digits and hyphens", s.ID)
+	}
+	if err := s.checkSkillNames(); err != nil {
+		return nil, err
 	}
 	persona, err := grading.ParsePersona(s.Persona)
 	if err != nil {
@@ -65,12 +91,14 @@ func (w Workspace) New(s Scaffold) (*Created, error) {
 		return nil, err
 	}
 	title := strings.ToUpper(s.ID[:1]) + strings.ReplaceAll(s.ID[1:], "-", " ")
-	fill := strings.NewReplacer("{{id}}", s.ID, "{{title}}", title, "{{base}}", persona.Base, "{{lens}}", persona.Lens, "{{members}}", members)
+	fill := strings.NewReplacer("{{id}}", s.ID, "{{title}}", title, "{{base}}", persona.Base, "{{lens}}", persona.Lens,
+		"{{members}}", members, "{{topic}}", s.Topic, "{{workflow}}", s.Workflow)
 	if taken, _ := os.ReadDir(created.Dir); len(taken) > 0 {
 		return nil, fmt.Errorf("%s already exists, and was not changed", created.Dir)
 	}
 	for _, file := range [][2]string{
-		{definitionFile, definitionScaffold}, {selection.AboutFile(s.ID), aboutScaffold}, {"skills/overview/overview.mjs", skillScaffold},
+		{definitionFile, definitionScaffold}, {selection.AboutFile(s.ID), aboutScaffold},
+		{skillFile(overviewSkill), overviewScaffold}, {skillFile(s.Topic), topicScaffold}, {skillFile(s.Workflow), workflowScaffold},
 	} {
 		name := filepath.Join(island.SelectionDir("", s.ID), file[0])
 		if err := createIn(w.Catalog, name, fill.Replace(file[1])); err != nil {
