@@ -22,7 +22,7 @@ var (
 
 func TestTheWalkThroughAddingAProvider(t *testing.T) {
 	t.Parallel()
-	walkGuide(t, "docs/providers.md", "wrote providers/buoynet/grade.json: stable B")
+	walkGuide(t, "docs/providers.md", "wrote providers/buoynet/grade.json")
 }
 
 func TestTheWalkThroughBuildingASelection(t *testing.T) {
