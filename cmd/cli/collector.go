@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	firstCollection = 38 << 20 // what a check may allocate before garbage is collected at all
+	firstCollection = 42 << 20 // what a check may allocate before garbage is collected at all
 	laterPercent    = 75
 	softLimit       = 352 << 20 // near it the collector runs more often, so that a run stays within 512 MiB
 )

@@ -28,9 +28,23 @@ func isRightToLeft(r rune) bool {
 	return unicode.IsLetter(r) && (properties.Class() == bidi.R || properties.Class() == bidi.AL)
 }
 
+// hasTagOrDirectional searches for the first byte of each in UTF-8, which is much faster than decoding all of a text.
+func hasTagOrDirectional(text string) bool {
+	for _, firstByte := range []byte{0xF3, 0xE2} {
+		rest := text
+		for at := strings.IndexByte(rest, firstByte); at >= 0; at = strings.IndexByte(rest, firstByte) {
+			if r, _ := utf8.DecodeRuneInString(rest[at:]); isTag(r) || isDirectional(r) {
+				return true
+			}
+			rest = rest[at+1:]
+		}
+	}
+	return false
+}
+
 // find gives the runs of hidden characters in a text. Right-to-left text has an honest use for embeddings and isolates.
 func find(text string) (runs []source.Span) {
-	if !strings.ContainsFunc(text, func(r rune) bool { return isTag(r) || isDirectional(r) }) {
+	if !hasTagOrDirectional(text) {
 		return nil
 	}
 	reorders := strings.ContainsFunc(text, isOverride) || !strings.ContainsFunc(text, isRightToLeft)

@@ -50,9 +50,7 @@ func run(base *expect.Checker) {
 		c.markdown()
 	case c.Kind != catalog.Script:
 		c.value(c.Document)
-		for _, export := range c.Exports.Properties() {
-			c.value(export.Value)
-		}
+		c.exports()
 		c.code()
 	}
 }
@@ -67,6 +65,17 @@ func (c checker) markdown() {
 		}
 		c.report(c.Slice(runs[0]), runs[:n])
 		runs = runs[n:]
+	}
+}
+
+// exports skips plain data where the source shows that there is nothing to find, as it does in nearly every file.
+func (c checker) exports() {
+	mayNameFile := c.Kind == catalog.Agent || strings.Contains(c.Text, "contentFile")
+	mayHide := hasTagOrDirectional(c.Text) || strings.Contains(c.Text, `\u`)
+	for _, export := range c.Exports.Properties() {
+		if mayNameFile || mayHide || !export.Value.IsPlain() {
+			c.value(export.Value)
+		}
 	}
 }
 

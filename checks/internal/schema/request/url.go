@@ -66,7 +66,7 @@ func (c *checker) fragment(t *tool, start int) {
 }
 
 func (c *checker) queryValues(t *tool, p view.Parameter) {
-	written := append(valuesOf(t, p), writtenValue{p.Key.Text(), p.Key})
+	written := append(valuesWith("%", t, p), writtenValue{p.Key.Text(), p.Key})
 	for _, value := range written {
 		if decoded, isEncoded := notation.PercentDecoded(value.text); isEncoded {
 			c.Reportf(encodedTwice, c.placeOf(value), "%s is percent-encoded, and FlowMCP encodes it again; write %s", source.Quote(value.text), source.Quote(decoded))
@@ -75,7 +75,7 @@ func (c *checker) queryValues(t *tool, p view.Parameter) {
 }
 
 func (c *checker) insertValues(t *tool, p view.Parameter) {
-	values := slices.DeleteFunc(valuesOf(t, p), func(value writtenValue) bool { return !strings.ContainsAny(value.text, "#?&") })
+	values := valuesWith("#?&", t, p)
 	if len(values) == 0 || !c.withinBudget(t) {
 		return
 	}
@@ -105,24 +105,31 @@ func (c *checker) placeOf(value writtenValue) source.Span {
 	return value.in.Span
 }
 
-// valuesOf lists a parameter's own value, and what the file gives as a caller's: its default, its choices and its tests' values.
-func valuesOf(t *tool, p view.Parameter) []writtenValue {
-	values := []writtenValue{{p.Value.Text(), p.Value}}
+// valuesWith lists those values of a parameter that have one of some characters: its own value, and what the file
+// gives as a caller's, which is its default, its choices and its tests' values.
+func valuesWith(chars string, t *tool, p view.Parameter) (values []writtenValue) {
+	add := func(text string, in *source.Value) {
+		if strings.ContainsAny(text, chars) {
+			values = append(values, writtenValue{text, in})
+		}
+	}
+	add(p.Value.Text(), p.Value)
 	if !notation.IsFromCaller(p.Value) {
 		return values
 	}
 	z := notation.ConstraintOf(p.Z)
 	if z.Default != nil {
-		values = append(values, writtenValue{z.DefaultValue().Text(), z.Default})
+		add(z.DefaultValue().Text(), z.Default)
 	}
+	primitive := p.Z.Get("primitive")
 	for choice := range z.EachChoice() {
-		values = append(values, writtenValue{choice, p.Z.Get("primitive")})
+		add(choice, primitive)
 	}
 	const mostTests = 100 // each parameter reads them again
 	tests := t.tests()
 	for _, test := range tests[:min(len(tests), mostTests)] {
 		given := test.Get(p.Key.Text())
-		values = append(values, writtenValue{given.Text(), given})
+		add(given.Text(), given)
 	}
 	return values
 }
