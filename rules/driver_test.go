@@ -87,6 +87,8 @@ func TestSuppressions(t *testing.T) {
 		"'bad',\n'bad' // flowvet-ignore-file AAA001: why":                           "",
 		"'bad' // flowvet-ignore AAA001":                                             "AAA001 SUP001",
 		"'bad' // flowvet-ignore AAA001:  ":                                          "AAA001 SUP001",
+		"'bad' // flowvet-ignore AAA001: state the reason here":                      "AAA001 SUP001",
+		"'bad' /* flowvet-ignore-file AAA001: State the reason here. */":             "AAA001 SUP001",
 		"'bad' // flowvet-ignore: why":                                               "AAA001 SUP001",
 		"'bad' // flowvet-ignore AAA001,ZZZ001: why":                                 "SUP001",
 		"'bad', '// flowvet-ignore AAA001: in a string' // see flowvet-ignore":       "AAA001",

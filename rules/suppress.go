@@ -8,7 +8,11 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-const directiveWord = "flowvet-ignore"
+const (
+	directiveWord = "flowvet-ignore"
+	// reasonPlaceholder is what the language server's quick fix writes for the author to replace.
+	reasonPlaceholder = "state the reason here"
+)
 
 // directive is one code of a suppression comment.
 type directive struct {
@@ -114,6 +118,11 @@ func (p *filePass) parseDirective(comment source.Span, line int) []directive {
 		return nil
 	case strings.TrimSpace(reason) == "":
 		p.add(malformedSuppression, word, `the suppression gives no reason; expected ": reason" after the codes`)
+		return nil
+	case strings.EqualFold(strings.Trim(reason, " \t\r\n."), reasonPlaceholder):
+		at := source.Span{Start: comment.End - len(strings.TrimLeft(reason, " \t\r\n."))}
+		at.End = at.Start + len(reasonPlaceholder)
+		p.add(malformedSuppression, at, fmt.Sprintf("the suppression gives no reason yet; replace %q with yours", reasonPlaceholder))
 		return nil
 	}
 	var directives []directive

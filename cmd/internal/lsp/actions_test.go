@@ -30,6 +30,9 @@ func TestSuppressionComments(t *testing.T) {
 		same(t, f.bomInBuffer+"// flowvet-ignore-file SRC003: state the reason here"+f.lineBreak+plain, inFile)
 		for _, suppressed := range []string{onLine, inFile} {
 			e.set(tidesFile, suppressed)
+			e.has(tidesFile, "SRC003")
+			same(t, e.at(suppressed, reasonPrompt), e.has(tidesFile, "SUP001").Range)
+			e.set(tidesFile, replaced(t, suppressed, reasonPrompt, "the tag is the time of loading"))
 			same(t, []diagnostic{}, e.current(tidesFile))
 		}
 	})
