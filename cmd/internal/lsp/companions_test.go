@@ -75,3 +75,17 @@ func TestErrorsOutsideEveryCatalogAreMentioned(t *testing.T) {
 	e.open(file, text)
 	e.has(file, "VAL014")
 }
+
+func TestARegistryAboveItsCatalogAndAGradeAreReportedWhileClosed(t *testing.T) {
+	const gradeFile = "schemas/v4/providers/berths/grade.json"
+	root := testenv.Write(t, t.TempDir(), map[string]string{
+		"schemas/v4/providers/berths/berths.mjs": "export const main = { namespace: 'berths' }",
+		"registry.json":                          `{ "schemaSpec": "4.3.0", "schemas": [{ "file": "schemas/v4/providers/berths/gone.mjs" }] }`,
+		gradeFile:                                "{",
+	})
+	e := startEditor(t, root, setup{})
+	for _, name := range []string{"registry.json", gradeFile} {
+		e.until(name, "a finding", func(found []diagnostic) bool { return len(found) > 0 })
+	}
+	agreesWithTheCommand(t, root)
+}

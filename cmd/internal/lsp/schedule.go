@@ -2,6 +2,7 @@ package lsp
 
 import (
 	"maps"
+	"path/filepath"
 	"runtime/debug"
 	"slices"
 	"time"
@@ -179,7 +180,9 @@ func (s *server) startList() {
 				found = &catalog.Found{}
 			}
 			for _, place := range found.Files {
-				strays[place.Path] = found.Strays[place.Path] && (!listed[place.Path] || strays[place.Path])
+				// Only a module is left out for lying outside every catalog. A registry.json often lies above its own.
+				isStray := found.Strays[place.Path] && filepath.Ext(place.Path) == ".mjs"
+				strays[place.Path] = isStray && (!listed[place.Path] || strays[place.Path])
 				listed[place.Path] = true
 			}
 			reads = append(reads, read...)
