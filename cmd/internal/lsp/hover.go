@@ -43,9 +43,9 @@ func (s *server) hover(p positionParams) *hover {
 
 func explain(rule *rules.Rule, markdown bool) string {
 	if markdown {
-		return "**" + rule.Code + "** `" + rule.Name + "`\n\n" + strings.TrimSpace(ruledocs.Markdown(rule))
+		return "**" + rule.Code + "** `" + rule.Name + "`\n\n" + strings.TrimSpace(ruledocs.MarkdownHover(rule))
 	}
-	return strings.TrimSpace(ruledocs.Plain(rule))
+	return strings.TrimSpace(ruledocs.PlainHover(rule))
 }
 
 func (s *server) describeMember(c *memberCursor, markdown bool) (string, bool) {

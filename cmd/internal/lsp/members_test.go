@@ -122,6 +122,9 @@ func TestHoverOnAFindingExplainsTheRule(t *testing.T) {
 		if h.Contents.Kind != kind || !strings.HasPrefix(h.Contents.Value, want+"A member names no schema.") {
 			t.Errorf("got %+v", h)
 		}
+		if !strings.Contains(h.Contents.Value, "A made-up example") || strings.Contains(h.Contents.Value, definitionFile) {
+			t.Errorf("the example reads like a file of the user's: %s", h.Contents.Value)
+		}
 		same(t, e.at(text, `"tidewatch.tidez"`), h.Range)
 		same(t, hover{}, e.hoverOn(text, "selectionId"))
 	}
