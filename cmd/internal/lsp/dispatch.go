@@ -14,7 +14,7 @@ func (s *server) handle(m *message) {
 		if m.dropped != nil && s.phase == running {
 			s.loseText(m.droppedURI())
 		}
-	case m.Method == nil: // the answer to our registration, without which polling still works
+	case m.Method == nil: // the answer to a request of ours, none of which has a result
 	case m.ID == nil:
 		s.guard(func() { s.notification(*m.Method, m.Params) })
 	default:
@@ -42,6 +42,8 @@ func (s *server) request(method string, params json.RawMessage) (any, *responseE
 		return nil, nil
 	case "textDocument/codeAction":
 		return answer(params, s.codeActions)
+	case "textDocument/codeLens":
+		return answer(params, s.codeLenses)
 	case "textDocument/completion":
 		return answer(params, s.complete)
 	case "completionItem/resolve":
@@ -115,6 +117,7 @@ func (s *server) initialize(p initializeParams) map[string]any {
 		"positionEncoding":   s.encoding,
 		"textDocumentSync":   map[string]any{"openClose": true, "change": incremental, "save": true},
 		"completionProvider": map[string]any{"triggerCharacters": []string{`"`, "."}, "resolveProvider": true},
+		"codeLensProvider":   map[string]any{},
 		"definitionProvider": true,
 		"hoverProvider":      true,
 		"workspace":          map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},

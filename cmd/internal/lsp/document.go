@@ -26,6 +26,8 @@ type document struct {
 
 	findings []rules.Finding
 	fresh    bool // the findings are for today's text and files
+
+	status selectionStatus // of a definition
 }
 
 // source is the text as it would be saved, so with the BOM that the editor hides.

@@ -128,6 +128,7 @@ func (s setup) capabilities() object {
 	return object{
 		"general": object{"positionEncodings": []encoding{"utf-7", s.encoding}},
 		"workspace": object{
+			"codeLens":      object{"refreshSupport": true},
 			"workspaceEdit": object{"documentChanges": true}, "didChangeWatchedFiles": object{"dynamicRegistration": true},
 		},
 		"textDocument": object{
@@ -141,7 +142,11 @@ func (e *editor) Handle(ctx context.Context, conn *jsonrpc2.Conn, r *jsonrpc2.Re
 	defer e.mutex.Unlock()
 	switch {
 	case !r.Notif:
-		e.requests = append(e.requests, r.Method+" "+string(*r.Params))
+		request := r.Method
+		if r.Params != nil {
+			request += " " + string(*r.Params)
+		}
+		e.requests = append(e.requests, request)
 		go func() { _ = conn.Reply(ctx, r.ID, nil) }() // the test may be over
 	case r.Method == "textDocument/publishDiagnostics":
 		var p publishParams

@@ -47,6 +47,7 @@ type server struct {
 	encoding      encoding
 	openFilesOnly bool
 	pathOf        func(uri string) (string, bool)
+	lensRefreshes int // numbers those requests
 	told          map[string]bool
 	noteShownIn   string // see [checkResult.keepOneNote]
 

@@ -125,6 +125,9 @@ func (w *workspace) watched() map[string]bool {
 	for _, f := range w.files {
 		add(f.reads)
 	}
+	for _, doc := range w.documents {
+		add(doc.status.reads)
+	}
 	return paths
 }
 
@@ -165,6 +168,7 @@ func (s *server) diskChanged(seen changes) {
 			}
 		}
 	}
+	s.outdateLenses(seen)
 	// Events come in bursts. The pause is not started anew, or a busy folder would hold up all work.
 	if !seen.none() && !s.pausing {
 		s.startPause()

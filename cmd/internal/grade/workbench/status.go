@@ -117,7 +117,7 @@ func (w Workspace) Status(id string, terminal Terminal) ([]Status, error) {
 	var statuses []Status
 	var failures []error
 	for _, id := range ids {
-		if status, err := w.status(view, id, terminal); err != nil {
+		if status, err := w.StatusIn(view, id, terminal); err != nil {
 			failures = append(failures, err)
 		} else {
 			statuses = append(statuses, status)
@@ -134,7 +134,8 @@ func (w Workspace) Places() string {
 	return "the island " + w.Island + " or the catalog " + w.Catalog
 }
 
-func (w Workspace) status(view island.View, id string, terminal Terminal) (Status, error) {
+// StatusIn reads one selection through a view.
+func (w Workspace) StatusIn(view island.View, id string, terminal Terminal) (Status, error) {
 	status := Status{SelectionID: id, inCatalog: island.HasSelection(view.Resolver, w.Catalog, id)}
 	s, err := view.Selection(id)
 	if status.Imported = !errors.Is(err, island.ErrUnknownSelection); !status.Imported {
