@@ -1,8 +1,10 @@
 // Starts "flowvet lsp". Every feature is the server's.
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { LanguageClient } from "vscode-languageclient/node";
+import { LanguageClient, State } from "vscode-languageclient/node";
 import { findBinary } from "./binary";
+import { fixAll } from "./fix-all";
+import { StatusItem } from "./status-item";
 
 let client: LanguageClient | undefined;
 // Starts and stops are serialized, so that two quick changes of a setting leave one server.
@@ -10,15 +12,22 @@ let turn: Promise<void> = Promise.resolve();
 
 export function activate(context: vscode.ExtensionContext): Promise<void> {
   const log = vscode.window.createOutputChannel("flowvet", { log: true });
+  const status = new StatusItem();
   const restart = (): Promise<void> => {
     turn = turn
       .then(stop)
-      .then(() => start(log))
-      .catch((error: unknown) => log.error(String(error)));
+      .then(() => start(log, status))
+      .catch((error: unknown) => {
+        log.error(String(error));
+        status.showStopped(String(error));
+      });
     return turn;
   };
   context.subscriptions.push(
     log,
+    status,
+    vscode.commands.registerCommand("flowvet.fixAll", () => fixAll(client?.isRunning() === true)),
+    vscode.commands.registerCommand("flowvet.showOutput", () => log.show()),
     vscode.commands.registerCommand("flowvet.restart", restart),
     vscode.workspace.onDidGrantWorkspaceTrust(restart),
     vscode.workspace.onDidChangeConfiguration((change) => {
@@ -34,7 +43,7 @@ export function deactivate(): Promise<void> {
   return turn.then(stop);
 }
 
-async function start(log: vscode.LogOutputChannel): Promise<void> {
+async function start(log: vscode.LogOutputChannel, status: StatusItem): Promise<void> {
   const settings = vscode.workspace.getConfiguration("flowvet");
   const setting = settings.inspect<string>("path");
   const binary = findBinary({
@@ -47,6 +56,7 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
   });
   if ("problem" in binary) {
     log.error(binary.problem);
+    status.showStopped(binary.problem);
     void offerHelp(binary.problem);
     return;
   }
@@ -62,6 +72,15 @@ async function start(log: vscode.LogOutputChannel): Promise<void> {
       outputChannel: log,
     },
   );
+  client.onDidChangeState(({ newState }) => {
+    if (newState === State.Running) {
+      status.showRunning(binary.path);
+    } else if (newState === State.Starting) {
+      status.showStarting();
+    } else {
+      status.showStopped("The server has stopped.");
+    }
+  });
   await client.start();
 }
 
