@@ -9,6 +9,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/selection/definition"
 	"github.com/flowvet/flowvet/checks/internal/selection/skills"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -66,7 +67,7 @@ func (c *checker) tools() {
 	default:
 		for _, tool := range c.ownParts(noTools, "tool") {
 			c.Is(badInlineTool, tool, source.Object)
-			c.OneOf(badInlineTool, tool, "method", "GET", "POST", "PUT", "DELETE")
+			c.OneOf(badInlineTool, tool, "method", notation.Methods...)
 			c.NonBlank(badInlineTool, tool, "path")
 			c.NonBlank(badInlineTool, tool, "description")
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/internal/spec"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
@@ -17,8 +18,6 @@ import (
 var Check = code.Traced(expect.Check("handlers", "checks a schema's handlers against its tools", run, []*rules.Rule{
 	notFunction, noSuchTool, repeatedKey, neverCalled, hookLost, notFollowed,
 }))
-
-var hookNames = []string{"preRequest", "executeRequest", "postRequest"}
 
 func run(c *expect.Checker) {
 	for _, problem := range c.Problems {
@@ -74,9 +73,9 @@ func checkHooks(c *expect.Checker, tool string, handler *source.Value, reported 
 	for _, hook := range handler.Fields {
 		switch {
 		case reported[hook.KeySpan] != nil:
-		case !slices.Contains(hookNames, hook.Key):
+		case !slices.Contains(notation.Hooks, hook.Key):
 			reported[hook.KeySpan] = []string{tool} // several tools may share it
-			c.Reportf(neverCalled, hook.KeySpan, "FlowMCP never calls %s; expected %s", source.Quote(hook.Key), expect.Alternatives(hookNames))
+			c.Reportf(neverCalled, hook.KeySpan, "FlowMCP never calls %s; expected %s", source.Quote(hook.Key), expect.Alternatives(notation.Hooks))
 		case hook.Value.Kind != source.Null && hook.Value.Kind != source.Undefined:
 			c.Is(neverCalled, expect.Describe(hook.Key, hook.Value), source.Function)
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -41,7 +42,7 @@ func checkStrays(c *expect.Checker) (toolsAt map[source.Span][]string) {
 		case flow.InAMap:
 			c.Reportf(hookLost, s.Span, "handlers returns a Map or a Set, in which FlowMCP finds no handler; use Object.fromEntries")
 		case flow.NoHookName:
-			c.Reportf(hookLost, s.Span, "the handler of %s is a function, which FlowMCP never calls; expected an object with %s", tools, expect.Alternatives(hookNames))
+			c.Reportf(hookLost, s.Span, "the handler of %s is a function, which FlowMCP never calls; expected an object with %s", tools, expect.Alternatives(notation.Hooks))
 		}
 	}
 	return toolsAt

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -19,12 +20,6 @@ var Check = expect.Check("manifest", "checks the top-level fields of a schema", 
 	toolsAndRoutes, oldRoutes, wrongFolder, badDocs, badTags, badServerParams, badHeaders, badLibraries, noDocs, noTerms,
 	emptyRoot, emptySchema, unsupportedPrompts,
 })
-
-var mainKeys = []string{
-	"namespace", "name", "description", "version", "root", "tools", "docs", "tags", "requiredServerParams", "headers",
-	"schemaVersion", "resources", "requiredLibraries", "sharedLists", "meta", "handlers",
-	"termsOfService", "termsOfServiceCheckedAt", "termsOfServiceLanguage", "dataLicense", "dataLicenseName",
-}
 
 type checker struct {
 	*expect.Checker
@@ -58,7 +53,7 @@ func run(base *expect.Checker) {
 func (c checker) keys() {
 	for i := range c.Main.Fields {
 		switch field := &c.Main.Fields[i]; {
-		case slices.Contains(mainKeys, field.Key):
+		case slices.Contains(notation.MainKeys, field.Key):
 		case field.Key == "skills":
 			if field.Value.Kind != source.Undefined {
 				c.Reportf(badTools, field.KeySpan, "main has skills, which version 4 forbids; move them to files in the namespace's skills folder")
@@ -72,7 +67,7 @@ func (c checker) keys() {
 		case field.Key == "schemaHash":
 			c.Fixf(unknownKey, field.KeySpan, c.RemoveField("remove schemaHash", field), `main has "schemaHash", which is derived and must not be in the source`)
 		default:
-			c.UnknownKey(unknownKey, c.main, field, mainKeys)
+			c.UnknownKey(unknownKey, c.main, field, notation.MainKeys)
 		}
 	}
 }

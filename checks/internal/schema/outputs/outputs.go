@@ -15,8 +15,6 @@ var Check = expect.Check("outputs", "checks the output schemas of a schema's too
 	noOutput, badMIME, badSchema, typeMismatch, tooDeep, misplacedProperties, misplacedItems, badNested, excludedKeyword,
 })
 
-var types = []string{"string", "number", "boolean", "object", "array"}
-
 func run(c *expect.Checker) {
 	for i := range c.Tools {
 		tool := expect.Named("tool", &c.Tools[i])
@@ -24,10 +22,10 @@ func run(c *expect.Checker) {
 			c.Reportf(noOutput, tool.At, "%s does not describe its output", tool)
 		}
 		output := expect.Describe("output", c.Optional(badSchema, tool, "output", source.Object))
-		mime := c.OneOf(badMIME, output, "mimeType", "application/json", "image/png", "text/plain")
+		mime := c.OneOf(badMIME, output, "mimeType", notation.MIMETypes...)
 		if schema := c.Required(badSchema, output, "schema", source.Object); schema != nil {
 			top := expect.Describe("the output schema", schema)
-			kind := c.OneOf(badSchema, top, "type", types...)
+			kind := c.OneOf(badSchema, top, "type", notation.OutputTypes...)
 			checkTypeForMIME(c, top, mime, kind)
 			w := walker{Checker: c}
 			w.checkKeywords(schema, kind, 1, misplacedProperties, misplacedItems)
@@ -97,12 +95,12 @@ func (w *walker) nested(field *source.Field, depth int) {
 	kind := ""
 	switch v := schema.Get("type"); {
 	case v == nil:
-	case slices.Contains(types, v.Text()):
+	case slices.Contains(notation.OutputTypes, v.Text()):
 		kind = v.Str
 	case v.Text() == "integer":
 		w.Fixf(badNested, v.Span, w.Rewrite(v, "number"), `type is "integer"; expected "number"`)
 	default:
-		w.OneOf(badNested, expect.Describe("the schema", schema), "type", types...)
+		w.OneOf(badNested, expect.Describe("the schema", schema), "type", notation.OutputTypes...)
 	}
 	w.checkKeywords(schema, kind, depth, badNested, badNested)
 }

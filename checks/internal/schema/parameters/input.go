@@ -26,7 +26,7 @@ func inputSchema(c *expect.Checker, p view.Parameter) {
 		zodOption(c, z.Type, option)
 	}
 	switch {
-	case z.Min > z.Max && appliesTo("min", z.Type):
+	case z.Min > z.Max && notation.OptionApplies("min", z.Type):
 		rule := emptyRequiredRange
 		if z.Optional && z.Default == nil {
 			rule = emptyRange
@@ -59,7 +59,7 @@ func zodOption(c *expect.Checker, kind string, option *source.Value) {
 	if !ok || name != "min" && name != "max" && name != "length" && name != "regex" {
 		return
 	}
-	if !appliesTo(name, kind) {
+	if !notation.OptionApplies(name, kind) {
 		c.Reportf(inapplicableOption, option.Span, "%s(…) does not apply to the type %s, and FlowMCP throws when it builds the tool", name, kind)
 		return
 	}
@@ -74,17 +74,6 @@ func zodOption(c *expect.Checker, kind string, option *source.Value) {
 		c.Reportf(misreadRegex, option.Span, `FlowMCP compiles the pattern without flags, so \%c matches only the letter %[1]q`, argument[at+1])
 		break
 	}
-}
-
-// appliesTo reports whether Zod has the method for the type, which is empty if it is not known.
-func appliesTo(option, kind string) bool {
-	switch kind {
-	case "", "string":
-		return true
-	case "number":
-		return option == "min" || option == "max"
-	}
-	return kind == "array" && option != "regex"
 }
 
 func toolDefault(c *expect.Checker, p view.Parameter, z *zod.Type) {

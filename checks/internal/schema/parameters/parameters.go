@@ -22,19 +22,14 @@ var Check = expect.Check("parameters", "checks the position and the z of each pa
 	emptyRange, emptyRequiredRange, emptiedObject, rejectedKey, repeatedKey,
 })
 
-var (
-	parameterKeys = []string{"position", "z", "description"}
-	optionNames   = []string{"optional", "default", "min", "max", "length", "regex"}
-)
-
 func run(c *expect.Checker) {
 	for i := range c.Tools {
 		tool := &c.Tools[i]
 		repeatedKeys(c, tool)
 		for _, p := range tool.Parameters {
-			c.OneOf(badLocation, parameter(c, p, tool.Value.Get("tests")), "location", "insert", "query", "body")
+			c.OneOf(badLocation, parameter(c, p, tool.Value.Get("tests")), "location", notation.Locations...)
 			inputSchema(c, p)
-			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, parameterKeys)
+			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, notation.ParameterKeys)
 		}
 	}
 	for _, resource := range c.Resources {
@@ -130,10 +125,10 @@ func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
 func checkOption(c *expect.Checker, option *source.Value, key string, tests *source.Value) {
 	name, argument, ok := notation.SplitCall(option.Str)
 	switch {
-	case !ok && slices.Contains(optionNames, name):
+	case !ok && slices.Contains(notation.Options, name):
 		c.Reportf(ignoredOption, option.Span, "option %s lacks a parenthesis; expected %s(…)", option, name)
-	case !slices.Contains(optionNames, name):
-		c.Reportf(ignoredOption, option.Span, "FlowMCP ignores the option %s%s", option, c.Hint(name, slices.Values(optionNames)))
+	case !slices.Contains(notation.Options, name):
+		c.Reportf(ignoredOption, option.Span, "FlowMCP ignores the option %s%s", option, c.Hint(name, slices.Values(notation.Options)))
 	case name == "optional" || name == "default":
 	case name != "regex":
 		if _, isNumber := notation.ParseNumber(argument); !isNumber {

@@ -25,8 +25,6 @@ const (
 	maxDescription = 1024
 )
 
-var toolKeys = []string{"method", "path", "description", "parameters", "tests", "output", "outputSchema", "preload", "meta"}
-
 func run(c *expect.Checker) {
 	c.AtMost(tooMany, expect.Describe("the schema", c.Main), "tools", maxTools)
 	c.AtMost(tooMany, expect.Describe("the schema", c.Main), "routes", maxTools)
@@ -39,11 +37,11 @@ func run(c *expect.Checker) {
 			continue
 		}
 		tool := expect.Named("tool", t)
-		c.Keys(unknownKey, tool, toolKeys)
+		c.Keys(unknownKey, tool, notation.ToolKeys)
 		if field := tool.Field("async"); field != nil {
 			c.Reportf(reservedAsync, field.KeySpan, `"async" is reserved for a later version, and has no effect`)
 		}
-		c.OneOf(badMethod, tool, "method", "GET", "POST", "PUT", "DELETE")
+		c.OneOf(badMethod, tool, "method", notation.Methods...)
 		path(c, tool)
 		if v := c.NonEmpty(noDescription, tool, "description"); len(v.Text()) > maxDescription && expect.Length(v.Str) > maxDescription {
 			c.Reportf(longDescription, tool.Field("description").KeySpan, "the description has %d characters; some clients reject or cut one of more than %d", expect.Length(v.Str), maxDescription)
