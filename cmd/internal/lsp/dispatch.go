@@ -45,7 +45,7 @@ func (s *server) request(method string, params json.RawMessage) (any, *responseE
 	case "textDocument/codeLens":
 		return answer(params, s.codeLenses)
 	case "textDocument/completion":
-		return answer(params, s.complete)
+		return answer(params, s.completions)
 	case "completionItem/resolve":
 		return answer(params, s.describeCompletion)
 	case "textDocument/definition":
@@ -116,7 +116,7 @@ func (s *server) initialize(p initializeParams) map[string]any {
 	capabilities := map[string]any{
 		"positionEncoding":   s.encoding,
 		"textDocumentSync":   map[string]any{"openClose": true, "change": incremental, "save": true},
-		"completionProvider": map[string]any{"triggerCharacters": []string{`"`, "."}, "resolveProvider": true},
+		"completionProvider": map[string]any{"triggerCharacters": triggerCharacters, "resolveProvider": true},
 		"codeLensProvider":   map[string]any{},
 		"definitionProvider": true,
 		"hoverProvider":      true,

@@ -132,6 +132,7 @@ func (s setup) capabilities() object {
 			"workspaceEdit": object{"documentChanges": true}, "didChangeWatchedFiles": object{"dynamicRegistration": true},
 		},
 		"textDocument": object{
+			"completion": object{"completionItem": object{"snippetSupport": true}},
 			"codeAction": object{"codeActionLiteralSupport": object{}}, "hover": object{"contentFormat": []string{"markdown"}},
 		},
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/flowvet/flowvet/rules"
 )
 
-// hover describes the member at a position, and explains the rule of each finding there.
+// hover describes what is written at a position, and explains the rule of each finding there.
 func (s *server) hover(p positionParams) *hover {
 	doc := s.document(p.TextDocument.URI)
 	if doc == nil {
@@ -30,6 +30,9 @@ func (s *server) hover(p positionParams) *hover {
 		if text, ok := s.describeMember(&c, markdown); ok {
 			sections, result.Range = slices.Insert(sections, 0, text), c.slotRange()
 		}
+	}
+	if text, at, ok := s.describeWritten(p, markdown); ok {
+		sections, result.Range = slices.Insert(sections, 0, text), at
 	}
 	if len(sections) == 0 {
 		return nil

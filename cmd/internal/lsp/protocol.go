@@ -52,6 +52,11 @@ type clientCapabilities struct {
 		CodeAction struct {
 			Literals *struct{} `json:"codeActionLiteralSupport"`
 		} `json:"codeAction"`
+		Completion struct {
+			Item struct {
+				SnippetSupport bool `json:"snippetSupport"`
+			} `json:"completionItem"`
+		} `json:"completion"`
 		Hover struct {
 			ContentFormat []string `json:"contentFormat"`
 		} `json:"hover"`
@@ -104,6 +109,13 @@ type foldersParams struct {
 type positionParams struct {
 	documentParams
 	Position position `json:"position"`
+}
+
+type completionParams struct {
+	positionParams
+	Context struct {
+		TriggerCharacter string `json:"triggerCharacter"`
+	} `json:"context"`
 }
 
 type publishParams struct {
@@ -188,12 +200,21 @@ type hover struct {
 }
 
 type completionItem struct {
-	Label         string    `json:"label"`
-	Kind          int       `json:"kind,omitempty"`
-	Documentation *markup   `json:"documentation,omitempty"`
-	FilterText    string    `json:"filterText,omitempty"`
-	TextEdit      *textEdit `json:"textEdit,omitempty"`
-	Data          string    `json:"data,omitempty"` // the URI of the definition
+	Label            string    `json:"label"`
+	Kind             int       `json:"kind,omitempty"`
+	Detail           string    `json:"detail,omitempty"`
+	InsertTextFormat int       `json:"insertTextFormat,omitempty"`
+	SortText         string    `json:"sortText,omitempty"`
+	Documentation    *markup   `json:"documentation,omitempty"`
+	FilterText       string    `json:"filterText,omitempty"`
+	TextEdit         *textEdit `json:"textEdit,omitempty"`
+	Data             string    `json:"data,omitempty"` // the URI of the definition
 }
 
-const completionKindModule = 9
+const (
+	completionKindModule   = 9
+	completionKindProperty = 10
+	completionKindValue    = 12
+)
+
+const snippetFormat = 2

@@ -139,3 +139,26 @@ func (t *tracer) kindOfRead(owner, name string) flow.ReadKind {
 	}
 	return flow.NotGiven
 }
+
+// Given names the members at a path in a hook's argument, or in the factory's if the hook is empty.
+// It leaves out those that depend on the schema, and reports whether the caller's values lie there.
+func Given(hook string, path []string) (names []string, holdsParams bool) {
+	t := newTracer(source.Parse(source.Module, "export const handlers = () => ( {} )"), changing{})
+	defer t.recycle()
+	t.begin(hook, &toolCall{})
+	v := t.factoryArgument()
+	if hook != "" {
+		v = t.hookArgument()
+	}
+	for _, name := range path {
+		member := v.object.find(name)
+		if member == nil || member.value.kind != object {
+			return nil, false
+		}
+		v = member.value
+	}
+	for _, member := range v.object.list {
+		names = append(names, member.name)
+	}
+	return names, t.holdsParams(v.object)
+}

@@ -1,0 +1,141 @@
+package assist
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/rules/source"
+)
+
+// partBelow names the parts of a file, by the part that holds each and its key there. A * is any key, or any item.
+var partBelow = map[string]string{
+	"main.tools": "tools", "main.routes": "tools", "main.headers": "headers", "tools.*": "tool",
+	"tool.parameters": "parameters", "tool.tests": "tests", "tool.output": "output", "tool.meta": "meta", "tool.preload": "preload",
+	"parameters.*": "parameter", "parameter.position": "position", "parameter.z": "z", "z.options": "options", "tests.*": "test",
+	"output.schema": "schema", "schema.items": "schema", "schema.properties": "properties", "properties.*": "schema",
+	"handlers.*": "handler",
+	// These are known by their key alone, as in a constant that several tools share.
+	".position": "position", ".z": "z", ".parameters": "parameters", ".output": "output",
+}
+
+// partOf names the part that a group is, and is empty for any other group.
+func partOf(g *token) string {
+	switch {
+	case !g.is(group, "{", "["):
+		return ""
+	case g.parent.parent == nil && g.previous().is(punctuation, "=") && g.sibling(-2).is(word, "main"):
+		return "main"
+	case isHandlerMap(g):
+		return "handlers"
+	}
+	outer, e := partOf(g.parent), g.entry()
+	if g.parent.is(group, "[") {
+		return partBelow[outer+".*"]
+	}
+	if len(e.value()) != 1 || outer == "" && g.declaration().is(word, "main", "handlers") {
+		return ""
+	}
+	return cmp.Or(partBelow[outer+"."+e.key()], partBelow[outer+".*"])
+}
+
+// InSchema gives all that may stand at the cursor in a schema.
+func (c *Cursor) InSchema() []Item {
+	t := c.token
+	if items := c.inCode(); items != nil {
+		return items
+	}
+	part, e := partOf(t.parent), t.entry()
+	switch {
+	case part == "":
+		return nil
+	case t.isKey():
+		return c.asKeys(c.keysOf(part), ": ")
+	case part == "options" && len(e) == 1:
+		return c.asValues(c.options())
+	case len(e.value()) == 1:
+		return c.valuesOf(part, e.key())
+	}
+	return nil
+}
+
+func (c *Cursor) keysOf(part string) []Item {
+	switch part {
+	case "handlers":
+		var items []Item
+		for _, tool := range c.tools() {
+			items = append(items, Item{Label: tool.Key, Detail: Endpoint(tool.Value), Doc: tool.Value.Get("description").Text()})
+		}
+		return items
+	case "test":
+		return append(explained(part, "_description"), c.inputs(c.enclosingTool())...)
+	}
+	items := explained(part, keys[part]...)
+	kind := c.value(c.token.parent).Get("type").Text()
+	for i, item := range items {
+		needed := typeOfKeyword[item.Label]
+		items[i].isHidden = slices.Contains(discouraged, part+"."+item.Label) || part == "schema" && kind != "" && needed != "" && needed != kind
+	}
+	return items
+}
+
+func (c *Cursor) valuesOf(part, key string) []Item {
+	switch place := part + "." + key; {
+	case part == "test":
+		return c.asValues(c.testValues(key))
+	case part == "headers", place == "position.value":
+		return c.valuePlaceholders(part == "position")
+	case place == "main.root", place == "tool.path":
+		return c.urlPlaceholders()
+	case place == "position.key":
+		return c.asValues(c.openSlots())
+	case place == "z.primitive":
+		return c.asValues(calls("primitive", notation.Primitives...))
+	case slices.Contains(flags, place):
+		return c.asValues(booleans())
+	default:
+		return c.asValues(explained(key, values[place]...))
+	}
+}
+
+func booleans() []Item {
+	return []Item{{Label: "true", isLiteral: true}, {Label: "false", isLiteral: true}}
+}
+
+// main is as the rules read it, if the file parses, or all that comes before the statement at the cursor.
+func (c *Cursor) main() *source.Value {
+	if c.parsed == nil {
+		c.parsed = source.Parse(source.Module, c.text).Exports.Get("main")
+	}
+	if name := c.token.declaration(); !c.parsed.Is(source.Object) && name.is(word, "handlers") {
+		before := strings.TrimSuffix(strings.TrimSpace(c.text[:name.previous().Start]), "export")
+		c.parsed = source.Parse(source.Module, before).Exports.Get("main")
+	}
+	if !c.parsed.Is(source.Object) {
+		c.parsed = c.value(c.constants["main"])
+	}
+	return c.parsed
+}
+
+func (c *Cursor) tools() []source.Field {
+	return slices.Concat(c.main().Get("tools").Properties(), c.main().Get("routes").Properties())
+}
+
+func (c *Cursor) tool(name string) *source.Value {
+	return cmp.Or(c.main().Get("tools", name), c.main().Get("routes", name))
+}
+
+func (c *Cursor) enclosingTool() *source.Value {
+	for g := c.token.parent; g != nil; g = g.parent {
+		if partOf(g) == "tool" {
+			return cmp.Or(c.tool(g.entry().key()), c.value(g))
+		}
+	}
+	return nil
+}
+
+// Endpoint is a tool's method and path.
+func Endpoint(tool *source.Value) string {
+	return strings.TrimSpace(tool.Get("method").Text() + " " + tool.Get("path").Text())
+}
