@@ -110,7 +110,7 @@ func TestHandlers(t *testing.T) {
 	run(t, []verdict{
 		{withHandlers(database, "ports: { byCode: { postRequest() {} } }").Show("main"), ""},
 		{withHandlers(schema, "getTides: {}").Edit("tools:", "tool:"), "VAL003 VAL016"},
-		{withHandlers(schema, "getTides() {}").Show("main"), "RUN011"},
+		{withHandlers(schema, "getTides: 'none'").Show("main"), "RUN011"},
 		{sample.AfterMain("export const handlers = () => { getTides: {} }"), "VAL005"},
 		{sample.AfterMain("export function handlers() { const all = { getTide: {} }; return all }"), "VAL005"},
 		{sample.AfterMain("export const handlers = async () => ( {} )"), "RUN011"},
