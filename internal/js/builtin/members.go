@@ -31,6 +31,7 @@ var members = map[string]string{
 	"Iterator":        " drop every filter find flatMap forEach map next reduce return some take throw toArray ",
 	"AsyncGenerator":  " next return throw ",
 	"Response":        " arrayBuffer blob body bodyUsed bytes clone formData headers json ok redirected status statusText text type url ",
+	"ReadableStream":  " cancel getReader locked pipeThrough pipeTo tee values ",
 	"URL":             " hash host hostname href origin password pathname port protocol search searchParams toJSON username ",
 	"URLSearchParams": form + "getAll size sort ",
 	"FormData":        form + "getAll ",

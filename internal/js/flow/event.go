@@ -25,5 +25,6 @@ const (
 	FunctionSpread                     // a function is spread into an object, where its result was meant
 	MethodsSpread                      // an instance is spread, whose hooks are methods
 	ReplyAsArgument                    // a wrapper hands the reply to a function that takes a hook's argument
+	KeyDropped                         // the request goes without the header that holds the key
 	FunctionReturned                   // a hook returns a function
 )

@@ -48,6 +48,8 @@ const (
 	BigIntMixed
 	ParsedTwice
 	URLEncoded
+	NotGlobal // the pattern of the method Name
+	ThrowsOnSuccess
 
 	// Those that lose a value.
 
@@ -81,6 +83,17 @@ const (
 	AssignedInCondition
 	BareAlternative // the string Name
 	NeverEqual
+	ExclusiveTests
+	SumAsCondition
+	SumNotStarted // in the variable Name
+	PastTheEnd
+	NotInTable         // the key Name
+	CollectionReplaced // the variable Name
+	ListAsNumber       // for the function Name
+	FunctionInString
+	PlaceholderInHook
+	BackslashLost    // of the class Name
+	OptionIgnored    // it is Name, or all options are headers
 	CaseFallsThrough // and sets Name again
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.

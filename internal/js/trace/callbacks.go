@@ -227,6 +227,7 @@ func (t *tracer) visitingCall(c *callSite, class string, before *valueType, foll
 	if name == "sort" || name == "toSorted" {
 		t.checkOrder(c, before.item)
 	}
+	t.checkCallback(c)
 	v, seen := t.watch(c, argument, follow)
 	c.receiver.typ.forgetItems()
 	switch isPromise := seen.isAsync() || seen.result.name() == "Promise"; {

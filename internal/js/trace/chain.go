@@ -19,6 +19,16 @@ func methodOf(e ast.Expression) (receiver ast.Expression, name string, argument 
 	return member.Left, member.Identifier.Name.String(), call.ArgumentList[0]
 }
 
+// methodName gives the b of a.b( … ).
+func methodName(e ast.Expression) string {
+	if call, ok := e.(*ast.CallExpression); ok {
+		if member, ok := call.Callee.(*ast.DotExpression); ok {
+			return member.Identifier.Name.String()
+		}
+	}
+	return ""
+}
+
 // awaitedChain follows `await a.then( f )` as `await f( await a )`, and looks through a catch that only throws again.
 func (t *tracer) awaitedChain(e *ast.CallExpression, mode callMode) (_ value, known bool) {
 	receiver, name, argument := methodOf(e)

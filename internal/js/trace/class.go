@@ -131,7 +131,7 @@ func (v value) isFieldInitializer() bool {
 func (t *tracer) initialize(owner value, members *record) {
 	for _, c := range members.list {
 		if c.value.isFieldInitializer() {
-			t.set(owner, key{c.name, true, c.site}, t.invoke(c.value.object.closure, owner, []value{}, callMode{}))
+			t.set(owner, key{name: c.name, known: true, site: c.site}, t.invoke(c.value.object.closure, owner, []value{}, callMode{}))
 		}
 	}
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -25,11 +26,41 @@ func (t *tracer) checkCondition(test ast.Expression, branch ast.Statement) {
 		if e.Operator == token.LOGICAL_OR && compares && isEquality(left.Operator) && isWord && word.Value != "" {
 			t.mistake(flow.BareAlternative, word, "", word.Value.String())
 		}
+		if t.excludeEachOther(e) {
+			t.mistake(flow.ExclusiveTests, e, "", "")
+		}
+		if e.Operator == token.PLUS && endOf(e.Left) != "" {
+			t.mistake(flow.SumAsCondition, e, "", "")
+		}
 		if isEquality(e.Operator) && areNeverEqual(e) {
 			isTrue := e.Operator == token.STRICT_NOT_EQUAL || e.Operator == token.NOT_EQUAL
 			m := t.mistake(flow.NeverEqual, e, "", "")
 			m.Sometimes = m.Sometimes || !isTrue || !endsInThrow(branch)
 		}
+	}
+}
+
+// excludeEachOther reports whether a condition is `a !== 1 || a !== 2`, which always holds.
+func (t *tracer) excludeEachOther(e *ast.BinaryExpression) bool {
+	first, isFirst := e.Left.(*ast.BinaryExpression)
+	second, isSecond := e.Right.(*ast.BinaryExpression)
+	if e.Operator != token.LOGICAL_OR || !isFirst || !isSecond || first.Operator != token.STRICT_NOT_EQUAL || second.Operator != token.STRICT_NOT_EQUAL {
+		return false
+	}
+	return tree.IsData(first.Right) && tree.IsData(second.Right) && t.textOf(first.Left) == t.textOf(second.Left) &&
+		!strings.Contains(t.textOf(first.Left), "(") && t.textOf(first.Right) != t.textOf(second.Right)
+}
+
+// checkGuard reports `if( reply.ok ) { throw … }`.
+func (t *tracer) checkGuard(s *ast.IfStatement, condition value) {
+	if condition.typ.name() != "Boolean" || condition.typ.method != "ok" {
+		return
+	}
+	block, isBlock := s.Consequent.(*ast.BlockStatement)
+	if _, isRead := s.Test.(*ast.DotExpression); isRead && endsInThrow(s.Consequent) && (!isBlock || len(block.List) == 1) {
+		// Another request, or one to another URL, may be there to find out that something does not exist yet.
+		run := t.run
+		t.mistake(flow.ThrowsOnSuccess, s.Test, "", "").isExcused = func() bool { return run.fetchCount > 1 || run.hookName != flow.ExecuteRequest }
 	}
 }
 
@@ -46,6 +77,9 @@ func areNeverEqual(e *ast.BinaryExpression) bool {
 		return right.Name == "NaN"
 	case *ast.ArrayLiteral, *ast.ObjectLiteral:
 		return isStrict
+	case *ast.NumberLiteral:
+		left, isUnary := e.Left.(*ast.UnaryExpression)
+		return isUnary && left.Operator == token.NOT && isStrict
 	case *ast.StringLiteral:
 		left, isUnary := e.Left.(*ast.UnaryExpression)
 		return isUnary && (left.Operator == token.NOT && isStrict || left.Operator == token.TYPEOF && !slices.Contains(typeOfResults, right.Value.String()))

@@ -29,6 +29,9 @@ func (t *tracer) expression(e ast.Expression) value {
 func (t *tracer) test(e ast.Expression) value {
 	v := t.expression(e)
 	t.use(v)
+	if v.typ.name() == notInTable {
+		v.typ.tested = true
+	}
 	if v.typ.name() == nothing && v.typ.misread != nil {
 		v.typ.misread.Sometimes = true // code is ready to find nothing
 	}
@@ -411,6 +414,9 @@ func (t *tracer) assignment(e *ast.AssignExpression) value {
 	}
 	switch {
 	case e.Operator == token.ASSIGN:
+		if list, ok := e.Left.(*ast.Identifier); ok && pushesTo(e.Right, list) && !t.variable(list).raw {
+			t.mistake(flow.CollectionReplaced, e.Right, "", list.Name.String())
+		}
 		return store(t.expression(e.Right))
 	case tree.IsLogical(e.Operator):
 		var stored value

@@ -70,6 +70,17 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 		item := t.itemType(owner.typ)
 		owner.typ.forgetItems()
 		return item
+	case class == "Object" && owner.typ != nil && owner.typ.data != nil:
+		return t.lookUp(owner, k)
+	case t.lacksAsList(owner, k):
+		t.probe(k.name)
+		return t.alwaysUndefined(flow.NoSuchProperty, owner.typ, "Array", k)
+	case class == "Response" && k.name == "body":
+		return t.newType("ReadableStream", k.site)
+	case class == "Response" && k.name == "status":
+		return t.ofMethod("Number", k)
+	case class == "Response" && k.name == "ok":
+		return t.ofMethod("Boolean", k)
 	case class == "Response" && k.name == "headers":
 		return t.newType("Headers", k.site)
 	case class == "Response" && k.name == "bodyUsed":
@@ -131,6 +142,10 @@ func (t *tracer) readsLacking(owner value, class string, k key) *valueType {
 	case class == "String" && typ.encoding == "":
 		return nil
 	}
+	return t.alwaysUndefined(kind, typ, class, k)
+}
+
+func (t *tracer) alwaysUndefined(kind flow.MistakeKind, typ *valueType, class string, k key) *valueType {
 	m, missing := t.mistake(kind, k.site, class, k.name), t.newType(nothing, k.site)
 	missing.misread = m
 	m.isExcused = func() bool { return missing.tested || typ != nil && typ.indexed }
@@ -186,6 +201,8 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 	switch class := typ.name(); {
 	case class == "URL" && (k.name == "searchParams" || k.name == "origin"):
 		t.mistake(flow.ReadOnlyProperty, k.site, class, k.name)
+	case class == "URL" && (k.name == "query" || k.name == "path" || k.name == "params"):
+		t.mistake(flow.NoSuchProperty, k.site, class, k.name)
 	case class == "URLSearchParams", class == "Headers", class == "FormData":
 		t.mistake(flow.IndexedAsObject, k.site, class, "set")
 	case class == "Map" && (!k.known || isQuoted):
@@ -252,6 +269,13 @@ func (t *tracer) checkString(v value) (flaws origin) {
 	switch {
 	case class == "Promise", class == uncalled, class == nothing && v.typ.misread == nil:
 		t.loses(v.typ)
+	case class == notInTable:
+		var m *mistake
+		m, flaws = t.flaw(flow.NotInTable, v.typ.site, "", v.typ.method)
+		run, params := t.run, v.from.params
+		m.Sometimes, m.isExcused = m.Sometimes || v.typ.optional, func() bool { return run.testedParams&params != 0 || v.typ.tested }
+	case v.kind == function && !t.call.sendsBody(), v.word == "Date.now" && v.kind == unknown:
+		_, flaws = t.flaw(flow.FunctionInString, t.site, "", "")
 	case v.kind == object && (v.object.find("toString") != nil || v.object.find("valueOf") != nil || v.object.find(toPrimitive) != nil):
 	case class == "Object", class == "Map", class == "Set", class == "Response", class == "Iterator":
 		_, flaws = t.flaw(flow.ObjectInString, t.site, class, "")
@@ -263,6 +287,11 @@ func (t *tracer) checkString(v value) (flaws origin) {
 func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, right value) *valueType {
 	t.site = e
 	switch operator {
+	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
+		if left.typ.name() == "Number" && left.typ.method == "status" && right.kind == text && right.exact {
+			m := t.mistake(flow.NeverEqual, e, "", "")
+			m.Sometimes = m.Sometimes || !strings.HasPrefix(right.word, "2") // only a test for success decides every call
+		}
 	case token.INSTANCEOF:
 		t.tests(left)
 	case token.IN:
@@ -310,6 +339,10 @@ func (t *tracer) checkFloating(promise *valueType, start mark) {
 // checkDiscarded checks a statement that calls a method only for what that returns.
 func (t *tracer) checkDiscarded(e ast.Expression, result value) {
 	call, ok := tree.Unwrap(e).(*ast.CallExpression)
+	if name := methodName(e); ok && (result.fromAPI || result.typ.name() == "Array") && isOnlyForResult(name, call.ArgumentList) && t.tries == 0 {
+		t.mistake(flow.ResultDiscarded, &call.Callee.(*ast.DotExpression).Identifier, "Array", name)
+		return
+	}
 	if !ok || result.typ == nil || result.typ.copiedBy == "" || result.typ.site != ast.Node(call) || t.tries > 0 && len(call.ArgumentList) == 0 {
 		return
 	}

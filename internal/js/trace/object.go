@@ -15,13 +15,16 @@ type key struct {
 	name  string
 	known bool
 	site  ast.Node
+	of    *valueType // of a computed one that is a caller's value, and has not been tested
 }
 
 const toPrimitive = "Symbol.toPrimitive"
 
-func identifierKey(id *ast.Identifier) key { return key{id.Name.String(), true, id} }
+func identifierKey(id *ast.Identifier) key { return key{name: id.Name.String(), known: true, site: id} }
 
-func privateKey(id *ast.PrivateIdentifier) key { return key{"#" + id.Name.String(), true, id} }
+func privateKey(id *ast.PrivateIdentifier) key {
+	return key{name: "#" + id.Name.String(), known: true, site: id}
+}
 
 func (t *tracer) key(e ast.Expression) key {
 	if id, ok := e.(*ast.PrivateIdentifier); ok {
@@ -31,7 +34,11 @@ func (t *tracer) key(e ast.Expression) key {
 	if v.typ.name() == "String" {
 		v.typ.indexed = v.typ.indexed || v.typ.encoding == forInKey
 	}
-	return key{v.word, v.kind == text && v.exact || v.word == toPrimitive, e}
+	k := key{name: v.word, known: v.kind == text && v.exact || v.word == toPrimitive, site: e}
+	if v.raw && v.from.params&t.testedParams == 0 {
+		k.of = v.typ
+	}
+	return k
 }
 
 // memberParts evaluates the object and the key of a.b, a.#b or a[b].
@@ -50,6 +57,9 @@ func (t *tracer) memberParts(e ast.Expression) (owner value, k key) {
 func (t *tracer) member(e ast.Expression) value {
 	owner, k := t.memberParts(e)
 	t.looksFor(owner, k)
+	if bracket, ok := e.(*ast.BracketExpression); ok {
+		t.checkIndex(bracket, owner)
+	}
 	return t.property(owner, k)
 }
 
@@ -293,7 +303,7 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	t.readsLate(from, key{})
 	for _, c := range from.list {
 		if c.value.kind != absent && c.isEnumerable() && !slices.Contains(except, c.name) {
-			copied := t.setField(to, key{c.name, true, c.site}, v.own(c.name), building)
+			copied := t.setField(to, key{name: c.name, known: true, site: c.site}, v.own(c.name), building)
 			copied.sure, copied.read, c.read = c.sure && copied.sure, c.read, true
 		}
 	}

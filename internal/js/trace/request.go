@@ -25,6 +25,7 @@ func (t *tracer) checkFetch(c *callSite) {
 		return
 	}
 	options := c.arguments[1]
+	t.checkOptions(options.object, c.ArgumentList[len(c.ArgumentList)-1])
 	t.checkHeaders(options.own("headers"))
 	body, method := options.own("body"), options.own("method")
 	if t.usesPromise(body) || body.kind != text && body.kind != object || body.typ != nil && body.typ.mayBeAbsent {
@@ -47,6 +48,23 @@ func (t *tracer) checkFetch(c *callSite) {
 	}
 }
 
+// otherClientsOptions carry a part of the request in axios, got or ky.
+var otherClientsOptions = []string{"header", "params", "query", "qs", "searchParams", "data", "json", "form", "auth"}
+
+// checkOptions reports what fetch is given to send, and ignores.
+func (t *tracer) checkOptions(options *record, site ast.Node) {
+	if options == t.headers {
+		t.mistake(flow.OptionIgnored, site, "", "")
+	}
+	_, isLiteral := site.(*ast.ObjectLiteral)
+	for _, c := range options.list {
+		isWrittenHere := isLiteral && c.site != nil && site.Idx0() <= c.site.Idx0() && c.site.Idx0() < site.Idx1()
+		if isWrittenHere && !c.value.isNullish() && c.value.kind != boolean && slices.Contains(otherClientsOptions, c.name) {
+			t.mistake(flow.OptionIgnored, c.site, "", c.name)
+		}
+	}
+}
+
 func (t *tracer) checkHeaders(headers value) {
 	if t.usesPromise(headers) || !headers.isPlainObject() || headers.object.escaped {
 		return
@@ -64,7 +82,9 @@ func (t *tracer) checkBuiltRequest(request value) {
 	if t.usesPromise(request) || t.call.executes {
 		return
 	}
-	t.usesPromise(request.own("url"))
+	if address := request.own("url"); !t.usesPromise(address) && address.typ.name() == nothing && address.typ.misread == nil {
+		t.loses(address.typ)
+	}
 	if request.kind == object && request.object.find("url") != nil {
 		t.site = request.object.find("url").site
 		t.checkAbsolute(request.own("url"))
@@ -100,7 +120,8 @@ func (t *tracer) checkAbsolute(address value) {
 	if address.typ.name() == "String" && address.typ.encoding == "encodeURIComponent" {
 		t.mistake(flow.URLEncoded, address.typ.site, "", "")
 	}
-	if strings.HasPrefix(startOf(address), "/") && t.isSure() {
+	_, host, _ := strings.Cut(t.main.Get("root").Text(), "://")
+	if start := startOf(address); (strings.HasPrefix(start, "/") || strings.Contains(host, ".") && strings.HasPrefix(start, host)) && t.isSure() {
 		t.mistake(flow.RelativeURL, t.site, "", "")
 	}
 }

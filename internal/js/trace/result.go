@@ -13,9 +13,9 @@ import (
 // exit is one way out of a hook.
 type exit struct {
 	flow.Exit
-	sets, replaces     flow.Part // of a preRequest
-	url, headers, body value
-	bodySite           ast.Node
+	sets, replaces        flow.Part // of a preRequest
+	url, headers, body    value
+	headersSite, bodySite ast.Node
 }
 
 // edit is something that a hook sets, and that FlowMCP does not use.
@@ -79,6 +79,9 @@ func (t *tracer) finishPre(result value, e *exit) {
 	}
 	e.url, e.headers = returned.own("url"), returned.own("headers")
 	t.sendsHeaders(e.headers)
+	if e.sets&flow.Headers != 0 && returned.kind == object && returned.object.find("headers") != nil {
+		e.headersSite = returned.object.find("headers").site
+	}
 	if !e.Succeeds() {
 		return
 	}

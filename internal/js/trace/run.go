@@ -21,7 +21,9 @@ type run struct {
 	handsOnURL      bool
 	hasLogged       bool
 	hasFetched      bool // with a URL
-	fetchedOtherURL bool // than the one that it is given
+	fetchCount      int
+	fetchSite       ast.Node // the last one
+	fetchedOtherURL bool     // than the one that it is given
 	replyMembers    []string
 	testedMethods   []string // of the reply
 	uses            []*use
@@ -126,6 +128,7 @@ func (t *tracer) sends(from origin) {
 func (t *tracer) markSent(u *use) { u.Sent, u.AlwaysSent = true, u.AlwaysSent || t.isSure() }
 
 func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
+	t.fetchCount, t.fetchSite = t.fetchCount+1, call.Callee
 	t.fetchedOtherURL = t.fetchedOtherURL || !arguments[0].startsWithURL
 	if arguments[0].missing != nil {
 		t.throws(arguments[0].missing)
@@ -170,7 +173,7 @@ func (t *tracer) parses(v value, call *ast.CallExpression) {
 	if v.missing != nil {
 		t.throws(v.missing)
 	} else if v.raw && v.kind == object && v.object == t.body {
-		t.throws(t.readMissing(t.requestOwner()+".body", key{"JSON.parse", true, call.ArgumentList[0]}).missing)
+		t.throws(t.readMissing(t.requestOwner()+".body", key{name: "JSON.parse", known: true, site: call.ArgumentList[0]}).missing)
 	}
 }
 

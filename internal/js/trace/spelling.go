@@ -24,7 +24,34 @@ func (t *tracer) stringLiteral(e *ast.StringLiteral) value {
 			_, v.from = t.flaw(flow.SlotInQuotes, e, "", "")
 		}
 	}
+	if strings.Contains(v.word, "{{") && t.keys.InValue(v.word) {
+		_, v.from = t.flaw(flow.PlaceholderInHook, e, "", "")
+	}
 	return v
+}
+
+// checkPattern checks what a method of strings is to search for.
+func (t *tracer) checkPattern(c *callSite) {
+	name := c.method.name
+	if len(c.arguments) == 0 || name != "replace" && name != "replaceAll" && name != "matchAll" {
+		return
+	}
+	if literal, ok := c.ArgumentList[0].(*ast.RegExpLiteral); ok && name != "replace" && !strings.Contains(literal.Flags, "g") {
+		t.mistake(flow.NotGlobal, literal, "", name)
+	}
+}
+
+// checkEscapes reports a class such as \d in a pattern in quotes, where the string takes the backslash for itself.
+func (t *tracer) checkEscapes(pattern ast.Node) {
+	literal, ok := pattern.(*ast.StringLiteral)
+	if !ok {
+		return
+	}
+	for _, class := range []string{`\d`, `\w`, `\s`} {
+		if strings.Contains(strings.ReplaceAll(literal.Literal, `\\`, ""), class) {
+			t.mistake(flow.BackslashLost, literal, "", class)
+		}
+	}
 }
 
 func endsName(r rune) bool { return r != '_' && r < 0x80 && !notation.IsAlphanumeric(byte(r)) }

@@ -125,7 +125,9 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 
 func (t *tracer) ifStatement(s *ast.IfStatement) {
 	t.checkCondition(s.Test, s.Consequent)
-	t.either(t.test(s.Test), func() value {
+	condition := t.test(s.Test)
+	t.checkGuard(s, condition)
+	t.either(condition, func() value {
 		jumps := t.jumps
 		t.statement(s.Consequent, nil)
 		if t.jumps == jumps {
@@ -237,6 +239,7 @@ func (t *tracer) loop(statement ast.Statement) {
 		t.round(s.Body)
 		t.while(s.Test, s.Body, nil)
 	case *ast.ForStatement:
+		t.checkBound(s)
 		if t.unrollCounted(s) {
 			return
 		}

@@ -225,6 +225,7 @@ func (t *tracer) hook(c *closure) {
 	t.invoke(c, t.hookReceiver(), []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
 	t.summarize()
 	t.checkURLWork()
+	t.checkKeySent()
 	t.summary.Drops = t.droppedParams()
 }
 

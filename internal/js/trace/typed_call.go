@@ -144,7 +144,11 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		}
 	case "Object.keys", "Object.values", "Object.entries":
 		t.checkOwnKeys(first)
-		return t.newType("Array", e)
+		return t.listType("Array", t.itemOfObject(name, e), e)
+	case "Math.max", "Math.min":
+		if _, spreads := t.site.(*ast.SpreadElement); len(c.ArgumentList) == 1 && !spreads && (first.typ.name() == "Array" || first.typ.isList() && first.fromAPI) {
+			t.mistake(flow.ListAsNumber, t.site, "", name)
+		}
 	case "Object.fromEntries":
 		if item := t.checkIterable(first); item.name() == "Promise" || item.name() == nothing {
 			t.loses(item)
@@ -184,6 +188,19 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		}
 	}
 	return nil
+}
+
+// itemOfObject gives the type of the items of Object.keys and Object.entries.
+func (t *tracer) itemOfObject(function string, site ast.Node) (item *valueType) {
+	switch function {
+	case "Object.keys":
+		item = t.newType("String", site)
+		item.encoding = forInKey
+	case "Object.entries":
+		item = t.newType("Array", site)
+		item.isEntry = true
+	}
+	return item
 }
 
 // checkParsed reports a value that JSON.parse is given, and that is no text.
@@ -248,6 +265,9 @@ func (t *tracer) checkedNew(e *ast.NewExpression, class value, arguments []value
 		flaws = t.checkNewForm(class.word, first)
 	case "Date", "Uint8Array":
 		t.usesPromise(first)
+	case "RegExp":
+		t.checkEscapes(t.site)
+		return follow()
 	case "Promise", "FormData":
 	default:
 		return follow()
@@ -288,6 +308,7 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 			typ = t.newType(class, c.CallExpression)
 		}
 	default:
+		t.checkPattern(c)
 		if typ = cmp.Or(t.datePartCall(c), t.stringCall(c, class)); typ == nil {
 			return t.listCall(c, class, follow)
 		}
@@ -337,6 +358,9 @@ func (t *tracer) collectionCall(c *callSite, class string) (_ *valueType, flaws 
 	case class == "URLSearchParams" && (name == "set" || name == "append") && len(c.arguments) == 2:
 		t.checkSharedForm(c)
 		flaws = t.checkEncodedOnce(c.arguments[1]).with(t.checkString(c.arguments[1]))
+	}
+	if isForm(class) && (c.method.name == "set" || c.method.name == "append") {
+		return t.ofMethod(nothing, c.method), flaws
 	}
 	return nil, flaws
 }

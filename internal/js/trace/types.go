@@ -23,6 +23,10 @@ type valueType struct {
 	anyKeys  bool // an object was made of entries, which may hold functions
 	optional bool // it is a parameter that may be undefined
 
+	data    *source.Value // of a constant object
+	choices string        // of an enum
+	isEntry bool          // the array is a key with its value
+
 	result  *valueType // of a promise
 	awaited bool
 	item    *valueType // of each item of a list
@@ -124,7 +128,7 @@ func (vt *valueType) inJSON() *valueType {
 		if !vt.indexed { // else it has ordinary properties
 			return vt
 		}
-	case "Promise", "Iterator", "AsyncGenerator", "Headers", "URLSearchParams", "FormData", "BigInt", uncalled:
+	case "Promise", "Iterator", "AsyncGenerator", "Headers", "URLSearchParams", "FormData", "ReadableStream", "BigInt", uncalled:
 		return vt
 	case nothing:
 		if vt.misread == nil {
@@ -267,9 +271,9 @@ func (t *tracer) parameterType(p *notation.Parameter) *valueType {
 	if !p.IsInput() || t.call.moreParams || t.call.resource != "" {
 		return nil
 	}
-	primitive, _ := notation.SplitPrimitive(p.Z.Get("primitive").Text())
+	primitive, choices := notation.SplitPrimitive(p.Z.Get("primitive").Text())
 	declared := t.newType(declaredClasses[primitive], nil)
-	declared.declared = true
+	declared.declared, declared.choices = true, choices
 	declared.optional = !p.Required && notation.NeedOf(p.Z) == notation.Optional && !slices.ContainsFunc(p.Z.Get("options").Elements(), isDefault)
 	return declared
 }
@@ -288,6 +292,8 @@ func (t *tracer) constantType(v *source.Value) *valueType {
 	constant.declared = true
 	if v.Is(source.Array) {
 		constant.class = "Array"
+	} else if len(v.Fields) > 0 {
+		constant.data = v
 	}
 	return constant
 }

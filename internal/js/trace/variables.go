@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -40,6 +41,8 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 		t.neverSet = append(t.neverSet, c)
 	}
 	switch b.Initializer.(type) {
+	case nil:
+		t.checkStarted(id)
 	case *ast.NewExpression:
 		if isForm(v.typ.name()) {
 			t.checkUsed(id, true)
@@ -65,6 +68,20 @@ func (t *tracer) checkUsed(id *ast.Identifier, needsAddition bool) {
 		}
 		uses := slices.DeleteFunc(t.mentions(code, id.Name.String()), func(at int) bool { return at == declared })
 		return needsAddition && len(uses) == 0 || slices.ContainsFunc(uses, func(at int) bool { return !slices.Contains(run.additions, at) })
+	}
+}
+
+// checkStarted reports a variable without a first value, if code only ever adds to it.
+func (t *tracer) checkStarted(id *ast.Identifier) {
+	run, code, declared := t.run, t.frame.closure.node, tree.Offset(id.Idx)
+	t.mistake(flow.SumNotStarted, id, "", id.Name.String()).isExcused = func() bool {
+		if len(run.additions) == 0 {
+			return true
+		}
+		uses := slices.DeleteFunc(t.mentions(code, id.Name.String()), func(at int) bool { return at <= declared })
+		operatorAt := func(at int) string { return strings.TrimSpace(t.file.Text[at+len(id.Name):]) }
+		isSet := func(at int) bool { return strings.HasPrefix(strings.TrimLeft(operatorAt(at), "?|"), "=") }
+		return len(uses) == 0 || !strings.HasPrefix(operatorAt(uses[0]), "+=") || slices.ContainsFunc(uses, isSet)
 	}
 }
 

@@ -80,6 +80,19 @@ func (t *tracer) checkURLWork() {
 	}
 }
 
+// checkKeySent notes a hook that has the tool's own URL requested without the header which holds its only key.
+func (t *tracer) checkKeySent() {
+	if len(t.keyedHeaders) == 0 || t.call.keyed != 0 || t.touched.key || t.summary.Uses&flow.Headers != 0 || len(t.uses) > 0 || !t.summary.KeepsURL {
+		return
+	}
+	switch {
+	case t.hookName == flow.ExecuteRequest && t.call.discarded&flow.URL == 0 && !t.call.urlReplaced && !t.params.escaped:
+		t.note(flow.KeyDropped, t.fetchSite)
+	case t.hookName == flow.PreRequest && t.summary.Replaces&flow.Headers != 0 && !t.call.executes && t.exits[0].headersSite != nil:
+		t.note(flow.KeyDropped, t.exits[0].headersSite)
+	}
+}
+
 // checkSpread notes a spread, while the module loads, that copies none of the hooks which it was meant to.
 func (t *tracer) checkSpread(v value, site ast.Node) {
 	isLost := func(c *cell) bool { return c.inherited && slices.Contains(hookNames, c.name) }

@@ -16,7 +16,7 @@ import (
 var Faults = code.Traced(expect.Check("handlerfaults", "judges what a module's code does when FlowMCP runs it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes, notPassedOn,
-	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested, wrongValue, wrongValueAtTimes,
+	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested, wrongValue, wrongValueAtTimes, keyDropped,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
 // rulePair is the error for a fault that keeps a tool from working, and the warning for one that does not.
@@ -63,6 +63,10 @@ var eventFaults = map[flow.EventKind]fault{
 	flow.ReplyAsArgument: {
 		rules: rulePair{fatal: notPassedOn},
 		cause: "this passes the reply to a function that takes { response }", effect: "looks for the response inside itself", advice: "; pass on the whole argument",
+	},
+	flow.KeyDropped: {
+		rules: rulePair{fatal: keyDropped},
+		cause: "the headers of main are left out here", effect: "sends no key", advice: "; pass on the headers that the hook is given",
 	},
 	flow.FunctionReturned: {
 		rules: resultRules,

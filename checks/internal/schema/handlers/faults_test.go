@@ -51,7 +51,7 @@ func expect(t *testing.T, modules ...string) (messages []string) {
 func expectOf(t *testing.T, checks []*rules.Check, modules []string) (messages []string) {
 	t.Helper()
 	// To be short, these modules return a bare Response or fetch carelessly, so the rules for that are left out.
-	return expectBut(t, checks, []string{"SEC100", "HND016", "HND018"}, modules)
+	return expectBut(t, checks, []string{"SEC100", "HND016", "HND018", "HND023"}, modules)
 }
 
 func expectBut(t *testing.T, checks []*rules.Check, ignored, modules []string) (messages []string) {

@@ -76,7 +76,8 @@ var wrongValue = &rules.Rule{
 	Help:    alwaysThrows.Help,
 	Why: "It builds a URL and uses another, declares a variable again where it was to set it, adds to a query that all calls share, has `${ … }` in ordinary quotes, " +
 		"encodes a whole query, starts a second query, or writes a month that counts from 0. Or it takes an array's indexes for its items, reads an iterator twice, " +
-		"asks a Set with `in`, sorts by a boolean, or has a condition with only one outcome." + whereItStops,
+		"asks a Set with `in`, reads past a list's end, sorts by a boolean, or has a condition with only one outcome. Or it gives `fetch` an option of another client, " +
+		"or sends a placeholder or what a table lacks." + whereItStops,
 	Bad:  pre("struct.headers.Port = «'${ payload.port }'»", "return { struct }"),
 	Good: pre("struct.headers.Port = `${ payload.port }`", "return { struct }"),
 }
@@ -88,6 +89,17 @@ var wrongValueAtTimes = &rules.Rule{
 	Why:     "It is HND021" + whenMinor + ". It is also numbers that are sorted as text, a `case` without its `break`, and an optional value that stays in a shared object for the next call.",
 	Bad:     post("return { response: response.heights.map( Number ).«sort»() }"),
 	Good:    post("return { response: response.heights.map( Number ).sort( ( a, b ) => a - b ) }"),
+}
+
+var withKey = sample.Schema.Changed("requiredServerParams: [],", "requiredServerParams: [ 'TIDEWATCH_KEY' ],\n    headers: { 'X-Api-Key': '{{SERVER_PARAM:TIDEWATCH_KEY}}' },")
+
+var keyDropped = &rules.Rule{
+	Code: "HND023", Name: "key-dropped", Severity: rules.Error, Spec: chapter,
+	Summary: "A hook sends the tool's request without the header that holds its key.",
+	Help:    "Spread `struct.headers` into the new headers, or give `payload.headers` to `fetch`.",
+	Why:     "The headers that a `preRequest` returns replace those of `main`, and `fetch` sends only what it is given. A hook that reads a key or a header, or that requests another URL, is not judged.",
+	Bad:     hookOf(withKey, "preRequest", "struct", "struct.«headers» = { Accept: 'application/json' }", "return { struct }"),
+	Good:    hookOf(withKey, "preRequest", "struct", "struct.headers = { ...struct.headers, Accept: 'application/json' }", "return { struct }"),
 }
 
 var withOptional = sample.Schema.Changed("parameters: [", "parameters: [\n                { position: { key: 'datum', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'string()', options: [ 'optional()' ] } },")

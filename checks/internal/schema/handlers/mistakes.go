@@ -2,7 +2,6 @@ package handlers
 
 import (
 	"cmp"
-	"strings"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
@@ -92,7 +91,7 @@ func describeThrow(m *flow.Mistake) (cause, advice string) {
 	case flow.ReadOnlyProperty:
 		return name + " of a URL is read-only", "set search or href"
 	case flow.RelativeURL:
-		return "this URL has no scheme or host", "put the root before it"
+		return "this URL has no scheme or host", "start it with the whole root"
 	case flow.ParsedTwice:
 		if m.Class == "Response" {
 			return "JSON.parse is given a Response", conversions[m.Class]
@@ -100,6 +99,10 @@ func describeThrow(m *flow.Mistake) (cause, advice string) {
 		return "JSON.parse is given a value that is parsed already", "use the value as it is"
 	case flow.URLEncoded:
 		return "encodeURIComponent also encodes the :// of this URL", "encode only the values in it"
+	case flow.NotGlobal:
+		return m.Name + " refuses a pattern without the flag g", "add it"
+	case flow.ThrowsOnSuccess:
+		return "this holds for each reply that succeeds", "negate it"
 	case flow.BigIntMixed:
 		return "a BigInt cannot be mixed with a number", "convert one of them"
 	}
@@ -117,7 +120,7 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.NoOwnKeys:
 		return noun + " has no keys of its own", "finds nothing in it", conversions[m.Class]
 	case flow.NoSuchProperty:
-		return noun + " has no property " + source.Quote(m.Name), "gets undefined for it", adviceOnProperty(m)
+		return noun + " has no property " + source.Quote(m.Name), cmp.Or(map[string]string{"URL": "goes on without it"}[m.Class], "gets undefined for it"), adviceOnProperty(m)
 	case flow.IndexedAsObject:
 		if m.Class == "Set" {
 			return "brackets do not reach the items of a Set", "gets undefined", "use has, or spread it into an array"
@@ -126,6 +129,9 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.ObjectInString:
 		return noun + " is put into a string", verb + " [object " + cmp.Or(map[string]string{"Iterator": "…"}[m.Class], m.Class) + "]", "pick a property, or use JSON.stringify"
 	case flow.CallbackReturnsNothing:
+		if m.Name == "set" || m.Name == "append" {
+			return m.Name + " returns nothing", "gets undefined for it", "call it in a statement of its own"
+		}
 		if m.Name == "forEach" {
 			return "forEach returns nothing", "gets undefined for it", "use map"
 		}
@@ -140,51 +146,6 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 		return "the body is JSON text already", "sends it in quotes", "remove one JSON.stringify"
 	}
 	return "new URL drops " + source.Quote(m.Name) + " from its base", "goes to another path", `end the base with "/", and start the path without one`
-}
-
-func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
-	name := source.Quote(m.Name)
-	switch m.Kind {
-	case flow.NeverUsed:
-		return name + " is built and never used", "sends its request without it", "pass it to fetch, or store it in the struct"
-	case flow.Shadowed:
-		return "this declares a second " + name + ", which ends with its block", "finds the outer one unset", "assign to the outer one"
-	case flow.SharedChanged:
-		return "this changes an object that all calls share", "gets values of earlier calls", "change a copy"
-	case flow.SlotInQuotes:
-		return "${ … } is filled only between backticks", "passes it on as it is written", "replace the quotes with backticks"
-	case flow.QueryEncoded:
-		return "encodeURIComponent also encodes the = and & of this query", "sends it as one key", "encode only its values"
-	case flow.WrongSeparator:
-		if m.Name == "?" {
-			return "the URL has a query already", "adds this to its last value", `start with "&"`
-		}
-		return "the URL has no query", "adds this to its path", `start with "?"`
-	case flow.WrongDatePart:
-		if strings.HasSuffix(m.Name, "Day") {
-			return m.Name + " gives the day of the week", "writes a wrong date", "use " + strings.TrimSuffix(m.Name, "Day") + "Date"
-		}
-		return m.Name + " counts from 0", "writes the month before", "add 1"
-	case flow.IndexesAsItems:
-		return "for…in gives the indexes of an array", "uses 0, 1, … in place of its items", "use for…of"
-	case flow.IndexAsRadix:
-		return "map gives parseInt each index as its radix", "gets NaN for the second item", "use Number"
-	case flow.IteratedTwice:
-		return "this iterator has already been read to its end", "finds no items in it", "spread it into an array once, and use that"
-	case flow.InOnCollection:
-		return `"in" does not look at the items of ` + nounOf(m.Class), "never finds the value", "use its method " + m.Name
-	case flow.SortedAsText:
-		return m.Name + " without a comparator orders numbers as text", "puts 10 before 9", "pass ( a, b ) => a - b"
-	case flow.BooleanComparator:
-		return "this comparator never returns a negative number", "leaves the order as it was", "subtract, or use localeCompare"
-	case flow.AssignedInCondition:
-		return "this condition assigns a constant", "always takes the same branch", "compare with ==="
-	case flow.BareAlternative:
-		return name + " is compared with nothing and counts as true", "always takes this branch", "repeat the comparison for it"
-	case flow.NeverEqual:
-		return "these two can never be equal", "always takes the same branch", ""
-	}
-	return "this case runs on into the next, which sets " + name + " again", "gets that case's value", "add break"
 }
 
 func calleeOf(m *flow.Mistake) string {
@@ -212,12 +173,13 @@ var conversions = map[string]string{
 	"URLSearchParams": "use Object.fromEntries",
 	"FormData":        "use Object.fromEntries",
 	"Response":        "read its body with await and json() or text()",
+	"ReadableStream":  "read the Response with await and json() or text()",
 	"Object":          "for its items, use Object.values or Object.entries",
 }
 
 func adviceOnProperty(m *flow.Mistake) string {
 	switch {
-	case m.Class == "Response":
+	case m.Class == "Response", m.Class == "ReadableStream":
 		return conversions[m.Class]
 	case m.Name == "length" && (m.Class == "Map" || m.Class == "Set"):
 		return "use size"

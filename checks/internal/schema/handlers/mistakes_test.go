@@ -11,7 +11,7 @@ import (
 
 func expectAll(t *testing.T, modules ...string) {
 	t.Helper()
-	expectBut(t, []*rules.Check{handlers.Faults}, nil, modules)
+	expectBut(t, []*rules.Check{handlers.Faults}, []string{"HND023"}, modules) // to be short, these fetch without headers
 }
 
 var twinMark = regexp.MustCompile(`⟨(.*?)¦(.*?)⟩`)

@@ -3,6 +3,9 @@ package handlers_test
 import (
 	"strings"
 	"testing"
+
+	"github.com/flowvet/flowvet/checks/internal/schema/handlers"
+	"github.com/flowvet/flowvet/rules"
 )
 
 func TestValuesInTheWrongVariable(t *testing.T) {
@@ -61,12 +64,75 @@ func TestConditionsWithOneOutcome(t *testing.T) {
 		pre(`if( payload.glaze === 'lead' || ⟨¦payload.glaze === ⟩«HND021 'zinc'»`+refuses),
 		pre(`if( «HND021 typeof payload.glaze !== '⟨String¦string⟩'»`+refuses),
 		pre(`if( ⟨«HND022 Number( payload.glaze ) === NaN»¦isNaN( payload.glaze )⟩`+refuses),
+		pre(`if( «HND021 payload.glaze !== 'ash' ⟨||¦&&⟩ payload.glaze !== 'tin'»`+refuses),
+		pre(`struct.headers.Hot = ⟨«HND021 'is ' + payload.glaze» ? 'a' : 'b'¦'is ' + ( payload.glaze ? 'a' : 'b' )⟩; return { struct }`),
+		execute(fetched+`if( «HND021 reply.status !== ⟨'200'¦200⟩» ) { throw new Error( 'no' ) } return { response: 1 }`),
+		execute(fetched+`if( ⟨¦!⟩«HND016 reply.ok» ) { throw new Error( 'no' ) } return { response: 1 }`),
 		post(`let n; switch( payload.glaze ) { case 'ash': «HND022 n» = 1; ⟨¦break; ⟩default: n = 2 } return { response: n }`),
 	)
 }
 
+func TestReadsThatFindNothing(t *testing.T) {
+	const table = "const CODES = { ash: 'a', salt: 's' }\n"
+	byEnum := func(choices, body string) string {
+		return table + strings.Replace(pre(body), "string()", "enum("+choices+")", 1)
+	}
+	expectTwins(t,
+		post(`const all = []; for( let i = 0; «HND021 i <⟨=¦⟩ response.length»; i++ ) { all.push( response[ i ].name ) } return { response: all }`),
+		post(`return { response: response[ «HND021 response.length»⟨¦ - 1⟩ ] }`),
+		post(`return { response: response.map( String )⟨[ «HND021 -1» ]¦.at( -1 )⟩ }`),
+		post(`return { response: response.⟨filter¦find⟩( ( k ) => k.hot ).«HND018 name» }`),
+		post(`return { response: Object.⟨keys¦values⟩( response ).map( ( k ) => k.«HND018 name» ) }`),
+		post(`return { response: Object.entries( response ).map( ( ⟨{ «HND018 key» }¦[ key ]⟩ ) => key ) }`),
+		execute(fetched+`return { response: ⟨reply.«HND018 body»¦await reply.text()⟩ }`),
+		byEnum("⟨ASH,SALT¦ash,salt⟩", "struct.url += `&c=${ CODES[ «HND021 payload.glaze» ] }`; return { struct }"),
+		byEnum("ash,tin", "struct.url += `&c=${ CODES[ «HND022 payload.glaze» ]⟨¦ ?? 'x'⟩ }`; return { struct }"),
+		byEnum("ash", "struct.url += `&c=${ CODES.⟨«HND021 glaze»¦ash⟩ }`; return { struct }"),
+	)
+}
+
+func TestMethodsThatAreTakenForOthers(t *testing.T) {
+	expectTwins(t,
+		post(`let all = []; for( const k of response ) { ⟨all = ¦⟩«HND021 all.push( k )» } return { response: all }`),
+		post(`return { response: response.reduce( ( all, k ) => «HND021 all.⟨push¦concat⟩( k )», [] ) }`),
+		post(`return { response: response.reduce( ( by, k ) => ⟨¦( ⟩«HND021 by[ k.id ] = k»⟨¦, by )⟩, {} ) }`),
+		post(`return { response: response.filter( ( k ) => «HND021 k.glaze ⟨=¦===⟩ payload.glaze» ) }`),
+		post(`return { response: Math.max( ⟨¦...⟩«HND021 response.map( ( k ) => k.cone )» ) }`),
+		post(`⟨¦response = ⟩response.«HND018 filter»( ( k ) => k.hot ); return { response }`),
+		post(`let «HND021 sum»⟨¦ = 0⟩; for( const k of response ) { sum += k.cone } return { response: sum }`),
+		post(`return { response: response.name.replaceAll( «HND016 /a/⟨¦g⟩», '' ) }`),
+		post(`return { response: response.name.match( new RegExp( «HND021 '⟨¦\⟩\d+'» ) ) }`),
+		pre(`const url = new URL( struct.url ); ⟨struct.url = ¦⟩url.searchParams.«HND018 set»( 'a', 1 ); ⟨¦struct.url = url.href; ⟩return { struct }`),
+		pre(`const url = new URL( struct.url ); url.⟨«HND018 query»¦search⟩ = 'a=1'; struct.url = url.href; return { struct }`),
+		pre("struct.url += `&t=${ «HND021 Date.now»⟨¦()⟩ }`; return { struct }"),
+		pre(`struct.headers.Key = ⟨«HND021 '{{SERVER_PARAM:KILN_KEY}}'»¦'guest'⟩; return { struct }`),
+		execute(`await fetch( payload.url, ⟨«HND021 payload.headers»¦{ headers: payload.headers }⟩ ); return { response: 1 }`),
+		execute(`await fetch( payload.url, { method: 'POST', ⟨«HND021 data»¦body⟩: 'a' } ); return { response: 1 }`),
+		execute(`await fetch( «HND016 '⟨¦https://⟩kiln.example/a'» ); return { response: 1 }`),
+	)
+}
+
+func TestAKeyThatIsLeftOut(t *testing.T) {
+	expectBut(t, []*rules.Check{handlers.Faults}, nil, []string{
+		pre(`struct.«HND023 headers» = { Accept: 'a' }; return { struct }`),
+		pre(`struct.headers = { ...struct.headers, Accept: 'a' }; return { struct }`),
+		pre(`return { struct: { url: 'https://open.example', headers: { Accept: 'a' } } }`),
+		execute(`await «HND023 fetch»( payload.url ); return { response: 1 }`),
+		execute(`await fetch( payload.url, { headers: payload.headers } ); return { response: 1 }`),
+		execute(`await fetch( payload.url, { headers: { Key: payload.serverParams.KILN_KEY } } ); return { response: 1 }`),
+		execute(`await fetch( 'https://open.example' ); return { response: 1 }`),
+	})
+}
+
 func TestSoundCodeThatLooksLikeAWrongValue(t *testing.T) {
 	expectAll(t,
+		post(`let sum; for( const k of response ) { if( k.i ) { sum += k.cone } else { sum = k.cone } } return { response: sum }`),
+		post(`const all = []; for( let i = 0; i <= response.length; i++ ) { all.push( response[ i ] ?? 'end' ) } return { response: all }`),
+		post(`const all = response.map( String ); all[ all.length ] = 'end'; return { response: all }`),
+		post(`return { response: response.path.reduce( ( at, k ) => at[ k ] = at[ k ] ?? {}, {} ) }`),
+		post(`const rows = ( v ) => v.rows ?? v; return { response: rows( response.map( String ) ) }`),
+		pre(`const q = new URLSearchParams(); Object.entries( payload ).forEach( ( [ k, v ] ) => q.set( k, v ) ); struct.url += q; return { struct }`),
+		execute(`const old = await fetch( payload.url ); if( old.ok ) { throw new Error( 'exists' ) } await fetch( payload.url, { method: 'PUT' } ); return { response: 1 }`),
 		pre("const all = payload.glaze.split( ',' ); for( const i in all ) { struct.url += `&g${ i }=${ all[ i ] }` } return { struct }"),
 		pre(`const { glaze } = payload; struct.url += '&g=${glaze}'.replace( '${glaze}', glaze ); return { struct }`),
 		pre(`const { glaze } = payload; struct.url += '&g=${glaze}'.replace( /\$\{(\w+)\}/g, ( _, k ) => payload[ k ] ); return { struct }`),

@@ -1,0 +1,161 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/internal/js/builtin"
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// This file finds the reads of a list or a table that can only give undefined, and the methods of lists that are taken for others.
+
+// checkIndex checks list[ -1 ] and list[ list.length ].
+func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
+	if !owner.typ.isList() && !t.isAPIData(owner) {
+		return
+	}
+	n, isNumber := integerOf(e.Member)
+	if isNumber && n < 0 && owner.typ.isList() || t.isLengthOf(e.Member, e.Left) {
+		t.mistake(flow.PastTheEnd, e.Member, "", "")
+	}
+}
+
+func (t *tracer) isLengthOf(e, list ast.Expression) bool {
+	length, ok := e.(*ast.DotExpression)
+	return ok && length.Identifier.Name == "length" && t.textOf(length.Left) == t.textOf(list)
+}
+
+// textOf gives some code without its white space.
+func (t *tracer) textOf(code ast.Node) string {
+	return strings.Join(strings.Fields(t.file.Slice(t.Span(code))), "")
+}
+
+// checkBound reports a loop that counts up to a list's length itself, and takes the item there before it tests anything.
+func (t *tracer) checkBound(s *ast.ForStatement) {
+	test, compares := s.Test.(*ast.BinaryExpression)
+	if !compares || test.Operator != token.LESS_OR_EQUAL {
+		return
+	}
+	counter, isCounted := test.Left.(*ast.Identifier)
+	length, isMember := test.Right.(*ast.DotExpression)
+	if !isCounted || !isMember || length.Identifier.Name != "length" || !increments(s.Update, counter) {
+		return
+	}
+	first := s.Body
+	if block, ok := first.(*ast.BlockStatement); ok && len(block.List) > 0 {
+		first = block.List[0]
+	}
+	_, after, takesItem := strings.Cut(t.textOf(first), t.textOf(length.Left)+"["+counter.Name.String()+"]")
+	isTested := strings.ContainsAny(t.textOf(s.Body), "?|&") || strings.Contains(t.textOf(s.Body), "if(")
+	if takesItem && !isTested && !strings.HasPrefix(after, "=") {
+		t.mistake(flow.PastTheEnd, test, "", "")
+	}
+}
+
+// isOwnList reports whether a value is an array that the current function has made, so that the code is not for any data.
+func (t *tracer) isOwnList(v value) bool {
+	typ := v.typ
+	if typ.name() != "Array" && (typ.name() != listLike || !v.fromAPI) || t.loading {
+		return false
+	}
+	_, isResult := typ.site.(*ast.CallExpression)
+	if !isResult || typ.isEntry {
+		return typ.isEntry
+	}
+	function, at := t.Span(t.frame.closure.node), t.Span(typ.site)
+	return function.Start <= at.Start && at.End <= function.End
+}
+
+// lacksAsList is readsLacking for such an array.
+func (t *tracer) lacksAsList(owner value, k key) bool {
+	return k.known && owner.typ.isList() && builtin.Lacks("Array", k.name) && t.isOwnList(owner)
+}
+
+// notInTable is the class of what a constant table gives for a key that it may lack.
+const notInTable = "not in table"
+
+// lookUp gives that class if a table lacks a fixed key, or one of the values of an enum.
+func (t *tracer) lookUp(owner value, k key) *valueType {
+	table, wanted := owner.typ.data, []string{k.name}
+	if !k.known {
+		if k.of == nil || k.of.choices == "" || strings.Contains(k.of.choices, "{{") {
+			return nil
+		}
+		wanted = strings.Split(k.of.choices, ",")
+	}
+	t.spend(len(wanted))
+	lacked := slices.DeleteFunc(slices.Clone(wanted), func(name string) bool {
+		return !table.Lacks(name) || !table.Lacks(strings.TrimSpace(name)) || builtin.IsInherited(name)
+	})
+	if len(lacked) == 0 || owner.typ.indexed {
+		return nil
+	}
+	entry := t.newType(notInTable, k.site)
+	entry.method, entry.optional = lacked[0], len(lacked) < len(wanted)
+	return entry
+}
+
+// checkCallback checks a callback whose only expression gives something other than its method needs.
+func (t *tracer) checkCallback(c *callSite) {
+	if len(c.arguments) == 0 || c.arguments[0].kind != function {
+		return
+	}
+	f := c.arguments[0].object.closure
+	result := onlyResult(f)
+	stored, assigns := result.(*ast.AssignExpression)
+	switch c.method.name {
+	case "filter", "find", "findIndex", "findLast":
+		if assigns && stored.Operator == token.ASSIGN {
+			t.mistake(flow.AssignedInCondition, stored, "", "")
+		}
+	case "reduce":
+		if f.parameters == nil || len(f.parameters.List) == 0 {
+			return
+		}
+		total, isName := f.parameters.List[0].Target.(*ast.Identifier)
+		if isName && (pushesTo(result, total) || assigns && setsEntryOf(stored, total)) {
+			t.mistake(flow.CollectionReplaced, result, "", total.Name.String())
+		}
+	}
+}
+
+func pushesTo(e ast.Expression, list *ast.Identifier) bool {
+	receiver, name, _ := methodOf(e)
+	return name == "push" && isName(receiver, list)
+}
+
+func setsEntryOf(e *ast.AssignExpression, owner *ast.Identifier) bool {
+	entry, ok := e.Left.(*ast.BracketExpression)
+	if !ok || !isName(entry.Left, owner) || e.Operator != token.ASSIGN {
+		return false
+	}
+	_, isName := e.Right.(*ast.Identifier)
+	_, isMember := e.Right.(*ast.DotExpression)
+	return isName || isMember // anything else may be the next level of a nested object
+}
+
+// isOnlyForResult reports whether a call of an array's method does nothing but make another array.
+func isOnlyForResult(method string, arguments []ast.Expression) bool {
+	if method == "slice" || method == "toSorted" {
+		return true
+	}
+	if method != "map" && method != "filter" || len(arguments) != 1 {
+		return false
+	}
+	arrow, ok := arguments[0].(*ast.ArrowFunctionLiteral)
+	if !ok {
+		return false
+	}
+	switch result := onlyResult(&closure{body: arrow.Body}).(type) {
+	case *ast.ObjectLiteral, *ast.DotExpression:
+		return true
+	case *ast.BinaryExpression:
+		return !tree.IsLogical(result.Operator)
+	}
+	return false
+}
