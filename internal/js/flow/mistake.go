@@ -50,6 +50,7 @@ const (
 	URLEncoded
 	NotGlobal // the pattern of the method Name
 	ThrowsOnSuccess
+	FrozenChanged
 
 	// Those that lose a value.
 
@@ -91,6 +92,7 @@ const (
 	CollectionReplaced // the variable Name
 	ListAsNumber       // for the function Name
 	FunctionInString
+	SlotAlreadyFilled // it is Name
 	PlaceholderInHook
 	BackslashLost    // of the class Name
 	OptionIgnored    // it is Name, or all options are headers

@@ -136,6 +136,9 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 		}
 		return exactBool(first.kind == object && first.object.class == "Array"), true
 	case "Object.freeze":
+		if first.kind == object && t.isSure() {
+			first.object.locked = true
+		}
 		return first, true
 	case "Promise.resolve":
 		return first, mode.awaited

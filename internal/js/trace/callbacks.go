@@ -6,6 +6,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
@@ -80,6 +81,7 @@ func (t *tracer) noteAwait() {
 }
 
 func (t *tracer) noteEffect() {
+	t.hasEffect = true
 	if t.watched != nil && t.watched.awaits {
 		t.watched.changesLater = true
 	}
@@ -119,6 +121,10 @@ func (t *tracer) chainedCall(c *callSite, follow func() value) value {
 // listCall follows a method of what may be an array.
 func (t *tracer) listCall(c *callSite, class string, follow func() value) value {
 	name := c.method.name
+	if c.receiver.kind == object && c.receiver.object.class == "Array" && builtin.ChangesArray(name) {
+		t.checkFrozen(c.receiver, c.method.site)
+	}
+	t.hasEffect = t.hasEffect || builtin.ChangesArray(name)
 	var before valueType // as following the call forgets the items
 	if c.receiver.typ.isList() {
 		before = *c.receiver.typ
@@ -128,6 +134,7 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 	}
 	switch name {
 	case "push", "unshift":
+		t.checkSharedList(c)
 		return t.pushCall(c, before, follow)
 	case "join":
 		t.site = c.method.site

@@ -51,8 +51,14 @@ func (t *tracer) excludeEachOther(e *ast.BinaryExpression) bool {
 		!strings.Contains(t.textOf(first.Left), "(") && t.textOf(first.Right) != t.textOf(second.Right)
 }
 
-// checkGuard reports `if( reply.ok ) { throw … }`.
-func (t *tracer) checkGuard(s *ast.IfStatement, condition value) {
+// checkGuard reports a guard that refuses every reply: `if( reply.ok ) { throw … }`, or one for a property that no Response has.
+func (t *tracer) checkGuard(s *ast.IfStatement, condition value, firstMistake int) {
+	if test, ok := s.Test.(*ast.UnaryExpression); ok && test.Operator == token.NOT && len(t.mistakes) == firstMistake+1 && endsInThrow(s.Consequent) {
+		_, isRead := test.Operand.(*ast.DotExpression)
+		if m := t.mistakes[firstMistake]; isRead && m.Kind == flow.NoSuchProperty && m.Class == "Response" {
+			m.Sometimes = t.conditional
+		}
+	}
 	if condition.typ.name() != "Boolean" || condition.typ.method != "ok" {
 		return
 	}

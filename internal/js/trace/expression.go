@@ -30,7 +30,7 @@ func (t *tracer) test(e ast.Expression) value {
 	v := t.expression(e)
 	t.use(v)
 	if v.typ.name() == notInTable {
-		v.typ.tested = true
+		v.typ.tested, v.typ.table.data = true, nil // code is ready for gaps in it
 	}
 	if v.typ.name() == nothing && v.typ.misread != nil {
 		v.typ.misread.Sometimes = true // code is ready to find nothing

@@ -96,6 +96,7 @@ func (t *tracer) lookUp(owner value, k key) *valueType {
 		return nil
 	}
 	entry := t.newType(notInTable, k.site)
+	entry.table = owner.typ
 	entry.method, entry.optional = lacked[0], len(lacked) < len(wanted)
 	return entry
 }

@@ -26,8 +26,12 @@ type runMistakes struct {
 	flawSites                []ast.Node // by bit
 	sentFlaws, returnedFlaws uint16
 
-	neverSet  []*cell // the variables that are declared without a value, and assigned nowhere
-	additions []int   // see [tracer.noteAddition]
+	neverSet       []*cell         // the variables that are declared without a value, and assigned nowhere
+	built          *ast.Identifier // see [tracer.checkLastBuilt]
+	hasEffect      bool            // code has set or added something
+	returnedShared []*valueType
+	assignsPattern bool  // as in ( { a } = b )
+	additions      []int // see [tracer.noteAddition]
 
 	site         ast.Node // the expression that was evaluated last
 	decided      int      // how many conditions had a known outcome
@@ -41,9 +45,10 @@ type runMistakes struct {
 
 // moduleMistakes is what all runs know.
 type moduleMistakes struct {
-	found     []*mistake
-	installed []string // the properties that code sets to what may be a function
-	hookThis  *valueType
+	found      []*mistake
+	installed  []string // the properties that code sets to what may be a function
+	setsLength bool     // of any array
+	hookThis   *valueType
 }
 
 func (t *tracer) mistake(kind flow.MistakeKind, site ast.Node, class, name string) *mistake {

@@ -56,6 +56,8 @@ func nameOfNothing(v value) string {
 
 func (k key) isSymbol() bool { return strings.HasPrefix(k.name, "Symbol.") }
 
+var responseParts = map[string]string{"headers": "Headers", "body": "ReadableStream", "status": "Number", "ok": "Boolean"}
+
 // checkRead checks the read of a property, and returns the type of what it gives.
 func (t *tracer) checkRead(owner value, k key) *valueType {
 	if !t.checkOwner(owner, k) {
@@ -75,14 +77,10 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 	case t.lacksAsList(owner, k):
 		t.probe(k.name)
 		return t.alwaysUndefined(flow.NoSuchProperty, owner.typ, "Array", k)
-	case class == "Response" && k.name == "body":
-		return t.newType("ReadableStream", k.site)
-	case class == "Response" && k.name == "status":
-		return t.ofMethod("Number", k)
-	case class == "Response" && k.name == "ok":
-		return t.ofMethod("Boolean", k)
-	case class == "Response" && k.name == "headers":
-		return t.newType("Headers", k.site)
+	case class == "Response" && responseParts[k.name] != "":
+		return t.ofMethod(responseParts[k.name], k)
+	case class == "URL" && k.name == "pathname":
+		return t.startingWith("/")
 	case class == "Response" && k.name == "bodyUsed":
 		t.write(owner.typ.spent, value{})
 	case class == "URL" && k.name == "searchParams":
@@ -189,6 +187,8 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 		t.spend(len(t.installed) / stepsPerByte)
 		t.installed = append(t.installed, k.name)
 	}
+	t.checkFrozen(owner, k.site)
+	t.setsLength = t.setsLength || k.name == "length"
 	typ := owner.typ
 	if typ.name() == "Promise" { // it may be given methods, such as cancel
 		typ.tested = true
@@ -272,8 +272,8 @@ func (t *tracer) checkString(v value) (flaws origin) {
 	case class == notInTable:
 		var m *mistake
 		m, flaws = t.flaw(flow.NotInTable, v.typ.site, "", v.typ.method)
-		run, params := t.run, v.from.params
-		m.Sometimes, m.isExcused = m.Sometimes || v.typ.optional, func() bool { return run.testedParams&params != 0 || v.typ.tested }
+		entry := v.typ
+		m.Sometimes, m.isExcused = m.Sometimes || entry.optional, func() bool { return entry.table.data == nil || entry.table.indexed || entry.table.tested }
 	case v.kind == function && !t.call.sendsBody(), v.word == "Date.now" && v.kind == unknown:
 		_, flaws = t.flaw(flow.FunctionInString, t.site, "", "")
 	case v.kind == object && (v.object.find("toString") != nil || v.object.find("valueOf") != nil || v.object.find(toPrimitive) != nil):

@@ -338,6 +338,7 @@ func (t *tracer) assign(target ast.Expression, v value, declares bool) {
 	case *ast.AssignExpression:
 		t.assign(e.Left, t.withDefault(v, e.Right), declares)
 	case *ast.ObjectPattern:
+		t.assignsPattern = t.assignsPattern || !declares
 		t.destructure(e, v, declares)
 	case *ast.ArrayPattern:
 		t.destructureList(e, v, declares)

@@ -231,6 +231,7 @@ func (t *tracer) checkReturned(data value, e *exit) {
 		return
 	}
 	t.loses(t.notJSON(data))
+	t.noteReturnedShared(data)
 	touched := t.touched
 	t.returnedFlaws |= t.readAll(data).flaws
 	t.touched = touched

@@ -125,8 +125,9 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 
 func (t *tracer) ifStatement(s *ast.IfStatement) {
 	t.checkCondition(s.Test, s.Consequent)
+	mistakes := len(t.mistakes)
 	condition := t.test(s.Test)
-	t.checkGuard(s, condition)
+	t.checkGuard(s, condition, mistakes)
 	t.either(condition, func() value {
 		jumps := t.jumps
 		t.statement(s.Consequent, nil)

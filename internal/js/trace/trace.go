@@ -226,6 +226,7 @@ func (t *tracer) hook(c *closure) {
 	t.summarize()
 	t.checkURLWork()
 	t.checkKeySent()
+	t.checkLastBuilt(c)
 	t.summary.Drops = t.droppedParams()
 }
 

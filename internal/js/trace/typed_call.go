@@ -171,6 +171,8 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 	case "BigInt":
 		t.usesPromise(first)
 		return t.newType("BigInt", e)
+	case "Date":
+		return t.newType("String", e)
 	case "String":
 		return t.textOfDatePart(first)
 	case "JSON.parse":

@@ -23,9 +23,11 @@ type valueType struct {
 	anyKeys  bool // an object was made of entries, which may hold functions
 	optional bool // it is a parameter that may be undefined
 
-	data    *source.Value // of a constant object
-	choices string        // of an enum
-	isEntry bool          // the array is a key with its value
+	data       *source.Value // of a constant object
+	isConstant bool          // of the module
+	table      *valueType    // that may lack the entry
+	choices    string        // of an enum
+	isEntry    bool          // the array is a key with its value
 
 	result  *valueType // of a promise
 	awaited bool
@@ -102,6 +104,13 @@ func (vt *valueType) isList() bool { return vt.name() == "Array" || vt.name() ==
 func (vt *valueType) forgetItems() {
 	if vt != nil {
 		vt.item, vt.notJSON = nil, nil
+	}
+}
+
+// forgetFields notes that code may add to a constant object.
+func (vt *valueType) forgetFields() {
+	if vt != nil {
+		vt.data = nil
 	}
 }
 
@@ -285,11 +294,16 @@ func isDefault(option *source.Value) bool {
 
 // constantType gives the type of a constant that was read without a tree.
 func (t *tracer) constantType(v *source.Value) *valueType {
+	if !v.Known() { // code changes it
+		constant := t.newType("", nil)
+		constant.isConstant = true
+		return constant
+	}
 	if !v.Is(source.Array) && !v.Is(source.Object) {
 		return nil
 	}
 	constant := t.newType("Object", nil)
-	constant.declared = true
+	constant.declared, constant.isConstant = true, true
 	if v.Is(source.Array) {
 		constant.class = "Array"
 	} else if len(v.Fields) > 0 {

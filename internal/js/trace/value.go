@@ -81,6 +81,7 @@ type record struct {
 	opaque      bool // it may have any method: other code or a computed key has set fields, or its class has been tested
 	shared      bool // it outlives a call
 	changed     bool
+	locked      bool         // by Object.freeze
 	empty       bool         // it was made as []
 	inner       origin       // of what is in it besides the fields
 	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
@@ -278,6 +279,7 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 	}
 	if escapes {
 		v.typ.forgetItems()
+		v.typ.forgetFields()
 	}
 	if v.kind == unknown && r != nil {
 		r.changed = r.changed || escapes

@@ -40,6 +40,9 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 	if c := t.lookup(name); v.isNullish() && v.missing == nil && c.mutable && !t.Reassigned[name] {
 		t.neverSet = append(t.neverSet, c)
 	}
+	if _, isLiteral := b.Initializer.(*ast.ObjectLiteral); t.frame.tail && t.isSure() && (isLiteral || v.fromAPI) {
+		t.built = id
+	}
 	switch b.Initializer.(type) {
 	case nil:
 		t.checkStarted(id)
@@ -71,11 +74,27 @@ func (t *tracer) checkUsed(id *ast.Identifier, needsAddition bool) {
 	}
 }
 
+// checkLastBuilt reports what a hook builds last, if it never uses that and has no other effect.
+func (t *tracer) checkLastBuilt(hook *closure) {
+	if t.built == nil || t.hasEffect || t.hasFetched || t.hookName == flow.ExecuteRequest || t.summary.Sets != 0 || len(t.edits) > 0 || t.urlWork != nil {
+		return
+	}
+	if len(t.exits) == 0 || slices.ContainsFunc(t.exits, func(e exit) bool { return e.ShapesReply || !e.Succeeds() }) {
+		return
+	}
+	declared, name := tree.Offset(t.built.Idx), t.built.Name.String()
+	isInHook := hook.node.Idx0() <= t.built.Idx && t.built.Idx < hook.node.Idx1()
+	if isInHook && !slices.ContainsFunc(t.mentions(hook.node, name), func(at int) bool { return at != declared }) {
+		t.unreachable = false // all paths have left the hook by now
+		t.mistake(flow.NeverUsed, t.built, "", name)
+	}
+}
+
 // checkStarted reports a variable without a first value, if code only ever adds to it.
 func (t *tracer) checkStarted(id *ast.Identifier) {
 	run, code, declared := t.run, t.frame.closure.node, tree.Offset(id.Idx)
 	t.mistake(flow.SumNotStarted, id, "", id.Name.String()).isExcused = func() bool {
-		if len(run.additions) == 0 {
+		if len(run.additions) == 0 || run.assignsPattern {
 			return true
 		}
 		uses := slices.DeleteFunc(t.mentions(code, id.Name.String()), func(at int) bool { return at <= declared })
@@ -136,6 +155,11 @@ func (t *tracer) checkHidden(c *cell) {
 	}
 }
 
+// isShared reports whether a value is an object or an array that outlives the call.
+func (v value) isShared() bool {
+	return v.typ != nil && v.typ.isConstant || v.kind == object && (v.object.shared || v.object.fixed)
+}
+
 // checkSharedForm checks set or append on a query that outlives the call.
 func (t *tracer) checkSharedForm(c *callSite) {
 	r := c.receiver.object
@@ -148,15 +172,54 @@ func (t *tracer) checkSharedForm(c *callSite) {
 	}
 }
 
+// checkSharedList reports rows that are pushed onto a list which all calls share and return, and which nothing empties.
+func (t *tracer) checkSharedList(c *callSite) {
+	list := c.receiver.typ
+	if !c.receiver.isShared() || list == nil || len(c.ArgumentList) != 1 {
+		return
+	}
+	_, spreads := c.ArgumentList[0].(*ast.SpreadElement)
+	if !spreads && t.loops == 0 || !t.isSure() || slices.ContainsFunc([]string{"splice", "shift", "pop", "some", "includes", "find"}, t.isReadByName) {
+		return
+	}
+	run := t.run
+	t.mistake(flow.SharedChanged, c.method.site, "", "").isExcused = func() bool {
+		return t.setsLength || !slices.Contains(run.returnedShared, list)
+	}
+}
+
+// noteReturnedShared notes the shared objects that a result is, or holds under a key.
+func (t *tracer) noteReturnedShared(result value) {
+	if result.isShared() {
+		t.returnedShared = append(t.returnedShared, result.typ)
+	}
+	if result.kind != object {
+		return
+	}
+	for _, c := range result.object.list {
+		if c.value.isShared() {
+			t.returnedShared = append(t.returnedShared, c.value.typ)
+		}
+	}
+}
+
+// checkFrozen reports a change to an object that Object.freeze has locked.
+func (t *tracer) checkFrozen(owner value, site ast.Node) {
+	if owner.kind == object && owner.object.locked {
+		t.mistake(flow.FrozenChanged, site, "", "")
+	}
+}
+
 // checkSharedDefaults checks Object.assign( DEFAULTS, payload ), which keeps what one caller gives for the next who leaves it out.
 func (t *tracer) checkSharedDefaults(c *callSite) {
+	if len(c.arguments) > 1 && c.arguments[1].kind == object {
+		t.checkFrozen(c.arguments[0], c.ArgumentList[0])
+	}
 	if len(c.arguments) != 2 || c.arguments[1].kind != object || !t.holdsParams(c.arguments[1].object) {
 		return
 	}
 	to := c.arguments[0]
-	isConstant := to.typ != nil && to.typ.declared && to.from.setting && !to.from.isGiven()
-	isShared := isConstant || to.kind == object && (to.object.shared || to.object.fixed)
-	if isShared && slices.ContainsFunc(c.arguments[1].object.list, func(p *cell) bool { return p.value.typ != nil && p.value.typ.optional }) {
+	if to.isShared() && (to.kind != object || !to.object.locked) && slices.ContainsFunc(c.arguments[1].object.list, func(p *cell) bool { return p.value.typ != nil && p.value.typ.optional }) {
 		t.mistake(flow.SharedChanged, c.ArgumentList[0], "", "").Sometimes = true
 	}
 }

@@ -103,6 +103,8 @@ func describeThrow(m *flow.Mistake) (cause, advice string) {
 		return m.Name + " refuses a pattern without the flag g", "add it"
 	case flow.ThrowsOnSuccess:
 		return "this holds for each reply that succeeds", "negate it"
+	case flow.FrozenChanged:
+		return "this changes a frozen object", "change a copy"
 	case flow.BigIntMixed:
 		return "a BigInt cannot be mixed with a number", "convert one of them"
 	}

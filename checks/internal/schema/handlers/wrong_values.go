@@ -11,7 +11,7 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 	name := source.Quote(m.Name)
 	switch m.Kind {
 	case flow.NeverUsed:
-		return name + " is built and never used", "sends its request without it", "pass it to fetch, or store it in the struct"
+		return name + " is built and never used", "goes on without it", "send it, or return it"
 	case flow.Shadowed:
 		return "this declares a second " + name + ", which ends with its block", "finds the outer one unset", "assign to the outer one"
 	case flow.SharedChanged:
@@ -60,6 +60,8 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 		return "this gives a length or an item, which takes the place of " + name, "loses what it has collected", "keep " + m.Name + " itself"
 	case flow.ListAsNumber:
 		return m.Name + " takes numbers, and is given an array", "gets NaN", "spread it"
+	case flow.SlotAlreadyFilled:
+		return "FlowMCP has filled " + name + " before the hook runs", "sends the caller's value as it is", "build the URL anew"
 	case flow.FunctionInString:
 		return "this function is not called", "sends its source", "add ()"
 	case flow.PlaceholderInHook:

@@ -21,6 +21,10 @@ func TestValuesInTheWrongVariable(t *testing.T) {
 		kiln("GET", shared, hook("executeRequest", own+`url.searchParams.«HND021 append»( 'g', payload.userParams.glaze ); await fetch( url ); return { response: 1 }`)),
 		kiln("GET", shared, hook("executeRequest", own+`const { cone } = payload.userParams; if( cone ) { url.searchParams.«HND022 set»( 'c', cone ) } await fetch( url ); return { response: 1 }`)),
 		kiln("GET", "const USUAL = { cone: 6 }", hook("postRequest", `return { response: Object.assign( ⟨¦{}, ⟩«HND022 USUAL», payload ) }`)),
+		post(`const «HND021 hot» = response.filter( ( k ) => k.hot ); return { response⟨¦: hot⟩ }`),
+		pre(`const «HND021 next» = { ...struct, url: 'https://a' }; return { struct⟨¦: next⟩ }`),
+		kiln("GET", "const all = []", hook("postRequest", `⟨¦all.length = 0; ⟩for( const k of response ) { all.«HND021 push»( k ) } return { response: { all } }`)),
+		kiln("GET", "const USUAL = Object.freeze( { cone: 6, at: Date.now() } )", hook("postRequest", `const o = ⟨USUAL¦{ ...USUAL }⟩; o.«HND016 cone» = 1; return { response: o }`)),
 		pre(`⟨return { struct, payload: { «HND007 glaze»: payload.glaze.trim() } }¦return { struct }⟩`),
 	)
 }
@@ -108,6 +112,9 @@ func TestMethodsThatAreTakenForOthers(t *testing.T) {
 		pre(`struct.headers.Key = ⟨«HND021 '{{SERVER_PARAM:KILN_KEY}}'»¦'guest'⟩; return { struct }`),
 		execute(`await fetch( payload.url, ⟨«HND021 payload.headers»¦{ headers: payload.headers }⟩ ); return { response: 1 }`),
 		execute(`await fetch( payload.url, { method: 'POST', ⟨«HND021 data»¦body⟩: 'a' } ); return { response: 1 }`),
+		execute(`await fetch( «HND016 new URL( payload.url ).⟨pathname¦href⟩» ); return { response: 1 }`),
+		execute(fetched+`if( !reply.⟨«HND018 success»¦ok⟩ ) { throw new Error( 'no' ) } return { response: 1 }`),
+		strings.NewReplacer("/firings", "/:glaze", "'query'", "'insert'").Replace(pre(`struct.url = struct.url.replace( ⟨«HND021 ':glaze'»¦payload.glaze⟩, payload.glaze.toUpperCase() ); return { struct }`)),
 		execute(`await fetch( «HND016 '⟨¦https://⟩kiln.example/a'» ); return { response: 1 }`),
 	)
 }
@@ -126,6 +133,9 @@ func TestAKeyThatIsLeftOut(t *testing.T) {
 
 func TestSoundCodeThatLooksLikeAWrongValue(t *testing.T) {
 	expectAll(t,
+		kiln("GET", "const CODES = { ash: 'a' }", hook("preRequest", `if( CODES.tin ) { struct.url += CODES.tin } return { struct }`)),
+		post(`let name; ( { name } = response ); name += '!'; return { response: name }`),
+		kiln("GET", "const all = []", hook("postRequest", `if( !all.length ) { all.push( ...response ) } return { response: all }`)),
 		post(`let sum; for( const k of response ) { if( k.i ) { sum += k.cone } else { sum = k.cone } } return { response: sum }`),
 		post(`const all = []; for( let i = 0; i <= response.length; i++ ) { all.push( response[ i ] ?? 'end' ) } return { response: all }`),
 		post(`const all = response.map( String ); all[ all.length ] = 'end'; return { response: all }`),
