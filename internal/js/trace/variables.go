@@ -40,7 +40,7 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 	if c := t.lookup(name); v.isNullish() && v.missing == nil && c.mutable && !t.Reassigned[name] {
 		t.neverSet = append(t.neverSet, c)
 	}
-	if _, isLiteral := b.Initializer.(*ast.ObjectLiteral); t.frame.tail && t.isSure() && (isLiteral || v.fromAPI) {
+	if _, isLiteral := b.Initializer.(*ast.ObjectLiteral); t.frame.tail && t.isSure() && (isLiteral || v.fromAPI && methodName(b.Initializer) != "") {
 		t.built = id
 	}
 	switch b.Initializer.(type) {

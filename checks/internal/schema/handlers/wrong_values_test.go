@@ -134,6 +134,7 @@ func TestAKeyThatIsLeftOut(t *testing.T) {
 func TestSoundCodeThatLooksLikeAWrongValue(t *testing.T) {
 	expectAll(t,
 		kiln("GET", "const CODES = { ash: 'a' }", hook("preRequest", `if( CODES.tin ) { struct.url += CODES.tin } return { struct }`)),
+		post(`const name = response.name; return { response }`),
 		post(`let name; ( { name } = response ); name += '!'; return { response: name }`),
 		kiln("GET", "const all = []", hook("postRequest", `if( !all.length ) { all.push( ...response ) } return { response: all }`)),
 		post(`let sum; for( const k of response ) { if( k.i ) { sum += k.cone } else { sum = k.cone } } return { response: sum }`),
