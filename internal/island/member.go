@@ -211,31 +211,35 @@ type schemaSummary struct {
 
 func summarize(r *catalog.Resolver, path string) schemaSummary {
 	type key string
-	return catalog.Memo(r, key(path), func(r *catalog.Resolver) schemaSummary {
-		place, file := r.Parse(path)
-		main := file.Exports.Get("main")
-		s := schemaSummary{isSchema: place.Kind == catalog.Schema, digest: grading.FileDigest(file.Text)}
-		for _, key := range main.Get("requiredServerParams").Elements() {
-			s.keys = append(s.keys, strings.Clone(key.Text()))
-		}
-		if about := main.Get("resources", "about"); about.Get("source").Text() == "markdown" {
-			s.about = strings.Clone(about.Get("name").Text())
-		}
-		s.hash, s.exact = hashOrStandIn(file, source.SchemaHash, main)
-		if isComputed(file) {
-			s.standIn = standIn(file)
-		}
-		switch {
-		case file.Broken():
-			s.fault = "its schema cannot be read: " + strings.Clone(file.Problems[0].Message)
-		case file.Exports.Lacks("main"):
-			s.fault = "its module does not export main"
-		}
-		for _, tool := range slices.Concat(main.Get("tools").Properties(), main.Get("routes").Properties()) {
-			s.tools = append(s.tools, strings.Clone(tool.Key))
-		}
-		slices.Sort(s.tools)
-		s.tools = slices.Compact(s.tools)
+	return catalog.Memo(r, key(path), func(r *catalog.Resolver) (s schemaSummary) {
+		r.Peek(path, func(place catalog.Place, file *source.File) { s = summaryOf(place, file) })
 		return s
 	})
+}
+
+func summaryOf(place catalog.Place, file *source.File) schemaSummary {
+	main := file.Exports.Get("main")
+	s := schemaSummary{isSchema: place.Kind == catalog.Schema, digest: grading.FileDigest(file.Text)}
+	for _, key := range main.Get("requiredServerParams").Elements() {
+		s.keys = append(s.keys, strings.Clone(key.Text()))
+	}
+	if about := main.Get("resources", "about"); about.Get("source").Text() == "markdown" {
+		s.about = strings.Clone(about.Get("name").Text())
+	}
+	s.hash, s.exact = hashOrStandIn(file, source.SchemaHash, main)
+	if isComputed(file) {
+		s.standIn = standIn(file)
+	}
+	switch {
+	case file.Broken():
+		s.fault = "its schema cannot be read: " + strings.Clone(file.Problems[0].Message)
+	case file.Exports.Lacks("main"):
+		s.fault = "its module does not export main"
+	}
+	for _, tool := range slices.Concat(main.Get("tools").Properties(), main.Get("routes").Properties()) {
+		s.tools = append(s.tools, strings.Clone(tool.Key))
+	}
+	slices.Sort(s.tools)
+	s.tools = slices.Compact(s.tools)
+	return s
 }

@@ -30,7 +30,7 @@ var shape = &analysis.Analyzer{
 	Run: func(pass *analysis.Pass) (any, error) {
 		switch file := rules.FileOf(pass); {
 		case file.Kind == catalog.Proof:
-			return faults(schemas.Validate("proof", file.Document)), nil
+			return proofFaults(file), nil
 		case file.Selection != "":
 			return faults(schemas.Validate("selection-index", file.Document)), nil
 		case file.Document.Get("indexVersion") == nil && file.Document.Get("status") == nil && len(file.Resolver.Members(file.Root, file.Namespace)) == 0:
