@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/flowvet/flowvet/cmd/internal/grade/console"
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/internal/paths"
@@ -51,6 +52,7 @@ func (a *app) export(places *placeFlags, args []string) error {
 		within = []string{w.Catalog}
 	}
 	exported, ungraded, err := w.Export(within)
+	out := &console.Glossary{Out: a.stdout}
 	written := 0
 	for _, file := range exported {
 		if file.Written {
@@ -62,15 +64,16 @@ func (a *app) export(places *placeFlags, args []string) error {
 			if len(file.Kept) > 0 {
 				change += "; kept the unverified result of " + strings.Join(file.Kept, ", ")
 			}
-			a.say("wrote %s: %s%s", a.shown(file.Path), file.State, change)
+			console.Line(out, "wrote %s: %s%s", a.shown(file.Path), file.State, change)
 		}
 	}
 	if err != nil && len(exported) == 0 {
 		return err
 	}
-	a.say("Wrote %s; %d up to date.", report.Count(written, "file"), len(exported)-written)
+	console.Line(out, "Wrote %s; %d up to date.", report.Count(written, "file"), len(exported)-written)
 	if ungraded > 0 {
-		a.say("Skipped %s with no grading in the island %s.", report.Count(ungraded, "folder"), a.shown(w.Island))
+		console.Line(out, "Skipped %s with no grading in the island %s.", report.Count(ungraded, "folder"), a.shown(w.Island))
 	}
+	out.Explain()
 	return err
 }

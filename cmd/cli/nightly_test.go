@@ -35,7 +35,7 @@ func TestTheWalkThroughANightlyJob(t *testing.T) {
 		if got := cmd.ProcessState.ExitCode(); got != night.exit {
 			t.Errorf("flowvet %s: exit code %d, want %d\n%s", command, got, night.exit, out)
 		}
-		progressAndNamespaces := regexp.MustCompile(`(?m)(^(\[GRADING\]|Making ).*\n)+\n?|\nNamespaces\n(  .*\n)+\n`)
+		progressAndNamespaces := regexp.MustCompile(`(?m)(^(\[GRADING\]|Making ).*\n)+\n?|\nNamespaces\n(  .*\n)+\n|\nTerms\n(  .*\n)+`)
 		return fmt.Sprintf("%s# exit code %d\n", progressAndNamespaces.ReplaceAllString(string(out), ""), night.exit)
 	})
 	// The page only tells of these two nights.

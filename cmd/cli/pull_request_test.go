@@ -24,7 +24,7 @@ func TestTheWalkThroughAPullRequest(t *testing.T) {
 	}
 	e.run("export", colleague)
 
-	leftOut := regexp.MustCompile(`(?m)(^\[GRADING\].*\n)+\n|^  \S+ +stable B .*unchanged.*\n|^  (about-)?selection\S* +stable A .*same answers.*\n`)
+	leftOut := regexp.MustCompile(`(?m)(^\[GRADING\].*\n)+\n|^  \S+ +stable B .*unchanged.*\n|^  (about-)?selection\S* +stable A .*same answers.*\n|\nTerms\n(  .*\n)+`)
 	e.walk("docs/pull-requests.md", "Made 3 calls and had 1 request answered", func(command string) string {
 		command, asks := strings.CutSuffix(strings.TrimSpace(command), "--live --harness claude-code")
 		args := strings.Fields(command)

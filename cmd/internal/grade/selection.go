@@ -56,9 +56,9 @@ func (o Options) lock() (*island.Selection, error) {
 	case err != nil:
 		return nil, err
 	case s.LockErr != nil:
-		return nil, fmt.Errorf("the lock of %s cannot be read: %w; freeze it anew with flowvet lock", o.ID, s.LockErr)
+		return nil, fmt.Errorf("the lock of %s cannot be read: %w; grade without --keep-lock and --consume, which writes it again", o.ID, s.LockErr)
 	case s.Lock == nil:
-		return nil, fmt.Errorf("%s has no lock to go on with; run flowvet lock, or grade without --keep-lock and --consume", o.ID)
+		return nil, fmt.Errorf("%s has no lock to go on with; grade without --keep-lock and --consume", o.ID)
 	}
 	if o.KeepLock {
 		for _, drift := range s.Drift() {

@@ -58,7 +58,7 @@ func run(pass *analysis.Pass) (any, error) {
 	case file.Kind == catalog.Removed && name == "namespace.json":
 		removedFile.Reportf(pass, source.Span{}, "%q was removed from the specification; the rollup in the namespace's index.json replaces it", name)
 	case file.Kind == catalog.Removed:
-		removedFile.Reportf(pass, source.Span{}, `%q was removed from the specification; lockSnapshot in index.json replaces it, and "flowvet lock" writes that`, name)
+		removedFile.Reportf(pass, source.Span{}, `%q was removed from the specification; lockSnapshot in index.json replaces it, and "flowvet grade" writes that`, name)
 	case name != lockSchema && name != namespaceSchema && name != annexIndex && len(mentions(file.Text, 0)) > 0:
 		for _, at := range uses(name, file.Text) {
 			deprecatedSchema.Reportf(pass, at, "%q describes a removed file, and must not be validated against", file.Slice(at))

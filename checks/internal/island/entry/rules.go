@@ -73,7 +73,7 @@ var pastStop = &rules.Rule{
 var unbound = &rules.Rule{
 	Code: "ENT006", Name: "unbound-grading", Severity: rules.Warning, Spec: spec.Grading + "21-pre-conditions.md",
 	Summary: "The grading that decides a schema's status names no schemaHash.",
-	Help:    "Import the schema before each grading, so that its snapshots show what was graded.",
+	Help:    "Grade the schema with flowvet grade, which first takes a snapshot of what it grades.",
 	Why: "An edit voids a grading by changing the hash. Without one, flowvet takes the entry to be of the snapshot that was newest at its time, " +
 		"or else of the first, and cannot see an edit made before that.",
 	Bad:  sample.ProviderEntry.Edit("\"area\": \"tools-aggregate-schema\",\n    \"schemaHash\": \"288830f7\",", `"area": «"tools-aggregate-schema"»,`),
@@ -84,7 +84,7 @@ var unbound = &rules.Rule{
 var ForbiddenGrade = &rules.Rule{
 	Code: "THR003", Name: "forbidden-grade", Severity: rules.Error, Spec: selectionChapter,
 	Summary: "An index or an entry claims a grade that its namespaces or its tier forbid.",
-	Help:    "Rebuild the index with flowvet index, or grade again.",
+	Help:    "Run flowvet grade, which rebuilds the index.",
 	Why: "Under 5 distinct namespaces a selection has no grade, and under 7 it cannot have an A. Nor can a provider-side grading, whose tier is `autonomous`. " +
 		"An index is judged by its lock, and an entry by the count that it records. The F that FlowMCP's tools write for a missing grade does not count as a grade.",
 	Bad:  sample.Index.Edit(`"grade": "n/a",`, `"grade": «"A"»,`),

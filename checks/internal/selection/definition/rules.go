@@ -48,7 +48,7 @@ var badField = &rules.Rule{
 var memberKey = &rules.Rule{
 	Code: "DEF003", Name: "extra-member-key", Severity: rules.Error, Spec: chapter,
 	Summary: "A member has a key other than `schemaId`.",
-	Help:    "Keep only `schemaId`; `flowvet lock` records versions and hashes.",
+	Help:    "Keep only `schemaId`; `flowvet grade` records versions and hashes.",
 	Why:     "A definition states intent. A pin written into it goes stale without anyone noticing. A malformed `override` is reported here, a valid one as DEF011.",
 	Bad:     base.Edit(membersLine, `"members": [{ "schemaId": "tidewatch.tides", «"schemaHash"»: "a1b2c3d4" }],`),
 	Good:    base.Show(membersLine),

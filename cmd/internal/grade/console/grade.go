@@ -33,7 +33,8 @@ type Grade struct {
 	Brief    bool // a report of findings has the low scores and the hints
 	All      bool // no list is cut, however many namespaces there are
 
-	drawn bool
+	drawn    bool
+	glossary Glossary
 }
 
 // Warn implements [grade.Observer].
@@ -105,6 +106,16 @@ func (c *Grade) Finished(o *grade.Outcome) {
 			Line(c.Out, "%s DONE", evaluator.Marker)
 		}
 	}
+	c.finish(o)
+	if o.Unimported != "" {
+		Line(c.Out, "This is of the island's snapshots, and the catalog has been edited since. To grade the edits, run flowvet grade %s with the same flags.",
+			workbench.ShellWords(filepath.ToSlash(c.Shown(o.Unimported))))
+	}
+}
+
+// finish writes the summary, and explains its terms unless the selection's summary is still to come.
+func (c *Grade) finish(o *grade.Outcome) {
+	c.glossary.Out, c.Out = c.Out, &c.glossary
 	switch {
 	case o.Selection == nil:
 		c.finishProviders(o)
@@ -113,9 +124,9 @@ func (c *Grade) Finished(o *grade.Outcome) {
 	default:
 		c.finishSelection(o)
 	}
-	if o.Unimported != "" {
-		Line(c.Out, "This is of the island's snapshots, and the catalog has been edited since. To grade the edits, run flowvet grade %s with the same flags.",
-			workbench.ShellWords(filepath.ToSlash(c.Shown(o.Unimported))))
+	c.Out = c.glossary.Out
+	if o.Selection != nil || o.MembersOf == nil || o.SelectionMustWait() {
+		c.glossary.Explain()
 	}
 }
 

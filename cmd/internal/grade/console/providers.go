@@ -95,9 +95,9 @@ func (c *Grade) showCost(o *grade.Outcome) {
 			TokensUsed(c.Evaluator))
 		return
 	}
-	condition := "If every gate opens"
+	condition := "If nothing stops a schema"
 	if calls > 0 && !c.Calls {
-		condition = "With --live, and if every gate opens"
+		condition = "With --live, and if nothing stops a schema"
 	}
 	Line(c.Out, "A dry run, so nothing was run or written. %s, it would make %s and %s, with %s of prompts before the responses are added.",
 		condition, report.Count(calls, "call"), report.Count(requests, "request"), kilobytes(size))

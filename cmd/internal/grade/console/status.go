@@ -35,6 +35,12 @@ func StatusJSON(out io.Writer, dir string, w workbench.Workspace, r workbench.Re
 
 // StatusText writes a report for a person to read.
 func StatusText(out io.Writer, r workbench.Report) {
+	glossary := &Glossary{Out: out}
+	statusText(glossary, r)
+	glossary.Explain()
+}
+
+func statusText(out io.Writer, r workbench.Report) {
 	if r.Requirement != nil {
 		requirementText(out, r.Requirement)
 		return
@@ -143,7 +149,7 @@ func lockRows(s workbench.Status, quote func(string) string) [][]string {
 	if s.NeedsNoIsland() {
 		return nil
 	} else if lock == nil {
-		return [][]string{{"none yet, so the gate is closed"}}
+		return [][]string{{"none yet, so the gate is closed until grade writes one"}}
 	}
 	gate := "closed"
 	if lock.GateOpen {

@@ -47,7 +47,7 @@ func (w Workspace) Index(id string) (*Rebuilt, error) { return w.Lock(id, KeepLo
 // IndexAll rebuilds every selection's rollup. One that fails does not stop the others.
 func (w Workspace) IndexAll() (all []*Rebuilt, err error) {
 	if len(island.Selections(catalog.NewResolver(nil), w.Island)) == 0 {
-		return nil, fmt.Errorf("the island %s contains no selection; run flowvet import, or name the island with --grading-data", w.Island)
+		return nil, fmt.Errorf("the island %s contains no selection; run flowvet grade on the folder of one, or name the island with --grading-data", w.Island)
 	}
 	err = w.write(func(writer *island.Writer) error {
 		var failures []error

@@ -18,7 +18,7 @@ type NextAction struct {
 	Args    []string `json:"args,omitempty"`
 }
 
-func (a NextAction) runs(command string) bool { return len(a.Args) > 2 && a.Args[1] == command }
+func (a NextAction) gradesMembers() bool { return slices.Contains(a.Args, "--members") }
 
 // planner collects the next actions.
 type planner struct {
@@ -43,13 +43,6 @@ func (p *selectionPlanner) plan() []NextAction {
 	}
 	p.upgradeFor(island.SelectionDir(p.Catalog, s.ID))
 	needsIsland := !status.NeedsNoIsland() || p.isDue()
-	if status.Unimported && needsIsland {
-		why := "the catalog has changes that are not imported"
-		if !status.Imported {
-			why = "the selection is not in the island yet"
-		}
-		p.flowvet(why, "import", p.sourceDir())
-	}
 	if p.lostAbout(p.resolver, s) {
 		p.add("add an About to the catalog; the island's last one is " + p.path(s.About.Path))
 	}
@@ -67,12 +60,16 @@ func (p *selectionPlanner) plan() []NextAction {
 			report.Count(grading.SoftThreshold-status.Summary.Namespaces, "more namespace"), grading.SoftThreshold))
 	}
 	p.members()
-	if gradable && needsIsland && status.Summary.MembersStable == status.Summary.Members {
+	switch {
+	case !needsIsland || slices.ContainsFunc(p.actions, NextAction.gradesMembers):
+	case status.Imported && status.Unimported: // the edits may have added a member
+		p.grade("grade what has changed, which may run schema code and call the APIs", append([]string{"--members"}, liveFlags()...)...)
+	case gradable && status.Summary.MembersStable == status.Summary.Members:
 		p.grading()
 	}
 	if len(p.actions) == 0 && needsIsland {
 		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
-			p.flowvet("the index is out of date", "index", s.ID)
+			p.grade("the index is out of date, and grade rebuilds it", harnessFlags...)
 		}
 		if status.Exported != nil && !status.isCommitted() {
 			p.flowvet("the grade.json in the catalog is out of date", "export", p.path(p.Catalog))
@@ -114,6 +111,9 @@ func (p *selectionPlanner) improvements() {
 		hints += area.OpenHints
 	}
 	switch {
+	case hints > 0 && status.inCatalog:
+		why := "apply the " + report.Count(hints, "open hint") + " yourself and grade again, or have the evaluator rewrite the texts"
+		p.flowvet(why, "grade", p.sourceDir(), slices.Concat([]string{"--improve"}, harnessFlags, p.personaFlags())...)
 	case hints > 0:
 		p.add("apply the " + report.Count(hints, "open hint") + " in the catalog, and grade again")
 	case status.Status != grading.RollupOperational:
@@ -142,11 +142,7 @@ func (p *selectionPlanner) members() {
 	if len(open) == 0 {
 		return
 	}
-	flags := append([]string{"--members"}, liveFlags(open...)...)
-	if _, err := p.selection.Persona(); err != nil {
-		flags = append(flags, "--persona", "BASE--LENS")
-	}
-	p.flowvet(testAndGrade(open), "grade", p.selection.ID, flags...)
+	p.grade(testAndGrade(open), append([]string{"--members"}, liveFlags(open...)...)...)
 }
 
 // open lists what each schema that is not stable needs of its own, and returns those that a live grading would then help.
@@ -197,8 +193,10 @@ func (p *planner) member(m island.MemberState) bool {
 // judgedEligibility starts the codes of the evaluator's eligibility findings, which `check` does not show.
 const judgedEligibility = "ELG1"
 
+var harnessFlags = []string{"--harness", "claude-code"}
+
 func liveFlags(members ...island.MemberState) []string {
-	return append([]string{"--live", "--harness", "claude-code"}, keyFlags(members...)...)
+	return slices.Concat([]string{"--live"}, harnessFlags, keyFlags(members...))
 }
 
 func keyFlags(members ...island.MemberState) []string {
@@ -214,21 +212,38 @@ func keyFlags(members ...island.MemberState) []string {
 }
 
 func (p *selectionPlanner) grading() {
-	s, lock := p.selection, p.status.Lock
-	if lock == nil || len(lock.Drift) > 0 {
-		p.flowvet("all members are stable: freeze them to open the gate", "lock", s.ID)
-	}
-	switch {
+	switch lock := p.status.Lock; {
 	case p.isDue():
-		why, flags := "grade the pending Areas. --evaluator COMMAND and --emit DIR are the other ways", []string{"--harness", "claude-code"}
-		if _, err := s.Persona(); err != nil {
+		why := "grade the pending Areas. --evaluator COMMAND and --emit DIR are the other ways"
+		if p.personaFlags() != nil {
 			why += ". personaIds gives no persona, so name one"
-			flags = append(flags, "--persona", "BASE--LENS")
 		}
-		p.flowvet(why, "grade", s.ID, flags...)
+		p.grade(why, harnessFlags...)
+	case lock == nil || len(lock.Drift) > 0:
+		p.grade("all members are stable: grade renews the lock, which opens the gate", harnessFlags...)
 	case !p.status.Grade.IsLetter() && len(p.actions) == 0:
 		p.add("improve the Areas that are not stable, and grade again")
 	}
+}
+
+// grade adds the command that grades the selection, which also imports, locks and indexes it.
+func (p *selectionPlanner) grade(why string, flags ...string) {
+	p.flowvet(why, "grade", p.subject(), slices.Concat(flags, p.personaFlags())...)
+}
+
+// subject names the selection for grade, which takes an id for the snapshots and a folder for today's files.
+func (p *selectionPlanner) subject() string {
+	if p.status.Unimported {
+		return p.sourceDir()
+	}
+	return p.selection.ID
+}
+
+func (p *selectionPlanner) personaFlags() []string {
+	if _, err := p.selection.Persona(); err != nil {
+		return []string{"--persona", "BASE--LENS"}
+	}
+	return nil
 }
 
 // sourceDir is where the selection can be edited, or at least checked.

@@ -109,34 +109,10 @@ func (h *holder) holdSelection(s Status) {
 		}
 		return
 	}
-	h.Shortfalls, h.Next = append(h.Shortfalls, Shortfall{selectionKind, s.SelectionID, why}), append(h.Next, h.renewal(s)...)
+	h.Shortfalls, h.Next = append(h.Shortfalls, Shortfall{selectionKind, s.SelectionID, why}), append(h.Next, s.Next...)
 	for _, m := range s.Members {
 		h.planned[m.SchemaID] = true
 	}
-}
-
-// renewal lists the actions that give a selection its grade again. Its own plan stops at an import, whose outcome
-// it cannot predict. `grade` on the folder imports, locks and grades whatever turns out to be due.
-func (h *holder) renewal(s Status) []NextAction {
-	if !slices.ContainsFunc(s.Next, func(a NextAction) bool { return a.runs("import") }) {
-		return s.Next
-	}
-	p := planner{Workspace: h.Workspace, terminal: h.terminal}
-	folder := p.path(island.SelectionDir(h.Catalog, s.SelectionID))
-	p.flowvet("grade what has changed, which may run schema code and call the APIs", "grade", folder, append([]string{"--members"}, liveFlags()...)...)
-	grade := p.actions[0]
-	p.actions, p.listed = nil, nil
-	for _, action := range s.Next {
-		switch {
-		case action.runs("import"), action.runs("lock"):
-		case !action.runs("grade") || action.Args[2] != s.SelectionID:
-			p.add(action.Why, action.Args...)
-		case !s.Imported || slices.Contains(action.Args, "--members"): // else the island may not know of a new member
-			grade = NextAction{Why: action.Why, Args: slices.Replace(slices.Clone(action.Args), 2, 3, folder)}
-		}
-	}
-	p.add(grade.Why, grade.Args...)
-	return p.actions
 }
 
 func (s Status) whyNoGrade() string {

@@ -49,11 +49,11 @@ func (w Workspace) unknown(r *catalog.Resolver, id string) error {
 	known := island.Selections(r, w.Island)
 	switch hint := suggest.Hint(id, known); {
 	case island.HasSelection(r, w.Catalog, id):
-		return fmt.Errorf("%w; import it first: flowvet import %s", err, ShellWords(filepath.ToSlash(island.SelectionDir(w.Catalog, id))))
+		return fmt.Errorf("%w; grade its folder first: flowvet grade %s", err, ShellWords(filepath.ToSlash(island.SelectionDir(w.Catalog, id))))
 	case hint != "":
 		return fmt.Errorf("%w%s", err, hint)
 	case len(known) == 0:
-		return fmt.Errorf("%w, which contains no selection; run flowvet import, or name the island with --grading-data", err)
+		return fmt.Errorf("%w, which contains no selection; run flowvet grade on the folder of one, or name the island with --grading-data", err)
 	case len(known) <= 10:
 		return fmt.Errorf("%w, which contains %s", err, strings.Join(known, ", "))
 	}
