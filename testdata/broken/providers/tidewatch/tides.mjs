@@ -11,7 +11,7 @@ export const main = {
     tools: {
         getTides: {
             method: 'GET',
-            path: '/ports/{port}/tides',
+            path: '/ports/{{port}}/tides',
             description: 'High and low water at one port for the coming days.',
             parameters: [
                 { position: { key: 'port', value: '{{USER_PARAM}}', location: 'insert' }, z: { primitive: 'string()', options: [ 'length(5)' ] } },
