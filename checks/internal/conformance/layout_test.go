@@ -123,8 +123,8 @@ var layoutInMessage = regexp.MustCompile(`line \d+|^the value of .* cannot be kn
 // findingsByToken lists the findings, each with the index of the token at which it starts.
 func findingsByToken(t *testing.T, dir string, texts map[string]string, tokens map[string][]token) string {
 	var lines []string
-	// RUN036 mirrors FlowMCP's scanner, which does compare text.
-	for _, f := range linttest.Findings(t, lint.Options{Checks: checks.All(), Paths: []string{dir}, Overlay: texts, Ignore: []string{"RUN036"}, NoBaseline: true}) {
+	// RUN036 mirrors FlowMCP's scanner, which does compare text. The other two compare the digest of a whole file.
+	for _, f := range linttest.Findings(t, lint.Options{Checks: checks.All(), Paths: []string{dir}, Overlay: texts, Ignore: []string{"RUN036", "CAT906", "IDX004"}, NoBaseline: true}) {
 		inFile := tokens[f.Path]
 		index := sort.Search(len(inFile), func(i int) bool { return inFile[i].start > f.Start.Offset })
 		lines = append(lines, fmt.Sprintln(strings.TrimPrefix(f.Path, dir), index, f.Severity, f.Rule.Code, layoutInMessage.ReplaceAllString(f.Message, "…")))
