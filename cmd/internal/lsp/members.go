@@ -56,7 +56,7 @@ func (s *server) complete(p positionParams) []completionItem {
 				taken[member.ID] = true
 				items = append(items, completionItem{
 					Label: member.ID, Kind: completionKindModule, FilterText: member.ID, Data: p.TextDocument.URI,
-					TextEdit: &textEdit{at, c.slot.filledWith(member.ID)},
+					SortText: sortsFirst + member.ID, TextEdit: &textEdit{at, c.slot.filledWith(member.ID)},
 				})
 			}
 		}

@@ -55,6 +55,9 @@ func TestCompletionLeavesOutMembersAndDescribesTheRest(t *testing.T) {
 	e := startEditor(t, example(t), setup{})
 	_, items := e.completeAt(replaced(t, e.read(definitionFile), "tidewatch.tides", "|"))
 	same(t, 1, len(items))
+	if ours, sibling := items[0].SortText, `"buoynet.waves"`; ours == "" || ours >= sibling {
+		t.Errorf("%q does not sort before %s, which a JSON server offers from the other members", ours, sibling)
+	}
 	var resolved completionItem
 	e.call("completionItem/resolve", items[0], &resolved)
 	items[0].Documentation = &markup{"plaintext", "Predicted high and low water for North Sea ports, above chart datum."}

@@ -74,8 +74,8 @@ func (s *server) completions(p completionParams) []completionItem {
 	return items
 }
 
-// sortsFirst puts an item before those of a JavaScript server, which knows nothing of FlowMCP.
-const sortsFirst = "0"
+// sortsFirst puts an item before those of a JavaScript or JSON server, which may start with a quote.
+const sortsFirst = "!"
 
 // describeWritten explains the key, value or id at a position.
 func (s *server) describeWritten(p positionParams, markdown bool) (text string, at textRange, ok bool) {
