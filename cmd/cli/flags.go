@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/internal/lint"
+	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
 // addRuleFlags adds the flags that choose a run's rules.
@@ -41,7 +42,7 @@ func (a *app) runOptions(o lint.Options, output *outputFlags, args []string) lin
 	o.Paths = a.paths(args)
 	o.Config = a.absolute(o.Config)
 	o.Baseline = a.absolute(o.Baseline)
-	o.Anchors = output.format.value == "sarif"
+	o.Anchors = report.NeedsAnchors(output.format.value)
 	return o
 }
 

@@ -175,7 +175,7 @@ func (a *app) chooseSelection(g *gradeFlags, o *grade.Options, arg string) (err 
 // reportGrading writes the findings if they are wanted, and returns the failures or the exit status.
 func (a *app) reportGrading(g *gradeFlags, o grade.Options, outcome *grade.Outcome) error {
 	failures, status := gradeStatus(g, outcome)
-	findings := outcome.Report(o.Workspace, g.output.format.value == "sarif")
+	findings := outcome.Report(o.Workspace, report.NeedsAnchors(g.output.format.value))
 	live.HideKeys(findings.Findings, o.Keys)
 	findings.Errors = slices.Concat(failures, findings.Errors)
 	reported := errors.Join(findings.Errors...)

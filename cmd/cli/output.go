@@ -36,6 +36,7 @@ func addOutputFlags(cmd *cobra.Command) *outputFlags {
 	cmd.Flags().BoolVar(&o.statistics, "statistics", false, "count the findings of each rule, instead of listing them")
 	cmd.Flags().BoolVar(&o.all, "all", false, "in text, list every finding however many there are")
 	cmd.Flags().BoolVarP(&o.quiet, "quiet", "q", false, "report errors only")
+	o.prepareFileFirst()
 	return o
 }
 
@@ -63,6 +64,7 @@ func (a *app) report(o *outputFlags, r *report.Report) error {
 	r.Notes = a.stderr
 	r.All = r.All || o.all || o.file != ""
 	r.AllCommand = o.commandWithAll()
+	r.FailOn, _ = config.ParseSeverity(o.failOn.value)
 	fails := o.fails(r.Findings)
 	if o.quiet {
 		r.ErrorsOnly = true
@@ -78,8 +80,7 @@ func (a *app) report(o *outputFlags, r *report.Report) error {
 		if err := a.render(&rendered, o, r); err != nil {
 			return err
 		}
-		// Not a rename: the file may be a device or a pipe.
-		if err := os.WriteFile(a.absolute(o.file), rendered.Bytes(), 0o666); err != nil {
+		if err := writeReportFile(a.absolute(o.file), rendered.Bytes()); err != nil {
 			return fmt.Errorf("cannot write the report: %w", err)
 		}
 		fmt.Fprintf(a.stderr, "%s Wrote %s.\n", r.Summary(), a.shown(a.absolute(o.file)))

@@ -29,7 +29,7 @@ type section struct {
 	findings []*rules.Finding // the most severe first
 }
 
-// markdown writes a page of at most [MarkdownLimit] bytes.
+// markdown writes a page of at most [MarkdownLimit] bytes, or [commentLimit] if it has only the errors.
 func (r *Report) markdown(w io.Writer) {
 	var notes, appendix strings.Builder
 	// The summary is our own words, so it needs no escaping.
@@ -43,15 +43,19 @@ func (r *Report) markdown(w io.Writer) {
 	if r.Appendix != nil {
 		r.Appendix(&appendix, "markdown")
 	}
+	limit := MarkdownLimit
+	if r.ErrorsOnly {
+		limit = commentLimit
+	}
 	// These parts get a share of the page each, so that there is always room for findings.
-	const share = MarkdownLimit / 8
+	share := limit / 8
 	head := FitMarkdown(notes.String(), share)
 	tail := r.markdownRules(share) + FitMarkdown(appendix.String(), share)
 	sections := r.sections()
 	if r.Groups != nil {
 		head += r.overview(sections, 2*share)
 	}
-	fmt.Fprint(w, head, r.markdownFindings(sections, MarkdownLimit-len(head)-len(tail)), tail)
+	fmt.Fprint(w, head, r.markdownFindings(sections, limit-len(head)-len(tail)), tail)
 }
 
 // sections gives each finding to its group, and puts the worst group first.

@@ -10,6 +10,9 @@ import (
 // rest of that is left for a heading or a line that the step adds.
 const MarkdownLimit = 1<<20 - 4<<10
 
+// commentLimit leaves such room within the 65,536 characters of a comment on GitHub.
+const commentLimit = 1<<16 - 1<<10
+
 var (
 	// A plain word means nothing to Markdown or to GitHub, which would link GH-1, a commit's hash and a bare "www." too.
 	plainWord  = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(\pL[\pL\d]*(['-]\pL+)*|\d+(\.\d+)?|n/a)$`) })

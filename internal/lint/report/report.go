@@ -14,7 +14,10 @@ import (
 )
 
 // Formats are the values of --format.
-var Formats = []string{"text", "short", "json", "sarif", "github", "markdown"}
+var Formats = []string{"text", "short", "json", "sarif", "github", "markdown", "junit", "gitlab"}
+
+// NeedsAnchors reports whether a format has fingerprints, which are made from the findings' anchors.
+func NeedsAnchors(format string) bool { return format == "sarif" || format == "gitlab" }
 
 // Report is a run's findings, and what is needed to show them.
 type Report struct {
@@ -30,12 +33,13 @@ type Report struct {
 	// Appendix, if set, writes what follows the findings in text and markdown.
 	Appendix func(w io.Writer, format string)
 
-	Dir        string    // the working directory, which paths are relative to
-	Version    string    // flowvet's
-	Color      bool      // text only
-	All        bool      // text only: list every finding, however many
-	AllCommand string    // text only: the command that does so, if it is worth showing
-	Notes      io.Writer // for remarks that the format has no place for; may be nil
+	Dir        string         // the working directory, which paths are relative to
+	Version    string         // flowvet's
+	Color      bool           // text only
+	All        bool           // text only: list every finding, however many
+	AllCommand string         // text only: the command that does so, if it is worth showing
+	FailOn     rules.Severity // junit only: the lowest severity that is a failure; Off stands for Error
+	Notes      io.Writer      // for remarks that the format has no place for; may be nil
 }
 
 // Write writes the report in one of [Formats].
@@ -56,6 +60,11 @@ func (r *Report) Write(to io.Writer, format string) error {
 		err = r.json(w)
 	case "sarif":
 		err = r.sarif(w)
+		r.noteLeftOut()
+	case "junit":
+		err = r.junit(w)
+	case "gitlab":
+		err = r.gitlab(w)
 		r.noteLeftOut()
 	default:
 		err = fmt.Errorf("unknown format %q; expected %s", format, strings.Join(Formats, ", "))

@@ -135,7 +135,11 @@ func TestTheFirstScreen(t *testing.T) {
 		}
 		for _, format := range Formats {
 			r.All = format == "text"
-			if whole := render(t, r, format); strings.Count(whole, "an error") != c.errors || strings.Count(whole, "a warning") != c.warnings {
+			times := 1
+			if format == "junit" { // some readers show the attribute, and others the text
+				times = 2
+			}
+			if whole := render(t, r, format); strings.Count(whole, "an error") != times*c.errors || strings.Count(whole, "a warning") != times*c.warnings {
 				t.Errorf("%+v: %s hides something", c, format)
 			}
 		}

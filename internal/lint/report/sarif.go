@@ -57,6 +57,11 @@ func (r *Report) sarif(w io.Writer) error {
 	return WriteJSON(w, sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{s.run}})
 }
 
+// identityOf names a finding without its line or its message, as both change.
+func identityOf(f *rules.Finding, path string) string {
+	return source.HashBytes(strings.Join([]string{f.Rule.Code, path, f.Anchor, f.Excerpt.Marked}, "\x00"))
+}
+
 func (s *sarifWriter) add(f *rules.Finding) {
 	if _, ok := s.ruleIndex[f.Rule]; !ok {
 		s.ruleIndex[f.Rule] = len(s.ruleIndex)
@@ -64,7 +69,7 @@ func (s *sarifWriter) add(f *rules.Finding) {
 	}
 	location := s.location(f.Location)
 	// primaryLocationLineHash is left for GitHub's upload action to fill in.
-	identity := source.HashBytes(strings.Join([]string{f.Rule.Code, location.Physical.Artifact.URI, f.Anchor, f.Excerpt.Marked}, "\x00"))
+	identity := identityOf(f, location.Physical.Artifact.URI)
 	s.seen[identity]++
 	result := sarifResult{
 		RuleID: f.Rule.Code, RuleIndex: s.ruleIndex[f.Rule], Level: sarifLevels[f.Severity],
