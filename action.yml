@@ -153,6 +153,10 @@ runs:
           if [ "$(repository rev-parse --is-shallow-repository)" = true ]; then options+=(--depth=1); fi
           if repository fetch "${options[@]}" -- origin "${ref#origin/}"; then ref=$(repository rev-parse FETCH_HEAD); fi
         fi
+        # A sparse checkout is a partial clone, and flowvet fetches nothing. Git fetches what it needs to count the changed lines.
+        if [ "$(repository config --type=bool remote.origin.promisor)" = true ]; then
+          repository diff --shortstat --no-ext-diff --no-textconv --no-renames --end-of-options "$ref" -- > /dev/null || true
+        fi
         compare() {
           "$RUNNER_TEMP/flowvet-bin/flowvet" diff --fail-on="$INPUT_FAIL_ON" --config="$INPUT_CONFIG" "$@" -- "$ref" "${paths[@]}"
         }

@@ -193,6 +193,14 @@ func testActionDiff(t *testing.T, temp string) {
 	if log, code, _, summary := runAction(s, temp, map[string]string{"diff": "absent"}); code != 2 || !strings.Contains(summary, "did not finish") {
 		t.Errorf("against no revision: exit code %d\n%s", code, log)
 	}
+
+	git("config", "uploadpack.allowFilter", "true")
+	sparse := newShell(t)
+	sparse.run("git", "clone", "-q", "--depth=1", "--filter=blob:none", "--sparse", "file://"+origin.dir, ".")
+	sparse.run("git", "sparse-checkout", "set", "catalog")
+	if log, code, _, summary := runAction(sparse, temp, inputs); code != 1 || !strings.Contains(summary, "DIF005") {
+		t.Errorf("after a sparse checkout: exit code %d\n%s", code, log)
+	}
 }
 
 // On a runner whose Go is too old to fetch a toolchain, the action downloads one for itself.
