@@ -95,3 +95,6 @@ func ListStem(name string) string {
 	}
 	return strings.ToLower(wordBoundary().ReplaceAllString(name, "$1-$2"))
 }
+
+// PlainName is the last part of ns/type/name, ns/name or ns.schema.name.
+func PlainName(reference string) string { return reference[strings.LastIndexAny(reference, "/.")+1:] }

@@ -49,7 +49,9 @@ func (s *server) request(method string, params json.RawMessage) (any, *responseE
 	case "completionItem/resolve":
 		return answer(params, s.describeCompletion)
 	case "textDocument/definition":
-		return answer(params, s.definition)
+		return answer(params, s.declaration)
+	case "textDocument/references":
+		return answer(params, s.references)
 	case "textDocument/hover":
 		return answer(params, s.hover)
 	}
@@ -118,6 +120,7 @@ func (s *server) initialize(p initializeParams) map[string]any {
 		"textDocumentSync":   map[string]any{"openClose": true, "change": incremental, "save": true},
 		"completionProvider": map[string]any{"triggerCharacters": triggerCharacters, "resolveProvider": true},
 		"codeLensProvider":   map[string]any{},
+		"referencesProvider": true,
 		"definitionProvider": true,
 		"hoverProvider":      true,
 		"workspace":          map[string]any{"workspaceFolders": map[string]any{"supported": true, "changeNotifications": true}},

@@ -28,15 +28,14 @@ func (s *server) writingCursor(p positionParams) (c writingCursor, ok bool) {
 	c.editorState = s.editorState()
 	c.resolver = catalog.NewResolver(c.overlay)
 	c.place = c.resolver.Locate(doc.path)
-	if c.place.Kind != catalog.Schema {
-		return c, false
-	}
 	m := c.mapper(doc.path)
-	c.Cursor = assist.At(m.text, m.offset(p.Position))
+	c.Cursor = assist.At(c.resolver, c.place, m.text, m.offset(p.Position))
 	return c, c.Cursor != nil
 }
 
-func (c *writingCursor) items() []assist.Item { return c.InSchema() }
+func (c *writingCursor) location(at assist.Location) location {
+	return location{c.uriIn(at.Path), c.mapper(at.Path).textRange(at.Start, at.End)}
+}
 
 func (c *writingCursor) textRange(span source.Span) textRange {
 	return c.mapper(c.place.Path).textRange(span.Start, span.End)
@@ -55,7 +54,7 @@ func (s *server) completions(p completionParams) []completionItem {
 		return nil
 	}
 	var items []completionItem
-	for i, offered := range assist.Offered(c.items()) {
+	for i, offered := range c.Offers() {
 		item := completionItem{
 			Label: offered.Label, Kind: completionKindValue, Detail: excerpt(offered.Detail), FilterText: offered.Filter,
 			SortText: fmt.Sprintf("%s%04d", sortsFirst, i), TextEdit: &textEdit{c.textRange(offered.Span), offered.Text + offered.After},
@@ -74,6 +73,31 @@ func (s *server) completions(p completionParams) []completionItem {
 	return items
 }
 
+// declaration leads from a member to its schema, from a tool's id to the tool, and from a skill's file name to the file.
+func (s *server) declaration(p positionParams) *location {
+	if c, ok := s.writingCursor(p); ok {
+		if at, ok := c.Definition(); ok {
+			return new(c.location(at))
+		}
+	}
+	return s.definition(p)
+}
+
+func (s *server) references(p referenceParams) (found []location) {
+	c, ok := s.writingCursor(p.positionParams)
+	if !ok {
+		return nil
+	}
+	declaration, uses, ok := c.References()
+	if ok && p.Context.IncludeDeclaration {
+		found = append(found, c.location(declaration))
+	}
+	for _, use := range uses {
+		found = append(found, c.location(use))
+	}
+	return found
+}
+
 // sortsFirst puts an item before those of a JavaScript or JSON server, which may start with a quote.
 const sortsFirst = "!"
 
@@ -83,7 +107,7 @@ func (s *server) describeWritten(p positionParams, markdown bool) (text string, 
 	if !ok {
 		return "", at, false
 	}
-	item, ok := c.Written(c.items())
+	item, ok := c.Written()
 	if !ok {
 		return "", at, false
 	}

@@ -75,7 +75,7 @@ func (b *body) require(n *requirements, requires expect.Object) {
 		if !item.Is(source.String) {
 			continue
 		}
-		n.listed[plainName(item.Str)] = true
+		n.listed[notation.PlainName(item.Str)] = true
 		if b.resolves(n.unknown, n.kind, item.Str, item.Span) {
 			n.found = append(n.found, item)
 		} else {
@@ -92,7 +92,7 @@ func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span
 	}
 	where, names := b.in.missing(kind, reference)
 	if where != "" {
-		b.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(reference), b.Hint(plainName(reference), names))
+		b.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(reference), b.Hint(notation.PlainName(reference), names))
 		return false
 	}
 	b.checkMembership(kind, reference, at)
@@ -101,14 +101,14 @@ func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span
 
 func (b *body) checkMembership(kind, reference string, at source.Span) {
 	schema := b.in.outsider(kind, reference)
-	if key := schema + " " + kind + " " + plainName(reference); schema != "" && !b.outsiders[key] {
+	if key := schema + " " + kind + " " + notation.PlainName(reference); schema != "" && !b.outsiders[key] {
 		b.outsiders[key] = true
 		b.Reportf(notOfMember, at, "the %s %s is in %s, which is not a member of the selection", kind, source.Quote(reference), source.Quote(schema))
 	}
 }
 
 func (b *body) use(n *requirements, reference string, at source.Span) {
-	name := plainName(reference)
+	name := notation.PlainName(reference)
 	n.used[name] = true
 	where, _ := b.in.missing(n.kind, reference)
 	b.checkMembership(n.kind, reference, at)
@@ -128,7 +128,7 @@ func (b *body) reportUnused(n *requirements) {
 		return
 	}
 	for _, item := range n.found {
-		if !n.used[plainName(item.Str)] {
+		if !n.used[notation.PlainName(item.Str)] {
 			b.Reportf(n.unused, item.Span, "the content has no %s", source.Quote("{{"+n.kind+":"+item.Str+"}}"))
 		}
 	}
@@ -139,7 +139,7 @@ func (b *body) prefill(tools *requirements) {
 		call := expect.Describe("the prefill", item)
 		b.Is(malformed, call, source.Object)
 		if v := b.Required(malformed, call, "tool", source.String); v != nil {
-			tools.used[plainName(v.Str)] = true
+			tools.used[notation.PlainName(v.Str)] = true
 			if checkID(b.Checker, v, "tool") || !strings.Contains(v.Str, "/") {
 				b.resolves(unknownTool, "tool", v.Str, v.Span)
 			}
@@ -165,7 +165,7 @@ func (b *body) input(key string, at source.Span) {
 }
 
 func (b *body) otherSkill(reference string, at source.Span) {
-	name, peers := plainName(reference), b.in.peersOf(reference)
+	name, peers := notation.PlainName(reference), b.in.peersOf(reference)
 	hasSkillReference, exists := peers.hasSkillReference[name]
 	switch {
 	case hasSkillReference:

@@ -27,7 +27,7 @@ func (b *body) checkCalls() {
 	}
 	c := calls{body: b, references: map[string][]string{}, named: map[*signature]bool{}}
 	for _, item := range b.skill.Get("requires", "tools").Elements() {
-		name := plainName(item.Text())
+		name := notation.PlainName(item.Text())
 		c.references[name] = append(c.references[name], item.Text())
 	}
 	for _, item := range b.skill.Get("prefill").Elements() {
@@ -53,7 +53,7 @@ func (b *body) checkCalls() {
 func (c *calls) resolve(reference string) []*signature {
 	found := c.in.signatures(reference)
 	if found == nil && !strings.Contains(reference, "/") {
-		for _, required := range c.references[plainName(reference)] {
+		for _, required := range c.references[notation.PlainName(reference)] {
 			found = append(found, c.in.signatures(required)...)
 		}
 	}
@@ -85,7 +85,7 @@ func (c *calls) markTools(tokens []token) {
 }
 
 func (c *calls) toolsOfWord(t token, isCalled bool) []*signature {
-	isName := t.inCode || plainIdentifier().MatchString(plainName(t.text)) || strings.Contains(t.text, "/tool/")
+	isName := t.inCode || plainIdentifier().MatchString(notation.PlainName(t.text)) || strings.Contains(t.text, "/tool/")
 	if !isName && !isCalled {
 		return nil
 	}
@@ -153,9 +153,9 @@ func (c *calls) refusal(z notation.Constraint, value token) string {
 	switch {
 	case value.kind != quoted && !value.inCode, value.kind == placeholder, valueTemplate().MatchString(text), z.Type == "array", z.Type == "object":
 		return ""
-	case c.inputs[text], c.isField(plainName(text)), c.isParameter(text), !isEnum && strings.ContainsAny(text, " ,"):
+	case c.inputs[text], c.isField(notation.PlainName(text)), c.isParameter(text), !isEnum && strings.ContainsAny(text, " ,"):
 		return ""
-	case value.kind != quoted && (plainIdentifier().MatchString(plainName(text)) || !isEnum && strings.Trim(text, "0123456789-.") != ""):
+	case value.kind != quoted && (plainIdentifier().MatchString(notation.PlainName(text)) || !isEnum && strings.Trim(text, "0123456789-.") != ""):
 		return "" // in backticks, it may be the name of a value
 	}
 	v, checked := &source.Value{Kind: source.String, Str: text}, zod.Type{Constraint: z}

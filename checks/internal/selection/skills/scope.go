@@ -77,13 +77,10 @@ func scopeOf(c *expect.Checker) *scope {
 	return s
 }
 
-// plainName is the last part of ns/type/name, ns/name or ns.schema.name.
-func plainName(reference string) string { return reference[strings.LastIndexAny(reference, "/.")+1:] }
-
 // missing names the scope that lacks a tool, a resource or a prompt, and the names that it has.
 // It is empty if the reference resolves, or might.
 func (s *scope) missing(kind, reference string) (where string, names iter.Seq[string]) {
-	name, namespace := plainName(reference), s.namespace
+	name, namespace := notation.PlainName(reference), s.namespace
 	if first, _, qualified := strings.Cut(reference, "/"); qualified {
 		namespace = first
 	}
@@ -106,7 +103,7 @@ func (s *scope) misplaced(kind, reference string) string {
 	if !qualified {
 		return ""
 	}
-	return inventory.ScopeAt(s.resolver, s.root).Misplaced(inventory.ID{Owner: namespace, Type: kind, Name: plainName(reference)})
+	return inventory.ScopeAt(s.resolver, s.root).Misplaced(inventory.ID{Owner: namespace, Type: kind, Name: notation.PlainName(reference)})
 }
 
 // outsider gives the id of the schema that a reference leads to, if that is surely not a member of the definition.
@@ -115,7 +112,7 @@ func (s *scope) outsider(kind, reference string) string {
 	if !qualified || s.members.paths == nil || !s.members.complete {
 		return ""
 	}
-	declarations := inventory.Of(s.resolver, s.root, namespace).Declared(kind)[plainName(reference)]
+	declarations := inventory.Of(s.resolver, s.root, namespace).Declared(kind)[notation.PlainName(reference)]
 	if len(declarations) == 0 || slices.ContainsFunc(declarations, func(d inventory.Declaration) bool { return s.members.paths[d.Member.Path] }) {
 		return ""
 	}
@@ -279,7 +276,7 @@ func (m *members) addModule(export *source.Value) {
 		ids, complete := expect.Set(export, kind+"s")
 		m.complete = m.complete && complete
 		for id := range ids {
-			names[strings.Clone(plainName(id))] = true
+			names[strings.Clone(notation.PlainName(id))] = true
 		}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/internal/selection/definition"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -64,7 +65,7 @@ func (c selectionChecker) ids(kind string) {
 			if cause := c.in.misplaced(kind, v.Str); cause != "" {
 				c.Reportf(unresolvedID, v.Span, "%s", cause)
 			} else if where, names := c.missing(kind, v.Str); where != "" {
-				c.Reportf(unresolvedID, v.Span, "%s has no %s %s%s", where, kind, source.Quote(plainName(v.Str)), c.Hint(plainName(v.Str), names))
+				c.Reportf(unresolvedID, v.Span, "%s has no %s %s%s", where, kind, source.Quote(notation.PlainName(v.Str)), c.Hint(notation.PlainName(v.Str), names))
 			}
 		}
 	}
@@ -139,7 +140,7 @@ func (c selectionChecker) skillReference(v *source.Value) {
 	if strings.Contains(v.Str, "/") && !checkID(c.Checker, v, "skill") {
 		return
 	}
-	name, candidates := plainName(v.Str), c.in.peersOf(v.Str)
+	name, candidates := notation.PlainName(v.Str), c.in.peersOf(v.Str)
 	if _, exists := candidates.hasSkillReference[name]; !exists && candidates.complete {
 		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", candidates.where, source.Quote(name), c.Hint(name, maps.Keys(candidates.hasSkillReference)))
 	}

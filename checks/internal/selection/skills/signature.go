@@ -98,7 +98,7 @@ func (s *scope) signatures(reference string) (found []*signature) {
 	if s.root == "" {
 		return nil
 	}
-	name, namespace := plainName(reference), s.namespace
+	name, namespace := notation.PlainName(reference), s.namespace
 	if first, _, qualified := strings.Cut(reference, "/"); qualified {
 		namespace = first
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -20,39 +21,72 @@ type Item struct {
 	// Filter is what the text in Span is matched against.
 	Filter string
 
-	isLiteral bool // it is written without quotes
-	isHidden  bool // it can be explained, but is not worth offering
+	isLiteral     bool // it is written without quotes
+	takesArgument bool // the user goes on typing at the end of its Text
+	isHidden      bool // it can be explained, but is not worth offering
 }
 
 // Cursor is a place in a file.
 type Cursor struct {
 	*outline
-	text   string
-	offset int
-	token  *token
-	parsed *source.Value // see [Cursor.main]
+	resolver *catalog.Resolver
+	place    catalog.Place
+	text     string
+	offset   int
+	token    *token
+	parsed   *source.Value // see [Cursor.main]
 }
 
-// At finds the place of an offset. It is nil where nothing can be written, as in a comment.
-func At(text string, offset int) *Cursor {
+// At finds the place of an offset in a file's text. It is nil where there is no help, as in a comment.
+func At(r *catalog.Resolver, place catalog.Place, text string, offset int) *Cursor {
+	if place.Kind != catalog.Schema && place.Kind != catalog.Definition && !holdsToolIDs(place) {
+		return nil
+	}
 	file, t := scan(text, offset)
 	if t == nil {
 		return nil
 	}
-	return &Cursor{outline: newOutline(file), text: text, offset: offset, token: t}
+	return &Cursor{outline: newOutline(file), resolver: r, place: place, text: text, offset: offset, token: t}
 }
 
 // InString reports whether the cursor is between quotes.
 func (c *Cursor) InString() bool { return c.token.is(quoted) }
 
-// Offered leaves out the items that are there already, or do not fit.
-func Offered(items []Item) []Item {
-	return slices.DeleteFunc(items, func(item Item) bool { return item.isHidden })
+func (c *Cursor) items() []Item {
+	switch c.place.Kind {
+	case catalog.Schema:
+		return c.inSchema()
+	case catalog.Definition:
+		return c.personas()
+	default:
+		return c.inSkill()
+	}
+}
+
+// Offers gives what may be written at the cursor, without what is there already.
+func (c *Cursor) Offers() []Item {
+	return slices.DeleteFunc(c.items(), func(item Item) bool {
+		// The protocol allows no edit of several lines, as that of a whole template would be.
+		return item.isHidden || strings.ContainsAny(c.text[item.Span.Start:item.Span.End], "\r\n")
+	})
+}
+
+// Definition finds the tool or the skill file that is named at the cursor.
+func (c *Cursor) Definition() (Location, bool) {
+	if path, ok := c.skillFile(); ok {
+		return Location{Path: path}, true
+	}
+	tool, _, ok := c.mentionedTool()
+	return tool.Location, ok
 }
 
 // Written finds the item that stands at the cursor.
-func (c *Cursor) Written(items []Item) (Item, bool) {
-	for _, item := range items {
+func (c *Cursor) Written() (Item, bool) {
+	if holdsToolIDs(c.place) {
+		tool, span, ok := c.mentionedTool()
+		return Item{Label: tool.id(), Detail: tool.detail, Doc: tool.doc, Span: span}, ok
+	}
+	for _, item := range c.items() {
 		written := c.text[item.Span.Start:item.Span.End]
 		name, _, isCall := notation.SplitCall(written)
 		if written == item.Label || isCall && strings.HasPrefix(item.Label, name+"(") {
@@ -115,10 +149,12 @@ func (c *Cursor) replacing(span source.Span, items []Item) []Item {
 			if span.End == c.token.End {
 				item.After += c.missingQuote()
 			}
+		case c.place.Kind == catalog.Definition:
+			item.Text, item.After = `"`+escape(item.Text, '"'), item.After+`"`
 		default:
 			item.Text, item.After = "'"+escape(item.Text, '\''), item.After+"'"
 		}
-		if !strings.HasPrefix(item.After, ")") {
+		if !item.takesArgument {
 			item.Text, item.After = item.Text+item.After, ""
 		}
 	}
@@ -155,7 +191,7 @@ func (c *Cursor) placeholder() (source.Span, bool) {
 			return source.Span{Start: t.Start + p.Start, End: t.Start + p.End}, true
 		}
 	}
-	isInner := func(r rune) bool { return notation.IsWord(string(r)) || r == ':' || r == '/' }
+	isInner := func(r rune) bool { return notation.IsWord(string(r)) || r == ':' || r == '/' || r == '.' }
 	before := strings.TrimRightFunc(c.text[t.Start:c.offset], isInner)
 	if !strings.HasSuffix(before, "{") {
 		return source.Span{}, false

@@ -175,7 +175,6 @@ func (c *Cursor) afterDot(dot *token, items []Item) []Item {
 		item.Text = "['" + escape(item.Label, '\'') + "']"
 		if dot.text == "." {
 			item.Span.Start, item.Filter = dot.Start, "."+item.Label
-			item.isHidden = dot.End != c.token.Start // an edit stays on the cursor's line
 		}
 	}
 	return items

@@ -101,6 +101,8 @@ var meanings = map[string]string{
 	"placeholder.key":                   "A key from requiredServerParams. The server supplies its value.",
 	"placeholder.slot":                  "A slot in the tool's URL. A parameter with this key and the location insert fills it.",
 
+	"persona": "A base persona. After the two hyphens comes your lens, a role such as harbour-master. The selection is graded from its first persona's view.",
+
 	"test._description": "What this test shows. It is not sent.",
 
 	"output.mimeType":    "The type of the result. JSON is an object or an array, and the other types are strings.",

@@ -2,6 +2,7 @@ package assist
 
 import (
 	"slices"
+	"sort"
 
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -11,6 +12,9 @@ type entry []*token
 
 // entries splits a group at its commas, and where one is missing.
 func (t *token) entries() (all []entry) {
+	if t.split != nil {
+		return t.split
+	}
 	start, inTernary := 0, false
 	for i, child := range t.children {
 		isComma := child.is(punctuation, ",")
@@ -30,6 +34,7 @@ func (t *token) entries() (all []entry) {
 	if start < len(t.children) {
 		all = append(all, t.children[start:])
 	}
+	t.split = all
 	return all
 }
 
@@ -38,12 +43,12 @@ func (t *token) entry() entry {
 	if t == nil || t.parent == nil {
 		return nil
 	}
-	for _, e := range t.parent.entries() {
-		if e[0].index <= t.index && t.index <= e[len(e)-1].index {
-			return e
-		}
+	all := t.parent.entries()
+	i := sort.Search(len(all), func(i int) bool { return all[i][0].index > t.index })
+	if i == 0 {
+		return nil
 	}
-	return nil
+	return all[i-1]
 }
 
 func (e entry) keyToken() *token {

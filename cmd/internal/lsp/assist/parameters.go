@@ -75,6 +75,7 @@ func calls(kind string, names ...string) []Item {
 		items[i].Label = name + "()"
 		if name == "enum" || kind == "option" && name != "optional" {
 			items[i].Label, items[i].Text, items[i].After = name+"(…)", name+"(", ")"
+			items[i].takesArgument = true
 		}
 	}
 	return items

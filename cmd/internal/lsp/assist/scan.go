@@ -32,6 +32,7 @@ type token struct {
 	parent   *token
 	index    int // among the parent's children
 	children []*token
+	split    []entry // see [token.entries]
 }
 
 func (t *token) is(kind tokenKind, texts ...string) bool {

@@ -40,14 +40,16 @@ func partOf(g *token) string {
 	return cmp.Or(partBelow[outer+"."+e.key()], partBelow[outer+".*"])
 }
 
-// InSchema gives all that may stand at the cursor in a schema.
-func (c *Cursor) InSchema() []Item {
+// inSchema gives all that may stand at the cursor in a schema.
+func (c *Cursor) inSchema() []Item {
 	t := c.token
 	if items := c.inCode(); items != nil {
 		return items
 	}
 	part, e := partOf(t.parent), t.entry()
 	switch {
+	case part == "" && t.isKey() && slices.Contains(notation.Hooks, t.text): // as in a helper that builds handlers
+		return c.asKeys(c.keysOf("handler"), ": ")
 	case part == "":
 		return nil
 	case t.isKey():
@@ -65,7 +67,7 @@ func (c *Cursor) keysOf(part string) []Item {
 	case "handlers":
 		var items []Item
 		for _, tool := range c.tools() {
-			items = append(items, Item{Label: tool.Key, Detail: Endpoint(tool.Value), Doc: tool.Value.Get("description").Text()})
+			items = append(items, Item{Label: tool.Key, Detail: endpoint(tool.Value), Doc: tool.Value.Get("description").Text()})
 		}
 		return items
 	case "test":
@@ -135,7 +137,7 @@ func (c *Cursor) enclosingTool() *source.Value {
 	return nil
 }
 
-// Endpoint is a tool's method and path.
-func Endpoint(tool *source.Value) string {
+// endpoint is a tool's method and path.
+func endpoint(tool *source.Value) string {
 	return strings.TrimSpace(tool.Get("method").Text() + " " + tool.Get("path").Text())
 }
