@@ -123,7 +123,7 @@ var memberOverride = &rules.Rule{
 	Code: "DEF011", Name: "member-override", Severity: rules.Warning, Spec: chapter,
 	Summary: "A member has an `override`.",
 	Help:    "Remove it, unless the member needs another name or description in this selection.",
-	Why:     "The specification allows an override only in the lock. FlowMCP's own tool reads it from the definition, so `flowvet lock` does too, and this is only a warning.",
+	Why:     "The specification allows an override only in the lock. FlowMCP's own tool reads it from the definition, so flowvet does too, and this is only a warning.",
 	Bad:     base.Edit(membersLine, `"members": [{ "schemaId": "tidewatch.tides", «"override"»: { "name": "portTides" } }],`),
 	Good:    base.Show(membersLine),
 }

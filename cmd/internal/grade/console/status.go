@@ -95,6 +95,9 @@ func memberRows(members []workbench.MemberStatus) [][]string {
 	var rows [][]string
 	for _, m := range members {
 		why := m.Why()
+		if m.Reason == grading.ReasonNotImported { // the specification's words would send the reader to import
+			why = "no grading yet"
+		}
 		if m.Proof != nil {
 			why += ", and " + m.Proof.String()
 		}
