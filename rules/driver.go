@@ -68,7 +68,7 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(batches)) {
 		workers.Go(func() {
-			var scratch []Finding
+			scratch := scratch{results: map[*analysis.Analyzer]any{}}
 			for {
 				i := int(next.Add(1)) - 1
 				if i >= len(batches) {
@@ -150,7 +150,7 @@ type fileOutcome struct {
 }
 
 // batch checks neighbours, as many at a time as there is memory for.
-func (r *driverRun) batch(from, to int, scratch *[]Finding) {
+func (r *driverRun) batch(from, to int, scratch *scratch) {
 	for from < to {
 		var cost int
 		from, cost = r.checkSome(from, to, scratch)
@@ -163,7 +163,7 @@ func (r *driverRun) batch(from, to int, scratch *[]Finding) {
 
 // checkSome parses neighbours before it checks any, as rules compare them, and then drops their
 // trees. It returns the first file that it had no room for, and what it took of the budget.
-func (r *driverRun) checkSome(from, to int, scratch *[]Finding) (next, cost int) {
+func (r *driverRun) checkSome(from, to int, scratch *scratch) (next, cost int) {
 	var passes []*filePass
 	var releases []func()
 	before := reuse.Allocated()

@@ -33,10 +33,17 @@ type filePass struct {
 	others   map[string]*Locator
 }
 
+// scratch is the memory that a worker uses again for each file.
+type scratch struct {
+	findings []Finding
+	results  map[*analysis.Analyzer]any
+}
+
 // check gathers findings in a scratch list, and keeps a copy of just the right size.
-func (p *filePass) check(scratch *[]Finding) {
+func (p *filePass) check(scratch *scratch) {
 	f := p.file
-	p.findings = *scratch
+	p.findings, p.results = scratch.findings, scratch.results
+	defer clear(p.results)
 	if p.Settings != nil {
 		p.settings = p.Settings(f.Path)
 	}
@@ -45,8 +52,6 @@ func (p *filePass) check(scratch *[]Finding) {
 	}
 	f.fset = token.NewFileSet()
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
-	checks := p.byKind[f.Kind]
-	p.results = make(map[*analysis.Analyzer]any, len(checks))
 	p.results[Input] = f
 	p.template = analysis.Pass{
 		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,
@@ -55,7 +60,7 @@ func (p *filePass) check(scratch *[]Finding) {
 			return []byte(text), err
 		},
 	}
-	for _, check := range checks {
+	for _, check := range p.byKind[f.Kind] {
 		if !p.applies(check) {
 			continue
 		}
@@ -70,7 +75,7 @@ func (p *filePass) check(scratch *[]Finding) {
 	Sort(p.findings)
 	// A constant that is used twice is judged twice, at one place.
 	p.findings = slices.CompactFunc(p.findings, func(a, b Finding) bool { return compare(&a, &b) == 0 })
-	*scratch = p.findings[:0]
+	scratch.findings = p.findings[:0]
 	p.findings = append([]Finding(nil), p.findings...)
 	if p.Anchors {
 		setAnchors(f.File, p.findings)

@@ -47,13 +47,14 @@ func SplitPrimitive(text string) (kind, choices string) {
 
 // ConstraintOf reads the parameter's z.
 func ConstraintOf(z *source.Value) Constraint {
-	c := Constraint{Min: math.Inf(-1), Max: math.Inf(1), Optional: NeedOf(z) != Required}
+	c := Constraint{Min: math.Inf(-1), Max: math.Inf(1), Optional: !IsListed(z, "options")}
 	c.Type, c.Choices = SplitPrimitive(z.Get("primitive").Text())
 	for _, option := range z.Get("options").Elements() {
 		switch name, argument, ok := SplitCall(option.Text()); {
 		case !ok, name == "optional":
+			c.Optional = true
 		case name == "default":
-			c.Default = option
+			c.Optional, c.Default = true, option
 		case name == "regex":
 			if _, _, slashed := SplitRegexLiteral(argument); slashed {
 				c.Slashed = append(c.Slashed, argument)

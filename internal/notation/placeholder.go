@@ -2,9 +2,7 @@ package notation
 
 import (
 	"iter"
-	"regexp"
 	"strings"
-	"sync"
 	"unicode"
 )
 
@@ -86,14 +84,17 @@ func IsWord(text string) bool {
 // IsAlphanumeric reports whether c is an ASCII letter or digit.
 func IsAlphanumeric(c byte) bool { return 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9' }
 
-var wordBoundary = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`([a-z])([A-Z])`) })
-
 // ListStem is the name of a shared list's file, without its extension: evmChains is in evm-chains.mjs.
 func ListStem(name string) string {
-	if lower := strings.ToLower(name); lower == name {
-		return name
+	var stem strings.Builder
+	start := 0
+	for i := 1; i < len(name); i++ {
+		if startsWord := 'a' <= name[i-1] && name[i-1] <= 'z' && 'A' <= name[i] && name[i] <= 'Z'; startsWord {
+			stem.WriteString(name[start:i] + "-")
+			start = i
+		}
 	}
-	return strings.ToLower(wordBoundary().ReplaceAllString(name, "$1-$2"))
+	return strings.ToLower(stem.String() + name[start:])
 }
 
 // PlainName is the last part of ns/type/name, ns/name or ns.schema.name.

@@ -31,9 +31,9 @@ type callback struct {
 // watch follows a call, and what becomes of its first argument if that is a function.
 func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (value, *callback) {
 	if len(c.arguments) == 0 || c.arguments[0].kind != function || c.arguments[0].object.closure.generator {
-		return follow(), &callback{}
+		return follow(), t.callbackSlab.New(callback{})
 	}
-	outer, seen := t.watched, &callback{closure: c.arguments[0].object.closure, argument: argument, created: t.created, decided: t.decided}
+	outer, seen := t.watched, t.callbackSlab.New(callback{closure: c.arguments[0].object.closure, argument: argument, created: t.created, decided: t.decided})
 	_, isMember := c.ArgumentList[0].(*ast.DotExpression)
 	t.watched, seen.isDetached = seen, isMember && len(c.arguments) == 1
 	v := follow()
@@ -125,9 +125,9 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 		t.checkFrozen(c.receiver, c.method.site)
 	}
 	t.hasEffect = t.hasEffect || builtin.ChangesArray(name)
-	var before valueType // as following the call forgets the items
+	before := t.typeSlab.New(valueType{}) // as following the call forgets the items
 	if c.receiver.typ.isList() {
-		before = *c.receiver.typ
+		*before = *c.receiver.typ
 	}
 	if class != "Array" {
 		class = listLike
@@ -135,10 +135,10 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 	switch name {
 	case "push", "unshift":
 		t.checkSharedList(c)
-		return t.pushCall(c, before, follow)
+		return t.pushCall(c, *before, follow)
 	case "join":
 		t.site = c.method.site
-		flaws := t.checkString(value{typ: &before})
+		flaws := t.checkString(value{typ: before})
 		v := follow()
 		v.from.flaws |= flaws.flaws
 		return v
@@ -148,11 +148,11 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 		v.typ = t.mappedType(c, class, seen)
 		return v
 	case "forEach", "filter", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted", "reduce":
-		return t.visitingCall(c, class, &before, follow)
+		return t.visitingCall(c, class, before, follow)
 	case "slice", "flat", "concat", "reverse", "toReversed":
 		v := follow()
 		if before.class != "" {
-			v.typ = t.copiedType(c, &before)
+			v.typ = t.copiedType(c, before)
 		}
 		return v
 	}

@@ -77,6 +77,8 @@ func newTracer(file *source.File, changed changing) *tracer {
 
 func (t *tracer) traceModule() (holds bool) {
 	defer t.recycle()
+	const usualWrites = 32
+	t.undoLog = t.writeSlab.Take(usualWrites)[:0]
 	var handlers value
 	var misnamed []misnamedHook
 	loaded := t.attempt(func() {
@@ -232,5 +234,5 @@ func (t *tracer) hook(c *closure) {
 
 func (t *tracer) begin(hook string, call *toolCall) {
 	t.state = state{created: t.created, stamp: t.stamp, undoLog: t.undoLog[:0], frame: t.frameSlab.New(frame{})}
-	t.run = &run{hookName: hook, call: call}
+	t.run = t.runSlab.New(run{hookName: hook, call: call})
 }
