@@ -59,7 +59,7 @@ func TestParameters(t *testing.T) {
 		f() ] }`)
 	got, isComplete := notation.KeysOf(main).Parameters(main.Get("root"), main)
 	for i := range got {
-		got[i].At = source.Span{}
+		got[i].At, got[i].Z = source.Span{}, nil
 	}
 	want := []notation.Parameter{
 		{Key: "site", Location: "insert", Fill: notation.Fill{By: notation.Caller}, HoldsKey: true, Required: true, Placed: true},
@@ -83,6 +83,14 @@ func TestSplitURL(t *testing.T) {
 	} {
 		if got := notation.SplitURL(text); got != want {
 			t.Errorf("%s is %+v; expected %+v", text, got, want)
+		}
+	}
+}
+
+func TestListStem(t *testing.T) {
+	for name, want := range map[string]string{"": "", "ports": "ports", "evmChainIds": "evm-chain-ids", "isoURLs": "iso-urls", "top10Coins": "top10coins"} {
+		if got := notation.ListStem(name); got != want {
+			t.Errorf("%q: got %q, want %q", name, got, want)
 		}
 	}
 }
