@@ -83,7 +83,7 @@ linters:
             - {pkg: github.com/flowvet/flowvet/cmd/internal/grade, desc: "planners import the scheduler"}
             - {pkg: github.com/flowvet/flowvet/internal/lint, desc: "planners import the scheduler"}
         readers-ask-nobody:
-          files: ["${config-path}/cmd/internal/diff/*.go", "${config-path}/cmd/internal/lsp/*.go", "${config-path}/cmd/internal/vet/*.go", "!$test"]
+          files: ["${config-path}/cmd/internal/diff/*.go", "${config-path}/cmd/internal/lsp/**", "${config-path}/cmd/internal/vet/*.go", "!$test"]
           deny:
             - {pkg: github.com/flowvet/flowvet/cmd/internal/evaluator, desc: "reading a catalog or an island starts nothing"}
             - {pkg: github.com/flowvet/flowvet/cmd/internal/live, desc: "reading a catalog or an island starts nothing"}

@@ -198,6 +198,10 @@ func TestCompletionKnowsComputedParameters(t *testing.T) {
 export const main = { tools: { a: { parameters: [ input( 'from' ), input( 'to' ) ] } } }
 export const handlers = () => { return { a: { preRequest: ( { payload } ) => { payload.| } } } }`)
 	same(t, "from to", labelsOf(items))
+
+	_, items = e.offers(tidesFile, `const input = ( key ) => ( { position: { key, value: '{{USER_PARAM}}', location: 'query' } } )
+export const main = { tools: { a: { parameters: [ input( 'from' ), input( 'to' ) ], tests: [ { from: 1, t| } ] } } }`)
+	same(t, "_description to", labelsOf(items))
 }
 
 func TestHoverInASchema(t *testing.T) {

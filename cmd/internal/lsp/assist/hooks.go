@@ -190,9 +190,9 @@ func (c *Cursor) members(g *given) (items []Item) {
 	case holdsInputs:
 		return c.inputs(c.tool(g.tool))
 	case g.hook == flow.ExecuteRequest && owner == flow.ServerParams:
-		return declaredNames(c.main().Get("requiredServerParams"), meanings["placeholder.key"])
+		return declaredNames(c.mainField("requiredServerParams"), meanings["placeholder.key"])
 	case g.hook == "" && owner == flow.Libraries:
-		return declaredNames(c.main().Get("requiredLibraries"), "")
+		return declaredNames(c.mainField("requiredLibraries"), "")
 	}
 	for _, name := range names {
 		item := Item{Label: name, Doc: cmp.Or(meanings[g.hook+"."+name], meanings["given."+name])}

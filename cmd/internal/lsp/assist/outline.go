@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -149,7 +150,8 @@ func (o *outline) array(t *token) source.Value {
 		if !e[0].is(punctuation, "...") {
 			v.Items = append(v.Items, o.expression(e))
 		} else if len(v.Items) < maxSpread {
-			v.Items = append(v.Items, o.expression(e[1:]).Items...)
+			spread := o.expression(e[1:])
+			v.Items, v.Open = append(v.Items, spread.Items...), v.Open || notation.IsPartial(spread)
 		}
 	}
 	return v

@@ -9,7 +9,7 @@ import (
 )
 
 func (c *Cursor) parameters(tool *source.Value) []notation.Parameter {
-	all, _ := notation.KeysOf(c.main()).Parameters(c.main().Get("root"), tool)
+	all, _ := c.serverKeys().Parameters(c.mainField("root"), tool)
 	return all
 }
 
@@ -113,7 +113,7 @@ func (c *Cursor) valuePlaceholders(takesInput bool) []Item {
 	if takesInput {
 		items = explained("placeholder", notation.UserParam)
 	}
-	for _, key := range notation.KeysOf(c.main()).Names {
+	for _, key := range c.serverKeys().Names {
 		doc := meanings["placeholder.key"]
 		items = append(items, Item{Label: "{{SERVER_PARAM:" + key + "}}", Doc: doc}, Item{Label: "{{" + key + "}}", Doc: doc, isHidden: true})
 	}
@@ -140,7 +140,7 @@ func (c *Cursor) urlPlaceholders() (items []Item) {
 			items = append(items, item)
 		}
 	}
-	for _, key := range notation.KeysOf(c.main()).Names {
+	for _, key := range c.serverKeys().Names {
 		items = append(items, Item{Label: "{{" + key + "}}", Doc: meanings["placeholder.key"]})
 	}
 	return c.replacing(span, items)
@@ -152,8 +152,8 @@ func (c *Cursor) openSlots() (items []Item) {
 	if tool == nil {
 		return nil
 	}
-	for _, slot := range notation.Slots(c.main().Get("root").Text() + tool.Get("path").Text()) {
-		if !slot.Certain || slot.Form == notation.SingleBraces || notation.KeysOf(c.main()).Has(slot.Key) || hasLabel(items, slot.Key) {
+	for _, slot := range notation.Slots(c.mainField("root").Text() + tool.Get("path").Text()) {
+		if !slot.Certain || slot.Form == notation.SingleBraces || c.serverKeys().Has(slot.Key) || hasLabel(items, slot.Key) {
 			continue
 		}
 		isFilled := slices.ContainsFunc(c.parameters(tool), func(p notation.Parameter) bool { return p.Key == slot.Key })

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/flowvet/flowvet/internal/js/slab"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -61,6 +62,9 @@ func (t *token) child(i int) *token {
 // maxDepth is far past any real file, and bounds each walk through the groups.
 const maxDepth = 100
 
+// usualChildren are those of an object with two keys.
+const usualChildren = 8
+
 type scanner struct {
 	text     string
 	at       int
@@ -68,6 +72,7 @@ type scanner struct {
 	open     *token
 	depth    int
 	atCursor *token
+	tokens   slab.Of[token]
 }
 
 // scan gives a file's tokens, and the word or string at the cursor. Between two tokens that is an
@@ -95,7 +100,7 @@ func wordEnd(text string, at int) int {
 }
 
 func (s *scanner) add(kind tokenKind, end int) *token {
-	t := &token{Span: source.Span{Start: s.at, End: end}, kind: kind, text: s.text[s.at:end], parent: s.open, index: len(s.open.children)}
+	t := s.tokens.New(token{Span: source.Span{Start: s.at, End: end}, kind: kind, text: s.text[s.at:end], parent: s.open, index: len(s.open.children)})
 	s.open.children = append(s.open.children, t)
 	if s.atCursor == nil && t.isName() && t.Start <= s.cursor && s.cursor <= t.End {
 		s.atCursor = t
@@ -156,6 +161,7 @@ func endsValue(t *token) bool {
 
 func (s *scanner) enter(width int) {
 	s.open = s.add(group, s.at+width)
+	s.open.children = make([]*token, 0, usualChildren)
 	s.depth++
 }
 

@@ -120,6 +120,35 @@ func (c *Cursor) main() *source.Value {
 	return c.parsed
 }
 
+// mainField spares the parser where the outline knows a value, as it is slow on a large file that is broken.
+func (c *Cursor) mainField(key string) *source.Value {
+	main := c.constants["main"]
+	isComputed := !main.is(group, "{")
+	var value *source.Value
+	if !isComputed {
+		for _, e := range main.entries() {
+			isComputed = isComputed || e[0].is(punctuation, "...")
+			if e.key() == key {
+				value = c.expression(e.value())
+			}
+		}
+	}
+	if isComputed || isUnclear(value) {
+		return c.main().Get(key)
+	}
+	return value
+}
+
+func isUnclear(v *source.Value) bool {
+	return notation.IsPartial(v) || slices.ContainsFunc(v.Elements(), notation.IsPartial)
+}
+
+func (c *Cursor) serverKeys() notation.Keys {
+	const key = "requiredServerParams"
+	declared := cmp.Or(c.mainField(key), &source.Value{Kind: source.Array})
+	return notation.KeysOf(&source.Value{Kind: source.Object, Fields: []source.Field{{Key: key, Value: declared}}})
+}
+
 func (c *Cursor) tools() []source.Field {
 	return slices.Concat(c.main().Get("tools").Properties(), c.main().Get("routes").Properties())
 }
@@ -130,9 +159,14 @@ func (c *Cursor) tool(name string) *source.Value {
 
 func (c *Cursor) enclosingTool() *source.Value {
 	for g := c.token.parent; g != nil; g = g.parent {
-		if partOf(g) == "tool" {
-			return cmp.Or(c.tool(g.entry().key()), c.value(g))
+		if partOf(g) != "tool" {
+			continue
 		}
+		tool := c.value(g)
+		if isUnclear(tool.Get("parameters")) || isUnclear(tool.Get("path")) {
+			return cmp.Or(c.tool(g.entry().key()), tool)
+		}
+		return tool
 	}
 	return nil
 }
