@@ -229,3 +229,15 @@ func TestHoverInASchema(t *testing.T) {
 		}
 	}
 }
+
+func TestAMemberMatchesItsDotAsVSCodesOwnSuggestionsDo(t *testing.T) {
+	e := startEditor(t, example(t), setup{})
+	for _, dot := range []string{".", "?."} {
+		before := e.read(tidesFile) + "export const handlers = () => ( { getTides: { preRequest: ( { payload } ) => { payload"
+		e.open(tidesFile, before+dot)
+		var items []completionItem
+		e.ask("completion", tidesFile, e.positionOf(before+dot), &items)
+		same(t, dot+"port", items[0].FilterText)
+		same(t, textEdit{textRange{e.positionOf(before), e.positionOf(before + dot)}, dot + "port"}, *items[0].TextEdit)
+	}
+}

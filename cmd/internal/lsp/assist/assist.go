@@ -65,10 +65,18 @@ func (c *Cursor) items() []Item {
 
 // Offers gives what may be written at the cursor, without what is there already.
 func (c *Cursor) Offers() []Item {
-	return slices.DeleteFunc(c.items(), func(item Item) bool {
+	offers := slices.DeleteFunc(c.items(), func(item Item) bool {
 		// The protocol allows no edit of several lines, as that of a whole template would be.
 		return item.isHidden || strings.ContainsAny(c.text[item.Span.Start:item.Span.End], "\r\n")
 	})
+	// VS Code ranks by how much typed text an item matches, and its own items for a member match the dot too.
+	dot := c.token.previous()
+	for i := range offers {
+		if item := &offers[i]; dot.is(punctuation, ".", "?.") && item.Span.Start == dot.End {
+			item.Span.Start, item.Text, item.Filter = dot.Start, dot.text+item.Text, dot.text+item.Filter
+		}
+	}
+	return offers
 }
 
 // Definition finds the tool or the skill file that is named at the cursor.
