@@ -13,7 +13,7 @@ var malformedSuppression = &Rule{
 }
 
 var unusedSuppression = &Rule{
-	Code: "SUP002", Name: "unused-suppression", Severity: Warning,
+	Code: "SUP002", Name: "unused-suppression", Severity: Info,
 	Summary: "A suppression comment has nothing to suppress.",
 	Help:    "Remove the code from the comment, or move the comment to the line that it is meant for.",
 	Why:     "Left in place, it would hide a new fault on that line. A comment for a rule that is turned off is not judged.",

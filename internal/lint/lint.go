@@ -124,8 +124,6 @@ func (r *run) check() (err error) {
 	if r.Result.Result, err = driver.Run(r.resolver, r.found); err != nil {
 		return err
 	}
-	r.dropSnapshotsNotes()
-	r.Findings = keepOneNote(r.Findings)
 	r.Outside = groupOutside(r.LeftOut, r.found)
 	originals, err := r.findOriginals(driver)
 	if err != nil {

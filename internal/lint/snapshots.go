@@ -17,19 +17,6 @@ import (
 
 func isSnapshot(p catalog.Place) bool { return p.History && p.Kind != catalog.Entry }
 
-// dropSnapshotsNotes keeps the one note about missing lists on a catalog's file, where a baseline
-// may have it, though an island's files sort before it.
-func (r *run) dropSnapshotsNotes() {
-	isNote := func(onSnapshot bool) func(rules.Finding) bool {
-		return func(f rules.Finding) bool {
-			return f.Rule.Code == "LST900" && isSnapshot(r.resolver.Locate(f.Path)) == onSnapshot
-		}
-	}
-	if slices.ContainsFunc(r.Findings, isNote(false)) {
-		r.Findings = slices.DeleteFunc(r.Findings, isNote(true))
-	}
-}
-
 // sameFinding is what a finding on a snapshot shares with that on its original.
 type sameFinding struct{ original, code, anchor, text string }
 

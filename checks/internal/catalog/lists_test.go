@@ -106,11 +106,11 @@ func TestASchemaAndItsLists(t *testing.T) {
 	})
 }
 
-func TestOneNoteSaysThatListsAreMissing(t *testing.T) {
+func TestEachSchemaIsToldThatListsAreMissing(t *testing.T) {
 	other := listUser.Changed("getTides", "getMoreTides")
 	o := linttest.Options(t, checks.All(), map[string]string{listUser.Path: listUser.Text, "providers/tidewatch/more.mjs": other.Text})
 	o.Select = []string{"LST", "VAL072"}
-	if found := linttest.Findings(t, o); len(found) != 1 || found[0].Rule.Code != "LST900" || found[0].Severity != rules.Info {
-		t.Errorf("got %v, want one note", found)
+	if found := linttest.Findings(t, o); len(found) != 2 || found[0].Path == found[1].Path || found[0].Rule.Code != "LST900" || found[0].Severity != rules.Info {
+		t.Errorf("got %v, want a note on each schema", found)
 	}
 }

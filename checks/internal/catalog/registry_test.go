@@ -173,7 +173,7 @@ func TestThePublicCatalog(t *testing.T) {
 			codes = append(codes, f.Rule.Code)
 		}
 	}
-	if !slices.Equal(codes, []string{"LST900"}) {
+	if !slices.Equal(slices.Compact(codes), []string{"LST900"}) {
 		t.Errorf("got %q, want only the note", codes)
 	}
 }

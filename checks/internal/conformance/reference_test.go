@@ -18,6 +18,7 @@ var ourCodes = map[string]string{
 	"VAL060-output": "OUT001", "VAL061-output": "OUT002", "VAL062-output": "OUT003", "VAL064-output": "OUT005",
 	"VAL060-preload": "VAL060", "VAL062-preload": "VAL062", "regex with slashes": "RUN001",
 	"selection-description-missing": "SEL901", "schema-syntax-error": "SRC001", "schema-root-empty": "VAL901",
+	"schema-two-tests": "TST902",
 }
 
 func ourCode(names ...string) string {
@@ -26,7 +27,7 @@ func ourCode(names ...string) string {
 			return code
 		}
 	}
-	return names[0]
+	return names[len(names)-1]
 }
 
 func TestMutants(t *testing.T) {
@@ -47,7 +48,7 @@ func TestMutants(t *testing.T) {
 					errors = append(errors, f.Rule.Code)
 				}
 			}
-			code := ourCode(m.Intended, m.Name)
+			code := ourCode(m.Name, m.Intended)
 			var want []string
 			if !m.Valid || strings.HasPrefix(code, "SEC") {
 				want = []string{code}
@@ -88,5 +89,12 @@ func TestKnownFaultsOfThePublicCatalog(t *testing.T) {
 	for name, files := range reference.Errors {
 		expect(ourCode(name), rules.Error, files)
 	}
-	expect("TST001", rules.Warning, reference.PeerWarnings.TST001)
+	// schema-check also asks three tests of a tool that takes no input.
+	const filesWithOnlySuchTools = 20
+	passed := slices.DeleteFunc(reference.PeerWarnings.TST001, func(file string) bool {
+		return found[fault{file, "TST001"}] == rules.Warning || found[fault{file, "TST902"}] == rules.Info
+	})
+	if len(passed) != filesWithOnlySuchTools {
+		t.Errorf("%d files lack the finding on too few tests, not %d: %q", len(passed), filesWithOnlySuchTools, passed)
+	}
 }

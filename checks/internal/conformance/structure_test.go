@@ -157,6 +157,21 @@ func TestUnknownValuesGiveNoOtherFinding(t *testing.T) {
 	))
 }
 
+func TestTheNumberOfTests(t *testing.T) {
+	oneTest := schema.Changed("{ _description: 'An island port', port: 'helgoland' },", "").Changed("{ _description: 'A Dutch port', port: 'delfzijl' }", "")
+	noInput := oneTest.Changed("{{USER_PARAM}}", "cuxhaven")
+	withDay := oneTest.Changed("parameters: [", "parameters: [ { position: { key: 'day', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'number()', options: [] } },")
+	run(t, []verdict{
+		{oneTest.Show(firstTest), "TST001"},
+		{oneTest.Edit("options: []", "options: [ 'default(cuxhaven)' ]"), "TST902"},
+		{oneTest.Edit(firstTest, firstTest+" { _description: 'Another', port: 'kiel' }"), "TST902"},
+		{oneTest.Edit(firstTest, firstTest+firstTest+firstTest), "TST001"},
+		{withDay.Edit(firstTest, "{ _description: 'A', port: 'kiel', day: 1 }, { day: 1.0, port: 'kiel', _description: 'B' }"), "TST001"},
+		{noInput.Edit(firstTest, "{ _description: 'The one call' }"), ""},
+		{noInput.Edit(firstTest, ""), "TST001"},
+	})
+}
+
 func TestTestValues(t *testing.T) {
 	given := func(primitive, options, value string) verdict {
 		f := schema.Changed("parameters: [", "parameters: [ { position: { key: 'v', value: '{{USER_PARAM}}', location: 'query' }, "+
@@ -188,10 +203,10 @@ func TestTestValues(t *testing.T) {
 		{given("string()", `'regex(^\\pL$)'`, "'pL'").example, "RUN027"},
 		{given("object()", "", "{ at: [ () => 1 ] }").example, "RUN030 TST005"},
 		{given("string()", "", "new Date( 0 )").example, "SRC003 TST005"},
-		// A falsy value is a value.
-		{typed("number()", "0"), ""},
-		{typed("boolean()", "false"), ""},
-		{typed("string()", "''"), ""},
+		// A falsy value is a value, though three of them are one input.
+		{typed("number()", "0"), "TST001"},
+		{typed("boolean()", "false"), "TST001"},
+		{typed("string()", "''"), "TST001"},
 		{schema.Edit(firstTest, "'cuxhaven',"), "TST002"},
 		{schema.Edit(firstTest, "{ _description: 'A', ports: 'a' },"), "TST006"},
 		{schema.Edit(firstTest, "{ _description: 'A', limit: 1 },"), "TST003 TST006"},

@@ -10,21 +10,16 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// inputOf gives a test's values as JSON, and a text that is the same for tests with the same values.
-// It reports false unless the test is an object of plain data.
-func inputOf(test *source.Value) (input json.RawMessage, identity string, ok bool) {
+// inputOf gives a test's values as JSON. It reports false unless the test is an object of plain data.
+func inputOf(test *source.Value) (input json.RawMessage, ok bool) {
 	if !test.Is(source.Object) {
-		return nil, "", false
+		return nil, false
 	}
 	values := &source.Value{Kind: source.Object, Open: test.Open}
 	values.Fields = slices.DeleteFunc(slices.Clone(test.Fields), func(f source.Field) bool { return f.Key == "_description" })
 	var written bytes.Buffer
-	var decoded any
-	if !writeJSON(&written, values) || json.Unmarshal(written.Bytes(), &decoded) != nil {
-		return nil, "", false
-	}
-	sorted, err := json.Marshal(decoded)
-	return written.Bytes(), string(sorted), err == nil
+	ok = writeJSON(&written, values)
+	return written.Bytes(), ok
 }
 
 // withDefaults adds to a test's input the default of each parameter that it omits. Under MCP, the runtime's
@@ -39,7 +34,7 @@ func withDefaults(input json.RawMessage, test *source.Value, parameters []view.P
 		_, argument, _ := notation.SplitCall(option.Text())
 		filled.Fields = append(filled.Fields, source.Field{Key: key, Value: notation.Scalar(argument)})
 	}
-	if sent, _, ok := inputOf(filled); ok {
+	if sent, ok := inputOf(filled); ok {
 		return sent
 	}
 	return input

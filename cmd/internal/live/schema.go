@@ -127,22 +127,20 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 }
 
 func readTool(declared view.Tool, keys notation.Keys) Tool {
-	tool := Tool{Name: declared.Name, Bar: 1, Write: declaredWrite(declared), at: declared.NameSpan, mayStop: declared.MayBuildRequest()}
-	if slices.ContainsFunc(declared.Parameters, func(p view.Parameter) bool { return mayBeRequired(p, keys) }) {
-		tool.Bar = 2
+	tool := Tool{
+		Name: declared.Name, Bar: notation.TestsNeeded(declared.Value, keys), Write: declaredWrite(declared),
+		at: declared.NameSpan, mayStop: declared.MayBuildRequest(), output: output.Declared(declared.Value),
 	}
-	tool.output = output.Declared(declared.Value)
-	seen := map[string]bool{}
-	for i, test := range declared.Value.Get("tests").Elements() {
-		input, identity, ok := inputOf(test)
+	tests := declared.Value.Get("tests").Elements()
+	for i, novelty := range notation.Novelties(declared.Value) {
+		input, ok := inputOf(tests[i])
 		switch {
 		case !ok:
 			tool.Unreadable = append(tool.Unreadable, i+1)
-		case seen[identity]:
+		case novelty == notation.RepeatedInput:
 			tool.repeated = append(tool.repeated, i+1)
 		default:
-			seen[identity] = true
-			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, sent: withDefaults(input, test, declared.Parameters), at: test.Head()})
+			tool.Tests = append(tool.Tests, Test{Number: i + 1, Input: input, sent: withDefaults(input, tests[i], declared.Parameters), at: tests[i].Head()})
 		}
 	}
 	return tool
@@ -161,11 +159,6 @@ func declaredWrite(tool view.Tool) Write {
 		return SuspectedWrite // the rules stay silent about what they cannot read
 	}
 	return NoWrite
-}
-
-// mayBeRequired counts a {{NAME}} that is not a declared key as the caller's value, as its author meant it.
-func mayBeRequired(p view.Parameter, keys notation.Keys) bool {
-	return keys.Fill(p.Value.Text()).IsInput() && notation.NeedOf(p.Z) != notation.Optional
 }
 
 // hostOf is empty for anything but a web address.

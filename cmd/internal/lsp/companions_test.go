@@ -45,7 +45,7 @@ func TestListsRegistriesAgentsAndPromptsFollowWhatTheyDependOn(t *testing.T) {
 	e.has(schemaFile, "LST900")
 }
 
-func TestTheNoteOnMissingListsIsShownOnce(t *testing.T) {
+func TestTheNoteOnMissingListsIsOnEachSchema(t *testing.T) {
 	files := map[string]string{}
 	for i := range filesPerCheck + 1 {
 		files[fmt.Sprintf("providers/n%03d/a.mjs", i)] = "export const main = { sharedLists: [ { ref: 'seaPorts', version: '1.0.0' } ] }"

@@ -127,22 +127,15 @@ func (s *server) startCheck(candidates []string) {
 	if len(paths) == 0 {
 		return
 	}
-	if s.files[s.noteShownIn] == nil {
-		s.noteShownIn = ""
-	}
-	state, strays, noteShownIn := s.editorState(), s.strays, s.noteShownIn
+	state, strays := s.editorState(), s.strays
 	s.start(func() func() {
 		began := time.Now()
 		result := s.checker.check(state, paths, strays)
-		noteShownIn = result.keepOneNote(noteShownIn)
 		for path, checked := range result.files {
 			checked.encode(state, path)
 			s.stamps.remember(checked.reads, began)
 		}
-		return func() {
-			s.noteShownIn = noteShownIn
-			s.finishCheck(result)
-		}
+		return func() { s.finishCheck(result) }
 	})
 }
 

@@ -49,7 +49,6 @@ type server struct {
 	pathOf        func(uri string) (string, bool)
 	lensRefreshes int // numbers those requests
 	told          map[string]bool
-	noteShownIn   string // see [checkResult.keepOneNote]
 
 	workspace
 	schedule

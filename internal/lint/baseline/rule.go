@@ -7,7 +7,7 @@ var Check = &rules.Check{Rules: []*rules.Rule{Stale}}
 
 // Stale is reported in the baseline, on an entry that no finding claims.
 var Stale = &rules.Rule{
-	Code: "SUP003", Name: "stale-baseline-entry", Severity: rules.Warning,
+	Code: "SUP003", Name: "stale-baseline-entry", Severity: rules.Info,
 	Summary: "A baseline entry matches no finding.",
 	Help:    "Run `flowvet check --write-baseline FILE` again, or delete the entry.",
 	Why:     "The problem was fixed, and the entry would hide it if it came back. Entries for files or rules that a run left out are not checked.",

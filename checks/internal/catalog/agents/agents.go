@@ -98,7 +98,7 @@ func (c *checker) sharedLists() {
 	}
 	folder := inventory.ListFolderAbove(c.Resolver, filepath.Dir(c.Path))
 	if folder == "" {
-		c.Reportf(lists.Unchecked, c.agent.Field("sharedLists").KeySpan, "AGT903 and VAL072 could not be checked: shared lists are declared, but none were found in _lists/ or _shared/")
+		c.Reportf(lists.Unchecked, c.agent.Field("sharedLists").KeySpan, "the agent cannot load without its shared lists, and none were found in _lists/ or _shared/")
 		return
 	}
 	for _, name := range names {

@@ -270,7 +270,7 @@ var badExpectedTool = &rules.Rule{
 }
 
 var sameTools = &rules.Rule{
-	Code: "TST012", Name: "tests-expect-same-tools", Severity: rules.Warning, Spec: testsChapter,
+	Code: "TST012", Name: "tests-expect-same-tools", Severity: rules.Info, Spec: testsChapter,
 	Summary: "An agent has several tools, and all its tests expect the same ones.",
 	Help:    "Add a test that needs another tool, or another combination.",
 	Why:     "Nothing shows that the model can choose between the tools. The specification also calls this AGT012.",

@@ -141,7 +141,7 @@ var tooDeep = &rules.Rule{
 }
 
 var otherExport = &rules.Rule{
-	Code: "LST901", Name: "extra-list-export", Severity: rules.Warning, Spec: chapter,
+	Code: "LST901", Name: "extra-list-export", Severity: rules.Info, Spec: chapter,
 	Summary: "A list's file exports more than `list`.",
 	Help:    "Remove the export, or move a second list to a file of its own.",
 	Why:     "The specification allows one export, and FlowMCP ignores any other.",
@@ -168,7 +168,7 @@ var undeclaredField = &rules.Rule{
 }
 
 var noDescription = &rules.Rule{
-	Code: "LST904", Name: "no-list-description", Severity: rules.Warning, Spec: chapter,
+	Code: "LST904", Name: "no-list-description", Severity: rules.Info, Spec: chapter,
 	Summary: "A list has no `meta.description`.",
 	Help:    "Say what the list holds.",
 	Why:     "The specification requires it, and FlowMCP loads a list without it.",

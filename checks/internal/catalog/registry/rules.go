@@ -128,7 +128,7 @@ var staleHash = &rules.Rule{
 }
 
 var staleListIndex = &rules.Rule{
-	Code: "LST905", Name: "stale-list-registry", Severity: rules.Warning, Spec: spec.Schemas + "03-shared-lists.md",
+	Code: "LST905", Name: "stale-list-registry", Severity: rules.Info, Spec: spec.Schemas + "03-shared-lists.md",
 	Summary: "`_lists/_registry.json` does not match the lists beside it.",
 	Help:    "Give each list one entry, with its file, name, version and number of entries.",
 	Why:     "The specification requires the two to agree; FlowMCP loads lists without this file. Its `hash` is not checked, as the specification does not say how a list is serialized.",

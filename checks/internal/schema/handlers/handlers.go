@@ -111,7 +111,7 @@ var noSuchTool = &rules.Rule{
 }
 
 var repeatedKey = &rules.Rule{
-	Code: "RUN007", Name: "repeated-handler", Severity: rules.Warning, Spec: chapter,
+	Code: "RUN007", Name: "repeated-handler", Severity: rules.Info, Spec: chapter,
 	Summary: "The object of handlers has the same key twice.",
 	Help:    "Merge the two, or remove the earlier one.",
 	Why:     "The last one wins, and the other is dead code. The schema still loads, and its hash does not cover handlers, so this is not the error SRC002.",

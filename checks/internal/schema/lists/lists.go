@@ -34,7 +34,7 @@ func run(base *expect.Checker) {
 		c.declaration(expect.Describe("the shared list", entry))
 	}
 	if len(c.declared) > 0 && c.folder == nil && !c.History {
-		c.Reportf(Unchecked, c.Main.Field("sharedLists").KeySpan, "VAL072 could not be checked: shared lists are declared, but none were found in _lists/ or _shared/")
+		c.Reportf(Unchecked, c.Main.Field("sharedLists").KeySpan, "the schema cannot load without its shared lists, and none were found in _lists/ or _shared/")
 	}
 	for _, tool := range c.Tools {
 		c.uses(tool.Parameters)

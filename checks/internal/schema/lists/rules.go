@@ -106,7 +106,7 @@ var badFilter = &rules.Rule{
 }
 
 var unused = &rules.Rule{
-	Code: "VAL075", Name: "unused-list", Severity: rules.Warning, Spec: chapter,
+	Code: "VAL075", Name: "unused-list", Severity: rules.Info, Spec: chapter,
 	Summary: "A declared shared list is used by no parameter and no handler.",
 	Help:    "Remove it from `sharedLists`.",
 	Why:     "The schema fails to load whenever that list's version changes, although it does not use the list. Code that passes `sharedLists` on whole counts as using every list.",
@@ -133,10 +133,10 @@ var copied = &rules.Rule{
 // Unchecked is the note for a schema or an agent whose lists are not at hand.
 var Unchecked = &rules.Rule{
 	Code: "LST900", Name: "lists-not-checked", Severity: rules.Info, Spec: chapter,
-	Summary: "Schemas declare shared lists, but there are none to check them against.",
+	Summary: "A schema or an agent declares shared lists, and cannot load as there are none.",
 	Help:    "Put the lists in `_lists/` beside `providers/`, or turn this note off if they are kept elsewhere.",
 	Why: "FlowMCP takes lists from the nearest `_lists/` or `_shared/` above a schema, and fails to load the schema without them. They may be added " +
-		"when the catalog is installed, so VAL072, VAL073 and VAL049 stay silent. A run has this note once, at the first such schema or agent.",
+		"when the catalog is installed, so this is a note, and VAL072, VAL073 and VAL049 stay silent.",
 	Bad:  sample.InMain("«sharedLists»: [ { ref: 'seaPorts', version: '1.0.0' } ],"),
 	Good: goodDeclaration,
 }

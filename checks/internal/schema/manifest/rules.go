@@ -198,7 +198,7 @@ var noDocs = &rules.Rule{
 }
 
 var noTerms = &rules.Rule{
-	Code: "VAL028", Name: "missing-terms-of-service", Severity: rules.Warning, Spec: spec.Schemas + "23-license-and-tos.md",
+	Code: "VAL028", Name: "missing-terms-of-service", Severity: rules.Info, Spec: spec.Schemas + "23-license-and-tos.md",
 	Summary: "`termsOfService` is neither an HTTPS URL nor 'no-tos-found'.",
 	Help:    "Link the provider's terms, or write 'no-tos-found' if you looked and found none.",
 	Why:     "Users need it to tell whether they may call the API, and FlowMCP says that this will become an error. There is no fix, since 'no-tos-found' records a search.",
@@ -207,7 +207,7 @@ var noTerms = &rules.Rule{
 }
 
 var emptyRoot = &rules.Rule{
-	Code: "VAL901", Name: "empty-root", Severity: rules.Warning, Spec: chapter,
+	Code: "VAL901", Name: "empty-root", Severity: rules.Info, Spec: chapter,
 	Summary: "`root` is the empty string.",
 	Help:    "Write the API's base URL, even if handlers make every request.",
 	Why:     "FlowMCP loads such a schema with a warning, so this is not the error VAL015.",

@@ -58,7 +58,7 @@ var typeMismatch = &rules.Rule{
 }
 
 var tooDeep = &rules.Rule{
-	Code: "OUT004", Name: "deep-output-schema", Severity: rules.Warning, Spec: chapter,
+	Code: "OUT004", Name: "deep-output-schema", Severity: rules.Info, Spec: chapter,
 	Summary: "An output schema is more than 4 levels deep.",
 	Help:    "Stop at the fourth level, or flatten the response in a handler.",
 	Why:     "Deep schemas cost an agent context and tell it little. Each `properties` is a level, and `items` is none. A schema is reported once. This was VAL063 in version 4.2 of the specification.",
@@ -85,7 +85,7 @@ var misplacedItems = &rules.Rule{
 }
 
 var badNested = &rules.Rule{
-	Code: "OUT007", Name: "bad-nested-schema", Severity: rules.Warning, Spec: chapter, Fixable: true,
+	Code: "OUT007", Name: "bad-nested-schema", Severity: rules.Info, Spec: chapter, Fixable: true,
 	Summary: "A nested part of an output schema is malformed, or has an unknown type.",
 	Help:    "Use string, number, boolean, object or array, and `nullable: true` for null.",
 	Why:     "FlowMCP checks only the top level, so the schema loads. A part with no `type` is accepted. The fix writes number for integer.",
@@ -94,7 +94,7 @@ var badNested = &rules.Rule{
 }
 
 var excludedKeyword = &rules.Rule{
-	Code: "OUT008", Name: "excluded-keyword", Severity: rules.Warning, Spec: chapter,
+	Code: "OUT008", Name: "excluded-keyword", Severity: rules.Info, Spec: chapter,
 	Summary: "An output schema uses a JSON Schema keyword that the specification leaves out.",
 	Help:    "Remove it, and say it in a `description` if it matters.",
 	Why:     "`$ref`, `oneOf`, `anyOf`, `allOf`, `required`, `additionalProperties`, `pattern`, `minimum` and `maximum` have no effect. A property may have such a name.",

@@ -21,18 +21,30 @@ var (
 	good          = schema.Show(firstTest)
 	goodQuery     = sample.Database.Show(queryTest)
 	withUnit      = schema.Changed("parameters: [", "parameters: [ { position: { key: 'unit', value: '{{USER_PARAM}}', location: 'query' }, z: { primitive: 'enum(m,ft)', options: [ 'default(m)' ] } },")
-	withShortPort = schema.Changed("options: []", "options: [ 'max(4)' ]").
-			Changed("{ _description: 'An island port', port: 'helgoland' },", "").Changed("{ _description: 'A Dutch port', port: 'delfzijl' }", "")
-	triesUnit = withUnit.Edit(firstTest, "{ _description: 'In feet', port: 'cuxhaven', unit: 'ft' },")
+	withOneTest   = schema.Changed("{ _description: 'An island port', port: 'helgoland' },", "").Changed("{ _description: 'A Dutch port', port: 'delfzijl' }", "")
+	withShortPort = withOneTest.Changed("options: []", "options: [ 'max(4)' ]")
+	threeTests    = schema.Edit("tests: [\n                "+firstTest, "tests: [\n    "+firstTest+"\n    // two more follow, with other ports")
+	triesUnit     = withUnit.Edit(firstTest, "{ _description: 'In feet', port: 'cuxhaven', unit: 'ft' },")
 )
 
 var tooFew = &rules.Rule{
 	Code: "TST001", Name: "too-few-tests", Severity: rules.Warning, Spec: chapter,
-	Summary: "A tool has fewer than 3 tests.",
+	Summary: "A tool has too few distinct tests to be graded.",
 	Help:    "Add tests with real, public values that differ from each other.",
-	Why:     "Grading calls the tool with them, and agents read them as examples. The specification makes this an error; FlowMCP warns, and so does flowvet.",
-	Bad:     schema.Edit("tests: [\n                "+firstTest, "«tests»: [\n    // only two follow"),
-	Good:    schema.Edit("tests: [\n                "+firstTest, "tests: [\n    "+firstTest+"\n    // two more follow"),
+	Why: "Grading needs two working tests of a tool, or one if it has no required parameter, and blocks the whole schema without them. " +
+		"Tests with the same values count once, whatever their descriptions. A justified write is never called, so it needs none.",
+	Bad:  withOneTest.Edit("tests: [\n                "+firstTest, "«tests»: [\n    "+firstTest+"\n    { _description: 'The same port', port: 'cuxhaven' }"),
+	Good: threeTests,
+}
+
+var fewerThanThree = &rules.Rule{
+	Code: "TST902", Name: "fewer-than-three-tests", Severity: rules.Info, Spec: chapter, Formerly: []string{"TST001"},
+	Summary: "A tool has enough tests to be graded, but fewer than 3 distinct ones.",
+	Help:    "Add a test with other values.",
+	Why: "Agents read tests as examples, and a spare one keeps the grade when another stops working. The specification asks for 3, and FlowMCP warns. " +
+		"A tool that takes no input can be called in only one way, so one test is enough for it.",
+	Bad:  schema.Edit("tests: [\n                "+firstTest, "«tests»: [\n    // only two follow"),
+	Good: threeTests,
 }
 
 var noDescription = &rules.Rule{

@@ -17,24 +17,30 @@ import (
 
 // Check reports the rules about tests.
 var Check = expect.Check("testcases", "checks tests against their parameters", run, []*rules.Rule{
-	tooFew, noDescription, missingValue, invalidValue, noValidTest, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
+	tooFew, fewerThanThree, noDescription, missingValue, invalidValue, noValidTest, notJSON, unknownKey, untestedQuery, invalidQueryValue, queryNotJSON,
 })
 
 // testOwner is what differs between the tests of a tool and those of a query.
 type testOwner struct {
 	noun                     string
-	minTests                 int
 	tooFew, invalid, notJSON *rules.Rule
 }
+
+var (
+	ofTool  = testOwner{"tool", tooFew, invalidValue, notJSON}
+	ofQuery = testOwner{"query", untestedQuery, invalidQueryValue, queryNotJSON}
+)
 
 func run(c *expect.Checker) {
 	in := inputs{keys: notation.KeysOf(c.Main), byKey: map[string]int{}}
 	for i := range c.Tools {
-		check(c, &in, &c.Tools[i], testOwner{"tool", 3, tooFew, invalidValue, notJSON})
+		countToolTests(c, &c.Tools[i], in.keys)
+		check(c, &in, &c.Tools[i], ofTool)
 	}
 	for _, resource := range c.Resources {
 		for i := range resource.Queries {
-			check(c, &in, &resource.Queries[i], testOwner{"query", 1, untestedQuery, invalidQueryValue, queryNotJSON})
+			countQueryTests(c, &resource.Queries[i])
+			check(c, &in, &resource.Queries[i], ofQuery)
 		}
 	}
 }
@@ -103,14 +109,7 @@ func (in *inputs) read(c *expect.Checker, t *view.Tool) {
 }
 
 func check(c *expect.Checker, in *inputs, t *view.Tool, o testOwner) {
-	subject, tests := expect.Named(o.noun, t), t.Value.Get("tests")
-	switch {
-	case subject.Lacks("tests"):
-		c.Reportf(o.tooFew, t.NameSpan, "%s has no tests; expected at least %d", subject, o.minTests)
-	case !c.Is(o.tooFew, expect.Describe("tests", tests), source.Array):
-	case len(tests.Items) < o.minTests && !tests.Open:
-		c.Reportf(o.tooFew, subject.Field("tests").KeySpan, "%s has %s; expected at least %d", subject, [...]string{"no tests", "1 test", "2 tests"}[len(tests.Items)], o.minTests)
-	}
+	tests := t.Value.Get("tests")
 	if len(tests.Elements()) == 0 {
 		return
 	}

@@ -33,10 +33,10 @@ func preloadWith(old, text string) rules.Example {
 }
 
 var badName = &rules.Rule{
-	Code: "VAL030", Name: "malformed-tool-name", Severity: rules.Warning, Spec: chapter,
+	Code: "VAL030", Name: "malformed-tool-name", Severity: rules.Info, Spec: chapter,
 	Summary: "A tool's name is not in camelCase.",
 	Help:    "Use letters and digits, starting with a lower-case letter.",
-	Why:     "The name becomes part of an id and of an MCP tool's name. FlowMCP loads other names, so this is a warning. There is no fix, since callers use the name.",
+	Why:     "The name becomes part of an id and of an MCP tool's name. FlowMCP loads and calls other names, so this is a note. There is no fix, since callers use the name.",
 	Bad:     schema.Edit("getTides: {", "«get_tides»: {"),
 	Good:    schema.Show("getTides: {"),
 }
@@ -150,7 +150,7 @@ var idealPreload = &rules.Rule{
 }
 
 var unexplainedPreload = &rules.Rule{
-	Code: "VAL065", Name: "unexplained-preload", Severity: rules.Warning, Spec: preloadChapter,
+	Code: "VAL065", Name: "unexplained-preload", Severity: rules.Info, Spec: preloadChapter,
 	Summary: "A cached tool has required parameters, and its `preload` has no description.",
 	Help:    "Say in `preload.description` what is cached for each value.",
 	Why:     "Each set of values gets its own entry in the cache, which a reader of the schema should know.",
