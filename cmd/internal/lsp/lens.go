@@ -6,7 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/flowvet/flowvet/cmd/internal/grade/console"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/lint/config"
 	"github.com/flowvet/flowvet/internal/lint/report"
@@ -45,18 +44,18 @@ func (s *server) codeLenses(p documentParams) []codeLens {
 	if place.Kind != catalog.Definition || place.History {
 		return nil
 	}
-	briefs, err := s.statusBriefs(resolver, place)
+	texts, err := s.readStatus(resolver, place)
 	if err != nil {
-		briefs = []console.Brief{{Title: "No status: " + err.Error()}}
+		texts = []lensText{{title: "No status: " + err.Error()}}
 	}
-	for _, brief := range briefs {
-		doc.status.lenses = append(doc.status.lenses, lensOf(brief))
+	for _, text := range texts {
+		doc.status.lenses = append(doc.status.lenses, lensOf(text))
 	}
 	doc.status.reads = append(resolver.Reads(), doc.path)
 	return doc.status.lenses
 }
 
-func (s *server) statusBriefs(resolver *catalog.Resolver, definition catalog.Place) ([]console.Brief, error) {
+func (s *server) readStatus(resolver *catalog.Resolver, definition catalog.Place) ([]lensText, error) {
 	// The config can move the island, so it must be among the reads.
 	if _, err := config.Find(resolver, filepath.Dir(definition.Path), s.checker.known); err != nil {
 		return nil, err
@@ -69,7 +68,7 @@ func (s *server) statusBriefs(resolver *catalog.Resolver, definition catalog.Pla
 	if err != nil {
 		return nil, err
 	}
-	return console.StatusBriefs(status), nil
+	return lensTexts(status), nil
 }
 
 // terminalFor writes commands for the workspace folder, where an editor opens its terminal.
@@ -92,12 +91,12 @@ func (s *server) terminalFor(w workbench.Workspace, definition catalog.Place) wo
 	return terminal
 }
 
-func lensOf(brief console.Brief) codeLens {
+func lensOf(text lensText) codeLens {
 	var details []string
-	for _, line := range brief.Details {
+	for _, line := range text.details {
 		details = append(details, excerpt(line))
 	}
-	title := strings.ReplaceAll(excerpt(brief.Title), "$(", "$ (") // VS Code would draw $(name) as an icon
+	title := strings.ReplaceAll(excerpt(text.title), "$(", "$ (") // VS Code would draw $(name) as an icon
 	return codeLens{Command: lensCommand{Title: title, Tooltip: strings.Join(details, "\n")}}
 }
 

@@ -1,4 +1,4 @@
-package console
+package lsp
 
 import (
 	"cmp"
@@ -8,24 +8,25 @@ import (
 
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/lint/report"
 )
 
-// Brief is a few words of a status, and the lines that they stand for. Text from files is not escaped in it.
-type Brief struct {
-	Title   string
-	Details []string
+// lensText is a few words of a status, and the lines that they stand for. Text from files is not escaped in it.
+type lensText struct {
+	title   string
+	details []string
 }
 
-// StatusBriefs sums up a selection for one line of an editor: its grade, its blockers if it has any, and its next step.
-func StatusBriefs(s workbench.Status) []Brief {
-	briefs := []Brief{gradeBrief(s)}
+// lensTexts sums up a selection for one line of an editor: its grade, its blockers if it has any, and its next step.
+func lensTexts(s workbench.Status) []lensText {
+	texts := []lensText{gradeText(s)}
 	if blockers := blockersOf(s); len(blockers) > 0 {
-		briefs = append(briefs, blockersBrief(blockers))
+		texts = append(texts, blockersText(blockers))
 	}
-	return append(briefs, nextBrief(s.Next))
+	return append(texts, nextText(s.Next))
 }
 
-func gradeBrief(s workbench.Status) Brief {
+func gradeText(s workbench.Status) lensText {
 	grade, details := "No grade yet", []string{"The highest reachable grade is " + string(s.HighestReachable) + "."}
 	if s.Grade.IsLetter() {
 		grade = "Grade " + string(s.Grade)
@@ -37,7 +38,8 @@ func gradeBrief(s workbench.Status) Brief {
 	if s.Status == grading.RollupRejected {
 		grade = "Rejected"
 	}
-	return Brief{grade + ", " + MembersStable(s.Summary), slices.Concat(details, s.ShortOfA, s.Warnings)}
+	title := fmt.Sprintf("%s, %d of %s stable", grade, s.Summary.MembersStable, report.Count(s.Summary.Members, "member"))
+	return lensText{title, slices.Concat(details, s.ShortOfA, s.Warnings)}
 }
 
 type blocker struct{ name, why string }
@@ -46,7 +48,11 @@ type blocker struct{ name, why string }
 func blockersOf(s workbench.Status) []blocker {
 	var faults, waiting, gate []blocker
 	add := func(name string, node grading.Node) {
-		b := blocker{fmt.Sprintf("%s (%s)", name, StateOf(node)), node.Why()}
+		state := string(node.Status)
+		if node.Grade.IsLetter() {
+			state += " " + string(node.Grade)
+		}
+		b := blocker{fmt.Sprintf("%s (%s)", name, state), node.Why()}
 		if node.Status == grading.Pending {
 			waiting = append(waiting, b)
 		} else {
@@ -63,7 +69,7 @@ func blockersOf(s workbench.Status) []blocker {
 	}
 	for _, area := range s.Areas {
 		if area.Status == grading.Blocked || area.Status == grading.Rejected {
-			add(areaName(area), area.Node)
+			add(cmp.Or(area.SkillID, string(area.Area)), area.Node)
 		}
 	}
 	for _, b := range s.Blockers {
@@ -79,24 +85,24 @@ func blockersOf(s workbench.Status) []blocker {
 	return slices.Concat(faults, waiting, gate)
 }
 
-func blockersBrief(blockers []blocker) Brief {
-	brief := Brief{Title: "Blocked by " + blockers[0].name}
+func blockersText(blockers []blocker) lensText {
+	text := lensText{title: "Blocked by " + blockers[0].name}
 	if more := len(blockers) - 1; more > 0 {
-		brief.Title += fmt.Sprintf(" and %d more", more)
+		text.title += fmt.Sprintf(" and %d more", more)
 	}
 	for _, b := range blockers {
-		brief.Details = append(brief.Details, strings.TrimSuffix(b.name+": "+b.why, ": "))
+		text.details = append(text.details, strings.TrimSuffix(b.name+": "+b.why, ": "))
 	}
-	return brief
+	return text
 }
 
-func nextBrief(actions []workbench.NextAction) Brief {
+func nextText(actions []workbench.NextAction) lensText {
 	if len(actions) == 0 {
-		return Brief{Title: "Nothing to do"}
+		return lensText{title: "Nothing to do"}
 	}
-	brief := Brief{Title: "Next: " + cmp.Or(actions[0].Command, actions[0].Why)}
+	text := lensText{title: "Next: " + cmp.Or(actions[0].Command, actions[0].Why)}
 	for _, action := range actions {
-		brief.Details = append(brief.Details, strings.TrimSuffix(action.Why+": "+action.Command, ": "))
+		text.details = append(text.details, strings.TrimSuffix(action.Why+": "+action.Command, ": "))
 	}
-	return brief
+	return text
 }
