@@ -42,7 +42,7 @@ func All() []*rules.Check {
 		// Any file.
 		syntax.Check, rules.Suppressions, baseline.Check, removed.Check, hidden.Check,
 		// What a schema declares.
-		manifest.Check, manifest.Conventions, tools.Check, tools.Names, parameters.Check, parameters.QuotedDefaults, fixedvalues.Check, request.Check,
+		manifest.Check, manifest.Conventions, tools.Check, tools.Names, parameters.Check, parameters.Defaults, fixedvalues.Check, request.Check,
 		outputs.Check, testcases.Check, testcases.Coverage, lists.Check, lists.Changes, resources.Check, eligibility.Check,
 		// A module's code.
 		handlers.Check, handlers.Faults, security.Check, security.Data, security.Secrets, security.Logs, security.Sockets, security.Scanner,

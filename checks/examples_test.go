@@ -58,6 +58,12 @@ func testBadExample(t *testing.T, rule *rules.Rule) {
 	if hasFix != rule.Fixable {
 		t.Errorf("Fixable is %v, but the bad example's having a fix is %v", rule.Fixable, hasFix)
 	}
+	if !rule.UnsafeFixable && slices.ContainsFunc(findings, func(f rules.Finding) bool { return len(f.UnsafeFixes) > 0 }) {
+		t.Error("the bad example has an unsafe fix, but UnsafeFixable is not set")
+	}
+	if rule.UnsafeFixable {
+		rulestest.FixedUnsafe(t, All(), rule.Bad)
+	}
 	if hasFix {
 		fixed := rules.Example{Path: rule.Bad.Path, Text: rulestest.Fixed(t, All(), rule.Bad), With: map[string]string{}}
 		for path, text := range rule.Bad.With {

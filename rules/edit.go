@@ -54,6 +54,15 @@ func (f *File) ReplaceString(title string, v *source.Value, text string) []analy
 	return f.Replace(title, v.Span, quote+text+quote)
 }
 
+// ReplaceLiteral writes code in place of a string, a number or a boolean.
+func (f *File) ReplaceLiteral(title string, v *source.Value, code string) []analysis.SuggestedFix {
+	isLiteral := v.Is(source.Number) || v.Is(source.Bool) || v.Is(source.String) && isOneLiteral(f.Slice(v.Span))
+	if !isLiteral || !f.isEditable(v.Span) {
+		return nil
+	}
+	return f.Replace(title, v.Span, code)
+}
+
 // RenameField gives an object's property another key, in the quotes that it has.
 func (f *File) RenameField(title string, field *source.Field, key string) []analysis.SuggestedFix {
 	if field == nil || !f.isEditable(field.KeySpan) || strings.ContainsAny(key, "\\'\"\r\n") {

@@ -34,6 +34,7 @@ type Fault struct {
 	Value   *source.Value // nil for a missing key
 	Span    source.Span   // the value, the unknown key, or the brace of the object that lacks one
 	Message string
+	Meant   string // the key that an unknown one may be a typo of
 }
 
 // Validate checks a value against a schema such as "definition" or "index#/$defs/lock". It returns
@@ -73,9 +74,9 @@ func collect(faults []Fault, root *source.Value, e *jsonschema.ValidationError) 
 	case keyword == "additionalProperties" && v.Is(source.Object) && e.Message != "not allowed":
 		return appendUnknown(faults, at, v, holder)
 	case e.Message == "not allowed" && field != nil:
-		return append(faults, Fault{UnknownKey, at, v, field.KeySpan, fmt.Sprintf("%s is not allowed here", label(at))})
+		return append(faults, Fault{UnknownKey, at, v, field.KeySpan, fmt.Sprintf("%s is not allowed here", label(at)), ""})
 	}
-	return append(faults, Fault{BadValue, at, v, v.Head(), fmt.Sprintf("%s is %s; expected %s", label(at), describe(v), expected(holder, keyword))})
+	return append(faults, Fault{BadValue, at, v, v.Head(), fmt.Sprintf("%s is %s; expected %s", label(at), describe(v), expected(holder, keyword)), ""})
 }
 
 // intendedBranch picks, among alternatives that all failed, the one whose type fits the value and
@@ -118,7 +119,7 @@ func appendMissing(faults []Fault, at []string, v, schema *source.Value) []Fault
 			if wanted := schema.Get("properties", key.Str, "x-expected"); wanted != nil {
 				message += "; expected " + wanted.Str
 			}
-			faults = append(faults, Fault{MissingKey, missing, nil, v.Head(), message})
+			faults = append(faults, Fault{MissingKey, missing, nil, v.Head(), message, ""})
 		}
 	}
 	return faults
@@ -137,7 +138,8 @@ func appendUnknown(faults []Fault, at []string, v, schema *source.Value) []Fault
 			if len(at) > 0 {
 				message += " in " + label(at)
 			}
-			faults = append(faults, Fault{UnknownKey, append(slices.Clip(at), field.Key), field.Value, field.KeySpan, message + suggest.Hint(field.Key, unused)})
+			typo := suggest.Find(field.Key, unused)
+			faults = append(faults, Fault{UnknownKey, append(slices.Clip(at), field.Key), field.Value, field.KeySpan, message + typo.String(), typo.Meant})
 		}
 	}
 	return faults

@@ -107,11 +107,15 @@ func (a *app) writeChanges(ctx context.Context, changes []fix.Change) (failed er
 // showDiff is check --diff. It exits with 1 if --fix would change something.
 func (a *app) showDiff(o lint.Options, result *lint.Result) error {
 	changes, err := a.changes(o, result)
-	return a.printDiff(changes, nil, errors.Join(append(result.Errors, err)...))
+	flags := "--fix"
+	if o.UnsafeFixes {
+		flags += " --unsafe"
+	}
+	return a.printDiff(flags, changes, nil, errors.Join(append(result.Errors, err)...))
 }
 
 // printDiff redacts the given keys, which may stand in a line of the file.
-func (a *app) printDiff(changes []fix.Change, keys map[string]string, failed error) error {
+func (a *app) printDiff(flags string, changes []fix.Change, keys map[string]string, failed error) error {
 	for _, change := range changes {
 		name := a.shown(change.Path)
 		diff := udiff.Unified("a/"+name, "b/"+name, change.Before, change.After)
@@ -124,6 +128,6 @@ func (a *app) printDiff(changes []fix.Change, keys map[string]string, failed err
 	if failed != nil || len(changes) == 0 {
 		return failed
 	}
-	fmt.Fprintf(a.stderr, "--fix would change %s.\n", report.Count(len(changes), "file"))
+	fmt.Fprintf(a.stderr, "%s would change %s.\n", flags, report.Count(len(changes), "file"))
 	return exitStatus(exitFindings)
 }

@@ -55,7 +55,7 @@ func (a *app) showOutputDiff(t *testFlags, o lint.Options, runner *live.Runner, 
 		return err
 	}
 	if len(changes) > 0 {
-		return a.printDiff(changes, t.runner.values, nil)
+		return a.printDiff("--fix", changes, t.runner.values, nil)
 	}
 	a.stdout = a.stderr // standard output is for the patch
 	return a.reportTrials(t, o, runner, trials)

@@ -41,13 +41,25 @@ func (b *Budget) Allows(candidates int) bool {
 	return allowed
 }
 
-// Hint is `; did you mean "x"?` for the end of a message, or empty.
-func Hint(word string, candidates []string) string {
-	if nearest, ok := Nearest(word, candidates); ok {
-		return "; did you mean " + strconv.Quote(nearest) + "?"
-	}
-	return ""
+// Typo is a word, and the one that was meant. Meant is empty if nothing is close.
+type Typo struct{ Word, Meant string }
+
+// Find is [Nearest] as a Typo.
+func Find(word string, candidates []string) Typo {
+	meant, _ := Nearest(word, candidates)
+	return Typo{word, meant}
 }
+
+// String is `; did you mean "x"?` for the end of a message, or empty.
+func (t Typo) String() string {
+	if t.Meant == "" {
+		return ""
+	}
+	return "; did you mean " + strconv.Quote(t.Meant) + "?"
+}
+
+// Hint is the text of what [Find] finds.
+func Hint(word string, candidates []string) string { return Find(word, candidates).String() }
 
 // distance counts insertions, deletions, substitutions and swaps of neighbours. Above limit it
 // gives up, and returns some larger number.

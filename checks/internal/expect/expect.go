@@ -13,7 +13,6 @@ import (
 
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
-	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -219,7 +218,8 @@ func (c *Checker) Keys(rule *rules.Rule, o Object, known []string) {
 
 // UnknownKey reports one such key.
 func (c *Checker) UnknownKey(rule *rules.Rule, o Object, field *source.Field, known []string) {
-	c.Reportf(rule, field.KeySpan, "%s has the unknown key %s%s", o, source.Quote(field.Key), c.Hint(field.Key, slices.Values(known)))
+	typo := c.Typo(field.Key, slices.Values(known))
+	c.Fixf(rule, field.KeySpan, RespellKey(c.File, o.Value, typo), "%s has the unknown key %s%s", o, source.Quote(field.Key), typo)
 }
 
 // AtMost reports an object with too many entries, at its key in its owner.
@@ -227,16 +227,6 @@ func (c *Checker) AtMost(rule *rules.Rule, o Object, key string, limit int) {
 	if n := len(o.Get(key).Properties()); n > limit {
 		c.Reportf(rule, o.Field(key).KeySpan, "%s has %d %s; expected at most %d", o, n, key, limit)
 	}
-}
-
-// Hint is [suggest.Hint]. It gives up after some searches, which keeps a file of many problems linear.
-func (c *Checker) Hint(word string, candidates iter.Seq[string]) string {
-	const maxSearches = 50
-	c.hints++
-	if c.hints > maxSearches {
-		return ""
-	}
-	return suggest.Hint(word, slices.Sorted(candidates))
 }
 
 // KeysOf yields the keys of an object.

@@ -85,3 +85,15 @@ func TestNoActionsForAClientWithoutLiterals(t *testing.T) {
 	same(t, nil, e.actions(definitionFile, e.has(definitionFile, "DEF005").Range))
 	same(t, nil, e.initialized["capabilities"].(object)["codeActionProvider"])
 }
+
+func TestUnsafeFixIsOnlyAQuickFix(t *testing.T) {
+	e := startEditor(t, example(t), setup{})
+	good := e.read(tidesFile)
+	text := replaced(t, good, "days: 14", "days: '14'")
+	e.open(tidesFile, text)
+	at := e.has(tidesFile, "TST004").Range
+	action := e.actions(tidesFile, at, kindQuickFix)[0]
+	same(t, false, action.IsPreferred)
+	same(t, good, e.perform(tidesFile, text, action))
+	same(t, nil, titles(e.actions(tidesFile, at, kindFixAll), ""))
+}

@@ -9,7 +9,6 @@ import (
 	"strconv"
 
 	"github.com/grafana/sobek/ast"
-	"github.com/grafana/sobek/file"
 
 	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules/source"
@@ -249,18 +248,12 @@ func inspect(v reflect.Value, visit func(node any)) {
 			visit(v.Addr().Interface())
 		}
 		for i := range v.NumField() {
-			if isSyntax(v.Type().Field(i)) {
+			if tree.IsSyntax(v.Type().Field(i)) {
 				inspect(v.Field(i), visit)
 			}
 		}
 	default:
 	}
-}
-
-// isSyntax is false for positions, spellings, and lists that repeat other nodes.
-func isSyntax(field reflect.StructField) bool {
-	return field.IsExported() && field.Type != reflect.TypeFor[file.Idx]() &&
-		field.Name != "Literal" && field.Name != "DeclarationList" && (field.Name != "Source" || field.Type.Kind() != reflect.String)
 }
 
 func sum(parts ...string) string {

@@ -101,7 +101,7 @@ func (u *unit) parts(v reflect.Value) string {
 		}
 	case reflect.Struct:
 		for i := range v.NumField() {
-			if isSyntax(v.Type().Field(i)) {
+			if tree.IsSyntax(v.Type().Field(i)) {
 				parts = append(parts, u.hash(v.Field(i).Interface()))
 			}
 		}

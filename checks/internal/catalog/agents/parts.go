@@ -40,7 +40,8 @@ func (c *checker) reference(kind, text string, at source.Span) {
 	} else if cause := c.scope.Misplaced(id); cause != "" {
 		c.Reportf(rule, at, "%s", cause)
 	} else if where, names := c.scope.Missing(id); where != "" {
-		c.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(id.Name), c.Hint(id.Name, names))
+		c.Typof(rule, at, c.Typo(id.Name, names),
+			"%s has no %s %s", where, kind, source.Quote(id.Name))
 	}
 }
 

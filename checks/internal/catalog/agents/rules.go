@@ -90,7 +90,7 @@ var noTools = &rules.Rule{
 }
 
 var badToolID = &rules.Rule{
-	Code: "AGT007", Name: "unknown-agent-tool", Severity: rules.Error, Spec: chapter,
+	Code: "AGT007", Name: "unknown-agent-tool", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A key with a slash in an agent's `tools` is not the whole id of a tool of the catalog.",
 	Help:    "Write namespace/tool/name.",
 	Why:     "The agent cannot start without the tool." + needsCatalog,
@@ -108,7 +108,7 @@ var tooFewTests = &rules.Rule{
 }
 
 var badPrompts = &rules.Rule{
-	Code: "AGT013", Name: "bad-agent-prompts", Severity: rules.Error, Spec: chapter,
+	Code: "AGT013", Name: "bad-agent-prompts", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "An entry of an agent's `prompts` is neither a `file` nor the id of a prompt of the catalog.",
 	Help:    "Write name: { file }, or 'namespace/prompt/name': null.",
 	Why:     "The prompt cannot be loaded. A whole prompt with `content` is accepted too, and gets the PRM rules.",
@@ -126,7 +126,7 @@ var badSkills = &rules.Rule{
 }
 
 var badResources = &rules.Rule{
-	Code: "AGT015", Name: "bad-agent-resources", Severity: rules.Error, Spec: chapter,
+	Code: "AGT015", Name: "bad-agent-resources", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "An entry of an agent's `resources` has no `source`, and is not the id of a resource of the catalog.",
 	Help:    "Define the resource as a schema does, or write 'namespace/resource/name': null.",
 	Why:     "The resource cannot be loaded. One whose `source` is a string gets the RES rules; the specification also shows `source: { type, path }`.",
@@ -180,7 +180,7 @@ var definedReference = &rules.Rule{
 }
 
 var unknownSelection = &rules.Rule{
-	Code: "AGT030", Name: "unknown-agent-selection", Severity: rules.Error, Spec: chapter,
+	Code: "AGT030", Name: "unknown-agent-selection", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "An item of an agent's `selections` is not the whole id of a selection of the catalog.",
 	Help:    "Write namespace/selection/name.",
 	Why:     "The agent cannot start without the selection." + needsCatalog,
@@ -234,7 +234,7 @@ var undescribedTest = &rules.Rule{
 }
 
 var foreignTool = &rules.Rule{
-	Code: "AGT905", Name: "test-expects-missing-tool", Severity: rules.Warning, Spec: chapter,
+	Code: "AGT905", Name: "test-expects-missing-tool", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "An agent's test expects a tool that is not in its `tools`.",
 	Help:    "Correct the id, or add the tool.",
 	Why:     "The model cannot call it, so the test never passes. A tool that the agent defines goes by agent/tool/name. An agent with `selections` is not checked.",

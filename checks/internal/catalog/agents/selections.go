@@ -19,7 +19,8 @@ func (c *checker) selections() {
 			c.Reportf(unknownSelection, item.Span, "the id is %s; expected namespace/selection/name", item)
 		case c.Resolver.HasProviders(c.scope.Root) && inventory.IsFolderName(id.Owner):
 			if known := selectionsIn(c.Resolver, c.scope.Root); known.complete && !known.ids[item.Str] {
-				c.Reportf(unknownSelection, item.Span, "the catalog has no selection %s%s", item, c.Hint(item.Str, maps.Keys(known.ids)))
+				c.Typof(unknownSelection, item.Span, c.Typo(item.Str, maps.Keys(known.ids)),
+					"the catalog has no selection %s", item)
 			}
 		}
 	}

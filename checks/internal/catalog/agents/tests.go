@@ -39,7 +39,8 @@ func (c *checker) tests() {
 		for _, id := range c.expectedTools(test) {
 			ids = append(ids, id.Str)
 			if knowsAll && !available[id.Str] {
-				c.Reportf(foreignTool, id.Span, "the test expects %s, which is not among the agent's tools%s", id, c.Hint(id.Str, maps.Keys(available)))
+				c.Typof(foreignTool, id.Span, c.Typo(id.Str, maps.Keys(available)),
+					"the test expects %s, which is not among the agent's tools", id)
 			}
 		}
 		slices.Sort(ids)

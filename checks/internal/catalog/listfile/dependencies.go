@@ -87,7 +87,8 @@ func checkDependencies(c *expect.Checker, meta expect.Object) {
 		case dependents[ref.Str]:
 			c.Reportf(cycle, ref.Span, "the dependency on %s leads back to this list", ref)
 		case len(candidates) == 0 && lists.complete:
-			c.Reportf(unresolved, ref.Span, "there is no shared list %s%s", ref, c.Hint(ref.Str, maps.Keys(lists.byName)))
+			c.Typof(unresolved, ref.Span, c.Typo(ref.Str, maps.Keys(lists.byName)),
+				"there is no shared list %s", ref)
 		case lists.levels[ref.Str] >= maxLevels:
 			c.Reportf(tooDeep, ref.Span, "the dependency on %s makes a chain of more than %d lists", ref, maxLevels)
 		}

@@ -140,7 +140,8 @@ func (f fields) check(c *expect.Checker, entry expect.Object) {
 		kind, declared := f.kinds[field.Key]
 		switch v := field.Value; {
 		case !declared && f.complete:
-			c.Reportf(undeclaredField, field.KeySpan, "the field %s is not in meta.fields%s", source.Quote(field.Key), c.Hint(field.Key, maps.Keys(f.kinds)))
+			typo := c.Typo(field.Key, maps.Keys(f.kinds))
+			c.Fixf(undeclaredField, field.KeySpan, expect.RespellKey(c.File, entry.Value, typo), "the field %s is not in meta.fields%s", source.Quote(field.Key), typo)
 		case !isData(v) || v.Kind == source.Null || v.Kind == source.Undefined:
 		case kind != source.Unknown && v.Kind != kind:
 			c.Reportf(wrongType, v.Head(), "the entry's %s is %s; expected %s", source.Quote(field.Key), v, kind)

@@ -112,7 +112,7 @@ var wrongType = &rules.Rule{
 }
 
 var unresolved = &rules.Rule{
-	Code: "LST009", Name: "unresolved-list-dependency", Severity: rules.Error, Spec: chapter,
+	Code: "LST009", Name: "unresolved-list-dependency", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "An item of a list's `dependsOn` is malformed, or no list has its name, its version and an entry that meets its condition.",
 	Help:    "Write { ref, version } with the name and the version of a list in the same folder.",
 	Why:     "The list rests on data that is not there." + inListFolder,
@@ -159,7 +159,7 @@ var otherFileName = &rules.Rule{
 }
 
 var undeclaredField = &rules.Rule{
-	Code: "LST903", Name: "undeclared-list-field", Severity: rules.Warning, Spec: chapter,
+	Code: "LST903", Name: "undeclared-list-field", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A list's entry has a key that is not in `meta.fields`.",
 	Help:    "Correct the key, or declare the field.",
 	Why:     "A typo in an optional field otherwise passes, and the entry drops out of that field's enums and filters.",

@@ -28,7 +28,8 @@ func (c checker) resolves(rule *rules.Rule, id inventory.ID, at source.Span) boo
 	}
 	where, names := c.scope.Missing(id)
 	if where != "" {
-		c.Reportf(rule, at, "%s has no %s %s%s", where, id.Type, source.Quote(id.Name), c.Hint(id.Name, names))
+		c.Typof(rule, at, c.Typo(id.Name, names),
+			"%s has no %s %s", where, id.Type, source.Quote(id.Name))
 	}
 	return where == ""
 }

@@ -70,7 +70,7 @@ var badModel = &rules.Rule{
 }
 
 var unknownDependency = &rules.Rule{
-	Code: "PRM006", Name: "unknown-prompt-dependency", Severity: rules.Error, Spec: chapter,
+	Code: "PRM006", Name: "unknown-prompt-dependency", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A prompt's `dependsOn` is missing, or has an item that is not a tool or resource of the catalog.",
 	Help:    "List plain names in a provider's prompt, and whole ids in an agent's.",
 	Why:     "The prompt teaches the use of something that cannot be called." + needsCatalog,
@@ -79,7 +79,7 @@ var unknownDependency = &rules.Rule{
 }
 
 var unknownReference = &rules.Rule{
-	Code: "PRM007", Name: "unknown-prompt-reference", Severity: rules.Error, Spec: chapter,
+	Code: "PRM007", Name: "unknown-prompt-reference", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "An item of a prompt's `references` is not the whole id of a prompt of the catalog.",
 	Help:    "Write namespace/prompt/name, or agent/prompt/name.",
 	Why:     "The other prompt cannot be loaded along with this one." + needsCatalog,
@@ -97,7 +97,7 @@ var nestedReference = &rules.Rule{
 }
 
 var unknownPlaceholder = &rules.Rule{
-	Code: "PRM009", Name: "unresolved-prompt-placeholder", Severity: rules.Error, Spec: chapter,
+	Code: "PRM009", Name: "unresolved-prompt-placeholder", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A placeholder in a prompt's text names a tool, a resource or a prompt that does not exist.",
 	Help:    "Correct the name; without a namespace it means the prompt's own provider or agent.",
 	Why:     "The model is told to use something that it does not have. The older `[[namespace/tool/name]]` is checked too." + needsCatalog,

@@ -42,7 +42,7 @@ const (
 )
 
 var undefinedName = &rules.Rule{
-	Code: "HND001", Name: "undefined-name", Severity: rules.Error, Spec: chapter,
+	Code: "HND001", Name: "undefined-name", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "Code on the way to a result uses a name that is declared nowhere.",
 	Help:    "Correct the name, declare it, or take it from the factory's `libraries`.",
 	Why: "It throws a ReferenceError, which fails the call, or keeps the module from loading. The globals of Node 22 are known, " +
@@ -52,7 +52,7 @@ var undefinedName = &rules.Rule{
 }
 
 var undefinedNameAtTimes = &rules.Rule{
-	Code: "HND002", Name: "undefined-name-aside", Severity: rules.Warning, Spec: chapter,
+	Code: "HND002", Name: "undefined-name-aside", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "Code that a call can do without uses a name that is declared nowhere.",
 	Help:    "Correct the name, or remove the code.",
 	Why: "It is HND001 in code that runs only after a failure, only with an optional parameter or a setting such as `CONFIG.debug`, or never as far as the source shows, " +
@@ -62,7 +62,7 @@ var undefinedNameAtTimes = &rules.Rule{
 }
 
 var notGiven = &rules.Rule{
-	Code: "HND003", Name: "wrong-handler-argument", Severity: rules.Error, Spec: chapter,
+	Code: "HND003", Name: "wrong-handler-argument", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A hook depends on something that FlowMCP does not give it.",
 	Help:    "Read the value where this hook gets it.",
 	Why:     "Every call then throws, fails, sends the word `undefined`, or loses a required value. " + whatHooksGet + whereItStops,
@@ -71,7 +71,7 @@ var notGiven = &rules.Rule{
 }
 
 var notGivenAtTimes = &rules.Rule{
-	Code: "HND004", Name: "always-undefined", Severity: rules.Warning, Spec: chapter,
+	Code: "HND004", Name: "always-undefined", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A hook reads something that FlowMCP does not give it, and can go on without.",
 	Help:    "Read the value where this hook gets it, or remove the read.",
 	Why: "It is HND003 where the tool still works: an optional value is lost, a fallback is always taken, or only some calls throw. " +
@@ -81,7 +81,7 @@ var notGivenAtTimes = &rules.Rule{
 }
 
 var replyNeverRead = &rules.Rule{
-	Code: "HND005", Name: "reply-never-read", Severity: rules.Error, Spec: chapter,
+	Code: "HND005", Name: "reply-never-read", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A `postRequest` looks for the reply in the wrong place, so no call gets any of it.",
 	Help:    "Read the parsed reply from `response`.",
 	Why:     "In `postRequest`, `struct` is the request and `payload` the caller's values, so neither has `data`. Every call throws, or gives the same result.",
@@ -90,7 +90,7 @@ var replyNeverRead = &rules.Rule{
 }
 
 var replyMisread = &rules.Rule{
-	Code: "HND006", Name: "reply-read-from-wrong-place", Severity: rules.Warning, Spec: chapter,
+	Code: "HND006", Name: "reply-read-from-wrong-place", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A `postRequest` looks for the reply in the wrong place, and falls back.",
 	Help:    "Read the parsed reply from `response`.",
 	Why:     "It is HND005 where the caller still gets the reply, but not in the shape that the hook was to give it.",
@@ -145,7 +145,7 @@ var bodyEncoding = &rules.Rule{
 }
 
 var undeclared = &rules.Rule{
-	Code: "HND012", Name: "undeclared-dependency", Severity: rules.Error, Spec: chapter,
+	Code: "HND012", Name: "undeclared-dependency", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "Code depends on a library, a list or a key that `main` does not declare.",
 	Help:    "Add it to `requiredLibraries`, `sharedLists` or `requiredServerParams`.",
 	Why:     "FlowMCP hands over only what is declared, so the code throws, fails, sends the word `undefined`, or sends no key at all." + whereItStops,
@@ -154,7 +154,7 @@ var undeclared = &rules.Rule{
 }
 
 var undeclaredAtTimes = &rules.Rule{
-	Code: "HND013", Name: "undeclared-optional-dependency", Severity: rules.Warning, Spec: chapter,
+	Code: "HND013", Name: "undeclared-optional-dependency", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "Code reads a library, a list or a key that `main` does not declare, and can go on without.",
 	Help:    "Declare it, or remove the read.",
 	Why:     "It is HND012 where the code has a fallback, or where only some calls need it. The value is undefined even if the server has it.",

@@ -29,6 +29,7 @@ type fault struct {
 	isFatal               bool
 	cause, effect, advice string
 	read                  *flow.Read // if it is set, the cause and the advice are still to be found
+	meant                 string     // the member that the read should get, if that is known
 
 	hook  string
 	tools []string
@@ -74,6 +75,9 @@ var eventFaults = map[flow.EventKind]fault{
 	},
 }
 
+// maxFixes keeps a file of many faults linear, as each fix searches the syntax tree. The next round of --fix makes more.
+const maxFixes = 100
+
 func runFaults(c *expect.Checker) {
 	module, all := code.Of(c.Pass), faults{byPlace: map[place]*fault{}}
 	for _, e := range module.Events {
@@ -93,7 +97,7 @@ func runFaults(c *expect.Checker) {
 			all.add(r.Hook, r.Tool, f)
 		}
 	}
-	reached := map[int]*fault{}
+	reached, fixes := map[int]*fault{}, 0
 	for _, f := range all.list {
 		if f.read != nil && f.read.Kind == flow.UndefinedName {
 			reached[f.at.Start] = f
@@ -102,7 +106,12 @@ func runFaults(c *expect.Checker) {
 		if f.read != nil {
 			f.cause, f.advice = describeRead(c, f)
 		}
-		c.Reportf(f.rule(), f.at, "%s, so %s%s", f.cause, f.consequence(), f.advice)
+		var edits fix
+		if f.meant != "" && fixes < maxFixes {
+			edits = redirect(c, f.read, f.meant)
+			fixes++
+		}
+		c.Fixf(f.rule(), f.at, edits, "%s, so %s%s", f.cause, f.consequence(), f.advice)
 	}
 	checkNames(c, reached)
 }

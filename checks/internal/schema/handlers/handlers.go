@@ -60,8 +60,9 @@ func checkHandlerKeys(c *expect.Checker) {
 	}
 	for _, field := range c.Handlers.Properties() {
 		if tools.Field(field.Key) == nil && routes.Field(field.Key) == nil && resources.Field(field.Key) == nil {
-			c.Reportf(noSuchTool, field.KeySpan, "the schema has no tool or resource %s, so loading its handlers throws%s",
-				source.Quote(field.Key), c.Hint(field.Key, expect.KeysOf(tools)))
+			typo := c.Typo(field.Key, expect.KeysOf(tools))
+			c.Fixf(noSuchTool, field.KeySpan, expect.RespellKey(c.File, c.Handlers, typo),
+				"the schema has no tool or resource %s, so loading its handlers throws%s", source.Quote(field.Key), typo)
 		}
 	}
 }
@@ -102,7 +103,7 @@ var notFunction = &rules.Rule{
 }
 
 var noSuchTool = &rules.Rule{
-	Code: "VAL005", Name: "handler-without-tool", Severity: rules.Error, Spec: chapter,
+	Code: "VAL005", Name: "handler-without-tool", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "`handlers` returns a key that is not a tool or resource, or does not return an object.",
 	Help:    "Give the handler its tool's name, or remove it.",
 	Why:     "The specification only warns, but FlowMCP throws when it loads the handlers, so none of them runs.",

@@ -9,6 +9,8 @@ import (
 	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/internal/suggest"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -41,7 +43,11 @@ func checkNames(c *expect.Checker, reached map[int]*fault) {
 		}
 		if key := (identity{name.Text, rule.Code + outcome}); !installed[name.Text] && !reported[key] && len(reported) < maxFindings {
 			reported[key] = true
-			c.Reportf(rule, name.Span, "%s is not defined, so %s%s", source.Quote(name.Text), outcome, adviceOnName(c, name))
+			advice, typo := adviceOnName(c, name), suggest.Typo{}
+			if advice == "" {
+				typo = nearName(c, name)
+			}
+			c.Fixf(rule, name.Span, respellName(c, free, typo), "%s is not defined, so %s%s%s", source.Quote(name.Text), outcome, advice, typo)
 		}
 	}
 }
@@ -60,9 +66,36 @@ func adviceOnName(c *expect.Checker, name *source.Name) string {
 	if slices.ContainsFunc(c.Main.Get("requiredLibraries").Elements(), func(v *source.Value) bool { return v.Text() == name.Text }) {
 		return "; use " + nameOf(flow.Libraries, name.Text)
 	}
+	return ""
+}
+
+// respellName corrects a name wherever the one that was meant is a variable in scope.
+func respellName(c *expect.Checker, free []*source.Name, typo suggest.Typo) fix {
+	if typo.Meant == "" {
+		return nil
+	}
+	isConstant := slices.ContainsFunc(c.Code.Names, func(n source.Name) bool { return n.Text == typo.Meant && n.Value != nil })
+	var parts []fix
+	searches := 0
+	for _, name := range free {
+		if name.Text != typo.Word || searches == maxFixes {
+			continue
+		}
+		searches++
+		if isConstant || tree.Open(c.Syntax).AncestryAt(name.Span.Start).Scope(typo.Meant) >= 0 {
+			parts = append(parts, c.Replace("", name.Span, typo.Meant))
+		}
+	}
+	if parts == nil {
+		return nil
+	}
+	return rules.Unsafe(expect.Combine("write "+typo.Meant, parts...))
+}
+
+func nearName(c *expect.Checker, name *source.Name) suggest.Typo {
 	const near = 2000 // bytes, within which a name that was meant is likely to be used
 	around := source.Span{Start: max(0, name.Span.Start-near), End: name.Span.End + near}
-	return c.Hint(name.Text, func(yield func(string) bool) {
+	return c.Typo(name.Text, func(yield func(string) bool) {
 		for _, other := range c.Code.In(around).Names {
 			if other.Role != source.Free && other.Text != name.Text && !yield(other.Text) {
 				return

@@ -6,6 +6,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -162,11 +163,16 @@ func placesIn(hook string) (params, request string) {
 	return flow.Payload, flow.Struct
 }
 
+// describeRead also notes in the fault the member that the read should get, if its advice names one.
 func describeRead(c *expect.Checker, f *fault) (cause, advice string) {
 	owner, name, hook := f.read.Owner, f.read.Name, f.read.Hook
 	switch {
 	case f.read.Kind == flow.Undeclared:
-		return describeUndeclared(c, f.read)
+		cause, typo := describeUndeclared(c, f.read)
+		if typo.Meant != "" {
+			f.meant = nameOf(owner, typo.Meant)
+		}
+		return cause, typo.String()
 	case f.read.Kind == flow.Absent:
 		return describeAbsent(f.read)
 	case owner == flow.Position:
@@ -182,7 +188,8 @@ func describeRead(c *expect.Checker, f *fault) (cause, advice string) {
 	case owner == flow.Argument:
 		owner = ""
 	}
-	return nameOf(owner, name) + " is undefined in " + hook, adviceOnRead(c, f.read, parameterKeys(c, f.tools))
+	advice, f.meant = adviceOnRead(c, f.read, parameterKeys(c, f.tools))
+	return nameOf(owner, name) + " is undefined in " + hook, advice
 }
 
 func describeAbsent(read *flow.Read) (cause, advice string) {
@@ -200,7 +207,7 @@ func describeAbsent(read *flow.Read) (cause, advice string) {
 	return "the object that this code gets has no " + source.Quote(read.Name), ""
 }
 
-func describeUndeclared(c *expect.Checker, read *flow.Read) (cause, advice string) {
+func describeUndeclared(c *expect.Checker, read *flow.Read) (cause string, typo suggest.Typo) {
 	noun, list := "server parameter", "requiredServerParams"
 	switch read.Owner {
 	case flow.Libraries:
@@ -208,7 +215,7 @@ func describeUndeclared(c *expect.Checker, read *flow.Read) (cause, advice strin
 	case flow.Lists:
 		noun, list = "list", "sharedLists"
 	}
-	return "the " + noun + " " + source.Quote(read.Name) + " is not in " + list, c.Hint(read.Name, func(yield func(string) bool) {
+	return "the " + noun + " " + source.Quote(read.Name) + " is not in " + list, c.Typo(read.Name, func(yield func(string) bool) {
 		for _, item := range c.Main.Get(list).Elements() {
 			if !yield(item.Text() + item.Get("ref").Text()) {
 				return
@@ -227,33 +234,39 @@ func argumentOf(hook string) string {
 	return "{ struct, payload }"
 }
 
-func adviceOnRead(c *expect.Checker, read *flow.Read, keys []string) string {
+func adviceOnRead(c *expect.Checker, read *flow.Read, keys []string) (advice, meant string) {
 	params, request := placesIn(read.Hook)
 	switch name := read.Name; {
+	case read.Kind == flow.ReplyMisread && name == "dataAsString":
+		return "; use response", "" // which is not text
 	case read.Kind == flow.ReplyMisread:
-		return "; use response"
+		return "; use response", flow.Response
 	case read.Hook == flow.Factory && name != "serverParams":
-		return "; use " + argumentOf(read.Hook)
+		return "; use " + argumentOf(read.Hook), ""
 	case slices.Contains(keys, name):
-		return "; use " + nameOf(params, name)
+		return "; use " + nameOf(params, name), nameOf(params, name)
 	case name == "userParams", name == "_allParams":
-		return "; the caller's values are in " + params
+		return "; the caller's values are in " + params, params
 	case name == "serverParams", slices.ContainsFunc(c.ServerParams, func(v *source.Value) bool { return v.Str == name }):
-		return "; only executeRequest gets the keys, in payload.serverParams"
+		return "; only executeRequest gets the keys, in payload.serverParams", ""
 	case name == "sharedLists", name == "libraries":
-		return "; the handlers factory gets it"
+		return "; the handlers factory gets it", ""
 	case flow.IsPart(name), name == "method":
-		return "; use " + nameOf(request, name)
+		return "; use " + nameOf(request, name), nameOf(request, name)
 	case read.Owner == flow.Argument:
-		return "; use " + argumentOf(read.Hook)
+		return "; use " + argumentOf(read.Hook), ""
 	case read.Owner == params:
-		return "; the tool has no such parameter" + c.Hint(name, slices.Values(keys))
+		typo := c.Typo(name, slices.Values(keys))
+		if typo.Meant != "" {
+			meant = nameOf(params, typo.Meant)
+		}
+		return "; the tool has no such parameter" + typo.String(), meant
 	case read.Owner == request && read.Hook != flow.ExecuteRequest:
-		return "; its struct is the request: url, method, headers and body"
+		return "; its struct is the request: url, method, headers and body", ""
 	case read.Owner == request:
-		return "; its payload has url, method, headers, body, userParams and serverParams"
+		return "; its payload has url, method, headers, body, userParams and serverParams", ""
 	}
-	return "; its struct has status, messages, data and dataAsString"
+	return "; its struct has status, messages, data and dataAsString", ""
 }
 
 // parameterKeys gives those of the first of some tools.

@@ -8,6 +8,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/sample"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -18,7 +19,7 @@ import (
 func checkStrays(c *expect.Checker) (toolsAt map[source.Span][]string) {
 	// A hook may be left undefined on purpose, so only a typo is reported.
 	strays := slices.DeleteFunc(slices.Clone(code.Of(c.Pass).Strays), func(s flow.Stray) bool {
-		return s.Kind == flow.Undefined && c.Hint(s.Name, slices.Values(s.Near)) == ""
+		return s.Kind == flow.Undefined && c.Typo(s.Name, slices.Values(s.Near)).Meant == ""
 	})
 	toolsAt = map[source.Span][]string{}
 	for _, s := range strays {
@@ -30,11 +31,13 @@ func checkStrays(c *expect.Checker) (toolsAt map[source.Span][]string) {
 		}
 		switch tools := expect.QuoteAll(toolsAt[s.Span]); s.Kind {
 		case flow.Misnamed:
-			c.Reportf(hookLost, s.Span, "FlowMCP never calls %s, so every call of %s %s; name it %s", source.Quote(s.Name), tools, without(s.Hook), s.Hook)
+			rename := expect.RespellKey(c.File, c.Handlers.Get(s.Tool), suggest.Typo{Word: s.Name, Meant: s.Hook})
+			c.Fixf(hookLost, s.Span, rename, "FlowMCP never calls %s, so every call of %s %s; name it %s", source.Quote(s.Name), tools, without(s.Hook), s.Hook)
 		case flow.NotAFunction:
 			c.Reportf(hookLost, s.Span, "%s is not a function, so every call of %s %s; pass the function itself, without calling it", s.Hook, tools, without(s.Hook))
 		case flow.Undefined:
-			c.Reportf(hookLost, s.Span, "%s is undefined, so every call of %s %s%s", source.Quote(s.Name), tools, without(s.Hook), c.Hint(s.Name, slices.Values(s.Near)))
+			c.Typof(hookLost, s.Span, c.Typo(s.Name, slices.Values(s.Near)),
+				"%s is undefined, so every call of %s %s", source.Quote(s.Name), tools, without(s.Hook))
 		case flow.Nested:
 			c.Reportf(hookLost, s.Span, "FlowMCP does not look for hooks under %s, so every call of %s goes without them; spread that object", source.Quote(s.Name), tools)
 		case flow.NoFactory:
@@ -88,7 +91,7 @@ func checkUnread(c *expect.Checker) {
 const shapes = "async ( { response } ) => ( { response: response.tides } )"
 
 var hookLost = &rules.Rule{
-	Code: "HND030", Name: "hook-lost", Severity: rules.Error, Spec: chapter,
+	Code: "HND030", Name: "hook-lost", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A hook that every call needs is misnamed, or is not passed as a function.",
 	Help:    "Put the function itself under `preRequest`, `executeRequest` or `postRequest`, in a factory that is not `async`.",
 	Why: "It is RUN011 where every call differs from what was written: the misnamed function would change the request or the result, " +

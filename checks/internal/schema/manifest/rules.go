@@ -44,7 +44,7 @@ var mainNotObject = &rules.Rule{
 }
 
 var unknownKey = &rules.Rule{
-	Code: "VAL003", Name: "unknown-main-key", Severity: rules.Error, Spec: chapter, Fixable: true,
+	Code: "VAL003", Name: "unknown-main-key", Severity: rules.Error, Spec: chapter, Fixable: true, UnsafeFixable: true,
 	Summary: "`main` has a key that FlowMCP does not know.",
 	Help:    "Correct the key, or remove it.",
 	Why:     "FlowMCP rejects the whole schema for one unknown key. The fix removes only `schemaHash`, which grading derives from the file.",

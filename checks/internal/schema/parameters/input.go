@@ -3,15 +3,11 @@ package parameters
 import (
 	"slices"
 
-	"golang.org/x/tools/go/analysis"
-
-	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/zod"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/js/jsregexp"
 	"github.com/flowvet/flowvet/internal/notation"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -25,15 +21,12 @@ func inputSchema(c *expect.Checker, p view.Parameter) {
 	for _, option := range options.Elements() {
 		zodOption(c, z.Type, option)
 	}
-	switch {
-	case z.Min > z.Max && notation.OptionApplies("min", z.Type):
+	if z.Min > z.Max && notation.OptionApplies("min", z.Type) {
 		rule := emptyRequiredRange
 		if z.Optional && z.Default == nil {
 			rule = emptyRange
 		}
 		c.Reportf(rule, options.Head(), "no value is at least %v and at most %v, so every value of %s is rejected", z.Min, z.Max, p.Key)
-	case z.Default != nil:
-		toolDefault(c, p, &z)
 	}
 	switch primitive := p.Z.Get("primitive"); {
 	case z.Type == "enum" && !notation.IsBlankList(z.Choices):
@@ -73,66 +66,6 @@ func zodOption(c *expect.Checker, kind string, option *source.Value) {
 	for at := range zod.LetterEscapes(argument) {
 		c.Reportf(misreadRegex, option.Span, `FlowMCP compiles the pattern without flags, so \%c matches only the letter %[1]q`, argument[at+1])
 		break
-	}
-}
-
-func toolDefault(c *expect.Checker, p view.Parameter, z *zod.Type) {
-	value := z.DefaultValue()
-	expected := z.Violation(c.Resolver, value)
-	if z.Type == "enum" && notation.HasPlaceholder(z.Choices) && value.Kind != source.String {
-		expected = source.String.String()
-	}
-	switch {
-	case expected == "":
-	case z.Type == "array" || z.Type == "object":
-		c.Reportf(badDefault, z.Default.Span, "FlowMCP never reads a default as %s, so a call that leaves %s out fails; expected optional()", expected, p.Key)
-	case value.Kind != source.String && (z.Type == "string" || z.Type == "enum"):
-		c.Reportf(badDefault, z.Default.Span, "FlowMCP reads %s as %s, and the type %s takes only strings, so a call that leaves %s out fails", z.Default, value.Kind, z.Type, p.Key)
-	default:
-		c.Reportf(badDefault, z.Default.Span, "%s does not pass the parameter's own z, so a call that leaves %s out fails; expected %s", z.Default, p.Key, expected)
-	}
-}
-
-// QuotedDefaults is a check of its own, as its fix depends on what the hooks read.
-var QuotedDefaults = code.Traced(expect.Check("quoteddefaults", "finds defaults that are written in quotes", runQuoted, []*rules.Rule{quotedDefault}))
-
-func runQuoted(c *expect.Checker) {
-	for i := range c.Tools {
-		for _, p := range c.Tools[i].Parameters {
-			z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
-			if z.Type != "string" || z.Default == nil {
-				continue
-			}
-			if value := z.DefaultValue(); notation.IsQuoted(value.Str) && z.Violation(c.Resolver, value) == "" {
-				c.Fixf(quotedDefault, z.Default.Span, unquote(c, &c.Tools[i], p, &z),
-					"a call that leaves %s out sends %s together with the quotes around it", p.Key, source.Quote(value.Str[1:len(value.Str)-1]))
-			}
-		}
-	}
-}
-
-// unquote is the fix of a quoted default. Inside a longer value, the quotes may be meant.
-func unquote(c *expect.Checker, tool *view.Tool, p view.Parameter, z *zod.Type) []analysis.SuggestedFix {
-	quoted := z.DefaultText()
-	text := quoted[1 : len(quoted)-1]
-	isWholeValue := p.Value.Text() != "" && notation.Keys{}.Fill(p.Value.Str).At == source.Span{End: len(p.Value.Str)}
-	if !isWholeValue || z.Violation(c.Resolver, notation.Scalar(text)) != "" || code.HooksOf(code.Of(c.Pass), tool).MayRead(p.Key.Text()) {
-		return nil
-	}
-	return c.Rewrite(z.Default, "default("+text+")")
-}
-
-// queryDefault checks the default of a resource's query, which FlowMCP does not convert.
-func queryDefault(c *expect.Checker, p view.Parameter) {
-	z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
-	value := z.DefaultValue()
-	if z.Type == "enum" {
-		value = &source.Value{Kind: source.String, Str: z.DefaultText()}
-	} else if z.Type != "number" && z.Type != "boolean" {
-		return
-	}
-	if expected := z.Violation(c.Resolver, value); z.Default != nil && expected != "" {
-		c.Reportf(badDefault, z.Default.Span, "%s does not pass the parameter's own z; expected %s", z.Default, expected)
 	}
 }
 

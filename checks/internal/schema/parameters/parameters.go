@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/tools/go/analysis"
-
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -18,7 +16,7 @@ import (
 // Check reports the rules about one parameter.
 var Check = expect.Check("parameters", "checks the position and the z of each parameter", run, []*rules.Rule{
 	malformed, badKey, badValue, badLocation, badPrimitive, badOptions, emptyEnum, unknownKey, badEnumKey,
-	regexWithSlashes, ignoredOption, inapplicableOption, badDefault, oddChoice, invalidRegex, misreadRegex,
+	regexWithSlashes, ignoredOption, inapplicableOption, oddChoice, invalidRegex, misreadRegex,
 	emptyRange, emptyRequiredRange, emptiedObject, rejectedKey, repeatedKey,
 })
 
@@ -27,7 +25,7 @@ func run(c *expect.Checker) {
 		tool := &c.Tools[i]
 		repeatedKeys(c, tool)
 		for _, p := range tool.Parameters {
-			c.OneOf(badLocation, parameter(c, p, tool.Value.Get("tests")), "location", notation.Locations...)
+			c.OneOf(badLocation, parameter(c, tool, p), "location", notation.Locations...)
 			inputSchema(c, p)
 			c.Keys(unknownKey, expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text()}, notation.ParameterKeys)
 		}
@@ -35,15 +33,14 @@ func run(c *expect.Checker) {
 	for _, resource := range c.Resources {
 		for _, query := range resource.Queries {
 			for _, p := range query.Parameters {
-				parameter(c, p, query.Value.Get("tests"))
-				queryDefault(c, p)
+				parameter(c, &query, p)
 			}
 		}
 	}
 }
 
 // parameter checks what a tool's and a query's parameters share, and returns the position.
-func parameter(c *expect.Checker, p view.Parameter, tests *source.Value) expect.Object {
+func parameter(c *expect.Checker, tool *view.Tool, p view.Parameter) expect.Object {
 	entry := expect.Object{Value: p.Entry, Noun: "parameter", Name: p.Key.Text(), At: p.Entry.Head()}
 	if !c.Is(malformed, entry, source.Object) {
 		return expect.Object{}
@@ -52,10 +49,10 @@ func parameter(c *expect.Checker, p view.Parameter, tests *source.Value) expect.
 	c.NonEmpty(badKey, position, "key")
 	c.NonEmpty(badValue, position, "value")
 	if z := expect.Describe("z", c.Required(malformed, entry, "z", source.Object)); z.Value != nil {
-		isEmptyEnum := primitive(c, z)
+		isEmptyEnum := primitive(c, tool, p)
 		for _, option := range c.Strings(badOptions, z, "options").Elements() {
 			if option.Is(source.String) && (!isEmptyEnum || !strings.HasPrefix(option.Str, "values(")) {
-				checkOption(c, option, p.Key.Text(), tests)
+				checkOption(c, option, p.Key.Text(), tool.Value.Get("tests"))
 			}
 		}
 		enumKey(c, z)
@@ -63,15 +60,16 @@ func parameter(c *expect.Checker, p view.Parameter, tests *source.Value) expect.
 	return position
 }
 
-func primitive(c *expect.Checker, z expect.Object) (isEmptyEnum bool) {
+func primitive(c *expect.Checker, tool *view.Tool, p view.Parameter) (isEmptyEnum bool) {
 	const expected = "string(), number(), boolean(), array(), object() or enum(…)"
+	z := expect.Describe("z", p.Z)
 	v := z.Get("primitive")
 	kind, choices := notation.SplitPrimitive(v.Text())
 	switch {
 	case kind == "enum" && notation.IsBlankList(choices):
 		// FlowMCP's validator defines the key enum as another place for the values.
 		if list := z.Get("enum"); z.Lacks("enum") || list.Is(source.Array) && len(list.Items) == 0 {
-			reportEmptyEnum(c, v, z.Get("options"))
+			reportEmptyEnum(c, tool, p)
 		}
 		return true
 	case kind != "":
@@ -100,35 +98,14 @@ func normalizePrimitive(text string) string {
 	return corrected
 }
 
-func reportEmptyEnum(c *expect.Checker, primitive, options *source.Value) {
-	var lists []*source.Value
-	for _, option := range options.Elements() {
-		if name, values, ok := notation.SplitCall(option.Text()); ok && name == "values" && !notation.IsBlankList(values) {
-			lists = append(lists, option)
-		}
-	}
-	if len(lists) == 0 {
-		c.Reportf(emptyEnum, primitive.Span, "%s has no values, so it rejects every one; list them inside the parentheses", primitive)
-		return
-	}
-	corrected := "enum" + strings.TrimPrefix(lists[0].Str, "values")
-	var fix []analysis.SuggestedFix
-	// An option that comes from a constant cannot be removed here.
-	if len(lists) == 1 && options.Span.Contains(lists[0].Span) && !strings.ContainsAny(corrected, `['"`) {
-		if write, remove := c.Rewrite(primitive, corrected), c.RemoveItem("", lists[0]); write != nil && remove != nil {
-			fix = []analysis.SuggestedFix{{Message: "move the values into enum(…)", TextEdits: append(write[0].TextEdits, remove[0].TextEdits...)}}
-		}
-	}
-	c.Fixf(emptyEnum, primitive.Span, fix, "%s rejects every value, as FlowMCP ignores the option values(…); expected %s", primitive, source.Quote(corrected))
-}
-
 func checkOption(c *expect.Checker, option *source.Value, key string, tests *source.Value) {
 	name, argument, ok := notation.SplitCall(option.Str)
 	switch {
 	case !ok && slices.Contains(notation.Options, name):
 		c.Reportf(ignoredOption, option.Span, "option %s lacks a parenthesis; expected %s(…)", option, name)
 	case !slices.Contains(notation.Options, name):
-		c.Reportf(ignoredOption, option.Span, "FlowMCP ignores the option %s%s", option, c.Hint(name, slices.Values(notation.Options)))
+		c.Typof(ignoredOption, option.Span, c.Typo(name, slices.Values(notation.Options)),
+			"FlowMCP ignores the option %s", option)
 	case name == "optional" || name == "default":
 	case name != "regex":
 		if _, isNumber := notation.ParseNumber(argument); !isNumber {

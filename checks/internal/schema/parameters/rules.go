@@ -78,7 +78,7 @@ var emptyEnum = &rules.Rule{
 }
 
 var unknownKey = &rules.Rule{
-	Code: "VAL077", Name: "unknown-parameter-key", Severity: rules.Error, Spec: chapter,
+	Code: "VAL077", Name: "unknown-parameter-key", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A tool's parameter has a key other than `position`, `z` and `description`.",
 	Help:    "Remove the key; optional() and default(…) belong in `z.options`.",
 	Why:     "FlowMCP rejects the whole schema. It allows further keys inside `position` and `z`.",
@@ -105,7 +105,7 @@ var regexWithSlashes = &rules.Rule{
 }
 
 var ignoredOption = &rules.Rule{
-	Code: "RUN008", Name: "ignored-option", Severity: rules.Warning, Spec: chapter,
+	Code: "RUN008", Name: "ignored-option", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "An option in `z.options` is unknown or malformed.",
 	Help:    "Write min(n), max(n), length(n), regex(…), optional() or default(…).",
 	Why:     "FlowMCP silently ignores any other option, so a misspelled `optional()` leaves the parameter required.",
@@ -124,20 +124,20 @@ var inapplicableOption = &rules.Rule{
 }
 
 var badDefault = &rules.Rule{
-	Code: "RUN010", Name: "refused-default", Severity: rules.Warning, Spec: chapter,
+	Code: "RUN010", Name: "refused-default", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A default does not pass its parameter's own `z`.",
 	Help:    "Choose a default that the type allows. For text that looks like a number or a boolean, write optional() and leave the default to the API.",
 	Why: "Zod checks a default like any other value, so a call that leaves the parameter out fails. Whatever the type, FlowMCP turns a default that looks like a number or a boolean " +
-		"into one, so `default(6)` passes neither `enum(4,6)` nor `string()`. No default passes `array()` or `object()`.",
+		"into one, so `default(6)` passes neither `enum(4,6)` nor `string()`. No default passes `array()` or `object()`. The fix removes such a default, or makes `enum(true,false)` a `boolean()`.",
 	Bad:  sample.InZ("primitive: 'enum(m,ft)', options: [ «'default(cm)'» ]"),
 	Good: goodEnum,
 }
 
 var quotedDefault = &rules.Rule{
-	Code: "RUN024", Name: "quoted-default", Severity: rules.Warning, Spec: chapter, Fixable: true,
+	Code: "RUN024", Name: "quoted-default", Severity: rules.Warning, Spec: chapter, Fixable: true, UnsafeFixable: true,
 	Summary: "A default is written in quotes, which become part of the value.",
 	Help:    "Write the default without quotes. If it would then look like a number, use number(), or optional() with no default.",
-	Why:     "FlowMCP takes the text in the parentheses as it is. The fix removes the quotes, unless the rest would be rejected (RUN010) or a handler reads the value.",
+	Why:     "FlowMCP takes the text in the parentheses as it is. The safe fix removes the quotes, unless the rest would be rejected (RUN010) or a handler reads the value.",
 	Bad:     sample.InZ(`primitive: 'string()', options: [ «'default("m")'» ]`),
 	Good:    sample.InZ("primitive: 'string()', options: [ 'default(m)' ]"),
 }

@@ -28,7 +28,8 @@ func (c *checker) headers(tools []tool) {
 			if found.isLeft {
 				c.Reportf(leftPlaceholder, c.spanOf(found), "%s", c.describeLeft(found))
 			} else {
-				c.Reportf(undeclaredName, c.spanOf(found), "nothing fills %s, so it becomes an empty string; %s", source.Quote(found.text()), c.expectedFor(found))
+				advice, fix := c.expectedFor(found)
+				c.Fixf(undeclaredName, c.spanOf(found), fix, "nothing fills %s, so it becomes an empty string; %s", source.Quote(found.text()), advice)
 			}
 		}
 		c.headerSyntax(header)

@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/flowvet/flowvet/checks/internal/code"
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/notation"
@@ -53,8 +54,8 @@ func (c *checker) reportUndeclared(v *source.Value, p notation.Placeholder) bool
 		return false
 	}
 	c.hasUndeclared = true
-	c.Reportf(undeclaredServerParam, c.Within(v, p.Start, p.End), "the server parameter %s is not in requiredServerParams%s",
-		source.Quote(p.Name), c.Hint(p.Name, slices.Values(c.keys.Names)))
+	c.Typof(undeclaredServerParam, c.Within(v, p.Start, p.End), c.Typo(p.Name, slices.Values(c.keys.Names)),
+		"the server parameter %s is not in requiredServerParams", source.Quote(p.Name))
 	return true
 }
 
@@ -126,7 +127,8 @@ func (c *checker) reportEmptied(t *tool, p view.Parameter, found placeholder) {
 	if isRequired(p) && t.sendsAsBuilt(p) && (!isUsed || leavesGap) {
 		rule = lostValue
 	}
-	c.Fixf(rule, c.spanOf(found), fix, "nothing fills %s, so %s; %s", source.Quote(found.text()), effect, c.expectedFor(found))
+	advice, respell := c.expectedFor(found)
+	c.Fixf(rule, c.spanOf(found), append(fix, respell...), "nothing fills %s, so %s; %s", source.Quote(found.text()), effect, advice)
 }
 
 // reportEmptiedBesideHook judges a {{NAME}} in a part of the request that a hook may build itself.
@@ -146,11 +148,13 @@ func (c *checker) reportEmptiedBesideHook(t *tool, p view.Parameter, found place
 		source.Quote(found.text()), p.Key)
 }
 
-func (c *checker) expectedFor(p placeholder) string {
+// expectedFor gives the advice on a placeholder that names no key, and the fix if that is a typo.
+func (c *checker) expectedFor(p placeholder) (advice string, fix []analysis.SuggestedFix) {
 	if p.IsServerParam() {
-		return "remove the space after the colon"
+		return "remove the space after the colon", nil
 	}
-	return "expected {{USER_PARAM}} or a name in requiredServerParams" + c.Hint(p.Name, slices.Values(c.keys.Names))
+	typo := c.Typo(p.Name, slices.Values(c.keys.Names))
+	return "expected {{USER_PARAM}} or a name in requiredServerParams" + typo.String(), expect.Respell(c.File, c.spanOf(p), typo)
 }
 
 // unsentKeys reports a server parameter that has no place in any request.

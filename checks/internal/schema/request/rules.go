@@ -52,7 +52,7 @@ var unfilledSlot = &rules.Rule{
 }
 
 var undeclaredServerParam = &rules.Rule{
-	Code: "RUN003", Name: "undeclared-server-param", Severity: rules.Error, Spec: chapter,
+	Code: "RUN003", Name: "undeclared-server-param", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A `{{SERVER_PARAM:KEY}}` names a key that is not in `requiredServerParams`.",
 	Help:    "Add the key to `requiredServerParams`.",
 	Why:     "FlowMCP reads only the declared keys from the environment, and sends an empty string for any other.",
@@ -61,7 +61,7 @@ var undeclaredServerParam = &rules.Rule{
 }
 
 var undeclaredName = &rules.Rule{
-	Code: "RUN004", Name: "undeclared-placeholder", Severity: rules.Warning, Spec: chapter, Fixable: true,
+	Code: "RUN004", Name: "undeclared-placeholder", Severity: rules.Warning, Spec: chapter, Fixable: true, UnsafeFixable: true,
 	Summary: "Nothing fills a placeholder in an optional parameter or a header.",
 	Help:    "Write {{USER_PARAM}} for the caller's value, or declare the name in `requiredServerParams`.",
 	Why: "FlowMCP treats every other name as a server parameter, finds none, and sends an empty string instead of what the caller gave. " +
@@ -80,7 +80,7 @@ var unsentBody = &rules.Rule{
 }
 
 var lostValue = &rules.Rule{
-	Code: "RUN012", Name: "required-value-lost", Severity: rules.Error, Spec: chapter, Fixable: true, Formerly: []string{"RUN004"},
+	Code: "RUN012", Name: "required-value-lost", Severity: rules.Error, Spec: chapter, Fixable: true, Formerly: []string{"RUN004"}, UnsafeFixable: true,
 	Summary: "A required parameter's value has a `{{NAME}}` that nothing fills.",
 	Help:    "Write {{USER_PARAM}} for the caller's value, or declare the name in `requiredServerParams`.",
 	Why: "FlowMCP treats the name as a server parameter, finds none, and sends an empty string on every call: the bad example requests `/ports//tides`. " +

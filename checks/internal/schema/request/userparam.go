@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/checks/internal/schema/zod"
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules/source"
@@ -40,6 +41,11 @@ func (c *checker) toUserParam(t *tool, p view.Parameter, found placeholder) []an
 		}
 		fix[0].Message = "write " + notation.UserParam + ", and " + source.Quote(key) + " in the tests"
 		fix[0].TextEdits = append(fix[0].TextEdits, rename[0].TextEdits...)
+	}
+	// Nothing has checked the tests' values against the z so far.
+	z := zod.Type{Constraint: notation.ConstraintOf(p.Z)}
+	for _, given := range slices.Compact([]string{key, name}) {
+		z.Complete(c.Checker, fix, tests, given)
 	}
 	return fix
 }
@@ -100,7 +106,7 @@ func (c *checker) mayBeServerKey(t *tool, p view.Parameter, name string) bool {
 	}
 	namespace := normalizeName(c.Main.Get("namespace").Text())
 	return has(strings.HasSuffix, accountEndings) || namespace != "" && strings.HasPrefix(names[0], namespace) ||
-		c.Hint(name, slices.Values(c.keys.Names)) != ""
+		c.Typo(name, slices.Values(c.keys.Names)).Meant != ""
 }
 
 func normalizeName(name string) string {

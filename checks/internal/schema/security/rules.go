@@ -178,7 +178,7 @@ var notJSON = &rules.Rule{
 }
 
 var library = &rules.Rule{
-	Code: "SEC020", Name: "unapproved-library", Severity: rules.Warning, Spec: chapter,
+	Code: "SEC020", Name: "unapproved-library", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "`requiredLibraries` names a package that is not on the allowlist.",
 	Help:    "Use an allowed package, or allow this one in the config.",
 	Why:     "A library runs with the server's privileges. The list is the specification's and FlowMCP's together, and a server can extend its own, so this is a warning. It covers VAL026 too.",

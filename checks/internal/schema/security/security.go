@@ -46,7 +46,8 @@ func run(c *expect.Checker) {
 	}
 	for _, v := range c.Main.Get("requiredLibraries").Elements() {
 		if v.Is(source.String) && !slices.Contains(defaultLibraries, strings.TrimPrefix(v.Str, "node:")) && !slices.Contains(c.Options.AllowedLibraries, v.Str) {
-			c.Reportf(library, v.Span, "the library %s is not on the allowlist%s", v, c.Hint(v.Str, slices.Values(defaultLibraries)))
+			c.Typof(library, v.Span, c.Typo(v.Str, slices.Values(defaultLibraries)),
+				"the library %s is not on the allowlist", v)
 		}
 	}
 }

@@ -1,7 +1,13 @@
 package testcases
 
 import (
+	"fmt"
+
+	"golang.org/x/tools/go/analysis"
+
 	"github.com/flowvet/flowvet/checks/internal/expect"
+	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -13,11 +19,12 @@ type mismatches map[string]*mismatch
 type mismatch struct {
 	rule  *rules.Rule
 	first source.Span
-	tests int
-	hint  string
+	tests []*source.Value
+	key   string // that no parameter takes
+	typo  suggest.Typo
 }
 
-func (all *mismatches) record(rule *rules.Rule, at source.Span, message string) *mismatch {
+func (all *mismatches) record(rule *rules.Rule, test *source.Value, at source.Span, message string) *mismatch {
 	if *all == nil {
 		*all = mismatches{}
 	}
@@ -26,18 +33,22 @@ func (all *mismatches) record(rule *rules.Rule, at source.Span, message string) 
 		m = &mismatch{rule: rule, first: at}
 		(*all)[message] = m
 	}
-	m.tests++
+	m.tests = append(m.tests, test)
 	return m
 }
 
-// flush reports them, in any order, and forgets them.
-func (all *mismatches) flush(c *expect.Checker) {
-	for message, m := range *all {
-		if m.tests == 1 {
-			c.Reportf(m.rule, m.first, "%s%s", message, m.hint)
-		} else {
-			c.Reportf(m.rule, m.first, "%s (in %d tests)%s", message, m.tests, m.hint)
+// flush reports the mismatches, in any order, and forgets them.
+func (in *inputs) flush(c *expect.Checker, t *view.Tool) {
+	const maxFixes = 50 // each looks through the tool and the file's code
+	for message, m := range in.mismatches {
+		if len(m.tests) > 1 {
+			message += fmt.Sprintf(" (in %d tests)", len(m.tests))
 		}
+		var fix []analysis.SuggestedFix
+		if m.rule == unknownKey && len(in.mismatches) <= maxFixes {
+			fix = in.fixStray(c, t, m)
+		}
+		c.Fixf(m.rule, m.first, fix, "%s%s", message, m.typo)
 	}
-	*all = nil
+	in.mismatches = nil
 }

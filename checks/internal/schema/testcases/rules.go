@@ -66,7 +66,7 @@ var missingValue = &rules.Rule{
 }
 
 var invalidValue = &rules.Rule{
-	Code: "TST004", Name: "refused-test-value", Severity: rules.Warning, Spec: chapter,
+	Code: "TST004", Name: "refused-test-value", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A test's value does not pass its parameter's `z`.",
 	Help:    "Correct the value, or the `z` if the API takes the value.",
 	Why: "An agent that copies the test is rejected. The type, the enum's values, `min`, `max`, `length` and `regex` are checked, and nothing is converted: " +
@@ -95,7 +95,7 @@ var notJSON = &rules.Rule{
 }
 
 var unknownKey = &rules.Rule{
-	Code: "TST006", Name: "unknown-test-key", Severity: rules.Warning, Spec: chapter,
+	Code: "TST006", Name: "unknown-test-key", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A test has a key that is not a user parameter.",
 	Help:    "Use the key of a {{USER_PARAM}} parameter, or remove it.",
 	Why:     "The value is never sent, so the test does not try what it claims to. Fixed values and server parameters have no place in a test." + once,
@@ -131,7 +131,7 @@ var untestedQuery = &rules.Rule{
 }
 
 var invalidQueryValue = &rules.Rule{
-	Code: "RES022", Name: "refused-query-test-value", Severity: rules.Warning, Spec: resourceChapter,
+	Code: "RES022", Name: "refused-query-test-value", Severity: rules.Warning, Spec: resourceChapter, UnsafeFixable: true,
 	Summary: "A value in a query's test does not pass its parameter's `z`.",
 	Help:    "Correct the value, or the `z`.",
 	Why:     "This is TST004 for a query. In the examples `code` has the option `length(5)`.",

@@ -120,7 +120,7 @@ func check(c *expect.Checker, in *inputs, t *view.Tool, o testOwner) {
 			in.checkTest(c, test, o)
 		}
 	}
-	in.flush(c)
+	in.flush(c, t)
 	for i := range in.list {
 		in.list[i].reportRejected(c, o)
 	}
@@ -145,7 +145,7 @@ func (in *input) reportRejected(c *expect.Checker, o testOwner) {
 			c.Reportf(noValidTest, r.value.Head(), "no test has a valid %s, so every test fails under MCP; this one gives %s; expected %s",
 				source.Quote(in.key), r.value, r.expected)
 		} else {
-			c.Reportf(o.invalid, r.value.Head(), "the test gives %s for %s; expected %s", r.value, source.Quote(in.key), r.expected)
+			c.Fixf(o.invalid, r.value.Head(), rules.Unsafe(in.Convert(c, r.value)), "the test gives %s for %s; expected %s", r.value, source.Quote(in.key), r.expected)
 		}
 	}
 }
@@ -168,11 +168,11 @@ func (in *inputs) checkTest(c *expect.Checker, test expect.Object, o testOwner) 
 				in.list[at].try(c, field.Value)
 			}
 		case in.complete:
-			m := in.record(unknownKey, field.KeySpan, "the "+o.noun+" takes no value "+source.Quote(field.Key)+" from its caller")
-			if m.tests == 1 {
-				m.hint = c.Hint(field.Key, maps.Keys(in.byKey))
+			m := in.record(unknownKey, test.Value, field.KeySpan, "the "+o.noun+" takes no value "+source.Quote(field.Key)+" from its caller")
+			if len(m.tests) == 1 {
+				m.key, m.typo = field.Key, c.Typo(field.Key, maps.Keys(in.byKey))
 			}
-			if m.hint != "" {
+			if m.typo.Meant != "" {
 				typos++
 			}
 		}
@@ -197,7 +197,7 @@ func (in *inputs) recordMissing(test expect.Object, missing int) {
 	if missing > maxNamed {
 		names = append(names, "…")
 	}
-	in.record(missingValue, test.At, "the test has no value for the required "+strings.Join(names, ", "))
+	in.record(missingValue, test.Value, test.At, "the test has no value for the required "+strings.Join(names, ", "))
 }
 
 // plainData reports each value in a test's field that JSON cannot hold, and whether there is none.

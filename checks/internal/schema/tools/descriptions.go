@@ -141,8 +141,8 @@ func (r *references) resolve(v *source.Value, start int, name string) {
 	if !own.Complete || own.Tools[name] != nil || own.Resources[name] != nil || r.hasOtherUse(name) || r.isInNamedNamespace(v.Str, name) {
 		return
 	}
-	r.Reportf(missingTool, r.Within(v, start, start+len(name)), "the description points to %s, but the namespace has no such tool%s",
-		source.Quote(name), r.Hint(name, maps.Keys(own.Tools)))
+	r.Typof(missingTool, r.Within(v, start, start+len(name)), r.Typo(name, maps.Keys(own.Tools)),
+		"the description points to %s, but the namespace has no such tool", source.Quote(name))
 }
 
 // hasOtherUse reports whether a word is in the schema as a key, a value or a part of a path, or in a string of its code.

@@ -96,7 +96,7 @@ var reservedAsync = &rules.Rule{
 }
 
 var unknownKey = &rules.Rule{
-	Code: "VAL076", Name: "unknown-tool-key", Severity: rules.Error, Spec: chapter,
+	Code: "VAL076", Name: "unknown-tool-key", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A tool has a key that FlowMCP does not know.",
 	Help:    "Correct the key, or remove it.",
 	Why:     "FlowMCP rejects the whole schema. A tool may have `method`, `path`, `description`, `parameters`, `tests`, `output`, `outputSchema`, `preload` and `meta`.",
@@ -226,7 +226,7 @@ var hidesTool = &rules.Rule{
 }
 
 var missingTool = &rules.Rule{
-	Code: "RUN035", Name: "description-names-no-tool", Severity: rules.Warning, Spec: chapter,
+	Code: "RUN035", Name: "description-names-no-tool", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A description sends the agent to a tool that the namespace does not have.",
 	Help:    "Name a tool that exists, or remove the sentence.",
 	Why: "The agent looks for the tool, or makes up a call. A word counts if it is in camelCase, starts with a verb such as get or list, and follows \"use\", \"call\", \"see\" or the like. " +

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/internal/suggest"
 	"github.com/flowvet/flowvet/rules"
@@ -125,11 +126,14 @@ func (c *checker) references(bound []selection.Skill) {
 			start, end := max(groups[2], groups[4], groups[6]), max(groups[3], groups[5], groups[7])
 			name, inProse := text.Str[start:end], groups[2] < 0
 			if !slices.Contains(names, name) && (!inProse || !providerSkills(c.Resolver, c.Root)[name]) {
-				hint := ""
+				var typo suggest.Typo
 				if hints.Allows(len(names)) {
-					hint = suggest.Hint(name, names)
+					typo = suggest.Find(name, names)
 				}
-				danglingName.Reportf(c.pass, c.Within(text, start, end), "the selection has no skill %s%s", source.Quote(name), hint)
+				at := c.Within(text, start, end)
+				d := danglingName.Diagnostic(c.pass, at, "the selection has no skill %s%s", source.Quote(name), typo)
+				d.SuggestedFixes = expect.Respell(c.File, at, typo)
+				c.pass.Report(d)
 			}
 		}
 	}

@@ -38,7 +38,7 @@ var unnamedUseCase = &rules.Rule{
 }
 
 var danglingName = &rules.Rule{
-	Code: "SKC003", Name: "dangling-skill-name", Severity: rules.Error, Spec: chapter,
+	Code: "SKC003", Name: "dangling-skill-name", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A selection skill refers to a skill that the selection does not have.",
 	Help:    "Correct the name, or add the skill to the definition.",
 	Why:     "A reference is a `{{skill:name}}` placeholder, or a hyphenated name in backticks right beside the word \"skill\". Other prose is not guessed at, and prose may name a provider's skill.",

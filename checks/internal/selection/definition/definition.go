@@ -67,6 +67,8 @@ func (c *checker) shape() {
 			d.SuggestedFixes = c.RemoveField("remove "+key, c.Document.Field(key))
 		case d.Category == memberKey.Code && len(fault.Path) == 3 && isPin(fault.Path[2]):
 			d.Message += "; the lock in index.json holds the pins"
+		case fault.Meant != "":
+			d.SuggestedFixes = expect.Respell(c.File, fault.Span, suggest.Typo{Word: fault.Path[len(fault.Path)-1], Meant: fault.Meant})
 		case key == "version" && fault.Kind == schemas.BadValue:
 			if number := expect.NormalizeVersion(fault.Value.Text()); strings.HasPrefix(number, "4.") {
 				d.SuggestedFixes = c.ReplaceString("write flowmcp/"+number, fault.Value, "flowmcp/"+number)

@@ -3,6 +3,7 @@ package definition
 import (
 	"path/filepath"
 
+	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/internal/selection"
@@ -80,11 +81,13 @@ func (c *checker) resolve(id *source.Value) {
 	for _, m := range siblings {
 		candidates = append(candidates, m.ID)
 	}
-	hint := suggest.Hint(id.Str, candidates)
-	if hint == "" && len(candidates) == 1 {
-		hint = "; did you mean " + source.Quote(candidates[0]) + "?"
+	typo := suggest.Find(id.Str, candidates)
+	if len(candidates) == 1 {
+		typo.Meant = candidates[0]
 	}
-	unresolvedMember.Reportf(c.pass, id.Span, "member %s does not resolve: %s%s", id, problem, hint)
+	d := unresolvedMember.Diagnostic(c.pass, id.Span, "member %s does not resolve: %s%s", id, problem, typo)
+	d.SuggestedFixes = expect.Respell(c.File, id.Span, typo)
+	c.pass.Report(d)
 }
 
 // nearestNamespace searches all namespaces, so it gives up in a file where that would add up.

@@ -46,7 +46,7 @@ var badField = &rules.Rule{
 }
 
 var memberKey = &rules.Rule{
-	Code: "DEF003", Name: "extra-member-key", Severity: rules.Error, Spec: chapter,
+	Code: "DEF003", Name: "extra-member-key", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A member has a key other than `schemaId`.",
 	Help:    "Keep only `schemaId`; `flowvet grade` records versions and hashes.",
 	Why:     "A definition states intent. A pin written into it goes stale without anyone noticing. A malformed `override` is reported here, a valid one as DEF011.",
@@ -73,7 +73,7 @@ var repeatedMember = &rules.Rule{
 }
 
 var unresolvedMember = &rules.Rule{
-	Code: "DEF006", Name: "unresolved-member", Severity: rules.Error, Spec: chapter,
+	Code: "DEF006", Name: "unresolved-member", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A member names no schema.",
 	Help:    "Use the namespace's folder and the schema's file name without `.mjs`.",
 	Why: "The second part of an id is a schema's file stem in a catalog and its folder in an island, never a tool. " +
@@ -111,7 +111,7 @@ var wrongID = &rules.Rule{
 }
 
 var unknownKey = &rules.Rule{
-	Code: "DEF010", Name: "unknown-definition-key", Severity: rules.Warning, Spec: chapter,
+	Code: "DEF010", Name: "unknown-definition-key", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "The definition has a key that nothing reads.",
 	Help:    "Correct the key or remove it.",
 	Why:     "Most often it is a misspelled field. `$schema` and `domainDocId` are known.",

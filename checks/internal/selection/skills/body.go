@@ -92,7 +92,8 @@ func (b *body) resolves(rule *rules.Rule, kind, reference string, at source.Span
 	}
 	where, names := b.in.missing(kind, reference)
 	if where != "" {
-		b.Reportf(rule, at, "%s has no %s %s%s", where, kind, source.Quote(reference), b.Hint(notation.PlainName(reference), names))
+		b.Typof(rule, at, b.Typo(notation.PlainName(reference), names),
+			"%s has no %s %s", where, kind, source.Quote(reference))
 		return false
 	}
 	b.checkMembership(kind, reference, at)
@@ -160,7 +161,8 @@ func (b *body) input(key string, at source.Span) {
 	case !expect.IsIdentifier(key):
 		b.Reportf(badInputPlaceholder, at, "the input key is %s; expected letters and digits, starting with a letter", source.Quote(key))
 	case b.knowsInputs:
-		b.Reportf(unknownInput, at, "the skill has no input %s%s", source.Quote(key), b.Hint(key, maps.Keys(b.inputs)))
+		b.Typof(unknownInput, at, b.Typo(key, maps.Keys(b.inputs)),
+			"the skill has no input %s", source.Quote(key))
 	}
 }
 
@@ -171,6 +173,7 @@ func (b *body) otherSkill(reference string, at source.Span) {
 	case hasSkillReference:
 		b.Reportf(nestedSkill, at, "the skill %s has a {{skill:…}} of its own; expected references one level deep", source.Quote(name))
 	case !exists && peers.complete && (!b.in.isBound || name != reference):
-		b.Reportf(unknownSkill, at, "%s has no skill %s%s", peers.where, source.Quote(name), b.Hint(name, maps.Keys(peers.hasSkillReference)))
+		b.Typof(unknownSkill, at, b.Typo(name, maps.Keys(peers.hasSkillReference)),
+			"%s has no skill %s", peers.where, source.Quote(name))
 	}
 }

@@ -11,7 +11,7 @@ func callsTides(text string) rules.Example {
 }
 
 var refusedArgument = &rules.Rule{
-	Code: "SKL904", Name: "refused-argument-value", Severity: rules.Warning, Spec: chapter,
+	Code: "SKL904", Name: "refused-argument-value", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A step of a skill gives a tool's parameter a quoted value that its `z` refuses.",
 	Help:    "Write a value that the parameter accepts.",
 	Why: "An agent that follows the step gets a validation error. A step is a paragraph, a list's item with what is nested in it, or a section such as \"Step 2\". " +
@@ -21,7 +21,7 @@ var refusedArgument = &rules.Rule{
 }
 
 var unknownArgument = &rules.Rule{
-	Code: "SKL905", Name: "unknown-argument", Severity: rules.Warning, Spec: chapter,
+	Code: "SKL905", Name: "unknown-argument", Severity: rules.Warning, Spec: chapter, UnsafeFixable: true,
 	Summary: "A step of a skill passes a name that the tool does not take.",
 	Help:    "Write the parameter's key as the schema has it.",
 	Why: "An agent that follows the step makes a call that fails, or that lacks the argument. Steps are read as for SKL904. The name must be plainly an identifier: " +

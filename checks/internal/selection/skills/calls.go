@@ -133,12 +133,12 @@ func (c *calls) checkValues(a argument) (reported bool) {
 			continue
 		}
 		tool := a.tools[0]
-		z, hint := tool.inputs[name], ""
+		z, typo := tool.inputs[name], suggest.Typo{}
 		if z.HasChoices() {
-			hint = c.Hint(value.text, z.EachChoice())
+			typo = c.Typo(value.text, z.EachChoice())
 		}
-		c.Reportf(refusedArgument, c.spanOf(value), "the tool %s refuses %s for %s; expected %s%s",
-			source.Quote(tool.name), source.Quote(value.text), source.Quote(name), c.refusal(z, value), hint)
+		c.Typof(refusedArgument, c.spanOf(value), typo, "the tool %s refuses %s for %s; expected %s",
+			source.Quote(tool.name), source.Quote(value.text), source.Quote(name), c.refusal(z, value))
 		reported = true
 	}
 	return reported
@@ -186,13 +186,13 @@ func (c *calls) checkName(a argument) (reported bool) {
 	if !a.isAssigned && (!a.list.isForTool || near == "" || c.mayBeKnown(a)) {
 		return false
 	}
-	advice := "it takes no parameters"
+	advice := "; it takes no parameters"
 	if near != "" {
-		advice = "did you mean " + source.Quote(near) + "?"
+		advice = ""
 	} else if len(parameters) > 0 {
-		advice = "it takes " + expect.QuoteAll(parameters)
+		advice = "; it takes " + expect.QuoteAll(parameters)
 	}
-	c.Reportf(unknownArgument, c.spanOf(a.name), "the tool %s has no parameter %s; %s", source.Quote(tool.name), source.Quote(name), advice)
+	c.Typof(unknownArgument, c.spanOf(a.name), suggest.Typo{Word: name, Meant: near}, "the tool %s has no parameter %s%s", source.Quote(tool.name), source.Quote(name), advice)
 	return true
 }
 

@@ -65,7 +65,8 @@ func (c selectionChecker) ids(kind string) {
 			if cause := c.in.misplaced(kind, v.Str); cause != "" {
 				c.Reportf(unresolvedID, v.Span, "%s", cause)
 			} else if where, names := c.missing(kind, v.Str); where != "" {
-				c.Reportf(unresolvedID, v.Span, "%s has no %s %s%s", where, kind, source.Quote(notation.PlainName(v.Str)), c.Hint(notation.PlainName(v.Str), names))
+				c.Typof(unresolvedID, v.Span, c.Typo(notation.PlainName(v.Str), names),
+					"%s has no %s %s", where, kind, source.Quote(notation.PlainName(v.Str)))
 			}
 		}
 	}
@@ -142,7 +143,8 @@ func (c selectionChecker) skillReference(v *source.Value) {
 	}
 	name, candidates := notation.PlainName(v.Str), c.in.peersOf(v.Str)
 	if _, exists := candidates.hasSkillReference[name]; !exists && candidates.complete {
-		c.Reportf(unresolvedID, v.Span, "%s has no skill %s%s", candidates.where, source.Quote(name), c.Hint(name, maps.Keys(candidates.hasSkillReference)))
+		c.Typof(unresolvedID, v.Span, c.Typo(name, maps.Keys(candidates.hasSkillReference)),
+			"%s has no skill %s", candidates.where, source.Quote(name))
 	}
 }
 

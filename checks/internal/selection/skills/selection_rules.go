@@ -40,7 +40,7 @@ var noMembers = &rules.Rule{
 }
 
 var unresolvedID = &rules.Rule{
-	Code: "SEL003", Name: "unresolved-id", Severity: rules.Error, Spec: selectionChapter,
+	Code: "SEL003", Name: "unresolved-id", Severity: rules.Error, Spec: selectionChapter, UnsafeFixable: true,
 	Summary: "An id in a selection module names nothing in the catalog.",
 	Help:    "Correct the id, or remove it.",
 	Why: "The selection fails to load. Nothing is reported where the root has no `providers/`, where a schema of that namespace cannot be read, " +

@@ -82,7 +82,7 @@ var badVersion = &rules.Rule{
 }
 
 var unknownTool = &rules.Rule{
-	Code: "SKL005", Name: "unknown-required-tool", Severity: rules.Error, Spec: chapter,
+	Code: "SKL005", Name: "unknown-required-tool", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A skill requires a tool that does not exist.",
 	Help:    "Correct the name, or remove it from `requires.tools`.",
 	Why:     "FlowMCP rejects the skill. The tools in `prefill` count too." + reach,
@@ -91,7 +91,7 @@ var unknownTool = &rules.Rule{
 }
 
 var unknownResource = &rules.Rule{
-	Code: "SKL006", Name: "unknown-required-resource", Severity: rules.Error, Spec: chapter,
+	Code: "SKL006", Name: "unknown-required-resource", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A skill requires or uses a resource that does not exist.",
 	Help:    "Correct the name, or remove it.",
 	Why:     "FlowMCP rejects the skill." + reach,
@@ -109,7 +109,7 @@ var badDescription = &rules.Rule{
 }
 
 var unknownInput = &rules.Rule{
-	Code: "SKL008", Name: "unknown-input", Severity: rules.Error, Spec: chapter,
+	Code: "SKL008", Name: "unknown-input", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "An `{{input:key}}` names no entry of the skill's `input`.",
 	Help:    "Correct the key, or add the input.",
 	Why:     "Nobody is asked for the value, and FlowMCP rejects the skill.",
@@ -208,7 +208,7 @@ var unlistedResource = &rules.Rule{
 }
 
 var unknownSkill = &rules.Rule{
-	Code: "SKL022", Name: "unknown-skill", Severity: rules.Error, Spec: chapter,
+	Code: "SKL022", Name: "unknown-skill", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "A `{{skill:name}}` names no skill of the same namespace or selection.",
 	Help:    "Correct the name, or add the skill.",
 	Why:     "FlowMCP rejects the skill. In a skill that a `selection.json` binds, this is SKC003.",
@@ -271,7 +271,7 @@ var emptyPlaceholder = &rules.Rule{
 }
 
 var unresolvedTool = &rules.Rule{
-	Code: "PH002", Name: "unknown-tool-placeholder", Severity: rules.Error, Spec: placeholderChapter,
+	Code: "PH002", Name: "unknown-tool-placeholder", Severity: rules.Error, Spec: placeholderChapter, UnsafeFixable: true,
 	Summary: "A `{{tool:name}}` names a tool that does not exist.",
 	Help:    "Correct the name.",
 	Why:     "FlowMCP rejects the skill. Where `requires.tools` has the same name, that is reported instead, as SKL005." + reach,
