@@ -117,7 +117,7 @@ func TestHoverOnAMember(t *testing.T) {
 }
 
 func TestHoverOnAFindingExplainsTheRule(t *testing.T) {
-	for kind, want := range map[string]string{"markdown": "**DEF006** `unresolved-member`\n\n", "plaintext": "DEF006 unresolved-member (error)\n\n"} {
+	for kind, want := range map[string]string{"markdown": "**DEF006** `unresolved-member`\n\n", "plaintext": "DEF006 unresolved-member (error, unsafe fix)\n\n"} {
 		e := startEditor(t, example(t), setup{bare: kind == "plaintext"})
 		text := replaced(t, e.read(definitionFile), "tidewatch.tides", "tidewatch.tidez")
 		e.open(definitionFile, text)
