@@ -51,6 +51,7 @@ const (
 	NotGlobal // the pattern of the method Name
 	ThrowsOnSuccess
 	FrozenChanged
+	SuperNotCalled
 
 	// Those that lose a value.
 
@@ -94,8 +95,10 @@ const (
 	FunctionInString
 	SlotAlreadyFilled // it is Name
 	PlaceholderInHook
-	BackslashLost    // of the class Name
-	OptionIgnored    // it is Name, or all options are headers
+	BackslashLost // of the class Name
+	OptionIgnored // it is Name, or all options are headers
+	NothingAsCondition
+	EditedTooLate    // the URL in the variable Name
 	CaseFallsThrough // and sets Name again
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.

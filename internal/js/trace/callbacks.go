@@ -126,6 +126,7 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 	}
 	t.hasEffect = t.hasEffect || builtin.ChangesArray(name)
 	before := t.typeSlab.New(valueType{}) // as following the call forgets the items
+	t.checkCallbackReturns(c)
 	if c.receiver.typ.isList() {
 		*before = *c.receiver.typ
 	}
@@ -250,6 +251,8 @@ func (t *tracer) visitingCall(c *callSite, class string, before *valueType, foll
 		}
 	case isPromise:
 		t.mistake(flow.AsyncPredicate, c.method.site, "", name)
+	case seen.returnsNothing && (name == "find" || name == "findLast"):
+		v.typ = t.ofMethod(nothing, c.method)
 	}
 	if slices.Contains([]string{"filter", "sort", "toSorted"}, name) {
 		before.class = class

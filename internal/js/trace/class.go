@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/grafana/sobek/ast"
+import (
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+)
 
 // A class of the module is an object of its static members and its prototype. The prototype has the
 // methods, and for each field a function that gives its first value.
@@ -167,12 +171,31 @@ func (t *tracer) runConstructor(class, instance value, arguments []value) value 
 	if constructor.kind != function {
 		return value{kind: undefined}
 	}
-	return t.invoke(constructor.object.closure, instance, arguments, callMode{})
+	outer := t.awaitsSuper
+	if class.object.find(baseField) != nil {
+		t.awaitsSuper = instance.object
+	}
+	result := t.invoke(constructor.object.closure, instance, arguments, callMode{})
+	if result.kind == undefined {
+		t.checkSuperCalled(instance, constructor.object.closure.body)
+	}
+	t.awaitsSuper = outer
+	return result
+}
+
+// checkSuperCalled reports an instance that is needed before its constructor has called super.
+func (t *tracer) checkSuperCalled(instance value, site ast.Node) {
+	// A callback that the constructor makes may run later.
+	if t.awaitsSuper != nil && instance.object == t.awaitsSuper && t.deferredFrom == 0 {
+		t.mistake(flow.SuperNotCalled, site, "", "")
+		t.awaitsSuper = nil
+	}
 }
 
 // runBaseConstructor follows super( … ), after which a class sets its own fields.
 func (t *tracer) runBaseConstructor(class, instance value, arguments []value) {
 	t.spend(len(class.object.list))
+	t.awaitsSuper = nil
 	prototype := prototypeOf(class)
 	if prototype == nil || t.runConstructor(class.own(baseField), instance, arguments).kind != undefined {
 		panic(giveUp{})

@@ -28,7 +28,9 @@ func (t *tracer) expression(e ast.Expression) value {
 // test evaluates an expression that something depends on.
 func (t *tracer) test(e ast.Expression) value {
 	v := t.expression(e)
-	t.use(v)
+	if t.use(v) != nil && v.missing.owner == flow.Result {
+		t.testedResult = v.missing
+	}
 	if v.typ.name() == notInTable {
 		v.typ.tested, v.typ.table.data = true, nil // code is ready for gaps in it
 	}
@@ -113,7 +115,9 @@ func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 		t.escape(t.expression(e.Argument))
 	case *ast.ThisExpression:
 		v = t.this()
+		t.checkSuperCalled(v, e)
 	case *ast.SuperExpression:
+		t.awaitsSuper = nil
 		t.escape(t.this())
 	case *ast.ClassLiteral:
 		v = t.class(e)
@@ -382,7 +386,9 @@ func (t *tracer) fallBack(m *missingRead, v value) value {
 func (t *tracer) ternary(e *ast.ConditionalExpression) value {
 	t.checkCondition(e.Test, nil)
 	before := len(t.uses)
+	t.testedResult = nil
 	condition := t.test(e.Test)
+	t.checkDecidedByNothing(e.Test, condition, nil)
 	tested := t.uses[before:]
 	v := t.either(condition, func() value { return t.expression(e.Consequent) }, func() value { return t.expression(e.Alternate) })
 	// `missing ? missing : given` looks in two places, as || does.

@@ -291,7 +291,7 @@ func (t *tracer) reduce(list value, items []value, fromRight bool, arguments []v
 		} else if !t.unreachable {
 			// If the result is awaited, each step is taken to await the one before it, though it may get a promise.
 			if mode.awaited {
-				total.typ = nil
+				total.typ = t.withoutItsClass(total.typ)
 			}
 			total = t.callClosure(step.object.closure, value{kind: undefined}, []value{total, items[i], index(i), list}, callMode{awaited: mode.awaited})
 		}

@@ -33,6 +33,11 @@ type runMistakes struct {
 	assignsPattern bool  // as in ( { a } = b )
 	additions      []int // see [tracer.noteAddition]
 
+	testedResult         *missingRead     // the undefined of a function's end, in the condition that is being followed
+	hasValuelessCallback bool             // see [tracer.checkCallbackReturns]
+	callStatements       []ast.Expression // since there is one
+	awaitsSuper          *record          // the instance whose constructor has still to call super
+
 	site         ast.Node // the expression that was evaluated last
 	decided      int      // how many conditions had a known outcome
 	awaits       int

@@ -79,6 +79,8 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 		return t.alwaysUndefined(flow.NoSuchProperty, owner.typ, "Array", k)
 	case class == "Response" && responseParts[k.name] != "":
 		return t.ofMethod(responseParts[k.name], k)
+	case class == "URL" && k.name == "href":
+		return t.textOfURL(owner)
 	case class == "URL" && k.name == "pathname":
 		return t.startingWith("/")
 	case class == "Response" && k.name == "bodyUsed":
@@ -197,6 +199,7 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 		return
 	}
 	typ.forgetItems()
+	typ.isOwnURL = typ.isOwnURL && k.name == "search"
 	_, isQuoted := k.site.(*ast.StringLiteral)
 	switch class := typ.name(); {
 	case class == "URL" && (k.name == "searchParams" || k.name == "origin"):
@@ -319,6 +322,9 @@ func (t *tracer) checkedStatement(e ast.Expression) {
 	start, awaits := t.fork(), t.awaits
 	result := t.expression(e)
 	t.checkDiscarded(e, result)
+	if t.hasValuelessCallback {
+		t.callStatements = append(t.callStatements, tree.Unwrap(e))
+	}
 	t.noteAddition(e)
 	if _, isCall := e.(*ast.CallExpression); isCall && !t.loading && result.typ.name() == "Promise" && t.awaits > awaits {
 		t.checkFloating(result.typ, start.mark)

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -122,10 +123,11 @@ func (t *tracer) datePartCall(c *callSite) *valueType {
 			return part
 		}
 	case "toString":
-		return t.textOfDatePart(c.receiver)
+		return cmp.Or(t.textOfDatePart(c.receiver), t.textOfURL(c.receiver))
 	case "padStart":
 		if part := c.receiver.typ; part != nil && part.isDatePart && itemAt(c.arguments, 1).word == "0" {
-			t.mistake(flow.WrongDatePart, part.site, "", part.method)
+			m := t.mistake(flow.WrongDatePart, part.site, "", part.method)
+			m.Sometimes = m.Sometimes || strings.HasSuffix(part.method, "Month") // an API may count from 0 too
 		}
 	}
 	return nil

@@ -126,8 +126,10 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 func (t *tracer) ifStatement(s *ast.IfStatement) {
 	t.checkCondition(s.Test, s.Consequent)
 	mistakes := len(t.mistakes)
+	t.testedResult = nil
 	condition := t.test(s.Test)
 	t.checkGuard(s, condition, mistakes)
+	t.checkDecidedByNothing(s.Test, condition, s.Consequent)
 	t.either(condition, func() value {
 		jumps := t.jumps
 		t.statement(s.Consequent, nil)
@@ -287,6 +289,7 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 		condition := exactBool(true)
 		if test != nil {
 			condition = t.test(test)
+			condition.from.setting = false // a limit on the rounds does not switch the loop off
 		}
 		t.either(condition, func() value {
 			t.round(body)

@@ -165,7 +165,7 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 			t.exhaust(first)
 		}
 		return t.newType("Array", e)
-	case "Number", "parseInt", "parseFloat", "Date.now", "Math.round", "Math.floor", "Math.ceil":
+	case "Number", "parseInt", "parseFloat", "Date.now", "Date.parse", "Date.UTC", "Math.round", "Math.floor", "Math.ceil":
 		t.usesPromise(first)
 		return t.newType("Number", e)
 	case "BigInt":
@@ -174,7 +174,7 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 	case "Date":
 		return t.newType("String", e)
 	case "String":
-		return t.textOfDatePart(first)
+		return cmp.Or(t.textOfDatePart(first), t.textOfURL(first))
 	case "JSON.parse":
 		t.checkParsed(first)
 	case "Buffer.from", "btoa", "atob":
@@ -276,6 +276,7 @@ func (t *tracer) checkedNew(e *ast.NewExpression, class value, arguments []value
 	}
 	v := follow()
 	v.typ = t.newType(class.word, e)
+	v.typ.isOwnURL = class.word == "URL" && len(arguments) == 1 && (first.startsWithURL || first.typ != nil && first.typ.isOwnURL)
 	if v.kind == object {
 		v.object.inner.flaws |= flaws.flaws
 	}
@@ -312,7 +313,11 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 	default:
 		t.checkPattern(c)
 		if typ = cmp.Or(t.datePartCall(c), t.stringCall(c, class)); typ == nil {
-			return t.listCall(c, class, follow)
+			v := t.listCall(c, class, follow)
+			if v.typ == nil && givesNumber(class, name) {
+				v.typ = t.newType("Number", c.CallExpression)
+			}
+			return v
 		}
 	}
 	v := follow()
@@ -321,6 +326,17 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 	}
 	v.typ = cmp.Or(typ, v.typ)
 	return v
+}
+
+// givesNumber reports whether a method of a built-in class returns a number.
+func givesNumber(class, method string) bool {
+	switch class {
+	case "Date":
+		return strings.HasPrefix(method, "set") || strings.HasPrefix(method, "get") || method == "valueOf"
+	case "Array", "String":
+		return method == "push" || method == "unshift" || method == "indexOf" || method == "findIndex"
+	}
+	return false
 }
 
 func (t *tracer) readsBody(c *callSite) *valueType {
@@ -359,6 +375,7 @@ func (t *tracer) collectionCall(c *callSite, class string) (_ *valueType, flaws 
 		return query, flaws
 	case class == "URLSearchParams" && (name == "set" || name == "append") && len(c.arguments) == 2:
 		t.checkSharedForm(c)
+		t.checkLateEdit(c)
 		flaws = t.checkEncodedOnce(c.arguments[1]).with(t.checkString(c.arguments[1]))
 	}
 	if isForm(class) && (c.method.name == "set" || c.method.name == "append") {

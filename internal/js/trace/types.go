@@ -45,6 +45,10 @@ type valueType struct {
 	isDatePart  bool   // the number or string is a month from 0, or a weekday
 	copiedBy    string // the method that made the string or the array, and left its receiver as it was
 
+	isOwnURL  bool            // the URL or its text is the tool's own, with at most another query
+	isWritten bool            // the URL has been made text
+	variable  *ast.Identifier // that was declared with the new URL
+
 	indexed, iterated bool     // a Map has been written with brackets (or a key has been put in them), or used as a Map
 	method            string   // that gave an undefined, or that is not called
 	misread           *mistake // of an undefined: the read that gave it

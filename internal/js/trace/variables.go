@@ -48,6 +48,7 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 		t.checkStarted(id)
 	case *ast.NewExpression:
 		if isForm(v.typ.name()) {
+			v.typ.variable = id
 			t.checkUsed(id, true)
 		}
 	case *ast.TemplateLiteral, *ast.BinaryExpression:
@@ -65,8 +66,7 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 func (t *tracer) checkUsed(id *ast.Identifier, needsAddition bool) {
 	run, code, declared := t.run, t.frame.closure.node, tree.Offset(id.Idx)
 	t.mistake(flow.NeverUsed, id, "", id.Name.String()).isExcused = func() bool {
-		isReported := slices.ContainsFunc(run.events, func(e flow.Event) bool { return e.Kind == flow.URLNotStored })
-		if isReported || needsAddition && len(run.additions) == 0 {
+		if run.hasEvent(flow.URLNotStored) || needsAddition && len(run.additions) == 0 {
 			return true
 		}
 		uses := slices.DeleteFunc(t.mentions(code, id.Name.String()), func(at int) bool { return at == declared })

@@ -82,7 +82,7 @@ func (t *tracer) checkURLWork() {
 
 // checkKeySent notes a hook that has the tool's own URL requested without the header which holds its only key.
 func (t *tracer) checkKeySent() {
-	if len(t.keyedHeaders) == 0 || t.call.keyed != 0 || t.touched.key || t.summary.Uses&flow.Headers != 0 || len(t.uses) > 0 || !t.summary.KeepsURL {
+	if len(t.keyedHeaders) == 0 || t.call.keyed != 0 || t.touched.key || t.summary.Uses&flow.Headers != 0 || len(t.uses) > 0 || !t.keepsEndpoint() {
 		return
 	}
 	switch {

@@ -33,7 +33,7 @@ var alwaysThrows = &rules.Rule{
 	Code: "HND016", Name: "always-throws", Severity: rules.Error, Spec: chapter,
 	Summary: "Code on the way to a result throws whenever it runs.",
 	Help:    "Correct the code as the message says.",
-	Why: "It assigns to a `const`, uses a variable before its declaration, reads a body twice, gives `fetch` a body with GET or a URL with no host, " +
+	Why: "It assigns to a `const`, uses a variable before its declaration or `this` before `super`, reads a body twice, gives `fetch` a body with GET or a URL with no host, " +
 		"calls a method that the value lacks or a class without `new`, iterates a plain object, parses a reply that is parsed already, or puts a BigInt into JSON. " +
 		"A parameter is of the type that its `z` declares. FlowMCP calls a hook detached from its object, so `this` has none of that object's members. " +
 		"A value whose type the code tests is not judged." + whereItStops,
@@ -75,7 +75,7 @@ var wrongValue = &rules.Rule{
 	Summary: "Code on the way to a result runs, and cannot compute what it says.",
 	Help:    alwaysThrows.Help,
 	Why: "It builds a URL and uses another, declares a variable again where it was to set it, adds to a query that all calls share, has `${ … }` in ordinary quotes, " +
-		"encodes a whole query, starts a second query, or writes a month that counts from 0. Or it takes an array's indexes for its items, reads an iterator twice, " +
+		"encodes a whole query, starts a second query, or edits a URL after its last use. Or it takes an array's indexes for its items, reads an iterator twice, " +
 		"asks a Set with `in`, reads past a list's end, sorts by a boolean, or has a condition with only one outcome. Or it gives `fetch` an option of another client, " +
 		"or sends a placeholder or what a table lacks." + whereItStops,
 	Bad:  pre("struct.headers.Port = «'${ payload.port }'»", "return { struct }"),
@@ -86,7 +86,7 @@ var wrongValueAtTimes = &rules.Rule{
 	Code: "HND022", Name: "wrong-value-aside", Severity: rules.Warning, Spec: chapter,
 	Summary: "Code computes a wrong value for some calls.",
 	Help:    alwaysThrows.Help,
-	Why:     "It is HND021" + whenMinor + ". It is also numbers that are sorted as text, a `case` without its `break`, and an optional value that stays in a shared object for the next call.",
+	Why:     "It is HND021" + whenMinor + ". It is also a month that is written from 0, numbers that are sorted as text, a `case` without its `break`, and an optional value that stays in a shared object for the next call.",
 	Bad:     post("return { response: response.heights.map( Number ).«sort»() }"),
 	Good:    post("return { response: response.heights.map( Number ).sort( ( a, b ) => a - b ) }"),
 }

@@ -105,6 +105,8 @@ func describeThrow(m *flow.Mistake) (cause, advice string) {
 		return "this holds for each reply that succeeds", "negate it"
 	case flow.FrozenChanged:
 		return "this changes a frozen object", "change a copy"
+	case flow.SuperNotCalled:
+		return "the constructor of a derived class has not called super by here", "call super( … ) first"
 	case flow.BigIntMixed:
 		return "a BigInt cannot be mixed with a number", "convert one of them"
 	}

@@ -73,6 +73,10 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 			return "fetch takes these headers for its options", "sends none of them", "pass { headers }"
 		}
 		return "fetch has no option " + name, "does not send it", "use the URL, headers or body"
+	case flow.NothingAsCondition:
+		return "this tests the result of a function that has no return", "always takes the same branch", "add return to that function"
+	case flow.EditedTooLate:
+		return name + " is not read again after this edit", "goes on without it", "edit the URL before it is made text"
 	case flow.NeverEqual:
 		return "these two can never be equal", "always takes the same branch", ""
 	}

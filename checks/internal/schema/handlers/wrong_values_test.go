@@ -38,7 +38,7 @@ func TestStringsThatArePutTogetherWrongly(t *testing.T) {
 		pre("const q = new URLSearchParams( { a: 1 } ); struct.url += `&${ ⟨«HND021 encodeURIComponent( q.toString() )»¦q⟩ }`; return { struct }"),
 		pre("struct.url += '&⟨¦q=⟩' + «HND021 encodeURIComponent( `g=${ payload.glaze }` )»; return { struct }"),
 		execute(`await fetch( «HND016 encodeURI⟨Component¦⟩( payload.url )» ); return { response: 1 }`),
-		pre(`struct.url += String( new Date().«HND021 getUTCMonth»()⟨¦ + 1⟩ ).padStart( 2, '0' ); return { struct }`),
+		pre(`struct.url += String( new Date().«HND022 getUTCMonth»()⟨¦ + 1⟩ ).padStart( 2, '0' ); return { struct }`),
 		pre(`struct.url += new Date().⟨«HND021 getDay»¦getDate⟩().toString().padStart( 2, '0' ); return { struct }`),
 		pre(`struct.url += new URLSearchParams( «HND020 [ [ 'c', payload.cone⟨¦ ?? 6⟩ ] ]» ); return { struct }`),
 		post(`return { response: JSON.parse( «HND016 response»⟨¦.body⟩ ) }`),

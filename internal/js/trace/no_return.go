@@ -1,0 +1,101 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// This file finds functions whose result is needed, and whose block has no return.
+
+func (t *tracer) lacksReturn(body *ast.BlockStatement) bool {
+	return !strings.Contains(t.file.Slice(t.Span(body)), "return")
+}
+
+// endsInValue reports whether a block ends in an expression that does nothing but give a value. The `id:` of
+// `{ id: row.id }` is a label there.
+func endsInValue(body *ast.BlockStatement) bool {
+	if len(body.List) == 0 {
+		return false
+	}
+	last := body.List[len(body.List)-1]
+	labelled, isLabelled := last.(*ast.LabelledStatement)
+	if isLabelled {
+		last = labelled.Statement
+	}
+	statement, ok := last.(*ast.ExpressionStatement)
+	return ok && (isLabelled || isOnlyValue(statement.Expression))
+}
+
+var questions = []string{"test", "includes", "startsWith", "endsWith", "has", "isArray", "isInteger", "localeCompare", "trim", "toLowerCase", "toUpperCase"}
+
+func isOnlyValue(expression ast.Expression) bool {
+	switch e := expression.(type) {
+	case *ast.Identifier, *ast.DotExpression, *ast.BracketExpression, *ast.ObjectLiteral, *ast.ArrayLiteral:
+		return true
+	case *ast.TemplateLiteral:
+		return e.Tag == nil
+	case *ast.UnaryExpression:
+		return e.Operator == token.NOT && isOnlyValue(e.Operand)
+	case *ast.BinaryExpression:
+		return !tree.IsLogical(e.Operator) || isOnlyValue(e.Right)
+	case *ast.ConditionalExpression:
+		return isOnlyValue(e.Consequent) && isOnlyValue(e.Alternate)
+	case *ast.SequenceExpression:
+		return isOnlyValue(e.Sequence[0]) && isOnlyValue(e.Sequence[len(e.Sequence)-1])
+	}
+	return slices.Contains(questions, methodName(expression))
+}
+
+// checkCallbackReturns reports a callback that works out the value which its method needs, and drops it.
+func (t *tracer) checkCallbackReturns(c *callSite) {
+	if len(c.arguments) == 0 || c.arguments[0].kind != function || c.method.name == "forEach" {
+		return
+	}
+	f := c.arguments[0].object.closure
+	body, isBlock := f.body.(*ast.BlockStatement)
+	if !isBlock || f.async || f.generator || !endsInValue(body) || !callsSynchronously(c.method.name) || !t.lacksReturn(body) {
+		return
+	}
+	m := t.mistake(flow.CallbackReturnsNothing, c.method.site, "", c.method.name)
+	if run, call := t.run, ast.Expression(c.CallExpression); len(body.List) > 1 && c.method.name != "sort" {
+		// A statement may call it for the rest of its work.
+		t.hasValuelessCallback = true
+		m.isExcused = func() bool { return slices.Contains(run.callStatements, call) }
+	}
+}
+
+// checkDecidedByNothing reports a condition that the result of a function without a return has decided.
+// The branch is that of an if. Code may well ask whether some step has a result, so it takes a dropped value or a sure failure.
+func (t *tracer) checkDecidedByNothing(test ast.Expression, condition value, branch ast.Statement) {
+	tested := t.testedResult
+	if tested == nil {
+		return
+	}
+	t.testedResult = nil
+	body, isBlock := tested.site.(*ast.BlockStatement)
+	holds, known := condition.truth()
+	if !isBlock || !known || !t.lacksReturn(body) {
+		return
+	}
+	refuses := endsInThrow(branch)
+	if endsInValue(body) || holds && refuses && t.isSure() && t.tries == 0 {
+		m := t.mistake(flow.NothingAsCondition, test, "", "")
+		m.Sometimes = m.Sometimes || refuses && !holds // a guard that lets all pass breaks no good call
+	}
+}
+
+// withoutItsClass gives what is left of a value's type if the value may be a promise of it: the items that a callback has lost.
+func (t *tracer) withoutItsClass(typ *valueType) *valueType {
+	if !typ.isList() || typ.notJSON.name() != nothing {
+		return nil
+	}
+	list := t.newType(listLike, typ.site)
+	list.notJSON = typ.notJSON
+	return list
+}
