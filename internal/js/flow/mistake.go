@@ -98,8 +98,9 @@ const (
 	BackslashLost // of the class Name
 	OptionIgnored // it is Name, or all options are headers
 	NothingAsCondition
-	EditedTooLate    // the URL in the variable Name
-	CaseFallsThrough // and sets Name again
+	CacheTestInverted // of the Map in the variable Name
+	EditedTooLate     // the URL in the variable Name
+	CaseFallsThrough  // and sets Name again
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.
 

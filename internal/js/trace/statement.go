@@ -126,6 +126,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 func (t *tracer) ifStatement(s *ast.IfStatement) {
 	t.checkCondition(s.Test, s.Consequent)
 	mistakes := len(t.mistakes)
+	t.checkCacheTest(s)
 	t.testedResult = nil
 	condition := t.test(s.Test)
 	t.checkGuard(s, condition, mistakes)

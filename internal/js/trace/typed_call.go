@@ -332,7 +332,7 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 func givesNumber(class, method string) bool {
 	switch class {
 	case "Date":
-		return strings.HasPrefix(method, "set") || strings.HasPrefix(method, "get") || method == "valueOf"
+		return (strings.HasPrefix(method, "set") || strings.HasPrefix(method, "get")) && !builtin.Lacks(class, method)
 	case "Array", "String":
 		return method == "push" || method == "unshift" || method == "indexOf" || method == "findIndex"
 	}

@@ -1,7 +1,6 @@
 package handlers_test
 
 import (
-	"strings"
 	"testing"
 
 	"github.com/flowvet/flowvet/checks/internal/schema/handlers"
@@ -60,12 +59,23 @@ func TestEditsAfterAURLIsText(t *testing.T) {
 
 func TestKeyDroppedBesideAnotherQuery(t *testing.T) {
 	keyed := func(edit, headers string) string {
-		module := pre(`const url = new URL( struct.url ); ` + edit + `; return { struct: { url: String( url ), ` + headers + ` } }`)
-		return strings.Replace(module, "root:", "headers: { Key: '{{SERVER_PARAM:KILN_KEY}}' }, root:", 1)
+		return pre(`const url = new URL( struct.url ); ` + edit + `; return { struct: { url: String( url ), ` + headers + ` } }`)
 	}
 	expectBut(t, []*rules.Check{handlers.Faults}, nil, []string{
 		keyed(`url.searchParams.set( 'a', 'b' )`, `«HND023 headers»: { Accept: 'a' }`),
 		keyed(`url.searchParams.set( 'a', 'b' )`, `headers: { ...struct.headers, Accept: 'a' }`),
 		keyed(`url.host = 'open.example'`, `headers: { Accept: 'a' }`),
 	})
+}
+
+func TestCacheTests(t *testing.T) {
+	cached := func(body string) string {
+		load := "const seen = new Map(); async function load( url ) { " + body + " }; "
+		return kiln("GET", load+getJSON, hook("executeRequest", `return { response: await load( payload.url ) }`))
+	}
+	expectTwins(t,
+		cached(`if( «HND021 ⟨¦!⟩seen.has( url )» ) { seen.set( url, await get( url ) ) } return seen.get( url )`),
+		cached(`if( «HND021 ⟨!¦⟩seen.has( url )» ) { return seen.get( url ) } seen.set( url, await get( url ) ); return seen.get( url )`),
+	)
+	expectAll(t, cached(`if( seen.has( url ) ) { seen.set( url, seen.get( url ) + 1 ) } else { seen.set( url, 1 ) } return seen.get( url )`))
 }

@@ -75,6 +75,8 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 		return "fetch has no option " + name, "does not send it", "use the URL, headers or body"
 	case flow.NothingAsCondition:
 		return "this tests the result of a function that has no return", "always takes the same branch", "add return to that function"
+	case flow.CacheTestInverted:
+		return "this test of " + name + " is the wrong way round", "never gets an entry", "negate it"
 	case flow.EditedTooLate:
 		return name + " is not read again after this edit", "goes on without it", "edit the URL before it is made text"
 	case flow.NeverEqual:
