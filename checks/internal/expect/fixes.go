@@ -13,8 +13,11 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// Combine makes one fix of several. It is nil if one of them is.
+// Combine makes one fix of several. It is nil if one of them is, or if there are none.
 func Combine(title string, parts ...[]analysis.SuggestedFix) []analysis.SuggestedFix {
+	if len(parts) == 0 {
+		return nil
+	}
 	whole := analysis.SuggestedFix{Message: title}
 	for _, part := range parts {
 		if part == nil {

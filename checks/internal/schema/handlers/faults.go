@@ -108,7 +108,7 @@ func runFaults(c *expect.Checker) {
 		}
 		var edits fix
 		if f.meant != "" && fixes < maxFixes {
-			edits = redirect(c, f.read, f.meant)
+			edits = fixRead(c, f.read, f.meant)
 			fixes++
 		}
 		c.Fixf(f.rule(), f.at, edits, "%s, so %s%s", f.cause, f.consequence(), f.advice)

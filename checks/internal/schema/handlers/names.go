@@ -86,9 +86,6 @@ func respellName(c *expect.Checker, free []*source.Name, typo suggest.Typo) fix 
 			parts = append(parts, c.Replace("", name.Span, typo.Meant))
 		}
 	}
-	if parts == nil {
-		return nil
-	}
 	return rules.Unsafe(expect.Combine("write "+typo.Meant, parts...))
 }
 

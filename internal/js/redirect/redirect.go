@@ -1,26 +1,26 @@
-package handlers
+// Package redirect rewrites a hook's read so that it looks where its value is.
+package redirect
 
 import (
 	"slices"
 	"strings"
 
 	"github.com/grafana/sobek/ast"
-	"golang.org/x/tools/go/analysis"
 
-	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
-	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// This file rewrites a read so that it looks where its value is.
+// Edit replaces a span with text.
+type Edit struct {
+	At   source.Span
+	Text string
+}
 
-type fix = []analysis.SuggestedFix
-
-// redirection is one such rewrite. Its paths are keys that start at the hook's argument.
+// redirection is one rewrite. Its paths are keys that start at the hook's argument.
 type redirection struct {
-	*expect.Checker
+	*source.File
 	syntax tree.Ancestry // of the name that is read
 	from   []string      // the object that is read now
 	// to is the object to read instead. If keepsName is false, it is the value itself.
@@ -28,44 +28,38 @@ type redirection struct {
 	keepsName bool
 }
 
-// redirect is the unsafe fix that makes a read get a member such as "payload.userParams.port".
-func redirect(c *expect.Checker, read *flow.Read, member string) fix {
-	// Where the same code serves another hook well, a change would break that one.
-	if read.FoundElsewhere {
-		return nil
-	}
-	r := redirection{Checker: c, syntax: tree.Open(c.Syntax).AncestryAt(read.Span.Start)}
+// Read makes a read get the value at a path such as "payload.userParams" or, with keepsName, look for
+// its name there. It is nil if the code has a form that it cannot rewrite.
+func Read(file *source.File, read *flow.Read, path string, keepsName bool) []Edit {
+	r := redirection{File: file, syntax: tree.Open(file.Syntax).AncestryAt(read.Span.Start), to: strings.Split(path, "."), keepsName: keepsName}
 	if read.Owner != flow.Argument {
 		r.from = strings.Split(read.Owner, ".")
 	}
-	owner := member
-	if member != read.Owner {
-		owner, r.keepsName = strings.CutSuffix(member, strings.TrimPrefix(nameOf("_", read.Name), "_"))
-	}
-	r.to = strings.Split(owner, ".")
-	if len(r.syntax) < 3 || strings.Contains(owner, "[") {
+	const leastDepth = 5 // a name, its member or property, and a declaration in a program
+	if len(r.syntax) < leastDepth || strings.Contains(path, "[") {
 		return nil
 	}
-	var edits fix
 	switch parent := r.syntax[1].(type) {
 	case *ast.DotExpression:
-		edits = r.inMember(parent, parent.Left)
+		return r.inMember(parent, parent.Left)
 	case *ast.BracketExpression:
 		if _, isString := r.syntax[0].(*ast.StringLiteral); isString {
-			edits = r.inMember(parent, parent.Left)
+			return r.inMember(parent, parent.Left)
 		}
 	case ast.Property:
 		if pattern, ok := r.syntax[2].(*ast.ObjectPattern); ok {
-			edits = r.inPattern(pattern, parent)
+			return r.inPattern(pattern, parent)
 		}
 	}
-	return rules.Unsafe(expect.Combine("read "+member, edits))
+	return nil
 }
+
+func write(at source.Span, text string) []Edit { return []Edit{{at, text}} }
 
 func (r *redirection) span(node ast.Node) source.Span { return tree.Open(r.Syntax).Span(node) }
 
 // inMember rewrites object.name.
-func (r *redirection) inMember(member, object ast.Expression) fix {
+func (r *redirection) inMember(member, object ast.Expression) []Edit {
 	if r.keepsName {
 		return r.replace(r.span(tree.Unwrap(object)), object)
 	}
@@ -73,7 +67,7 @@ func (r *redirection) inMember(member, object ast.Expression) fix {
 }
 
 // inPattern rewrites const { name } = object, or such a pattern among a function's parameters.
-func (r *redirection) inPattern(pattern *ast.ObjectPattern, property ast.Property) fix {
+func (r *redirection) inPattern(pattern *ast.ObjectPattern, property ast.Property) []Edit {
 	var object ast.Expression
 	if binding, ok := r.syntax[3].(*ast.Binding); ok && pattern.Rest == nil {
 		if _, isParameter := r.syntax[4].(*ast.ParameterList); !isParameter {
@@ -92,9 +86,11 @@ func (r *redirection) inPattern(pattern *ast.ObjectPattern, property ast.Propert
 	case r.keepsName && allMove && isChain(object):
 		return r.replace(r.span(object), object)
 	case isBelow && len(below) > 0:
-		return r.Replace("", at, r.nested(property, below))
+		return write(at, r.nested(property, below))
 	case !r.keepsName && isAlone && isChain(object) && !strings.Contains(r.Slice(at), "="):
-		return expect.Combine("", r.Replace("", r.span(pattern), r.targetOf(property)), r.replace(r.span(object), object))
+		if edits := r.replace(r.span(object), object); edits != nil {
+			return append(edits, Edit{r.span(pattern), r.targetOf(property)})
+		}
 	}
 	return nil
 }
@@ -125,30 +121,26 @@ func (r *redirection) targetOf(property ast.Property) string {
 }
 
 // replace writes the right object at a span, given the code for the one that is read now.
-func (r *redirection) replace(at source.Span, object ast.Expression) fix {
+func (r *redirection) replace(at source.Span, object ast.Expression) []Edit {
 	object = tree.Unwrap(object)
 	if !isChain(object) || strings.ContainsAny(r.Slice(at), "()") {
 		return nil
 	}
 	if below, ok := r.below(); ok {
-		return r.Replace("", at, strings.Join(append([]string{r.Slice(r.span(object))}, below...), "."))
+		return write(at, strings.Join(append([]string{r.Slice(r.span(object))}, below...), "."))
 	}
 	if member, ok := object.(*ast.DotExpression); ok && slices.Equal(r.from, []string{member.Identifier.Name.String()}) {
-		return r.Replace("", at, r.Slice(r.span(tree.Unwrap(member.Left)))+"."+strings.Join(r.to, "."))
+		return write(at, r.Slice(r.span(tree.Unwrap(member.Left)))+"."+strings.Join(r.to, "."))
 	}
 	variable, declaration := r.fromArgument(r.to[0])
 	if variable == "" {
 		return nil
 	}
-	use := r.Replace("", at, strings.Join(append([]string{variable}, r.to[1:]...), "."))
-	if declaration == nil {
-		return use
-	}
-	return expect.Combine("", declaration, use)
+	return append(declaration, Edit{at, strings.Join(append([]string{variable}, r.to[1:]...), ".")})
 }
 
-// fromArgument gives the variable that holds a key of the hook's argument, and the fix that declares it if there is none yet.
-func (r *redirection) fromArgument(key string) (variable string, declaration fix) {
+// fromArgument gives the variable that holds a key of the hook's argument, and the edit that declares it if there is none yet.
+func (r *redirection) fromArgument(key string) (variable string, declaration []Edit) {
 	for scope, node := range r.syntax {
 		parameters := tree.ParametersOf(node)
 		if parameters == nil || len(parameters.List) == 0 {
@@ -162,7 +154,7 @@ func (r *redirection) fromArgument(key string) (variable string, declaration fix
 	return "", nil
 }
 
-func (r *redirection) fromPattern(pattern *ast.ObjectPattern, scope int, key string) (variable string, declaration fix) {
+func (r *redirection) fromPattern(pattern *ast.ObjectPattern, scope int, key string) (variable string, declaration []Edit) {
 	for _, property := range pattern.Properties {
 		if name := r.targetOf(property); keyOf(property) == key && r.syntax.Scope(name) == scope {
 			return name, nil
@@ -171,11 +163,11 @@ func (r *redirection) fromPattern(pattern *ast.ObjectPattern, scope int, key str
 	start := r.span(pattern.Properties[0]).Start
 	before := source.Span{Start: start, End: start}
 	if r.syntax.Scope(key) < 0 {
-		return key, r.Replace("", before, key+", ")
+		return key, write(before, key+", ")
 	}
 	// The hook has a variable of that name, as in const response = { … }.
 	if alias := "given" + strings.ToUpper(key[:1]) + key[1:]; r.syntax.Scope(alias) < 0 {
-		return alias, r.Replace("", before, key+": "+alias+", ")
+		return alias, write(before, key+": "+alias+", ")
 	}
 	return "", nil
 }
