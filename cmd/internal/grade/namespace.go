@@ -91,6 +91,10 @@ func (r *run) decideNamespace(n *Namespace) (evaluator.State, error) {
 	case outage:
 		n.Notes = append(n.Notes, "its Areas wait for the API to be up again")
 		return evaluator.Excluded, nil
+	case r.Retest && r.Evaluator == nil && !r.DryRun && n.Aggregate.Stored.Entry == nil:
+		// A selection's members are graded without their namespaces, and must not fail every nightly run for that.
+		n.Notes = append(n.Notes, "its Areas have never been graded, which needs an evaluator")
+		return evaluator.Excluded, nil
 	}
 	return evaluator.Due, r.carryOver(n)
 }
