@@ -19,6 +19,7 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live/livetest"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/test/standin"
@@ -64,7 +65,7 @@ func newProviderBench(tb testing.TB, from string, copies int) *providerBench {
 	b.Options = Options{
 		Workspace: workbench.Workspace{Catalog: root, Island: filepath.Join(root, "grading-data"), Checks: checks.All(), Now: time.Now},
 		Evaluator: b, Observer: b, Keys: keys, Jobs: 4, Version: "test",
-		Runner: live.NewInProcess("scripted", func(request []byte) []byte {
+		Runner: livetest.Runner("scripted", func(request []byte) []byte {
 			b.runs.Add(1)
 			return respond(request)
 		}, live.Options{Dir: root, Keys: keys}),
@@ -161,7 +162,7 @@ func TestOnlyAnOutageLeavesAGradeInPlace(t *testing.T) {
 	b.grade()
 	respond := standin.RunnerFunc("-answer", "503")
 	for _, statuses := range []string{"408", "429", "502", "200,0", "403"} {
-		b.Runner = live.NewInProcess("scripted", func(request []byte) []byte {
+		b.Runner = livetest.Runner("scripted", func(request []byte) []byte {
 			return []byte(strings.ReplaceAll(string(respond(request)), "[503]", "["+statuses+"]"))
 		}, live.Options{})
 		if s := b.grade().Schemas[0]; (s.Status == grading.Stable) != (statuses != "403") {
@@ -262,7 +263,7 @@ func TestTheEvaluatorSeesEachInputAndWhatIsCut(t *testing.T) {
 	const file = "providers/buoynet/waves.mjs"
 	text := testenv.Read(t, filepath.Join(b.Workspace.Catalog, file))
 	testenv.Write(t, b.Workspace.Catalog, map[string]string{file: regexp.MustCompile(`(?s)output: .*?tests:`).ReplaceAllString(text, "tests:")})
-	b.Runner = live.NewInProcess("scripted", standin.RunnerFunc("-answer", "large", "-test", "2"), live.Options{})
+	b.Runner = livetest.Runner("scripted", standin.RunnerFunc("-answer", "large", "-test", "2"), live.Options{})
 	var shown string
 	b.before = func(request *evaluator.Request) {
 		if request.Area == string(grading.ToolsAggregateSchema) {

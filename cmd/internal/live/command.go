@@ -32,8 +32,8 @@ func NewCommand(line string, o Options) (*Runner, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the runner cannot be started: %w", err)
 	}
-	r := newRunner(line, o)
-	r.exchange = func(ctx context.Context, plan *Plan, request []byte) ([]byte, error) {
+	r := NewRunner(line, o)
+	r.Exchange = func(ctx context.Context, plan *Plan, request []byte) ([]byte, error) {
 		return r.start(ctx, plan, process.Job{Path: path, Args: words[1:], Input: request})
 	}
 	return r, nil

@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live/livetest"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
@@ -23,7 +24,7 @@ func TestTheDocumentedExchange(t *testing.T) {
 		}
 		return value
 	}
-	runner := live.NewInProcess("documented", func(request []byte) []byte {
+	runner := livetest.Runner("documented", func(request []byte) []byte {
 		if diff := cmp.Diff(decode([]byte(blocks[0][1])), decode(request)); diff != "" {
 			t.Errorf("the request (-documented +sent):\n%s", diff)
 		}

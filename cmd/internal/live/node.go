@@ -34,7 +34,7 @@ func NewNode(o Options) (*Runner, error) {
 	if err != nil {
 		return nil, err
 	}
-	r := newRunner("flowvet", o)
+	r := NewRunner("flowvet", o)
 	r.knowsMock = true
 	proxy := noProxy()
 	if o.Mock == "" {
@@ -46,7 +46,7 @@ func NewNode(o Options) (*Runner, error) {
 		_, err := findRuntime(s)
 		return err
 	}
-	r.exchange = func(ctx context.Context, plan *Plan, request []byte) ([]byte, error) {
+	r.Exchange = func(ctx context.Context, plan *Plan, request []byte) ([]byte, error) {
 		scriptDir, err := os.MkdirTemp("", "flowvet-runner-")
 		if err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live/livetest"
 )
 
 func calledTools(plan *live.Plan) string {
@@ -67,7 +68,7 @@ func TestAnUnsafeFileIsBarred(t *testing.T) {
 		if len(plan.Calls) > 0 {
 			t.Errorf("%s: calls are planned", want)
 		}
-		_, err := live.NewInProcess("none", nil, live.Options{Dir: dir}).Run(t.Context(), plan)
+		_, err := livetest.Runner("none", nil, live.Options{Dir: dir}).Run(t.Context(), plan)
 		expectError(t, err, want)
 	}
 }

@@ -14,6 +14,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live/livetest"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
@@ -129,7 +130,7 @@ func testDrifts(t *testing.T, root string, open func(live.Options) (*live.Runner
 
 func TestDriftWithAnyRunner(t *testing.T) {
 	testDrifts(t, "", func(o live.Options) (*live.Runner, error) {
-		return live.NewInProcess("scripted", answering(func(call live.Call) string {
+		return livetest.Runner("scripted", answering(func(call live.Call) string {
 			return driftBody(call.Tool, []string{"kiel", "emden"}[call.Test-1])
 		}), o), nil
 	})
@@ -161,7 +162,7 @@ func runCatalog(t *testing.T, dir string, respond func([]byte) []byte) ([]*live.
 			s.Tools[i].Write = live.NoWrite
 		}
 	}
-	return runTrials(t, live.NewInProcess("scripted", respond, live.Options{Dir: dir}), dir, schemas)
+	return runTrials(t, livetest.Runner("scripted", respond, live.Options{Dir: dir}), dir, schemas)
 }
 
 func expectNoMismatch(t *testing.T, findings []rules.Finding) {

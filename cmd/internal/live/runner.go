@@ -31,35 +31,27 @@ type Options struct {
 type Runner struct {
 	// Caveat says why calls may fail on this machine, if a reason is known beforehand.
 	Caveat string
+	// Exchange hands over one request, and returns the output.
+	Exchange func(ctx context.Context, plan *Plan, request []byte) ([]byte, error)
 
 	knowsMock bool
 	options   Options
 	name      string
-	exchange  exchange
 	ready     func(*Schema) error // may be nil
 	secrets   *redactor
 	hosts     sync.Map // a *host for each name
 }
-
-// exchange gives a runner one request, and returns its output.
-type exchange func(ctx context.Context, plan *Plan, request []byte) ([]byte, error)
 
 // Failure is the error of a runner that gave no valid reply for one schema. It holds no key.
 type Failure struct{ Detail string }
 
 func (f *Failure) Error() string { return "the runner failed: " + f.Detail }
 
-func newRunner(name string, o Options) *Runner {
+// NewRunner makes a runner that still lacks its Exchange. [NewNode] and [NewCommand] give complete ones.
+func NewRunner(name string, o Options) *Runner {
 	o.Timeout = cmp.Or(o.Timeout, DefaultTimeout)
 	secrets := newRedactor(o.Keys)
 	return &Runner{options: o, name: secrets.redact(name), secrets: secrets}
-}
-
-// NewInProcess makes a runner of a function from request to reply.
-func NewInProcess(name string, respond func(request []byte) []byte, o Options) *Runner {
-	r := newRunner(name, o)
-	r.exchange = func(_ context.Context, _ *Plan, request []byte) ([]byte, error) { return respond(request), nil }
-	return r
 }
 
 // MissingKeys lists the keys that the schema declares and that are not among those given.
@@ -185,7 +177,7 @@ func (r *Runner) ask(ctx context.Context, s *Schema, request Request) (*reply, e
 	if err != nil {
 		return nil, fmt.Errorf("cannot write the request: %w", err)
 	}
-	output, err := r.exchange(ctx, &Plan{Schema: s, Calls: request.Calls}, append(text, '\n'))
+	output, err := r.Exchange(ctx, &Plan{Schema: s, Calls: request.Calls}, append(text, '\n'))
 	if err != nil {
 		return nil, err
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live/livetest"
 	"github.com/flowvet/flowvet/internal/test/standin"
 	"github.com/flowvet/flowvet/internal/test/testenv"
 )
@@ -17,7 +18,7 @@ import (
 func oneCall(t *testing.T) func(reply string) (*live.Evidence, error) {
 	dir, schemas := gather(t, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", "")}}.String()})
 	return func(reply string) (*live.Evidence, error) {
-		runner := live.NewInProcess("scripted", func([]byte) []byte { return []byte(reply) }, live.Options{Dir: dir})
+		runner := livetest.Runner("scripted", func([]byte) []byte { return []byte(reply) }, live.Options{Dir: dir})
 		return runner.Run(t.Context(), schemas[0].Plan(live.NotCleared))
 	}
 }
@@ -96,7 +97,7 @@ func TestAnInvalidReplyGivesNoEvidence(t *testing.T) {
 func TestAFileThatChangedIsNotRun(t *testing.T) {
 	dir, schemas := gather(t, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", "")}}.String()})
 	testenv.Write(t, dir, map[string]string{schemaPath: module{tools: []string{get("getTides", "/tides", "method: 'DELETE'")}}.String()})
-	_, err := live.NewInProcess("none", nil, live.Options{Dir: dir}).Run(t.Context(), schemas[0].Plan(live.NotCleared))
+	_, err := livetest.Runner("none", nil, live.Options{Dir: dir}).Run(t.Context(), schemas[0].Plan(live.NotCleared))
 	expectError(t, err, "changed since it was checked")
 }
 
@@ -111,7 +112,7 @@ func TestSchemasOfOneHostTakeTurns(t *testing.T) {
 		})
 		synctest.Test(t, func(t *testing.T) {
 			var running, most atomic.Int32
-			runner := live.NewInProcess("scripted", func(request []byte) []byte {
+			runner := livetest.Runner("scripted", func(request []byte) []byte {
 				running.Add(1)
 				time.Sleep(time.Second)
 				most.CompareAndSwap(0, running.Load())

@@ -14,6 +14,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks"
 	"github.com/flowvet/flowvet/cmd/internal/live"
+	"github.com/flowvet/flowvet/cmd/internal/live/livetest"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/test/standin"
 )
@@ -103,7 +104,7 @@ func TestDelayHoldsAcrossSchemasOfOneHost(t *testing.T) {
 	dir, schemas := gather(t, map[string]string{schemaPath: m.String(), "providers/tidewatch/other.mjs": m.String()})
 	var last time.Time
 	starts := 0
-	runner := live.NewInProcess("timed", func(text []byte) []byte {
+	runner := livetest.Runner("timed", func(text []byte) []byte {
 		var request live.Request
 		if err := json.Unmarshal(text, &request); err != nil || len(request.Calls) > 1 || time.Since(last) < delay {
 			t.Errorf("%d calls came %s after the last one (%v)", len(request.Calls), time.Since(last), err)
