@@ -9,13 +9,11 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/flowvet/flowvet/internal/paths"
 )
 
-var (
-	variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
-	// Many keys are valid names too, so an error quotes only a name that is plainly made of words.
-	plainName = regexp.MustCompile(`^[A-Z]+(_[A-Z]+)+$`)
-)
+var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
 // namesKeys reports whether --key or --keys was given.
 func (r *runnerFlags) namesKeys() bool { return len(r.keyNames)+len(r.keyFiles) > 0 }
@@ -35,10 +33,10 @@ func (r *runnerFlags) keys() (map[string]string, error) {
 			return nil, describeBadKey(name, i+1)
 		}
 	}
-	for _, path := range r.keyFiles {
+	for i, path := range r.keyFiles {
 		listed, err := readKeyNames(path)
 		if err != nil {
-			return nil, fmt.Errorf("--keys: %w", err)
+			return nil, fmt.Errorf("--keys number %d: %w", i+1, err)
 		}
 		names = append(names, listed...)
 	}
@@ -57,7 +55,8 @@ func (r *runnerFlags) keys() (map[string]string, error) {
 	return values, nil
 }
 
-// describeBadKey takes care not to repeat what may be the key itself, as after `--key $MY_KEY`.
+// describeBadKey repeats only the name of a variable that exists. Any other text may be the key itself, as after
+// `--key $MY_KEY` on a variable that is not exported.
 func describeBadKey(name string, position int) error {
 	const neverValue = "--key takes the name of an environment variable, and never its value"
 	_, isSet := os.LookupEnv(name)
@@ -66,10 +65,10 @@ func describeBadKey(name string, position int) error {
 		return fmt.Errorf("%s; write --key %s, with no $", neverValue, holder)
 	case !variableName.MatchString(name):
 		return errors.New(neverValue)
-	case isSet, plainName.MatchString(name):
-		return fmt.Errorf("--key %s: that environment variable is empty or not set", name)
+	case isSet:
+		return fmt.Errorf("--key %s: that environment variable is empty", name)
 	}
-	return fmt.Errorf("--key number %d: that environment variable is empty or not set; %s", position, neverValue)
+	return fmt.Errorf("--key number %d: that environment variable is not set; %s", position, neverValue)
 }
 
 // variableHolding gives the name of an environment variable with that value, or "".
@@ -82,13 +81,12 @@ func variableHolding(value string) string {
 	return ""
 }
 
-// readKeyNames reads a file with one name on each line. Its errors quote no line, as the file may be a .env.
+// readKeyNames reads a file with one name on each line. Its errors quote no line, as the file may be a .env,
+// and no path that is not a file, as that may be a key.
 func readKeyNames(path string) ([]string, error) {
 	content, err := os.ReadFile(path)
-	if err != nil && variableHolding(path) != "" {
-		return nil, fmt.Errorf("cannot read the file that $%s names", variableHolding(path))
-	} else if err != nil {
-		return nil, err
+	if err != nil {
+		return nil, fmt.Errorf("cannot read that file: %w", paths.Cause(err))
 	}
 	text, _, err := transform.String(unicode.BOMOverride(transform.Nop), string(content))
 	if err != nil {
