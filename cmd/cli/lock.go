@@ -1,11 +1,14 @@
 package cli
 
 import (
+	"path/filepath"
+
 	"github.com/spf13/cobra"
 
 	"github.com/flowvet/flowvet/cmd/internal/grade/console"
 	"github.com/flowvet/flowvet/cmd/internal/grade/workbench"
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint/report"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
@@ -32,7 +35,8 @@ The gate is open if every member is stable. A closed gate is a result, not a fai
 		}
 		a.warnAbout(w, locked.Selection)
 		if w.Unimported(catalog.NewResolver(nil), id) {
-			a.warn("the catalog has changes that are not imported; run flowvet import, and lock again, to pin them")
+			a.warn("the catalog has changes that are not imported, so they are not pinned; flowvet grade " +
+				workbench.ShellWords(filepath.ToSlash(a.shown(island.SelectionDir(w.Catalog, id)))) + " pins and grades them")
 		}
 		a.showGate(locked)
 		return nil

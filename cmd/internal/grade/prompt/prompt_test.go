@@ -189,7 +189,7 @@ func TestTheTriadsAreValidSkills(t *testing.T) {
 	}
 	for _, area := range grading.SelectionAreas() {
 		wantAll(t, string(area), texts[skillName(area, "start-grade")], "no hints, at iteration 5, or on a blocker", "Goal-Block", "lockSnapshot")
-		wantAll(t, string(area), texts[skillName(area, "apply-improvement")], "flowvet import", "never an edit of history")
+		wantAll(t, string(area), texts[skillName(area, "apply-improvement")], "takes a snapshot of the edit", "never an edit of history")
 		for _, question := range area.JudgedQuestions() {
 			wantAll(t, string(area), texts[skillName(area, "evaluate")], "context: fork", question.Ask, question.Three)
 		}
