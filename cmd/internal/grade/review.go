@@ -60,11 +60,21 @@ func Review(ctx context.Context, o ReviewOptions) (*Reviewed, error) {
 		o.Observer.Warn("nothing to review: no FlowMCP schema was found; for a selection, pass --selection NAME")
 	}
 	r := &Reviewed{Tasks: review.Plan(found, o.Cache, o.earlierReply, o.Shown), Findings: unreadable, Schemas: found}
+	scaffold := o.scaffoldWarner()
+	for _, s := range found {
+		if !s.Cached {
+			scaffold.warnOfFiles(o.Shown(s.Path), s.Path)
+		}
+	}
 	if err := o.ask(ctx, r.Tasks); err != nil || o.OnlyAsks {
 		return r, err
 	}
 	r.Findings, err = review.Findings(o.Lint, found)
 	return r, err
+}
+
+func (o ReviewOptions) scaffoldWarner() scaffoldWarner {
+	return scaffoldWarner{catalog.NewResolver(nil), o.Lint.Checks, o.Observer.Warn}
 }
 
 func (o ReviewOptions) earlierReply(request *evaluator.Request) ([]byte, bool) {
@@ -109,6 +119,9 @@ func (o ReviewOptions) reviewDraft(ctx context.Context) (*Reviewed, error) {
 		}
 	}
 	r.Tasks = slices.DeleteFunc(outcome.Tasks(), func(task *evaluator.Task) bool { return task.Request == nil })
+	if len(r.Tasks.In(evaluator.Due)) > 0 {
+		o.scaffoldWarner().warnOfSelection(o.Draft.Root, o.Draft.ID)
+	}
 	if err := o.ask(ctx, r.Tasks); err != nil || o.OnlyAsks {
 		r.Findings = &lint.Result{Result: &rules.Result{}}
 		return r, err

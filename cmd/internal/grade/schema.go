@@ -135,6 +135,9 @@ func (r *run) planSchema(s *Schema) error {
 	}
 	r.planEligibility(s)
 	r.planTests(s)
+	if !s.gradedByFlowvet() && !r.round.Continues() {
+		scaffoldWarner{r.view.Resolver, r.Workspace.Checks, r.Observer.Warn}.warnOfFiles(s.ID, s.Path)
+	}
 	s.grading.Decide = func() (evaluator.State, error) { return r.decideGrading(s) }
 	s.grading.Build = func() (*evaluator.Request, error) { return r.schemaRequest(s) }
 	s.grading.Call = evaluator.NewCall(evaluator.JudgeBundle, func(reply evaluator.Bundle) error { return r.storeReply(s, reply) })

@@ -38,6 +38,7 @@ func (o *Options) gradeSelection(ctx context.Context, members *Outcome) (*Outcom
 		if err := r.planSelection(); err != nil {
 			return nil, err
 		}
+		r.warnOfScaffold()
 		if err := r.schedule(ctx, r.reindexSelection); err != nil {
 			return r.outcome, err
 		}
@@ -47,6 +48,18 @@ func (o *Options) gradeSelection(ctx context.Context, members *Outcome) (*Outcom
 	}
 	r.Observer.Finished(r.outcome)
 	return r.outcome, nil
+}
+
+// warnOfScaffold is silent if nothing is due, and where the catalog's files are not those that are graded.
+func (r *run) warnOfScaffold() {
+	if len(r.outcome.In(evaluator.Due)) == 0 || r.outcome.Unimported != "" || r.round.Continues() {
+		return
+	}
+	root := r.Workspace.Catalog
+	if r.Folder != "" {
+		root = filepath.Dir(filepath.Dir(r.Folder))
+	}
+	scaffoldWarner{catalog.NewResolver(nil), r.Workspace.Checks, r.Observer.Warn}.warnOfSelection(root, r.ID)
 }
 
 // lock imports the folder if there is one, and gives the selection with the lock that the run goes by.
