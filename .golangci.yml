@@ -61,6 +61,8 @@ linters:
             - {pkg: github.com/flowvet/flowvet, desc: "the trace emits facts, and the rules judge them"}
         grading-is-pure:
           files: ["${config-path}/internal/grading/*.go", "!$test"]
+          list-mode: lax
+          allow: [github.com/flowvet/flowvet/internal/lineends]
           deny:
             - {pkg: github.com/flowvet/flowvet, desc: "scores and statuses need no files"}
         shared-code-imports-no-check:

@@ -129,11 +129,9 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 	if e.EffectiveTier() == Autonomous {
 		limits = append(limits, Limit{B, CapAutonomousTier, "a provider's grading is autonomous, and only a selection's can reach A"})
 	}
-	var judged []Weighted
 	var asked, scored float64
 	var lowest, unscoredKeys []string
 	for _, g := range e.JudgedAnswers() {
-		judged = append(judged, Weighted{g.Score, g.Weight})
 		asked += g.Weight
 		points, counts := g.Score.Points()
 		switch {
@@ -146,8 +144,8 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 			unscoredKeys = append(unscoredKeys, e.Area.Describe(g.QuestionID))
 		}
 	}
-	if alone, err := Aggregate(judged, GroupBound, ""); err == nil && alone.Grade != "" {
-		limits = append(limits, Limit{alone.Grade, CapJudgedAnswers, fmt.Sprintf("the judged answers alone average %.2f, and answers by code never lift a grade", alone.Score)})
+	if alone, err := Aggregate(weighted(e.JudgedAnswers()), GroupBound, ""); err == nil && alone.Grade != "" {
+		limits = append(limits, Limit{alone.Grade, CapJudgedAnswers, fmt.Sprintf("the judged answers alone average %s, and answers by code never lift a grade", FormatMean(alone.Score))})
 	}
 	partLimit := WeakestPartLimit
 	if e.Area == ToolsAggregateSchema {

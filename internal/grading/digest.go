@@ -7,6 +7,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/flowvet/flowvet/internal/lineends"
 )
 
 // Inputs is all that the selection Areas judge.
@@ -37,6 +39,17 @@ type Digests struct {
 	About     string
 	Skills    map[string]string // by id
 	Aggregate string
+}
+
+// Of picks the digest of the About, the aggregate or a skill.
+func (d Digests) Of(area Area, skillID string) string {
+	switch area {
+	case AboutSelection:
+		return d.About
+	case SelectionAggregate:
+		return d.Aggregate
+	}
+	return d.Skills[skillID]
 }
 
 // Predecessors lists the skills whose grades a skill's grading builds on: those
@@ -91,7 +104,7 @@ func (in Inputs) aboutDigest() string { return textDigest(in.HasAbout, in.About)
 
 // textDigest does not take a checkout's line endings for an edit.
 func textDigest(exists bool, text string) string {
-	return digest(fmt.Sprint(exists), strings.ReplaceAll(text, "\r\n", "\n"))
+	return digest(fmt.Sprint(exists), lineends.LF(text))
 }
 
 // digests takes what every node sees of each member, and what a skill of each level sees of the About.

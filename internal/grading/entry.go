@@ -184,19 +184,29 @@ func (e *Entry) EffectiveTier() Tier {
 }
 
 // Compute works out the grade that the entry's own scores, tier, veto and recorded cap give.
+// Earlier releases and FlowMCP's tools take a mean such as 3.4999999999999996 as it is, and a letter that they stored stands.
 func (e *Entry) Compute() (Result, error) {
 	if e.Veto != nil {
 		return Result{Grade: GradeRejected}, nil
-	}
-	scores := make([]Weighted, len(e.Gradings))
-	for i, g := range e.Gradings {
-		scores[i] = Weighted{Score: g.Score, Weight: g.Weight}
 	}
 	var limit Grade
 	if e.Record != nil && e.Record.Cap != nil {
 		limit = e.Record.Cap.Grade
 	}
-	return Aggregate(scores, e.EffectiveTier(), limit)
+	mean, err := weightedMean(weighted(e.Gradings))
+	exact, noisy := resultOf(withoutNoise(mean), e.EffectiveTier(), limit), resultOf(mean, e.EffectiveTier(), limit)
+	if noisy.Grade != exact.Grade && noisy.Grade == e.StoredGrade() {
+		return noisy, err
+	}
+	return exact, err
+}
+
+func weighted(gradings []Grading) []Weighted {
+	scores := make([]Weighted, len(gradings))
+	for i, g := range gradings {
+		scores[i] = Weighted{Score: g.Score, Weight: g.Weight}
+	}
+	return scores
 }
 
 // Encode gives the bytes of the entry's file.

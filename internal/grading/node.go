@@ -20,6 +20,8 @@ type Node struct {
 // Why explains a node that is not stable.
 func (n Node) Why() string {
 	switch {
+	case n.Reason == ReasonChanged:
+		return cmp.Or(n.Detail, n.Reason)
 	case n.Reason != "" && n.Detail != "":
 		return n.Reason + ": " + n.Detail
 	case n.Status == Graded && n.Reason == "":
@@ -50,12 +52,15 @@ type Snapshot struct {
 
 // Subject is what a node's entries graded, as it is today.
 type Subject struct {
-	Hash         string     // "" when there is no source to compare with
-	Inexact      bool       // Hash is a stand-in, because the true one cannot be known without running code
-	Aliases      []string   // other hashes by which an entry may name the same thing
-	Digest       string     // of all that the Area judges
-	FormerDigest string     // the same, as entries of rubric version 1 have it
-	Snapshots    []Snapshot // oldest first
+	Hash          string     // "" when there is no source to compare with
+	Inexact       bool       // Hash is a stand-in, because the true one cannot be known without running code
+	Aliases       []string   // other hashes by which an entry may name the same thing
+	Digest        string     // of all that the Area judges
+	FormerDigests []string   // the same, as earlier releases stored it
+	Snapshots     []Snapshot // oldest first
+
+	// ChangeSinceTests says what else has changed since the live tests of this name, or "". It may be nil.
+	ChangeSinceTests func(pretest string) string
 }
 
 // changedSince reports whether the subject is no longer what the entry graded.
@@ -65,7 +70,8 @@ func (s Subject) changedSince(stored Stored) bool {
 	case entry == nil:
 		return false
 	case entry.Record != nil && entry.Record.Digest != "" && s.Digest != "":
-		return entry.Record.Digest != s.Digest && entry.Record.Digest != s.FormerDigest
+		isSameText := entry.Record.Digest == s.Digest || slices.Contains(s.FormerDigests, entry.Record.Digest)
+		return !isSameText || s.changeSinceTests(entry) != ""
 	case s.Hash == "":
 		return false
 	case entry.SchemaHash != "" && !s.Inexact:
@@ -81,6 +87,14 @@ func (s Subject) changedSince(stored Stored) bool {
 		}
 	}
 	return graded.Hash != s.Hash && !slices.Contains(s.Aliases, graded.Hash)
+}
+
+// changeSinceTests is "" for an entry that rests on no live tests.
+func (s Subject) changeSinceTests(entry *Entry) string {
+	if s.ChangeSinceTests == nil || entry.Record == nil || entry.Record.Pretest == "" {
+		return ""
+	}
+	return s.ChangeSinceTests(entry.Record.Pretest)
 }
 
 // Standing is a node with the entry that decides it.
@@ -109,7 +123,7 @@ func Derive(history History, subject Subject) Standing {
 	standing := Standing{Node: nodeOf(decisive), Stored: decisive}
 	standing.Ref = decisive.Ref
 	if standing.Status != Rejected && subject.changedSince(decisive) {
-		standing.Node, standing.Outdated = Node{Status: Pending, Reason: ReasonChanged}, true
+		standing.Node, standing.Outdated = Node{Status: Pending, Reason: ReasonChanged, Detail: subject.changeSinceTests(decisive.Entry)}, true
 	}
 	return standing
 }

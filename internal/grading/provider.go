@@ -1,8 +1,9 @@
 package grading
 
 import (
-	"strings"
 	"time"
+
+	"github.com/flowvet/flowvet/internal/lineends"
 )
 
 // How long evidence stays fresh. Age revokes no grade: `status` warns, and `grade` repeats the live tests.
@@ -24,11 +25,27 @@ const VetoKeyMismatch = "api-key-domain-mismatch"
 // The other provider Areas have no persona, and only name its base as their context.
 var ProviderPersona = Persona{Base: "schema-maintainer", Lens: "documentation-dx-reviewer"}
 
-// FileDigest identifies all of the given texts. A schema's hash would not do, as it leaves out the handlers.
-func FileDigest(texts ...string) string {
+// FileDigest identifies all of the given texts, whatever their line endings and byte-order marks.
+// A schema's hash would not do, as it leaves out the handlers.
+func FileDigest(texts ...string) string { return fileDigest(lineends.Plain, texts) }
+
+// FormerFileDigest is the one that releases up to 6c979d8 stored, in which a byte-order mark counts.
+func FormerFileDigest(texts ...string) string { return fileDigest(lineends.LF, texts) }
+
+// MarkedFileDigest is the one that those releases stored of a text, if its file had a byte-order mark.
+func MarkedFileDigest(text string) string {
+	return FormerFileDigest(lineends.BOM + lineends.Plain(text))
+}
+
+// IsDigestOf reports whether a stored digest is of this text.
+func IsDigestOf(stored, text string) bool {
+	return stored == FileDigest(text) || stored == MarkedFileDigest(text)
+}
+
+func fileDigest(normalize func(string) string, texts []string) string {
 	parts := []string{"file"}
 	for _, text := range texts {
-		parts = append(parts, strings.ReplaceAll(text, "\r\n", "\n")) // a checkout's line endings are not an edit
+		parts = append(parts, normalize(text))
 	}
 	return digest(parts...)
 }

@@ -80,6 +80,20 @@ type Result struct {
 
 // Aggregate takes the weighted mean of scores, and grades it no higher than the tier and the cap ("" for none) allow.
 func Aggregate(scores []Weighted, tier Tier, limit Grade) (Result, error) {
+	mean, err := weightedMean(scores)
+	return resultOf(withoutNoise(mean), tier, limit), err
+}
+
+func resultOf(mean float64, tier Tier, limit Grade) Result {
+	if mean == 0 {
+		return Result{}
+	}
+	raw := band(mean)
+	return Result{Grade: raw.AtMost(tier.MaxGrade()).AtMost(limit), Raw: raw, Score: mean}
+}
+
+// weightedMean is 0 if nothing is scored.
+func weightedMean(scores []Weighted) (float64, error) {
 	var sum, weights float64
 	for _, s := range scores {
 		points, counts := s.Score.Points()
@@ -87,31 +101,43 @@ func Aggregate(scores []Weighted, tier Tier, limit Grade) (Result, error) {
 			continue
 		}
 		if s.Weight <= 0 {
-			return Result{}, fmt.Errorf("weight %v is not above 0", s.Weight)
+			return 0, fmt.Errorf("weight %v is not above 0", s.Weight)
 		}
 		// The conversion forbids a fused multiply-add, which would move a mean across a band's edge on some CPUs.
 		sum += float64(points * s.Weight)
 		weights += s.Weight
 	}
 	if weights == 0 {
-		return Result{}, nil
+		return 0, nil
 	}
 	mean := sum / weights
 	if math.IsNaN(mean) || math.IsInf(mean, 0) {
-		return Result{}, errors.New("the scores and weights are too large to add up")
+		return 0, errors.New("the scores and weights are too large to add up")
 	}
-	raw := band(mean)
-	return Result{Grade: raw.AtMost(tier.MaxGrade()).AtMost(limit), Raw: raw, Score: withoutNoise(mean)}, nil
+	return mean, nil
 }
 
-// withoutNoise gives 5 for 5.000000000000001, and leaves a mean such as 13/3 as it is. It never moves a
-// mean across a band's edge, where stored grades would no longer follow from their scores.
+// noise is far above the error of a mean in floating point, and far below a true difference between two means.
+const noise = 1e-12
+
+// withoutNoise gives 3.5 for 3.4999999999999996, and leaves a mean such as 13/3 as it is.
 func withoutNoise(mean float64) float64 {
-	const perUnit, noise = 1e6, 1e-12
-	if rounded := math.Round(mean*perUnit) / perUnit; math.Abs(rounded-mean) < noise && band(rounded) == band(mean) {
+	const perUnit = 1e6
+	if rounded := math.Round(mean*perUnit) / perUnit; math.Abs(rounded-mean) < noise {
 		return rounded
 	}
 	return mean
+}
+
+// IsHigherMean reports whether a mean is above another by more than the error of floating point.
+func IsHigherMean(mean, other float64) bool { return mean > other+noise }
+
+// FormatMean gives two decimals, and never rounds a mean up into the next band.
+func FormatMean(mean float64) string {
+	if band(math.Round(mean*100)/100) != band(mean) {
+		mean -= 0.005
+	}
+	return strconv.FormatFloat(mean, 'f', 2, 64)
 }
 
 // LowestMeanOfA is where the band of A starts.

@@ -7,7 +7,9 @@ import (
 	"strings"
 
 	"github.com/flowvet/flowvet/internal/grading"
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules/catalog"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // ProofState says what a committed result is worth today.
@@ -71,9 +73,14 @@ func CommittedSchema(r *catalog.Resolver, root, id string) CommittedNode {
 	}
 	member, found := Resolve(r, root, id)
 	if !found || member.Path == "" {
-		node.State, node.Why = Stale, "its file is gone"
-	} else if text, err := r.Read(member.Path); node.Status != grading.Rejected && (err != nil || grading.FileDigest(text) != node.Result.Digest) {
-		node.State, node.Why = Stale, "its file has changed"
+		node.Why = "its file is gone"
+	} else if text, err := r.Read(member.Path); node.Status != grading.Rejected && (err != nil || !grading.IsDigestOf(node.Result.Digest, text)) {
+		node.Why = "its file has changed"
+	} else if tests := proof.schema(schema).Tests; tests != nil && node.Status.HasGrade() {
+		node.Why = listChange(r, member.Path, tests.Lists)
+	}
+	if node.Why != "" {
+		node.State = Stale
 	}
 	return node
 }
@@ -176,7 +183,8 @@ func (s *Selection) changeSince(key string, result *grading.Committed, proof *Pr
 	if string(result.SelectionHash) != s.Definition.Hash {
 		changed = append(changed, "the definition")
 	}
-	if result.AboutHash != s.About.Hash {
+	isGradedAbout := func(text string) bool { return source.AboutHash(text) == result.AboutHash }
+	if result.AboutHash != s.About.Hash && !slices.ContainsFunc(lineends.Forms(s.formerAbout), isGradedAbout) {
 		changed = append(changed, grading.PartName(""))
 	}
 	for _, skill := range s.Skills {

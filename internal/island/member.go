@@ -29,10 +29,12 @@ type MemberState struct {
 	Dir  string // its folder in the island, or ""
 	Err  error  // from [View.Fault]
 
-	Digest string           // of its source's whole text, or ""
+	Digest string           // of its source's whole text, in the form that its entry has, or ""
 	Keys   []string         // those that it declares
 	Own    grading.Standing // by its own entries alone, whatever its tools' say
 	Tools  []ToolState      // those that it has today
+
+	subject grading.Subject
 }
 
 // ToolState is the state of one of a member's tools.
@@ -61,7 +63,7 @@ func (v View) EditedSinceGraded(m MemberState) bool {
 		}
 	}
 	text, err := v.Resolver.Read(filepath.Join(filepath.Dir(newest), name.String()))
-	return err == nil && grading.FileDigest(text) != m.Digest
+	return err == nil && !grading.IsDigestOf(m.Digest, text)
 }
 
 // Member gives one member's status. It reads the member's source and, of each of its _gradings
@@ -106,6 +108,10 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 	schema := v.source(&m, snapshot)
 	facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = schema.hash, !schema.exact, schema.fault
 	facts.Subject.Digest, m.Digest, m.Keys = schema.digest, schema.digest, schema.keys
+	facts.Subject.FormerDigests = []string{schema.markedDigest}
+	if schema.declaresLists {
+		facts.Subject.ChangeSinceTests = v.listChangesOf(m)
+	}
 	if facts.Fault == "" && m.Path != "" && v.Fault != nil {
 		facts.Fault, m.Err = v.Fault(m.Path)
 	}
@@ -123,6 +129,10 @@ func (v View) deriveMember(id string, seen grading.MemberNode) MemberState {
 	}
 	standing := grading.DeriveMember(facts)
 	m.Node, m.Own = standing.Node, grading.Derive(facts.History, facts.Subject)
+	m.subject = facts.Subject
+	if m.Digest != "" && m.Own.Stored.Entry.RestsOn(schema.markedDigest) {
+		m.Digest = schema.markedDigest // by which its evidence is found, and its namespace's entries too
+	}
 	for _, name := range schema.tools {
 		var entries grading.History
 		if i := slices.IndexFunc(facts.Tools, func(tool grading.ToolFacts) bool { return tool.Name == name }); i >= 0 {
@@ -154,7 +164,7 @@ func (v View) source(m *MemberState, snapshot catalog.SnapshotName) schemaSummar
 	if !schema.exact && schema.hash != "" && schema.hash == stored.hash {
 		schema.hash = snapshot.Hash // whoever named the snapshot may have run the module
 	}
-	if schema.standIn != "" && schema.standIn == snapshot.Hash {
+	if slices.Contains(schema.standIns, snapshot.Hash) {
 		// The release that named the snapshot could not compute its main. The grades depend on that name.
 		schema.hash, schema.exact = snapshot.Hash, false
 	}
@@ -168,7 +178,7 @@ func restoreSeen(facts *grading.MemberFacts, seen grading.MemberNode, noCatalog 
 		facts.Subject.Hash, facts.Subject.Inexact, facts.Fault = hash, facts.Subject.Inexact && facts.Subject.Hash != "", ""
 	}
 	if noCatalog && seen.Reason == grading.ReasonChanged {
-		facts.Subject.Digest = "of the catalog's file" // which differs from any that an entry has
+		facts.Subject.Digest, facts.Subject.FormerDigests = "of the catalog's file", nil // which differs from any that an entry has
 	}
 	if hash == facts.Subject.Hash && seen.Status == grading.Blocked && seen.Ref == "" {
 		facts.Fault = seen.Detail
@@ -197,16 +207,18 @@ func (v View) addHistories(facts *grading.MemberFacts, dir string, schema schema
 }
 
 type schemaSummary struct {
-	hash    string
-	exact   bool
-	standIn string   // the hash of its bytes, if its main is computed
-	tools   []string // sorted
-	fault   string
+	hash     string
+	exact    bool
+	standIns []string // the hashes of its bytes, if its main is computed
+	tools    []string // sorted
+	fault    string
 
-	isSchema bool // and no other kind of module
-	digest   string
-	keys     []string
-	about    string // the file of the About that it declares
+	isSchema      bool // and no other kind of module
+	declaresLists bool
+	digest        string
+	markedDigest  string
+	keys          []string
+	about         string // the file of the About that it declares
 }
 
 func summarize(r *catalog.Resolver, path string) schemaSummary {
@@ -219,7 +231,8 @@ func summarize(r *catalog.Resolver, path string) schemaSummary {
 
 func summaryOf(place catalog.Place, file *source.File) schemaSummary {
 	main := file.Exports.Get("main")
-	s := schemaSummary{isSchema: place.Kind == catalog.Schema, digest: grading.FileDigest(file.Text)}
+	s := schemaSummary{isSchema: place.Kind == catalog.Schema, declaresLists: main.Get("sharedLists") != nil}
+	s.digest, s.markedDigest = grading.FileDigest(file.Text), grading.MarkedFileDigest(file.Text)
 	for _, key := range main.Get("requiredServerParams").Elements() {
 		s.keys = append(s.keys, strings.Clone(key.Text()))
 	}
@@ -228,7 +241,7 @@ func summaryOf(place catalog.Place, file *source.File) schemaSummary {
 	}
 	s.hash, s.exact = hashOrStandIn(file, source.SchemaHash, main)
 	if isComputed(file) {
-		s.standIn = standIn(file)
+		s.standIns = []string{standIn(file), markedStandIn(file)}
 	}
 	switch {
 	case file.Broken():

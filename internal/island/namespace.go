@@ -68,13 +68,18 @@ func (v View) Namespace(name string) *Namespace {
 	n.readSkills(v, root)
 
 	// Each part is judged with the schemas and the About in view.
-	frame := grading.FileDigest(append(digests, n.About.Text)...)
+	digests = append(digests, n.About.Text)
+	frame, formerFrame := grading.FileDigest(digests...), grading.FormerFileDigest(digests...)
 	for _, part := range n.Parts() {
 		part.Digest = grading.FileDigest(frame, string(part.Area), part.Text)
+		former := grading.FormerFileDigest(formerFrame, string(part.Area), part.Text)
 		if part.Status != grading.Blocked {
-			subject := grading.Subject{Digest: part.Digest}
+			subject := grading.Subject{Digest: part.Digest, FormerDigests: []string{former}}
 			entries := grading.WithCommitted(v.ownHistory(part.Unit, part.Area), v.committedEntries(part.Unit, part.Area), subject)
 			part.Standing = grading.Derive(entries, subject)
+		}
+		if part.Stored.Entry.RestsOn(former) {
+			part.Digest = former
 		}
 	}
 	return n
@@ -89,7 +94,16 @@ func (n *Namespace) Parts() []*NamespacePart {
 	return append(parts, &n.About)
 }
 
-// Status sums up the namespace's nodes.
+// State is [Namespace.Status] as it is shown. The lack of an About stops no grading, so it is no reason to say blocked.
+func (n *Namespace) State() grading.RollupStatus {
+	status := n.Status()
+	if status == grading.RollupBlocked && n.About.Reason == grading.ReasonNoAbout && len(n.Blockers()) == 1 {
+		return grading.RollupPending
+	}
+	return status
+}
+
+// Status sums up the namespace's nodes, as its index and its grade.json do.
 func (n *Namespace) Status() grading.RollupStatus {
 	var statuses []grading.Status
 	for _, m := range n.Schemas {

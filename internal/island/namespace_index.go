@@ -131,7 +131,7 @@ func (v View) testDepths(m MemberState) map[string]string {
 		} `json:"tools"`
 	}
 	depths := map[string]string{}
-	if evidence, found := v.NewestEvidence(m, Pretests, m.Digest); found && evidence.Decode(&pretest) == nil {
+	if evidence, found := v.Tests(m); found && evidence.Decode(&pretest) == nil {
 		for name, tool := range pretest.Tools {
 			depths[name] = tool.TestDepth
 		}

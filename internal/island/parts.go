@@ -43,7 +43,7 @@ func (s *Selection) readAbout(r *catalog.Resolver, path string, found bool) {
 	if slices.ContainsFunc(lineends.Forms(file.Text), func(text string) bool { return source.AboutHash(text) == snapshot.Hash }) {
 		s.About.Hash = snapshot.Hash // a checkout may have changed its line endings
 	}
-	s.Inputs.HasAbout, s.Inputs.About = true, file.Text
+	s.Inputs.HasAbout, s.Inputs.About, s.formerAbout = true, strings.TrimPrefix(file.Text, lineends.BOM), file.Text
 	s.Inputs.Personas = selection.PersonaSection(file)
 	var lacking []string
 	for _, section := range selection.Sections(file) {
@@ -95,9 +95,10 @@ func (p *Part) readSkill(r *catalog.Resolver, path string) grading.SkillInput {
 	} else if !skill.Known {
 		p.Standing = blocked(grading.ReasonValidationFailed, "its name or text cannot be known without running it")
 	}
-	rest, _ := hashOrStandIn(file, func(v *source.Value) (string, error) { return source.Hash8(v) }, export)
-	if isComputed(file) {
-		rest = standIn(file) // as in the digests that are stored
+	rest, exact := hashOrStandIn(file, func(v *source.Value) (string, error) { return source.Hash8(v) }, export)
+	p.formerRest = rest
+	if !exact || isComputed(file) { // the digests that are stored know such a skill by its bytes
+		rest, p.formerRest = standIn(file), source.HashBytes(lineends.LF(file.Text))
 	}
 	return grading.SkillInput{
 		ID: p.SkillID, Name: cmp.Or(skill.Name, p.SkillID), Level: skill.Level, Rest: rest,
@@ -105,12 +106,28 @@ func (p *Part) readSkill(r *catalog.Resolver, path string) grading.SkillInput {
 	}
 }
 
+// formerDigests lists those that earlier releases would have stored of today's files.
+func (s *Selection) formerDigests() []grading.Digests {
+	marked := s.Inputs
+	marked.About, marked.Skills = s.formerAbout, slices.Clone(marked.Skills)
+	for i, skill := range s.Skills {
+		marked.Skills[i].Rest = skill.formerRest
+	}
+	if marked.About == s.Inputs.About && slices.Equal(marked.Skills, s.Inputs.Skills) {
+		return []grading.Digests{s.Inputs.FormerDigests()}
+	}
+	return []grading.Digests{s.Inputs.FormerDigests(), marked.FormerDigests(), marked.Digests()}
+}
+
 // derive gives each part its digest, and its node from the island's entries.
 func (s *Selection) derive(v View) {
-	digests, former, dir := s.Inputs.Digests(), s.Inputs.FormerDigests(), SelectionDir(v.Root, s.ID)
-	derive := func(p *Part, digest, formerDigest, in string, aliases []string, areas ...grading.Area) {
-		p.Digest = digest
-		subject := grading.Subject{Hash: p.Hash, Aliases: aliases, Digest: digest, FormerDigest: formerDigest, Snapshots: snapshotsIn(v.Resolver, p.Path)}
+	digests, former, dir := s.Inputs.Digests(), s.formerDigests(), SelectionDir(v.Root, s.ID)
+	derive := func(p *Part, in string, aliases []string, areas ...grading.Area) {
+		p.Digest = digests.Of(p.Area, p.SkillID)
+		subject := grading.Subject{Hash: p.Hash, Aliases: aliases, Digest: p.Digest, Snapshots: snapshotsIn(v.Resolver, p.Path)}
+		for _, earlier := range former {
+			subject.FormerDigests = append(subject.FormerDigests, earlier.Of(p.Area, p.SkillID))
+		}
 		var entries grading.History
 		if v.Root != "" && selection.Reachable(v.Resolver, v.Root, dir) {
 			entries = history(v.Resolver, dir, in, areas...)
@@ -123,14 +140,14 @@ func (s *Selection) derive(v View) {
 	// The specification leaves open which hash binds another tool's entry for an About or a skill.
 	definition := []string{s.Definition.Hash}
 	aboutHashes := slices.Clone(definition)
-	for _, text := range lineends.Forms(s.Inputs.About) {
+	for _, text := range lineends.Forms(s.formerAbout) {
 		aboutHashes = append(aboutHashes, source.HashBytes(text), source.AboutHash(text))
 	}
-	derive(&s.About, digests.About, former.About, aboutDir(dir), aboutHashes, grading.AboutSelection)
+	derive(&s.About, aboutDir(dir), aboutHashes, grading.AboutSelection)
 	for i := range s.Skills {
 		if skill := &s.Skills[i]; CheckName("skill id", skill.SkillID) == nil {
-			derive(skill, digests.Skills[skill.SkillID], former.Skills[skill.SkillID], skillDir(dir, skill.SkillID), definition, grading.SkillsL1, grading.SkillsL2, grading.SkillsL3)
+			derive(skill, skillDir(dir, skill.SkillID), definition, grading.SkillsL1, grading.SkillsL2, grading.SkillsL3)
 		}
 	}
-	derive(&s.Aggregate, digests.Aggregate, former.Aggregate, dir, nil, grading.SelectionAggregate)
+	derive(&s.Aggregate, dir, nil, grading.SelectionAggregate)
 }

@@ -159,7 +159,7 @@ func (w *Writer) restoreHistory(unit Unit, history grading.History) error {
 		leading = append(leading, stored)
 	}
 	for _, stored := range slices.Backward(leading) {
-		if err := w.AppendProviderEntry(ProviderEntry{unit, stored.Entry}, stored.GradedAt()); err != nil {
+		if err := w.AppendEntry(Placed{unit, stored.Entry}, stored.GradedAt()); err != nil {
 			return err
 		}
 	}
@@ -196,7 +196,7 @@ func (w *Writer) RestoreNamespace(v View, n *Namespace) error {
 				return err
 			}
 		}
-		if err := w.AppendProviderEntry(ProviderEntry{part.Unit, part.Stored.Entry}, part.Stored.GradedAt()); err != nil {
+		if err := w.AppendEntry(Placed{part.Unit, part.Stored.Entry}, part.Stored.GradedAt()); err != nil {
 			return err
 		}
 	}
@@ -212,7 +212,7 @@ func (w *Writer) RestoreSelection(v View, s *Selection) (restored bool, err erro
 		if !part.Stored.Unrestored || part.Outdated {
 			continue
 		}
-		if _, err := w.AppendEntry(part.Stored.Entry, part.Stored.GradedAt()); err != nil {
+		if err := w.AppendEntry(Placed{Entry: part.Stored.Entry}, part.Stored.GradedAt()); err != nil {
 			return true, err
 		}
 		restored = true
@@ -220,10 +220,10 @@ func (w *Writer) RestoreSelection(v View, s *Selection) (restored bool, err erro
 	return restored, nil
 }
 
-// digestOf is that of the file that a schema's or a tool's entries rest on, and "" for another Area.
-func (v View) digestOf(unit Unit, area grading.Area) string {
+// subjectOf is what a schema's or a tool's entries rest on, and empty for another Area.
+func (v View) subjectOf(unit Unit, area grading.Area) grading.Subject {
 	if area != grading.SingleTest && area != grading.ToolsAggregateSchema {
-		return ""
+		return grading.Subject{}
 	}
-	return v.Member(unit.Namespace + "." + unit.Schema).Digest
+	return v.Member(unit.Namespace + "." + unit.Schema).subject
 }

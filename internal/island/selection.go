@@ -40,7 +40,8 @@ type Selection struct {
 	LockErr  error
 	Rollup   grading.Rollup
 
-	foreign bool // the catalog has neither it nor a member of it, as where catalogs share an island
+	formerAbout string // its text with any byte-order mark, as releases up to 6c979d8 took it
+	foreign     bool   // the catalog has neither it nor a member of it, as where catalogs share an island
 }
 
 // Part is the About, a skill or the aggregate: something that one Area grades.
@@ -53,7 +54,8 @@ type Part struct {
 	// Standing.Stored is the entry that decides the node.
 	grading.Standing
 
-	capLifted bool // its entry was capped for a part that has since improved
+	formerRest string // a skill's [grading.SkillInput.Rest], as releases up to 6c979d8 took it
+	capLifted  bool   // its entry was capped for a part that has since improved
 }
 
 // GradedByOtherTool reports whether the part has its grade from another tool's entry, which does not say what it judged.

@@ -66,7 +66,12 @@ func hashOrStandIn(file *source.File, hash func(*source.Value) (string, error), 
 	return standIn(file), false
 }
 
-func standIn(file *source.File) string { return source.HashBytes(lineends.LF(file.Text)) }
+func standIn(file *source.File) string { return source.HashBytes(lineends.Plain(file.Text)) }
+
+// markedStandIn is the one that releases up to 6c979d8 gave a file, if it had a byte-order mark.
+func markedStandIn(file *source.File) string {
+	return source.HashBytes(lineends.BOM + lineends.Plain(file.Text))
+}
 
 // isComputed reports whether helpers or loops build a module's export. Releases up to 6c979d8 knew such a module by its bytes.
 func isComputed(file *source.File) bool { return tree.Open(file.Syntax).Editable != nil }

@@ -44,7 +44,7 @@ func (v View) History(unit Unit, area grading.Area) grading.History {
 	if committed == nil {
 		return v.ownHistory(unit, area)
 	}
-	return grading.WithCommitted(v.ownHistory(unit, area), committed, grading.Subject{Digest: v.digestOf(unit, area)})
+	return grading.WithCommitted(v.ownHistory(unit, area), committed, v.subjectOf(unit, area))
 }
 
 func (v View) ownHistory(unit Unit, area grading.Area) grading.History {

@@ -87,61 +87,47 @@ func (w *Writer) Snapshot(s Source, now time.Time) (path string, written bool, e
 	return path, err == nil, err
 }
 
-// AppendEntry stores a selection's entry in the folder of its Area, and returns its path. It sets
-// the entry's time to that of its name.
-func (w *Writer) AppendEntry(entry *grading.Entry, now time.Time) (string, error) {
-	dir, err := entryDir(entry)
-	if err != nil {
-		return "", err
-	}
-	return w.appendTo(dir, entry, now)
-}
-
-// ProviderEntry is a provider-side entry, with what it is about.
-type ProviderEntry struct {
+// Placed is an entry with what it is about. A selection's entry says that itself, and has no Unit.
+type Placed struct {
 	Unit  Unit
 	Entry *grading.Entry
 }
 
-// AppendProviderEntry is [Writer.AppendEntry] for the provider side.
-func (w *Writer) AppendProviderEntry(e ProviderEntry, now time.Time) error {
-	dir, err := e.Unit.dir(e.Entry.Area.Rubric().Folder)
-	if err == nil {
-		_, err = w.appendTo(filepath.Join(dir, gradingsDir), e.Entry, now)
+// AppendEntry stores an entry in the folder of its Area. It sets the entry's time to that of its name.
+func (w *Writer) AppendEntry(placed Placed, now time.Time) error {
+	dir, err := placed.dir()
+	if err != nil {
+		return err
 	}
-	return err
-}
-
-func (w *Writer) appendTo(dir string, entry *grading.Entry, now time.Time) (string, error) {
+	entry, dir := placed.Entry, filepath.Join(dir, gradingsDir)
 	at, err := w.prepare(dir, now)
 	if err != nil {
-		return "", err
+		return err
 	}
 	entry.SetTime(at)
 	data, err := entry.Encode()
 	if err != nil {
-		return "", err
+		return err
 	}
-	path := filepath.Join(w.root, dir, entryName(entry, at).String())
-	return path, createReadable(path, data, atomicfile.Create)
+	return createReadable(filepath.Join(w.root, dir, entryName(entry, at).String()), data, atomicfile.Create)
 }
 
 func entryName(entry *grading.Entry, at time.Time) catalog.EntryName {
 	return catalog.EntryName{Area: string(entry.Area), Persona: entry.Persona.Base, Lens: entry.Persona.Lens, Stamp: grading.Stamp(at)}
 }
 
-// entryDir is the folder of an entry, below the island.
-func entryDir(entry *grading.Entry) (string, error) {
+// dir is the folder of what the entry is about, below the island.
+func (p Placed) dir() (string, error) {
+	entry, rubric := p.Entry, p.Entry.Area.Rubric()
 	if !entry.Area.IsSelection() {
-		return "", fmt.Errorf("%q is not an Area of a selection", entry.Area)
+		return p.Unit.dir(rubric.Folder)
 	}
-	rubric := entry.Area.Rubric()
 	err := errors.Join(CheckName("selection id", entry.SelectionID), CheckName("persona", entry.Persona.Base), CheckName("lens", entry.Persona.Lens))
 	if rubric.Unit == grading.UnitSkill {
 		err = errors.Join(err, CheckName("skill id", entry.SkillID))
 	}
 	folder := strings.Replace(rubric.Folder, "<skill>", entry.SkillID, 1)
-	return filepath.Join(SelectionDir("", entry.SelectionID), filepath.FromSlash(folder), gradingsDir), err
+	return filepath.Join(SelectionDir("", entry.SelectionID), filepath.FromSlash(folder)), err
 }
 
 // WriteIndex rebuilds a selection's index from what a [View] read under this lock. With a nil

@@ -10,16 +10,10 @@ import (
 	"github.com/flowvet/flowvet/rules/source"
 )
 
-// listFolders are the names of the folders that FlowMCP takes shared lists from, in its order.
-var listFolders = []string{"_lists", "_shared"}
-
-// IsListFolder reports whether FlowMCP looks for shared lists in a folder of this name.
-func IsListFolder(dir string) bool { return slices.Contains(listFolders, filepath.Base(dir)) }
-
 // ListFolderIn returns the folder of shared lists directly in dir, and whether FlowMCP's search ends
 // there. It ends even at a folder that holds no list, for which the result is empty.
 func ListFolderIn(r *catalog.Resolver, dir string) (folder string, ends bool) {
-	for _, name := range listFolders {
+	for _, name := range project.ListFolders {
 		folder := filepath.Join(dir, name)
 		if !r.IsDir(folder) {
 			continue

@@ -10,6 +10,7 @@ import (
 	"github.com/flowvet/flowvet/internal/island"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules/catalog"
 )
 
@@ -62,6 +63,11 @@ func (r *run) ownersOf(files []string) map[string]catalog.Place {
 	for _, path := range files {
 		if place := r.today.Locate(path); place.OwnerDir() != "" && r.isNamed(path) {
 			owners[place.OwnerDir()], roots[place.Root] = place, true
+		} else if root := filepath.Dir(filepath.Dir(path)); project.IsListFolder(filepath.Dir(path)) && r.isNamed(path) {
+			roots[root] = true
+			for _, name := range r.today.Namespaces(root) { // any of them may have been tested with the list
+				owners[island.NamespaceDir(root, name)] = catalog.Place{Root: root, Namespace: name}
+			}
 		}
 	}
 	for root := range roots {

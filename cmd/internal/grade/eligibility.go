@@ -74,7 +74,8 @@ type verdicts struct {
 func (r *run) planEligibility(s *Schema) {
 	step := s.eligibility
 	var stored verdicts
-	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, s.review.Digest, s.review.FormerDigest); found && !r.forces(step.Name) {
+	digests := append([]string{s.review.Digest}, s.review.FormerDigests...)
+	if e, found := r.view.NewestEvidence(s.MemberState, island.Verdicts, digests...); found && !r.forces(step.Name) {
 		if e.Decode(&stored) == nil && len(stored.Answers) == len(s.review.Request.Questions) {
 			s.verdicts, step.State = stored.Answers, evaluator.Current
 		}

@@ -152,7 +152,7 @@ func (o *Outcome) whyNoTurn(step *Step, round int) string {
 	switch entry := step.Entry(); {
 	case len(o.hintsOnText(step)) == 0:
 		return "no hints on its text"
-	case entry.NormalizedScore >= bestScore:
+	case !grading.IsHigherMean(bestScore, entry.NormalizedScore):
 		return "it cannot score higher"
 	case entry.Record.Iteration >= grading.MaxIteration || round >= grading.MaxIteration:
 		return fmt.Sprintf("it has reached iteration %d", grading.MaxIteration)

@@ -54,14 +54,14 @@ type Mark struct {
 	Score float64       `json:"score"`
 }
 
-func (m Mark) String() string { return fmt.Sprintf("%s %.2f", m.Grade, m.Score) }
+func (m Mark) String() string { return string(m.Grade) + " " + grading.FormatMean(m.Score) }
 
 // MarkOf reads an entry's mark.
 func MarkOf(entry *grading.Entry) Mark { return Mark{entry.StoredGrade(), entry.NormalizedScore} }
 
 // beats reports whether m is a gain. A cap can give the higher score the lower letter, and that is none.
 func (m Mark) beats(old Mark) bool {
-	return m.Score > old.Score && m.Grade.IsLetter() && m.Grade.AtMost(old.Grade) == old.Grade
+	return grading.IsHigherMean(m.Score, old.Score) && m.Grade.IsLetter() && m.Grade.AtMost(old.Grade) == old.Grade
 }
 
 // Turn is one attempt at a better text for a part.

@@ -21,17 +21,16 @@ import (
 type pretest struct {
 	island.EvidenceHead
 	live.Evidence
-	Origin       *grading.Origin `json:"origin,omitzero"` // nil unless it was restored
-	name         string          // of its file
-	changedLists []string        // since it was made
+	Origin *grading.Origin `json:"origin,omitzero"` // nil unless it was restored
+	name   string          // of its file
 }
 
 func (r *run) planTests(s *Schema) {
 	step := s.testing
-	if e, found := r.view.NewestEvidence(s.MemberState, island.Pretests, s.Digest); found {
+	if e, found := r.view.Tests(s.MemberState); found {
 		stored := &pretest{name: e.Name}
 		if e.Decode(stored) == nil && s.coversAllTools(stored) {
-			s.pretest, stored.changedLists = stored, stored.ChangedLists(s.Path)
+			s.pretest = stored
 			if r.lacksResponses(s) {
 				s.pretest = nil
 			}
@@ -82,7 +81,7 @@ func (r *run) testsAreCurrent(s *Schema) bool {
 }
 
 func (r *run) stale(tests *pretest) bool {
-	return len(tests.changedLists) > 0 || r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
+	return r.Workspace.Now().Sub(tests.CheckedAt) > grading.TestsStayFresh
 }
 
 // decideTests falls back on the stored tests where the flags do not allow new ones. Stale tests keep a grade, and earn none.
@@ -104,13 +103,13 @@ func (r *run) decideTests(s *Schema) evaluator.State {
 		return evaluator.Due
 	case stored != nil && (!r.stale(stored) || s.gradedByFlowvet()):
 		when := stored.CheckedAt.Format(time.DateOnly)
-		if len(stored.changedLists) > 0 {
-			when += ", before an edit of " + strings.Join(stored.changedLists, " and ")
-		}
 		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are from %s, and repeating them needs %s", when, strings.Join(flags, " ")))
 		return evaluator.Current
 	}
 	s.Stop = Stop{NeedsFlags, "its live tests need " + strings.Join(flags, " ")}
+	if s.Own.Outdated && s.Own.Detail != "" {
+		s.Stop.Detail += ", as " + s.Own.Detail
+	}
 	return evaluator.Excluded
 }
 

@@ -170,7 +170,9 @@ func (r *run) read(s *Schema) bool {
 		s.Stop = Stop{Unusable, "its file contains the value of " + name + ", which would be sent to the evaluator; remove it"}
 		return false
 	}
-	s.Digest = grading.FileDigest(s.text)
+	if !grading.IsDigestOf(s.Digest, s.text) {
+		s.Digest = grading.FileDigest(s.text)
+	}
 	s.eligibility = &Step{Kind: Eligibility, Task: evaluator.Task{Name: stepName(evaluator.EligibilityArea, s.ID)}}
 	s.testing = &Step{Kind: LiveTests, Task: evaluator.Task{Name: stepName("live-tests", s.ID)}}
 	s.grading = &Step{Kind: Grading, Task: evaluator.Task{Name: stepName(grading.ToolsAggregateSchema, s.ID)}}

@@ -15,6 +15,7 @@ import (
 	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -123,7 +124,7 @@ func (r *run) schemaRequest(s *Schema) (*evaluator.Request, error) {
 	facts := s.facts
 	asked := prompt.SchemaGrading{
 		SchemaID: s.ID, Iteration: iterationAfter(r.view.History(s.Unit(), grading.ToolsAggregateSchema), s.Digest),
-		Source: strings.ReplaceAll(s.text, "\r\n", "\n"), Libraries: facts.libraries, Docs: s.docsText(),
+		Source: lineends.Plain(s.text), Libraries: facts.libraries, Docs: s.docsText(),
 		ToolQuestions: grading.SingleTest.JudgedQuestions(),
 	}
 	request := &evaluator.Request{
@@ -205,7 +206,7 @@ func (r *run) listSchemas(n *Namespace) []listing.Member {
 }
 
 func (r *run) namespacePrompt(n *Namespace, members []listing.Member, parts ...*island.NamespacePart) prompt.NamespaceGrading {
-	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: r.persona, About: strings.ReplaceAll(n.About.Text, "\r\n", "\n")}
+	asked := prompt.NamespaceGrading{Namespace: n.Name, Persona: r.persona, About: lineends.Plain(n.About.Text)}
 	schemas := map[string]string{}
 	for _, m := range n.Schemas {
 		schemas[m.ID] = m.Path
@@ -217,7 +218,7 @@ func (r *run) namespacePrompt(n *Namespace, members []listing.Member, parts ...*
 		}
 		if part.SkillID != "" {
 			leads := review.SkillLeads(r.Workspace.Checks, r.view.Resolver, part.Path, schemas)
-			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Leads: leads, Source: strings.ReplaceAll(part.Text, "\r\n", "\n")})
+			asked.Skills = append(asked.Skills, prompt.NamespaceSkill{ID: part.SkillID, Leads: leads, Source: lineends.Plain(part.Text)})
 			focus += part.Text
 		}
 	}

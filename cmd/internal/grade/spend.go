@@ -12,6 +12,9 @@ import (
 
 var errNeedsEvaluator = errors.New("it has no answer on today's files and rubric, so it needs --harness, --evaluator or --emit")
 
+// NeedsEvaluator reports whether the step was not done only because the run has no evaluator.
+func (s *Step) NeedsEvaluator() bool { return errors.Is(s.Err, errNeedsEvaluator) }
+
 // unwritableError ends a run before its first call or request, whose result could not be stored.
 type unwritableError struct{ error }
 

@@ -52,22 +52,18 @@ func (r *run) store(step *Step, entries ...NamedEntry) error {
 
 // write appends entries to the island in their order. It writes none if one is too large to read again.
 func (r *run) write(entries ...NamedEntry) error {
-	var ofProviders []island.ProviderEntry
+	var placed []island.Placed
 	for _, e := range entries {
 		e.SetTime(r.Workspace.Now()) // the dates count for the size
 		if text, err := e.Encode(); err != nil || len(text) > source.MaxFileSize {
 			return cmp.Or(err, evaluator.ErrTooLargeToStore)
 		}
-		ofProviders = append(ofProviders, island.ProviderEntry{Unit: e.unit, Entry: e.Entry})
+		placed = append(placed, island.Placed{Unit: e.unit, Entry: e.Entry})
 	}
-	switch {
-	case r.DryRun:
+	if r.DryRun {
 		return nil
-	case entries[0].Area.IsSelection(): // whose steps have one entry each
-		_, err := r.Workspace.Store(entries[0].Entry)
-		return err
 	}
-	return r.Workspace.StoreProvider(ofProviders)
+	return r.Workspace.Store(placed...)
 }
 
 // storeOnce writes a status record or a rule's veto, unless the newest entry says the same already.

@@ -1,14 +1,13 @@
 package live
 
 import (
-	"maps"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/notation"
-	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/project"
+	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
 
@@ -19,28 +18,12 @@ type sharedLists struct {
 }
 
 // findLists looks where FlowMCP's CLI does, and names the files as the runtime does.
-func findLists(schemaPath string, references *source.Value) sharedLists {
-	var files []string
+func findLists(file *rules.File, references *source.Value) (lists sharedLists) {
 	for _, reference := range references.Elements() {
-		files = append(files, notation.ListStem(reference.Get("ref").Text())+".mjs")
+		lists.files = append(lists.files, notation.ListStem(reference.Get("ref").Text())+".mjs")
 	}
-	return locateLists(schemaPath, files)
-}
-
-func locateLists(schemaPath string, files []string) sharedLists {
-	const levels = 10
-	lists := sharedLists{files: files}
-	if len(lists.files) == 0 {
-		return lists
-	}
-	dirs := upwards(filepath.Dir(schemaPath))
-	for _, dir := range dirs[:min(levels, len(dirs))] {
-		for _, name := range []string{"_lists", "_shared"} {
-			if paths.IsDir(filepath.Join(dir, name)) {
-				lists.dir = filepath.Join(dir, name)
-				return lists
-			}
-		}
+	if lists.files != nil {
+		lists.dir = project.ListFolder(file.Resolver, file.Path)
 	}
 	return lists
 }
@@ -66,15 +49,4 @@ func (l sharedLists) digests() map[string]string {
 		}
 	}
 	return digests
-}
-
-// ChangedLists names the shared lists that are no longer what they were when the schema at a path was tested.
-// It names none where there is no folder of lists, as beside an island's snapshot.
-func (e *Evidence) ChangedLists(schemaPath string) []string {
-	lists := locateLists(schemaPath, slices.Sorted(maps.Keys(e.Lists)))
-	if lists.dir == "" {
-		return nil
-	}
-	today := lists.digests()
-	return slices.DeleteFunc(lists.files, func(file string) bool { return today[file] == e.Lists[file] })
 }

@@ -104,7 +104,7 @@ func readSchema(file *rules.File, schema *view.Schema) *Schema {
 	for _, imported := range file.Code.Imports {
 		s.imports = append(s.imports, imported.Specifier)
 	}
-	s.declared = findLists(s.Path, schema.Main.Get("sharedLists"))
+	s.declared = findLists(file, schema.Main.Get("sharedLists"))
 	if schema.Handlers != nil { // nothing else is given lists and libraries
 		for _, library := range schema.Main.Get("requiredLibraries").Elements() {
 			s.libraries = append(s.libraries, library.Text())

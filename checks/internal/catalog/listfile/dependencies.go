@@ -7,6 +7,7 @@ import (
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -70,7 +71,7 @@ func checkDependencies(c *expect.Checker, meta expect.Object) {
 	}
 	// Anywhere else, the other lists may be in a folder that is only named when FlowMCP runs.
 	lists := &folder{}
-	if dir := filepath.Dir(c.Path); inventory.IsListFolder(dir) {
+	if dir := filepath.Dir(c.Path); project.IsListFolder(dir) {
 		lists = folderAt(c.Resolver, dir)
 	}
 	dependents := lists.dependentsOf(meta.Get("name").Text())

@@ -8,6 +8,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/internal/notation"
+	"github.com/flowvet/flowvet/internal/project"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -52,7 +53,7 @@ func checkName(c *expect.Checker, meta expect.Object) {
 		return
 	}
 	dir := filepath.Dir(c.Path)
-	if !inventory.IsListFolder(dir) {
+	if !project.IsListFolder(dir) {
 		return
 	}
 	// Of two lists with one name, FlowMCP loads the one whose file has that name.

@@ -35,7 +35,7 @@ var staleGrade = &rules.Rule{
 	Summary: "A result in a grade.json is of files that have changed since.",
 	Help:    "Run the commands that the message names at the catalog's root, with your evaluator and keys, and commit the new grade.json.",
 	Why: "A stale result gives no grade and opens no gate. A selection's results are also stale while a member has no current and stable one. " +
-		"Line endings are no edit. In the first example, the schema's description was edited after the export.",
+		"A schema's is stale after a change of a shared list that it declares. Line endings and a byte-order mark are no edit. In the first example, the schema's description was edited after the export.",
 	Bad:  sample.Proof.Beside(sample.Schema.Changed("Tide tables", "Tides")).Edit(sample.ProofNode, strings.Replace(sample.ProofNode, `"tides"`, `«"tides"»`, 1)),
 	Good: sample.Proof.Show(sample.ProofNode),
 }

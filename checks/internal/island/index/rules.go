@@ -14,7 +14,7 @@ const (
 var malformed = &rules.Rule{
 	Code: "IDX001", Name: "malformed-index", Severity: rules.Error, Spec: indexChapter,
 	Summary: "An index.json or a grade.json is malformed.",
-	Help:    "Rebuild a selection's index with flowvet grade, and a namespace's with FlowMCP's CLI. Restore a grade.json from git.",
+	Help:    "Rebuild an index with flowvet grade. Restore a grade.json from git.",
 	Why: "A node is `pending`, `blocked`, `graded`, `stable` or `rejected`. The whole is `operational`, `partial`, `blocked`, `pending` or `rejected`, " +
 		"and the two sets must not be mixed. A selection's index needs its `members` manifest. Keys of other tools, and reasons in free text, are accepted.",
 	Bad:  sample.Index.Edit(`"status": "partial",`, `"status": «"stable"»,`),
@@ -28,7 +28,7 @@ var outdated = &rules.Rule{
 	Summary: "A selection's rollup is not what the island's current files give.",
 	Help:    "Run flowvet grade on the selection, which rebuilds it.",
 	Why: "The rollup must be rebuilt after each new snapshot or entry. Statuses and grades are compared, and the first difference is reported. " +
-		"A namespace's index is built by FlowMCP, and is not compared. In the examples the member has a full grading of B.",
+		"A namespace's index is not compared. In the examples the member has a full grading of B.",
 	Bad:  sample.Index.Edit(manifest, `"members": { "tidewatch.tides": { "status": «"pending"» } },`),
 	Good: sample.Index.Show(manifest),
 }

@@ -75,7 +75,7 @@ func (c *Grade) ClearStatus() {
 
 // Settled implements [grade.Observer].
 func (c *Grade) Settled(step *grade.Step, progress evaluator.Progress) {
-	if step.State == evaluator.Failed {
+	if step.State == evaluator.Failed && !step.NeedsEvaluator() {
 		c.ClearStatus()
 		Line(c.Out, "%s area=%s schema-valid=✗ status=%s written=✗", evaluator.Marker, step.Name, cmp.Or(step.Status, grading.Pending))
 	} else if len(step.Entries) > 0 {
@@ -164,7 +164,7 @@ func entryNote(entry *grading.Entry, step *grade.Step) string {
 			age = "same answers"
 		}
 	}
-	note := fmt.Sprintf("%.2f, %s, iteration %d of %d", entry.NormalizedScore, age, entry.Record.Iteration, grading.MaxIteration)
+	note := fmt.Sprintf("%s, %s, iteration %d of %d", grading.FormatMean(entry.NormalizedScore), age, entry.Record.Iteration, grading.MaxIteration)
 	if name := entry.GraderName(); name != "" {
 		note += ", by " + name
 	}

@@ -1,6 +1,7 @@
 package console
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -176,6 +177,9 @@ func stepNote(step *grade.Step) string {
 	case evaluator.Emitted:
 		return "the request for its " + what + " is open"
 	case evaluator.Failed:
+		if step.NeedsEvaluator() {
+			return "its " + what + " needs an evaluator"
+		}
 		return "its " + what + " failed, so its result was not stored"
 	case evaluator.NotTried:
 		return "its " + what + " was not tried"
@@ -208,16 +212,25 @@ func partRows(n *grade.Namespace) [][]string {
 		if entry := part.Stored.Entry; part.Status.HasGrade() && entry.Record != nil {
 			rows = append(rows, []string{name, StateOf(part.Node), entryNote(entry, n.Step)})
 		} else if n.Step.Answered() || part.Status == grading.Blocked && part.SkillID != "" {
-			rows = append(rows, []string{name, StateOf(part.Node), part.Why()})
+			state, reason := stateAndReason(part.Area, part.Node)
+			rows = append(rows, []string{name, state, reason})
 		}
 	}
 	return rows
 }
 
-// namespaceState does not call a namespace blocked that only lacks an About, as that stops nothing.
 func namespaceState(n *grade.Namespace) string {
-	if blockers := n.Blockers(); n.Status() == grading.RollupBlocked && len(blockers) == 1 && blockers[0].Reason == grading.ReasonNoAbout {
+	if n.State() == grading.RollupPending {
 		return "no grade yet"
 	}
-	return fmt.Sprintf("%s, grade %s", n.Status(), n.Grade())
+	return fmt.Sprintf("%s, grade %s", n.State(), n.Grade())
+}
+
+// stateAndReason describes the node of an Area. The specification calls an About that a namespace lacks blocked,
+// though that stops nothing.
+func stateAndReason(area grading.Area, node grading.Node) (state, reason string) {
+	if area == grading.AboutNamespace && node.Reason == grading.ReasonNoAbout {
+		return "missing", cmp.Or(node.Detail, "no schema declares an About")
+	}
+	return StateOf(node), node.Why()
 }

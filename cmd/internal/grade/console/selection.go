@@ -103,6 +103,9 @@ func stepRow(step *grade.Step) []string {
 		note = "its request is open"
 	case evaluator.Failed:
 		note = "failed; nothing was stored"
+		if step.NeedsEvaluator() {
+			note = "needs an evaluator"
+		}
 	case evaluator.NotTried:
 		note = "not tried"
 	case evaluator.Waiting:

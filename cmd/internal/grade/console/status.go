@@ -112,7 +112,8 @@ func memberRows(members []workbench.MemberStatus) [][]string {
 func areaRows(areas []workbench.AreaStatus) [][]string {
 	var rows [][]string
 	for _, area := range areas {
-		notes := []string{area.Why()}
+		state, reason := stateAndReason(area.Area, area.Node)
+		notes := []string{reason}
 		if area.Grader != "" {
 			notes = append(notes, "by "+area.Grader)
 		}
@@ -122,7 +123,7 @@ func areaRows(areas []workbench.AreaStatus) [][]string {
 		if area.OpenHints > 0 {
 			notes = append(notes, report.Count(area.OpenHints, "open hint"))
 		}
-		rows = append(rows, []string{areaName(area), StateOf(area.Node), strings.TrimPrefix(strings.Join(notes, ", "), ", ")})
+		rows = append(rows, []string{areaName(area), state, strings.TrimPrefix(strings.Join(notes, ", "), ", ")})
 	}
 	return rows
 }

@@ -39,7 +39,7 @@ func tabulate(p *workbench.Providers) (t providerTables) {
 	return t
 }
 
-// lackOfAbout explains why a namespace is blocked or partial with no fault in a schema.
+// lackOfAbout explains why a namespace is partial with no fault in a schema.
 func lackOfAbout(n workbench.NamespaceStatus) string {
 	if slices.ContainsFunc(n.Areas, func(area workbench.AreaStatus) bool { return area.Reason == grading.ReasonNoAbout }) {
 		return ", no About"

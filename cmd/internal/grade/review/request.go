@@ -10,6 +10,7 @@ import (
 	"github.com/flowvet/flowvet/checks/view"
 	"github.com/flowvet/flowvet/cmd/internal/evaluator"
 	"github.com/flowvet/flowvet/cmd/internal/grade/prompt"
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -29,7 +30,7 @@ func Prepare(checks []*rules.Check, file *rules.File, model string) (*Schema, er
 	if file.Kind != catalog.Schema || schema.Main == nil {
 		return nil, nil
 	}
-	text := strings.ReplaceAll(file.Text, "\r\n", "\n")
+	text := lineends.Plain(file.Text)
 	shown := withoutSuppressions(text)
 	gate := lint.Gate{Resolver: file.Resolver, Checks: checks, Wanted: isStatic}
 	if shown != text {
@@ -54,7 +55,7 @@ func Prepare(checks []*rules.Check, file *rules.File, model string) (*Schema, er
 	digestOf := func(text string) string {
 		return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %s", s.Request.Questions, text)))
 	}
-	s.Digest, s.FormerDigest = digestOf(withoutTests(shown)), digestOf(shown)
+	s.Digest, s.FormerDigests = digestOf(withoutTests(shown)), []string{digestOf(shown), digestOf(lineends.BOM + shown)}
 	s.Request.CacheKey = s.Digest
 	return s, nil
 }

@@ -19,8 +19,8 @@ type Schema struct {
 	// Digest changes when the questions or the file do, but not with a suppression comment, a test or a
 	// line ending. Stored verdicts hold for as long as it does.
 	Digest string
-	// FormerDigest is the one that earlier releases stored, which also covers the tests.
-	FormerDigest string
+	// FormerDigests are those that earlier releases stored, which also cover the tests and a byte-order mark.
+	FormerDigests []string
 
 	checks   []*rules.Check
 	text     string

@@ -3,8 +3,8 @@ package review
 import (
 	"encoding/json"
 	"path/filepath"
-	"strings"
 
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/internal/lint"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
@@ -24,7 +24,7 @@ func SkillLeads(checks []*rules.Check, r *catalog.Resolver, skillPath string, sc
 	root := filepath.Join(filepath.VolumeName(skillPath)+string(filepath.Separator), "flowvet-leads")
 	selection := filepath.Join(root, "selections", "leads")
 	skill := filepath.Join(selection, "skills", "skill", "skill.mjs")
-	files := map[string]string{skill: withoutSuppressions(strings.ReplaceAll(text, "\r\n", "\n"))}
+	files := map[string]string{skill: withoutSuppressions(lineends.Plain(text))}
 	var members []map[string]string
 	for id, path := range schemas {
 		namespace, name, _ := catalog.SplitMemberID(id)

@@ -8,24 +8,23 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/flowvet/flowvet/internal/lineends"
 	"github.com/flowvet/flowvet/rules/source"
 )
-
-const bom = "\uFEFF"
 
 // ErrNoPlace means that a module's content cannot be replaced without changing something else.
 var ErrNoPlace = errors.New("its content cannot be replaced on its own; write it as one string in the skill")
 
 // Plain gives a text without a BOM, and with LF as its only line ending.
 func Plain(text string) string {
-	return strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(strings.TrimPrefix(text, bom))
+	return strings.ReplaceAll(lineends.Plain(text), "\r", "\n")
 }
 
 // About gives the About's file with a new text. It keeps the file's BOM and line endings.
 func About(file, text string) string {
 	text = withLineEndingsOf(file, strings.TrimRight(Plain(text), "\n")+"\n")
-	if strings.HasPrefix(file, bom) {
-		return bom + text
+	if strings.HasPrefix(file, lineends.BOM) {
+		return lineends.BOM + text
 	}
 	return text
 }

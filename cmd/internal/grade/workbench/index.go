@@ -64,18 +64,6 @@ func (w Workspace) IndexAll() (all []*Rebuilt, err error) {
 	return all, err
 }
 
-// Store appends an entry, and returns its path. The caller rebuilds the index, once for all that it stores.
-func (w Workspace) Store(entry *grading.Entry) (path string, err error) {
-	if err := w.require(entry.SelectionID); err != nil {
-		return "", err
-	}
-	err = w.write(func(writer *island.Writer) error {
-		path, err = writer.AppendEntry(entry, w.Now())
-		return err
-	})
-	return path, err
-}
-
 // require comes before the lock is taken, so that a typo in a name creates no island.
 func (w Workspace) require(id string) error {
 	if err := island.CheckName("selection id", id); err != nil {

@@ -6,10 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/flowvet/flowvet/cmd/internal/live"
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/island"
-	"github.com/flowvet/flowvet/rules/catalog"
 )
 
 // memberWarning says of a member whose grade counts that it may no longer be true.
@@ -67,11 +65,12 @@ func (w Workspace) ownGradeWarnings(view island.View, m island.MemberState) []st
 	if entry.FromOlderRubric() {
 		warnings = append(warnings, "graded by an older rubric, and kept until grade --members asks again")
 	}
-	tests := w.liveTestsOf(view, m)
-	if tests.newest != "" && tests.newest != entry.Record.Pretest {
+	if newest, found := view.Tests(m); found && newest.Name != entry.Record.Pretest {
 		warnings = append(warnings, "the newest live tests ran into an outage or were never graded, so the grade is based on earlier ones")
 	}
-	warnings = append(warnings, tests.stale...)
+	if w.hasStaleTests(view, m) {
+		warnings = append(warnings, fmt.Sprintf("stale live tests, older than %d days, which grade --members --live repeats", days(grading.TestsStayFresh)))
+	}
 	for verdicts := range view.Evidence(m, island.Verdicts) {
 		if w.olderThan(verdicts.CheckedAt, grading.TermsStayFresh) {
 			warnings = append(warnings, fmt.Sprintf("a stale review of eligibility and terms, older than %d days, which grade --members --force repeats", days(grading.TermsStayFresh)))
@@ -81,44 +80,18 @@ func (w Workspace) ownGradeWarnings(view island.View, m island.MemberState) []st
 	return warnings
 }
 
-// liveTests sums up the evidence of a member that has its grade from flowvet.
-type liveTests struct {
-	newest string   // the name of the newest evidence on today's file
-	stale  []string // why the tests that the grade rests on must be repeated
-}
-
-func (w Workspace) liveTestsOf(view island.View, m island.MemberState) liveTests {
-	type key string
-	return catalog.Memo(view.Resolver, key(m.Path), func(*catalog.Resolver) (tests liveTests) {
-		entry := m.Own.Stored.Entry
-		if !entry.RestsOn(m.Digest) {
-			return tests
-		}
-		for evidence := range view.Evidence(m, island.Pretests) {
-			if tests.newest == "" && evidence.Digest == m.Digest {
-				tests.newest = evidence.Name
-			}
-			if evidence.Name == entry.Record.Pretest {
-				tests.stale = w.whyStale(evidence, m.Path)
-				break
-			}
-		}
-		return tests
-	})
-}
-
-func (w Workspace) whyStale(stored island.Evidence, schemaPath string) (reasons []string) {
-	const remedy = ", which grade --members --live repeats"
-	if w.olderThan(stored.CheckedAt, grading.TestsStayFresh) {
-		reasons = append(reasons, fmt.Sprintf("stale live tests, older than %d days%s", days(grading.TestsStayFresh), remedy))
+// hasStaleTests reports whether a member has its grade from flowvet, and the tests that it rests on are old.
+func (w Workspace) hasStaleTests(view island.View, m island.MemberState) bool {
+	entry := m.Own.Stored.Entry
+	if !entry.RestsOn(m.Digest) {
+		return false
 	}
-	var evidence live.Evidence
-	if stored.Decode(&evidence) == nil {
-		for _, list := range evidence.ChangedLists(schemaPath) {
-			reasons = append(reasons, "the shared list "+list+" has changed since the live tests"+remedy)
+	for tests := range view.Evidence(m, island.Pretests) {
+		if tests.Name == entry.Record.Pretest {
+			return w.olderThan(tests.CheckedAt, grading.TestsStayFresh)
 		}
 	}
-	return reasons
+	return false
 }
 
 func (w Workspace) foreignGradeWarnings(view island.View, m island.MemberState) []string {

@@ -133,7 +133,7 @@ func firstPlans(plans [][]NextAction) []NextAction {
 func (w Workspace) namespaceStatus(view island.View, target Target, terminal Terminal) (NamespaceStatus, error) {
 	n := view.Namespace(target.Namespace)
 	schemas, err := target.schemasIn(n)
-	status := NamespaceStatus{Namespace: n.Name, Status: n.Status(), Grade: n.Grade(), warnings: w.warningsOfEach(view, schemas)}
+	status := NamespaceStatus{Namespace: n.Name, Status: n.State(), Grade: n.Grade(), warnings: w.warningsOfEach(view, schemas)}
 	committed := w.committedNamespace(view.Resolver, n.Name)
 	status.Exported, status.faults = exportedGrade(committed), faultsOf(committed, terminal)
 	for _, m := range schemas {

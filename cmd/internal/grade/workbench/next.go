@@ -149,7 +149,7 @@ func (p *selectionPlanner) members() {
 func (p *planner) open(schemas []island.MemberState) (open []island.MemberState) {
 	for _, m := range schemas {
 		if m.Status == grading.Stable {
-			if p.liveTestsOf(island.View{Resolver: p.resolver, Root: p.Island, Catalog: p.Catalog}, m).stale != nil {
+			if p.hasStaleTests(p.ViewOf(p.resolver), m) {
 				open = append(open, m)
 			}
 		} else if m.Path != "" && p.member(m) {

@@ -120,7 +120,7 @@ func (w Workspace) grade(v island.View, o owner) string {
 	if exported == nil && !n.HasEntries() {
 		return ""
 	}
-	return exported.Beside(GradeWithState(n.Grade(), n.Status(), ""))
+	return exported.Beside(GradeWithState(n.Grade(), n.State(), ""))
 }
 
 // selectionGrade is "" too if the selection cannot be read, which check reports.

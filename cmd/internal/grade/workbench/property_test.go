@@ -112,7 +112,7 @@ func (k *walker) step() (name string) {
 		part := pick(k.random, append(s.Parts(), s.Aggregate, s.Aggregate)...)
 		// The builder refuses a closed gate, and too few namespaces.
 		if entry, refusal := entryFor(s, part, pick(k.random, grading.BasePersonas()...), pick(k.random, 1, 3, 4.5, 5)); refusal == nil {
-			_, err = k.w.Store(entry)
+			err = k.w.Store(island.Placed{Entry: entry})
 			if err == nil {
 				_, err = k.w.Index("coast")
 			}

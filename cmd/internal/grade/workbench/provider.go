@@ -37,18 +37,6 @@ func (w Workspace) Snapshot(sources []island.Source) error {
 	})
 }
 
-// StoreProvider appends provider-side entries in their order. The caller rebuilds the indexes, once for all that it stores.
-func (w Workspace) StoreProvider(entries []island.ProviderEntry) error {
-	return w.write(func(writer *island.Writer) error {
-		for _, entry := range entries {
-			if err := writer.AppendProviderEntry(entry, w.Now()); err != nil {
-				return err
-			}
-		}
-		return nil
-	})
-}
-
 // StoreEvidence appends to a schema's evidence, and returns the file's name.
 func (w Workspace) StoreEvidence(unit island.Unit, kind island.EvidenceKind, value any) (name string, err error) {
 	err = w.write(func(writer *island.Writer) error {

@@ -85,7 +85,7 @@ func shortOfA(s *island.Selection) []string {
 		}
 	}
 	if score := s.Aggregate.NormalizedScore; score > 0 && score < grading.LowestMeanOfA {
-		reasons = append(reasons, fmt.Sprintf("the aggregate scores %.2f, and A needs %.2f", score, grading.LowestMeanOfA))
+		reasons = append(reasons, fmt.Sprintf("the aggregate scores %s, and A needs %.2f", grading.FormatMean(score), grading.LowestMeanOfA))
 		for _, answer := range entry.Gradings {
 			if points, counts := answer.Score.Points(); counts && points < grading.LowestMeanOfA {
 				reasons = append(reasons, fmt.Sprintf("it scores %s on %s", answer.Score, entry.Area.Describe(answer.QuestionID)))

@@ -27,11 +27,10 @@ func store(tb testing.TB, w Workspace, part island.Part, persona string, judgmen
 	tb.Helper()
 	entry, err := entryFor(read(tb, w), part, persona, judgment)
 	must(tb, err)
-	path, err := w.Store(entry)
-	must(tb, err)
+	must(tb, w.Store(island.Placed{Entry: entry}))
 	rebuilt, err := w.Index(entry.SelectionID)
 	must(tb, err)
-	return path, rebuilt
+	return filepath.Join(island.SelectionDir(w.Island, entry.SelectionID), rebuilt.Aggregate.Stored.Ref), rebuilt
 }
 
 func TestWritesWithinOneSecondSurviveInOrder(t *testing.T) {

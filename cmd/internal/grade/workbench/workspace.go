@@ -80,6 +80,18 @@ func (w Workspace) eligibility(r *catalog.Resolver) func(path string) (string, e
 	}
 }
 
+// Store appends entries in their order. The caller rebuilds the indexes, once for all that it stores.
+func (w Workspace) Store(entries ...island.Placed) error {
+	return w.write(func(writer *island.Writer) error {
+		for _, entry := range entries {
+			if err := writer.AppendEntry(entry, w.Now()); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // Probe fails unless files can be added at and below each of the folders, which are relative to the island.
 func (w Workspace) Probe(folders []string) error {
 	return w.write(func(writer *island.Writer) error {
