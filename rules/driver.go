@@ -62,19 +62,20 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 	if err != nil {
 		return nil, err
 	}
-	r := driverRun{Driver: d, resolver: resolver, found: found, byCode: byCode, byKind: byKind(d.Checks), outcomes: make([]fileOutcome, len(found.Files))}
-	batches := batchesOf(found.Files)
+	r := driverRun{Driver: d, resolver: resolver, found: found, byCode: byCode, outcomes: make([]fileOutcome, len(found.Files))}
+	mostWorkers := min(runtime.GOMAXPROCS(0), maxWorkers)
+	batches := batchesOf(found.Files, mostWorkers)
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(batches)) {
+	for range min(mostWorkers, len(batches)) {
 		workers.Go(func() {
-			scratch := scratch{results: map[*analysis.Analyzer]any{}}
+			scratches := make([]scratch, mostInBatch)
 			for {
 				i := int(next.Add(1)) - 1
 				if i >= len(batches) {
 					return
 				}
-				r.batch(batches[i][0], batches[i][1], &scratch)
+				r.batch(batches[i][0], batches[i][1], scratches)
 			}
 		})
 	}
@@ -99,28 +100,17 @@ func index(checks []*Check) (map[string]*Rule, error) {
 	return byCode, analysis.Validate(analyzers)
 }
 
-// byKind gives the checks that have an analyzer, for each kind of file that they run on.
-func byKind(checks []*Check) map[catalog.Kind][]*Check {
-	lists := map[catalog.Kind][]*Check{}
-	for _, check := range checks {
-		for _, kind := range check.Kinds {
-			if check.Analyzer != nil {
-				lists[kind] = append(lists[kind], check)
-			}
-		}
-	}
-	return lists
-}
+// A batch has at most mostInBatch files. It takes in further namespaces until it has leastInBatch.
+const leastInBatch, mostInBatch = 8, 64
 
-// batchesOf cuts sorted files into index ranges, each within one namespace or selection. The
-// longest come first, so that no worker is left with one when the others have finished.
-func batchesOf(files []catalog.Place) [][2]int {
-	const most = 64
+// batchesOf cuts sorted files into index ranges that keep each namespace or selection together. The last ones
+// are shorter, and the longest come first, so that no worker is left with much when the others have finished.
+func batchesOf(files []catalog.Place, workers int) [][2]int {
 	var batches [][2]int
 	for from := 0; from < len(files); {
-		first, to := &files[from], from+1
-		for to < len(files) && to-from < most && first.Root != "" &&
-			files[to].Root == first.Root && files[to].Namespace == first.Namespace && files[to].Selection == first.Selection {
+		least := min(leastInBatch, (len(files)-from)/(2*workers))
+		to := from + 1
+		for to < len(files) && to-from < mostInBatch && (to-from < least || areNeighbours(&files[to-1], &files[to])) {
 			to++
 		}
 		batches = append(batches, [2]int{from, to})
@@ -130,12 +120,15 @@ func batchesOf(files []catalog.Place) [][2]int {
 	return batches
 }
 
+func areNeighbours(a, b *catalog.Place) bool {
+	return a.Root != "" && a.Root == b.Root && a.Namespace == b.Namespace && a.Selection == b.Selection
+}
+
 type driverRun struct {
 	*Driver
 	resolver *catalog.Resolver
 	found    *catalog.Found
 	byCode   map[string]*Rule
-	byKind   map[catalog.Kind][]*Check
 	outcomes []fileOutcome
 	budget   budget
 }
@@ -150,10 +143,10 @@ type fileOutcome struct {
 }
 
 // batch checks neighbours, as many at a time as there is memory for.
-func (r *driverRun) batch(from, to int, scratch *scratch) {
+func (r *driverRun) batch(from, to int, scratches []scratch) {
 	for from < to {
 		var cost int
-		from, cost = r.checkSome(from, to, scratch)
+		from, cost = r.checkSome(from, to, scratches)
 		if cost >= parseBudget {
 			runtime.GC() // or the next file's tree would grow beside the remains of this one
 		}
@@ -163,7 +156,7 @@ func (r *driverRun) batch(from, to int, scratch *scratch) {
 
 // checkSome parses neighbours before it checks any, as rules compare them, and then drops their
 // trees. It returns the first file that it had no room for, and what it took of the budget.
-func (r *driverRun) checkSome(from, to int, scratch *scratch) (next, cost int) {
+func (r *driverRun) checkSome(from, to int, scratches []scratch) (next, cost int) {
 	var passes []*filePass
 	var releases []func()
 	before := reuse.Allocated()
@@ -182,13 +175,26 @@ func (r *driverRun) checkSome(from, to int, scratch *scratch) (next, cost int) {
 		}
 		passes = append(passes, p)
 	}
-	for _, p := range passes {
-		p.check(scratch)
-	}
+	r.check(passes, scratches)
 	for _, release := range releases {
 		release()
 	}
 	return next, cost
+}
+
+// check runs each check on all of the files in turn, so that its code stays in the processor's cache.
+func (r *driverRun) check(passes []*filePass, scratches []scratch) {
+	for i, p := range passes {
+		p.begin(&scratches[i])
+	}
+	for _, check := range r.Checks {
+		for _, p := range passes {
+			p.run(check)
+		}
+	}
+	for i, p := range passes {
+		p.finish(&scratches[i])
+	}
 }
 
 func (r *driverRun) read(place catalog.Place, into *fileOutcome) *filePass {

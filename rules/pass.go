@@ -33,17 +33,19 @@ type filePass struct {
 	others   map[string]*Locator
 }
 
-// scratch is the memory that a worker uses again for each file.
+// scratch is the memory of one pass, which a worker uses again in its next batch.
 type scratch struct {
 	findings []Finding
 	results  map[*analysis.Analyzer]any
 }
 
-// check gathers findings in a scratch list, and keeps a copy of just the right size.
-func (p *filePass) check(scratch *scratch) {
+// begin readies a parsed file for [filePass.run].
+func (p *filePass) begin(scratch *scratch) {
 	f := p.file
+	if scratch.results == nil {
+		scratch.results = map[*analysis.Analyzer]any{}
+	}
 	p.findings, p.results = scratch.findings, scratch.results
-	defer clear(p.results)
 	if p.Settings != nil {
 		p.settings = p.Settings(f.Path)
 	}
@@ -60,14 +62,21 @@ func (p *filePass) check(scratch *scratch) {
 			return []byte(text), err
 		},
 	}
-	for _, check := range p.byKind[f.Kind] {
-		if !p.applies(check) {
-			continue
-		}
-		if err := p.analyze(check.Analyzer); err != nil {
-			p.errors = append(p.errors, fmt.Errorf("rule %s (%s) failed on %s: %w", check.Analyzer.Name, codesOf(check), f.Path, err))
-		}
+}
+
+func (p *filePass) run(check *Check) {
+	if !p.applies(check) {
+		return
 	}
+	if err := p.analyze(check.Analyzer); err != nil {
+		p.errors = append(p.errors, fmt.Errorf("rule %s (%s) failed on %s: %w", check.Analyzer.Name, codesOf(check), p.file.Path, err))
+	}
+}
+
+// finish settles the findings, and keeps a copy of them that has just the right size.
+func (p *filePass) finish(scratch *scratch) {
+	f := p.file
+	clear(p.results)
 	p.mergeShared()
 	if f.Kind != catalog.Script && !p.superseded {
 		p.suppress()
@@ -85,7 +94,8 @@ func (p *filePass) check(scratch *scratch) {
 }
 
 func (p *filePass) applies(check *Check) bool {
-	return (check.Superseded || !p.superseded) && (check.Broken || !p.file.Broken()) &&
+	return check.Analyzer != nil && slices.Contains(check.Kinds, p.file.Kind) &&
+		(check.Superseded || !p.superseded) && (check.Broken || !p.file.Broken()) &&
 		slices.ContainsFunc(check.Rules, func(rule *Rule) bool { return p.settings.Severity(rule) != Off })
 }
 
