@@ -28,7 +28,8 @@ type coverage struct {
 
 // suppress drops the findings that comments cover, and reports the comments that are at fault.
 func (p *filePass) suppress() {
-	if len(p.file.Comments) == 0 || !strings.Contains(p.file.Text, directiveWord) {
+	mayBeDirective := func(comment source.Span) bool { return strings.Contains(p.file.Slice(comment), directiveWord) }
+	if !slices.ContainsFunc(p.file.Comments, mayBeDirective) {
 		return
 	}
 	var directives []directive

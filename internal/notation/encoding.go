@@ -12,6 +12,9 @@ import (
 
 // Credentials finds the user name and password in a URL, for which fetch refuses it.
 func Credentials(text string) (at source.Span, found bool) {
+	if !strings.Contains(text, "@") {
+		return at, false
+	}
 	u := SplitURL(text)
 	if u.Scheme == "" {
 		return at, false

@@ -7,7 +7,9 @@ import (
 )
 
 // UserParam is the value of a parameter that the caller supplies.
-const UserParam = "{{USER_PARAM}}"
+const UserParam = "{{" + userParamName + "}}"
+
+const userParamName = "USER_PARAM"
 
 // Placeholder is a {{name}} or a {{type:name}} in a text.
 type Placeholder struct {
@@ -23,6 +25,13 @@ func Placeholders(text string) iter.Seq[Placeholder] {
 			open := strings.Index(text[from:], "{{")
 			if open < 0 {
 				return
+			}
+			if strings.HasPrefix(text[from+open:], UserParam) { // as most are
+				from += open + len(UserParam)
+				if !yield(Placeholder{Name: userParamName, Inner: userParamName, Start: from - len(UserParam), End: from}) {
+					return
+				}
+				continue
 			}
 			length := strings.Index(text[from+open:], "}}")
 			if length < 0 {

@@ -35,10 +35,10 @@ const (
 func Novelties(tool *source.Value) iter.Seq2[int, Novelty] {
 	return func(yield func(int, Novelty) bool) {
 		seen := map[string]bool{}
-		var buffer [256]byte
+		buffer := make([]byte, 0, 64)
 		for i, test := range tool.Get("tests").Elements() {
 			novelty := UnreadableInput
-			if identity, ok := appendObject(buffer[:0], test, "_description"); ok && seen[string(identity)] {
+			if identity, ok := appendObject(buffer, test, "_description"); ok && seen[string(identity)] {
 				novelty = RepeatedInput
 			} else if ok {
 				seen[string(identity)] = true
@@ -64,7 +64,7 @@ func appendIdentity(text []byte, v *source.Value) (_ []byte, ok bool) {
 	case source.Number:
 		return strconv.AppendFloat(text, v.Num, 'g', -1, 64), !math.IsNaN(v.Num) && !math.IsInf(v.Num, 0)
 	case source.String:
-		return strconv.AppendQuote(text, v.Str), true
+		return appendText(text, v.Str), true
 	case source.Array:
 		text = append(text, '[')
 		for _, item := range v.Items {
@@ -76,6 +76,12 @@ func appendIdentity(text []byte, v *source.Value) (_ []byte, ok bool) {
 		return append(text, ']'), true
 	}
 	return appendObject(text, v)
+}
+
+// appendText puts the length first, so that nothing has to be escaped.
+func appendText(text []byte, s string) []byte {
+	text = strconv.AppendInt(append(text, '"'), int64(len(s)), 10)
+	return append(append(text, ':'), s...)
 }
 
 func appendObject(text []byte, v *source.Value, without ...string) (_ []byte, ok bool) {
@@ -91,7 +97,7 @@ func appendObject(text []byte, v *source.Value, without ...string) (_ []byte, ok
 	slices.SortStableFunc(fields, func(a, b *source.Field) int { return cmp.Compare(a.Key, b.Key) })
 	text = append(text, '{')
 	for _, field := range fields {
-		if text, ok = appendIdentity(strconv.AppendQuote(text, field.Key), field.Value); !ok {
+		if text, ok = appendIdentity(appendText(text, field.Key), field.Value); !ok {
 			return nil, false
 		}
 		text = append(text, ',')

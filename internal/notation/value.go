@@ -81,7 +81,7 @@ func (f Fill) IsInput() bool { return f.By == Caller || f.By == Nobody }
 // Normalize writes the placeholder that takes a key as {{KEY}}, so that values compare as FlowMCP fills them.
 func (k Keys) Normalize(text string) string {
 	fill := k.Fill(text)
-	if fill.By == Fixed || fill.By == Caller || fill.Name == "USER_PARAM" {
+	if fill.By == Fixed || fill.By == Caller || fill.Name == userParamName {
 		return text
 	}
 	return text[:fill.At.Start] + "{{" + fill.Name + "}}" + text[fill.At.End:]

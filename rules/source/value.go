@@ -215,13 +215,23 @@ func Quote(text string) string {
 	const maxLength = 80
 	text = secret.Mask(text[:min(len(text), 4*maxLength)]) // before the cut, after which a token is not known for one
 	if len(text) <= maxLength {
-		return strconv.Quote(text)
+		return quote(text)
 	}
 	cut := maxLength
 	for cut > 0 && !utf8.RuneStart(text[cut]) {
 		cut--
 	}
 	return strconv.Quote(text[:cut] + "…")
+}
+
+// quote is strconv.Quote, but quick for a text that needs no escape.
+func quote(text string) string {
+	for i := range len(text) {
+		if c := text[i]; c < ' ' || c > '~' || c == '"' || c == '\\' {
+			return strconv.Quote(text)
+		}
+	}
+	return `"` + text + `"`
 }
 
 func (v *Value) extra() *valueExtra {

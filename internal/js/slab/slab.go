@@ -44,7 +44,10 @@ func (s *Of[T]) Take(n int) []T {
 
 func (s *Of[T]) grow() {
 	if s.pool == nil {
-		pool, _ := pools.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return new([chunkSize]T) }})
+		pool, exists := pools.Load(reflect.TypeFor[T]())
+		if !exists {
+			pool, _ = pools.LoadOrStore(reflect.TypeFor[T](), &sync.Pool{New: func() any { return new([chunkSize]T) }})
+		}
 		s.pool = pool.(*sync.Pool)
 	}
 	chunk := s.pool.Get().(*[chunkSize]T)

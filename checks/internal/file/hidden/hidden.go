@@ -70,7 +70,8 @@ func (c checker) markdown() {
 
 // exports skips plain data where the source shows that there is nothing to find, as it does in nearly every file.
 func (c checker) exports() {
-	mayNameFile := c.Kind == catalog.Agent || strings.Contains(c.Text, "contentFile")
+	// The first search is many times faster, as its first character is rare.
+	mayNameFile := c.Kind == catalog.Agent || strings.Contains(c.Text, "File") && strings.Contains(c.Text, "contentFile")
 	mayHide := hasTagOrDirectional(c.Text) || strings.Contains(c.Text, `\u`)
 	for _, export := range c.Exports.Properties() {
 		if mayNameFile || mayHide || !export.Value.IsPlain() {

@@ -71,19 +71,19 @@ func (c *checker) keyDomains() {
 // hostsOfKeyed lists the hosts that the tools with a key call: the root's, and those in hooks that
 // may call somewhere else.
 func (c *checker) hostsOfKeyed() (hosts []string) {
-	add := func(url string) {
-		if host := hostOf(url); host != "" && !slices.Contains(hosts, host) {
+	add := func(host string) {
+		if host != "" && !slices.Contains(hosts, host) {
 			hosts = append(hosts, host)
 		}
 	}
+	rootHost := hostOf(c.Main.Get("root").Text())
 	for _, e := range c.endpoints {
 		if e.access != keyed {
 			continue
 		}
-		root := c.Main.Get("root").Text()
-		add(root)
-		if hostOf(root) == "" || e.MayHave("executeRequest") {
-			e.eachString(func(s source.Literal, _ string) { add(s.Text) })
+		add(rootHost)
+		if rootHost == "" || e.MayHave("executeRequest") {
+			e.eachString(func(s source.Literal, _ string) { add(hostOf(s.Text)) })
 		}
 	}
 	return hosts

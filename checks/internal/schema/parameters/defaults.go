@@ -21,6 +21,9 @@ var Defaults = code.Traced(expect.Check("defaults", "checks the default of each 
 func runDefaults(c *expect.Checker) {
 	for i := range c.Tools {
 		for _, p := range c.Tools[i].Parameters {
+			if !slices.ContainsFunc(p.Z.Get("options").Elements(), isDefault) {
+				continue
+			}
 			d := defaulted{c, &c.Tools[i], p, zod.Type{Constraint: notation.ConstraintOf(p.Z)}}
 			// Bounds that allow nothing have a finding of their own.
 			if d.z.Default != nil && (d.z.Min <= d.z.Max || !notation.OptionApplies("min", d.z.Type)) {
@@ -36,6 +39,8 @@ func runDefaults(c *expect.Checker) {
 		}
 	}
 }
+
+func isDefault(option *source.Value) bool { return strings.HasPrefix(option.Text(), "default(") }
 
 // defaulted is a tool's parameter that has a default.
 type defaulted struct {

@@ -57,11 +57,10 @@ func (c *checker) host(t *tool) {
 	if !c.root.Is(source.String) || !t.keepsURL {
 		return
 	}
-	host := notation.SplitURL(c.root.Str).Host
 	switch {
 	case c.root.Str == "" && strings.HasPrefix(t.Path.Str, "/"):
 		c.Reportf(noURL, t.Path.Span, "root is empty and no handler builds the URL, so this fetches %s, which throws", t.Path)
-	case expect.IsHTTPS(c.root.Str) && !notation.HasPlaceholder(host) && strings.ContainsAny(host, " <>^|"):
-		c.Reportf(noURL, c.root.Span, "%s is not a valid host name, so fetch throws", source.Quote(host))
+	case expect.IsHTTPS(c.root.Str) && strings.ContainsAny(c.rootHost, " <>^|") && !notation.HasPlaceholder(c.rootHost):
+		c.Reportf(noURL, c.root.Span, "%s is not a valid host name, so fetch throws", source.Quote(c.rootHost))
 	}
 }

@@ -23,8 +23,9 @@ var Check = code.Traced(expect.Check("request", "checks the request that FlowMCP
 
 type checker struct {
 	*expect.Checker
-	root *source.Value
-	keys notation.Keys
+	root     *source.Value
+	rootHost string
+	keys     notation.Keys
 	// hasUndeclared is set once a placeholder is found that may be a misspelled server parameter.
 	hasUndeclared bool
 	codeWords     map[string]bool // once they are needed
@@ -41,6 +42,7 @@ type tool struct {
 
 func run(base *expect.Checker) {
 	c := &checker{Checker: base, root: base.Main.Get("root"), keys: notation.KeysOf(base.Main)}
+	c.rootHost = notation.SplitURL(c.root.Text()).Host
 	rootSlots := slotsIn(nil, c.root)
 	tools := make([]tool, len(c.Tools))
 	usesRoot := false

@@ -16,10 +16,11 @@ func (c *checker) url(t *tool) {
 		return
 	}
 	root, path := c.root.Str, t.Path.Str
-	if at, found := notation.Credentials(root + path); found {
+	url := root + path
+	if at, found := notation.Credentials(url); found {
 		c.Reportf(credentialsInURL, c.inURL(t, at), "fetch refuses a URL with a user name or a password, so no request is sent")
 	}
-	if start := strings.IndexByte(root+path, '#'); start >= 0 {
+	if start := strings.IndexByte(url, '#'); start >= 0 {
 		c.fragment(t, start)
 		return
 	}
@@ -66,7 +67,10 @@ func (c *checker) fragment(t *tool, start int) {
 }
 
 func (c *checker) queryValues(t *tool, p view.Parameter) {
-	written := append(valuesWith("%", t, p), writtenValue{p.Key.Text(), p.Key})
+	written := valuesWith("%", t, p)
+	if strings.Contains(p.Key.Text(), "%") {
+		written = append(written, writtenValue{p.Key.Text(), p.Key})
+	}
 	for _, value := range written {
 		if decoded, isEncoded := notation.PercentDecoded(value.text); isEncoded {
 			c.Reportf(encodedTwice, c.placeOf(value), "%s is percent-encoded, and FlowMCP encodes it again; write %s", source.Quote(value.text), source.Quote(decoded))
@@ -117,13 +121,15 @@ func valuesWith(chars string, t *tool, p view.Parameter) (values []writtenValue)
 	if !notation.IsFromCaller(p.Value) {
 		return values
 	}
-	z := notation.ConstraintOf(p.Z)
-	if z.Default != nil {
-		add(z.DefaultValue().Text(), z.Default)
-	}
-	primitive := p.Z.Get("primitive")
-	for choice := range z.EachChoice() {
-		add(choice, primitive)
+	hasOne := func(v *source.Value) bool { return strings.ContainsAny(v.Text(), chars) }
+	if primitive := p.Z.Get("primitive"); hasOne(primitive) || slices.ContainsFunc(p.Z.Get("options").Elements(), hasOne) {
+		z := notation.ConstraintOf(p.Z)
+		if z.Default != nil {
+			add(z.DefaultValue().Text(), z.Default)
+		}
+		for choice := range z.EachChoice() {
+			add(choice, primitive)
+		}
 	}
 	const mostTests = 100 // each parameter reads them again
 	tests := t.tests()

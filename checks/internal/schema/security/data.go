@@ -1,6 +1,8 @@
 package security
 
 import (
+	"strings"
+
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
@@ -11,6 +13,9 @@ import (
 var Data = expect.Check("maindata", "checks that main is plain data", runData, []*rules.Rule{notJSON, skillPlaceholder})
 
 func runData(c *expect.Checker) {
+	if c.Main.IsPlain() && !mayHaveSkillPlaceholder(c.Slice(c.Main.Span)) {
+		return
+	}
 	w := dataWalker{Checker: c}
 	for i := range c.Main.Properties() {
 		// The text of a prompt or a skill may have placeholders, and other rules check those keys.
@@ -18,6 +23,16 @@ func runData(c *expect.Checker) {
 			w.field(field, 0)
 		}
 	}
+}
+
+// mayHaveSkillPlaceholder searches the source of plain data, which is quicker than a walk. An escape may spell anything.
+func mayHaveSkillPlaceholder(written string) bool {
+	for p := range notation.Placeholders(written) {
+		if p.IsForSkills() || strings.Contains(p.Inner, `\`) {
+			return true
+		}
+	}
+	return strings.Contains(written, `\u`)
 }
 
 type dataWalker struct{ *expect.Checker }

@@ -36,14 +36,9 @@ func countToolTests(c *expect.Checker, t *view.Tool, keys notation.Keys) {
 	if !known {
 		return
 	}
-	distinct := 0 // a test that cannot be read may be one
-	for _, novelty := range notation.Novelties(t.Value) {
-		if novelty != notation.RepeatedInput {
-			distinct++
-		}
-		if distinct == specifiedTests {
-			return
-		}
+	distinct := countDistinct(t.Value)
+	if distinct == specifiedTests {
+		return
 	}
 	subject, has := expect.Named(ofTool.noun, t), describeCount(distinct, len(t.Value.Get("tests").Elements()))
 	isJustifiedWrite := t.Value.Get("meta", "writeJustification").Is(source.String)
@@ -55,6 +50,23 @@ func countToolTests(c *expect.Checker, t *view.Tool, keys notation.Keys) {
 	case distinct == 0:
 		c.Reportf(fewerThanThree, at, "%s has no tests; expected 1, as it takes no input", subject)
 	}
+}
+
+// countDistinct stops at specifiedTests. A test that cannot be read may be distinct, and so counts.
+func countDistinct(tool *source.Value) int {
+	if all := len(tool.Get("tests").Elements()); all < 2 {
+		return all
+	}
+	distinct := 0
+	for _, novelty := range notation.Novelties(tool) {
+		if novelty != notation.RepeatedInput {
+			distinct++
+		}
+		if distinct == specifiedTests {
+			break
+		}
+	}
+	return distinct
 }
 
 func describeCount(distinct, all int) string {
