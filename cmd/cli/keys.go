@@ -15,6 +15,8 @@ import (
 
 var variableName = regexp.MustCompile(`^[A-Za-z_][A-Za-z0-9_]*$`)
 
+var lineBreaks = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
 // namesKeys reports whether --key or --keys was given.
 func (r *runnerFlags) namesKeys() bool { return len(r.keyNames)+len(r.keyFiles) > 0 }
 
@@ -93,7 +95,7 @@ func readKeyNames(path string) ([]string, error) {
 		return nil, err
 	}
 	var names []string
-	for i, line := range strings.Split(text, "\n") {
+	for i, line := range strings.Split(lineBreaks.Replace(text), "\n") {
 		name, _, _ := strings.Cut(line, "#")
 		name = strings.TrimSpace(name)
 		if variableName.MatchString(name) {
