@@ -200,8 +200,8 @@ func (c *Committed) Verify(areas ...Area) error {
 
 func (c *Committed) verifyGrade() error {
 	for _, a := range c.Answers {
-		if points, counts := a.Score.Points(); counts && (points < 1 || points > 5) {
-			return fmt.Errorf("the score of %q is %s, and must be from 1 to 5", a.QuestionID, a.Score)
+		if points, _ := a.Score.Points(); (points < 1 || points > 5) && a.Score != Stale && a.Score != NotApplicable {
+			return fmt.Errorf("the score of %q is %s, and must be from 1 to 5, pass, fail, stale or n/a", a.QuestionID, a.Score)
 		}
 	}
 	entry := c.Entry(Builder{}, "")

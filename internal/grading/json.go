@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"reflect"
+	"time"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -28,8 +30,13 @@ func EncodeJSON(value any) ([]byte, error) {
 // DescribeDecodeError describes a decoding error without Go's type names.
 func DescribeDecodeError(err error) error {
 	if semantic, ok := errors.AsType[*json.SemanticError](err); ok {
-		if semantic.JSONPointer == "" {
+		switch {
+		case semantic.JSONPointer == "":
 			return errors.New("not a JSON object")
+		case semantic.GoType == reflect.TypeFor[time.Time]():
+			return fmt.Errorf("the value at %q is not a time such as 2026-05-30T09:00:00Z", string(semantic.JSONPointer))
+		case semantic.GoType == reflect.TypeFor[int]() && semantic.JSONKind == '0':
+			return fmt.Errorf("the number at %q must be whole, with no point or exponent", string(semantic.JSONPointer))
 		}
 		return fmt.Errorf("the value at %q has the wrong type", string(semantic.JSONPointer))
 	}

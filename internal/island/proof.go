@@ -13,6 +13,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/grading"
 	"github.com/flowvet/flowvet/internal/paths"
+	"github.com/flowvet/flowvet/internal/selection"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -23,6 +24,8 @@ const (
 	generatedKey = "generatedAt"
 	resultsKey   = "flowvet"
 )
+
+var errConflict = errors.New("it has an unresolved merge conflict")
 
 // Proof is a grade.json: a rollup, which other tools read too, and the results that prove it.
 type Proof struct {
@@ -52,6 +55,9 @@ type Proof struct {
 // HasNewerResults reports whether a later flowvet wrote the file. The proof may be nil.
 func (p *Proof) HasNewerResults() bool { return p != nil && p.unusable != nil && p.Faults == nil }
 
+// HasValidResults reports whether flowvet wrote the file, and it has no fault.
+func (p *Proof) HasValidResults() bool { return p.Results != nil && p.Faults == nil }
+
 // ProofPath is the grade.json of a namespace's or a selection's folder in a catalog.
 func ProofPath(dir string) string { return filepath.Join(dir, proofFile) }
 
@@ -74,6 +80,9 @@ func readProof(r *catalog.Resolver, dir string) *Proof {
 		proof := &Proof{}
 		if err == nil {
 			proof, err = decodeProof([]byte(text))
+		}
+		if err != nil && selection.Conflicts(&source.File{Text: text}) != nil {
+			err = errConflict
 		}
 		proof.owner, proof.ofSelection = filepath.Base(dir), filepath.Base(filepath.Dir(dir)) == selectionsDir
 		if err != nil {
@@ -199,7 +208,7 @@ func newProof(idKey, id string, status grading.RollupStatus, grade grading.Grade
 // finishProof keeps what others wrote into the old file, such as the issue that a board's script has opened.
 func (b *objectBuilder) finishProof(r *catalog.Resolver, dir string, blockers []grading.Blocker, results *Results) ([]byte, error) {
 	old, err := readOldProof(r, ProofPath(dir))
-	if proof := readProof(r, dir); err == nil && proof != nil && old.get(resultsKey) != nil {
+	if proof := readProof(r, dir); proof != nil && (errors.Is(proof.unusable, errConflict) || err == nil && old.get(resultsKey) != nil) {
 		err = proof.unusable
 	}
 	if err != nil {

@@ -35,11 +35,14 @@ func TestWhatACommittedResultIsWorth(t *testing.T) {
 		why          string
 	}{
 		"as written":          {proven, committedSource, Current, ""},
-		"CRLF and a BOM":      {"\ufeff" + crlf(proven), crlf(committedSource), Current, ""},
+		"CRLF and a BOM":      {"\ufeff" + crlf(proven), "\ufeff" + crlf(committedSource), Current, ""},
 		"an edited schema":    {proven, committedSource + "// edited\n", Stale, "its file has changed"},
 		"no object":           {first(`"flowvet"`, `"other"`), committedSource, Unverified, "does not say"},
 		"a newer format":      {first(`"formatVersion": 1`, `"formatVersion": 2`), committedSource, Unverified, "does not say"},
-		"conflict markers":    {first("{\n", "{\n<<<<<<< HEAD\n"), committedSource, Invalid, "cannot be read"},
+		"conflict markers":    {first("{\n", "{\n<<<<<<< HEAD\n=======\n>>>>>>> main\n"), committedSource, Invalid, "merge conflict"},
+		"an unknown word":     {first(`"score": 3`, `"score": "PASS"`), committedSource, Invalid, "must be from 1 to 5"},
+		"a bad date":          {first(`"gradedAt": "`, `"gradedAt": "on `), committedSource, Invalid, "is not a time"},
+		"a version of 1.0":    {first(`"formatVersion": 1`, `"formatVersion": 1.0`), committedSource, Invalid, "must be whole"},
 		"another id":          {first(`"tide"`, `"wave"`), committedSource, Invalid, `its folder is "tide"`},
 		"the rollup's letter": {first(`"grade": "C"`, `"grade": "B"`), committedSource, Invalid, "its scores give C"},
 		"the rollup's status": {first(`"graded"`, `"stable"`), committedSource, Invalid, "its result is graded"},

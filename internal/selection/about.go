@@ -123,7 +123,7 @@ func PersonaSection(about *source.File) string {
 	return ""
 }
 
-// Conflicts finds the first line of each merge conflict that git has left in an About. Markdown would
+// Conflicts finds the first line of each merge conflict that git has left in a file. In an About, Markdown would
 // read a conflict's middle line as the underline of a heading.
 func Conflicts(about *source.File) []source.Span {
 	var conflicts []source.Span

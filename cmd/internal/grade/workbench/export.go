@@ -58,16 +58,24 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		file.Written = data != nil
 		exported = append(exported, file)
 	}
+	skip := func(old *island.Committed) {
+		if old == nil || old.Faults == nil {
+			ungraded++
+			return
+		}
+		failures = append(failures, fmt.Errorf("%s is invalid: %s; restore it from version control, or delete it", old.Path, old.Faults[0].Message))
+	}
 	for _, name := range r.Namespaces(w.Catalog) {
 		dir := island.NamespaceDir(w.Catalog, name)
 		if !wanted(dir) {
 			continue
 		}
-		if n := view.Namespace(name); n.HasEntries() {
+		// A result of a schema that is gone is no entry of the namespace, and has to leave the file.
+		if n := view.Namespace(name); n.HasEntries() || committed(dir).HasValidResults() {
 			kept := n.KeepCommitted(committed(dir))
 			write(dir, Exported{State: exportedNamespace(n), Grade: n.Grade(), Kept: kept}, n.Export)
 		} else {
-			ungraded++
+			skip(island.CommittedNamespace(r, w.Catalog, name))
 		}
 	}
 	for _, id := range island.Selections(r, w.Catalog) {
@@ -79,9 +87,9 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		case err != nil:
 			failures = append(failures, err)
 		case s == nil, s.WouldErase(committed(dir)) && s.Rollup.Status != grading.RollupRejected:
-			ungraded++
+			skip(island.CommittedSelection(r, w.Catalog, id))
 		default:
-			write(dir, Exported{State: exportedSelection(s), Grade: s.Rollup.Grade}, s.Export)
+			write(dir, Exported{State: exportedSelection(s, w.whyGradeIsStale(r, s) != ""), Grade: s.Rollup.Grade}, s.Export)
 		}
 	}
 	for _, path := range within {

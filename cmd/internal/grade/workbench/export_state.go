@@ -19,10 +19,10 @@ func exportedNamespace(n *island.Namespace) string {
 		slices.SortStableFunc(nodes, func(a, b namedNode) int { return strings.Compare(string(b.Status), string(a.Status)) }) // stable comes first
 		return strings.Join(groupByState(append(nodes, namedNode{"the namespace", n.Aggregate.Node})), "; ")
 	}
-	return rollupState(n.Status(), n.Grade(), nodes)
+	return rollupState(n.Status(), string(n.Grade()), nodes)
 }
 
-func exportedSelection(s *island.Selection) string {
+func exportedSelection(s *island.Selection, isStale bool) string {
 	var nodes []namedNode
 	for _, m := range s.Members {
 		nodes = append(nodes, namedNode{m.ID, m.Node})
@@ -31,7 +31,11 @@ func exportedSelection(s *island.Selection) string {
 	for _, skill := range s.Rollup.Skills {
 		nodes = append(nodes, namedNode{grading.PartName(skill.ID), skill.Node})
 	}
-	return rollupState(s.Rollup.Status, s.Rollup.Grade, nodes)
+	grade := string(s.Rollup.Grade)
+	if isStale {
+		grade += " but stale"
+	}
+	return rollupState(s.Rollup.Status, grade, nodes)
 }
 
 type namedNode struct {
@@ -40,7 +44,7 @@ type namedNode struct {
 }
 
 // rollupState follows a letter with the nodes that are not stable.
-func rollupState(status grading.RollupStatus, grade grading.Grade, nodes []namedNode) string {
+func rollupState(status grading.RollupStatus, grade string, nodes []namedNode) string {
 	unstable := slices.DeleteFunc(nodes, func(node namedNode) bool { return node.Status == grading.Stable })
 	return strings.Join(slices.Insert(groupByState(unstable), 0, fmt.Sprintf("%s, grade %s", status, grade)), "; ")
 }

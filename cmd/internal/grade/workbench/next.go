@@ -31,13 +31,18 @@ type planner struct {
 
 type selectionPlanner struct {
 	planner
-	selection *island.Selection
+	selection *island.Selection // as grade would find it; nil if its definition cannot be read
 	status    *Status
 }
 
 // plan lists the actions up to the first whose outcome cannot be predicted.
 func (p *selectionPlanner) plan() []NextAction {
 	s, status := p.selection, p.status
+	if s == nil {
+		p.add("fix the definition, which cannot be read", "flowvet", "check", p.path(island.SelectionDir(p.Catalog, status.SelectionID)))
+		return p.actions
+	}
+	summary := s.Rollup.Summary
 	if status.Errors != nil {
 		p.repairProof(island.SelectionDir(p.Catalog, s.ID))
 	}
@@ -54,29 +59,33 @@ func (p *selectionPlanner) plan() []NextAction {
 			p.add("fix the skill "+skill.SkillID, "flowvet", "check", p.sourceDir())
 		}
 	}
-	gradable := grading.Threshold(status.Summary.Namespaces) != grading.NotGradable
+	gradable := grading.Threshold(summary.Namespaces) != grading.NotGradable
 	if !gradable {
 		p.add(fmt.Sprintf("add members from %s: grading starts at %d",
-			report.Count(grading.SoftThreshold-status.Summary.Namespaces, "more namespace"), grading.SoftThreshold))
+			report.Count(grading.SoftThreshold-summary.Namespaces, "more namespace"), grading.SoftThreshold))
 	}
 	p.members()
-	switch {
-	case !needsIsland || slices.ContainsFunc(p.actions, NextAction.gradesMembers):
-	case status.Imported && status.Unimported: // the edits may have added a member
-		p.grade("grade what has changed, which may run schema code and call the APIs", append([]string{"--members"}, liveFlags()...)...)
-	case gradable && status.Summary.MembersStable == status.Summary.Members:
+	if needsIsland && gradable && summary.MembersStable == summary.Members && !slices.ContainsFunc(p.actions, NextAction.gradesMembers) {
 		p.grading()
 	}
-	if len(p.actions) == 0 && needsIsland {
-		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
-			p.grade("the index is out of date, and grade rebuilds it", harnessFlags...)
-		}
-		if status.Exported != nil && !status.isCommitted() {
-			p.flowvet("the grade.json in the catalog is out of date", "export", p.path(p.Catalog))
-		}
+	if len(p.actions) == 0 {
+		p.housekeeping(needsIsland)
 	}
 	p.improvements()
 	return p.actions
+}
+
+// housekeeping lists the files that lag behind a grade which is up to date.
+func (p *selectionPlanner) housekeeping(needsIsland bool) {
+	s := p.selection
+	if needsIsland {
+		if data, err := s.Index.Rebuild(s.ID, s.Namespace, s.Rollup, nil, p.Now()); err == nil && data != nil {
+			p.grade("the index is out of date, and grade rebuilds it", harnessFlags...)
+		}
+	}
+	if p.status.Exported != nil && !p.status.isCommitted() {
+		p.flowvet("the grade.json in the catalog is out of date", "export", p.path(p.Catalog))
+	}
 }
 
 // The reasons for which no grading can be exported to a grade.json.
@@ -126,7 +135,7 @@ func (p *selectionPlanner) improvements() {
 // isDue reports whether grade would ask about an Area.
 func (p *selectionPlanner) isDue() bool {
 	return slices.ContainsFunc(p.selection.Parts(), func(part island.Part) bool {
-		return part.Status == grading.Pending || part.Status.HasGrade() && !part.GradedFor(p.status.Summary.Namespaces)
+		return part.Status == grading.Pending || part.Status.HasGrade() && !part.GradedFor(p.selection.Rollup.Summary.Namespaces)
 	})
 }
 

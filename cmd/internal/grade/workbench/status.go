@@ -150,10 +150,11 @@ func (w Workspace) StatusIn(view island.View, id string, terminal Terminal) (Sta
 		status.Lock = &LockStatus{GeneratedAt: s.Lock.GeneratedAt, GateOpen: s.Lock.GateOpen(), Held: s.HeldAtGate(), Drift: s.Drift()}
 	}
 	status.Unimported = !status.Imported || w.Unimported(view.Resolver, id)
+	today := s
 	if status.Imported && status.Unimported {
 		// The catalog's files may have a grade that the snapshots lack, such as a colleague's.
-		if draft, err := view.Draft(w.Catalog, id); err == nil && draft.Rollup.Grade.IsLetter() {
-			s = draft
+		if today, err = view.Draft(w.Catalog, id); err == nil && today.Rollup.Grade.IsLetter() {
+			s = today
 		} else if s.Rollup.Grade.IsLetter() {
 			status.Stale = "its files have changed since it was graded"
 		}
@@ -174,13 +175,13 @@ func (w Workspace) StatusIn(view island.View, id string, terminal Terminal) (Sta
 		member.Proof = w.uncounted(view.Resolver, m, proof)
 		status.Members = append(status.Members, member)
 	}
-	next := selectionPlanner{planner: planner{Workspace: w, terminal: terminal, resolver: view.Resolver}, selection: s, status: &status}
+	next := selectionPlanner{planner: planner{Workspace: w, terminal: terminal, resolver: view.Resolver}, selection: today, status: &status}
 	status.Next = next.plan()
 	return status, nil
 }
 
-// NeedsNoIsland reports whether the island lacks the selection, and its committed grade is current.
-func (s Status) NeedsNoIsland() bool { return !s.Imported && s.Grade.IsLetter() && s.Stale == "" }
+// NeedsNoIsland reports whether the island lacks the catalog's files, and their grade is current all the same.
+func (s Status) NeedsNoIsland() bool { return s.Unimported && s.Grade.IsLetter() && s.Stale == "" }
 
 // isCommitted reports whether grade.json gives the same grade.
 func (s Status) isCommitted() bool {
