@@ -30,8 +30,8 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 	if w.Catalog == "" {
 		return nil, 0, errors.New("there is no catalog to export to; run this in one, or name it with --catalog")
 	}
-	view := w.View()
-	r, matched := view.Resolver, map[string]bool{}
+	e := exporter{Workspace: w, view: w.View()}
+	matched := map[string]bool{}
 	wanted := func(dir string) (found bool) {
 		for _, path := range within {
 			if paths.Within(path, dir) || paths.Within(dir, path) {
@@ -43,61 +43,82 @@ func (w Workspace) Export(within []string) (exported []Exported, ungraded int, e
 		}
 		return found
 	}
-	var failures []error
-	committed := func(dir string) *island.Proof { return cmp.Or(island.ReadProof(r, dir), &island.Proof{}) }
-	write := func(dir string, file Exported, export func(island.View, string, time.Time) ([]byte, error)) {
-		file.Path, file.Was = island.ProofPath(dir), committed(dir).Grade
-		data, err := export(view, dir, w.Now())
-		if err == nil && data != nil {
-			err = atomicfile.Replace(file.Path, data)
-		}
-		if err != nil {
-			failures = append(failures, err)
-			return
-		}
-		file.Written = data != nil
-		exported = append(exported, file)
-	}
-	skip := func(old *island.Committed) {
-		if old == nil || old.Faults == nil {
-			ungraded++
-			return
-		}
-		failures = append(failures, fmt.Errorf("%s is invalid: %s; restore it from version control, or delete it", old.Path, old.Faults[0].Message))
-	}
-	for _, name := range r.Namespaces(w.Catalog) {
-		dir := island.NamespaceDir(w.Catalog, name)
-		if !wanted(dir) {
-			continue
-		}
-		// A result of a schema that is gone is no entry of the namespace, and has to leave the file.
-		if n := view.Namespace(name); n.HasEntries() || committed(dir).HasValidResults() {
-			kept := n.KeepCommitted(committed(dir))
-			write(dir, Exported{State: exportedNamespace(n), Grade: n.Grade(), Kept: kept}, n.Export)
-		} else {
-			skip(island.CommittedNamespace(r, w.Catalog, name))
+	for _, name := range e.view.Resolver.Namespaces(w.Catalog) {
+		if wanted(island.NamespaceDir(w.Catalog, name)) {
+			e.exportNamespace(name)
 		}
 	}
-	for _, id := range island.Selections(r, w.Catalog) {
-		dir := island.SelectionDir(w.Catalog, id)
-		if !wanted(dir) {
-			continue
-		}
-		switch s, err := w.gradedDraft(view, id); {
-		case err != nil:
-			failures = append(failures, err)
-		case s == nil, s.WouldErase(committed(dir)) && s.Rollup.Status != grading.RollupRejected:
-			skip(island.CommittedSelection(r, w.Catalog, id))
-		default:
-			write(dir, Exported{State: exportedSelection(s, w.whyGradeIsStale(r, s) != ""), Grade: s.Rollup.Grade}, s.Export)
+	for _, id := range island.Selections(e.view.Resolver, w.Catalog) {
+		if wanted(island.SelectionDir(w.Catalog, id)) {
+			e.exportSelection(id)
 		}
 	}
 	for _, path := range within {
 		if !matched[path] {
-			failures = append(failures, fmt.Errorf("%s contains no namespace or selection of the catalog %s", path, filepath.Clean(w.Catalog)))
+			e.failures = append(e.failures, fmt.Errorf("%s contains no namespace or selection of the catalog %s", path, filepath.Clean(w.Catalog)))
 		}
 	}
-	return exported, ungraded, errors.Join(failures...)
+	return e.exported, e.ungraded, errors.Join(e.failures...)
+}
+
+// exporter collects the outcome of an export.
+type exporter struct {
+	Workspace
+	view     island.View
+	exported []Exported
+	ungraded int
+	failures []error
+}
+
+func (e *exporter) committed(dir string) *island.Proof {
+	return cmp.Or(island.ReadProof(e.view.Resolver, dir), &island.Proof{})
+}
+
+func (e *exporter) exportNamespace(name string) {
+	dir, n := island.NamespaceDir(e.Catalog, name), e.view.Namespace(name)
+	// A result of a schema that is gone is no entry of the namespace, and has to leave the file.
+	if !n.HasEntries() && !e.committed(dir).HasValidResults() {
+		e.skip(e.committedNamespace(e.view.Resolver, name))
+		return
+	}
+	kept := n.KeepCommitted(e.committed(dir))
+	e.replace(dir, Exported{State: exportedNamespace(n), Grade: n.Grade(), Kept: kept}, n.Export)
+}
+
+func (e *exporter) exportSelection(id string) {
+	dir := island.SelectionDir(e.Catalog, id)
+	switch s, err := e.gradedDraft(e.view, id); {
+	case err != nil:
+		e.failures = append(e.failures, err)
+	case s == nil, s.WouldErase(e.committed(dir)) && s.Rollup.Status != grading.RollupRejected:
+		e.skip(island.CommittedSelection(e.view.Resolver, e.Catalog, id))
+	default:
+		isStale := e.whyGradeIsStale(e.view.Resolver, s) != ""
+		e.replace(dir, Exported{State: exportedSelection(s, isStale), Grade: s.Rollup.Grade}, s.Export)
+	}
+}
+
+// skip leaves a folder alone. old is its grade.json, or nil.
+func (e *exporter) skip(old *island.Committed) {
+	if old == nil || old.Faults == nil {
+		e.ungraded++
+		return
+	}
+	e.failures = append(e.failures, fmt.Errorf("%s is invalid: %s; restore it from version control, or delete it", old.Path, old.Faults[0].Message))
+}
+
+func (e *exporter) replace(dir string, file Exported, export func(island.View, string, time.Time) ([]byte, error)) {
+	file.Path, file.Was = island.ProofPath(dir), e.committed(dir).Grade
+	data, err := export(e.view, dir, e.Now())
+	if err == nil && data != nil {
+		err = atomicfile.Replace(file.Path, data)
+	}
+	if err != nil {
+		e.failures = append(e.failures, err)
+		return
+	}
+	file.Written = data != nil
+	e.exported = append(e.exported, file)
 }
 
 // gradedDraft reads the catalog's files, so that the grade of older ones is not committed beside them.
