@@ -20,6 +20,10 @@ var (
 	Options     = []string{"optional", "default", "min", "max", "length", "regex"}
 	MIMETypes   = []string{"application/json", "image/png", "text/plain"}
 	OutputTypes = []string{"string", "number", "boolean", "object", "array"}
+
+	ResourceSources = []string{"sqlite", "markdown", "http", "sqlite-gtfs", "geo-geojson", "geo-csv"}
+	ResourceOrigins = []string{"inline", "project", "global"}
+	SQLiteModes     = []string{"in-memory", "file-based"}
 )
 
 // OptionApplies reports whether Zod has an option's method for a type, which is empty if it is not known.

@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/flowvet/flowvet/internal/test/testenv"
 )
 
 // draft has a «name» at each place where a test types.
@@ -11,7 +13,13 @@ const draft = `// A comment with a ' and a { «comment»
 const format = { position: { key: 'format', value: 'json', location: 'query' }, z: { primitive: 'string()', «shared» } }
 export const main = {
     namespace: 'tidewatch', name: 'Tides', description: 'Tides', version: '4.0.0', docs: [], tags: [], schemaVersion: '1.0.0',
-    termsOfService: 'no-tos-found', termsOfServiceCheckedAt: '', termsOfServiceLanguage: 'en', dataLicense: '', resources: {},
+    termsOfService: 'no-tos-found', termsOfServiceCheckedAt: '', termsOfServiceLanguage: 'en', dataLicense: '',
+    resources: {
+        ports: { source: 'sqlite', description: 'Ports', queries: {
+            byCode: { parameters: [ { position: { key: 'code', value: '{{USER_PARAM}}' } }, { «bound» } ], «query» }
+        } },
+        other: { «resource» }
+    },
     «main»
     root: 'https://api.tidewatch.example', requiredServerParams: [ 'TOKEN' ], requiredLibraries: [ 'moment' ],
     headers: { /* 😀 */ «headers» },
@@ -119,6 +127,18 @@ var schemaCases = []struct{ place, typed, labels, accepted string }{
 	{"test", "|", ownInputs, "'page-size': "},
 	{"test", "port: 'a', u|", "unit page-size", ""},
 	{"test", "unit: '|", "m ft", "unit: 'ft'"},
+	{"resource", "|", "source description", ""},
+	{"resource", "source: '|'", "sqlite markdown http sqlite-gtfs geo-geojson geo-csv", "source: 'geo-csv'"},
+	{"resource", "source: 'markdown', |", "description origin name", ""},
+	{"resource", "source: 'sqlite', mode: |", "in-memory file-based", "source: 'sqlite', mode: 'file-based'"},
+	{"resource", "mode: '|', source: 'geo-csv'", "url", ""},
+	{"resource", "origin: '|'", "inline project global", ""},
+	{"query", "|", "sql description output tests", "tests: "},
+	{"query", "output: { | }", "mimeType schema", ""},
+	{"query", "tests: [ { | } ]", "_description code", ""},
+	{"bound", "position: { | }", "key value", ""},
+	{"bound", "position: { value: '|' }", "{{USER_PARAM}}", ""},
+	{"bound", "z: { primitive: '|' }", "string() number() boolean() enum(…)", ""},
 	{"handlers", "g|", "getPorts", "getPorts: "},
 	{"handler", "|", "postRequest", ""},
 	{"factory", "|", "sharedLists", "sharedLists"},
@@ -166,6 +186,26 @@ func TestCompletionInASchema(t *testing.T) {
 			}
 		}
 	}
+}
+
+func TestCompletionOfASharedListsFields(t *testing.T) {
+	e := startEditor(t, example(t), setup{})
+	declared := strings.NewReplacer("tags: []", "sharedLists: [ { ref: 'seaPorts' }, { ref: 'missing' }, { ref: '../seaPorts' } ]")
+	_, items := e.offers(tidesFile, declared.Replace(typed("z", "primitive: 'enum({{|)'")))
+	same(t, "", labelsOf(items))
+
+	testenv.Write(t, e.root, map[string]string{"_lists/sea-ports.mjs": `export const list = {
+		meta: { name: 'seaPorts', fields: [ { key: 'name' }, { key: 'not a word' }, { key: 'code', description: 'The UN/LOCODE.' } ] }, entries: []
+	}`})
+	for marked, want := range map[string]string{
+		"'enum({{|)'": "'enum({{seaPorts:code}})'", "'enum(all,{{seaPorts:na|me}})'": "'enum(all,{{seaPorts:code}})'",
+	} {
+		text, items := e.offers(tidesFile, declared.Replace(typed("z", "primitive: "+marked)))
+		same(t, "{{seaPorts:name}} {{seaPorts:code}}", labelsOf(items))
+		same(t, declared.Replace(typed("z", "primitive: "+want)), e.applied(text, *items[1].TextEdit))
+	}
+	_, items = e.offers(tidesFile, typed("z", "primitive: 'enum({{|)'"))
+	same(t, "", labelsOf(items))
 }
 
 func TestCompletionWithoutSnippets(t *testing.T) {

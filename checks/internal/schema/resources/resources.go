@@ -8,6 +8,7 @@ import (
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/inventory"
 	"github.com/flowvet/flowvet/checks/view"
+	"github.com/flowvet/flowvet/internal/notation"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/catalog"
 	"github.com/flowvet/flowvet/rules/source"
@@ -46,7 +47,7 @@ func run(c *expect.Checker) {
 
 func resource(c *expect.Checker, o expect.Object, queries []view.Tool) {
 	c.NonBlank(noDescription, o, "description")
-	kind := c.OneOf(badSource, o, "source", "sqlite", "markdown", "http", "sqlite-gtfs", "geo-geojson", "geo-csv")
+	kind := c.OneOf(badSource, o, "source", notation.ResourceSources...)
 	mode := o.Get("mode")
 	if mode.Text() == "url" && (kind == "sqlite" || kind == "http" || kind == "sqlite-gtfs") {
 		c.Reportf(urlMode, mode.Span, `a resource from %q cannot have the mode "url"; expected that only for "geo-geojson" and "geo-csv"`, kind)
@@ -81,7 +82,7 @@ func https(c *expect.Checker, rule *rules.Rule, o expect.Object) {
 }
 
 func origin(c *expect.Checker, o expect.Object) string {
-	return c.OneOf(badOrigin, o, "origin", "inline", "project", "global")
+	return c.OneOf(badOrigin, o, "origin", notation.ResourceOrigins...)
 }
 
 // fileName returns the field if it names a file with the extension.
@@ -119,7 +120,7 @@ func sqlite(c *expect.Checker, o expect.Object) {
 	var mode, from string
 	var name *source.Value
 	if v := o.Get("mode"); (v != nil || !hasDatabase) && v.Text() != "url" {
-		mode = c.OneOf(badMode, o, "mode", "in-memory", "file-based")
+		mode = c.OneOf(badMode, o, "mode", notation.SQLiteModes...)
 	}
 	if o.Get("lifecycle") != nil {
 		c.OneOf(badMode, o, "lifecycle", "persistent", "transient")

@@ -18,6 +18,11 @@ func TestEveryNameOfTheModelHasAMeaning(t *testing.T) {
 	items := append(calls("primitive", notation.Primitives...), calls("option", notation.Options...)...)
 	items = append(items, explained("method", notation.Methods...)...)
 	items = append(items, explained("location", notation.Locations...)...)
+	items = append(items, explained("source", notation.ResourceSources...)...)
+	items = append(items, explained("origin", notation.ResourceOrigins...)...)
+	for _, kind := range resourceKinds {
+		items = append(items, explained("mode", kind.modes...)...)
+	}
 	for part, names := range keys {
 		items = append(items, explained(part, names...)...)
 	}

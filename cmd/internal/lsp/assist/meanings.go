@@ -2,31 +2,6 @@ package assist
 
 import "github.com/flowvet/flowvet/internal/notation"
 
-// keys are those of each part of a schema. The rules have no list of a part that may have further keys.
-var keys = map[string][]string{
-	"main":      notation.MainKeys,
-	"tool":      notation.ToolKeys,
-	"parameter": notation.ParameterKeys,
-	"handler":   notation.Hooks,
-	"position":  {"key", "value", "location"},
-	"z":         {"primitive", "options"},
-	"output":    {"mimeType", "schema"},
-	"schema":    {"type", "description", "properties", "items", "nullable", "format"},
-	"preload":   {"enabled", "ttl", "description"},
-	"meta":      {"isReadOnly", "isConcurrencySafe", "isDestructive", "searchHint", "aliases", "alwaysLoad"},
-}
-
-var (
-	values = map[string][]string{
-		"tool.method": notation.Methods, "position.location": notation.Locations,
-		"output.mimeType": notation.MIMETypes, "schema.type": notation.OutputTypes,
-	}
-	flags = []string{"meta.isReadOnly", "meta.isConcurrencySafe", "meta.isDestructive", "meta.alwaysLoad", "preload.enabled", "schema.nullable"}
-	// discouraged keys load, but a new schema has no use for them.
-	discouraged   = []string{"main.handlers", "main.meta", "tool.outputSchema"}
-	typeOfKeyword = map[string]string{"properties": "object", "items": "array", "format": "string"}
-)
-
 func explained(kind string, names ...string) (items []Item) {
 	for _, name := range names {
 		items = append(items, Item{Label: name, Doc: meanings[kind+"."+name]})
@@ -123,6 +98,35 @@ var meanings = map[string]string{
 	"meta.searchHint":        "Words that a search for tools matches.",
 	"meta.aliases":           "Other names under which a search finds the tool. There may be none.",
 	"meta.alwaysLoad":        "Tells a client to offer the tool without a search.",
+
+	"resource.source":      "What kind of data it is. That decides which other keys the resource needs.",
+	"resource.description": "What data the resource holds. An agent finds it by this.",
+	"resource.mode":        "How the data is opened.",
+	"resource.origin":      "Where the file is looked for.",
+	"resource.name":        "The file's name, with .md for Markdown and .db for SQLite.",
+	"resource.database":    "The .db file. FlowMCP needs it, though the specification has only mode, origin and name.",
+	"resource.url":         "The HTTPS URL of the whole database or dataset.",
+	"resource.path":        "The local file of the database.",
+	"resource.addon":       "The add-on that reads the data and supplies the tools, such as geo-gtfs-toolkit.",
+	"resource.parseConfig": "The delimiter, the columns, and which of them are the coordinates.",
+	"resource.queries":     "Each query under its name in camelCase. A resource has at most 7.",
+	"source.sqlite":        "A local SQLite database, with its queries.",
+	"source.markdown":      "A document. FlowMCP offers its sections, its lines and a search.",
+	"source.http":          "An SQLite database that is downloaded, and only read.",
+	"source.sqlite-gtfs":   "A transit timetable in SQLite, which an add-on reads.",
+	"source.geo-geojson":   "A GeoJSON dataset, which an add-on fetches.",
+	"source.geo-csv":       "A CSV dataset with coordinates, which an add-on fetches.",
+	"mode.in-memory":       "The database is only read.",
+	"mode.file-based":      "The database is opened as a file. An sqlite one can then be written to.",
+	"mode.url":             "The add-on fetches the whole dataset from the url.",
+	"origin.inline":        "The file is in resources/, beside the schema.",
+	"origin.project":       "The file is in the user's project.",
+	"origin.global":        "The file is in the user's home folder.",
+	"query.sql":            "The statement, with a ? for each parameter.",
+	"query.description":    "Which rows the query returns.",
+	"query.parameters":     "The values for the statement's ?, in their order. They have no location.",
+	"query.output":         "The shape of the result, which is an array of rows.",
+	"query.tests":          "Example calls, each with a _description and the caller's values.",
 
 	"handler.preRequest":     "Changes the request before it is sent. It is given { struct, payload }, and returns { struct }.",
 	"handler.executeRequest": "Runs in place of FlowMCP's own request. It is given { struct, payload }, and returns { struct } or { response }.",

@@ -115,7 +115,7 @@ func (c *Cursor) valuePlaceholders(takesInput bool) []Item {
 	}
 	for _, key := range c.serverKeys().Names {
 		doc := meanings["placeholder.key"]
-		items = append(items, Item{Label: "{{SERVER_PARAM:" + key + "}}", Doc: doc}, Item{Label: "{{" + key + "}}", Doc: doc, isHidden: true})
+		items = append(items, Item{Label: "{{SERVER_PARAM:" + key + "}}", Doc: doc, isHidden: c.inQuery()}, Item{Label: "{{" + key + "}}", Doc: doc, isHidden: true})
 	}
 	if span, ok := c.placeholder(); ok {
 		return c.replacing(span, items)
@@ -149,7 +149,7 @@ func (c *Cursor) urlPlaceholders() (items []Item) {
 // openSlots are the slots of the tool's URL that no other parameter fills.
 func (c *Cursor) openSlots() (items []Item) {
 	tool := c.enclosingTool()
-	if tool == nil {
+	if tool == nil || c.inQuery() {
 		return nil
 	}
 	for _, slot := range notation.Slots(c.mainField("root").Text() + tool.Get("path").Text()) {

@@ -15,6 +15,8 @@ var partBelow = map[string]string{
 	"tool.parameters": "parameters", "tool.tests": "tests", "tool.output": "output", "tool.meta": "meta", "tool.preload": "preload",
 	"parameters.*": "parameter", "parameter.position": "position", "parameter.z": "z", "z.options": "options", "tests.*": "test",
 	"output.schema": "schema", "schema.items": "schema", "schema.properties": "properties", "properties.*": "schema",
+	"main.resources": "resources", "resources.*": "resource", "resource.queries": "queries", "queries.*": "query",
+	"query.parameters": "parameters", "query.tests": "tests", "query.output": "output",
 	"handlers.*": "handler",
 	// These are known by their key alone, as in a constant that several tools share.
 	".position": "position", ".z": "z", ".parameters": "parameters", ".output": "output",
@@ -72,6 +74,8 @@ func (c *Cursor) keysOf(part string) []Item {
 		return items
 	case "test":
 		return append(explained(part, "_description"), c.inputs(c.enclosingTool())...)
+	case "resource":
+		return c.resourceKeys()
 	}
 	items := explained(part, keys[part]...)
 	kind := c.value(c.token.parent).Get("type").Text()
@@ -79,7 +83,7 @@ func (c *Cursor) keysOf(part string) []Item {
 		needed := typeOfKeyword[item.Label]
 		items[i].isHidden = slices.Contains(discouraged, part+"."+item.Label) || part == "schema" && kind != "" && needed != "" && needed != kind
 	}
-	return items
+	return c.fitToQuery(items)
 }
 
 func (c *Cursor) valuesOf(part, key string) []Item {
@@ -93,12 +97,21 @@ func (c *Cursor) valuesOf(part, key string) []Item {
 	case place == "position.key":
 		return c.asValues(c.openSlots())
 	case place == "z.primitive":
-		return c.asValues(calls("primitive", notation.Primitives...))
+		return c.primitives()
+	case place == "resource.mode":
+		return c.asValues(explained(key, resourceKinds[c.resourceSource()].modes...))
 	case slices.Contains(flags, place):
 		return c.asValues(booleans())
 	default:
 		return c.asValues(explained(key, values[place]...))
 	}
+}
+
+func (c *Cursor) primitives() []Item {
+	if span, ok := c.placeholder(); ok && strings.HasPrefix(c.token.text, "enum(") {
+		return c.replacing(span, c.listFields())
+	}
+	return c.asValues(c.fitToQuery(calls("primitive", notation.Primitives...)))
 }
 
 func booleans() []Item {
@@ -157,18 +170,29 @@ func (c *Cursor) tool(name string) *source.Value {
 	return cmp.Or(c.main().Get("tools", name), c.main().Get("routes", name))
 }
 
-func (c *Cursor) enclosingTool() *source.Value {
-	for g := c.token.parent; g != nil; g = g.parent {
-		if partOf(g) != "tool" {
-			continue
-		}
-		tool := c.value(g)
-		if isUnclear(tool.Get("parameters")) || isUnclear(tool.Get("path")) {
-			return cmp.Or(c.tool(g.entry().key()), tool)
-		}
-		return tool
+// enclosing finds the part of that name around the cursor, or nil.
+func (c *Cursor) enclosing(part string) *token {
+	g := c.token.parent
+	for g != nil && partOf(g) != part {
+		g = g.parent
 	}
-	return nil
+	return g
+}
+
+// enclosingTool is the tool or the resource's query around the cursor, or nil.
+func (c *Cursor) enclosingTool() *source.Value {
+	if query := c.enclosing("query"); query != nil {
+		return c.value(query)
+	}
+	g := c.enclosing("tool")
+	if g == nil {
+		return nil
+	}
+	tool := c.value(g)
+	if isUnclear(tool.Get("parameters")) || isUnclear(tool.Get("path")) {
+		return cmp.Or(c.tool(g.entry().key()), tool)
+	}
+	return tool
 }
 
 // endpoint is a tool's method and path.
