@@ -23,11 +23,16 @@ func lensTexts(s workbench.Status) []lensText {
 	if blockers := blockersOf(s); len(blockers) > 0 {
 		texts = append(texts, blockersText(blockers))
 	}
+	if i := slices.IndexFunc(s.Members, lacksSchema); i >= 0 { // no grading can succeed before that
+		return append(texts, lensText{title: "Next: correct or remove the member " + s.Members[i].SchemaID})
+	}
 	return append(texts, nextText(s.Next))
 }
 
+func lacksSchema(m workbench.MemberStatus) bool { return m.Source == "" && m.Status != grading.Stable }
+
 func gradeText(s workbench.Status) lensText {
-	grade, details := "No grade yet", []string{"The highest reachable grade is " + string(s.HighestReachable) + "."}
+	grade, details := "No current grade", []string{"The highest reachable grade is " + string(s.HighestReachable) + "."}
 	if s.Grade.IsLetter() {
 		grade = "Grade " + string(s.Grade)
 	}
@@ -63,7 +68,9 @@ func blockersOf(s workbench.Status) []blocker {
 		faults = append(faults, blocker{"an error in grade.json", fault})
 	}
 	for _, m := range s.Members {
-		if m.Status != grading.Stable {
+		if lacksSchema(m) {
+			faults = append(faults, blocker{name: m.SchemaID + " (no such schema)"})
+		} else if m.Status != grading.Stable {
 			add(m.SchemaID, m.Node)
 		}
 	}
