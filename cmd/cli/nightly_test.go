@@ -24,7 +24,9 @@ func TestTheWalkThroughANightlyJob(t *testing.T) {
 		runner string
 		exit   int
 	}{
-		{"-answer 404 -on sealocks", exitOK}, {"-answer 404 -on buoynet", exitFindings}, {"-answer 404", exitFindings},
+		{"-answer 404 -on sealocks", exitOK},
+		{`-answer 404 -on buoynet -url https://api.buoynet.example/v1/buoys/nearest -text '{"error":"no such endpoint"}'`, exitFindings},
+		{"-answer 404", exitFindings},
 	}
 	e.walk("docs/nightly.md", "blocked as fewer-than-two-tests", func(command string) string {
 		night := nights[0]

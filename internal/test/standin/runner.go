@@ -25,14 +25,15 @@ type runnerRequest struct {
 	Keys     []string `json:"keys"`
 	Docs     string   `json:"docs"`
 	Calls    []struct {
-		Tool string `json:"tool"`
-		Test int    `json:"test"`
+		Tool  string `json:"tool"`
+		Test  int    `json:"test"`
+		Input object `json:"input"`
 	} `json:"calls"`
 }
 
 type runnerScript struct {
-	answer, tool, fault, on, log, save, text, dir, body string
-	test, docs                                          int
+	answer, tool, fault, on, log, save, text, dir, body, url string
+	test, docs                                               int
 }
 
 func parseRunnerScript(args []string) runnerScript {
@@ -49,6 +50,7 @@ func parseRunnerScript(args []string) runnerScript {
 	flags.StringVar(&s.save, "save", "", "keep each request, and the environment, in this folder")
 	flags.StringVar(&s.dir, "dir", "", "the folder that the request's file is relative to, if not the working folder")
 	flags.StringVar(&s.body, "body", "", "a file with the JSON of each working response")
+	flags.StringVar(&s.url, "url", "", "report each failed call as a GET of this address with its input as the query, and -text as its answer")
 	_ = flags.Parse(args) // exits on an error
 	s.text = strings.ReplaceAll(s.text, `\n`, "\n")
 	return s
@@ -94,9 +96,20 @@ func (s runnerScript) respond(input []byte) []byte {
 		}
 		result := s.result(answer, call.Test, tools.Get(call.Tool, "output", "schema"))
 		result["tool"], result["test"], result["durationMs"] = call.Tool, call.Test, 5
+		if s.url != "" && result["status"] == false {
+			result["request"], result["answer"] = "GET "+s.url+"?"+queryOf(call.Input), s.text
+		}
 		results = append(results, result)
 	}
 	return s.deliver(r, results)
+}
+
+func queryOf(input object) string {
+	query := url.Values{}
+	for key, value := range input {
+		query.Set(key, fmt.Sprint(value))
+	}
+	return query.Encode()
 }
 
 // echoOf spells the keys in each of the ways in which an API may send them back.
