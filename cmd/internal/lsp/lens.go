@@ -65,15 +65,15 @@ func (s *server) readStatus(resolver *catalog.Resolver, definition catalog.Place
 		return nil, err
 	}
 	view := w.ViewOf(resolver)
+	saved, err := view.Draft(definition.Root, definition.Selection)
+	if err != nil {
+		return nil, err
+	}
 	status, err := w.StatusIn(view, definition.Selection, s.terminalFor(w, definition))
 	if err != nil {
 		return nil, err
 	}
 	// The status may be that of the island's snapshot, but the lens stands above the members of the saved file.
-	saved, err := view.Draft(definition.Root, definition.Selection)
-	if err != nil {
-		return nil, err
-	}
 	status.Summary, status.Members = saved.Rollup.Summary, nil
 	for _, m := range saved.Members {
 		status.Members = append(status.Members, workbench.MemberStatus{SchemaID: m.ID, Node: m.Node, Source: m.Path})

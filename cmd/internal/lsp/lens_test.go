@@ -120,7 +120,8 @@ func TestTheLensShowsALetterWithItsState(t *testing.T) {
 		{"selections/coast/resources/about/coast-about.md", "North Sea", "Baltic", "Grade A (stale), 8 of 8 members stable | Next: flowvet grade selections/coast"},
 		{tidesFile, "max(14)", "max(15)", "No current grade, 7 of 8 members stable | Blocked by tidewatch.tides (pending)"},
 		{definitionFile, "tidewatch.currents", "tidewatch.curents",
-			"Grade A (stale), 7 of 8 members stable | Blocked by tidewatch.curents (no such schema) | Next: correct or remove the member tidewatch.curents"},
+			"Grade A (stale), 7 of 8 members stable | Blocked by tidewatch.curents (no such schema) | Next: flowvet check selections/coast"},
+		{definitionFile, "{", "", "No status: "},
 	} {
 		text := e.read(c.file)
 		e.write(c.file, replaced(t, text, c.old, c.with), fileChanged)
@@ -135,7 +136,7 @@ func TestTheLensNamesAMisspeltMemberFirst(t *testing.T) {
 	text := replaced(t, e.read(definitionFile), "sealocks.hours", "sealocks.huors")
 	e.write(definitionFile, text, fileChanged)
 	e.open(definitionFile, text)
-	const want = "No current grade, 0 of 8 members stable | Blocked by sealocks.huors (no such schema) and 7 more | Next: correct or remove the member sealocks.huors"
+	const want = "No current grade, 0 of 8 members stable | Blocked by sealocks.huors (no such schema) and 7 more | Next: flowvet check selections/coast"
 	same(t, want, e.lensLine(definitionFile))
 }
 

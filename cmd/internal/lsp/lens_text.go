@@ -23,13 +23,8 @@ func lensTexts(s workbench.Status) []lensText {
 	if blockers := blockersOf(s); len(blockers) > 0 {
 		texts = append(texts, blockersText(blockers))
 	}
-	if i := slices.IndexFunc(s.Members, lacksSchema); i >= 0 { // no grading can succeed before that
-		return append(texts, lensText{title: "Next: correct or remove the member " + s.Members[i].SchemaID})
-	}
 	return append(texts, nextText(s.Next))
 }
-
-func lacksSchema(m workbench.MemberStatus) bool { return m.Source == "" && m.Status != grading.Stable }
 
 func gradeText(s workbench.Status) lensText {
 	grade, details := "No current grade", []string{"The highest reachable grade is " + string(s.HighestReachable) + "."}
@@ -68,9 +63,11 @@ func blockersOf(s workbench.Status) []blocker {
 		faults = append(faults, blocker{"an error in grade.json", fault})
 	}
 	for _, m := range s.Members {
-		if lacksSchema(m) {
+		switch {
+		case m.Status == grading.Stable:
+		case m.Source == "":
 			faults = append(faults, blocker{name: m.SchemaID + " (no such schema)"})
-		} else if m.Status != grading.Stable {
+		default:
 			add(m.SchemaID, m.Node)
 		}
 	}
