@@ -101,7 +101,7 @@ func index(checks []*Check) (map[string]*Rule, error) {
 }
 
 // A batch has at most mostInBatch files. It takes in further namespaces until it has leastInBatch.
-const leastInBatch, mostInBatch = 8, 64
+const leastInBatch, mostInBatch = 4, 64
 
 // batchesOf cuts sorted files into index ranges that keep each namespace or selection together. The last ones
 // are shorter, and the longest come first, so that no worker is left with much when the others have finished.

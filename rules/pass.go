@@ -43,7 +43,7 @@ type scratch struct {
 func (p *filePass) begin(scratch *scratch) {
 	f := p.file
 	if scratch.results == nil {
-		scratch.results = map[*analysis.Analyzer]any{}
+		scratch.results = make(map[*analysis.Analyzer]any, len(p.Checks))
 	}
 	p.findings, p.results = scratch.findings, scratch.results
 	if p.Settings != nil {

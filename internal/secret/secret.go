@@ -52,9 +52,12 @@ var formats = []format{
 // shortest is the length of the shortest token.
 const shortest = 20
 
-var inToken = func() (table [256]bool) {
+// inToken is 1 for each byte that a token may have.
+var inToken = func() (table [256]uint8) {
 	for c := range table {
-		table[c] = isAlphanumeric(byte(c)) || c == '_' || c == '-' || c == '.'
+		if isAlphanumeric(byte(c)) || c == '_' || c == '-' || c == '.' {
+			table[c] = 1
+		}
 	}
 	return table
 }()
@@ -77,25 +80,31 @@ func isAlphanumeric(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|' ' &
 
 // Find returns the tokens in a text, in order.
 func Find(text string) (tokens []Token) {
-	// Every file goes through here. Few words are as long as a token, so most bytes can be skipped:
-	// look back from where a token that starts at `start` would have to reach.
-	for start := 0; start+shortest <= len(text); {
-		at := start + shortest - 1
-		for at >= start && inToken[text[at]] {
-			at--
-		}
-		if at >= start {
-			start = at + 1
+	// Every file goes through here, so it only takes samples, at steps so short that each token holds a whole one.
+	const step = shortest - sampleLength + 1
+	for at := 0; at+sampleLength <= len(text); at += step {
+		if !isSampleInToken(text[at : at+sampleLength]) {
 			continue
 		}
-		end := start + shortest
-		for end < len(text) && inToken[text[end]] {
+		start, end := at, at+sampleLength
+		for start > 0 && inToken[text[start-1]] == 1 {
+			start--
+		}
+		for end < len(text) && inToken[text[end]] == 1 {
 			end++
 		}
 		tokens = appendFromWord(tokens, text[:end], start)
-		start = end
+		at = end - sampleLength
 	}
 	return tokens
+}
+
+const sampleLength = 10
+
+// isSampleInToken has no branch, as the processor could not predict one.
+func isSampleInToken(s string) bool {
+	return inToken[s[9]]&inToken[s[8]]&inToken[s[7]]&inToken[s[6]]&inToken[s[5]]&
+		inToken[s[4]]&inToken[s[3]]&inToken[s[2]]&inToken[s[1]]&inToken[s[0]] == 1
 }
 
 // appendFromWord finds the tokens in the long word that ends a text.

@@ -27,6 +27,16 @@ func TestEveryFormatIsFoundWhereverItStands(t *testing.T) {
 	}
 }
 
+func TestTheShortestTokenIsFoundAtEveryOffset(t *testing.T) {
+	token := "AKIA" + body(16)
+	for spaces := range 2 * shortest {
+		gap := strings.Repeat(" ", spaces)
+		if found := Find(gap + token + " " + gap + token); len(found) != 2 {
+			t.Errorf("after %d spaces: %v", spaces, found)
+		}
+	}
+}
+
 func TestLookalikesAreLeftAlone(t *testing.T) {
 	for _, text := range []string{
 		"ghp_" + strings.Repeat("x", 36), "AKIA" + body(9) + "EXAMPLE", "task-" + body(40), "ASIA" + body(30), "ASIAPacificRegionsAb",

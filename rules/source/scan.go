@@ -154,7 +154,9 @@ func wideSpaceAt(text string, at int) int {
 func (s *scanner) token() {
 	c := s.text[s.at]
 	if isNameByte(c) || c >= utf8.RuneSelf {
-		s.words++
+		if !isDigit(c) {
+			s.words++
+		}
 		s.word()
 		return
 	}

@@ -261,7 +261,7 @@ func (v *Value) set(field Field) (earlier Span, replaced bool) {
 	}
 	more := v.extra()
 	if !more.ownsIndex {
-		more.index, more.indexed, more.ownsIndex = make(map[string]int, len(v.Fields)), 0, true
+		more.index, more.indexed, more.ownsIndex = make(map[string]int, cap(v.Fields)), 0, true
 	}
 	for ; more.indexed < len(v.Fields); more.indexed++ {
 		more.index[v.Fields[more.indexed].Key] = more.indexed

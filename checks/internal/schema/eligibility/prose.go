@@ -75,19 +75,33 @@ var cuesByInitial = ['z' + 1][]struct {
 	'y': {{"your ", cueTenant}},
 }
 
+// mayStartCue knows the first three letters of each cue, which few other texts share.
+var mayStartCue = func() (table [1 << 15]bool) {
+	for _, cues := range cuesByInitial {
+		for _, c := range cues {
+			table[threeLetters(c.start)] = true
+		}
+	}
+	return table
+}()
+
+// threeLetters packs the start of a text into 15 bits, whatever its case.
+func threeLetters(text string) int {
+	return int(text[2]&31) | int(text[1]&31)<<5 | int(text[0]&31)<<10
+}
+
+func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
+
 func cuesIn(text string) (found cue) {
-	inWord := false
-	for i := range len(text) {
-		letter := text[i] | 0x20
-		isLetter := letter-'a' < 26
-		if isLetter && !inWord {
-			for _, c := range cuesByInitial[letter] {
-				if end := i + len(c.start); end <= len(text) && text[i+1]|0x20 == c.start[1] && strings.EqualFold(text[i:end], c.start) {
-					found |= c.cue
-				}
+	for i := 0; i+3 <= len(text); i++ {
+		if !mayStartCue[threeLetters(text[i:i+3])] || !isLetter(text[i]) || i > 0 && isLetter(text[i-1]) {
+			continue
+		}
+		for _, c := range cuesByInitial[text[i]|0x20] {
+			if end := i + len(c.start); end <= len(text) && strings.EqualFold(text[i:end], c.start) {
+				found |= c.cue
 			}
 		}
-		inWord = isLetter
 	}
 	return found
 }
