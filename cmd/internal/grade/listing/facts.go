@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // Facts shows what a document about the members can get wrong: every key, tool, parameter, limit and field.
@@ -25,7 +26,9 @@ func Facts(members []Member, text string) string {
 }
 
 // measure matches the ways in which a description gives a unit, a format or values. To match more only costs bytes.
-var measure = regexp.MustCompile(`[\d(\[:/%°$€£]|\b(?i:in|per|as|one of|only)\b|\b[A-Z]{3,}\b|,.*,`)
+var measure = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\d(\[:/%°$€£]|\b(?i:in|per|as|one of|only)\b|\b[A-Z]{3,}\b|,.*,`)
+})
 
 func (m mentions) shorten(items ...Item) []Item {
 	items = slices.Clone(items)
@@ -33,7 +36,7 @@ func (m mentions) shorten(items ...Item) []Item {
 		item := &items[i]
 		// A number's unit can stand in its description in any form.
 		isNumber := strings.HasPrefix(item.Type, "number") || strings.HasPrefix(item.Type, "integer")
-		if !isNumber && !m.has(item.Name) && !measure.MatchString(item.Description) {
+		if !isNumber && !m.has(item.Name) && !measure().MatchString(item.Description) {
 			item.Description = ""
 		}
 		item.Fields = m.shorten(item.Fields...)
@@ -43,6 +46,6 @@ func (m mentions) shorten(items ...Item) []Item {
 
 func shortenSentences(description string) string {
 	sentences := strings.SplitAfter(description, ". ")
-	later := slices.DeleteFunc(sentences[1:], func(sentence string) bool { return !measure.MatchString(sentence) })
+	later := slices.DeleteFunc(sentences[1:], func(sentence string) bool { return !measure().MatchString(sentence) })
 	return strings.TrimSpace(sentences[0] + strings.Join(later, ""))
 }

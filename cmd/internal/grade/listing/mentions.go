@@ -3,6 +3,7 @@ package listing
 import (
 	"regexp"
 	"strings"
+	"sync"
 )
 
 // reference is a tool's or a resource's id, which names it in one namespace only.
@@ -22,10 +23,12 @@ func readMentions(text string) mentions {
 	return m
 }
 
-var word = regexp.MustCompile(`[\pL\pN_]+`)
+var word = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`[\pL\pN_]+`)
+})
 
 func spacedWords(text string) string {
-	return " " + strings.Join(word.FindAllString(text, -1), " ") + " "
+	return " " + strings.Join(word().FindAllString(text, -1), " ") + " "
 }
 
 func (m mentions) has(name string) bool {

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -98,7 +99,9 @@ func isEmpty(v *source.Value) bool {
 	return v.Str == "" && v.Num == 0 && len(v.Items) == 0
 }
 
-var noticeWords = regexp.MustCompile(`(?i)deprecat|sunset|discontinued|retired|no longer|maintenance|rate.?limit|api.?key`)
+var noticeWords = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`(?i)deprecat|sunset|discontinued|retired|no longer|maintenance|rate.?limit|api.?key`)
+})
 
 // isNotice is true for a few words about the API itself, in place of data.
 func isNotice(v *source.Value) bool {
@@ -106,8 +109,8 @@ func isNotice(v *source.Value) bool {
 	values, found := 0, false
 	for part := range v.All() {
 		values++
-		found = found || noticeWords.MatchString(part.Str) || slices.ContainsFunc(part.Fields, func(f source.Field) bool {
-			return noticeWords.MatchString(f.Key) && (f.Value.Bool || f.Value.Str != "" || len(f.Value.Fields) > 0)
+		found = found || noticeWords().MatchString(part.Str) || slices.ContainsFunc(part.Fields, func(f source.Field) bool {
+			return noticeWords().MatchString(f.Key) && (f.Value.Bool || f.Value.Str != "" || len(f.Value.Fields) > 0)
 		})
 	}
 	return found && values <= mostValues
