@@ -57,21 +57,33 @@ func once[T any](cache *sync.Map, key string, compute func() T) T {
 	return get.(func() T)()
 }
 
+// One compiler serves all schemas, so that it reads a file that they share only once.
+var (
+	compiling sync.Mutex
+	compiler  = sync.OnceValue(newCompiler)
+)
+
+func newCompiler() *jsonschema.Compiler {
+	c := jsonschema.NewCompiler()
+	c.Draft = jsonschema.Draft2020
+	c.AssertFormat = true
+	// The default loader would read any file that a $ref names.
+	c.LoadURL = func(url string) (io.ReadCloser, error) {
+		text, err := load(strings.TrimSuffix(path.Base(url), suffix))
+		if err != nil {
+			return nil, fmt.Errorf("%s is not an embedded schema", url)
+		}
+		return io.NopCloser(bytes.NewReader(text)), nil
+	}
+	return c
+}
+
 func compile(name string) *jsonschema.Schema {
 	return once(&compiled, name, func() *jsonschema.Schema {
-		compiler := jsonschema.NewCompiler()
-		compiler.Draft = jsonschema.Draft2020
-		compiler.AssertFormat = true
-		// The default loader would read any file that a $ref names.
-		compiler.LoadURL = func(url string) (io.ReadCloser, error) {
-			text, err := load(strings.TrimSuffix(path.Base(url), suffix))
-			if err != nil {
-				return nil, fmt.Errorf("%s is not an embedded schema", url)
-			}
-			return io.NopCloser(bytes.NewReader(text)), nil
-		}
+		compiling.Lock()
+		defer compiling.Unlock()
 		file, fragment, _ := strings.Cut(name, "#")
-		return compiler.MustCompile(baseURL + file + suffix + "#" + fragment)
+		return compiler().MustCompile(baseURL + file + suffix + "#" + fragment)
 	})
 }
 

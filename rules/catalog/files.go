@@ -37,6 +37,9 @@ func (r *Resolver) Read(path string) (string, error) {
 	if text, ok := r.overlaid(path); ok {
 		return text, nil
 	}
+	if text, ok := r.heldText(path); ok {
+		return text, nil
+	}
 	dir, name := paths.Split(path) // if the path is not clean, the system is asked
 	if l, ok := r.listed(dir); ok && r.shared.visible == nil && !l.has(name) {
 		return "", &fs.PathError{Op: "open", Path: path, Err: syscall.ENOENT}

@@ -55,6 +55,16 @@ func (r *Resolver) borrow(path string) *heldFile {
 	return held
 }
 
+// heldText saves reading a held file again. A broken one may be one that could not be read.
+func (r *Resolver) heldText(path string) (text string, ok bool) {
+	held := r.borrow(path)
+	if held == nil {
+		return "", false
+	}
+	defer held.RUnlock()
+	return held.file.Text, !held.file.Broken()
+}
+
 // Peek is [Resolver.Parse] for a summary. In a built-in check it is cheaper, and there look must
 // keep no value of the file and must not use the resolver.
 func (r *Resolver) Peek(path string, look func(Place, *source.File)) {

@@ -21,12 +21,14 @@ func Hash8(v *Value, without ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return HashBytes(string(canonical)), nil
+	return hash8Of(canonical), nil
 }
 
 // HashBytes is the hash8 of text as it stands.
-func HashBytes(text string) string {
-	sum := sha256.Sum256([]byte(text))
+func HashBytes(text string) string { return hash8Of([]byte(text)) }
+
+func hash8Of(data []byte) string {
+	sum := sha256.Sum256(data)
 	return hex.EncodeToString(sum[:4])
 }
 

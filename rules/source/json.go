@@ -85,7 +85,11 @@ func (r *jsonReader) token() (jsontext.Kind, Span, *Problem) {
 	if err != nil {
 		return 0, Span{}, r.problem(before, err)
 	}
-	return token.Kind(), Span{r.skip(before, jsonSpace+",:"), r.offset()}, nil
+	start := before
+	for r.text[start] <= ' ' || r.text[start] == ',' || r.text[start] == ':' {
+		start++
+	}
+	return token.Kind(), Span{start, r.offset()}, nil
 }
 
 func (r *jsonReader) decode(quoted Span) string {
