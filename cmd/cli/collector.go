@@ -10,7 +10,7 @@ import (
 const (
 	firstCollection = 42 << 20 // what a check may allocate before garbage is collected at all
 	laterPercent    = 75
-	softLimit       = 352 << 20 // near it the collector runs more often, so that a run stays within 512 MiB
+	softLimit       = 416 << 20 // near it the collector runs more often, so that a run stays within 512 MiB
 )
 
 // tuneCollector suits the garbage collector to a short run. By default it would start at 4 MiB and

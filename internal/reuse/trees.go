@@ -9,7 +9,7 @@ import (
 )
 
 // treeBudget is the memory that shared trees may take. Past it, the oldest are dropped.
-const treeBudget = 64 << 20
+const treeBudget = 24 << 20
 
 // treeCache holds parsed modules by their text, so an edited file never gets an old tree.
 type treeCache struct {
