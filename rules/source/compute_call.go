@@ -117,9 +117,8 @@ func (c *computer) method(name string, in invocation) *Value {
 		return c.functionMethod(name, in)
 	case in.this.Kind == Number:
 		return c.numberMethod(name, in)
-	case in.this.Kind == RegExp && name == "test":
-		require(!in.this.peek().pattern.isGlobal())
-		return boolAt(in.at, len(c.matches(in.this, c.wellFormed(in.argument(0)), false)) > 0)
+	case in.this.Kind == RegExp:
+		return c.regExpMethod(name, in)
 	case kind == setObject, kind == mapObject:
 		return c.collectionMethod(name, in)
 	}

@@ -2,7 +2,6 @@ package source
 
 import (
 	"math"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -10,8 +9,8 @@ import (
 )
 
 func isComputedGlobal(name string) bool {
-	return isOneOf(name, "Object", "Array", "JSON", "Math", "String", "Number", "Boolean", "Set", "Map",
-		"console", "encodeURIComponent", "structuredClone")
+	return isOneOf(name, "Object", "Array", "JSON", "Math", "String", "Number", "Boolean", "Set", "Map", "console", "structuredClone",
+		"Date", "isNaN", "isFinite", "parseInt", "parseFloat", "encodeURI", "encodeURIComponent", "decodeURIComponent")
 }
 
 // globalAt is a global, or a member of one. It is unknown, except that some can be called.
@@ -37,9 +36,6 @@ func (c *computer) globalConstructor(name string, in invocation) *Value {
 	return c.globalFunction(name, in)
 }
 
-// componentEscapes turns the escapes of a query into those of encodeURIComponent.
-var componentEscapes = strings.NewReplacer("+", "%20", "%21", "!", "%27", "'", "%28", "(", "%29", ")", "%2A", "*")
-
 func (c *computer) globalFunction(name string, in invocation) *Value {
 	first, at := in.argument(0), in.at
 	switch owner, member, _ := strings.Cut(name, "."); owner {
@@ -61,11 +57,15 @@ func (c *computer) globalFunction(name string, in invocation) *Value {
 	case "Boolean":
 		return boolAt(at, c.isTrue(first))
 	case "Number.isInteger":
-		return boolAt(at, first.Kind == Number && first.Num == math.Trunc(first.Num) && !math.IsInf(first.Num, 0))
+		return boolAt(at, first.Kind == Number && first.Num == math.Trunc(first.Num) && isFinite(first.Num))
 	case "Number.isFinite":
-		return boolAt(at, first.Kind == Number && !math.IsNaN(first.Num) && !math.IsInf(first.Num, 0))
-	case "encodeURIComponent":
-		return c.newString(at, componentEscapes.Replace(url.QueryEscape(c.wellFormed(first))))
+		return boolAt(at, first.Kind == Number && isFinite(first.Num))
+	case "Number.isNaN":
+		return boolAt(at, first.Kind == Number && math.IsNaN(first.Num))
+	case "isFinite":
+		return boolAt(at, isFinite(c.number(first)))
+	case "isNaN":
+		return boolAt(at, math.IsNaN(c.number(first)))
 	case "String.raw":
 		var parts []string
 		for i, part := range c.items(c.get(first, propertyKey{name: "raw"}, at)) {
@@ -83,8 +83,10 @@ func (c *computer) globalFunction(name string, in invocation) *Value {
 	case "JSON.parse":
 		return c.parseJSON(in)
 	}
-	panic(notFollowed{})
+	return c.conversion(name, in)
 }
+
+func isFinite(n float64) bool { return !math.IsNaN(n) && !math.IsInf(n, 0) }
 
 func (c *computer) objectFunction(name string, in invocation) *Value {
 	first, at := in.argument(0), in.at

@@ -3,8 +3,6 @@ package source
 import (
 	"cmp"
 	"math"
-	"regexp"
-	"strconv"
 
 	"github.com/grafana/sobek/token"
 )
@@ -72,8 +70,6 @@ func (c *computer) text(v *Value) string {
 	return s
 }
 
-var decimal = regexp.MustCompile(`^[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$`)
-
 func (c *computer) number(v *Value) float64 {
 	switch {
 	case v.Kind == Number:
@@ -85,10 +81,8 @@ func (c *computer) number(v *Value) float64 {
 	case v.Kind == Bool, v.Kind == Null:
 		return 0
 	}
-	require(v.Kind == String && decimal.MatchString(c.text(v)))
-	n, err := strconv.ParseFloat(v.Str, 64)
-	require(err == nil)
-	return n
+	require(v.Kind == String)
+	return c.textAsNumber(c.text(v))
 }
 
 // integer converts an index or a count, with a fallback for one that is left out.

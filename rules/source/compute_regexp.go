@@ -203,6 +203,17 @@ func (c *computer) groups(s string, match []int, at Span) (groups []*Value) {
 	return groups
 }
 
+// regExpMethod leaves out a global pattern, which remembers where it last matched.
+func (c *computer) regExpMethod(name string, in invocation) *Value {
+	require(!in.this.peek().pattern.isGlobal())
+	s := c.wellFormed(in.argument(0))
+	if name == "test" {
+		return boolAt(in.at, len(c.matches(in.this, s, false)) > 0)
+	}
+	require(name == "exec")
+	return c.match(s, invocation{c.newString(in.at, s), []*Value{in.this}, in.at}, false)
+}
+
 func (c *computer) match(s string, in invocation, all bool) *Value {
 	sought := in.argument(0)
 	require(sought.Kind == RegExp)

@@ -60,6 +60,12 @@ func (c *computer) stringMethod(name string, in invocation) *Value {
 	case "includes", "startsWith", "endsWith", "indexOf", "lastIndexOf":
 		require(len(in.arguments) == 1)
 		return findText(name, s, c.wellFormed(in.argument(0)), at)
+	case "search":
+		require(in.argument(0).Kind == RegExp)
+		if found := c.matches(in.argument(0), s, false); len(found) > 0 {
+			return intAt(at, len(toUTF16(s[:found[0][0]])))
+		}
+		return intAt(at, -1)
 	case "split":
 		return c.split(s, in)
 	case "replace", "replaceAll":
@@ -107,6 +113,16 @@ func (c *computer) unitMethod(name string, in invocation) *Value {
 	case "substring":
 		from, to := max(0, min(c.integer(first, 0), length)), max(0, min(c.integer(second, length), length))
 		return c.fromUnits(in.at, units[min(from, to):max(from, to)])
+	case "substr":
+		from := c.position(first, length, 0)
+		count := max(0, min(c.integer(second, length), length-from))
+		return c.fromUnits(in.at, units[from:from+count])
+	case "charCodeAt":
+		i := c.integer(first, 0)
+		if i < 0 || i >= length {
+			return numberAt(in.at, math.NaN())
+		}
+		return intAt(in.at, int(units[i]))
 	case "charAt":
 		i := c.integer(first, 0)
 		if i < 0 || i >= length {

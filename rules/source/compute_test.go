@@ -35,6 +35,14 @@ var computedModules = map[string]string{
 	export const main = freeze( { a: [ {} ] } )`: `{"a":[{}]}`,
 	`const started = Date.now(), cache = new WeakMap(); try { cache.get( {} ) } catch {} export const main = [ 'a' ].map( String )`:              `["a"]`,
 	`const rows = []; rows.push( 1 ); export const main = { rows }; export const handlers = () => ( { a: { postRequest: () => rows.length } } )`: `{"rows":[1]}`,
+
+	`export const main = [ /(\d+)-(x)?/.exec( 'a12-' ).map( String ), /b/.exec( 'a' ), 'a😀b'.search( /b/u ), 'abcd'.substr( -3, 2 ), 'é'.charCodeAt() ]`: `[["12-","12","undefined"],null,3,"bc",233]`,
+
+	`export const main = [ '', ' 1e3 ', '1px', '-.5.', 'Infinity', 'inf', '1_0' ].map( ( s ) => [ Number( s ), parseFloat( s ), parseInt( s ), isNaN( s ), isFinite( s ) ].join() )`: `["0,NaN,NaN,false,true","1000,1000,1,false,true","NaN,1,1,true,false","NaN,-0.5,NaN,true,false","Infinity,Infinity,NaN,false,false","NaN,NaN,NaN,true,false","NaN,1,1,true,false"]`,
+
+	`export const main = [ parseInt( '-0x1F' ), Number.parseInt( '129', 8 ), Number.isNaN( 'a' ), encodeURI( '/a b?c=é%' ), decodeURIComponent( 'a+%C3%A9%2f' ) ]`: `[-31,10,false,"/a%20b?c=%C3%A9%25","a+é/"]`,
+
+	`export const main = [ '2024-02-29', '1969-12-31T23:59Z', '0001-01-01T00:00:01Z', '1969-12-31T23:59:59.500Z', '1970-01-01T00:00:00.0129Z' ].map( Date.parse )`: `[1709164800000,-60000,-62135596799000,-500,12]`,
 }
 
 func TestComputedValues(t *testing.T) {
@@ -82,6 +90,15 @@ n = 'abc'.replace( /b*/g, '-' )
 n = 'ab'.match( /(?:(a)|b)+/ )[ 1 ]
 n = 2 ** 0.5
 n = Math.random()
+n = Date.now()
+n = Date.parse( '2023-02-30' )
+n = Date.parse( '2023-02-03T04:05:06' )
+n = Date.parse( '2023-02-03T4:05:06Z' )
+n = decodeURIComponent( '%C3' )
+n = Number( '0x10' )
+n = parseInt( '9007199254740993' )
+n = /a/g.exec( 'a' )
+n = /a/y.exec( 'ba' )
 n = [ 2, 1 ].sort( () => 1 )
 n = Array( 2 ).map( () => 1 )
 export const handlers = () => { o.a = 2 }
@@ -143,13 +160,15 @@ var forms = map[byte][]string{
 		"§S.toUpperCase()", "§S.toLowerCase()", "§S.trim()", "§S.padStart(§N % 9, §S)", "§S.padEnd(§N % 9)", "§S.repeat(2)", "§S.replace(§S, §S)",
 		"§S.replaceAll('a', '$&$$')", "§S.replace(/[-_ ](.)/g, (_, c, i) => c + i)", `§S.replace(/(\w)(\d)?/, '$2$1')`, `§S.replace(/\s+|^a/gi, '_')`, "§L.join(§S)",
 		"JSON.stringify(§O)", "JSON.stringify(§L, null, 1)", "String(§N)", "§N.toFixed(1)", "encodeURIComponent(§S.replace(/[^ -~]/gu, ''))", "(§B ? §S : §S)", "(§S || §S)", "(typeof §O.a)",
-		"label(§S)", "label(§S, { suffix: §S })", "tag`a${§S}b${§N}`",
+		"label(§S)", "label(§S, { suffix: §S })", "tag`a${§S}b${§N}`", "§S.substr(§N)", "§S.substr(§N, §N)", "encodeURI(§S.replace(/[^ -ÿ]/gu, '#'))",
+		"decodeURIComponent('%2F%c3%a9+' + §S)", `String(/(\w)(\d)?/.exec(§S))`, "`${parseInt(§S)} ${parseInt(§N + §S, 16)} ${parseFloat(§N + §S)} ${Number(§S)} ${§S.charCodeAt(§N)}`",
 	},
 	'N': {
 		"(§N + §N)", "(§N - §N)", "(§N * §N)", "(§N / 3)", "(§N % 7)", "§S.length", "§L.length", "§S.indexOf(§S)", "§S.lastIndexOf('a')", "§L.indexOf(§S)",
 		"Math.round(§N)", "Math.max(§N, §N)", "Math.floor(§N)", "§L.findIndex((x) => x > §S)", "next()", "list.push(§S)", "new Set(§L).size",
+		`§S.search(/[b\d]/u)`, "Date.parse(`19${10 + §S.length}-02-1${§L.length % 9}`)",
 	},
-	'B': {"(§S < §S)", "(§N >= §N)", "(§S === §S)", "(!§S)", "(§O.a == null)", "(§S in §O)", "§L.includes(§S)", "§S.startsWith(§S)", "§S.endsWith(§S)", `/^\w+$/.test(§S)`, "§L.every((x) => x)", "§L.some((x) => §B)"},
+	'B': {"(§S < §S)", "(§N >= §N)", "(§S === §S)", "(!§S)", "(§O.a == null)", "(§S in §O)", "§L.includes(§S)", "§S.startsWith(§S)", "§S.endsWith(§S)", `/^\w+$/.test(§S)`, "§L.every((x) => x)", "§L.some((x) => §B)", "isNaN(§S)", "isFinite(§S + §N)", "(§S < §N)"},
 	'L': {
 		"[§S, ...§L]", "§L.map((x, i) => x + i + §S)", "§L.filter((x) => §B)", "§L.filter(Boolean)", "§L.flatMap((x) => [x, §S])", "§L.concat(§L, §S)", "§L.slice(§N, §N)",
 		"§L.sort()", "§L.reverse()", "§L.toSorted((a, b) => a.length - b.length)", "§L.splice(§N, 1, §S)", "§S.split(§S)", "§S.split(/([-_])/)", "[...§S]", "[...new Set(§L)]",
