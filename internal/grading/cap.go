@@ -131,7 +131,8 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 	}
 	var asked, scored float64
 	var lowest, unscoredKeys []string
-	for _, g := range e.JudgedAnswers() {
+	judged := e.JudgedAnswers()
+	for _, g := range judged {
 		asked += g.Weight
 		points, counts := g.Score.Points()
 		switch {
@@ -144,7 +145,7 @@ func (e *Entry) scoreLimits(parts []PartGrade) []Limit {
 			unscoredKeys = append(unscoredKeys, e.Area.Describe(g.QuestionID))
 		}
 	}
-	if alone, err := Aggregate(weighted(e.JudgedAnswers()), GroupBound, ""); err == nil && alone.Grade != "" {
+	if alone, err := Aggregate(weighted(judged), GroupBound, ""); err == nil && alone.Grade != "" {
 		limits = append(limits, Limit{alone.Grade, CapJudgedAnswers, fmt.Sprintf("the judged answers alone average %s, and answers by code never lift a grade", FormatMean(alone.Score))})
 	}
 	partLimit := WeakestPartLimit

@@ -62,10 +62,7 @@ func (w *walker) allEscape(list []ast.Expression, below ...string) {
 }
 
 func (w *walker) referenceEscapes(e ast.Expression, below []string) {
-	base := e
-	for owner := ownerOf(base); owner != nil; owner = ownerOf(base) {
-		base = owner
-	}
+	base := baseOf(e)
 	root, isName := base.(*ast.Identifier)
 	if !isName {
 		w.escapes(base)
@@ -75,6 +72,14 @@ func (w *walker) referenceEscapes(e ast.Expression, below []string) {
 		path, _ := memberPath(e)
 		w.escaped = append(w.escaped, escape{b, change{path: append(path, below...), at: w.span(root), escapes: true}, w.uncalled, w.alias})
 	}
+}
+
+// baseOf is the a of a.b[c].d.
+func baseOf(e ast.Expression) ast.Expression {
+	for owner := ownerOf(e); owner != nil; owner = ownerOf(e) {
+		e = owner
+	}
+	return e
 }
 
 func ownerOf(e ast.Expression) ast.Expression {

@@ -71,7 +71,8 @@ func (w *walker) markCall(callee ast.Expression, arguments []ast.Expression) {
 
 func (w *walker) markAlias(constant *ast.Binding) {
 	_, isName := constant.Target.(*ast.Identifier)
-	if path, root := memberPath(constant.Initializer); isName && root != nil && len(path) > 0 {
+	owner := ownerOf(tree.Unwrap(constant.Initializer))
+	if root, hasRoot := baseOf(owner).(*ast.Identifier); isName && hasRoot {
 		w.mark(tree.Aliased, root)
 	}
 }

@@ -115,7 +115,9 @@ func (w *walker) statement(statement ast.Statement) {
 	case *ast.ClassDeclaration:
 		w.class(s.Class)
 	case *ast.ReturnStatement:
-		w.returns[w.current] = append(w.returns[w.current], s)
+		if w.scope.function == 1 { // no other function can be an export
+			w.returns[w.current] = append(w.returns[w.current], s)
+		}
 		w.escapes(s.Argument)
 		w.expression(s.Argument)
 	case *ast.ThrowStatement:

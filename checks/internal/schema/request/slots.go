@@ -34,6 +34,9 @@ func slotsIn(slots []slot, v *source.Value) []slot {
 func (c *checker) matchSlots(t *tool, rootSlots []slot) {
 	const maxRootSlots = 64 // each tool goes through them again
 	slots := slotsIn(slices.Clip(rootSlots[:min(len(rootSlots), maxRootSlots)]), t.Path)
+	if len(slots) == 0 && !slices.ContainsFunc(t.Parameters, func(p view.Parameter) bool { return p.Location.Text() == "insert" }) {
+		return
+	}
 	filled := map[string]bool{}
 	for _, s := range slots {
 		if s.Form != notation.SingleBraces {
