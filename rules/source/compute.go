@@ -22,6 +22,7 @@ type computer struct {
 	steps, textSize int
 	depth, calls    int
 	changes         int      // how many assignments there have been
+	doubts          int      // how often something unknown was met, which may have thrown
 	displaced       []*Value // objects that were taken out of a variable or of another object
 
 	entered    map[ast.Node]bool // the functions that were called
@@ -89,7 +90,7 @@ func (m *module) changesBuiltIns() bool {
 		if name.Role != Free {
 			continue
 		}
-		takesPrototype := name.Member == "prototype" && i+1 < len(names) && !isOneOf(names[i+1].Member, "hasOwnProperty", "toString")
+		takesPrototype := name.Member == "prototype" && i+1 < len(names) && !isOneOf(names[i+1].Member, "hasOwnProperty", "toString", "slice")
 		isChanged := m.syntax.Marks.At(tree.Mutated, name.Span.Start) && (isComputedGlobal(name.Text) || isOneOf(name.Text, "globalThis", "global"))
 		if takesPrototype || isChanged || name.Text == "eval" {
 			return true
@@ -141,11 +142,13 @@ type variable struct {
 	lost     bool // or assign to it
 }
 
-// activation is what `this` and `super` mean in a call.
+// activation is what `this`, `super`, `arguments` and `yield` mean in a call.
 type activation struct {
 	this        *Value
 	class       *Value // whose constructor or method is running
 	awaitsSuper bool
+	arguments   *Value
+	yield       func(*Value) bool
 }
 
 func (env *environment) lookup(name string) *variable {

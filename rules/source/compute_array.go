@@ -118,6 +118,7 @@ func (c *computer) splice(array *Value, from, to int, items ...*Value) []*Value 
 
 // visit calls a method's callback on each item, until a result is refused.
 func (c *computer) visit(in invocation, accept func(i int, item, result *Value) bool) {
+	c.expectFunction(in.argument(0))
 	for i := range len(in.this.Items) {
 		require(!c.isOpaque(in.this) && i < len(in.this.Items))
 		item := in.this.Items[i]
@@ -164,6 +165,7 @@ func (c *computer) search(name string, in invocation) *Value {
 }
 
 func (c *computer) reduce(in invocation) *Value {
+	c.expectFunction(in.argument(0))
 	total, first := in.argument(1), 0
 	if len(in.arguments) < 2 {
 		require(len(in.this.Items) > 0)
@@ -219,6 +221,7 @@ func (c *computer) sorted(in invocation) []*Value {
 		})
 		return items
 	}
+	c.expectFunction(in.argument(0))
 	order := func(a, b *Value) int {
 		return cmp.Compare(c.number(c.call(in.argument(0), undefinedAt(in.at), []*Value{a, b}, in.at)), 0)
 	}

@@ -13,7 +13,8 @@ type closure struct {
 	node    ast.Node
 	env     *environment
 	class   *Value // that it is an instance's method of
-	methods *Value // of a class: the prototype of its instances
+	methods *Value // the prototype of its instances
+	isPlain bool   // it is no class, but can be a constructor
 }
 
 // invocation is one call of a built-in.
@@ -36,10 +37,10 @@ func (c *computer) function(env *environment, node ast.Node) *Value {
 
 func (c *computer) functionExpression(env *environment, f *ast.FunctionLiteral) *Value {
 	if f.Name == nil {
-		return c.function(env, f)
+		return c.plainFunction(env, f)
 	}
 	inner := &environment{parent: env}
-	v := c.function(inner, f)
+	v := c.plainFunction(inner, f)
 	c.define(inner, text(f.Name.Name), variable{value: v, constant: true})
 	return v
 }
@@ -93,6 +94,13 @@ func (c *computer) callee(env *environment, callee ast.Expression) func(argument
 	return func(arguments []*Value, at Span) *Value { return c.call(f, this, arguments, at) }
 }
 
+// expectFunction notes that a built-in may throw for its callback, even if it has no item to pass to it.
+func (c *computer) expectFunction(v *Value) {
+	if v.Kind != Function && !isOneOf(v.peek().global, "String", "Number", "Boolean") {
+		c.doubts++
+	}
+}
+
 func hasBuiltInMethod(owner *Value, key propertyKey) bool {
 	_, isIndex := key.index()
 	switch {
@@ -131,7 +139,7 @@ func (c *computer) functionMethod(name string, in invocation) *Value {
 	case "call":
 		return c.call(in.this, in.argument(0), in.from(1), in.at)
 	case "apply":
-		require(in.argument(1).Kind == Array)
+		require(isList(in.argument(1)))
 		return c.call(in.this, in.argument(0), c.items(in.argument(1)), in.at)
 	}
 	// The items of a bound function are the function, its this, and its first arguments.
@@ -178,18 +186,17 @@ func (c *computer) invoke(function ast.Node, outer *environment, call *activatio
 	var body ast.Node
 	switch f := function.(type) {
 	case *ast.FunctionLiteral:
-		require(!f.Async && !f.Generator)
+		require(!f.Async)
 		parameters, vars, body, env.call = f.ParameterList, f.DeclarationList, f.Body, call
+		call.arguments = &Value{Kind: Object, Span: in.at, Items: in.arguments}
+		call.arguments.state().kind = argumentsObject
 	case *ast.ArrowFunctionLiteral:
 		require(!f.Async)
 		parameters, vars, body = f.ParameterList, f.DeclarationList, f.Body
 	default:
 		panic(notFollowed{})
 	}
-	if !c.entered[function] { // the check is worth making only once
-		require(!c.usesArguments(c.span(function)))
-		c.entered[function] = true
-	}
+	c.entered[function] = true
 	for _, parameter := range parameters.List {
 		c.declareNames(env, parameter.Target, false)
 	}
@@ -200,15 +207,22 @@ func (c *computer) invoke(function ast.Node, outer *environment, call *activatio
 	if parameters.Rest != nil {
 		c.bind(env, parameters.Rest, c.newArray(in.at, in.from(len(parameters.List))), true)
 	}
+	if f, ok := function.(*ast.FunctionLiteral); ok && f.Generator {
+		return c.newGenerator(env, f)
+	}
 	block, isBlock := body.(*ast.BlockStatement)
 	if !isBlock {
 		return c.evaluate(env, body.(*ast.ExpressionBody).Expression)
 	}
-	env = &environment{parent: env}
-	c.declareVars(env, vars)
-	c.hoist(env, block.List)
-	if end := c.statements(env, block.List); end.value != nil {
+	if end := c.runBody(env, block, vars); end.value != nil {
 		return end.value
 	}
 	return undefinedAt(in.at)
+}
+
+func (c *computer) runBody(parameters *environment, body *ast.BlockStatement, vars []*ast.VariableDeclaration) completion {
+	env := &environment{parent: parameters}
+	c.declareVars(env, vars)
+	c.hoist(env, body.List)
+	return c.statements(env, body.List)
 }

@@ -6,8 +6,7 @@ import "github.com/grafana/sobek/ast"
 func (c *computer) class(outer *environment, x *ast.ClassLiteral) *Value {
 	env := &environment{parent: outer}
 	class := c.function(env, x)
-	methods := &Value{Kind: Object, Span: class.Span}
-	class.state().closure.methods = methods
+	methods := instancePrototype(class)
 	if x.Name != nil {
 		c.define(env, text(x.Name.Name), variable{value: class, constant: true})
 	}
@@ -17,20 +16,21 @@ func (c *computer) class(outer *environment, x *ast.ClassLiteral) *Value {
 			require(isClass(parent))
 			class.state().prototype, methods.state().prototype = parent, parent.peek().closure.methods
 		}
-		methods.set(Field{Key: "constructor", Value: class})
 		for _, element := range x.Body {
 			c.classMethod(class, element)
 		}
 		c.initializeFields(class, class, true)
 	})
 	if !followed {
+		require(!env.isInGenerator())
 		c.escape(class, class.Span)
 	}
 	return class
 }
 
 func isClass(v *Value) bool {
-	return v.peek().closure != nil && v.peek().closure.methods != nil && !v.peek().escaped
+	definition := v.peek().closure
+	return definition != nil && definition.methods != nil && !definition.isPlain && !v.peek().escaped
 }
 
 func (c *computer) elementKey(key ast.Expression, computed bool) propertyKey {
@@ -111,9 +111,13 @@ func (c *computer) construct(class *Value, arguments []*Value, at Span) *Value {
 		if name := class.peek().global; name != "" {
 			return c.globalConstructor(name, in)
 		}
-		require(isClass(class))
-		in.this.state().prototype = class.peek().closure.methods
-		c.runConstructor(class, in)
+		require(isClass(class) || isPlainFunction(class))
+		c.inherit(in.this, instancePrototype(class))
+		if isClass(class) {
+			c.runConstructor(class, in)
+		} else if result := c.call(class, in.this, arguments, at); isObject(result) || result.Kind == Unknown {
+			return result
+		}
 		return in.this
 	})
 }
@@ -176,12 +180,15 @@ func (c *computer) isInstance(v, class *Value) bool {
 		return v.peek().kind == setObject
 	case "Map":
 		return v.peek().kind == mapObject
+	case "RegExp":
+		return v.Kind == RegExp
 	}
-	require(isClass(class))
+	require(isClass(class) || isPlainFunction(class))
 	for prototype := v.peek().prototype; prototype != nil; prototype = prototype.peek().prototype {
 		if prototype == class.peek().closure.methods {
 			return true
 		}
+		require(!prototype.peek().escaped)
 	}
 	return false
 }

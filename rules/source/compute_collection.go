@@ -86,6 +86,7 @@ func (c *computer) collectionMethod(name string, in invocation) *Value {
 		}
 		return boolAt(in.at, i >= 0)
 	case name == "forEach":
+		c.expectFunction(in.argument(0))
 		for entry := range c.iterate(c.newIterator(collection, in.at, c.entryParts("entries", collection))) {
 			c.call(in.argument(0), in.argument(1), []*Value{entry.Items[1], entry.Items[0], collection}, in.at)
 		}

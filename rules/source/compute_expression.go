@@ -23,6 +23,14 @@ func (c *computer) ascend() { c.depth-- }
 func (c *computer) evaluate(env *environment, expression ast.Expression) *Value {
 	c.descend()
 	defer c.ascend()
+	v := c.expression(env, expression)
+	if v.Kind == Unknown && v.peek().global == "" {
+		c.doubts++
+	}
+	return v
+}
+
+func (c *computer) expression(env *environment, expression ast.Expression) *Value {
 	switch x := expression.(type) {
 	case *ast.StringLiteral:
 		c.spend(len(x.Value) / bytesPerStep)
@@ -86,6 +94,8 @@ func (c *computer) identifier(env *environment, id *ast.Identifier) *Value {
 	case v != nil:
 		require(v.value != nil)
 		return v.value
+	case name == "arguments" && env.activation() != nil:
+		return env.activation().arguments
 	case name == "undefined":
 		return undefinedAt(at)
 	case name == "NaN":
@@ -209,8 +219,9 @@ func (c *computer) property(env *environment, p *ast.PropertyKeyed) Field {
 		field = Field{Key: name, KeySpan: key.Span, End: c.span(p.Value).End}
 	}
 	field.Value = c.evaluate(env, p.Value)
-	if p.Kind == ast.PropertyKindGet {
-		field.Value.state().isGetter = true
+	if p.Kind != ast.PropertyKindValue {
+		method := field.Value.state()
+		method.isGetter, method.closure.isPlain = p.Kind == ast.PropertyKindGet, false
 	}
 	return field
 }

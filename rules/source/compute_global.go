@@ -10,7 +10,7 @@ import (
 
 func isComputedGlobal(name string) bool {
 	return isOneOf(name, "Object", "Array", "JSON", "Math", "String", "Number", "Boolean", "Set", "Map", "console", "structuredClone",
-		"Date", "isNaN", "isFinite", "parseInt", "parseFloat", "encodeURI", "encodeURIComponent", "decodeURIComponent")
+		"RegExp", "Date", "isNaN", "isFinite", "parseInt", "parseFloat", "encodeURI", "encodeURIComponent", "decodeURIComponent")
 }
 
 // globalAt is a global, or a member of one. It is unknown, except that some can be called.
@@ -31,6 +31,8 @@ func (c *computer) globalConstructor(name string, in invocation) *Value {
 		return c.newCollection(setObject, in)
 	case "Map":
 		return c.newCollection(mapObject, in)
+	case "RegExp":
+		return c.constructRegExp(in)
 	}
 	require(name == "Array")
 	return c.globalFunction(name, in)
@@ -46,6 +48,7 @@ func (c *computer) globalFunction(name string, in invocation) *Value {
 	case "Math":
 		return numberAt(at, c.mathFunction(member, in))
 	case "console":
+		c.doubts++
 		return undefinedAt(at)
 	}
 	require(len(in.arguments) > 0 && first.Kind != Unknown)
@@ -129,13 +132,35 @@ func (c *computer) objectFunction(name string, in invocation) *Value {
 		require(!c.isOpaque(first))
 		return boolAt(at, !isObject(first) || first.peek().frozen)
 	case "create":
-		require(first.Kind == Null && len(in.arguments) == 1)
+		require(len(in.arguments) == 1)
 		object := &Value{Kind: Object, Span: at}
-		object.state().isBare = true
+		if first.Kind == Null {
+			object.state().isBare = true
+		} else {
+			c.inherit(object, first)
+		}
 		return object
+	case "groupBy":
+		return c.groupBy(in)
 	}
 	require(name == "hasOwn" || name == "prototype.hasOwnProperty.call")
 	return boolAt(at, c.hasOwn(first, c.key(in.argument(1))))
+}
+
+func (c *computer) groupBy(in invocation) *Value {
+	c.expectFunction(in.argument(1))
+	groups, i := &Value{Kind: Object, Span: in.at}, 0
+	groups.state().isBare = true
+	for item := range c.iterate(in.argument(0)) {
+		key := c.key(c.call(in.argument(1), undefinedAt(in.at), []*Value{item, intAt(in.at, i)}, in.at))
+		if groups.Field(key.name) == nil {
+			c.setField(groups, key.field(c.newArray(in.at, nil)))
+		}
+		group := groups.Field(key.name).Value
+		group.Items = append(group.Items, item)
+		i++
+	}
+	return groups
 }
 
 func (c *computer) arrayFunction(name string, in invocation) *Value {
@@ -148,10 +173,16 @@ func (c *computer) arrayFunction(name string, in invocation) *Value {
 		array := c.newArray(in.at, c.blanks(first, in.at))
 		array.state().hasHoles = len(array.Items) > 0
 		return array
+	case name == "prototype.slice.call":
+		require(isList(first) && !first.peek().hasHoles)
+		return c.arrayMethod("slice", invocation{c.newArray(in.at, c.items(first)), in.from(1), in.at})
 	case name == "of", name == "" && first.Kind != Unknown:
 		return c.newArray(in.at, in.arguments)
 	}
 	require(name == "from")
+	if len(in.arguments) > 1 {
+		c.expectFunction(in.argument(1))
+	}
 	if first.Kind == Object && first.peek().kind == ordinary {
 		require(len(first.Fields) == 1 && first.peek().prototype == nil)
 		first = c.newArray(in.at, c.blanks(c.get(first, propertyKey{name: "length"}, in.at), in.at))

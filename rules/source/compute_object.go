@@ -13,10 +13,12 @@ import (
 type objectKind uint8
 
 const (
-	ordinary       objectKind = iota
-	setObject                 // its items are pairs of a member and itself
-	mapObject                 // its items are pairs of a key and a value
-	iteratorObject            // its items are those that it has yet to give
+	ordinary        objectKind = iota
+	setObject                  // its items are pairs of a member and itself
+	mapObject                  // its items are pairs of a key and a value
+	iteratorObject             // its items are those that it has yet to give
+	argumentsObject            // its items are the arguments of a call
+	generatorObject
 )
 
 // objectState is what a value needs only while a module is computed.
@@ -26,6 +28,7 @@ type objectState struct {
 	hasHoles  bool
 	isBare    bool // it has no prototype at all
 	isGetter  bool
+	hidesKeys bool // as the prototype that comes with a function does
 	escaped   bool
 	escapedAt Span
 	version   int // grows with each change; for an iterator, that of what it iterates
@@ -34,6 +37,7 @@ type objectState struct {
 	private   *Value
 	iterates  *Value
 	closure   *closure
+	suspended *closure // of a generator: its function, and the parameters of the call
 	pattern   *pattern
 	global    string // the name of a built-in, such as Object.keys
 }
@@ -82,6 +86,8 @@ func (c *computer) keyOf(field Field) *Value {
 	return c.newString(field.KeySpan, field.Key)
 }
 
+func isList(v *Value) bool { return v.Kind == Array || v.peek().kind == argumentsObject }
+
 func itemAt(items []*Value, i int, at Span) *Value {
 	if i < 0 || i >= len(items) {
 		return undefinedAt(at)
@@ -102,9 +108,14 @@ func (c *computer) get(owner *Value, key propertyKey, at Span) *Value {
 	state := owner.peek()
 	switch {
 	case state.global != "":
+		if strings.Contains(state.global, ".") { // the owner may not exist
+			c.doubts++
+		}
 		return globalAt(at, state.global+"."+key.name)
 	case c.isOpaque(owner):
 		return &Value{Span: at}
+	case key.name == "prototype" && !key.isPrivate && isPlainFunction(owner):
+		return instancePrototype(owner)
 	case key.isPrivate:
 		require(state.private.Field(key.name) != nil)
 		return c.read(owner, state.private.Field(key.name), at)
@@ -129,9 +140,9 @@ func (c *computer) read(owner *Value, field *Field, at Span) *Value {
 func (c *computer) builtInMember(owner *Value, key propertyKey, at Span) *Value {
 	i, isIndex := key.index()
 	switch kind := owner.peek().kind; {
-	case owner.Kind == Array && isIndex:
+	case isList(owner) && isIndex:
 		return itemAt(owner.Items, i, at)
-	case owner.Kind == Array && key.name == "length", (kind == setObject || kind == mapObject) && key.name == "size":
+	case isList(owner) && key.name == "length", (kind == setObject || kind == mapObject) && key.name == "size":
 		return intAt(at, len(owner.Items))
 	case owner.Kind == String && key.name == "length":
 		return intAt(at, len(c.units(owner)))
@@ -160,7 +171,7 @@ func (c *computer) has(owner *Value, key propertyKey) bool {
 }
 
 func (c *computer) hasOwn(owner *Value, key propertyKey) bool {
-	require(owner.Kind == Object && !c.isOpaque(owner))
+	require(owner.Kind == Object && !isList(owner) && !c.isOpaque(owner))
 	field := owner.Field(key.name)
 	if field != nil {
 		c.inspected[field.KeySpan.Start] = true
@@ -193,11 +204,17 @@ func (c *computer) put(owner *Value, key propertyKey, v *Value) {
 		c.splice(owner, i, min(i+1, len(owner.Items)), v)
 		return
 	}
+	if key.name == "prototype" && isPlainFunction(owner) {
+		require(v.Kind == Object)
+		c.displace(owner.peek().closure.methods)
+		owner.state().closure.methods = v
+		return
+	}
 	require(owner.Kind != RegExp && owner.peek().kind == ordinary && key.name != "__proto__")
 	require(owner.Kind != Function || !isOneOf(key.name, "prototype", "name", "length"))
 	for holder := owner; holder != nil; holder = holder.peek().prototype {
 		field := holder.Field(key.name)
-		require(!holder.peek().escaped && (field == nil || !field.Value.peek().isGetter))
+		require(!holder.peek().escaped && (field == nil || !field.Value.peek().isGetter && !holder.peek().frozen))
 	}
 	c.inspected[key.at.Start] = true
 	c.setField(owner, key.field(v))
@@ -214,7 +231,7 @@ func (c *computer) setField(owner *Value, field Field) {
 }
 
 func (c *computer) remove(owner *Value, key propertyKey) {
-	require(owner.Is(Object))
+	require(owner.Is(Object) && !isList(owner))
 	c.change(owner)
 	fields := owner.Fields
 	c.spend(len(fields))
@@ -231,11 +248,11 @@ func (c *computer) remove(owner *Value, key propertyKey) {
 
 // ownFields lists what Object.entries would, in its order.
 func (c *computer) ownFields(v *Value) []Field {
-	require(!c.isOpaque(v) && v.Kind != String && v.Kind != Function)
+	require(!c.isOpaque(v) && v.Kind != String && v.Kind != Function && !v.peek().hidesKeys)
 	c.spend(len(v.Fields) + len(v.Items))
 	fields := slices.Clone(v.Fields)
 	require(!slices.ContainsFunc(fields, func(f Field) bool { return f.Value.peek().isGetter }))
-	if v.Kind == Array {
+	if isList(v) {
 		require(len(fields) == 0 && !v.peek().hasHoles)
 		for i, item := range v.Items {
 			c.inspected[item.Span.Start] = true
@@ -257,8 +274,10 @@ func (c *computer) iterate(v *Value) iter.Seq[*Value] {
 		return slices.Values(characters)
 	case kind == setObject, kind == mapObject:
 		v = c.newIterator(v, v.Span, c.members(v))
+	case kind == generatorObject:
+		return c.generate(v)
 	default:
-		require(v.Kind == Array || kind == iteratorObject)
+		require(isList(v) || kind == iteratorObject)
 	}
 	return func(yield func(*Value) bool) {
 		items, state := &v.Items, v.peek()

@@ -7,7 +7,11 @@ import (
 	"strings"
 	"sync"
 	"unicode/utf8"
+
+	"github.com/flowvet/flowvet/internal/js/jsregexp"
 )
+
+const maxSource = 1000 // of a pattern, in bytes
 
 // pattern is a regular expression. It is matched only where Go's engine agrees with JavaScript's.
 type pattern struct {
@@ -22,6 +26,42 @@ func newRegExp(at Span, source, flags string) *Value {
 	v := &Value{Kind: RegExp, Span: at}
 	v.state().pattern = &pattern{source: source, flags: flags}
 	return v
+}
+
+// constructRegExp is new RegExp( … ).
+func (c *computer) constructRegExp(in invocation) *Value {
+	var source, flags string
+	if first := in.argument(0); first.Kind == RegExp && !c.isOpaque(first) {
+		source, flags = first.peek().pattern.source, first.peek().pattern.flags
+	} else {
+		require(first.Kind == String)
+		source = c.wellFormed(first)
+	}
+	if in.argument(1).Kind != Undefined {
+		flags = c.text(in.argument(1))
+	}
+	c.spend(len(source))
+	require(source != "" && len(source) <= maxSource && !strings.ContainsAny(source, "\n\r\u2028\u2029"))
+	// The check passes over the flag v and Unicode properties.
+	require(jsregexp.Check(source, flags) == nil && !strings.Contains(flags, "v") && !strings.Contains(strings.ToLower(source), `\p`))
+	return newRegExp(in.at, escapeSlashes(source), flags)
+}
+
+// escapeSlashes spells a pattern as a literal would, which is how its property source gives it.
+func escapeSlashes(source string) string {
+	var out []byte
+	inClass, isEscaped := false, false
+	for _, b := range []byte(source) {
+		switch {
+		case isEscaped:
+		case b == '[', b == ']':
+			inClass = b == '['
+		case b == '/' && !inClass:
+			out = append(out, '\\')
+		}
+		out, isEscaped = append(out, b), b == '\\' && !isEscaped
+	}
+	return string(out)
 }
 
 func (p *pattern) isGlobal() bool { return strings.Contains(p.flags, "g") }
@@ -51,7 +91,6 @@ func (c *computer) matchesBehind(p *pattern, s string, all bool) (found [][]int)
 }
 
 func (c *computer) compile(p *pattern) {
-	const maxSource = 1000
 	require(len(p.source) <= maxSource && strings.Trim(p.flags, "gimsu") == "" && isASCII(p.source))
 	source := p.source
 	if parts := leadingLookbehind().FindStringSubmatch(source); parts != nil {

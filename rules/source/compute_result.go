@@ -19,7 +19,7 @@ func (x exporter) copy(v *Value) *Value {
 	switch known, seen := x.copies[v]; {
 	case known != nil:
 		return known
-	case v.Kind == Unknown, seen, state.kind != ordinary, state.hasHoles, state.isGetter, state.prototype != nil && !hasOnlyMethods(state.prototype):
+	case v.Kind == Unknown, seen, state.kind != ordinary, state.hasHoles, state.isGetter, state.hidesKeys, state.prototype != nil && !hasOnlyMethods(state.prototype):
 		return &Value{Span: v.Span}
 	case v.Kind == Function, v.Kind == RegExp:
 		return &Value{Kind: v.Kind, Span: v.Span}
@@ -46,10 +46,10 @@ func (x exporter) copy(v *Value) *Value {
 	return out
 }
 
-// hasOnlyMethods reports whether the instances of a class read as their own fields do.
+// hasOnlyMethods reports whether the heirs of a prototype read as their own fields do.
 func hasOnlyMethods(prototype *Value) bool {
 	for ; prototype != nil; prototype = prototype.peek().prototype {
-		changesReading := func(f Field) bool { return f.Key == "toJSON" || f.Value.peek().isGetter }
+		changesReading := func(f Field) bool { return f.Key == "toJSON" || f.Value.Kind != Function || f.Value.peek().isGetter }
 		if prototype.peek().escaped || slices.ContainsFunc(prototype.Fields, changesReading) {
 			return false
 		}

@@ -14,6 +14,7 @@ import (
 type completion struct {
 	jump  token.Token // RETURN, BREAK or CONTINUE
 	value *Value      // that is returned
+	label string
 }
 
 func (c *computer) hoist(env *environment, statements []ast.Statement) {
@@ -26,7 +27,7 @@ func (c *computer) hoist(env *environment, statements []ast.Statement) {
 			c.declareNames(env, s.Class.Name, false)
 		case *ast.FunctionDeclaration:
 			if name := s.Function.Name; name != nil {
-				c.define(env, text(name.Name), variable{value: c.function(env, s.Function)})
+				c.define(env, text(name.Name), variable{value: c.plainFunction(env, s.Function)})
 			}
 		case *ast.ImportDeclaration:
 			tree.ImportedNames(s, func(name string) { c.define(env, name, variable{constant: true, lost: true}) })
@@ -59,7 +60,7 @@ func (c *computer) statement(env *environment, statement ast.Statement) completi
 			c.evaluate(env, s.AssignExpression)
 		}
 	case *ast.ExpressionStatement:
-		c.evaluate(env, s.Expression)
+		return c.expressionStatement(env, s.Expression)
 	case *ast.LexicalDeclaration:
 		c.initialize(env, s.List, true)
 	case *ast.VariableStatement:
@@ -81,16 +82,46 @@ func (c *computer) statement(env *environment, statement ast.Statement) completi
 		if s.Argument == nil {
 			return completion{jump: token.RETURN}
 		}
-		return completion{token.RETURN, c.evaluate(env, s.Argument)}
+		return completion{jump: token.RETURN, value: c.evaluate(env, s.Argument)}
 	case *ast.BranchStatement:
-		require(s.Label == nil)
-		return completion{jump: s.Token}
+		if s.Label == nil {
+			return completion{jump: s.Token}
+		}
+		return completion{jump: s.Token, label: text(s.Label.Name)}
+	case *ast.LabelledStatement:
+		return c.labelled(env, s)
+	case *ast.TryStatement:
+		return c.try(env, s)
 	case *ast.SwitchStatement:
 		return c.cases(env, s)
 	default:
-		return c.loop(env, s)
+		return c.loop(env, s, "")
 	}
 	return completion{}
+}
+
+func (c *computer) labelled(env *environment, s *ast.LabelledStatement) completion {
+	label := text(s.Label.Name)
+	if _, isBlock := s.Statement.(*ast.BlockStatement); !isBlock {
+		return c.loop(env, s.Statement, label)
+	}
+	if end := c.statement(env, s.Statement); end.label != label {
+		return end
+	}
+	return completion{}
+}
+
+// try follows only a block that surely does not throw.
+func (c *computer) try(env *environment, s *ast.TryStatement) completion {
+	doubts := c.doubts
+	end := c.statement(env, s.Body)
+	require(c.doubts == doubts)
+	if s.Finally != nil {
+		if last := c.statement(env, s.Finally); last.jump != 0 {
+			return last
+		}
+	}
+	return end
 }
 
 func (c *computer) initialize(env *environment, list []*ast.Binding, lexical bool) {
@@ -115,7 +146,7 @@ func (c *computer) cases(env *environment, s *ast.SwitchStatement) completion {
 		first = slices.IndexFunc(s.Body, func(clause *ast.CaseStatement) bool { return clause.Test == nil })
 	}
 	for i := first; i >= 0 && i < len(s.Body); i++ {
-		if end := c.statements(inner, s.Body[i].Consequent); end.jump == token.BREAK {
+		if end := c.statements(inner, s.Body[i].Consequent); end.jump == token.BREAK && end.label == "" {
 			break
 		} else if end.jump != 0 {
 			return end
@@ -124,22 +155,23 @@ func (c *computer) cases(env *environment, s *ast.SwitchStatement) completion {
 	return completion{}
 }
 
-func (c *computer) loop(env *environment, statement ast.Statement) completion {
+func (c *computer) loop(env *environment, statement ast.Statement, label string) completion {
 	switch s := statement.(type) {
 	case *ast.WhileStatement:
-		return c.repeat(env, &ast.ForStatement{Test: s.Test, Body: s.Body})
+		return c.repeat(env, &ast.ForStatement{Test: s.Test, Body: s.Body}, label)
 	case *ast.DoWhileStatement:
-		if end, leaves := c.turn(env, s.Body); leaves {
+		if end, leaves := c.turn(env, s.Body, label); leaves {
 			return end
 		}
-		return c.repeat(env, &ast.ForStatement{Test: s.Test, Body: s.Body})
+		return c.repeat(env, &ast.ForStatement{Test: s.Test, Body: s.Body}, label)
 	case *ast.ForStatement:
-		return c.repeat(env, s)
+		return c.repeat(env, s, label)
 	case *ast.ForOfStatement:
 		require(!s.Await)
-		return c.each(env, s.Into, c.iterate(c.evaluate(env, s.Source)), s.Body)
+		return c.each(env, s.Into, c.iterate(c.evaluate(env, s.Source)), s.Body, label)
 	case *ast.ForInStatement:
 		object := c.evaluate(env, s.Source)
+		require(!inheritsKeys(object))
 		return c.each(env, s.Into, func(yield func(*Value) bool) {
 			for _, field := range c.ownFields(object) {
 				require(!c.isOpaque(object) && (object.Kind != Object || object.Field(field.Key) != nil))
@@ -147,21 +179,21 @@ func (c *computer) loop(env *environment, statement ast.Statement) completion {
 					return
 				}
 			}
-		}, s.Body)
+		}, s.Body, label)
 	}
 	panic(notFollowed{})
 }
 
 // turn takes a loop's body once.
-func (c *computer) turn(env *environment, body ast.Statement) (_ completion, leaves bool) {
+func (c *computer) turn(env *environment, body ast.Statement, label string) (_ completion, leaves bool) {
 	end := c.statement(env, body)
-	if end.jump == token.RETURN {
+	if end.jump == token.RETURN || end.label != "" && end.label != label {
 		return end, true
 	}
 	return completion{}, end.jump == token.BREAK
 }
 
-func (c *computer) repeat(outer *environment, s *ast.ForStatement) completion {
+func (c *computer) repeat(outer *environment, s *ast.ForStatement, label string) completion {
 	env := &environment{parent: outer}
 	switch first := s.Initializer.(type) {
 	case *ast.ForLoopInitializerExpression:
@@ -185,13 +217,13 @@ func (c *computer) repeat(outer *environment, s *ast.ForStatement) completion {
 		if s.Test != nil && !c.isTrue(c.evaluate(env, s.Test)) {
 			return completion{}
 		}
-		if end, leaves := c.turn(env, s.Body); leaves {
+		if end, leaves := c.turn(env, s.Body, label); leaves {
 			return end
 		}
 	}
 }
 
-func (c *computer) each(outer *environment, into ast.ForInto, items iter.Seq[*Value], body ast.Statement) completion {
+func (c *computer) each(outer *environment, into ast.ForInto, items iter.Seq[*Value], body ast.Statement, label string) completion {
 	for item := range items {
 		env := &environment{parent: outer}
 		switch into := into.(type) {
@@ -203,7 +235,7 @@ func (c *computer) each(outer *environment, into ast.ForInto, items iter.Seq[*Va
 		case *ast.ForIntoExpression:
 			c.bind(env, into.Expression, item, false)
 		}
-		if end, leaves := c.turn(env, body); leaves {
+		if end, leaves := c.turn(env, body, label); leaves {
 			return end
 		}
 	}
@@ -225,6 +257,7 @@ func (c *computer) bind(env *environment, target ast.Expression, v *Value, decla
 	case *ast.AssignExpression:
 		c.bind(env, t.Left, c.orDefault(env, v, t.Right), declares)
 	case *ast.ArrayPattern:
+		require(v.peek().kind != generatorObject) // a pattern would run only a part of it
 		items := c.items(v)
 		for i, element := range t.Elements {
 			c.bind(env, element, itemAt(items, i, v.Head()), declares)

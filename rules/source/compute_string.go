@@ -58,7 +58,7 @@ func (c *computer) stringMethod(name string, in invocation) *Value {
 		require(count >= 0 && count <= MaxFileSize/max(1, len(s)))
 		return c.newString(at, strings.Repeat(s, count))
 	case "includes", "startsWith", "endsWith", "indexOf", "lastIndexOf":
-		require(len(in.arguments) == 1)
+		require(len(in.arguments) == 1 && in.argument(0).Kind != RegExp)
 		return findText(name, s, c.wellFormed(in.argument(0)), at)
 	case "search":
 		require(in.argument(0).Kind == RegExp)

@@ -43,6 +43,30 @@ var computedModules = map[string]string{
 	`export const main = [ parseInt( '-0x1F' ), Number.parseInt( '129', 8 ), Number.isNaN( 'a' ), encodeURI( '/a b?c=é%' ), decodeURIComponent( 'a+%C3%A9%2f' ) ]`: `[-31,10,false,"/a%20b?c=%C3%A9%25","a+é/"]`,
 
 	`export const main = [ '2024-02-29', '1969-12-31T23:59Z', '0001-01-01T00:00:01Z', '1969-12-31T23:59:59.500Z', '1970-01-01T00:00:00.0129Z' ].map( Date.parse )`: `[1709164800000,-60000,-62135596799000,-500,12]`,
+
+	`const log = []; function* inner( n ) { while( true ) { log.push( 'in' ); yield n++ } }
+	function* outer( first = log.push( 'call' ) ) { try { yield; yield* [ first ]; yield* inner( 7 ) } finally { log.push( 'end' ) } }
+	const rows = outer(); log.push( 'made' ); for( const row of rows ) { log.push( row ?? 0 ); if( row === 8 ) break } export const main = log`: `["call","made",0,1,"in",7,"in",8,"end"]`,
+
+	`const t = { keys: [ 'a', 'b' ], *rows() { for( const k of this.keys ) yield [ k, arguments.length ]; return 1 } }
+	export const main = [ Object.fromEntries( t.rows( 0 ) ), [ ...t.rows() ], new Map( t.rows() ).size ]`: `[{"a":1,"b":1},[["a",0],["b",0]],2]`,
+
+	`function P( key ) { if( !( this instanceof P ) ) return new P( key ); this.key = key } P.prototype.at = function( at ) { this.in = at; return this }
+	function Q() { P.apply( this, arguments ) } Q.prototype = Object.create( P.prototype ); Q.prototype.constructor = Q; function R() { return [ 1 ] }
+	export const main = [ P( 'a' ), new Q( 'b' ).at( 'query' ), new R(), new Q() instanceof P, P() instanceof Q ]`: `[{"key":"a"},{"in":"query","key":"b"},[1],true,false]`,
+
+	`function f( a ) { a = 0; return [ arguments[ 0 ], ( () => [ ...arguments ] )(), Array.prototype.slice.call( arguments, 1 ), Array.isArray( arguments ), { ...arguments } ] }
+	export const main = f( 1, 2 )`: `[1,[1,2],[2],false,{"0":1,"1":2}]`,
+
+	`const l = []; rows: for( let a = 0; a < 9; a++ ) { do { switch( a ) { case 1: continue rows; case 3: break rows } l.push( a ) } while( false ); l.push( '.' ) }
+	done: { for( const x of l ) break done; l.pop() } export const main = l`: `[0,".",2,"."]`,
+
+	`const l = [], f = ( s ) => { try { return JSON.parse( s ).map( String ) } catch { return null } finally { l.push( s ) } }, g = () => { try { return 1 } finally { return 2 } }
+	export const main = [ f( '[1]' ), g(), l ]`: `[["1"],2,["[1]"]]`,
+
+	`const r = new RegExp( '/\\{(' + [ 'a', 'b' ].join( '|' ) + ')[/}]', 'g' ); export const main = [ '/{a}/{B}'.replace( new RegExp( r, 'gi' ), '/:$1' ), r.source ]`: `["/:a/:B","\\/\\{(a|b)[/}]"]`,
+
+	`export const main = Object.entries( Object.groupBy( [ 'ab', 'c', 'de' ], ( s, i ) => s.length + ( i > 5 ) ) )`: `[["1",["c"]],["2",["ab","de"]]]`,
 }
 
 func TestComputedValues(t *testing.T) {
@@ -66,9 +90,34 @@ flag ? n++ : 0
 const f = ( x ) => { if( flag ) x.a = 2 }; f( o )
 const box = [ o ]; const f = () => { const x = box.pop(); if( flag ) x.a = 2 }; f()
 const f = ( x = list.push( 2 ) ) => x; f( flag )
-function f() { arguments[ 0 ].a = 2 } f( o )
+function f() { edit( arguments ) } f( o )
+function f() { flag && edit( arguments[ 0 ] ) } f( o )
+function f() { return () => arguments[ 0 ] } edit( f( o ) )
+function f() { delete arguments[ 0 ]; return arguments[ 0 ] } n = f( 1 )
 const f = async () => { o.a = 2 }; f()
-function* f() { o.a = 2 } [ ...f() ]
+function* f() { o.a = 2 } f().next()
+function* f( { x } ) { x.a = 2 } const box = { x: o }, g = f( box ); box.x = null; edit( g )
+function* f() { yield 1; n = 2 } const [ first ] = f()
+function* f() { flag && ( yield 1 ) } n = [ ...f() ]
+function* f() { ( class extends ( yield 1 ) {} ) } n = [ ...f() ]
+function* f() { yield 1; yield 2 } const g = f(); for( const x of g ) { list.push( x ); edit( g ) }
+function* f() { yield 1; o.a = 2 } for( const x of f() ) if( flag ) break
+function* f() { try { yield 1 } finally { yield 2; n = 3 } } for( const x of f() ) break
+function F() {} F.prototype.a = 1; n = new F()
+function F() {} F.prototype.f = () => 1; for( const k in new F() ) list.push( k )
+function F() {} n = Object.keys( F.prototype ).length
+function F() {} F.o = o; edit( new F() )
+function F() { if( flag ) return list } n = new F()
+const box = { F() {} }; n = new box.F()
+n = Object.create( o )
+try { JSON.parse( '{' ); n = 2 } catch {}
+try { [ '{' ].forEach( ( s ) => { JSON.parse( s ) } ); n = 2 } catch {}
+try { missing; n = 2 } catch {}
+try { Math.no.such; n = 2 } catch {}
+try { [].map( null ); n = 2 } catch {}
+try { new RegExp( '(' ); n = 2 } catch {}
+const box = { other }; try { const { other: { x } } = box; n = 2 } catch {}
+const f = () => { try { risky(); return 1 } catch { return 2 } }; n = f()
 try { o.a = 2; risky(); o.a = 3 } catch {}
 let later; edit( () => later ); later = o
 const box = {}; edit( box ); box.o = o
@@ -132,6 +181,10 @@ export const main = Array.from( { length: 1e9 } )
 export const main = 'x'.repeat( 1e9 )
 export const main = 'x'.padEnd( 1e9 )
 class A { a = new A() } export const main = new A()
+function* f() { for( ;; ) yield 1 } export const main = Array.from( f() )
+function* f() { yield* f() } export const main = Array.from( f() )
+function F() { this.f = new F() } export const main = new F()
+let o = {}; a: for( ;; ) { o = Object.create( o ); try { continue a } finally {} } export const main = o
 `)
 
 func TestEndlessWorkIsRefused(t *testing.T) {
@@ -172,11 +225,13 @@ var forms = map[byte][]string{
 	'L': {
 		"[§S, ...§L]", "§L.map((x, i) => x + i + §S)", "§L.filter((x) => §B)", "§L.filter(Boolean)", "§L.flatMap((x) => [x, §S])", "§L.concat(§L, §S)", "§L.slice(§N, §N)",
 		"§L.sort()", "§L.reverse()", "§L.toSorted((a, b) => a.length - b.length)", "§L.splice(§N, 1, §S)", "§S.split(§S)", "§S.split(/([-_])/)", "[...§S]", "[...new Set(§L)]",
+		"[...numbered(§L)]", "Array.from(numbered(§L), (x) => x + next())", "upTo(numbered(§L), §S)", "others(§S, ...§L)", "§S.split(new RegExp('[/_]|' + (§L.length % 3), 'u'))",
+		"Object.values(Object.groupBy(§L, (x) => x.length)).flat()",
 		"Object.keys(§O)", "Object.values(§O)", "Object.entries(§O).flat()", "Array.from({ length: 2 }, (_, i) => §S + i)", `(§S.match(/\w/g) ?? [])`,
 	},
 	'O': {
 		"({ ...§O, [§S]: §S })", "Object.fromEntries(§L.map((x) => [x, §S]))", "Object.assign(§O, §O)", "§L.reduce((all, x) => ({ ...all, [x]: §S }), {})",
-		"fill(§L, §O)", "(({ a, ...rest }) => rest)(§O)", "structuredClone(§O)", "Object.fromEntries(new Map(Object.entries(§O)).set(§S, §S))",
+		"fill(§L, §O)", "({ ...new Row(§S).add(§S) })", "(({ a, ...rest }) => rest)(§O)", "structuredClone(§O)", "Object.fromEntries(new Map(Object.entries(§O)).set(§S, §S))",
 	},
 }
 
@@ -207,6 +262,11 @@ const next = () => ++count
 const label = ( text, { suffix = '!' } = {} ) => text + suffix
 const tag = ( strings, ...values ) => strings.map( ( s, i ) => s + ( values[ i ] ?? '' ) ).join( '' )
 function fill( keys, into ) { for( const key of keys ) { if( key in into ) continue; into[ key ] = key + next() } return into }
+function* numbered( items ) { try { for( const item of [ ...items ] ) yield item + next(); yield* 'ab' } finally { next() } }
+function upTo( items, end ) { const taken = []; all: for( const item of items ) { for( const c of end ) if( item.includes( c ) ) break all; taken.push( item + next() ) } return taken }
+function others() { return Array.prototype.slice.call( arguments, 1 ) }
+function Row( a ) { this.a = a }
+Row.prototype.add = function( key ) { this[ key ] = this.a + next(); return this }
 `
 	programs := make([]string, n)
 	for i := range programs {

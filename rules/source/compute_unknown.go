@@ -49,20 +49,11 @@ func (c *computer) displace(v *Value) {
 
 // skip passes over an expression that may or may not run.
 func (c *computer) skip(env *environment, node ast.Node) *Value {
+	require(!env.isInGenerator())
+	c.doubts++
 	at := c.span(node)
 	c.escapeCode(env, at, at)
 	return &Value{Span: at}
-}
-
-func (c *computer) usesArguments(code Span) bool {
-	names := c.file.Code.In(code).Names
-	c.spend(len(names) / 16)
-	for i := range names {
-		if names[i].Role == Free && names[i].Text == "arguments" {
-			return true
-		}
-	}
-	return false
 }
 
 // isOpaque reports whether the contents of a value are unknown.
@@ -70,7 +61,11 @@ func (c *computer) isOpaque(v *Value) bool {
 	if v.Open {
 		c.escape(v, v.Span)
 	}
-	return v.Kind == Unknown || v.peek().escaped
+	if v.Kind != Unknown && !v.peek().escaped {
+		return false
+	}
+	c.doubts++
+	return true
 }
 
 func (c *computer) escape(v *Value, at Span) {
@@ -78,6 +73,7 @@ func (c *computer) escape(v *Value, at Span) {
 		return
 	}
 	c.spend(1)
+	c.doubts++
 	c.inspect(v)
 	if !isObject(v) || v.peek().escaped {
 		return
@@ -93,6 +89,9 @@ func (c *computer) escape(v *Value, at Span) {
 	}
 	for _, part := range []*Value{state.prototype, state.private, state.iterates} {
 		c.escape(part, at)
+	}
+	if f := state.suspended; f != nil {
+		c.escapeCode(f.env, v.Span, at)
 	}
 	if f := state.closure; f != nil {
 		c.escapeCode(f.env, v.Span, at)
@@ -111,8 +110,11 @@ func (c *computer) escapeCode(env *environment, code, at Span) {
 		}
 		return env.lookup(name.Text)
 	}
-	names := c.file.Code.In(code).Names
+	names, call := c.file.Code.In(code).Names, env.activation()
 	for i := range names {
+		if call != nil && names[i].Role == Free && names[i].Text == "arguments" {
+			c.escape(call.arguments, at)
+		}
 		if v := outer(&names[i]); v != nil && !v.shared {
 			v.shared = true
 			c.escape(v.value, at)
@@ -121,7 +123,7 @@ func (c *computer) escapeCode(env *environment, code, at Span) {
 	for _, name := range startingIn(c.assigned, code, func(n *Name) int { return n.Span.Start }) {
 		c.lose(outer(&name), at)
 	}
-	if call := env.activation(); call != nil && (call.class != nil || c.syntax.Marks.Within(tree.This, code.Start, code.End)) {
+	if call != nil && (call.class != nil || c.syntax.Marks.Within(tree.This, code.Start, code.End)) {
 		c.escape(call.this, at)
 		c.escape(call.class, at)
 	}

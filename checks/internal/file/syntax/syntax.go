@@ -50,9 +50,9 @@ var unknownValue = &rules.Rule{
 	Summary: "A value cannot be known without running code.",
 	Help:    "Write the value as a literal, or build it from the module's own literals.",
 	Why: "flowvet never runs a module. It works out what is built from the module's own literals: with constants, operators, templates, helper functions, " +
-		"classes, loops, `Set`, `Map`, and the usual methods of strings, arrays, `Object` and `JSON`, in up to 300,000 steps and 200 nested calls. " +
-		"It does not follow imports, the clock, the environment, locales, `try`, async functions, generators, setters, or a regular expression " +
-		"with a lookaround or a backreference. An object is unknown too once such code could change it. " +
+		"classes, prototypes, loops, generators, `Set`, `Map`, `RegExp`, and the usual methods of strings, arrays, `Object` and `JSON`, in up to 300,000 steps and 200 nested calls. " +
+		"It does not follow imports, the clock, the environment, locales, `URL`, async functions, setters, a generator's `next`, a `try` block that may throw, " +
+		"or a regular expression with a lookaround or a backreference. An object is unknown too once such code could change it. " +
 		"Rules that need an unknown value skip it, and the schema has no hash to grade it by.",
 	Bad:  sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: «new URL( 'https://api.tidewatch.example' ).origin»,"),
 	Good: sample.Schema.Edit("root: 'https://api.tidewatch.example',", "root: [ 'https://api', 'tidewatch.example' ].join( '.' ),"),
