@@ -198,7 +198,9 @@ func TestCompletionOfASharedListsFields(t *testing.T) {
 		meta: { name: 'seaPorts', fields: [ { key: 'name' }, { key: 'not a word' }, { key: 'code', description: 'The UN/LOCODE.' } ] }, entries: []
 	}`})
 	for marked, want := range map[string]string{
-		"'enum({{|)'": "'enum({{seaPorts:code}})'", "'enum(all,{{seaPorts:na|me}})'": "'enum(all,{{seaPorts:code}})'",
+		"'enum({{|)'":                    "'enum({{seaPorts:code}})'",
+		"'enum({{|}})'":                  "'enum({{seaPorts:code}})'", // as VS Code closes the braces
+		"'enum(all,{{seaPorts:na|me}})'": "'enum(all,{{seaPorts:code}})'",
 	} {
 		text, items := e.offers(tidesFile, declared.Replace(typed("z", "primitive: "+marked)))
 		same(t, "{{seaPorts:name}} {{seaPorts:code}}", labelsOf(items))
