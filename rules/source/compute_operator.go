@@ -3,6 +3,7 @@ package source
 import (
 	"cmp"
 	"math"
+	"slices"
 
 	"github.com/grafana/sobek/token"
 )
@@ -58,6 +59,10 @@ func (c *computer) isTrue(v *Value) bool {
 func (c *computer) text(v *Value) string {
 	if v.Kind == Array {
 		return c.join(v, ",", v.Span).Str
+	}
+	if v.Kind == RegExp && v.peek().pattern.source != "" {
+		require(!c.isOpaque(v))
+		return "/" + v.peek().pattern.source + "/" + string(slices.Sorted(slices.Values([]byte(v.peek().pattern.flags))))
 	}
 	if v.Kind == Object && v.peek().kind == ordinary && v.peek().prototype == nil && !v.peek().isBare {
 		require(!c.isOpaque(v) && v.Field("toString") == nil && v.Field("valueOf") == nil)

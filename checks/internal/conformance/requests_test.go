@@ -85,6 +85,9 @@ func TestPlaceholders(t *testing.T) {
 		{keyed, "/ports", "/{{SERVER_PARAM:KEY}}/ports", "/{{KEY}}/ports", "RUN013", `expected "{{KEY}}"`},
 		{keyed, user, user + "-{{TOKEN}}", user + "-{{KEY}}", "RUN013", ""},
 		{keyed, "B: '{{KEY}}'", "", "B: '{{KEY}}'", "RUN016", `every user must set "KEY"`},
+		{keyed, "B: '{{KEY}}'", "B: '{{KYE}}'", "B: '{{KEY}}'", "RUN046", `did you mean "KEY"`},
+		{keyed, "B: '{{KEY}}'", "B: 'Bearer {KEY}'", "B: 'Bearer {{KEY}}'", "RUN046", `expected "{{KEY}}"`},
+		{keyed, "B: '{{KEY}}'", "B: '${KEY}'", "B: '{{KEY}}', C: '${KEY}'", "RUN046", `"${KEY}"`},
 		{keyed, "A:", "Port: '" + user + "', A:", "port: '" + user + "', A:", "RUN004", `"Port: undefined"`},
 
 		// Beside a hook, it depends on what the hook does.

@@ -10,6 +10,7 @@ func TestURLs(t *testing.T) {
 	}
 	fixed := func(value string) string { return query(value, "string()", optional) }
 	inQuery := schema.Changed("/ports/{{port}}/tides", "/tides?port={{port}}")
+	computed := schema.Changed("export const main", "const API = { version: 'v2' }\nexport const main")
 	runTwins(t, []twins{
 		{schema, host, "https://pilot:secret@api.tidewatch.example", host + "/@pilot", "RUN040", "fetch refuses"},
 		{schema, host, "https://pilot@api.tidewatch.example", "https://@api.tidewatch.example", "RUN040", ""},
@@ -28,6 +29,10 @@ func TestURLs(t *testing.T) {
 		{inParameters, gap, parameter("page%5Bsize%5D", "1", "query", "string()", optional), parameter("page.size", "1", "query", "string()", optional), "RUN031 RUN044", ""},
 		{giving(inParameters, "q: 'a'"), gap, query(user, "string()", "'default(a%20b)'"), query(user, "string()", "'default(100%)'"), "RUN044", ""},
 		{slotless.Changed("'insert'", "'query'"), "'cuxhaven'", "'den%20helder'", "'den helder #1?'", "RUN044", ""},
+
+		{computed, "'" + host + "'", "`" + host + "/${ API.release }`", "`" + host + "/${ API.version }`", "RUN047", "is undefined"},
+		{computed, "'" + host + "'", "`" + host + "/${ API }`", "'" + host + "/undefined'", "RUN047", "is an object"},
+		{computed.Changed("'v2'", "'v2', area: 'undefined'"), "'" + host + "'", "`" + host + "/${ API }`", "`" + host + "/${ API.area }`", "RUN047", ""},
 
 		{schema, "'cuxhaven'", "'#12'", "'%2312'", "RUN045", "write %23"},
 		{schema, "'cuxhaven'", "'a?b=1'", "'de/cuxhaven&co'", "RUN045", "ends the path"},

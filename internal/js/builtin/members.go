@@ -7,6 +7,9 @@ const (
 	form       = collection + "append get set "
 )
 
+// Settled is the class of an item of what Promise.allSettled gives.
+const Settled = "settled result"
+
 // members has the properties of the instances of some classes, with those that releases after Node 22 add.
 var members = map[string]string{
 	"String": " anchor at big blink bold charAt charCodeAt codePointAt concat endsWith fixed fontcolor fontsize includes indexOf isWellFormed" +
@@ -27,6 +30,12 @@ var members = map[string]string{
 		" setHours setMilliseconds setMinutes setMonth setSeconds setTime setUTCDate setUTCFullYear setUTCHours setUTCMilliseconds" +
 		" setUTCMinutes setUTCMonth setUTCSeconds setYear toDateString toGMTString toISOString toJSON toLocaleDateString" +
 		" toLocaleTimeString toTemporalInstant toTimeString toUTCString ",
+	"RegExp":          " compile dotAll exec flags global hasIndices ignoreCase lastIndex multiline source sticky test unicode unicodeSets ",
+	"Function":        " apply arguments bind call caller length name prototype ",
+	"AbortController": " abort signal ",
+	"WeakMap":         " delete get getOrInsert getOrInsertComputed has set ",
+	"WeakSet":         " add delete has ",
+	Settled:           " reason status value ",
 	"Promise":         " catch finally then ",
 	"Iterator":        " drop every filter find flatMap forEach map next reduce return some take throw toArray ",
 	"AsyncGenerator":  " next return throw ",
@@ -47,8 +56,23 @@ var statics = map[string]string{
 	"Promise": " all allSettled any apply bind call race reject resolve try withResolvers ",
 }
 
+// lists reports whether a name is one of some words, each of which has a space on both sides.
 func lists(names, name string) bool {
-	return strings.Contains(names, " "+name+" ") || IsInherited(name)
+	for rest := names; name != ""; {
+		i := strings.Index(rest, name)
+		if i < 0 {
+			break
+		}
+		if rest = rest[i+len(name):]; strings.HasPrefix(rest, " ") && names[max(0, len(names)-len(rest)-len(name)-1)] == ' ' {
+			return true
+		}
+	}
+	return IsInherited(name)
+}
+
+// IsMethod reports whether a string, a number, an array or a pattern has a method of a name.
+func IsMethod(name string) bool {
+	return name != "length" && (!Lacks("String", name) || !Lacks("Array", name) || !Lacks("Number", name) || name == "test" || name == "exec")
 }
 
 // Lacks reports whether the instances of a class surely have no property of a name.
@@ -69,6 +93,8 @@ func IsDataProperty(class, name string) bool {
 	case "Response":
 		const data = " body bodyUsed headers ok redirected status statusText type url "
 		return strings.Contains(data, " "+name+" ")
+	case "AbortController":
+		return name == "signal"
 	case "URL":
 		return name != "toJSON" && !IsInherited(name)
 	}

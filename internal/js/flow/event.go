@@ -27,4 +27,13 @@ const (
 	ReplyAsArgument                    // a wrapper hands the reply to a function that takes a hook's argument
 	KeyDropped                         // the request goes without the header that holds the key
 	FunctionReturned                   // a hook returns a function
+
+	// Those of [Module.Refusals].
+
+	AlwaysThrows // each path ends at a throw statement
+	AlwaysFails  // or sets the status to false
+	TestsRefused // with the values of each test, one of the two holds
+	TestsGetUndefined
+	TestsSendUndefined
+	TestsHaveNoHost
 )

@@ -12,6 +12,8 @@ type Module struct {
 	Events []Event
 	// Mistakes are those of all runs too.
 	Mistakes []Mistake
+	// Refusals are the hooks that let no call through, or none of their tool's tests. Another fact may name the cause better.
+	Refusals []Event
 	Unread   []Unread
 	Strays   []Stray
 }

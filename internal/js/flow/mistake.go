@@ -52,6 +52,10 @@ const (
 	ThrowsOnSuccess
 	FrozenChanged
 	SuperNotCalled
+	NotACallback // for the function Name
+	WeakKey      // a WeakMap or a WeakSet is given a primitive
+	EntryNotCached
+	NotASignal
 
 	// Those that lose a value.
 
@@ -66,6 +70,10 @@ const (
 	EncodedTwice
 	StringifiedTwice
 	BasePathDropped // the path is Name
+	UndefinedInString
+	ResultMissing    // a function without a return gives a part of a result or a request
+	Overwritten      // the key Name
+	SpreadOverwrites // the same
 
 	// Those that compute a wrong value.
 
@@ -99,8 +107,12 @@ const (
 	OptionIgnored // it is Name, or all options are headers
 	NothingAsCondition
 	CacheTestInverted // of the Map in the variable Name
-	EditedTooLate     // the URL in the variable Name
-	CaseFallsThrough  // and sets Name again
+	CacheNeverFilled  // the same
+	CacheNeverRead    // the same
+	CommaInBrackets
+	EncodingIgnored  // it is Name
+	EditedTooLate    // the URL in the variable Name
+	CaseFallsThrough // and sets Name again
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.
 
@@ -112,6 +124,7 @@ const (
 const (
 	OwnInstance = "instance" // of a class that the module declares
 	OwnClass    = "class"    // such a class itself
+	APIData     = "data"     // parsed JSON
 	Global      = "global"   // Name then starts with its name
 )
 

@@ -47,6 +47,7 @@ type Read struct {
 	Fetched        bool // it is the URL of a fetch
 	Sent           bool // as a string, in a request
 	AlwaysSent     bool // every call that succeeds gets to that request
+	Compared       bool // with a part of the reply
 	Indexed        bool // a key is looked for in it
 	Always         bool // every call that would succeed makes the read
 	Optional       bool // the code has something other than an empty string to take its place
@@ -136,7 +137,10 @@ const (
 	Response     = "response"
 	UserParams   = "payload.userParams"
 	ServerParams = "payload.serverParams"
-	List         = "list"   // an array of the module's own
+	List         = "list" // an array of the module's own
+	Item         = "item" // a position in one
+	Text         = "String"
+	Number       = "Number"
 	Result       = "result" // what a hook returns
 )
 

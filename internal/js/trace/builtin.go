@@ -6,6 +6,7 @@ import (
 
 	"github.com/grafana/sobek/ast"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
@@ -44,6 +45,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		case stringifies:
 			given = given.with(t.stringify(v))
 		default:
+			t.changesData = t.changesData || t.isAPIData(v) && !builtin.IsMethod(method) && (receiver.word == "" || receiver.word == "Object")
 			given = given.with(t.escape(v))
 		}
 	}
@@ -142,6 +144,16 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 		return first, true
 	case "Promise.resolve":
 		return first, mode.awaited
+	case "Promise.all":
+		items, known := t.itemsOf(first)
+		if !known || !mode.awaited {
+			return value{}, false
+		}
+		results := make([]value, len(items))
+		for i, item := range items {
+			results[i] = t.settle(item)
+		}
+		return t.listOf(results), true
 	case "Object.assign":
 		if first.kind != object || first.object.escaped || first.object.shared {
 			return value{}, false

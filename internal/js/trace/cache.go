@@ -1,36 +1,125 @@
 package trace
 
 import (
-	"strings"
+	"slices"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
-// checkCacheTest reports an if that asks a Map for a key the wrong way round.
+// This file finds caches that cannot work. Each is a Map that starts empty, and that code only calls by its name.
+
+// notCached is the class of what such a Map gives before anything can have been put in it.
+const notCached = "not cached"
+
+// cacheUses gives the places where code sets an entry of a cache, and reports whether it ever gets one.
+func (t *tracer) cacheUses(variable ast.Expression) (sets []source.Span, isRead, isCache bool) {
+	id, isVariable := variable.(*ast.Identifier)
+	if !isVariable || t.Reassigned[id.Name.String()] {
+		return nil, false, false
+	}
+	c := t.lookup(id.Name.String())
+	if c == nil || c.isParameter || c.value.typ.name() != "Map" {
+		return nil, false, false
+	}
+	made, isNew := c.value.typ.site.(*ast.NewExpression)
+	if !isNew || len(made.ArgumentList) > 0 {
+		return nil, false, false
+	}
+	declaration := t.Span(made)
+	t.spend(len(t.file.Code.Names) / 16)
+	for i := range t.file.Code.Names {
+		switch used := &t.file.Code.Names[i]; {
+		case used.Declaration != declaration:
+			continue
+		case used.Member == "set":
+			sets = append(sets, used.Span)
+		case used.Member == "get":
+			isRead = true
+		case !slices.Contains([]string{"has", "delete", "clear", "size"}, used.Member):
+			return nil, false, false
+		}
+		isCache = true
+	}
+	return sets, isRead, isCache
+}
+
+// checkCacheCall checks get and set, and gives the type of what get returns.
+func (t *tracer) checkCacheCall(c *callSite) *valueType {
+	member, isDot := c.Callee.(*ast.DotExpression)
+	if !isDot {
+		return nil
+	}
+	sets, isRead, isCache := t.cacheUses(member.Left)
+	if !isCache {
+		return nil
+	}
+	cache, name := c.receiver.typ, subjectOf(member.Left)
+	if c.method.name == "set" {
+		cache.isFilled = true
+		if !isRead && len(c.ArgumentList) == 2 && itemAt(c.arguments, 1).fromAPI != notFromAPI {
+			// Data that has a name of its own may get to the result by that.
+			_, isAwaitedHere := c.ArgumentList[1].(*ast.AwaitExpression)
+			m := t.mistake(flow.CacheNeverRead, c.method.site, "", name)
+			m.Sometimes, m.spoilsAll = m.Sometimes || !isAwaitedHere, isAwaitedHere
+		}
+		return nil
+	}
+	if len(sets) == 0 {
+		m := t.mistake(flow.CacheNeverFilled, c.method.site, "", name)
+		// Without a hit, code may fetch each time and still work.
+		m.Sometimes = m.Sometimes || !t.isSure() || !t.isReturned(c.CallExpression)
+		return nil
+	}
+	if t.loading || cache.isFilled || t.loops > 0 {
+		return nil
+	}
+	rest := source.Span{Start: t.Span(c.CallExpression).End, End: t.Span(t.frame.closure.node).End}
+	if slices.ContainsFunc(sets, func(set source.Span) bool { return !rest.Contains(set) }) {
+		return nil
+	}
+	return t.newType(notCached, c.CallExpression)
+}
+
+// isReturned reports whether an expression is what the current function's last statement returns.
+func (t *tracer) isReturned(e ast.Expression) bool {
+	if t.frame.closure == nil {
+		return false
+	}
+	body, isBlock := t.frame.closure.body.(*ast.BlockStatement)
+	if !isBlock || len(body.List) == 0 {
+		return false
+	}
+	last, returns := body.List[len(body.List)-1].(*ast.ReturnStatement)
+	return returns && source.Span(t.Span(last)).Contains(t.Span(e))
+}
+
+// checkCacheTest reports an if that asks a cache for a key the wrong way round.
 func (t *tracer) checkCacheTest(s *ast.IfStatement) {
 	test, isNegated := s.Test, false
 	if not, ok := test.(*ast.UnaryExpression); ok && not.Operator == token.NOT {
 		test, isNegated = not.Operand, true
 	}
 	receiver, method, wanted := methodOf(test)
-	cache, isVariable := receiver.(*ast.Identifier)
-	if method != "has" || !isVariable {
+	if method != "has" {
 		return
 	}
-	name := cache.Name.String()
-	if variable := t.lookup(name); variable == nil || variable.value.typ.name() != "Map" {
+	sets, _, isCache := t.cacheUses(receiver)
+	if !isCache {
 		return
 	}
-	if isNegated && t.returnsEntry(s.Consequent, cache, wanted) || !isNegated && t.isOnlyFilledIn(s.Consequent, name) {
-		t.mistake(flow.CacheTestInverted, s.Test, "", name)
+	branch := source.Span(t.Span(s.Consequent))
+	isOnlyFilledHere := len(sets) > 0 && !slices.ContainsFunc(sets, func(set source.Span) bool { return !branch.Contains(set) })
+	if isNegated && t.returnsEntry(s.Consequent, receiver, wanted) || !isNegated && isOnlyFilledHere {
+		t.mistake(flow.CacheTestInverted, s.Test, "", subjectOf(receiver))
 	}
 }
 
 // returnsEntry reports whether a branch starts with `return cache.get( wanted )`.
-func (t *tracer) returnsEntry(branch ast.Statement, cache *ast.Identifier, wanted ast.Expression) bool {
+func (t *tracer) returnsEntry(branch ast.Statement, cache, wanted ast.Expression) bool {
 	if block, ok := branch.(*ast.BlockStatement); ok && len(block.List) > 0 {
 		branch = block.List[0]
 	}
@@ -39,23 +128,5 @@ func (t *tracer) returnsEntry(branch ast.Statement, cache *ast.Identifier, wante
 		return false
 	}
 	receiver, method, read := methodOf(exit.Argument)
-	return method == "get" && isName(receiver, cache) && t.textOf(read) == t.textOf(wanted)
-}
-
-// isOnlyFilledIn reports whether a Map starts empty, a branch sets an entry, and all other code only looks entries up.
-func (t *tracer) isOnlyFilledIn(branch ast.Statement, name string) bool {
-	inside := t.Span(branch)
-	if !strings.Contains(t.file.Slice(inside), name+".set(") {
-		return false
-	}
-	for _, used := range t.file.Code.Names {
-		if used.Text != name {
-			continue
-		}
-		isInside := inside.Start <= used.Span.Start && used.Span.End <= inside.End
-		if t.file.Slice(used.Declaration) != "new Map()" || !isInside && used.Member != "has" && used.Member != "get" {
-			return false
-		}
-	}
-	return true
+	return method == "get" && subjectOf(receiver) == subjectOf(cache) && t.textOf(read) == t.textOf(wanted)
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 
@@ -272,6 +273,11 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 
 func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 	e, callee, receiver, method, arguments := call.CallExpression, call.callee, call.receiver, call.method, call.arguments
+	if t.isRehearsing() && placed && !t.unreachable {
+		if v, known := t.exactCall(call); known {
+			return v
+		}
+	}
 	switch {
 	case t.unreachable:
 		return value{}
@@ -290,6 +296,9 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 		if len(arguments) > len(e.ArgumentList) { // the built-ins look for each argument's place in the call
 			break
 		}
+		if strings.HasPrefix(callee.word, "Promise.") {
+			t.promises++
+		}
 		if v, known := t.builtIn(callee.word, e, arguments, mode); known {
 			return v
 		}
@@ -301,7 +310,7 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 	}
 	t.escape(callee)
 	v := t.callUnknown(receiver, method.name, arguments)
-	v.fromAPI = t.givesAPIData(receiver, method.name, mode)
+	v.fromAPI = t.dataKindOfCall(receiver, method.name, mode)
 	return v
 }
 
@@ -348,6 +357,9 @@ func (t *tracer) method(receiver value, k key) value {
 }
 
 func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode callMode) value {
+	if c.async {
+		t.promises++
+	}
 	if !c.async || mode.awaited {
 		return t.invoke(c, receiver, arguments, mode)
 	}

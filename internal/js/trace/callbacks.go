@@ -124,9 +124,14 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 	if c.receiver.kind == object && c.receiver.object.class == "Array" && builtin.ChangesArray(name) {
 		t.checkFrozen(c.receiver, c.method.site)
 	}
-	t.hasEffect = t.hasEffect || builtin.ChangesArray(name)
+	if builtin.ChangesArray(name) {
+		t.hasEffect, t.changesConstant = true, t.changesConstant || c.receiver.from.setting
+	}
 	before := t.typeSlab.New(valueType{}) // as following the call forgets the items
 	t.checkCallbackReturns(c)
+	if (class == "Array" || t.isAPIData(c.receiver)) && callsSynchronously(name) && name != "sort" && name != "toSorted" {
+		t.checkIsFunction(c, name)
+	}
 	if c.receiver.typ.isList() {
 		*before = *c.receiver.typ
 	}
@@ -142,6 +147,10 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 		flaws := t.checkString(value{typ: before})
 		v := follow()
 		v.from.flaws |= flaws.flaws
+		if itemAt(c.arguments, 0).word == "&" {
+			v.typ = t.newType("String", c.CallExpression)
+			v.typ.isQuery = true
+		}
 		return v
 	case "map", "flatMap":
 		v, seen := t.watch(c, before.item, follow)
@@ -274,4 +283,22 @@ func (t *tracer) reducedType(c *callSite, seen *callback) *valueType {
 		return seen.result
 	}
 	return nil
+}
+
+// checkIsFunction reports a first argument that is no function, where a built-in throws without one.
+func (t *tracer) checkIsFunction(c *callSite, name string) {
+	if len(c.arguments) == 0 || len(c.arguments) != len(c.ArgumentList) {
+		return
+	}
+	given := c.arguments[0]
+	switch t.classOf(given) {
+	case "String", "Number", "Array", "Object", "Promise", "RegExp", nothing:
+	default:
+		if !given.isMissingResult() {
+			return
+		}
+	}
+	if t.isSure() {
+		t.mistake(flow.NotACallback, c.ArgumentList[0], "", name)
+	}
 }

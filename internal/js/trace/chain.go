@@ -2,6 +2,8 @@ package trace
 
 import (
 	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
 // This file follows a chain of promises that is awaited, as the calls that it stands for.
@@ -35,7 +37,13 @@ func (t *tracer) awaitedChain(e *ast.CallExpression, mode callMode) (_ value, kn
 	switch {
 	case !mode.awaited:
 	case name == "then":
+		promises := t.promises
 		result := t.awaited(receiver, callMode{awaited: true})
+		_, isResult := receiver.(*ast.CallExpression) // a variable may hold the last link of a pipeline
+		if class := t.classOf(result); isResult && t.promises == promises && result.kind != unknown && t.lacks(result, class, name) {
+			t.mistake(flow.NoSuchMethod, &e.Callee.(*ast.DotExpression).Identifier, class, name)
+		}
+		t.promises++
 		t.noteAwait()
 		next := t.expression(argument)
 		if next.kind == function && next.object.closure.canBeCalled() && !t.unreachable {

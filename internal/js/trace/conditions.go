@@ -17,7 +17,12 @@ import (
 func (t *tracer) checkCondition(test ast.Expression, branch ast.Statement) {
 	switch e := test.(type) {
 	case *ast.AssignExpression:
-		if e.Operator == token.ASSIGN && tree.IsData(e.Right) {
+		// In `a = 1 || b`, the first operand was to be compared.
+		assigned := e.Right
+		for rest, ok := assigned.(*ast.BinaryExpression); ok && tree.IsLogical(rest.Operator); rest, ok = assigned.(*ast.BinaryExpression) {
+			assigned = rest.Left
+		}
+		if e.Operator == token.ASSIGN && tree.IsData(assigned) {
 			t.mistake(flow.AssignedInCondition, e, "", "")
 		}
 	case *ast.BinaryExpression:
@@ -29,7 +34,7 @@ func (t *tracer) checkCondition(test ast.Expression, branch ast.Statement) {
 		if t.excludeEachOther(e) {
 			t.mistake(flow.ExclusiveTests, e, "", "")
 		}
-		if e.Operator == token.PLUS && endOf(e.Left) != "" {
+		if e.Operator == token.PLUS && holdsText(e.Left) {
 			t.mistake(flow.SumAsCondition, e, "", "")
 		}
 		if isEquality(e.Operator) && areNeverEqual(e) {
@@ -38,6 +43,19 @@ func (t *tracer) checkCondition(test ast.Expression, branch ast.Statement) {
 			m.Sometimes = m.Sometimes || !isTrue || !endsInThrow(branch)
 		}
 	}
+}
+
+// holdsText reports whether a sum has a string in it that is not empty.
+func holdsText(sum ast.Expression) bool {
+	switch e := sum.(type) {
+	case *ast.StringLiteral:
+		return e.Value != ""
+	case *ast.TemplateLiteral:
+		return e.Tag == nil && slices.ContainsFunc(e.Elements, func(part *ast.TemplateElement) bool { return part.Literal != "" })
+	case *ast.BinaryExpression:
+		return e.Operator == token.PLUS && (holdsText(e.Right) || holdsText(e.Left))
+	}
+	return false
 }
 
 // excludeEachOther reports whether a condition is `a !== 1 || a !== 2`, which always holds.
@@ -51,23 +69,25 @@ func (t *tracer) excludeEachOther(e *ast.BinaryExpression) bool {
 		!strings.Contains(t.textOf(first.Left), "(") && t.textOf(first.Right) != t.textOf(second.Right)
 }
 
-// checkGuard reports a guard that refuses every reply: `if( reply.ok ) { throw … }`, or one for a property that no Response has.
-func (t *tracer) checkGuard(s *ast.IfStatement, condition value, firstMistake int) {
+// checkGuard makes an error of `if( !reply.success ) { throw … }`, where no Response has that property.
+func (t *tracer) checkGuard(s *ast.IfStatement, firstMistake int) {
 	if test, ok := s.Test.(*ast.UnaryExpression); ok && test.Operator == token.NOT && len(t.mistakes) == firstMistake+1 && endsInThrow(s.Consequent) {
 		_, isRead := test.Operand.(*ast.DotExpression)
 		if m := t.mistakes[firstMistake]; isRead && m.Kind == flow.NoSuchProperty && m.Class == "Response" {
 			m.Sometimes = t.conditional
 		}
 	}
-	if condition.typ.name() != "Boolean" || condition.typ.method != "ok" {
+}
+
+// checkFailsOnSuccess checks an if whose branch has failed the call on each path.
+func (t *tracer) checkFailsOnSuccess(s *ast.IfStatement, condition value) {
+	_, isRead := s.Test.(*ast.DotExpression)
+	if !isRead || condition.typ.name() != "Boolean" || condition.typ.method != "ok" {
 		return
 	}
-	block, isBlock := s.Consequent.(*ast.BlockStatement)
-	if _, isRead := s.Test.(*ast.DotExpression); isRead && endsInThrow(s.Consequent) && (!isBlock || len(block.List) == 1) {
-		// Another request, or one to another URL, may be there to find out that something does not exist yet.
-		run := t.run
-		t.mistake(flow.ThrowsOnSuccess, s.Test, "", "").isExcused = func() bool { return run.fetchCount > 1 || run.hookName != flow.ExecuteRequest }
-	}
+	// Another request, or one to another URL, may be there to find out that something does not exist yet.
+	run := t.run
+	t.mistake(flow.ThrowsOnSuccess, s.Test, "", "").isExcused = func() bool { return run.fetchCount > 1 || run.hookName != flow.ExecuteRequest }
 }
 
 func isEquality(operator token.Token) bool {

@@ -3,6 +3,7 @@ package trace
 import (
 	"cmp"
 	"math/big"
+	"strconv"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -63,6 +64,9 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.Optional:
 		v := t.expression(e.Expression)
 		t.testedParams |= v.from.params
+		if v.typ.name() == notCached {
+			v.typ = nil
+		}
 		if v.isNullish() {
 			v.kind, v.skipped = undefined, true
 		}
@@ -98,6 +102,11 @@ func (t *tracer) number(e *ast.NumberLiteral) value {
 	if len(e.Literal) == 1 {
 		return value{kind: number, word: e.Literal}
 	}
+	if t.isRehearsing() {
+		if n, err := strconv.ParseFloat(e.Literal, 64); err == nil {
+			return exactNumber(n)
+		}
+	}
 	return value{kind: number}
 }
 
@@ -119,6 +128,8 @@ func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 	case *ast.SuperExpression:
 		t.awaitsSuper = nil
 		t.escape(t.this())
+	case *ast.RegExpLiteral:
+		v.typ = t.patternType(e.Pattern, e.Flags, e)
 	case *ast.ClassLiteral:
 		v = t.class(e)
 	}
@@ -149,6 +160,9 @@ func (t *tracer) variable(id *ast.Identifier) value {
 	case c != nil:
 		t.checkInitialized(c, id)
 		t.checkHidden(c)
+		if t.isRehearsing() && c.isConst && c.created <= t.firstCell {
+			return t.exactConstant(id, t.read(c))
+		}
 		return t.read(c)
 	case name == "undefined":
 		return value{kind: undefined}
@@ -162,17 +176,13 @@ func (t *tracer) variable(id *ast.Identifier) value {
 
 func (t *tracer) template(e *ast.TemplateLiteral) value {
 	if e.Tag != nil {
-		t.escape(t.expression(e.Tag))
-		var from origin
-		for _, part := range e.Expressions {
-			from = from.with(t.escape(t.expression(part)))
-		}
-		return value{from: from.derived()}
+		return t.taggedTemplate(e)
 	}
 	if len(e.Expressions) == 0 && len(e.Elements) == 1 {
 		return exactString(e.Elements[0].Parsed.String())
 	}
 	v, name := value{kind: text}, exactString(e.Elements[0].Parsed.String())
+	start := name.word
 	for i, expression := range e.Expressions {
 		part := t.expression(expression)
 		v.from = v.from.with(t.stringify(part)).with(t.checkJoint(e.Elements[i].Literal, part))
@@ -182,10 +192,30 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 		v.startsWithURL = v.startsWithURL || i == 0 && e.Elements[0].Literal == "" && part.startsWithURL
 		if name = name.followedBy(part); name.exact {
 			name = name.followedBy(exactString(e.Elements[i+1].Parsed.String()))
+			start = cmp.Or(name.word, start)
 		}
 	}
-	v.typ = t.startingWith(e.Elements[0].Parsed.String())
+	v.typ = t.startingWith(start)
 	return v.spelled(name)
+}
+
+func (t *tracer) taggedTemplate(e *ast.TemplateLiteral) value {
+	tag := t.expression(e.Tag)
+	arguments := []value{{}}
+	for _, part := range e.Expressions {
+		arguments = append(arguments, t.expression(part))
+	}
+	if _, isName := e.Tag.(*ast.Identifier); !isName || tag.kind != function || !tag.object.closure.canBeCalled() || t.unreachable {
+		t.escape(tag)
+		return value{from: t.escapeAll(arguments).derived()}
+	}
+	texts := make([]value, len(e.Elements))
+	for i, element := range e.Elements {
+		texts[i] = exactString(element.Parsed.String())
+	}
+	arguments[0] = t.newList(texts)
+	t.noteInputWork(t.readEach(arguments))
+	return t.callClosure(tag.object.closure, t.noReceiver(), arguments, callMode{})
 }
 
 // stringify notes that a value is converted to a string, and returns that string's origin.
@@ -245,6 +275,9 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 		return exactString("undefined")
 	}
 	v := t.test(operand)
+	if v.kind == number && v.word != "" {
+		return exactString("number")
+	}
 	if v.kind == unknown || v.kind == number {
 		t.tests(v)
 	}
@@ -269,7 +302,7 @@ func (t *tracer) binary(e *ast.BinaryExpression) value {
 // checkedOperation evaluates the right operand, and gives the result with its type.
 func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left value, operand ast.Expression) value {
 	right := t.expression(operand)
-	if _, isLiteral := operand.(*ast.NumberLiteral); isLiteral && right.typ == nil && left.typ.name() == "BigInt" {
+	if right.typ == nil && left.typ.name() == "BigInt" && t.isWrittenNumber(operand) {
 		right.typ = t.newType("Number", operand)
 	}
 	typ := t.checkOperands(e, operator, left, right)
@@ -290,6 +323,11 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 	t.use(right)
 	if v, known := calculate(operator, left, right); known {
 		return v
+	}
+	if t.isRehearsing() {
+		if v, known := t.exactOperation(operator, left, right); known {
+			return v
+		}
 	}
 	switch operator {
 	case token.PLUS:

@@ -19,11 +19,13 @@ func (t *tracer) event(kind flow.EventKind, site ast.Node) flow.Event {
 	return flow.Event{Kind: kind, Span: t.spanOf(site), Hook: t.hookName, Tool: t.call.name, Always: t.isSure()}
 }
 
-// spanOf is the span to mark for a node: of a block only its end, and of a return only its keyword.
+// spanOf is the span to mark for a node: of a block only its end, and of a return or a throw only its keyword.
 func (t *tracer) spanOf(node ast.Node) source.Span {
 	switch node := node.(type) {
 	case *ast.BlockStatement:
 		return source.Span{Start: tree.Offset(node.RightBrace), End: tree.Offset(node.RightBrace) + len("}")}
+	case *ast.ThrowStatement:
+		return source.Span{Start: tree.Offset(node.Throw), End: tree.Offset(node.Throw) + len("throw")}
 	case *ast.ReturnStatement:
 		return source.Span{Start: tree.Offset(node.Return), End: tree.Offset(node.Return) + len("return")}
 	}

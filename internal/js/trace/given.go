@@ -53,8 +53,13 @@ func (t *tracer) hookArgument() value {
 	r := t.recordSlab.New(record{role: flow.Argument})
 	t.given, t.params = t.recordSlab.New(record{role: flow.Struct}), t.recordSlab.New(record{role: flow.Payload, open: t.call.openParams || t.call.moreParams})
 	t.spend(len(t.call.params) + len(t.keyedHeaders))
-	for i, p := range t.call.params {
-		t.give(t.params, p.Key, value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}, typ: t.parameterType(&p)})
+	for i := range t.call.params {
+		p := &t.call.params[i]
+		v := value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}, typ: t.parameterType(p)}
+		if t.isRehearsing() {
+			v = t.givenByTest(p, v)
+		}
+		t.give(t.params, p.Key, v)
 	}
 	t.payload = t.params
 	switch {

@@ -29,8 +29,8 @@ func (t *tracer) exhaust(v value) {
 
 const forInKey = "for…in"
 
-// forIn follows a for…in whose keys are not known.
-func (t *tracer) forIn(s *ast.ForInStatement, owner value) {
+// keyType gives the type of the keys of a for…in, and reports a loop that takes them for an array's items.
+func (t *tracer) keyType(s *ast.ForInStatement, owner value) *valueType {
 	key := t.newType("String", s.Source)
 	key.encoding = forInKey
 	if declared, ok := s.Into.(*ast.ForDeclaration); ok && t.classOf(owner) == "Array" {
@@ -41,5 +41,5 @@ func (t *tracer) forIn(s *ast.ForInStatement, owner value) {
 			t.mistake(flow.IndexesAsItems, s.Source, "", "").isExcused = func() bool { return key.indexed }
 		}
 	}
-	t.forEach(s.Into, key, t.readAll(owner), s.Body)
+	return key
 }

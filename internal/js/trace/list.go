@@ -84,7 +84,7 @@ func (t *tracer) item(list *record, k key) (_ value, known bool) {
 	if !known || list.isCollection() {
 		return value{}, false
 	}
-	if k.name == "length" && (t.loading || list.fixed) {
+	if k.name == "length" && (t.loading || list.fixed || t.isRehearsing()) {
 		return index(len(items)), true
 	}
 	if k.known { // a wrapper has passed on its arguments as one
@@ -103,17 +103,27 @@ func itemAt(items []value, i int) value {
 
 func (t *tracer) destructureList(pattern *ast.ArrayPattern, v value, declares bool) {
 	items, known := t.itemsOf(v)
+	if v.isName() {
+		letters, _ := t.split(v, []value{exactString("")})
+		items, known = t.itemsOf(letters)
+	}
 	if !known {
 		item := value{typ: t.checkIterable(v)}
 		item.from = t.iterate(v).derived()
 		for _, element := range pattern.Elements {
 			t.assign(element, t.oneOf(item), declares)
 		}
-		t.assign(pattern.Rest, value{from: item.from}, declares)
+		if pattern.Rest != nil {
+			t.assign(pattern.Rest, value{from: item.from, typ: t.newType("Array", pattern.Rest)}, declares)
+		}
 		return
 	}
 	for i, element := range pattern.Elements {
-		t.assign(element, itemAt(items, i), declares)
+		if i < len(items) {
+			t.assign(element, items[i], declares)
+		} else if element != nil {
+			t.assign(element, t.readAbsent(key{site: element}, flow.Item), declares)
+		}
 	}
 	if pattern.Rest != nil {
 		t.assign(pattern.Rest, t.listOf(items[min(len(items), len(pattern.Elements)):]), declares)
@@ -226,7 +236,7 @@ func (t *tracer) flatten(values []value) (flat []value, known bool) {
 // eachItem follows a method that calls a function with each item.
 func (t *tracer) eachItem(method string, list value, items []value, c *closure) (_ value, known bool) {
 	stopsEarly := method == "find" || method == "some" || method == "every"
-	isFollowed := method == "map" || method == "forEach" || method == "flatMap" || method == "filter" || stopsEarly && t.loading
+	isFollowed := method == "map" || method == "forEach" || method == "flatMap" || method == "filter" || stopsEarly && (t.loading || t.isRehearsing())
 	if !isFollowed || !c.canBeCalled() || c.async {
 		return value{}, false
 	}

@@ -93,8 +93,12 @@ func (t *tracer) valueOf(data *source.Value, budget *int) value {
 		t.noteWrittenAt(data.Str, data.Span)
 	case kind == source.Bool:
 		v = exactBool(data.Bool)
+	case kind == source.Number && t.isRehearsing():
+		v = exactNumber(data.Num)
 	case kind == source.Number:
 		v.kind = number
+	case kind == source.Undefined:
+		v.kind = undefined
 	case kind == source.Null:
 		v.kind = null
 	case kind == source.Array:
@@ -123,6 +127,9 @@ func (t *tracer) noteWritten(name string, site ast.Node) {
 }
 
 func (t *tracer) noteWrittenAt(name string, at source.Span) {
+	if !t.loading {
+		return
+	}
 	if t.written == nil {
 		t.written = map[string]source.Span{}
 	}
@@ -152,7 +159,8 @@ func (t *tracer) forgetSharedState() {
 			r.fixed, r.changed, r.empty = true, false, false
 			t.fixed = append(t.fixed, fixedObject{r, i})
 			for _, field := range r.list {
-				field.mutable = field.mutable && !field.value.isSettled()
+				class := field.value.typ.name()
+				field.mutable = field.mutable && !field.value.isSettled() && class != "RegExp" && class != "WeakMap" && class != "WeakSet"
 			}
 		}
 	}

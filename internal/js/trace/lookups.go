@@ -16,6 +16,9 @@ import (
 
 // checkIndex checks list[ -1 ] and list[ list.length ].
 func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
+	if _, hasComma := e.Member.(*ast.SequenceExpression); hasComma && isArrayLiteral(e.Left) {
+		t.mistake(flow.CommaInBrackets, e.Member, "", "")
+	}
 	if !owner.typ.isList() && !t.isAPIData(owner) {
 		return
 	}
@@ -25,14 +28,14 @@ func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
 	}
 }
 
+func isArrayLiteral(e ast.Expression) bool {
+	_, is := e.(*ast.ArrayLiteral)
+	return is
+}
+
 func (t *tracer) isLengthOf(e, list ast.Expression) bool {
 	length, ok := e.(*ast.DotExpression)
 	return ok && length.Identifier.Name == "length" && t.textOf(length.Left) == t.textOf(list)
-}
-
-// textOf gives some code without its white space.
-func (t *tracer) textOf(code ast.Node) string {
-	return strings.Join(strings.Fields(t.file.Slice(t.Span(code))), "")
 }
 
 // checkBound reports a loop that counts up to a list's length itself, and takes the item there before it tests anything.
@@ -60,7 +63,7 @@ func (t *tracer) checkBound(s *ast.ForStatement) {
 // isOwnList reports whether a value is an array that the current function has made, so that the code is not for any data.
 func (t *tracer) isOwnList(v value) bool {
 	typ := v.typ
-	if typ.name() != "Array" && (typ.name() != listLike || !v.fromAPI) || t.loading {
+	if typ.name() != "Array" && (typ.name() != listLike || v.fromAPI == notFromAPI) || t.loading {
 		return false
 	}
 	_, isResult := typ.site.(*ast.CallExpression)

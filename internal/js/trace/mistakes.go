@@ -16,6 +16,8 @@ type mistake struct {
 	flow.Mistake
 	// flaw is its bit in the origin of the string that it spoils. It counts only if that string is sent or returned.
 	flaw uint16
+	// spoilsAll says that no call is better off for passing the code by.
+	spoilsAll bool
 	// isExcused is asked once the whole module has been followed.
 	isExcused func() bool
 }
@@ -38,22 +40,25 @@ type runMistakes struct {
 	callStatements       []ast.Expression // since there is one
 	awaitsSuper          *record          // the instance whose constructor has still to call super
 
-	site         ast.Node // the expression that was evaluated last
-	decided      int      // how many conditions had a known outcome
-	awaits       int
-	loops        int
-	watched      *callback
-	testedParams uint64   // a condition depends on them
-	testedText   bool     // code has asked what a string is, and the answer was not followed
-	probed       []string // the properties that were looked for on a value that lacks them
+	site            ast.Node // the expression that was evaluated last
+	decided         int      // how many conditions had a known outcome
+	awaits          int
+	promises        int // how many have been followed as their values
+	loops           int
+	watched         *callback
+	testedParams    uint64   // a condition depends on them
+	testedPrimitive bool     // code has asked what a string or a number is, and the answer was not followed
+	probed          []string // the properties that were looked for on a value that lacks them
 }
 
 // moduleMistakes is what all runs know.
 type moduleMistakes struct {
-	found      []*mistake
-	installed  []string // the properties that code sets to what may be a function
-	setsLength bool     // of any array
-	hookThis   *valueType
+	found           []*mistake
+	installed       []string // the properties that code sets to what may be a function
+	setsLength      bool     // of any array
+	changesData     bool     // code sets a property of what may be an API's data, or hands such data to other code
+	changesConstant bool     // the same for a part of the module's own data
+	hookThis        *valueType
 }
 
 func (t *tracer) mistake(kind flow.MistakeKind, site ast.Node, class, name string) *mistake {
@@ -122,7 +127,7 @@ func (t *tracer) endSide(s side) side {
 
 func (t *tracer) onlySometimes(s side) {
 	for _, m := range t.mistakes[s.start:s.end] {
-		m.Sometimes = true
+		m.Sometimes = m.Sometimes || !m.spoilsAll
 	}
 }
 

@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -18,11 +19,17 @@ import (
 func (t *tracer) property(owner value, k key) value {
 	typ := t.checkRead(owner, k)
 	v := t.get(owner, k)
-	if typ != nil && v.kind == unknown {
-		v.typ = typ
+	if v.kind != unknown {
+		return v
 	}
+	if class := t.classOf(owner); (class == "String" || class == "Number") && typ == nil && k.known && !isIndex(k.name) && builtin.Lacks(class, k.name) {
+		return t.readAbsent(k, class)
+	}
+	v.typ = cmp.Or(typ, v.typ)
 	return v
 }
+
+func isIndex(name string) bool { return name != "" && '0' <= name[0] && name[0] <= '9' }
 
 // checkOwner checks that a value can have properties, and reports whether more can be said of them.
 func (t *tracer) checkOwner(owner value, k key) bool {
@@ -33,6 +40,10 @@ func (t *tracer) checkOwner(owner value, k key) bool {
 	case owner.skipped, owner.missing != nil:
 	case class == unboundThis:
 		t.mistake(flow.UnboundThis, k.site, "", k.name)
+	case class == notCached:
+		if t.isSure() && t.tries == 0 {
+			t.mistake(flow.EntryNotCached, k.site, "", "")
+		}
 	case class == nothing && owner.typ.misread == nil:
 		t.loses(owner.typ)
 	case owner.kind == undefined, owner.kind == null:
@@ -67,12 +78,19 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 	switch {
 	case k.name == "constructor", k.isSymbol(), k.name == "then":
 		t.tests(owner)
-	case class == "" && owner.word == "":
+	case class == "" && owner.word == "", class == "Function":
+	case class == builtin.Settled && k.name == "status":
+		status := t.ofMethod("String", k)
+		status.choices = "fulfilled,rejected"
+		return status
+	case class == "Array" && owner.typ != nil && owner.typ.isMatch && k.known:
+		return t.readsMatch(owner.typ, k)
 	case owner.typ.isList() && !k.known:
 		item := t.itemType(owner.typ)
 		owner.typ.forgetItems()
 		return item
 	case class == "Object" && owner.typ != nil && owner.typ.data != nil:
+		t.worksOnInput = t.worksOnInput || !k.known && k.ofInput
 		return t.lookUp(owner, k)
 	case t.lacksAsList(owner, k):
 		t.probe(k.name)
@@ -190,6 +208,7 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 		t.installed = append(t.installed, k.name)
 	}
 	t.checkFrozen(owner, k.site)
+	t.changesConstant = t.changesConstant || owner.from.setting
 	t.setsLength = t.setsLength || k.name == "length"
 	typ := owner.typ
 	if typ.name() == "Promise" { // it may be given methods, such as cancel
@@ -272,6 +291,8 @@ func (t *tracer) checkString(v value) (flaws origin) {
 	switch {
 	case class == "Promise", class == uncalled, class == nothing && v.typ.misread == nil:
 		t.loses(v.typ)
+	case v.kind == undefined && v.missing == nil && v.typ == nil && t.isSure():
+		_, flaws = t.flaw(flow.UndefinedInString, t.site, "", "")
 	case class == notInTable:
 		var m *mistake
 		m, flaws = t.flaw(flow.NotInTable, v.typ.site, "", v.typ.method)
@@ -295,6 +316,11 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 			m := t.mistake(flow.NeverEqual, e, "", "")
 			m.Sometimes = m.Sometimes || !strings.HasPrefix(right.word, "2") // only a test for success decides every call
 		}
+		if left.typ.name() == "String" && left.typ.method == "status" && right.exact && !slices.Contains(strings.Split(left.typ.choices, ","), right.word) {
+			t.mistake(flow.NeverEqual, e, "", "")
+		}
+		t.noteCompared(left, right)
+		t.noteCompared(right, left)
 	case token.INSTANCEOF:
 		t.tests(left)
 	case token.IN:
@@ -345,7 +371,7 @@ func (t *tracer) checkFloating(promise *valueType, start mark) {
 // checkDiscarded checks a statement that calls a method only for what that returns.
 func (t *tracer) checkDiscarded(e ast.Expression, result value) {
 	call, ok := tree.Unwrap(e).(*ast.CallExpression)
-	if name := methodName(e); ok && (result.fromAPI || result.typ.name() == "Array") && isOnlyForResult(name, call.ArgumentList) && t.tries == 0 {
+	if name := methodName(e); ok && (result.fromAPI != notFromAPI || result.typ.name() == "Array") && isOnlyForResult(name, call.ArgumentList) && t.tries == 0 {
 		t.mistake(flow.ResultDiscarded, &call.Callee.(*ast.DotExpression).Identifier, "Array", name)
 		return
 	}

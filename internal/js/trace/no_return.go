@@ -2,7 +2,6 @@ package trace
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -13,8 +12,40 @@ import (
 
 // This file finds functions whose result is needed, and whose block has no return.
 
-func (t *tracer) lacksReturn(body *ast.BlockStatement) bool {
-	return !strings.Contains(t.file.Slice(t.Span(body)), "return")
+// isMissingResult reports whether a value is the undefined of a function that has no return, and that is not empty on purpose.
+func (v value) isMissingResult() bool {
+	if v.missing == nil || v.missing.owner != flow.Result {
+		return false
+	}
+	body, isBlock := v.missing.site.(*ast.BlockStatement)
+	return isBlock && len(body.List) > 0 && lacksReturn(body)
+}
+
+func lacksReturn(body *ast.BlockStatement) bool { return !mayReturn(body) }
+
+// mayReturn is false for a statement that surely has no return of its own function.
+func mayReturn(statement ast.Statement) bool {
+	switch s := statement.(type) {
+	case nil, *ast.ExpressionStatement, *ast.LexicalDeclaration, *ast.VariableStatement, *ast.FunctionDeclaration, *ast.ThrowStatement, *ast.BranchStatement, *ast.EmptyStatement:
+		return false
+	case *ast.BlockStatement:
+		return slices.ContainsFunc(s.List, mayReturn)
+	case *ast.IfStatement:
+		return mayReturn(s.Consequent) || mayReturn(s.Alternate)
+	case *ast.LabelledStatement:
+		return mayReturn(s.Statement)
+	case *ast.ForStatement:
+		return mayReturn(s.Body)
+	case *ast.ForOfStatement:
+		return mayReturn(s.Body)
+	case *ast.ForInStatement:
+		return mayReturn(s.Body)
+	case *ast.WhileStatement:
+		return mayReturn(s.Body)
+	case *ast.TryStatement:
+		return s.Finally != nil || mayReturn(s.Body) || mayReturn(s.Catch.Body)
+	}
+	return true
 }
 
 // endsInValue reports whether a block ends in an expression that does nothing but give a value. The `id:` of
@@ -59,7 +90,7 @@ func (t *tracer) checkCallbackReturns(c *callSite) {
 	}
 	f := c.arguments[0].object.closure
 	body, isBlock := f.body.(*ast.BlockStatement)
-	if !isBlock || f.async || f.generator || !endsInValue(body) || !callsSynchronously(c.method.name) || !t.lacksReturn(body) {
+	if !isBlock || f.async || f.generator || !endsInValue(body) || !callsSynchronously(c.method.name) || !lacksReturn(body) {
 		return
 	}
 	m := t.mistake(flow.CallbackReturnsNothing, c.method.site, "", c.method.name)
@@ -80,7 +111,7 @@ func (t *tracer) checkDecidedByNothing(test ast.Expression, condition value, bra
 	t.testedResult = nil
 	body, isBlock := tested.site.(*ast.BlockStatement)
 	holds, known := condition.truth()
-	if !isBlock || !known || !t.lacksReturn(body) {
+	if !isBlock || !known || !lacksReturn(body) {
 		return
 	}
 	refuses := endsInThrow(branch)

@@ -2,9 +2,12 @@ package trace
 
 import (
 	"strconv"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
+
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file has the small whole numbers with which code walks a list. One is known only in a constant or
@@ -86,17 +89,16 @@ func bounds(arguments []ast.Expression, length int) (start, end int, known bool)
 func countedLoop(s *ast.ForStatement) (counter, list *ast.Identifier) {
 	start, declares := s.Initializer.(*ast.ForLoopInitializerLexicalDecl)
 	test, compares := s.Test.(*ast.BinaryExpression)
-	if !declares || !compares || test.Operator != token.LESS || len(start.LexicalDeclaration.List) != 1 {
+	if !declares || !compares || !isBelowLength(test) || len(start.LexicalDeclaration.List) != 1 {
 		return nil, nil
 	}
 	binding := start.LexicalDeclaration.List[0]
 	counter, _ = binding.Target.(*ast.Identifier)
 	first, known := integerOf(binding.Initializer)
-	length, isMember := test.Right.(*ast.DotExpression)
-	if counter == nil || !known || first != 0 || !isMember || length.Identifier.Name != "length" || !isName(test.Left, counter) || !increments(s.Update, counter) {
+	if counter == nil || !known || first != 0 || !isName(test.Left, counter) || !increments(s.Update, counter) {
 		return nil, nil
 	}
-	if list, _ = length.Left.(*ast.Identifier); list == nil {
+	if list, _ = test.Right.(*ast.DotExpression).Left.(*ast.Identifier); list == nil {
 		return nil, nil
 	}
 	return counter, list
@@ -116,4 +118,28 @@ func increments(e ast.Expression, counter *ast.Identifier) bool {
 		return e.Operator == token.PLUS && step == 1 && isName(e.Left, counter)
 	}
 	return false
+}
+
+// isWrittenNumber reports whether an expression is made only of numbers that are no BigInt, or is a top-level constant of one.
+func (t *tracer) isWrittenNumber(expression ast.Expression) bool {
+	switch e := expression.(type) {
+	case *ast.NumberLiteral:
+		return !strings.HasSuffix(e.Literal, "n")
+	case *ast.BinaryExpression:
+		return e.Operator == token.EXPONENT && t.isWrittenNumber(e.Left) || e.Operator == token.MULTIPLY && t.isWrittenNumber(e.Left) && t.isWrittenNumber(e.Right)
+	case *ast.Identifier:
+		names := t.file.Code.In(t.Span(e)).Names
+		return len(names) > 0 && names[0].Value.Is(source.Number)
+	}
+	return false
+}
+
+// isBelowLength reports whether a test is `i < list.length`.
+func isBelowLength(test ast.Expression) bool {
+	comparison, ok := test.(*ast.BinaryExpression)
+	if !ok || comparison.Operator != token.LESS {
+		return false
+	}
+	length, ok := comparison.Right.(*ast.DotExpression)
+	return ok && length.Identifier.Name == "length"
 }

@@ -2,6 +2,7 @@ package trace
 
 import (
 	"slices"
+	"strconv"
 
 	"github.com/grafana/sobek/ast"
 
@@ -12,10 +13,11 @@ import (
 
 // key is a property's name, and where it is written.
 type key struct {
-	name  string
-	known bool
-	site  ast.Node
-	of    *valueType // of a computed one that is a caller's value, and has not been tested
+	name    string
+	known   bool
+	site    ast.Node
+	of      *valueType // of a computed one that is a caller's value, and has not been tested
+	ofInput bool       // it is computed from a caller's value, and from nothing that an API sends
 }
 
 const toPrimitive = "Symbol.toPrimitive"
@@ -35,6 +37,7 @@ func (t *tracer) key(e ast.Expression) key {
 		v.typ.indexed = v.typ.indexed || v.typ.encoding == forInKey
 	}
 	k := key{name: v.word, known: v.kind == text && v.exact || v.word == toPrimitive, site: e}
+	k.ofInput = v.from.params != 0 && !v.from.reply
 	if v.raw && v.from.params&t.testedParams == 0 {
 		k.of = v.typ
 	}
@@ -96,6 +99,8 @@ func (t *tracer) get(owner value, k key) value {
 		return owner
 	case owner.kind == object:
 		return t.field(owner.object, k)
+	case owner.isName() && k.name == "length" && t.isRehearsing():
+		return index(len(owner.word))
 	case owner.exact && !k.known:
 		if letter, known := letterOf(owner, k.site); known {
 			return letter
@@ -107,7 +112,7 @@ func (t *tracer) get(owner value, k key) value {
 	case owner.kind == unknown && owner.word != "" && k.known:
 		return value{word: owner.word + "." + k.name}
 	}
-	inside := value{from: owner.from.derived(), fromAPI: t.isAPIData(owner)}
+	inside := value{from: owner.from.derived(), fromAPI: t.dataKindOf(owner)}
 	if owner.kind == unknown && owner.object != nil {
 		inside.object = owner.object
 		t.wants(owner.object.fallbackFor, k)
@@ -199,6 +204,7 @@ func (t *tracer) set(owner value, k key, v value) {
 			t.invalidateFields(r)
 		}
 	default:
+		t.changesData = true
 		t.escape(v)
 	}
 }
@@ -212,7 +218,9 @@ func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 		r.add(c, &t.arena)
 	}
 	c.site, c.sure, c.read, c.inherited = k.site, t.isSure(), false, false
-	v = v.uncounted()
+	if !building || !t.isRehearsing() {
+		v = v.uncounted()
+	}
 	if building {
 		c.value = v
 		return c
@@ -250,6 +258,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 		case *ast.SpreadElement:
 			v := t.expression(p.Expression)
 			t.checkSpread(v, p.Expression)
+			t.checkLateSpread(e, r, v)
 			t.copyFields(r, v, nil, true)
 		case *ast.PropertyShort:
 			t.setField(r, identifierKey(&p.Name), t.expression(&p.Name), true)
@@ -258,6 +267,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 			v := t.expression(p.Value)
 			hasAccessor = hasAccessor || p.Kind == ast.PropertyKindGet || p.Kind == ast.PropertyKindSet
 			if k.known && k.name != "__proto__" {
+				t.checkRepeatedKey(e, r, k)
 				t.setField(r, k, v, true)
 			} else {
 				t.set(objectValue(r), key{}, v)
@@ -290,7 +300,11 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 		to.onlyData = onlyData
 		return
 	}
-	if from.open || from.shared {
+	if items, isList := t.itemsOf(v); isList && t.loading && !from.isCollection() {
+		for i, item := range items {
+			t.setField(to, key{name: strconv.Itoa(i), known: true}, item, building)
+		}
+	} else if from.open || from.shared {
 		to.inner = to.inner.with(from.inner)
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(from)
 		t.invalidateFields(to)

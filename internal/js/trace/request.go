@@ -58,8 +58,10 @@ func (t *tracer) checkOptions(options *record, site ast.Node) {
 	}
 	_, isLiteral := site.(*ast.ObjectLiteral)
 	for _, c := range options.list {
-		isWrittenHere := isLiteral && c.site != nil && site.Idx0() <= c.site.Idx0() && c.site.Idx0() < site.Idx1()
-		if isWrittenHere && !c.value.isNullish() && c.value.kind != boolean && slices.Contains(otherClientsOptions, c.name) {
+		if c.name == "signal" && c.value.typ.name() == "AbortController" {
+			t.mistake(flow.NotASignal, c.site, "", "")
+		}
+		if isLiteral && isWrittenIn(site, c) && !c.value.isNullish() && c.value.kind != boolean && slices.Contains(otherClientsOptions, c.name) {
 			t.mistake(flow.OptionIgnored, c.site, "", c.name)
 		}
 	}
@@ -120,8 +122,9 @@ func (t *tracer) checkAbsolute(address value) {
 	if address.typ.name() == "String" && address.typ.encoding == "encodeURIComponent" {
 		t.mistake(flow.URLEncoded, address.typ.site, "", "")
 	}
-	_, host, _ := strings.Cut(t.main.Get("root").Text(), "://")
-	if start := startOf(address); (strings.HasPrefix(start, "/") || strings.Contains(host, ".") && strings.HasPrefix(start, host)) && t.isSure() {
+	// A scheme ends at a colon, and has none of these before that.
+	scheme, _, _ := strings.Cut(startOf(address), ":")
+	if strings.ContainsAny(scheme, "/%?=") && t.isSure() {
 		t.mistake(flow.RelativeURL, t.site, "", "")
 	}
 }

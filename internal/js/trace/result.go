@@ -221,6 +221,7 @@ func (t *tracer) summarize() {
 	h.Params, h.Uses = c.keysOf(t.touched.params), t.touched.parts
 	h.KeepsURL, h.ReplyMembers = t.keepsURL(), t.replyMembers
 	c.read |= t.touched.params
+	c.inputChanged = c.inputChanged || t.params.changed || t.params.escaped
 	if h.AnyParam {
 		c.read = ^uint64(0)
 	}

@@ -33,6 +33,8 @@ type run struct {
 	edits           []edit
 	events          []flow.Event
 	summary         *flow.Hook
+	lastThrow       *ast.ThrowStatement
+	worksOnInput    bool // see [tracer.noteInputWork]
 	runMistakes
 }
 
@@ -91,6 +93,12 @@ func (t *tracer) use(v value) *use {
 	u := t.useOf(v.missing)
 	u.Used = true
 	return u
+}
+
+func (t *tracer) noteCompared(v, with value) {
+	if v.missing != nil && with.from.reply && t.isSure() {
+		t.use(v).Compared = true
+	}
 }
 
 func (t *tracer) wants(m *missingRead, k key) {

@@ -31,41 +31,11 @@ func (t *tracer) stringLiteral(e *ast.StringLiteral) value {
 	return v
 }
 
-// checkPattern checks what a method of strings is to search for.
-func (t *tracer) checkPattern(c *callSite) {
-	name := c.method.name
-	if len(c.arguments) == 0 || name != "replace" && name != "replaceAll" && name != "matchAll" {
-		return
-	}
-	if literal, ok := c.ArgumentList[0].(*ast.RegExpLiteral); ok && name != "replace" && !strings.Contains(literal.Flags, "g") {
-		t.mistake(flow.NotGlobal, literal, "", name)
-	}
-	if len(c.arguments) == 2 && c.receiver.raw && c.receiver.startsWithURL && !t.call.urlReplaced && t.isFilledSlot(c.arguments[0]) {
-		// To put the caller's own value there changes nothing either way.
-		if put := c.arguments[1]; !put.raw && (put.typ == nil || put.typ.encoding == "") {
-			t.mistake(flow.SlotAlreadyFilled, c.ArgumentList[0], "", c.arguments[0].word)
-		}
-	}
-}
-
 // isFilledSlot reports whether a string is a slot of the tool's path that FlowMCP fills with a required value.
 func (t *tracer) isFilledSlot(v value) bool {
 	return v.exact && strings.Count(t.call.path, v.word) == 1 && slices.ContainsFunc(t.call.params, func(p notation.Parameter) bool {
 		return p.Location == "insert" && p.Required && p.By == notation.Caller && (v.word == ":"+p.Key || v.word == "{{"+p.Key+"}}")
 	})
-}
-
-// checkEscapes reports a class such as \d in a pattern in quotes, where the string takes the backslash for itself.
-func (t *tracer) checkEscapes(pattern ast.Node) {
-	literal, ok := pattern.(*ast.StringLiteral)
-	if !ok {
-		return
-	}
-	for _, class := range []string{`\d`, `\w`, `\s`} {
-		if strings.Contains(strings.ReplaceAll(literal.Literal, `\\`, ""), class) {
-			t.mistake(flow.BackslashLost, literal, "", class)
-		}
-	}
 }
 
 func endsName(r rune) bool { return r != '_' && r < 0x80 && !notation.IsAlphanumeric(byte(r)) }

@@ -242,6 +242,7 @@ func (t *tracer) branch(condition origin, follow func() value) value {
 	t.uncertain, t.conditional = true, t.conditional || isSwitch || condition.params&^t.call.required() != 0
 	result := follow()
 	if t.jumps == jumps && (t.unreachable || t.hasFailed()) {
+		t.noteInputWork(condition)
 		for i := range t.thrown[thrown:] {
 			t.thrown[thrown+i].Conditional = true
 		}

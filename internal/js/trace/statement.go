@@ -70,7 +70,8 @@ func (t *tracer) statements(list []ast.Statement) {
 }
 
 func (t *tracer) sequence(list []ast.Statement) {
-	for _, s := range list {
+	for i, s := range list {
+		t.checkSetTwice(list[:i], s)
 		t.statement(s, nil)
 	}
 }
@@ -104,6 +105,7 @@ func (t *tracer) statement(statement ast.Statement, labels []string) {
 	case *ast.ReturnStatement:
 		t.returns(s.Argument, s)
 	case *ast.ThrowStatement:
+		t.noteThrow(s)
 		t.escape(t.expression(s.Argument))
 		t.handsOnURL = t.handsOnURL || t.urlWork != nil // it may have been made to be tested
 		t.unreachable = true
@@ -129,16 +131,21 @@ func (t *tracer) ifStatement(s *ast.IfStatement) {
 	t.checkCacheTest(s)
 	t.testedResult = nil
 	condition := t.test(s.Test)
-	t.checkGuard(s, condition, mistakes)
+	t.checkGuard(s, mistakes)
 	t.checkDecidedByNothing(s.Test, condition, s.Consequent)
+	fails := false
 	t.either(condition, func() value {
-		jumps := t.jumps
+		side := t.beginSide()
 		t.statement(s.Consequent, nil)
-		if t.jumps == jumps {
+		fails = t.endSide(side).fails
+		if t.jumps == side.jumps {
 			t.noteRedeclared(s)
 		}
 		return value{}
 	}, func() value { t.statement(s.Alternate, nil); return value{} })
+	if fails {
+		t.checkFailsOnSuccess(s, condition)
+	}
 }
 
 func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
@@ -259,10 +266,14 @@ func (t *tracer) loop(statement ast.Statement) {
 	case *ast.ForInStatement:
 		owner := t.expression(s.Source)
 		if keys, known := t.keysOf(owner); known {
-			t.unroll(keys, func(item value) { t.roundWith(s.Into, item, s.Body) })
+			key := t.keyType(s, owner)
+			t.unroll(keys, func(item value) {
+				item.typ = key
+				t.roundWith(s.Into, item, s.Body)
+			})
 			return
 		}
-		t.forIn(s, owner)
+		t.forEach(s.Into, t.keyType(s, owner), t.readAll(owner), s.Body)
 	case *ast.ForOfStatement:
 		list, outer := t.expression(s.Source), t.place
 		if items, known := t.itemsOf(list); known {
@@ -286,6 +297,7 @@ func (t *tracer) loop(statement ast.Statement) {
 }
 
 func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expression) {
+	outer := t.place
 	t.repeat(func() {
 		condition := exactBool(true)
 		if test != nil {
@@ -293,6 +305,9 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 			condition.from.setting = false // a limit on the rounds does not switch the loop off
 		}
 		t.either(condition, func() value {
+			if update != nil && isBelowLength(test) && condition.from.params&^t.call.required() == 0 {
+				t.place = outer // as in [tracer.forEachItem]
+			}
 			t.round(body)
 			return t.expression(update)
 		}, func() value {

@@ -33,9 +33,10 @@ type toolCall struct {
 	method, path   string // empty if they are not known
 	params         []notation.Parameter
 	tests          *source.Value
-	replies        []*valueType // of each result of its executeRequest
-	openParams     bool         // it may have more
-	keyed          flow.Part    // the parts of its request, other than headers, that hold a server parameter
+	test           *source.Value // the one whose values a rehearsal has
+	replies        []*valueType  // of each result of its executeRequest
+	openParams     bool          // it may have more
+	keyed          flow.Part     // the parts of its request, other than headers, that hold a server parameter
 
 	executes        bool // it may have an executeRequest
 	hasPost         bool
@@ -43,6 +44,7 @@ type toolCall struct {
 	headersArePlain bool // nor them, with a Headers object or the like
 	urlReplaced     bool // so it may be a URL object
 	moreParams      bool // an executeRequest may have added to the caller's values
+	inputChanged    bool // any hook may have changed them
 	read            uint64
 	discarded       flow.Part
 }
@@ -73,7 +75,7 @@ func partOf(p notation.Parameter) flow.Part {
 }
 
 func (c *toolCall) passUnfollowed(hook string) {
-	c.read = ^uint64(0)
+	c.read, c.inputChanged = ^uint64(0), true
 	c.bodyIsObject = c.bodyIsObject && hook != flow.PreRequest
 	c.headersArePlain = c.headersArePlain && hook != flow.PreRequest
 	c.urlReplaced = c.urlReplaced || hook == flow.PreRequest

@@ -36,13 +36,14 @@ type tracer struct {
 	moduleMistakes
 	steps int
 	// loaded are the cells made before the first hook, and nil from then on.
-	loaded   []*cell
-	loading  bool
-	tables   map[*cell]table
-	written  map[string]source.Span // see [tracer.noteWritten]
-	fixed    []fixedObject
-	changing changing
-	gaveUp   bool // on a hook
+	loaded     []*cell
+	loading    bool
+	tables     map[*cell]table
+	written    map[string]source.Span // see [tracer.noteWritten]
+	fixed      []fixedObject
+	changing   changing
+	gaveUp     bool // on a hook
+	rehearsals []rehearsal
 	// satisfied are the reads of a parameter that some tool does declare, or of the reply in a postRequest.
 	satisfied []ast.Node
 }
@@ -105,7 +106,13 @@ func (t *tracer) traceModule() (holds bool) {
 	}
 	t.markFoundElsewhere()
 	t.publishMistakes()
-	return !t.findChanged()
+	if t.findChanged() {
+		return false
+	}
+	for _, r := range t.rehearsals {
+		t.rehearse(r)
+	}
+	return true
 }
 
 func (t *tracer) attempt(trace func()) (finished bool) {
@@ -207,8 +214,14 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 			continue
 		}
 		t.begin(name, call)
+		before := *call
 		if hook.kind == function && t.attempt(func() { t.hook(hook.object.closure) }) {
 			runs = append(runs, t.run)
+			if refusal, refuses := t.refusal(); refuses {
+				t.module.Refusals = append(t.module.Refusals, refusal)
+			} else if t.worksOnInput && !before.inputChanged {
+				t.rehearsals = append(t.rehearsals, rehearsal{name, hook.object.closure, before})
+			}
 		} else {
 			call.passUnfollowed(name)
 			t.gaveUp = t.gaveUp || hook.kind == function
@@ -223,8 +236,12 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 	}
 }
 
-func (t *tracer) hook(c *closure) {
+func (t *tracer) callHook(c *closure) {
 	t.invoke(c, t.hookReceiver(), []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
+}
+
+func (t *tracer) hook(c *closure) {
+	t.callHook(c)
 	t.summarize()
 	t.checkURLWork()
 	t.checkKeySent()

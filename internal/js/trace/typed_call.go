@@ -86,9 +86,14 @@ func (t *tracer) checkCallee(c *callSite) {
 func (t *tracer) checkMethod(c *callSite) (isWrong bool) {
 	receiver, k := c.receiver, c.method
 	class := t.classOf(receiver)
+	if class == listLike && t.isAPIData(receiver) {
+		class = "Array"
+	}
 	switch {
-	case class == "" && receiver.word == "", slices.Contains(t.probed, k.name), k.isSymbol():
+	case slices.Contains(t.probed, k.name), k.isSymbol():
 		return false
+	case class == "" && receiver.word == "":
+		return t.checkMethodOfData(receiver, k)
 	case !t.lacks(receiver, class, k.name):
 		// A class that lacks no name is not one of JavaScript's.
 		if isWrong = builtin.Lacks(class, "?") && !builtin.Lacks(class, k.name) && builtin.IsDataProperty(class, k.name); isWrong {
@@ -128,10 +133,15 @@ func (t *tracer) checkGlobalCall(c *callSite) (*valueType, origin) {
 		return encoded, t.checkEncodedOnce(first)
 	case "Promise.all", "Promise.allSettled", "Promise.race", "Promise.any":
 		item := t.checkIterable(first)
-		if name != "Promise.all" {
-			return t.promiseOf(nil, e), origin{}
+		switch name {
+		case "Promise.all":
+			return t.promiseOf(t.listType("Array", item.resolved(), e), e), origin{}
+		case "Promise.allSettled":
+			return t.promiseOf(t.listType("Array", t.newType(builtin.Settled, e), e), e), origin{}
 		}
-		return t.promiseOf(t.listType("Array", item.resolved(), e), e), origin{}
+		return t.promiseOf(nil, e), origin{}
+	case "setTimeout", "setInterval", "setImmediate":
+		t.checkIsFunction(c, name)
 	}
 	return t.typeOfGlobalCall(c, first), origin{}
 }
@@ -146,7 +156,7 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		t.checkOwnKeys(first)
 		return t.listType("Array", t.itemOfObject(name, e), e)
 	case "Math.max", "Math.min":
-		if _, spreads := t.site.(*ast.SpreadElement); len(c.ArgumentList) == 1 && !spreads && (first.typ.name() == "Array" || first.typ.isList() && first.fromAPI) {
+		if _, spreads := t.site.(*ast.SpreadElement); len(c.ArgumentList) == 1 && !spreads && (first.typ.name() == "Array" || first.typ.isList() && first.fromAPI != notFromAPI) {
 			t.mistake(flow.ListAsNumber, t.site, "", name)
 		}
 	case "Object.fromEntries":
@@ -208,7 +218,7 @@ func (t *tracer) itemOfObject(function string, site ast.Node) (item *valueType) 
 // checkParsed reports a value that JSON.parse is given, and that is no text.
 func (t *tracer) checkParsed(v value) {
 	_, isAwaited := t.site.(*ast.AwaitExpression)
-	isReply := v.raw && t.isAPIData(v) || v.fromAPI && isAwaited
+	isReply := v.raw && t.isAPIData(v) || v.fromAPI != notFromAPI && isAwaited
 	isObject := v.typ.name() == "Response" || !v.raw && v.stringifiesAsObject() && t.classOf(v) == "Object"
 	if !t.usesPromise(v) && (isReply && t.tries == 0 || isObject) && t.isSure() {
 		t.mistake(flow.ParsedTwice, t.site, v.typ.name(), "")
@@ -233,7 +243,7 @@ func (t *tracer) checkStringify(c *callSite, v value) (_ *valueType, flaws origi
 	case v.typ.name() == "String" && v.typ.encoding == json.encoding:
 		json.twice = true
 	case lost == nil, hasReplacer:
-	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing:
+	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing, lost.class == noResult:
 		t.loses(lost)
 	default:
 		_, flaws = t.flaw(flow.EmptyInJSON, lost.site, lost.class, "")
@@ -269,8 +279,10 @@ func (t *tracer) checkedNew(e *ast.NewExpression, class value, arguments []value
 		t.usesPromise(first)
 	case "RegExp":
 		t.checkEscapes(t.site)
-		return follow()
-	case "Promise", "FormData":
+		v := follow()
+		v.typ = t.newPattern(e, arguments)
+		return v
+	case "Promise", "FormData", "WeakMap", "WeakSet", "AbortController":
 	default:
 		return follow()
 	}
@@ -306,6 +318,12 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 		typ = t.readsBody(c)
 	case "Map", "Set", "URLSearchParams", "Headers", "FormData":
 		typ, flaws = t.collectionCall(c, class)
+	case "WeakMap", "WeakSet":
+		if key := t.classOf(itemAt(c.arguments, 0)); (name == "set" || name == "add") && (key == "String" || key == "Number") {
+			t.mistake(flow.WeakKey, c.ArgumentList[0], class, "")
+		}
+	case "AbortController":
+		typ = t.ofMethod(nothing, c.method)
 	case "Iterator":
 		if slices.Contains([]string{"map", "filter", "flatMap", "take", "drop"}, name) {
 			typ = t.newType(class, c.CallExpression)
@@ -367,7 +385,12 @@ func (t *tracer) collectionCall(c *callSite, class string) (_ *valueType, flaws 
 	switch name := c.method.name; {
 	case name == "keys", name == "values", name == "entries":
 		return t.newType("Iterator", c.CallExpression), flaws
-	case class == "Map" && name == "set", class == "Set" && name == "add":
+	case class == "Map" && name == "get":
+		return t.checkCacheCall(c), flaws
+	case class == "Map" && name == "set":
+		t.checkCacheCall(c)
+		return c.receiver.typ, flaws
+	case class == "Set" && name == "add":
 		return c.receiver.typ, flaws
 	case class == "URLSearchParams" && name == "toString":
 		query := t.newType("String", c.CallExpression)
@@ -390,11 +413,24 @@ func (t *tracer) stringCall(c *callSite, class string) *valueType {
 	switch name {
 	case "toFixed", "toISOString":
 		return t.newType("String", c.CallExpression)
+	case "match", "exec":
+		return t.matchType(c)
+	case "digest":
+		if len(c.arguments) == 1 && c.arguments[0].isName() { // with an encoding
+			return t.newType("String", c.CallExpression)
+		}
+		return nil
+	case "toString":
+		if encoding := itemAt(c.arguments, 0); class == "String" && encoding.isName() {
+			t.mistake(flow.EncodingIgnored, c.ArgumentList[0], "", encoding.word)
+		}
+		return nil
 	case "matchAll":
 		return t.newType("Iterator", c.CallExpression)
 	case "split":
 		if class == "String" {
-			return t.newType("Array", c.CallExpression)
+			t.noteInputWork(c.receiver.from)
+			return t.listType("Array", t.newType("String", c.CallExpression), c.CallExpression)
 		}
 		return nil
 	case "trim", "trimStart", "trimEnd", "toLowerCase", "toUpperCase", "padStart", "padEnd", "substring", "replace", "replaceAll":

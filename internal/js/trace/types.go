@@ -45,6 +45,10 @@ type valueType struct {
 	isDatePart  bool   // the number or string is a month from 0, or a weekday
 	copiedBy    string // the method that made the string or the array, and left its receiver as it was
 
+	pattern, flags string // of a RegExp; the pattern is empty if it is not known
+	isMatch        bool   // the array is what match or exec gives
+	isFilled       bool   // code has set an entry of the Map
+
 	isOwnURL  bool            // the URL or its text is the tool's own, with at most another query
 	isWritten bool            // the URL has been made text
 	variable  *ast.Identifier // that was declared with the new URL
@@ -58,6 +62,7 @@ type valueType struct {
 const (
 	listLike    = "list" // what map gives, which on an unknown value may be a library's object
 	nothing     = "undefined"
+	noResult    = "no result" // of a function without a return
 	uncalled    = "method"
 	unboundThis = "unbound this"
 	hookThis    = "hook this"
@@ -160,6 +165,9 @@ func (t *tracer) notJSON(v value) *valueType {
 }
 
 func (t *tracer) findNotJSON(v value, visit int) *valueType {
+	if v.isMissingResult() {
+		return t.newType(noResult, v.missing.site)
+	}
 	if found := v.typ.inJSON(); found != nil || v.kind != object {
 		return found
 	}
@@ -190,8 +198,12 @@ func (t *tracer) classOf(v value) string {
 	switch {
 	case v.typ != nil:
 		return v.typ.name()
-	case v.kind == text && !t.testedText:
+	case v.kind == text && !t.testedPrimitive:
 		return "String"
+	case v.kind == number && !t.testedPrimitive:
+		return "Number"
+	case v.kind == function && len(v.object.list) == 0 && !v.object.opaque && !v.object.changed:
+		return "Function"
 	case v.kind != object, v.object.escaped, v.object.opaque, v.object.class == "Map", v.object.class == "Set":
 		return ""
 	case v.object.class == "":
@@ -208,7 +220,7 @@ func (t *tracer) tests(v value) {
 	if v.kind == object {
 		v.object.opaque = true
 	}
-	t.testedText = t.testedText || v.kind == text
+	t.testedPrimitive = t.testedPrimitive || v.kind == text || v.kind == number
 }
 
 func (t *tracer) joinTypes(a, b value) *valueType {
@@ -219,7 +231,7 @@ func (t *tracer) joinTypes(a, b value) *valueType {
 		return b.typ
 	case b.isNullish() && a.typ.inJSON() != nil:
 		return a.typ
-	case class == "", class != b.typ.name(), class == "String", class == nothing:
+	case class == "", class != b.typ.name(), class == "String", class == nothing, class == "RegExp":
 		return nil
 	case class == "Promise" && a.typ.result.name() != b.typ.result.name(), class == "Response", class == "Iterator":
 		return t.newType(class, a.typ.site)
@@ -233,6 +245,7 @@ func (t *tracer) joinTypes(a, b value) *valueType {
 func (t *tracer) settle(v value) value {
 	if v.typ != nil && v.typ.class == "Promise" {
 		t.awaits++
+		t.promises++
 		v.typ = v.typ.resolved()
 	}
 	return v
@@ -310,7 +323,8 @@ func (t *tracer) constantType(v *source.Value) *valueType {
 	constant.declared, constant.isConstant = true, true
 	if v.Is(source.Array) {
 		constant.class = "Array"
-	} else if len(v.Fields) > 0 {
+	}
+	if len(v.Fields) > 0 || len(v.Items) > 0 {
 		constant.data = v
 	}
 	return constant
@@ -363,6 +377,8 @@ func (t *tracer) loses(lost *valueType) {
 		t.mistake(flow.AsyncIteration, lost.site, "", "")
 	case lost.class == nothing:
 		t.mistake(flow.CallbackReturnsNothing, lost.site, "", lost.method)
+	case lost.class == noResult:
+		t.mistake(flow.ResultMissing, lost.site, "", "")
 	case lost.class == uncalled:
 		t.mistake(flow.MethodNotCalled, lost.site, "", lost.method)
 	case lost.class == "BigInt":

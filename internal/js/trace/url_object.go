@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file follows a URL object into the text that is made of it.
@@ -68,12 +69,12 @@ func (t *tracer) mayReadAfter(code ast.Node, declaration, edit *ast.Identifier, 
 	if edited < declared {
 		return true
 	}
-	if between := t.file.Text[declared:edited]; strings.Contains(between, "=>") || strings.Contains(between, "function") || strings.Contains(between, "return") {
+	if between := t.textIn(source.Span{Start: declared, End: edited}); strings.Contains(between, "=>") || strings.Contains(between, "function") || strings.Contains(between, "return") {
 		return true
 	}
 	return slices.ContainsFunc(t.mentions(code, name), func(at int) bool {
-		before, after := t.file.Text[:at], t.file.Text[at+len(name):]
-		keepsNoHold := strings.HasPrefix(after, ".") && !strings.HasPrefix(after, ".searchParams") || strings.HasSuffix(strings.TrimSpace(before), "String(")
+		before, after := t.textIn(source.Span{Start: min(declared, at), End: at}), t.textAfter(name, at)
+		keepsNoHold := strings.HasPrefix(after, ".") && !strings.HasPrefix(after, ".searchParams") || strings.HasSuffix(before, "String(")
 		return at != declared && !slices.Contains(additions, at) && (at < declared || at > edited || !keepsNoHold)
 	})
 }

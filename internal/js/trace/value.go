@@ -21,6 +21,15 @@ const (
 	function
 )
 
+// dataKind says how a value comes of the data that an API has sent.
+type dataKind uint8
+
+const (
+	notFromAPI dataKind = iota
+	madeOfData          // a list whose items code has made of such data, or a part of one
+	parsedJSON          // the data itself, or a part of it
+)
+
 // value is what is known of a value.
 type value struct {
 	kind    kind
@@ -30,7 +39,7 @@ type value struct {
 	skipped bool // an optional chain has ended early
 	// startsWithURL says that it is the URL that the hook was given, at most with more at its end.
 	startsWithURL bool
-	fromAPI       bool   // it is data that an API has sent, or a list that is made of such
+	fromAPI       dataKind
 	mayBeReply    bool   // the reply itself or String( reply ), and no part of it
 	word          string // of an unknown value: the global that it is, such as "JSON.parse"
 	from          origin
@@ -190,7 +199,7 @@ func (v value) truth() (truth, known bool) {
 	case v.isNullish():
 		return false, true
 	case v.kind == number && v.word != "":
-		return v.word != "0", true
+		return v.word != "0" && v.word != "NaN", true
 	case v.kind == object, v.kind == function, v.globalType() != "":
 		return true, true
 	}
@@ -227,7 +236,7 @@ func (t *tracer) join(a, b value) value {
 		return a
 	}
 	joined := value{from: a.from.with(b.from), startsWithURL: a.startsWithURL && b.startsWithURL, mayBeReply: a.mayBeReply || b.mayBeReply}
-	joined.fromAPI = a.fromAPI && b.isListOrData() || b.fromAPI && a.isListOrData()
+	joined.fromAPI = joinDataKinds(a, b)
 	joined.from.undefinedInString = a.from.undefinedInString & b.from.undefinedInString
 	joined.typ = t.joinTypes(a, b)
 	if a.object == b.object && a.kind == b.kind {

@@ -40,7 +40,7 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 	if c := t.lookup(name); v.isNullish() && v.missing == nil && c.mutable && !t.Reassigned[name] {
 		t.neverSet = append(t.neverSet, c)
 	}
-	if _, isLiteral := b.Initializer.(*ast.ObjectLiteral); t.frame.tail && t.isSure() && (isLiteral || v.fromAPI && methodName(b.Initializer) != "") {
+	if _, isLiteral := b.Initializer.(*ast.ObjectLiteral); t.frame.tail && t.isSure() && (isLiteral || v.fromAPI != notFromAPI && methodName(b.Initializer) != "") {
 		t.built = id
 	}
 	switch b.Initializer.(type) {
@@ -98,7 +98,7 @@ func (t *tracer) checkStarted(id *ast.Identifier) {
 			return true
 		}
 		uses := slices.DeleteFunc(t.mentions(code, id.Name.String()), func(at int) bool { return at <= declared })
-		operatorAt := func(at int) string { return strings.TrimSpace(t.file.Text[at+len(id.Name):]) }
+		operatorAt := func(at int) string { return t.textAfter(id.Name.String(), at) }
 		isSet := func(at int) bool { return strings.HasPrefix(strings.TrimLeft(operatorAt(at), "?|"), "=") }
 		return len(uses) == 0 || !strings.HasPrefix(operatorAt(uses[0]), "+=") || slices.ContainsFunc(uses, isSet)
 	}
@@ -222,4 +222,29 @@ func (t *tracer) checkSharedDefaults(c *callSite) {
 	if to.isShared() && (to.kind != object || !to.object.locked) && slices.ContainsFunc(c.arguments[1].object.list, func(p *cell) bool { return p.value.typ != nil && p.value.typ.optional }) {
 		t.mistake(flow.SharedChanged, c.ArgumentList[0], "", "").Sometimes = true
 	}
+}
+
+// textOf gives some code without its comments and its white space.
+func (t *tracer) textOf(code ast.Node) string { return t.textIn(t.Span(code)) }
+
+func (t *tracer) textIn(code source.Span) string {
+	var words []string
+	comments := t.file.Comments
+	first, _ := slices.BinarySearchFunc(comments, code.Start, func(comment source.Span, at int) int { return comment.Start - at })
+	for _, comment := range comments[first:] {
+		if comment.End > code.End {
+			break
+		}
+		words, code.Start = append(words, strings.Fields(t.file.Text[code.Start:comment.Start])...), comment.End
+	}
+	return strings.Join(append(words, strings.Fields(t.file.Slice(code))...), "")
+}
+
+// textAfter gives the code that follows a variable's name, up to the next name.
+func (t *tracer) textAfter(name string, at int) string {
+	between := source.Span{Start: at + len(name), End: len(t.file.Text)}
+	if later := t.file.Code.In(between).Names; len(later) > 0 {
+		between.End = later[0].Span.End
+	}
+	return t.textIn(between)
 }

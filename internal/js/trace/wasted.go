@@ -46,26 +46,12 @@ func (t *tracer) droppedParams() []string {
 	return t.call.keysOf(t.touched.params &^ t.handedOn)
 }
 
-// isAPIData reports whether a value is the reply as an API has sent it, or a part of that.
-func (t *tracer) isAPIData(v value) bool {
-	return v.fromAPI || v.raw && v.from.reply && !t.call.executes
-}
-
-func (v value) isListOrData() bool { return v.fromAPI || v.kind == object && v.object.class == "Array" }
-
-func (t *tracer) givesAPIData(receiver value, method string, mode callMode) bool {
-	if method == "json" {
-		return mode.awaited && receiver.typ.name() == "Response"
-	}
-	return t.isAPIData(receiver) && slices.Contains([]string{"map", "filter", "flatMap", "slice", "sort", "toSorted"}, method)
-}
-
 // bareResult gives what FlowMCP finds in a result that is data, and so no { response }. The reply itself goes on
 // as it is if a postRequest returns it.
 func (t *tracer) bareResult(result value) value {
 	isCopy := result.kind == object && result.object.onlyData && !result.object.escaped &&
 		result.object.find(flow.Response) == nil && result.object.find(flow.Struct) == nil
-	if t.hookName == flow.PreRequest || !isCopy && !result.fromAPI {
+	if t.hookName == flow.PreRequest || !isCopy && result.fromAPI == notFromAPI {
 		return result
 	}
 	t.readAll(result)

@@ -16,7 +16,7 @@ import (
 var Faults = code.Traced(expect.Check("handlerfaults", "judges what a module's code does when FlowMCP runs it", runFaults, []*rules.Rule{
 	undefinedName, undefinedNameAtTimes, notGiven, notGivenAtTimes, replyNeverRead, replyMisread, requestEditIgnored, editIgnored,
 	noResult, noResultAtTimes, bodyEncoding, undeclared, undeclaredAtTimes, notPassedOn,
-	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested, wrongValue, wrongValueAtTimes, keyDropped,
+	notAwaited, notAwaitedAtTimes, alwaysThrows, throwsAtTimes, valueLost, valueLostAtTimes, optionalUntested, wrongValue, wrongValueAtTimes, keyDropped, neverSucceeds, testsFail,
 }, catalog.Schema, catalog.Skill, catalog.ModuleSelection, catalog.Agent, catalog.Prompt, catalog.List))
 
 // rulePair is the error for a fault that keeps a tool from working, and the warning for one that does not.
@@ -97,6 +97,7 @@ func runFaults(c *expect.Checker) {
 			all.add(r.Hook, r.Tool, f)
 		}
 	}
+	all.addRefusals(module)
 	reached, fixes := map[int]*fault{}, 0
 	for _, f := range all.list {
 		if f.read != nil && f.read.Kind == flow.UndefinedName {
@@ -105,6 +106,8 @@ func runFaults(c *expect.Checker) {
 		}
 		if f.read != nil {
 			f.cause, f.advice = describeRead(c, f)
+			// Code that always reads a misspelled key is not written to do without it.
+			f.isFatal = f.isFatal || f.read.Owner == flow.ServerParams && f.meant != "" && f.read.Always && !f.read.Optional
 		}
 		var edits fix
 		if f.meant != "" && fixes < maxFixes {

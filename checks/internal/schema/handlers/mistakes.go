@@ -2,7 +2,9 @@ package handlers
 
 import (
 	"cmp"
+	"strings"
 
+	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -26,6 +28,8 @@ func judgeMistake(m *flow.Mistake) fault {
 		f.cause, f.advice = describeThrow(m)
 		if m.Kind == flow.HookThis {
 			f.effect = "gets undefined for it"
+		} else if m.Kind == flow.ThrowsOnSuccess {
+			f.effect = "fails"
 		} else if m.Sometimes {
 			f.effect = throwsThere
 		}
@@ -107,6 +111,14 @@ func describeThrow(m *flow.Mistake) (cause, advice string) {
 		return "this changes a frozen object", "change a copy"
 	case flow.SuperNotCalled:
 		return "the constructor of a derived class has not called super by here", "call super( … ) first"
+	case flow.NotACallback:
+		return m.Name + " takes a function, and this is none", "pass a function, without calling it"
+	case flow.WeakKey:
+		return nounOf(m.Class) + " takes only objects as keys", "use a " + strings.TrimPrefix(m.Class, "Weak")
+	case flow.EntryNotCached:
+		return "the cache is empty until code below has filled it", "test the entry first"
+	case flow.NotASignal:
+		return "fetch takes a signal, and this is its controller", "pass its property signal"
 	case flow.BigIntMixed:
 		return "a BigInt cannot be mixed with a number", "convert one of them"
 	}
@@ -140,6 +152,14 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 			return "forEach returns nothing", "gets undefined for it", "use map"
 		}
 		return "the callback of " + m.Name + " returns nothing", "loses its values", "add return, or put an object in parentheses"
+	case flow.UndefinedInString:
+		return "this value is always undefined", `sends the word "undefined"`, ""
+	case flow.ResultMissing:
+		return "this function returns nothing, and its result is used", verb + " undefined for it", "return a value"
+	case flow.Overwritten:
+		return source.Quote(m.Name) + " is set a second time", "loses its first value", "give each value its own key"
+	case flow.SpreadOverwrites:
+		return "a later spread replaces " + source.Quote(m.Name), "goes on without this value", "move the spread up"
 	case flow.MethodNotCalled:
 		return "the method " + m.Name + " is not called", "gets a function in place of its value", "add ()"
 	case flow.ResultDiscarded:
@@ -165,6 +185,7 @@ func nounOf(class string) string {
 
 var nouns = map[string]string{
 	"String": "a string", "Number": "a number", "Boolean": "a boolean", "Array": "an array", "Object": "a plain object", "Iterator": "an iterator",
+	"Function": "a function", "AbortController": "an AbortController", flow.APIData: "parsed JSON", "match": "this match",
 	"Headers": "a Headers object", flow.OwnInstance: "this object's class", flow.OwnClass: "this class",
 }
 
@@ -189,6 +210,10 @@ func adviceOnProperty(m *flow.Mistake) string {
 		return "use size"
 	case m.Class == "Map", m.Class == "Headers", m.Class == "URLSearchParams":
 		return "use its method get"
+	case m.Class == "match":
+		return "a named group is in groups, which match gives only without the flag g"
+	case m.Class == builtin.Settled:
+		return "its result is in value"
 	case m.Class == "String":
 		return "parse it first"
 	}

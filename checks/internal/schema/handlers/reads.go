@@ -56,13 +56,14 @@ func judgeReads(r *flow.Run) (found []fault) {
 	return found
 }
 
-// missesKey reports whether every call reads an undeclared key, and no declared one. A schema without keys
+// missesKey reports whether every call reads an undeclared key, and no declared one or none in its place. A schema without keys
 // that has a fallback, such as a guest's token, may be meant to work as it does.
 func missesKey(r *flow.Run, read *flow.Read) bool {
 	if read.Name == "serverParams" && r.Hook == flow.PreRequest { // which is given none
 		return read.Always && r.HasKeys && !r.PlacesKey && !r.HasExecute
 	}
-	return read.Owner == flow.ServerParams && read.Always && !r.ReadsKey && (r.HasKeys || !read.Optional)
+	isOnlyKey := !r.ReadsKey && (r.HasKeys || !read.Optional)
+	return read.Owner == flow.ServerParams && read.Always && (isOnlyKey || read.Stringified && !read.Optional)
 }
 
 // judgeAbsent judges a read of what the module's own code has left out, which is no fault unless every call suffers from it.
@@ -119,6 +120,8 @@ func judgeInHook(r *flow.Run, read *flow.Read) (effect string, isFatal bool) {
 		return harmless, false
 	case neverWorks(r) && !slices.ContainsFunc(r.Reads, func(other flow.Read) bool { return len(other.Throws) > 0 }):
 		return "always fails", true
+	case read.Compared && read.Always && read.Indexed && !isParam(r, read):
+		return "compares the response with undefined", true
 	case len(read.Lost.Keys) > 0:
 		return loses(read.Lost), false
 	}
@@ -201,6 +204,10 @@ func describeAbsent(read *flow.Read) (cause, advice string) {
 			return read.Name + " returns nothing", "; use map"
 		}
 		return "this function returns nothing, and its result is used", "; return a value"
+	case flow.Item:
+		return "the array has no item at this position", ""
+	case flow.Text, flow.Number:
+		return source.Quote(read.Name) + " is read from " + nounOf(read.Owner) + ", which has no such property", ""
 	case flow.List:
 		return source.Quote(read.Name) + " is read from an array of arguments", "; spread the array in the call"
 	}

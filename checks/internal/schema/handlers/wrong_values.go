@@ -77,6 +77,14 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 		return "this tests the result of a function that has no return", "always takes the same branch", "add return to that function"
 	case flow.CacheTestInverted:
 		return "this test of " + name + " is the wrong way round", "never gets an entry", "negate it"
+	case flow.CacheNeverFilled:
+		return "nothing puts an entry into " + name, "gets undefined from it", "store the value with set"
+	case flow.CacheNeverRead:
+		return "nothing gets an entry from " + name, "loses the data that is put there", "read it with get"
+	case flow.CommaInBrackets:
+		return "these brackets index the array before them", "gets undefined in place of both", "add a comma between the two"
+	case flow.EncodingIgnored:
+		return "toString of a string ignores " + name, "leaves the text as it is", "call it on Buffer.from( … )"
 	case flow.EditedTooLate:
 		return name + " is not read again after this edit", "goes on without it", "edit the URL before it is made text"
 	case flow.NeverEqual:

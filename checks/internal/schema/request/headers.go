@@ -18,7 +18,7 @@ func (c *checker) fillsHeader(key string) bool {
 
 // headers checks main.headers, for the tools that send them as they are declared.
 func (c *checker) headers(tools []tool) {
-	isSent := slices.ContainsFunc(tools, func(t tool) bool { return t.SendsAsBuilt(flow.Headers) })
+	isSent := slices.ContainsFunc(tools, func(t tool) bool { return t.sendsHeaders() })
 	for _, header := range c.Main.Get("headers").Properties() {
 		unfilled := c.unfilled(header.Value)
 		if !isSent {
@@ -29,7 +29,7 @@ func (c *checker) headers(tools []tool) {
 				c.Reportf(leftPlaceholder, c.spanOf(found), "%s", c.describeLeft(found))
 			} else {
 				advice, fix := c.expectedFor(found)
-				c.Fixf(undeclaredName, c.spanOf(found), fix, "nothing fills %s, so it becomes an empty string; %s", source.Quote(found.text()), advice)
+				c.Fixf(keyNotFilled, c.spanOf(found), fix, "nothing fills %s, so every call sends the header without it; %s", source.Quote(found.text()), advice)
 			}
 		}
 		c.headerSyntax(header)

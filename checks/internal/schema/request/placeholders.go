@@ -157,32 +157,3 @@ func (c *checker) expectedFor(p placeholder) (advice string, fix []analysis.Sugg
 	return "expected {{USER_PARAM}} or a name in requiredServerParams" + typo.String(), expect.Respell(c.File, c.spanOf(p), typo)
 }
 
-// unsentKeys reports a server parameter that has no place in any request.
-func (c *checker) unsentKeys(tools []tool) {
-	if len(c.ServerParams) == 0 || len(tools) == 0 || c.hasUndeclared || !c.Main.Lacks("resources") {
-		return
-	}
-	placed := map[string]bool{}
-	isKnown := c.Main.IsPlain()
-	place := func(v *source.Value) {
-		for p := range notation.Placeholders(v.Text()) {
-			placed[p.Name] = true
-		}
-	}
-	place(c.root)
-	for _, header := range c.Main.Get("headers").Properties() {
-		place(header.Value)
-	}
-	for _, t := range tools {
-		isKnown = isKnown && t.Execute == nil // only this hook is given the keys
-		place(t.Path)
-		for _, p := range t.Parameters {
-			place(p.Value)
-		}
-	}
-	for _, key := range c.ServerParams {
-		if isKnown && !placed[key.Str] {
-			c.Reportf(unsentKey, key.Span, "every user must set %s, but no header, path or parameter sends it", key)
-		}
-	}
-}

@@ -18,7 +18,7 @@ import (
 var Check = code.Traced(expect.Check("request", "checks the request that FlowMCP builds for a tool", run, []*rules.Rule{
 	noSlot, unfilledSlot, slotPrefix, omittedInsert, undeclaredServerParam, undeclaredName, lostValue, leftPlaceholder, unsentKey,
 	unsentBody, lostBody, unusedParameter, objectAsText, badHeader, wrongContentType, noURL, replyNotJSON,
-	credentialsInURL, queryInRoot, lostInFragment, fragmentInURL, encodedTwice, unescapedInsert,
+	credentialsInURL, queryInRoot, lostInFragment, fragmentInURL, encodedTwice, unescapedInsert, keyNotFilled, undefinedInRequest,
 }))
 
 type checker struct {
@@ -66,6 +66,7 @@ func run(base *expect.Checker) {
 	c.serverParamsInURL(c.root, usesRoot)
 	c.headers(tools)
 	c.unsentKeys(tools)
+	c.computedTexts(tools)
 }
 
 // keepsURL reports whether the URL that FlowMCP builds is surely sent, at most with more at its end.
@@ -113,6 +114,8 @@ func (t *tool) sendsAsBuilt(p view.Parameter) bool {
 	}
 	return t.SendsAsBuilt(flow.Body) && !t.dropsBody()
 }
+
+func (t *tool) sendsHeaders() bool { return t.SendsAsBuilt(flow.Headers) }
 
 func partOf(p view.Parameter) flow.Part {
 	if p.Location.Text() == "body" {

@@ -62,7 +62,7 @@ var undeclaredServerParam = &rules.Rule{
 
 var undeclaredName = &rules.Rule{
 	Code: "RUN004", Name: "undeclared-placeholder", Severity: rules.Warning, Spec: chapter, Fixable: true, UnsafeFixable: true,
-	Summary: "Nothing fills a placeholder in an optional parameter or a header.",
+	Summary: "Nothing fills a placeholder in an optional parameter, or `{{USER_PARAM}}` in a header.",
 	Help:    "Write {{USER_PARAM}} for the caller's value, or declare the name in `requiredServerParams`.",
 	Why: "FlowMCP treats every other name as a server parameter, finds none, and sends an empty string instead of what the caller gave. " +
 		"In a header, `{{USER_PARAM}}` needs a parameter of the header's name. For a required parameter this is RUN012, which describes the fix.",

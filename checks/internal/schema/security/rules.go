@@ -165,7 +165,7 @@ var setInterval = &rules.Rule{
 	Help:    "Use `preload` to keep an answer fresh.",
 	Why:     "The timer outlives the call. The specification forbids it and FlowMCP's scanner allows it, so this is a warning.",
 	Bad:     sample.InHook("«setInterval»( () => response.age++, 1000 )"),
-	Good:    sample.InHook("response.chart.setInterval( 'hourly' )"),
+	Good:    sample.InHook("response.chart.setInterval = 'hourly'"),
 }
 
 var notJSON = &rules.Rule{

@@ -1,0 +1,77 @@
+package handlers_test
+
+import "testing"
+
+func TestPrimitivesThatAreTakenForObjects(t *testing.T) {
+	expectTwins(t,
+		kiln("GET", "const at = ( { «HND032 glaze» } ) => `&g=${ glaze }`", hook("preRequest", `struct.url += at( payload⟨.glaze¦⟩ ); return { struct }`)),
+		kiln("GET", "const each = ( all, visit ) => { for( var i = 0; i < all.length; i++ ) { visit( i, all[ i ] ) } }",
+			hook("postRequest", `const names = []; each( response, ( ⟨¦i, ⟩row ) => names.push( row.«HND032 maker».name ) ); return { response: names }`)),
+		post(`const [ a, ⟨b, ¦⟩«HND032 c» ] = await Promise.all( [ response.a, response.c ] ); return { response: c.name }`),
+		kiln("GET", "class Api { #root; constructor( root ) { ⟨¦this.#root = root⟩ } at( path ) { return `${ «HND018 this.#root» }${ path }` } }",
+			hook("executeRequest", `await fetch( new Api( payload.url ).at( '/a' ) ); return { response: 1 }`)),
+		kiln("GET", "const GRAM = 1000⟨¦n⟩", hook("postRequest", `return { response: String( «HND016 BigInt( response.weight ) / GRAM» ) }`)),
+	)
+	expectAll(t,
+		kiln("GET", "const name = ( v ) => v.name ?? v", hook("preRequest", `struct.url += name( payload.glaze ); return { struct }`)),
+		kiln("GET", "const text = ( v ) => typeof v === 'string' ? v.trim() : String( v )", hook("preRequest", `struct.url += text( 25 ); return { struct }`)),
+	)
+}
+
+func TestMethodsThatNoDataHas(t *testing.T) {
+	expectTwins(t,
+		post(`return { response: response.kilns.⟨«HND016 size»()¦length⟩ }`),
+		post(`return { response: response.map( ( k ) => k.id ).«HND016 length»⟨()¦⟩ }`),
+		execute(fetched+`const kiln = await reply.json(); return { response: ⟨¦new Date⟩( kiln.lit ).«HND016 getTime»() }`),
+		kiln("GET", "const shape = ⟨¦async ⟩( all ) => ( { all } )", hook("postRequest", `return shape( response ).«HND016 then»( ( all ) => ( { response: all } ) )`)),
+		post(`return { response: response.map( ⟨«HND016 'name'»¦String⟩ ) }`),
+	)
+	expectAll(t,
+		post(`response.lit = new Date( response.lit ); return { response: response.lit.getTime() }`),
+		post(`response.forEach( ( k ) => { k.lit = new Date( k.lit ) } ); return { response: response[ 0 ].lit.getTime() }`),
+		post(`return { response: response.map( ( k ) => new Date( k.lit ) )[ 0 ].getTime() }`),
+		post(`libraries.moment.revive( response ); return { response: response.lit.getTime() }`),
+		post(`return { response: response.lit.getTime ? response.lit.getTime() : response.lit.toNumber?.() }`),
+	)
+}
+
+func TestPatternsAndTheirMatches(t *testing.T) {
+	expectTwins(t,
+		kiln("GET", "const ROW = «HND016 /<a>(.*?)</s⟨¦g⟩»", hook("postRequest", `return { response: [ ...response.matchAll( ROW ) ] }`)),
+		post(`return { response: response.replaceAll( «HND016 new RegExp( '-'⟨¦, 'g'⟩ )», '' ) }`),
+		post(`const found = response.match( /(?<cone>\d+)/ ); return { response: found⟨¦.groups⟩.«HND018 cone» }`),
+		post(`return { response: response.match( /(?<cone>\d+)/⟨g¦⟩ ).«HND018 groups» }`),
+		post(`return { response: /\d/.⟨«HND016 match»¦exec⟩( response ) }`),
+	)
+}
+
+func TestCachesThatCannotWork(t *testing.T) {
+	const load = "await ( await fetch( payload.url ) ).json()"
+	cached := func(body string) string { return kiln("GET", "const seen = new Map()", hook("executeRequest", body)) }
+	expectTwins(t,
+		cached(`const hit = seen.get( payload.url ); if( hit⟨¦?⟩.«HND016 isFresh» ) { return { response: hit } } const row = `+load+`; seen.set( payload.url, row ); return { response: row }`),
+		cached(`if( !seen.has( payload.url ) ) { const row = `+load+`⟨¦; seen.set( payload.url, row )⟩ } return { response: seen.«HND021 get»( payload.url ) }`),
+		cached(`if( !seen.has( payload.url ) ) { seen.«HND021 set»( payload.url, `+load+` ) } return { response: seen.⟨has¦get⟩( payload.url ) }`),
+		kiln("GET", "const seen = new ⟨Weak¦⟩Map()", hook("postRequest", `seen.set( «HND016 payload.glaze», response ); return { response }`)),
+	)
+	expectAll(t,
+		cached(`if( !seen.has( payload.url ) ) { seen.set( payload.url, `+load+` ) } return { response: seen.get( payload.url ).name }`),
+		cached(`let hit = seen.get( payload.url ); if( !hit ) { hit = `+load+`; seen.set( payload.url, hit ) } return { response: hit.name }`),
+	)
+}
+
+func TestValuesThatAreReplacedOrMissing(t *testing.T) {
+	expectTwins(t,
+		pre(`const url = new URL( struct.url ); url.searchParams.set( 'a', payload.glaze ); url.searchParams.set( «HND018 '⟨a¦b⟩'», 'x' ); struct.url = url.href; return { struct }`),
+		posting(`struct.body = { a: payload.glaze, «HND018 ⟨a¦b⟩»: 1 }; return { struct }`),
+		pre(`return { struct: { ⟨«HND018 url»: 'https://a', ...struct¦...struct, url: 'https://a'⟩ } }`),
+		kiln("GET", "const hot = ( all ) => { const lit = all.filter( ( k ) => { return k.lit } ); ⟨¦return ⟩lit.sort() «HND018 }»", hook("postRequest", `return { response: { kilns: hot( response ) } }`)),
+		kiln("GET", "const ROWS = [ [ 'a', 1 ]⟨¦,⟩ [ «HND021 'b', main.root» ] ]", ""),
+		pre(`struct.headers.Authorization = Buffer.from( payload.glaze⟨¦ )⟩.toString( «HND021 'base64'» )⟨ )¦⟩; return { struct }`),
+		post(`const all = await Promise.allSettled( response ); return { response: all.filter( ( r ) => «HND021 r.status === '⟨resolved¦fulfilled⟩'» ) }`),
+		execute(`const stop = new AbortController(); await fetch( payload.url, { «HND016 signal»: stop⟨¦.signal⟩ } ); return { response: 1 }`),
+		pre("const pairs = Object.entries( payload ).map( ( pair ) => pair.join( '=' ) ); struct.url += '&' + ⟨«HND021 encodeURIComponent( pairs.join( '&' ) )»¦pairs.join( '&' )⟩; return { struct }"),
+		post(`const wanted = payload.⟨«HND003 userParams»?.¦⟩glaze; return { response: response.filter( ( k ) => k.glaze === wanted ) }`),
+		execute("await fetch( payload.url, { headers: { Key: btoa( `${ payload.serverParams.KILN_KEY }:${ payload.serverParams.⟨«HND012 SECRET»¦KILN_KEY⟩ }` ) } } ); return { response: 1 }"),
+	)
+}

@@ -1,0 +1,82 @@
+package trace
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/internal/js/tree"
+)
+
+// This file finds values that are replaced before any code can read them.
+
+// entrySetBy splits the statement `owner.set( 'key', value )`.
+func entrySetBy(s ast.Statement) (owner ast.Expression, key *ast.StringLiteral, value ast.Expression) {
+	statement, ok := s.(*ast.ExpressionStatement)
+	if !ok || methodName(statement.Expression) != "set" {
+		return nil, nil, nil
+	}
+	call := statement.Expression.(*ast.CallExpression)
+	if len(call.ArgumentList) != 2 {
+		return nil, nil, nil
+	}
+	key, _ = call.ArgumentList[0].(*ast.StringLiteral)
+	return call.Callee.(*ast.DotExpression).Left, key, call.ArgumentList[1]
+}
+
+// checkSetTwice checks a statement against the calls of set that stand right above it.
+func (t *tracer) checkSetTwice(above []ast.Statement, s ast.Statement) {
+	const mostStatements = 32
+	owner, key, value := entrySetBy(s)
+	if key == nil {
+		return
+	}
+	variable, _, _ := strings.Cut(subjectOf(owner), ".")
+	for _, earlier := range slices.Backward(above[max(0, len(above)-mostStatements):]) {
+		if variable == "" || len(t.mentions(value, variable)) > 0 {
+			return
+		}
+		earlierOwner, earlierKey, earlierValue := entrySetBy(earlier)
+		if earlierKey == nil {
+			return
+		}
+		if value = earlierValue; earlierKey.Value == key.Value && subjectOf(earlierOwner) == subjectOf(owner) {
+			m := t.mistake(flow.Overwritten, key, "", key.Value.String())
+			m.Sometimes = m.Sometimes || tree.IsData(earlierValue)
+			return
+		}
+	}
+}
+
+// checkRepeatedKey checks a key of an object literal in a hook. The reader reports those of the module's data.
+func (t *tracer) checkRepeatedKey(literal *ast.ObjectLiteral, made *record, k key) {
+	if earlier := made.find(k.name); !t.loading && isWrittenIn(literal, earlier) && earlier.value.from.params != 0 && earlier.site != k.site {
+		t.mistake(flow.Overwritten, k.site, "", k.name)
+	}
+}
+
+func isWrittenIn(literal ast.Node, field *cell) bool {
+	return field != nil && field.site != nil && literal.Idx0() <= field.site.Idx0() && field.site.Idx0() < literal.Idx1()
+}
+
+// checkLateSpread reports a part of a request that is written above a spread which always has its own.
+func (t *tracer) checkLateSpread(literal *ast.ObjectLiteral, made *record, spread value) {
+	if spread.kind != object || len(made.list) == 0 {
+		return
+	}
+	var keys []string
+	switch r := spread.object; {
+	case r.role == flow.Struct, r.role == flow.Payload && !t.holdsParams(r):
+		keys = []string{"url", "headers", "body"}
+	case t.hookName == flow.TopLevel && t.depth == 0: // in a function, what stands above a spread is a default
+		keys = []string{"root", "tools", "path", "parameters"}
+	}
+	for _, name := range keys {
+		written, replacement := made.find(name), spread.own(name)
+		if isWrittenIn(literal, written) && replacement != written.value && (replacement.raw || replacement.kind >= text) && !written.value.isEmptyList() {
+			t.mistake(flow.SpreadOverwrites, written.site, "", name)
+		}
+	}
+}
