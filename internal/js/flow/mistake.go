@@ -74,6 +74,10 @@ const (
 	ResultMissing    // a function without a return gives a part of a result or a request
 	Overwritten      // the key Name
 	SpreadOverwrites // the same
+	KeyOnArray       // the same
+	FunctionAsResult
+	DroppedByComma
+	ReturnInFinally
 
 	// Those that compute a wrong value.
 
@@ -110,6 +114,9 @@ const (
 	CacheNeverFilled  // the same
 	CacheNeverRead    // the same
 	CommaInBrackets
+	ForeignSlot // for the value Name
+	ListAsCondition
+	LoopNeverRuns
 	EncodingIgnored  // it is Name
 	EditedTooLate    // the URL in the variable Name
 	CaseFallsThrough // and sets Name again

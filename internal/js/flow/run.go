@@ -126,7 +126,7 @@ const (
 	WrongResult                 // it is returned in place of { response }
 )
 
-// The owners of what is read or set.
+// The owners of what is read or set. That of an [Absent] read may also be a class, such as "String".
 const (
 	Argument     = "argument" // the one object that a hook or the factory is called with
 	Position     = "position" // a second parameter
@@ -137,10 +137,8 @@ const (
 	Response     = "response"
 	UserParams   = "payload.userParams"
 	ServerParams = "payload.serverParams"
-	List         = "list" // an array of the module's own
-	Item         = "item" // a position in one
-	Text         = "String"
-	Number       = "Number"
+	List         = "list"   // an array of the module's own
+	Item         = "item"   // a position in one
 	Result       = "result" // what a hook returns
 )
 

@@ -64,7 +64,11 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		from.key = from.key && !stringifies // a replacement may be what hides the key
 		return asString(receiver, from, method == "toString")
 	case returnsString(method) && receiver.kind == text:
-		return value{kind: text, from: from.derived()}
+		result := value{kind: text, from: from.derived()}
+		if method != "slice" {
+			result.from.undefinedInString = from.undefinedInString
+		}
+		return result
 	}
 	return value{from: from.derived()}
 }
@@ -107,6 +111,11 @@ func (t *tracer) construct(e *ast.NewExpression) value {
 func (t *tracer) newInstance(class value, arguments []value, placed bool) value {
 	if prototype := prototypeOf(class); prototype != nil && placed {
 		return t.instantiate(class, prototype, arguments)
+	}
+	if class.kind == function && placed {
+		if instance, known := t.constructWith(class, arguments); known {
+			return instance
+		}
 	}
 	if collection, known := t.newCollection(class, arguments); known {
 		return collection

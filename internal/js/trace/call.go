@@ -124,7 +124,7 @@ func (t *tracer) bindParameters(c *closure, receiver value, arguments []value) {
 		case i < len(arguments):
 			v = arguments[i]
 		case !areKnown:
-			v = value{from: receiver.from, typ: t.argumentType(c, i)}
+			v = t.passedArgument(c, i, receiver.from)
 		case p.Initializer != nil:
 		case t.frame.fromRuntime:
 			v = t.readMissing(flow.Position, key{site: p.Target})

@@ -16,9 +16,11 @@ import (
 type callback struct {
 	closure  *closure
 	argument *valueType // the first one
-	// isDetached says that it is a method, passed without its object.
+	// isDetached says that it is called on nothing.
 	isDetached       bool
-	created, decided int // the tracer's counts before the call
+	getsIndex        bool     // as its second argument
+	data             dataKind // of its first
+	created, decided int      // the tracer's counts before the call
 
 	returns        bool
 	returnsNothing bool
@@ -35,7 +37,11 @@ func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (v
 	}
 	outer, seen := t.watched, t.callbackSlab.New(callback{closure: c.arguments[0].object.closure, argument: argument, created: t.created, decided: t.decided})
 	_, isMember := c.ArgumentList[0].(*ast.DotExpression)
-	t.watched, seen.isDetached = seen, isMember && len(c.arguments) == 1
+	isOfArray := t.classOf(c.receiver) == "Array" || t.isAPIData(c.receiver) // a library's list may call it otherwise
+	t.watched, seen.isDetached = seen, (isMember || isOfArray) && len(c.arguments) == 1
+	if name := c.method.name; isOfArray && name != "reduce" {
+		seen.getsIndex, seen.data = name != "sort" && name != "toSorted", t.dataKindOf(c.receiver)
+	}
 	v := follow()
 	t.watched = outer
 	return v, seen
@@ -43,12 +49,21 @@ func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (v
 
 func (t *tracer) isWatched(c *closure) bool { return t.watched != nil && t.watched.closure == c }
 
-// argumentType gives the type of an argument that other code passes to a function.
-func (t *tracer) argumentType(c *closure, index int) *valueType {
-	if !t.isWatched(c) || index > 0 {
-		return nil
+// passedArgument gives what is known of an argument that other code passes to a function.
+func (t *tracer) passedArgument(c *closure, position int, from origin) value {
+	switch v := (value{from: from}); {
+	case t.isWatched(c) && position == 0:
+		v.typ = t.watched.argument
+		if t.watched.data == parsedJSON {
+			v.fromAPI = parsedJSON
+		}
+		return t.oneOf(v)
+	case t.isWatched(c) && position == 1 && t.watched.getsIndex:
+		v.kind = number
+		return v
+	default:
+		return v
 	}
-	return t.oneOf(value{typ: t.watched.argument}).typ
 }
 
 func (t *tracer) noteReturn(c *closure, v value) {
@@ -192,6 +207,7 @@ func (t *tracer) pushCall(c *callSite, before valueType, follow func() value) va
 	// A loop is followed more than once, so the same push may come again.
 	isAlike := c.receiver.isEmptyList() || before.item != nil && pushed.typ != nil && before.item.site == pushed.typ.site
 	v := follow()
+	v.typ = t.ofMethod("Number", c.method)
 	list := c.receiver.typ
 	list.item, list.notJSON = nil, before.notJSON
 	if isAlike && pushed.typ.name() == "Promise" {

@@ -141,13 +141,7 @@ func (t *tracer) initialize(owner value, members *record) {
 }
 
 func (t *tracer) instantiate(class value, prototype *record, arguments []value) value {
-	instance := objectValue(t.recordSlab.New(record{class: ownInstance}))
-	t.spend(len(prototype.list))
-	for _, c := range prototype.list {
-		if !c.value.isFieldInitializer() {
-			t.setField(instance.object, key{name: c.name, site: c.site}, c.value, true).inherited = true
-		}
-	}
+	instance := t.inheritFrom(prototype, ownInstance)
 	t.setField(instance.object, key{name: "constructor"}, class, true).inherited = true
 	if result := t.runConstructor(class, instance, arguments); result.kind != undefined {
 		return value{from: t.escape(result).with(t.escape(instance)).derived()}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file finds the conditions and comparisons that cannot answer what they ask.
@@ -90,6 +91,16 @@ func (t *tracer) checkFailsOnSuccess(s *ast.IfStatement, condition value) {
 	t.mistake(flow.ThrowsOnSuccess, s.Test, "", "").isExcused = func() bool { return run.fetchCount > 1 || run.hookName != flow.ExecuteRequest }
 }
 
+// checkListAsCondition checks such an if, whose test may be a list that a method has just made.
+func (t *tracer) checkListAsCondition(s *ast.IfStatement, condition value) {
+	if list := condition.typ; list.isList() && !list.declared {
+		made, _ := list.site.(ast.Expression)
+		if name := methodName(made); (name == "filter" || name == "map" || name == "keys") && condition.kind == unknown {
+			t.mistake(flow.ListAsCondition, s.Test, "", "")
+		}
+	}
+}
+
 func isEquality(operator token.Token) bool {
 	return operator == token.STRICT_EQUAL || operator == token.STRICT_NOT_EQUAL || operator == token.EQUAL || operator == token.NOT_EQUAL
 }
@@ -129,8 +140,9 @@ func (t *tracer) checkIn(e ast.Expression, item, owner value) (isWrong bool) {
 			t.mistake(flow.InOnCollection, e, typ.class, "has").isExcused = func() bool { return typ.indexed }
 		}
 	case "Array":
-		if isWrong = item.raw && item.typ.name() == "String"; isWrong {
-			t.mistake(flow.InOnCollection, e, typ.class, "includes").isExcused = func() bool { return typ.indexed }
+		isListOfWords := typ.data != nil && typ.data.Items[0].Is(source.String)
+		if isWrong = item.raw && item.typ.name() == "String" || isListOfWords && t.isAPIData(item); isWrong {
+			t.mistake(flow.InOnCollection, e, typ.class, "includes").isExcused = func() bool { return typ.indexed || typ.isLookedUp && !item.raw }
 		}
 	}
 	return isWrong

@@ -75,6 +75,9 @@ func (t *tracer) tableBuiltIn(name string, arguments []value) (_ value, known bo
 		wanted := itemAt(arguments, 1)
 		return exactBool(slices.ContainsFunc(fields, func(c *cell) bool { return c.name == wanted.word })), known && wanted.isName()
 	case "Object.create":
+		if t.loading && len(arguments) == 1 && first.isPlainObject() && first.object.canBeInherited() {
+			return t.inheritFrom(first.object, ""), true
+		}
 		return objectValue(t.recordSlab.New(record{})), t.loading && len(arguments) == 1 && first.kind == null
 	case "Array.from":
 		items, known := t.itemsOf(first)

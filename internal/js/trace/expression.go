@@ -113,6 +113,7 @@ func (t *tracer) number(e *ast.NumberLiteral) value {
 func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 	switch e := expression.(type) {
 	case *ast.SequenceExpression:
+		t.checkSequence(e)
 		for _, item := range e.Sequence {
 			v = t.expression(item)
 		}
@@ -178,10 +179,16 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 	if e.Tag != nil {
 		return t.taggedTemplate(e)
 	}
-	if len(e.Expressions) == 0 && len(e.Elements) == 1 {
-		return exactString(e.Elements[0].Parsed.String())
-	}
 	v, name := value{kind: text}, exactString(e.Elements[0].Parsed.String())
+	for _, element := range e.Elements {
+		if !t.loading {
+			v.from = v.from.with(t.checkSlots(element.Literal, e))
+		}
+	}
+	if len(e.Expressions) == 0 && len(e.Elements) == 1 {
+		name.from = v.from
+		return name
+	}
 	start := name.word
 	for i, expression := range e.Expressions {
 		part := t.expression(expression)

@@ -23,7 +23,7 @@ func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
 		return
 	}
 	n, isNumber := integerOf(e.Member)
-	if isNumber && n < 0 && owner.typ.isList() || t.isLengthOf(e.Member, e.Left) {
+	if isNumber && (n < 0 && owner.typ.isList() || n == -1) || t.isLengthOf(e.Member, e.Left) {
 		t.mistake(flow.PastTheEnd, e.Member, "", "")
 	}
 }
@@ -38,15 +38,21 @@ func (t *tracer) isLengthOf(e, list ast.Expression) bool {
 	return ok && length.Identifier.Name == "length" && t.textOf(length.Left) == t.textOf(list)
 }
 
-// checkBound reports a loop that counts up to a list's length itself, and takes the item there before it tests anything.
+// checkBound reports a loop that never starts, or that counts up to a list's length itself, and takes the item there before it tests anything.
 func (t *tracer) checkBound(s *ast.ForStatement) {
 	test, compares := s.Test.(*ast.BinaryExpression)
-	if !compares || test.Operator != token.LESS_OR_EQUAL {
+	if !compares {
 		return
 	}
 	counter, isCounted := test.Left.(*ast.Identifier)
 	length, isMember := test.Right.(*ast.DotExpression)
-	if !isCounted || !isMember || length.Identifier.Name != "length" || !increments(s.Update, counter) {
+	if !isCounted || !isMember || length.Identifier.Name != "length" {
+		return
+	}
+	if test.Operator == token.GREATER && startsAtZero(s, counter) {
+		t.mistake(flow.LoopNeverRuns, test, "", "")
+	}
+	if test.Operator != token.LESS_OR_EQUAL || !increments(s.Update, counter) {
 		return
 	}
 	first := s.Body

@@ -22,11 +22,20 @@ func (t *tracer) property(owner value, k key) value {
 	if v.kind != unknown {
 		return v
 	}
-	if class := t.classOf(owner); (class == "String" || class == "Number") && typ == nil && k.known && !isIndex(k.name) && builtin.Lacks(class, k.name) {
+	if class := t.classOf(owner); typ == nil && k.known && !isIndex(k.name) && t.hasNoKeys(owner, class) && t.lacks(owner, class, k.name) {
 		return t.readAbsent(k, class)
 	}
 	v.typ = cmp.Or(typ, v.typ)
 	return v
+}
+
+// hasNoKeys reports whether a value has only the properties of its class.
+func (t *tracer) hasNoKeys(v value, class string) bool {
+	if class == "Array" {
+		_, isKnown := t.itemsOf(v)
+		return isKnown && !t.loading
+	}
+	return class == "String" || class == "Number" || class == "Function"
 }
 
 func isIndex(name string) bool { return name != "" && '0' <= name[0] && name[0] <= '9' }
@@ -86,6 +95,7 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 	case class == "Array" && owner.typ != nil && owner.typ.isMatch && k.known:
 		return t.readsMatch(owner.typ, k)
 	case owner.typ.isList() && !k.known:
+		owner.typ.isLookedUp = true
 		item := t.itemType(owner.typ)
 		owner.typ.forgetItems()
 		return item
@@ -136,7 +146,7 @@ func (t *tracer) lacks(owner value, class, name string) bool {
 		return name != flow.PreRequest && name != flow.ExecuteRequest && name != flow.PostRequest && !builtin.IsInherited(name)
 	case owner.kind == unknown && owner.word != "":
 		return builtin.GlobalLacks(owner.word, name)
-	case owner.kind == object && owner.object.find(name) != nil:
+	case owner.kind >= object && owner.object.find(name) != nil:
 		return false
 	case owner.typ != nil && owner.typ.anyKeys:
 		return name == "map" || name == "filter" || name == "forEach" || name == "reduce"

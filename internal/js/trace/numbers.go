@@ -32,8 +32,12 @@ func (v value) uncounted() value {
 	return v
 }
 
-// calculate adds, subtracts or compares two known numbers.
+// calculate adds, subtracts or compares two known numbers. Nothing is above or below undefined.
 func calculate(operator token.Token, left, right value) (_ value, known bool) {
+	isOrder := operator == token.LESS || operator == token.GREATER || operator == token.LESS_OR_EQUAL || operator == token.GREATER_OR_EQUAL
+	if isOrder && (left.kind == undefined || right.kind == undefined) {
+		return exactBool(false), true
+	}
 	a, knowsLeft := left.integer()
 	b, knowsRight := right.integer()
 	if !knowsLeft || !knowsRight {
@@ -87,21 +91,32 @@ func bounds(arguments []ast.Expression, length int) (start, end int, known bool)
 
 // countedLoop finds i and list in `for( let i = 0; i < list.length; i++ )`.
 func countedLoop(s *ast.ForStatement) (counter, list *ast.Identifier) {
-	start, declares := s.Initializer.(*ast.ForLoopInitializerLexicalDecl)
-	test, compares := s.Test.(*ast.BinaryExpression)
-	if !declares || !compares || !isBelowLength(test) || len(start.LexicalDeclaration.List) != 1 {
+	if _, isLet := s.Initializer.(*ast.ForLoopInitializerLexicalDecl); !isLet || !isBelowLength(s.Test) {
 		return nil, nil
 	}
-	binding := start.LexicalDeclaration.List[0]
-	counter, _ = binding.Target.(*ast.Identifier)
-	first, known := integerOf(binding.Initializer)
-	if counter == nil || !known || first != 0 || !isName(test.Left, counter) || !increments(s.Update, counter) {
-		return nil, nil
-	}
-	if list, _ = test.Right.(*ast.DotExpression).Left.(*ast.Identifier); list == nil {
+	test := s.Test.(*ast.BinaryExpression)
+	counter, _ = test.Left.(*ast.Identifier)
+	list, _ = test.Right.(*ast.DotExpression).Left.(*ast.Identifier)
+	if counter == nil || list == nil || !startsAtZero(s, counter) || !increments(s.Update, counter) {
 		return nil, nil
 	}
 	return counter, list
+}
+
+// startsAtZero reports whether a loop declares only its counter, as 0.
+func startsAtZero(s *ast.ForStatement, counter *ast.Identifier) bool {
+	var declared []*ast.Binding
+	switch start := s.Initializer.(type) {
+	case *ast.ForLoopInitializerLexicalDecl:
+		declared = start.LexicalDeclaration.List
+	case *ast.ForLoopInitializerVarDeclList:
+		declared = start.List
+	}
+	if len(declared) != 1 || !isName(declared[0].Target, counter) {
+		return false
+	}
+	first, known := integerOf(declared[0].Initializer)
+	return known && first == 0
 }
 
 func isName(e ast.Expression, name *ast.Identifier) bool {

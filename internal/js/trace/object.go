@@ -99,6 +99,10 @@ func (t *tracer) get(owner value, k key) value {
 		return owner
 	case owner.kind == object:
 		return t.field(owner.object, k)
+	case owner.kind == function:
+		if member, known := t.memberOfFunction(owner.object, k); known {
+			return member
+		}
 	case owner.isName() && k.name == "length" && t.isRehearsing():
 		return index(len(owner.word))
 	case owner.exact && !k.known:
@@ -197,6 +201,8 @@ func (t *tracer) set(owner value, k key, v value) {
 		if r.escaped || r.shared {
 			t.escape(v)
 		}
+		t.setField(r, k, v, false)
+	case owner.kind == function && k.known && t.loading && t.isSure() && !r.opaque && !r.changed:
 		t.setField(r, k, v, false)
 	case r != nil:
 		r.changed, r.inner = true, r.inner.with(t.escape(v))

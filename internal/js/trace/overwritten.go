@@ -80,3 +80,25 @@ func (t *tracer) checkLateSpread(literal *ast.ObjectLiteral, made *record, sprea
 		}
 	}
 }
+
+// checkSequence reports `( a, b )` where a is only a variable or a property, whose value the comma drops.
+func (t *tracer) checkSequence(e *ast.SequenceExpression) {
+	switch first := e.Sequence[0].(type) {
+	case *ast.Identifier, *ast.DotExpression:
+		if isOnlyValue(e.Sequence[len(e.Sequence)-1]) {
+			t.mistake(flow.DroppedByComma, first, "", "")
+		}
+	}
+}
+
+// checkFinally reports a finally that ends in a return, after a block that has returned a result of its own.
+func (t *tracer) checkFinally(s *ast.TryStatement) {
+	if len(s.Finally.List) == 0 || len(s.Body.List) == 0 {
+		return
+	}
+	last, returns := s.Finally.List[len(s.Finally.List)-1].(*ast.ReturnStatement)
+	result, hasResult := s.Body.List[len(s.Body.List)-1].(*ast.ReturnStatement)
+	if returns && hasResult && result.Argument != nil && (last.Argument == nil || t.textOf(last.Argument) != t.textOf(result.Argument)) {
+		t.found = append(t.found, t.mistake(flow.ReturnInFinally, last, "", "")) // it holds though the trace then gives up
+	}
+}

@@ -54,7 +54,9 @@ func (t *tracer) readsMatch(match *valueType, k key) *valueType {
 	if isOfOneMatch && match.flags == "" || isIndex(k.name) || !builtin.Lacks("Array", k.name) {
 		return nil
 	}
-	return t.alwaysUndefined(flow.NoSuchProperty, match, "match", k)
+	missing := t.alwaysUndefined(flow.NoSuchProperty, match, "match", k)
+	missing.misread.spoilsAll = true // the way round it is that of no match
+	return missing
 }
 
 // checkPattern checks what a method of strings is to search for.

@@ -61,7 +61,8 @@ func (t *tracer) checkOptions(options *record, site ast.Node) {
 		if c.name == "signal" && c.value.typ.name() == "AbortController" {
 			t.mistake(flow.NotASignal, c.site, "", "")
 		}
-		if isLiteral && isWrittenIn(site, c) && !c.value.isNullish() && c.value.kind != boolean && slices.Contains(otherClientsOptions, c.name) {
+		isMeantForFetch := isLiteral && isWrittenIn(site, c) || !isLiteral && !c.read && c.site != nil && !options.fixed && !options.shared
+		if isMeantForFetch && !c.value.isNullish() && c.value.kind != boolean && slices.Contains(otherClientsOptions, c.name) {
 			t.mistake(flow.OptionIgnored, c.site, "", c.name)
 		}
 	}
@@ -140,6 +141,9 @@ func (t *tracer) checkNewURL(e *ast.NewExpression, arguments []value) origin {
 		return t.checkString(arguments[0])
 	}
 	t.usesPromise(arguments[1])
+	if t.site = e.ArgumentList[len(e.ArgumentList)-1]; t.tries == 0 {
+		t.checkAbsolute(arguments[1])
+	}
 	if dropped := t.droppedPath(startOf(arguments[0]), arguments[1].word); dropped != "" && arguments[1].exact {
 		t.mistake(flow.BasePathDropped, e, "", dropped)
 	}
@@ -234,6 +238,12 @@ func (t *tracer) checkReturned(data value, e *exit) {
 		return
 	}
 	t.loses(t.notJSON(data))
+	if data.kind == function {
+		t.mistake(flow.FunctionAsResult, data.object.closure.node, "", "")
+	}
+	if data.typ.name() == "Number" && data.typ.method == "push" {
+		t.mistake(flow.CollectionReplaced, data.typ.site, "", "")
+	}
 	t.noteReturnedShared(data)
 	touched := t.touched
 	t.returnedFlaws |= t.readAll(data).flaws

@@ -19,16 +19,38 @@ func (t *tracer) stringLiteral(e *ast.StringLiteral) value {
 	if t.loading {
 		return v
 	}
-	if _, slot, found := strings.Cut(v.word, "${"); found && strings.Contains(slot, "}") {
-		slot, _, _ = strings.Cut(slot, "}")
-		if slices.ContainsFunc(strings.FieldsFunc(slot, endsName), func(name string) bool { return t.lookup(name) != nil }) {
-			_, v.from = t.flaw(flow.SlotInQuotes, e, "", "")
-		}
+	if strings.IndexByte(v.word, '{') < 0 {
+		return v
 	}
+	v.from = t.checkSlots(v.word, e)
 	if strings.Contains(v.word, "{{") && t.keys.InValue(v.word) {
 		_, v.from = t.flaw(flow.PlaceholderInHook, e, "", "")
 	}
 	return v
+}
+
+// checkSlots reports a variable in a slot that nothing fills: `${ a }` in quotes, and the `#{a}` and `/{a}` of other languages.
+func (t *tracer) checkSlots(text string, site ast.Node) (flaws origin) {
+	isVariable := func(name string) bool { return t.lookup(name) != nil }
+	for {
+		before, rest, opens := strings.Cut(text, "{")
+		slot, _, closes := strings.Cut(rest, "}")
+		if !opens || !closes {
+			return flaws
+		}
+		t.spend(1 + len(slot)/stepsPerByte)
+		_, isInQuotes := site.(*ast.StringLiteral)
+		variable, _, _ := strings.Cut(slot, ".")
+		switch {
+		case isInQuotes && strings.HasSuffix(before, "$") && slices.ContainsFunc(strings.FieldsFunc(slot, endsName), isVariable):
+			_, flaws = t.flaw(flow.SlotInQuotes, site, "", "")
+			return flaws
+		case (strings.HasSuffix(before, "/") || strings.HasSuffix(before, "#")) && isVariable(variable):
+			_, flaws = t.flaw(flow.ForeignSlot, site, "", slot)
+			return flaws
+		}
+		text = rest
+	}
 }
 
 // isFilledSlot reports whether a string is a slot of the tool's path that FlowMCP fills with a required value.

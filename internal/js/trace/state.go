@@ -111,6 +111,7 @@ func (t *tracer) readsLate(r *record, k key) {
 
 // changes gives up if a callback was followed with what a field held until now.
 func (t *tracer) changes(r *record, k key) {
+	t.forgetHeirs(r)
 	t.spend(len(t.lateReads))
 	for _, seen := range t.lateReads {
 		if seen.object == r && seen.callback > t.deferredFrom && (!seen.key.known || !k.known || seen.key.name == k.name) {

@@ -145,6 +145,7 @@ func (t *tracer) ifStatement(s *ast.IfStatement) {
 	}, func() value { t.statement(s.Alternate, nil); return value{} })
 	if fails {
 		t.checkFailsOnSuccess(s, condition)
+		t.checkListAsCondition(s, condition)
 	}
 }
 
@@ -377,6 +378,9 @@ func (t *tracer) try(s *ast.TryStatement) {
 	}
 	unreachable, jumps, undoLog := t.unreachable, t.jumps, len(t.undoLog)
 	t.unreachable = false
+	if !t.threw && !t.loading {
+		t.checkFinally(s)
+	}
 	t.block(s.Finally)
 	// The paths that left the try block early have not seen what this block does.
 	isOutlived := func(w write) bool {

@@ -243,7 +243,7 @@ func (t *tracer) checkStringify(c *callSite, v value) (_ *valueType, flaws origi
 	case v.typ.name() == "String" && v.typ.encoding == json.encoding:
 		json.twice = true
 	case lost == nil, hasReplacer:
-	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing, lost.class == noResult:
+	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing, lost.class == noResult, lost.class == ofNumber, lost.class == keyOfArray:
 		t.loses(lost)
 	default:
 		_, flaws = t.flaw(flow.EmptyInJSON, lost.site, lost.class, "")

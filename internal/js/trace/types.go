@@ -46,6 +46,7 @@ type valueType struct {
 	copiedBy    string // the method that made the string or the array, and left its receiver as it was
 
 	pattern, flags string // of a RegExp; the pattern is empty if it is not known
+	isLookedUp     bool   // an item of the array is read by its index
 	isMatch        bool   // the array is what match or exec gives
 	isFilled       bool   // code has set an entry of the Map
 
@@ -63,6 +64,8 @@ const (
 	listLike    = "list" // what map gives, which on an unknown value may be a library's object
 	nothing     = "undefined"
 	noResult    = "no result" // of a function without a return
+	ofNumber    = "property of a number"
+	keyOfArray  = "key of an array"
 	uncalled    = "method"
 	unboundThis = "unbound this"
 	hookThis    = "hook this"
@@ -168,6 +171,9 @@ func (t *tracer) findNotJSON(v value, visit int) *valueType {
 	if v.isMissingResult() {
 		return t.newType(noResult, v.missing.site)
 	}
+	if v.missing != nil && v.missing.owner == "Number" {
+		return t.ofMethod(ofNumber, key{name: v.missing.name, site: v.missing.site})
+	}
 	if found := v.typ.inJSON(); found != nil || v.kind != object {
 		return found
 	}
@@ -178,6 +184,9 @@ func (t *tracer) findNotJSON(v value, visit int) *valueType {
 	r.visit = visit
 	if found := r.computed.inJSON(); found != nil {
 		return found
+	}
+	if r.class == "Array" && r.empty && len(r.list) > 0 && !isIndex(r.list[0].name) && r.list[0].site != nil && !r.opaque {
+		return t.ofMethod(keyOfArray, key{name: r.list[0].name, site: r.list[0].site})
 	}
 	items, _ := t.itemsOf(v)
 	for _, item := range items {
@@ -202,7 +211,7 @@ func (t *tracer) classOf(v value) string {
 		return "String"
 	case v.kind == number && !t.testedPrimitive:
 		return "Number"
-	case v.kind == function && len(v.object.list) == 0 && !v.object.opaque && !v.object.changed:
+	case v.kind == function && !v.object.opaque && !v.object.changed:
 		return "Function"
 	case v.kind != object, v.object.escaped, v.object.opaque, v.object.class == "Map", v.object.class == "Set":
 		return ""
@@ -217,7 +226,7 @@ func (t *tracer) tests(v value) {
 	if v.typ != nil {
 		v.typ.tested = true
 	}
-	if v.kind == object {
+	if v.kind == object || v.kind == function {
 		v.object.opaque = true
 	}
 	t.testedPrimitive = t.testedPrimitive || v.kind == text || v.kind == number
@@ -379,6 +388,10 @@ func (t *tracer) loses(lost *valueType) {
 		t.mistake(flow.CallbackReturnsNothing, lost.site, "", lost.method)
 	case lost.class == noResult:
 		t.mistake(flow.ResultMissing, lost.site, "", "")
+	case lost.class == ofNumber:
+		t.mistake(flow.NoSuchProperty, lost.site, "Number", lost.method)
+	case lost.class == keyOfArray:
+		t.mistake(flow.KeyOnArray, lost.site, "", lost.method)
 	case lost.class == uncalled:
 		t.mistake(flow.MethodNotCalled, lost.site, "", lost.method)
 	case lost.class == "BigInt":

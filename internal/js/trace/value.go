@@ -101,6 +101,7 @@ type record struct {
 	items       *cell      // of an array: holds a record with its values, for as long as those are known
 	computed    *valueType // of what was set last, if that was under a computed key
 	values      []value
+	heirs       []*record // see [tracer.inheritFrom]
 }
 
 // cell is a variable or a field.

@@ -160,6 +160,14 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 		return source.Quote(m.Name) + " is set a second time", "loses its first value", "give each value its own key"
 	case flow.SpreadOverwrites:
 		return "a later spread replaces " + source.Quote(m.Name), "goes on without this value", "move the spread up"
+	case flow.KeyOnArray:
+		return "JSON leaves out an array's key " + source.Quote(m.Name), verb + " [] for it", "start with {} in place of []"
+	case flow.FunctionAsResult:
+		return "this function is the result, and JSON cannot hold it", "returns nothing", "call it"
+	case flow.DroppedByComma:
+		return "a comma in parentheses gives only its last value", "loses this one", "use an array or an object"
+	case flow.ReturnInFinally:
+		return "a return in finally replaces the result of the try block", "loses that result", "remove this return"
 	case flow.MethodNotCalled:
 		return "the method " + m.Name + " is not called", "gets a function in place of its value", "add ()"
 	case flow.ResultDiscarded:

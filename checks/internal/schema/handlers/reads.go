@@ -206,7 +206,7 @@ func describeAbsent(read *flow.Read) (cause, advice string) {
 		return "this function returns nothing, and its result is used", "; return a value"
 	case flow.Item:
 		return "the array has no item at this position", ""
-	case flow.Text, flow.Number:
+	case "String", "Number", "Array", "Function":
 		return source.Quote(read.Name) + " is read from " + nounOf(read.Owner) + ", which has no such property", ""
 	case flow.List:
 		return source.Quote(read.Name) + " is read from an array of arguments", "; spread the array in the call"

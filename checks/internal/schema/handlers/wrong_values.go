@@ -57,6 +57,9 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.NotInTable:
 		return "the table has no key " + name, `sends the word "undefined" for it`, ""
 	case flow.CollectionReplaced:
+		if m.Name == "" {
+			return "push gives the new length", "returns that in place of the array", "use concat, or return the array"
+		}
 		return "this gives a length or an item, which takes the place of " + name, "loses what it has collected", "keep " + m.Name + " itself"
 	case flow.ListAsNumber:
 		return m.Name + " takes numbers, and is given an array", "gets NaN", "spread it"
@@ -81,6 +84,12 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 		return "nothing puts an entry into " + name, "gets undefined from it", "store the value with set"
 	case flow.CacheNeverRead:
 		return "nothing gets an entry from " + name, "loses the data that is put there", "read it with get"
+	case flow.ForeignSlot:
+		return "nothing fills " + source.Quote("{"+m.Name+"}"), "sends it as it is written", "write ${ … } between backticks"
+	case flow.ListAsCondition:
+		return "an array counts as true even if it is empty", "always fails", "test its length"
+	case flow.LoopNeverRuns:
+		return "the counter starts at 0, which is above no length", "skips this loop", "compare with <"
 	case flow.CommaInBrackets:
 		return "these brackets index the array before them", "gets undefined in place of both", "add a comma between the two"
 	case flow.EncodingIgnored:

@@ -79,6 +79,7 @@ func (c *checker) serverParamsInURL(v *source.Value, isSent bool) {
 
 // placeholders reports those in a parameter's value that get no value.
 func (c *checker) placeholders(t *tool, p view.Parameter) {
+	c.misspelledUserParam(t, p)
 	for _, found := range c.unfilled(p.Value) {
 		if !found.isLeft {
 			c.reportEmptied(t, p, found)
@@ -95,6 +96,14 @@ func (c *checker) placeholders(t *tool, p view.Parameter) {
 			rule = undeclaredName
 		}
 		c.Reportf(rule, c.spanOf(found), "%s", c.describeLeft(found))
+	}
+}
+
+// misspelledUserParam reports USER_PARAM without its two pairs of braces, which is a fixed value.
+func (c *checker) misspelledUserParam(t *tool, p view.Parameter) {
+	if text := p.Value.Text(); text != notation.UserParam && strings.Trim(text, "${}<>[]% ") == "USER_PARAM" && t.sendsAsBuilt(p) && c.keys.Fill(text).By == notation.Fixed {
+		c.Fixf(leftPlaceholder, p.Value.Span, c.Rewrite(p.Value, notation.UserParam),
+			"%s is not a placeholder, so it is sent in place of the caller's value; expected %s", p.Value, source.Quote(notation.UserParam))
 	}
 }
 
@@ -156,4 +165,3 @@ func (c *checker) expectedFor(p placeholder) (advice string, fix []analysis.Sugg
 	typo := c.Typo(p.Name, slices.Values(c.keys.Names))
 	return "expected {{USER_PARAM}} or a name in requiredServerParams" + typo.String(), expect.Respell(c.File, c.spanOf(p), typo)
 }
-
