@@ -289,6 +289,8 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 	case callee.kind == function && placed && (callee.object.closure.canBeCalled() || t.canReenter(callee.object.closure, arguments)):
 		t.checkWrapped(e, callee.object.closure, arguments, mode)
 		return t.callClosure(callee.object.closure, receiver, arguments, mode)
+	case callee.kind == function && placed && callee.object.closure.generator && !callee.object.closure.active && !t.loading:
+		return value{from: t.callLater(callee.object.closure, receiver, arguments).derived()}
 	case callee.kind == unknown && callee.word != "":
 		if v, known := t.tableBuiltIn(callee.word, arguments); known {
 			return v
@@ -364,18 +366,26 @@ func (t *tracer) callClosure(c *closure, receiver value, arguments []value, mode
 		return t.invoke(c, receiver, arguments, mode)
 	}
 	// It goes on at any time, and whoever gets the promise may catch what it throws.
-	j, thrown, deferredFrom := t.fork(), len(t.thrown), t.deferredFrom
-	t.endPath(&j, value{})
-	t.undo(j.mark)
-	t.deferredFrom = t.created + 1
-	from := t.escape(t.invoke(c, receiver, arguments, callMode{}))
-	t.deferredFrom = deferredFrom
+	thrown := len(t.thrown)
+	from := t.callLater(c, receiver, arguments)
 	t.recovers(t.thrown[thrown:])
-	t.merge(&j, value{})
 	if t.loading {
 		return value{word: resultOfAsync}
 	}
 	return value{from: from.derived()}
+}
+
+// callLater follows a call whose body runs beside the code after it, and gives the origin of what it returns or yields.
+func (t *tracer) callLater(c *closure, receiver value, arguments []value) origin {
+	j, deferredFrom, yielded := t.fork(), t.deferredFrom, t.yielded
+	t.endPath(&j, value{})
+	t.undo(j.mark)
+	t.deferredFrom, t.yielded = t.created+1, origin{}
+	from := t.escape(t.invoke(c, receiver, arguments, callMode{}))
+	from = from.with(t.yielded)
+	t.deferredFrom, t.yielded = deferredFrom, yielded
+	t.merge(&j, value{})
+	return from
 }
 
 // callBack follows a function that other code calls: at once for each item of a list, or at any time.

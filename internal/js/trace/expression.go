@@ -122,7 +122,8 @@ func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 		t.checkIterable(list)
 		v.from = t.iterate(list)
 	case *ast.YieldExpression:
-		t.escape(t.expression(e.Argument))
+		from := t.escape(t.expression(e.Argument))
+		t.yielded, t.frame.someLeft = t.yielded.with(from), true // the loop that takes the items may end here
 	case *ast.ThisExpression:
 		v = t.this()
 		t.checkSuperCalled(v, e)

@@ -15,6 +15,7 @@ type run struct {
 	firstCell                             int // those created later are the hook's own
 
 	touched         origin
+	yielded         origin // by the generator that is being followed
 	readsAnyParam   bool
 	urlWork         ast.Node // see [tracer.noteURLWork]
 	handedOn        uint64   // the caller's values that other code gets

@@ -27,7 +27,9 @@ func (t *tracer) checkedCall(c *callSite, follow func() value) value {
 	if t.unreachable {
 		return follow()
 	}
-	t.checkCallee(c)
+	if t.checkCallee(c) && c.receiver.isClass() && !slices.Contains(t.installed, c.method.name) {
+		return value{} // the call throws, so the class is handed to no other code
+	}
 	var typ *valueType
 	var flaws origin
 	switch {
@@ -58,21 +60,24 @@ func (t *tracer) typeOfOwnCall(c *callSite) *valueType {
 	return nil
 }
 
-func (t *tracer) checkCallee(c *callSite) {
+// checkCallee checks that something can be called, and reports whether it is a method that the receiver lacks.
+func (t *tracer) checkCallee(c *callSite) (isLacking bool) {
 	callee, name, site := c.callee, c.method.name, c.method.site
 	if id, ok := c.Callee.(*ast.Identifier); ok {
 		name, site = id.Name.String(), id
 	} else if site == nil {
 		site = c.Callee
 	} else if !t.checkOwner(c.receiver, c.method) {
-		return
+		return false
 	}
 	_, isOptional := c.Callee.(*ast.Optional)
 	switch {
 	case callee.missing != nil, isOptional:
 	case callee.isClass(), callee.kind == unknown && builtin.NeedsNew(callee.word):
 		t.mistake(flow.CalledWithoutNew, site, "", name)
-	case c.method.known && t.checkMethod(c), t.usesPromise(callee):
+	case c.method.known && t.checkMethod(c):
+		return true
+	case t.usesPromise(callee):
 	case callee.kind == text, callee.kind == object && (callee.object.class == "" || callee.object.class == "Array" || callee.object.class == ownInstance):
 		t.mistake(flow.NotCallable, site, "", name)
 	case callee.kind == number || callee.kind == boolean || callee.isNullish() || callee.typ != nil && callee.typ.declared:
@@ -80,6 +85,7 @@ func (t *tracer) checkCallee(c *callSite) {
 			t.mistake(flow.NotCallable, site, "", name)
 		}
 	}
+	return false
 }
 
 // checkMethod reports a method that the receiver lacks.
