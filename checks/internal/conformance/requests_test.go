@@ -88,6 +88,7 @@ func TestPlaceholders(t *testing.T) {
 		{keyed, "B: '{{KEY}}'", "B: '{{KYE}}'", "B: '{{KEY}}'", "RUN046", `did you mean "KEY"`},
 		{keyed, "B: '{{KEY}}'", "B: 'Bearer {KEY}'", "B: 'Bearer {{KEY}}'", "RUN046", `expected "{{KEY}}"`},
 		{keyed, "B: '{{KEY}}'", "B: '${KEY}'", "B: '{{KEY}}', C: '${KEY}'", "RUN046", `"${KEY}"`},
+		{keyed, user, "{USER_PARAM}", user, "RUN013 TST006", "is not a placeholder"},
 		{keyed, "A:", "Port: '" + user + "', A:", "port: '" + user + "', A:", "RUN004", `"Port: undefined"`},
 
 		// Beside a hook, it depends on what the hook does.

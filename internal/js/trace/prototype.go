@@ -13,6 +13,7 @@ func (t *tracer) memberOfFunction(f *record, k key) (_ value, known bool) {
 	if c := f.find(k.name); c != nil && c.value.kind != absent {
 		return c.value, true
 	}
+	f.changed = k.name == "prototype" // which other code now has
 	return value{}, false
 }
 

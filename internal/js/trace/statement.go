@@ -384,7 +384,7 @@ func (t *tracer) try(s *ast.TryStatement) {
 	t.block(s.Finally)
 	// The paths that left the try block early have not seen what this block does.
 	isOutlived := func(w write) bool {
-		return w.cell.isField && w.cell.created <= start.created && w.cell.created > t.firstCell
+		return w.cell.isField && !w.cell.volatile && w.cell.created <= start.created && w.cell.created > t.firstCell
 	}
 	if t.jumps > jumps || slices.ContainsFunc(t.undoLog[undoLog:], isOutlived) {
 		panic(giveUp{})

@@ -75,3 +75,55 @@ func TestValuesThatAreReplacedOrMissing(t *testing.T) {
 		execute("await fetch( payload.url, { headers: { Key: btoa( `${ payload.serverParams.KILN_KEY }:${ payload.serverParams.⟨«HND012 SECRET»¦KILN_KEY⟩ }` ) } } ); return { response: 1 }"),
 	)
 }
+
+func TestConstructorFunctions(t *testing.T) {
+	const rack = "function Rack( rows ) { this.rows = rows }; "
+	const counts = "Rack.prototype.count = function() { return this.rows.length }; "
+	counted := func(top string) string {
+		return kiln("GET", top, hook("postRequest", `return { response: new Rack( response ).count() }`))
+	}
+	expectTwins(t,
+		counted(rack+"Rack.prototype.count = ⟨() =>¦function()⟩ { return this.«HND016 rows».length }"),
+		counted("function Base( rows ) { this.rows = rows }; Base.prototype.count = function() { return this.«HND032 rows».length }; "+
+			"function Rack( rows ) { ⟨¦Base.call( this, rows )⟩ }; Rack.prototype = Object.create( Base.prototype )"),
+		counted(rack+"Object.assign( Rack.prototype, { count() { return this.rows.map( function( row ) { return this.«HND016 rows» }⟨¦, this⟩ ) } } )"),
+		kiln("GET", rack+counts+"Rack.of = ( rows ) => new Rack( rows )", hook("postRequest", `return { response: Rack.⟨«HND016 from»¦of⟩( response ).count() }`)),
+	)
+	expectAll(t,
+		counted("function Base() {}; Base.prototype.a = 1; "+rack+"Rack.prototype = Object.create( Base.prototype ); Base.prototype.count = () => 1"),
+		counted("function Base() {}; Base.prototype.count = () => 1; "+rack+"Object.setPrototypeOf( Rack.prototype, Base.prototype )"),
+		counted("function Base() {}; Base.prototype.count = () => 1; "+rack+"Rack.prototype = new Base()"),
+		counted("function Rack( rows ) { if( !( this instanceof Rack ) ) { return new Rack( rows ) } this.rows = rows }; "+counts),
+		counted("function Rack( rows ) { return { count: () => rows.length } }"),
+		counted(rack+"Object.defineProperty( Rack.prototype, 'count', { value: () => 1 } )"),
+		kiln("GET", rack+"const early = new Rack( [] ); "+counts, hook("postRequest", `return { response: early.count() }`)),
+		kiln("GET", rack, hook("postRequest", `Rack.prototype.count = () => 1; return { response: new Rack( response ).count() }`)),
+	)
+}
+
+func TestGeneratorsGetTheirArguments(t *testing.T) {
+	const pages = "async function* pages( given ) { for( ;; ) { const reply = await fetch( given.⟨«HND003 request».¦⟩url ); yield await reply.json() } }"
+	const chunks = "function* chunks( all ) { for( let i = 0; «HND021 i ⟨>¦<⟩ all.length»; i += 2 ) { yield all.slice( i, i + 2 ) } }"
+	expectTwins(t,
+		kiln("GET", pages, hook("executeRequest", `for await( const page of pages( payload ) ) { return { response: page } } return { response: [] }`)),
+		kiln("GET", chunks, hook("postRequest", `return { response: [ ...chunks( response ) ] }`)),
+	)
+}
+
+func TestHabitsOfOtherLanguages(t *testing.T) {
+	expectTwins(t,
+		post(`return { response: response.kilns⟨[ «HND021 -1» ]¦.at( -1 )⟩ }`),
+		kiln("GET", "const HOT = [ 'raku' ]", hook("postRequest", `return { response: response.filter( ( k ) => ⟨«HND021 k.kind in HOT»¦HOT.includes( k.kind )⟩ ) }`)),
+		post(`const { low, high } = response; return { response: ⟨( «HND018 low», high )¦[ low, high ]⟩ }`),
+		pre("const glaze = payload.glaze; struct.url = «HND021 `${ main.root }/⟨#¦$⟩{glaze}`»; return { struct }"),
+		pre("const glaze = payload.glaze; struct.url = main.root + «HND021 '/{glaze}'»⟨¦.replace( '{glaze}', glaze )⟩; return { struct }"),
+		post(`const all = ⟨[]¦{}⟩; all.«HND018 kilns» = response; return { response: all }`),
+		post(`const all = []; response.forEach( ( ⟨i, kiln¦kiln, i⟩ ) => { all.push( { name: kiln.«HND018 name» } ) } ); return { response: all }`),
+		post(`const cold = response.filter( ( k ) => !k.lit ); if( «HND021 cold»⟨¦.length⟩ ) { throw new Error( 'no' ) } return { response }`),
+		post(`return { response: response.map( String ).⟨«HND021 push»¦concat⟩( 'a' ) }`),
+		kiln("GET", "const pick = ( key ) => «HND018 ( row ) => row[ key ]»", hook("postRequest", `return { response: pick( 'a'⟨,¦ )(⟩ response ) }`)),
+		kiln("POST", "", hook("executeRequest", `const options = { method: 'POST', ⟨«HND021 data»¦body⟩: 'a' }; await fetch( payload.url, options ); return { response: 1 }`)),
+		execute(`await fetch( new URL( ⟨main.root, «HND016 '/a'»¦'/a', main.root⟩ ) ); return { response: 1 }`),
+		post(`let open = 1; try { return { response } } finally { ⟨«HND018 return» ¦⟩open-- }`),
+	)
+}
