@@ -115,7 +115,7 @@ func (c *computer) escapeCode(env *environment, code, at Span) {
 		if call != nil && names[i].Role == Free && names[i].Text == "arguments" {
 			c.escape(call.arguments, at)
 		}
-		if v := outer(&names[i]); v != nil && !v.shared {
+		if v := outer(&names[i]); v != nil && !v.shared && !c.readsOnlyText(v, &names[i]) {
 			v.shared = true
 			c.escape(v.value, at)
 		}
@@ -127,6 +127,15 @@ func (c *computer) escapeCode(env *environment, code, at Span) {
 		c.escape(call.this, at)
 		c.escape(call.class, at)
 	}
+}
+
+// readsOnlyText reports whether a use of a constant only reads a string from it, as main.root does.
+func (c *computer) readsOnlyText(v *variable, use *Name) bool {
+	if !v.constant || use.Member == "" || c.syntax.Marks.At(tree.Mutated, use.Span.Start) || !v.value.Get(use.Member).Is(String) {
+		return false
+	}
+	c.inspect(v.value.Get(use.Member))
+	return true
 }
 
 func (c *computer) lose(v *variable, at Span) {

@@ -78,6 +78,7 @@ const (
 	FunctionAsResult
 	DroppedByComma
 	ReturnInFinally
+	ValueAfterReturn
 
 	// Those that compute a wrong value.
 

@@ -45,6 +45,7 @@ type Read struct {
 	Throws         []Throw
 	Stringified    bool
 	Fetched        bool // it is the URL of a fetch
+	IsURL          bool // or the one that a preRequest returns
 	Sent           bool // as a string, in a request
 	AlwaysSent     bool // every call that succeeds gets to that request
 	Compared       bool // with a part of the reply

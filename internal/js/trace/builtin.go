@@ -41,11 +41,12 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		switch {
 		case v.kind == function:
 			t.conditional = t.conditional || method == "catch"
+			v.object.changed = v.object.changed || !builtin.IsMethod(method) && builtin.Lacks("Promise", method) // it may be given members
 			given = given.with(t.callBack(v.object.closure, value{from: from}, callsSynchronously(method)))
 		case stringifies:
 			given = given.with(t.stringify(v))
 		default:
-			t.changesData = t.changesData || t.isAPIData(v) && !builtin.IsMethod(method) && (receiver.word == "" || receiver.word == "Object")
+			t.noteHandedData(receiver, method, v)
 			given = given.with(t.escape(v))
 		}
 	}
@@ -193,6 +194,7 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 		return asString(first, t.stringify(first), name == "String"), true
 	case "fetch":
 		t.fetches(arguments, e)
+		t.endRehearsal()
 		return value{}, true
 	}
 	if strings.HasPrefix(name, "console.") {

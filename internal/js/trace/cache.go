@@ -37,9 +37,9 @@ func (t *tracer) cacheUses(variable ast.Expression) (sets []source.Span, isRead,
 			continue
 		case used.Member == "set":
 			sets = append(sets, used.Span)
-		case used.Member == "get":
+		case used.Member == "get", used.Member == "size":
 			isRead = true
-		case !slices.Contains([]string{"has", "delete", "clear", "size"}, used.Member):
+		case !slices.Contains([]string{"has", "delete", "clear"}, used.Member):
 			return nil, false, false
 		}
 		isCache = true
@@ -69,9 +69,9 @@ func (t *tracer) checkCacheCall(c *callSite) *valueType {
 		return nil
 	}
 	if len(sets) == 0 {
-		m := t.mistake(flow.CacheNeverFilled, c.method.site, "", name)
-		// Without a hit, code may fetch each time and still work.
-		m.Sometimes = m.Sometimes || !t.isSure() || !t.isReturned(c.CallExpression)
+		if t.isSure() && t.isReturned(c.CallExpression) { // other code may be ready for a miss, and so still work
+			t.mistake(flow.CacheNeverFilled, c.method.site, "", name)
+		}
 		return nil
 	}
 	if t.loading || cache.isFilled || t.loops > 0 {
@@ -84,9 +84,9 @@ func (t *tracer) checkCacheCall(c *callSite) *valueType {
 	return t.newType(notCached, c.CallExpression)
 }
 
-// isReturned reports whether an expression is what the current function's last statement returns.
+// isReturned reports whether an expression is all that the current async function's last statement returns.
 func (t *tracer) isReturned(e ast.Expression) bool {
-	if t.frame.closure == nil {
+	if t.frame.closure == nil || !t.frame.closure.async { // any other may be a lookup that is allowed to miss
 		return false
 	}
 	body, isBlock := t.frame.closure.body.(*ast.BlockStatement)
@@ -94,7 +94,14 @@ func (t *tracer) isReturned(e ast.Expression) bool {
 		return false
 	}
 	last, returns := body.List[len(body.List)-1].(*ast.ReturnStatement)
-	return returns && source.Span(t.Span(last)).Contains(t.Span(e))
+	if !returns {
+		return false
+	}
+	if result, isObject := last.Argument.(*ast.ObjectLiteral); isObject && len(result.Value) == 1 {
+		only, isKeyed := result.Value[0].(*ast.PropertyKeyed)
+		return isKeyed && only.Value == e
+	}
+	return last.Argument == e
 }
 
 // checkCacheTest reports an if that asks a cache for a key the wrong way round.

@@ -49,6 +49,9 @@ func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (v
 
 func (t *tracer) isWatched(c *closure) bool { return t.watched != nil && t.watched.closure == c }
 
+// positionInList stands for the method that gave a number, if that is an item's index.
+const positionInList = "index"
+
 // passedArgument gives what is known of an argument that other code passes to a function.
 func (t *tracer) passedArgument(c *closure, position int, from origin) value {
 	switch v := (value{from: from}); {
@@ -59,7 +62,7 @@ func (t *tracer) passedArgument(c *closure, position int, from origin) value {
 		}
 		return t.oneOf(v)
 	case t.isWatched(c) && position == 1 && t.watched.getsIndex:
-		v.kind = number
+		v.kind, v.typ = number, t.ofMethod("Number", key{name: positionInList})
 		return v
 	default:
 		return v
@@ -116,6 +119,9 @@ func (t *tracer) chainedCall(c *callSite, follow func() value) value {
 	var result *valueType
 	if name == "then" {
 		var seen *callback
+		if promise.result.name() == nothing && promise.result.misread == nil && itemAt(c.arguments, 0).takesValue() {
+			t.loses(promise.result)
+		}
 		v, seen = t.watch(c, promise.result, follow)
 		if seen.returnsNothing {
 			result = t.ofMethod(nothing, c.method)
@@ -294,7 +300,11 @@ func (t *tracer) reducedType(c *callSite, seen *callback) *valueType {
 	case seen.isAsync():
 		return t.promiseOf(nil, c.method.site)
 	case seen.returnsNothing:
-		return t.ofMethod(nothing, c.method)
+		lost := t.ofMethod(nothing, c.method)
+		if total, isName := firstParameter(seen.closure).(*ast.Identifier); isName && len(t.mentions(seen.closure.body, total.Name.String())) > 0 {
+			t.loses(lost) // from the second item on, whatever becomes of the result
+		}
+		return lost
 	case seen.argument.name() != "" && seen.argument.name() == seen.result.name():
 		return seen.result
 	}
@@ -317,4 +327,11 @@ func (t *tracer) checkIsFunction(c *callSite, name string) {
 	if t.isSure() {
 		t.mistake(flow.NotACallback, c.ArgumentList[0], "", name)
 	}
+}
+
+func firstParameter(c *closure) ast.Expression {
+	if c.parameters == nil || len(c.parameters.List) == 0 {
+		return nil
+	}
+	return c.parameters.List[0].Target
 }

@@ -46,6 +46,10 @@ func (t *tracer) awaitedChain(e *ast.CallExpression, mode callMode) (_ value, kn
 		t.promises++
 		t.noteAwait()
 		next := t.expression(argument)
+		if result.isMissingResult() && next.takesValue() {
+			t.loses(t.notJSON(result))
+			result = value{}
+		}
 		if next.kind == function && next.object.closure.canBeCalled() && !t.unreachable {
 			return t.callClosure(next.object.closure, t.noReceiver(), []value{result}, mode), true
 		}

@@ -46,6 +46,18 @@ func (t *tracer) checkCondition(test ast.Expression, branch ast.Statement) {
 	}
 }
 
+// checkChoice checks the test of a ternary by its value, given the mistakes that were found in it.
+func (t *tracer) checkChoice(e *ast.ConditionalExpression, condition value, found []*mistake) {
+	test, isBinary := e.Test.(*ast.BinaryExpression)
+	switch {
+	case !isBinary:
+	case len(found) == 0 && test.Operator == token.PLUS && condition.kind == text:
+		t.mistake(flow.SumAsCondition, test, "", "")
+	case len(found) == 1 && found[0].Kind == flow.NeverEqual && test.Operator == token.STRICT_EQUAL && tree.IsData(e.Alternate):
+		found[0].Sometimes = t.conditional // every call gets the stand-in
+	}
+}
+
 // holdsText reports whether a sum has a string in it that is not empty.
 func holdsText(sum ast.Expression) bool {
 	switch e := sum.(type) {

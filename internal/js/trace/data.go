@@ -51,3 +51,16 @@ func (t *tracer) checkMethodOfData(receiver value, k key) (isWrong bool) {
 	t.mistake(flow.NoSuchMethod, k.site, flow.APIData, k.name).isExcused = func() bool { return t.changesData }
 	return true
 }
+
+// noteHandedData notes a call that may put other values into an API's data.
+func (t *tracer) noteHandedData(receiver value, method string, argument value) {
+	switch {
+	case t.changesData:
+	case receiver.word == "Object", receiver.word == "Reflect":
+		t.changesData = argument.kind == unknown
+	case t.isAPIData(receiver):
+		t.changesData = builtin.ChangesArray(method)
+	case receiver.word == "" && (t.isAPIData(argument) || argument.from.reply):
+		t.changesData = !builtin.IsMethod(method)
+	}
+}

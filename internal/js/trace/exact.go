@@ -62,7 +62,7 @@ func exactNumber(n float64) value {
 
 // literalOf writes a value as code, if it is known in full.
 func (t *tracer) literalOf(v value) (code string, known bool) {
-	const longestText = 1000
+	const longestText = 100
 	t.spend(1)
 	switch {
 	case v.kind == text && v.exact && len(v.word) <= longestText:
@@ -95,7 +95,11 @@ func (t *tracer) literalsOf(values []value) (code string, known bool) {
 
 // workOut gives the value of a constant expression that was written from some operands.
 func (t *tracer) workOut(expression string, operands ...value) (_ value, known bool) {
-	const stepsPerExpression = 500
+	const mostExpressions, stepsPerExpression = 12, 200
+	t.expressions++
+	if t.expressions > mostExpressions {
+		panic(giveUp{})
+	}
 	t.spend(stepsPerExpression)
 	file := source.Parse(source.Module, "export const result = "+expression)
 	defer file.Recycle()
@@ -111,7 +115,7 @@ func (t *tracer) workOut(expression string, operands ...value) (_ value, known b
 // exactCall works out a call of a built-in whose receiver and arguments are known in full.
 func (t *tracer) exactCall(c *callSite) (_ value, known bool) {
 	arguments, known := t.literalsOf(c.arguments)
-	if !known || c.callee.kind != unknown {
+	if !known || c.callee.kind != unknown || c.callee.word == "fetch" || strings.HasPrefix(c.callee.word, "console.") {
 		return value{}, false
 	}
 	if global := c.callee.word; global != "" {

@@ -64,7 +64,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.Optional:
 		v := t.expression(e.Expression)
 		t.testedParams |= v.from.params
-		if v.typ.name() == notCached {
+		if v.typ.name() == notCached || v.typ.name() == notInTable {
 			v.typ = nil
 		}
 		if v.isNullish() {
@@ -127,6 +127,10 @@ func (t *tracer) evaluateOther(expression ast.Expression) (v value) {
 	case *ast.ThisExpression:
 		v = t.this()
 		t.checkSuperCalled(v, e)
+	case *ast.MetaProperty: // new.target tells how the function was called
+		if this := t.this(); this.kind == undefined {
+			t.tests(this)
+		}
 	case *ast.SuperExpression:
 		t.awaitsSuper = nil
 		t.escape(t.this())
@@ -222,6 +226,7 @@ func (t *tracer) taggedTemplate(e *ast.TemplateLiteral) value {
 		texts[i] = exactString(element.Parsed.String())
 	}
 	arguments[0] = t.newList(texts)
+	t.setField(arguments[0].object, key{name: "raw"}, value{}, true)
 	t.noteInputWork(t.readEach(arguments))
 	return t.callClosure(tag.object.closure, t.noReceiver(), arguments, callMode{})
 }
@@ -430,10 +435,12 @@ func (t *tracer) fallBack(m *missingRead, v value) value {
 }
 
 func (t *tracer) ternary(e *ast.ConditionalExpression) value {
+	mistakes := len(t.mistakes)
 	t.checkCondition(e.Test, nil)
 	before := len(t.uses)
 	t.testedResult = nil
 	condition := t.test(e.Test)
+	t.checkChoice(e, condition, t.mistakes[mistakes:])
 	t.checkDecidedByNothing(e.Test, condition, nil)
 	tested := t.uses[before:]
 	v := t.either(condition, func() value { return t.expression(e.Consequent) }, func() value { return t.expression(e.Alternate) })

@@ -177,10 +177,7 @@ func meantHook(c *cell) string {
 
 // takes reports whether a function destructures a key from its first argument.
 func takes(c *closure, name string) bool {
-	if c.parameters == nil || len(c.parameters.List) == 0 {
-		return false
-	}
-	pattern, ok := c.parameters.List[0].Target.(*ast.ObjectPattern)
+	pattern, ok := firstParameter(c).(*ast.ObjectPattern)
 	return ok && slices.ContainsFunc(pattern.Properties, func(p ast.Property) bool {
 		short, ok := p.(*ast.PropertyShort)
 		return ok && short.Name.Name.String() == name

@@ -90,6 +90,9 @@ func (t *tracer) item(list *record, k key) (_ value, known bool) {
 	if k.known { // a wrapper has passed on its arguments as one
 		return t.readAbsent(k, flow.List), k.name == flow.Struct || k.name == flow.Payload || k.name == flow.Response
 	}
+	if k.name == "" {
+		return value{}, false
+	}
 	i, err := strconv.Atoi(k.name)
 	return itemAt(items, i), err == nil
 }

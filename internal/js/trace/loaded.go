@@ -207,12 +207,16 @@ type fixedObject struct {
 
 // changing says which of the loaded objects an earlier trace of the module has seen a hook change.
 type changing struct {
-	cells map[int]bool
-	all   bool
+	cells     map[int]bool
+	all       bool
+	constants bool // any of those that were read without a tree
 }
 
 // findChanged notes the objects that were wrongly taken to be fixed, and reports whether there is one.
 func (t *tracer) findChanged() (found bool) {
+	if slices.ContainsFunc(t.opened, func(constant *valueType) bool { return t.changesConstant || constant.data == nil }) {
+		t.changing.constants, found = true, true
+	}
 	for _, f := range t.fixed {
 		// Other code seldom changes a list, and what gets one forgets its items.
 		if f.changed || f.fallbackFor != nil || f.escaped && f.items == nil || t.gaveUp {
@@ -220,4 +224,13 @@ func (t *tracer) findChanged() (found bool) {
 		}
 	}
 	return found
+}
+
+// openConstant gives the fields of a small constant object that a hook copies, until [tracer.findChanged] finds it changed.
+func (t *tracer) openConstant(v value) value {
+	if t.loading || t.changing.constants || v.kind != unknown || v.typ.name() != "Object" || v.typ.data == nil || len(v.typ.data.Fields) > maxItemsInHook {
+		return v
+	}
+	t.opened = append(t.opened, v.typ)
+	return t.exactValue(v.typ.data)
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file finds the reads of a list or a table that can only give undefined, and the methods of lists that are taken for others.
@@ -23,9 +24,20 @@ func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
 		return
 	}
 	n, isNumber := integerOf(e.Member)
-	if isNumber && (n < 0 && owner.typ.isList() || n == -1) || t.isLengthOf(e.Member, e.Left) {
+	if isNumber && n < 0 && owner.typ.isList() || t.isLengthOf(e.Member, e.Left) {
 		t.mistake(flow.PastTheEnd, e.Member, "", "")
+	} else if isNumber && n == -1 {
+		m := t.mistake(flow.PastTheEnd, e.Member, "", "")
+		m.Sometimes = m.Sometimes || !t.isUsedAsList(e.Left) // an object may have that key
 	}
+}
+
+// isUsedAsList reports whether code anywhere reads the length or a method of an array from a variable or a property of that name.
+func (t *tracer) isUsedAsList(e ast.Expression) bool {
+	path := subjectOf(e)
+	name := path[strings.LastIndex(path, ".")+1:]
+	t.spend(len(t.file.Code.Names) / 16)
+	return slices.ContainsFunc(t.file.Code.Names, func(n source.Name) bool { return n.Text == name && n.Member != "" && !builtin.Lacks("Array", n.Member) })
 }
 
 func isArrayLiteral(e ast.Expression) bool {
@@ -124,10 +136,7 @@ func (t *tracer) checkCallback(c *callSite) {
 			t.mistake(flow.AssignedInCondition, stored, "", "")
 		}
 	case "reduce":
-		if f.parameters == nil || len(f.parameters.List) == 0 {
-			return
-		}
-		total, isName := f.parameters.List[0].Target.(*ast.Identifier)
+		total, isName := firstParameter(f).(*ast.Identifier)
 		if isName && (pushesTo(result, total) || assigns && setsEntryOf(stored, total)) {
 			t.mistake(flow.CollectionReplaced, result, "", total.Name.String())
 		}
@@ -168,4 +177,17 @@ func isOnlyForResult(method string, arguments []ast.Expression) bool {
 		return !tree.IsLogical(result.Operator)
 	}
 	return false
+}
+
+// unlessAdded excuses a mistake with what a table lacks, if code may add to the table or is ready for gaps in it.
+func (m *mistake) unlessAdded(entry *valueType) {
+	m.Sometimes = m.Sometimes || entry.optional
+	m.isExcused = func() bool { return entry.table.data == nil || entry.table.indexed || entry.table.tested }
+}
+
+// checkInTable checks a value that code computes with, or reads a property of.
+func (t *tracer) checkInTable(v value) {
+	if v.typ.name() == notInTable && t.isSure() {
+		t.mistake(flow.NotInTable, v.typ.site, "", v.typ.method).unlessAdded(v.typ)
+	}
 }

@@ -29,6 +29,7 @@ type runMistakes struct {
 	sentFlaws, returnedFlaws uint16
 
 	neverSet       []*cell         // the variables that are declared without a value, and assigned nowhere
+	unsetVariables int             // all that are declared without one
 	built          *ast.Identifier // see [tracer.checkLastBuilt]
 	hasEffect      bool            // code has set or added something
 	returnedShared []*valueType

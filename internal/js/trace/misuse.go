@@ -23,6 +23,10 @@ func (t *tracer) property(owner value, k key) value {
 		return v
 	}
 	if class := t.classOf(owner); typ == nil && k.known && !isIndex(k.name) && t.hasNoKeys(owner, class) && t.lacks(owner, class, k.name) {
+		if class == "Number" && owner.typ != nil && owner.typ.method == positionInList {
+			t.mistake(flow.NoSuchProperty, k.site, class, k.name)
+			return value{}
+		}
 		return t.readAbsent(k, class)
 	}
 	v.typ = cmp.Or(typ, v.typ)
@@ -33,7 +37,7 @@ func (t *tracer) property(owner value, k key) value {
 func (t *tracer) hasNoKeys(v value, class string) bool {
 	if class == "Array" {
 		_, isKnown := t.itemsOf(v)
-		return isKnown && !t.loading
+		return isKnown && !t.loading && (v.typ == nil || !v.typ.isMatch)
 	}
 	return class == "String" || class == "Number" || class == "Function"
 }
@@ -49,6 +53,10 @@ func (t *tracer) checkOwner(owner value, k key) bool {
 	case owner.skipped, owner.missing != nil:
 	case class == unboundThis:
 		t.mistake(flow.UnboundThis, k.site, "", k.name)
+	case class == notInTable:
+		t.checkInTable(owner)
+	case class == uncalled && builtin.Lacks("Function", k.name):
+		t.loses(owner.typ)
 	case class == notCached:
 		if t.isSure() && t.tries == 0 {
 			t.mistake(flow.EntryNotCached, k.site, "", "")
@@ -85,9 +93,11 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 	}
 	class := t.classOf(owner)
 	switch {
-	case k.name == "constructor", k.isSymbol(), k.name == "then":
+	case k.name == "constructor", k.isSymbol(), k.name == "then", class == "RegExp" && (k.name == "global" || k.name == "flags"):
 		t.tests(owner)
 	case class == "" && owner.word == "", class == "Function":
+	case class == builtin.Settled && k.name == "value":
+		owner.typ.indexed = true // code knows what it is, and any other read is for other values
 	case class == builtin.Settled && k.name == "status":
 		status := t.ofMethod("String", k)
 		status.choices = "fulfilled,rejected"
@@ -306,8 +316,7 @@ func (t *tracer) checkString(v value) (flaws origin) {
 	case class == notInTable:
 		var m *mistake
 		m, flaws = t.flaw(flow.NotInTable, v.typ.site, "", v.typ.method)
-		entry := v.typ
-		m.Sometimes, m.isExcused = m.Sometimes || entry.optional, func() bool { return entry.table.data == nil || entry.table.indexed || entry.table.tested }
+		m.unlessAdded(v.typ)
 	case v.kind == function && !t.call.sendsBody(), v.word == "Date.now" && v.kind == unknown:
 		_, flaws = t.flaw(flow.FunctionInString, t.site, "", "")
 	case v.kind == object && (v.object.find("toString") != nil || v.object.find("valueOf") != nil || v.object.find(toPrimitive) != nil):
@@ -340,6 +349,8 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 	case token.LESS, token.GREATER, token.LESS_OR_EQUAL, token.GREATER_OR_EQUAL:
 		t.usesPromise(left)
 		t.usesPromise(right)
+		t.checkInTable(left)
+		t.checkInTable(right)
 	case token.PLUS, token.MINUS, token.MULTIPLY, token.SLASH, token.REMAINDER, token.EXPONENT:
 		t.usesPromise(left)
 		t.usesPromise(right)

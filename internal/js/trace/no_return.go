@@ -18,7 +18,11 @@ func (v value) isMissingResult() bool {
 		return false
 	}
 	body, isBlock := v.missing.site.(*ast.BlockStatement)
-	return isBlock && len(body.List) > 0 && lacksReturn(body)
+	if !isBlock || len(body.List) == 0 {
+		return false
+	}
+	_, endsInGuard := body.List[len(body.List)-1].(*ast.IfStatement) // it is called for what it may throw
+	return !endsInGuard && lacksReturn(body)
 }
 
 func lacksReturn(body *ast.BlockStatement) bool { return !mayReturn(body) }
@@ -129,4 +133,19 @@ func (t *tracer) withoutItsClass(typ *valueType) *valueType {
 	list := t.newType(listLike, typ.site)
 	list.notJSON = typ.notJSON
 	return list
+}
+
+// takesValue reports whether a value is a function with a parameter.
+func (v value) takesValue() bool {
+	return v.kind == function && firstParameter(v.object.closure) != nil
+}
+
+// checkBareReturn reports a return whose value stands on the next line, in a function other than the hook itself.
+func (t *tracer) checkBareReturn(s *ast.ReturnStatement, next ast.Statement) {
+	switch next.(type) {
+	case *ast.ExpressionStatement, *ast.BlockStatement:
+		if s.Argument == nil && !t.frame.tail {
+			t.mistake(flow.ValueAfterReturn, s, "", "")
+		}
+	}
 }

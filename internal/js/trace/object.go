@@ -265,6 +265,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 			v := t.expression(p.Expression)
 			t.checkSpread(v, p.Expression)
 			t.checkLateSpread(e, r, v)
+			t.checkLateDefaults(r, v, p.Expression)
 			t.copyFields(r, v, nil, true)
 		case *ast.PropertyShort:
 			t.setField(r, identifierKey(&p.Name), t.expression(&p.Name), true)
@@ -291,6 +292,7 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	t.use(v)
 	t.checkOwnKeys(v)
 	to.computed = nil
+	v = t.openConstant(v)
 	if v.kind != object && v.kind != unknown && v.kind != text {
 		if to.fallbackFor == nil && len(to.list) == 0 {
 			to.fallbackFor = v.missing

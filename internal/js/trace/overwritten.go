@@ -102,3 +102,28 @@ func (t *tracer) checkFinally(s *ast.TryStatement) {
 		t.found = append(t.found, t.mistake(flow.ReturnInFinally, last, "", "")) // it holds though the trace then gives up
 	}
 }
+
+// checkLateDefaults reports a constant object that is spread over a value which every caller gives.
+func (t *tracer) checkLateDefaults(made *record, spread value, site ast.Node) {
+	if t.loading || len(made.list) == 0 || !spread.isShared() {
+		return
+	}
+	defaults := t.openConstant(spread)
+	for _, c := range made.list {
+		if replacement := defaults.own(c.name); replacement.kind > absent && originOf(c.value).params&t.call.required() != 0 {
+			t.mistake(flow.SpreadOverwrites, site, "", c.name)
+			return
+		}
+	}
+}
+
+// originOf is readAll without its effects, for a value and its fields.
+func originOf(v value) origin {
+	from := v.from
+	if v.kind == object {
+		for _, c := range v.object.list {
+			from = from.with(c.value.from)
+		}
+	}
+	return from
+}

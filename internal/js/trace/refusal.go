@@ -58,8 +58,12 @@ func (t *tracer) rehearse(r rehearsal) {
 		t.begin(r.hook, &call)
 		followed := t.attempt(func() { t.callHook(r.closure) })
 		t.undo(mark{})
-		failure, fails := t.failureOfTest()
-		if !followed || !fails {
+		failure, fails := t.faultOfTest()
+		if !fails && followed {
+			failure, fails = t.refusal()
+			failure.Kind = flow.TestsRefused
+		}
+		if !fails {
 			return
 		}
 		failures = append(failures, failure)
@@ -69,8 +73,15 @@ func (t *tracer) rehearse(r rehearsal) {
 	}
 }
 
-// failureOfTest tells where the current rehearsal fails, if it surely does.
-func (t *tracer) failureOfTest() (found flow.Event, fails bool) {
+// endRehearsal ends one that has got as far as a request or a result, after which a test's values seldom decide anything.
+func (t *tracer) endRehearsal() {
+	if t.isRehearsing() {
+		panic(giveUp{})
+	}
+}
+
+// faultOfTest finds a value that has surely broken the current rehearsal.
+func (t *tracer) faultOfTest() (found flow.Event, fails bool) {
 	for _, th := range t.thrown {
 		if th.Always {
 			return t.event(flow.TestsGetUndefined, th.use.site), true
@@ -97,7 +108,5 @@ func (t *tracer) failureOfTest() (found flow.Event, fails bool) {
 		}
 		return found, true
 	}
-	found, fails = t.refusal()
-	found.Kind = flow.TestsRefused
-	return found, fails
+	return found, false
 }

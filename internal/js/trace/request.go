@@ -90,6 +90,9 @@ func (t *tracer) checkBuiltRequest(request value) {
 	}
 	if request.kind == object && request.object.find("url") != nil {
 		t.site = request.object.find("url").site
+		if address := request.own("url"); address.missing != nil && address.missing.isGivenWrongly() && t.isSure() {
+			t.use(address).IsURL = true
+		}
 		t.checkAbsolute(request.own("url"))
 	}
 	t.checkHeaders(request.own("headers"))

@@ -56,6 +56,9 @@ func (t *tracer) finish(result value, site ast.Node) {
 		t.finishPost(result, &e)
 	}
 	t.exits = append(t.exits, e)
+	if e.Succeeds() {
+		t.endRehearsal()
+	}
 }
 
 func (t *tracer) finishPre(result value, e *exit) {

@@ -35,6 +35,7 @@ type run struct {
 	events          []flow.Event
 	summary         *flow.Hook
 	lastThrow       *ast.ThrowStatement
+	expressions     int  // that a rehearsal has worked out
 	worksOnInput    bool // see [tracer.noteInputWork]
 	runMistakes
 }

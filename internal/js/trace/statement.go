@@ -71,7 +71,14 @@ func (t *tracer) statements(list []ast.Statement) {
 
 func (t *tracer) sequence(list []ast.Statement) {
 	for i, s := range list {
-		t.checkSetTwice(list[:i], s)
+		switch s := s.(type) {
+		case *ast.ExpressionStatement:
+			t.checkSetTwice(list[:i], s)
+		case *ast.ReturnStatement:
+			if i+1 < len(list) {
+				t.checkBareReturn(s, list[i+1])
+			}
+		}
 		t.statement(s, nil)
 	}
 }
@@ -274,7 +281,7 @@ func (t *tracer) loop(statement ast.Statement) {
 			})
 			return
 		}
-		t.forEach(s.Into, t.keyType(s, owner), t.readAll(owner), s.Body)
+		t.forEach(s.Into, value{typ: t.keyType(s, owner), from: t.readAll(owner)}, s.Body)
 	case *ast.ForOfStatement:
 		list, outer := t.expression(s.Source), t.place
 		if items, known := t.itemsOf(list); known {
@@ -289,7 +296,12 @@ func (t *tracer) loop(statement ast.Statement) {
 			} // else the loop may have added to its own list
 		}
 		t.skipIfEmpty(list)
-		t.forEach(s.Into, t.checkLoop(s, list), t.iterate(list), s.Body)
+		item := value{typ: t.checkLoop(s, list)}
+		item.from = t.iterate(list)
+		if t.dataKindOf(list) == parsedJSON {
+			item.fromAPI = parsedJSON
+		}
+		t.forEach(s.Into, item, s.Body)
 		if len(t.frame.target.exit.paths) == 0 { // no break leaves items in it
 			t.exhaust(list)
 		}
@@ -319,8 +331,9 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 	t.unreachable = true // only the test or a break leads out
 }
 
-func (t *tracer) forEach(into ast.ForInto, typ *valueType, from origin, body ast.Statement) {
-	t.forEachItem(from, func() { t.roundWith(into, t.oneOf(value{from: from.derived(), typ: typ}), body) })
+func (t *tracer) forEach(into ast.ForInto, item value, body ast.Statement) {
+	item.from = item.from.derived()
+	t.forEachItem(item.from, func() { t.roundWith(into, t.oneOf(item), body) })
 }
 
 func (t *tracer) roundWith(into ast.ForInto, item value, body ast.Statement) {

@@ -41,6 +41,7 @@ type tracer struct {
 	tables     map[*cell]table
 	written    map[string]source.Span // see [tracer.noteWritten]
 	fixed      []fixedObject
+	opened     []*valueType // see [tracer.openConstant]
 	changing   changing
 	gaveUp     bool // on a hook
 	rehearsals []rehearsal
@@ -53,7 +54,9 @@ func Module(file *source.File) *flow.Module {
 	// A trace that finds a hook changing what it took to be fixed starts again, and the third takes nothing to be.
 	changed := changing{cells: map[int]bool{}}
 	for round := 1; ; round++ {
-		changed.all = round == 3
+		if round == 3 {
+			changed.all, changed.constants = true, true
+		}
 		t := newTracer(file, changed)
 		if t == nil {
 			return &flow.Module{}
@@ -61,6 +64,7 @@ func Module(file *source.File) *flow.Module {
 		if t.traceModule() {
 			return t.module
 		}
+		changed = t.changing
 	}
 }
 

@@ -78,7 +78,7 @@ func (t *tracer) checkCallee(c *callSite) (isLacking bool) {
 	case c.method.known && t.checkMethod(c):
 		return true
 	case t.usesPromise(callee):
-	case callee.kind == text, callee.kind == object && (callee.object.class == "" || callee.object.class == "Array" || callee.object.class == ownInstance):
+	case c.callsDataGetter(), callee.kind == text, callee.kind == object && (callee.object.class == "" || callee.object.class == "Array" || callee.object.class == ownInstance):
 		t.mistake(flow.NotCallable, site, "", name)
 	case callee.kind == number || callee.kind == boolean || callee.isNullish() || callee.typ != nil && callee.typ.declared:
 		if t.isSure() {
@@ -86,6 +86,15 @@ func (t *tracer) checkCallee(c *callSite) (isLacking bool) {
 		}
 	}
 	return false
+}
+
+// callsDataGetter reports whether what is called is the data or the typed value that a getter has given.
+func (c *callSite) callsDataGetter() bool {
+	if c.receiver.kind != object || c.callee.fromAPI == notFromAPI && !c.callee.typ.isList() && c.callee.typ.name() != "Number" {
+		return false
+	}
+	member := c.receiver.object.find(c.method.name)
+	return member != nil && member.value.isGetter()
 }
 
 // checkMethod reports a method that the receiver lacks.
@@ -249,7 +258,7 @@ func (t *tracer) checkStringify(c *callSite, v value) (_ *valueType, flaws origi
 	case v.typ.name() == "String" && v.typ.encoding == json.encoding:
 		json.twice = true
 	case lost == nil, hasReplacer:
-	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing, lost.class == noResult, lost.class == ofNumber, lost.class == keyOfArray:
+	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing, lost.class == noResult, lost.class == keyOfArray:
 		t.loses(lost)
 	default:
 		_, flaws = t.flaw(flow.EmptyInJSON, lost.site, lost.class, "")
@@ -325,7 +334,7 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 	case "Map", "Set", "URLSearchParams", "Headers", "FormData":
 		typ, flaws = t.collectionCall(c, class)
 	case "WeakMap", "WeakSet":
-		if key := t.classOf(itemAt(c.arguments, 0)); (name == "set" || name == "add") && (key == "String" || key == "Number") {
+		if key := t.classOf(itemAt(c.arguments, 0)); (name == "set" || name == "add") && (key == "String" || key == "Number") && t.isSure() {
 			t.mistake(flow.WeakKey, c.ArgumentList[0], class, "")
 		}
 	case "AbortController":
@@ -427,7 +436,7 @@ func (t *tracer) stringCall(c *callSite, class string) *valueType {
 		}
 		return nil
 	case "toString":
-		if encoding := itemAt(c.arguments, 0); class == "String" && encoding.isName() {
+		if encoding := itemAt(c.arguments, 0); class == "String" && (strings.HasPrefix(encoding.word, "base64") || encoding.word == "hex") {
 			t.mistake(flow.EncodingIgnored, c.ArgumentList[0], "", encoding.word)
 		}
 		return nil

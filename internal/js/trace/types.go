@@ -64,7 +64,6 @@ const (
 	listLike    = "list" // what map gives, which on an unknown value may be a library's object
 	nothing     = "undefined"
 	noResult    = "no result" // of a function without a return
-	ofNumber    = "property of a number"
 	keyOfArray  = "key of an array"
 	uncalled    = "method"
 	unboundThis = "unbound this"
@@ -170,9 +169,6 @@ func (t *tracer) notJSON(v value) *valueType {
 func (t *tracer) findNotJSON(v value, visit int) *valueType {
 	if v.isMissingResult() {
 		return t.newType(noResult, v.missing.site)
-	}
-	if v.missing != nil && v.missing.owner == "Number" {
-		return t.ofMethod(ofNumber, key{name: v.missing.name, site: v.missing.site})
 	}
 	if found := v.typ.inJSON(); found != nil || v.kind != object {
 		return found
@@ -388,8 +384,6 @@ func (t *tracer) loses(lost *valueType) {
 		t.mistake(flow.CallbackReturnsNothing, lost.site, "", lost.method)
 	case lost.class == noResult:
 		t.mistake(flow.ResultMissing, lost.site, "", "")
-	case lost.class == ofNumber:
-		t.mistake(flow.NoSuchProperty, lost.site, "Number", lost.method)
 	case lost.class == keyOfArray:
 		t.mistake(flow.KeyOnArray, lost.site, "", lost.method)
 	case lost.class == uncalled:

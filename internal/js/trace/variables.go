@@ -37,8 +37,13 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 			outer.site = id
 		}
 	}
-	if c := t.lookup(name); v.isNullish() && v.missing == nil && c.mutable && !t.Reassigned[name] {
-		t.neverSet = append(t.neverSet, c)
+	if v.isNullish() && v.missing == nil {
+		t.unsetVariables++
+		if c := t.lookup(name); c.mutable && !t.Reassigned[name] {
+			t.neverSet = append(t.neverSet, c)
+		}
+	} else {
+		t.checkUnusedTwin(id, b.Initializer)
 	}
 	if _, isLiteral := b.Initializer.(*ast.ObjectLiteral); t.frame.tail && t.isSure() && (isLiteral || v.fromAPI != notFromAPI && methodName(b.Initializer) != "") {
 		t.built = id
@@ -59,6 +64,21 @@ func (t *tracer) checkDeclared(b *ast.Binding, v value) {
 		if v.startsWithURL && v.kind == text && t.Reassigned[name] {
 			t.checkUsed(id, true)
 		}
+	}
+}
+
+// checkUnusedTwin reports a variable that nothing reads, and that hides an unset one of its function.
+func (t *tracer) checkUnusedTwin(id *ast.Identifier, initializer ast.Expression) {
+	if t.frame.closure == nil || initializer == nil || t.unsetVariables == 0 {
+		return
+	}
+	outer := t.scope.parent.lookup(id.Name.String())
+	if outer == nil || outer.site != nil || outer.created <= t.frame.exit.created || !outer.mutable || outer.uninitialized || !outer.value.isNullish() {
+		return
+	}
+	declaration := source.Span(t.Span(initializer))
+	if !slices.ContainsFunc(t.file.Code.In(t.Span(t.frame.closure.node)).Names, func(n source.Name) bool { return n.Declaration == declaration }) {
+		t.mistake(flow.Shadowed, id, "", id.Name.String())
 	}
 }
 

@@ -112,7 +112,7 @@ func TestGeneratorsGetTheirArguments(t *testing.T) {
 
 func TestHabitsOfOtherLanguages(t *testing.T) {
 	expectTwins(t,
-		post(`return { response: response.kilns⟨[ «HND021 -1» ]¦.at( -1 )⟩ }`),
+		post(`return { response: [ response.kilns.length, response.kilns⟨[ «HND021 -1» ]¦.at( -1 )⟩ ] }`),
 		kiln("GET", "const HOT = [ 'raku' ]", hook("postRequest", `return { response: response.filter( ( k ) => ⟨«HND021 k.kind in HOT»¦HOT.includes( k.kind )⟩ ) }`)),
 		post(`const { low, high } = response; return { response: ⟨( «HND018 low», high )¦[ low, high ]⟩ }`),
 		pre("const glaze = payload.glaze; struct.url = «HND021 `${ main.root }/⟨#¦$⟩{glaze}`»; return { struct }"),
@@ -125,5 +125,41 @@ func TestHabitsOfOtherLanguages(t *testing.T) {
 		kiln("POST", "", hook("executeRequest", `const options = { method: 'POST', ⟨«HND021 data»¦body⟩: 'a' }; await fetch( payload.url, options ); return { response: 1 }`)),
 		execute(`await fetch( new URL( ⟨main.root, «HND016 '/a'»¦'/a', main.root⟩ ) ); return { response: 1 }`),
 		post(`let open = 1; try { return { response } } finally { ⟨«HND018 return» ¦⟩open-- }`),
+	)
+}
+
+func TestValuesThatALayerOfHelpersLoses(t *testing.T) {
+	const chain = "const load = ( url ) => fetch( url ).then( ( reply ) => "
+	loaded := hook("executeRequest", `return { response: await load( payload.url ) }`)
+	expectTwins(t,
+		kiln("GET", "const RETRY = { most: 3 }", hook("postRequest", `return { response: response.length < RETRY.⟨«HND021 max»¦most⟩ } `)),
+		kiln("GET", chain+"{ ⟨¦return ⟩reply.json() «HND018 }» ).then( ( body ) => body ?? [] )", loaded),
+		kiln("GET", chain+"reply.«HND018 json»⟨¦()⟩ ).then( ( body ) => body.kilns )", loaded),
+		post(`return { response: Object.entries( response.«HND018 reduce»( ( by, k ) => { by[ k.id ] = k⟨¦; return by⟩ }, {} ) ) }`),
+		kiln("GET", "function names( all ) { «HND018 return»⟨\n¦ ⟩all.map( String ) }", hook("postRequest", `return { response: { names: names( response ) } }`)),
+		post(`let rows; try { ⟨const ¦⟩«HND021 rows» = JSON.parse( response.a ) } catch { rows = [] } return { response: { rows } }`),
+		kiln("GET", "class Rack { constructor( body ) { this.body = body } get rows() { return this.body.rows ?? [] } }", hook("postRequest", `return { response: new Rack( response ).«HND016 rows»⟨()¦⟩ }`)),
+		post(`return { response: ⟨«HND021 typeof response === 'array'»¦Array.isArray( response )⟩ ? response : [] }`),
+		pre(`const query = payload.glaze.trim(); struct.url = ⟨«HND021 struct.url + query»¦struct.url + ( query⟩ ? '&a' : ''⟨¦ )⟩; return { struct }`),
+		pre(`const url = new URL( struct.url ); return { struct: { ...struct, url: ⟨struct.url.«HND003 href»¦url.href⟩ } }`),
+		kiln("POST", "const USUAL = { glaze: 'ash', page: 1 }", hook("preRequest", `struct.body = { ⟨glaze: payload.glaze, ...«HND018 USUAL»¦...USUAL, glaze: payload.glaze⟩ }; return { struct }`)),
+	)
+}
+
+func TestSoundCodeWithValuesOfKnownClasses(t *testing.T) {
+	expectAll(t,
+		tested("", "preRequest", `const m = payload.glaze.match( /^(?<base>\w+)-/ ); if( !m ) { throw new Error( 'no' ) } struct.url += m.groups.base + m.index; return { struct }`),
+		tested("const raw = ( texts, v ) => texts.raw.join( v )", "preRequest", "struct.url += raw`/a/${ payload.glaze }`; return { struct }"),
+		kiln("GET", "function api() {}; Object.assign( api, { list: () => 1 } )", hook("postRequest", `return { response: api.list() }`)),
+		post(`for( const k of response ) { Object.assign( k, { at: new Date( k.at ) } ) } return { response: response.map( ( k ) => k.at.getTime() ) }`),
+		post(`response.push( new Date() ); return { response: response[ 0 ].getTime() }`),
+		kiln("GET", "const ALIAS = new Map()", hook("postRequest", `return { response: ALIAS.get( response.id ) ?? response.id }`)),
+		post(`return { response: response.floors[ «HND022 -1» ] }`),
+		kiln("GET", "const cut = ( s, r ) => { if( !r.global ) { return s.replace( r, '' ) } return s.replaceAll( r, '' ) }", hook("postRequest", `return { response: cut( response, /a/ ) }`)),
+		kiln("GET", "function Rack( a ) { if( !new.target ) { return new Rack( a ) } this.a = a }", hook("postRequest", `return { response: Rack( 1 ).a }`)),
+		post(`return { response: payload.glaze.toString( 'utf8' ) }`),
+		post(`return { response: ( await Promise.allSettled( response ) ).map( ( r ) => r.value ?? r.data ?? r ) }`),
+		kiln("GET", "const check = ( v ) => { if( !v ) { throw new Error( 'no' ) } }", hook("postRequest", `return { response: { problem: check( response ) } }`)),
+		kiln("GET", "const USUAL = { a: 1 }; const add = ( to ) => { to.at = { b: 1 } }", hook("postRequest", `add( USUAL ); return { response: { ...USUAL }.at.b }`)),
 	)
 }

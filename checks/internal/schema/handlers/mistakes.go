@@ -159,7 +159,7 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.Overwritten:
 		return source.Quote(m.Name) + " is set a second time", "loses its first value", "give each value its own key"
 	case flow.SpreadOverwrites:
-		return "a later spread replaces " + source.Quote(m.Name), "goes on without this value", "move the spread up"
+		return "a later spread replaces " + source.Quote(m.Name), "loses the value that it had", "move the spread up"
 	case flow.KeyOnArray:
 		return "JSON leaves out an array's key " + source.Quote(m.Name), verb + " [] for it", "start with {} in place of []"
 	case flow.FunctionAsResult:
@@ -168,6 +168,8 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 		return "a comma in parentheses gives only its last value", "loses this one", "use an array or an object"
 	case flow.ReturnInFinally:
 		return "a return in finally replaces the result of the try block", "loses that result", "remove this return"
+	case flow.ValueAfterReturn:
+		return "a line break ends this return, and the code after it never runs", "gets undefined", "start the value on this line"
 	case flow.MethodNotCalled:
 		return "the method " + m.Name + " is not called", "gets a function in place of its value", "add ()"
 	case flow.ResultDiscarded:

@@ -14,7 +14,7 @@ func expectAll(t *testing.T, modules ...string) {
 	expectBut(t, []*rules.Check{handlers.Faults}, []string{"HND023"}, modules) // to be short, these fetch without headers
 }
 
-var twinMark = regexp.MustCompile(`⟨(.*?)¦(.*?)⟩`)
+var twinMark = regexp.MustCompile(`(?s)⟨(.*?)¦(.*?)⟩`)
 
 // expectTwins takes modules with each difference written as ⟨broken¦sound⟩. The sound twin must have no finding.
 func expectTwins(t *testing.T, modules ...string) {

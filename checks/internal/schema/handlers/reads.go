@@ -114,6 +114,8 @@ func judgeInHook(r *flow.Run, read *flow.Read) (effect string, isFatal bool) {
 		return unless(isForOtherTool && !isFatal, throwsThere), isFatal
 	case read.Sent:
 		return unless(isForOtherTool && !read.AlwaysSent, `sends the word "undefined"`), true
+	case read.IsURL:
+		return "loses the URL that the hook was to set", true
 	case read.Lost.Required:
 		return loses(read.Lost), true
 	case read.HasAlternative:

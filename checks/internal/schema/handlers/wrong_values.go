@@ -55,7 +55,10 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.PastTheEnd:
 		return "this index lies outside the array", "gets undefined there", "the last item is at length - 1"
 	case flow.NotInTable:
-		return "the table has no key " + name, `sends the word "undefined" for it`, ""
+		if m.Sent {
+			return "the table has no key " + name, `sends the word "undefined" for it`, ""
+		}
+		return "the table has no key " + name, "gets undefined for it", ""
 	case flow.CollectionReplaced:
 		if m.Name == "" {
 			return "push gives the new length", "returns that in place of the array", "use concat, or return the array"
