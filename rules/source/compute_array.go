@@ -14,8 +14,8 @@ func (c *computer) arrayMethod(name string, in invocation) *Value {
 		return c.transform(name, in)
 	case "find", "findIndex", "some", "every":
 		return c.search(name, in)
-	case "reduce":
-		return c.reduce(in)
+	case "reduce", "reduceRight":
+		return c.reduce(in, name == "reduceRight")
 	case "join", "toString":
 		if name == "join" && in.argument(0).Kind != Undefined {
 			return c.join(array, c.text(in.argument(0)), at)
@@ -164,16 +164,21 @@ func (c *computer) search(name string, in invocation) *Value {
 	return boolAt(in.at, (index >= 0) == (name == "some"))
 }
 
-func (c *computer) reduce(in invocation) *Value {
+func (c *computer) reduce(in invocation, fromRight bool) *Value {
 	c.expectFunction(in.argument(0))
-	total, first := in.argument(1), 0
-	if len(in.arguments) < 2 {
-		require(len(in.this.Items) > 0)
-		total, first = in.this.Items[0], 1
-	}
-	for i, length := first, len(in.this.Items); i < length; i++ {
+	total, length := in.argument(1), len(in.this.Items)
+	require(length > 0 || len(in.arguments) > 1)
+	for turn := range length {
+		i := turn
+		if fromRight {
+			i = length - 1 - turn
+		}
 		require(!c.isOpaque(in.this) && i < len(in.this.Items))
-		total = c.call(in.argument(0), undefinedAt(in.at), []*Value{total, in.this.Items[i], intAt(in.at, i), in.this}, in.at)
+		if turn == 0 && len(in.arguments) < 2 {
+			total = in.this.Items[i]
+		} else {
+			total = c.call(in.argument(0), undefinedAt(in.at), []*Value{total, in.this.Items[i], intAt(in.at, i), in.this}, in.at)
+		}
 	}
 	return total
 }

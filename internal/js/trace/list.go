@@ -113,6 +113,7 @@ func (t *tracer) destructureList(pattern *ast.ArrayPattern, v value, declares bo
 	if !known {
 		item := value{typ: t.checkIterable(v)}
 		item.from = t.iterate(v).derived()
+		t.noteInputWork(v.from) // it may have fewer items
 		for _, element := range pattern.Elements {
 			t.assign(element, t.oneOf(item), declares)
 		}

@@ -24,6 +24,9 @@ func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
 		return
 	}
 	n, isNumber := integerOf(e.Member)
+	if n > 0 && methodName(e.Left) == "split" {
+		t.noteInputWork(owner.from)
+	}
 	if isNumber && n < 0 && owner.typ.isList() || t.isLengthOf(e.Member, e.Left) {
 		t.mistake(flow.PastTheEnd, e.Member, "", "")
 	} else if isNumber && n == -1 {

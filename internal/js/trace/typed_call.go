@@ -444,7 +444,6 @@ func (t *tracer) stringCall(c *callSite, class string) *valueType {
 		return t.newType("Iterator", c.CallExpression)
 	case "split":
 		if class == "String" {
-			t.noteInputWork(c.receiver.from)
 			return t.listType("Array", t.newType("String", c.CallExpression), c.CallExpression)
 		}
 		return nil
