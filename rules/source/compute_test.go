@@ -231,6 +231,7 @@ var forms = map[byte][]string{
 	},
 	'O': {
 		"({ ...§O, [§S]: §S })", "Object.fromEntries(§L.map((x) => [x, §S]))", "Object.assign(§O, §O)", "§L.reduce((all, x) => ({ ...all, [x]: §S }), {})",
+		"§L.reduceRight((all, x, i) => ({ ...all, [x]: i }), {})",
 		"fill(§L, §O)", "({ ...new Row(§S).add(§S) })", "(({ a, ...rest }) => rest)(§O)", "structuredClone(§O)", "Object.fromEntries(new Map(Object.entries(§O)).set(§S, §S))",
 	},
 }

@@ -56,6 +56,7 @@ const (
 	WeakKey      // a WeakMap or a WeakSet is given a primitive
 	EntryNotCached
 	NotASignal
+	NotBase64
 
 	// Those that lose a value.
 
@@ -118,6 +119,7 @@ const (
 	ForeignSlot // for the value Name
 	ListAsCondition
 	LoopNeverRuns
+	KeyNotComputed   // it is Name
 	EncodingIgnored  // it is Name
 	EditedTooLate    // the URL in the variable Name
 	CaseFallsThrough // and sets Name again

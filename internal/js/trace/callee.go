@@ -79,7 +79,7 @@ func (t *tracer) checkCallee(c *callSite) (isLacking bool) {
 	case c.callsDataGetter(), callee.kind == text, callee.kind == object && (callee.object.class == "" || callee.object.class == "Array" || callee.object.class == ownInstance):
 		t.mistake(flow.NotCallable, site, "", name)
 	case callee.kind == number || callee.kind == boolean || callee.isNullish() || callee.typ != nil && callee.typ.declared:
-		if t.isSure() {
+		if t.isSure() || callee.kind == number && t.classOf(callee) == "Number" {
 			t.mistake(flow.NotCallable, site, "", name)
 		}
 	}

@@ -87,12 +87,18 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		return cmp.Or(t.textOfDatePart(first), t.textOfURL(first))
 	case "JSON.parse":
 		t.checkParsed(first)
-	case "Buffer.from", "btoa", "atob":
+	case "Buffer.from", "btoa":
 		t.usesPromise(first)
+	case "atob":
+		t.usesPromise(first)
+		t.checkBase64(t.site)
 	case "Array.isArray":
 		t.checkIsArray(first)
 	default:
 		if strings.HasPrefix(name, "crypto.subtle.") {
+			for _, argument := range c.arguments {
+				t.usesPromise(argument)
+			}
 			return t.promiseOf(nil, e)
 		}
 		if strings.Contains(name, ".is") || strings.HasPrefix(name, "is") || strings.HasSuffix(name, ".call") || name == "Object.assign" && first.typ != nil {

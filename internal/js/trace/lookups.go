@@ -17,9 +17,6 @@ import (
 
 // checkIndex checks list[ -1 ] and list[ list.length ].
 func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
-	if _, hasComma := e.Member.(*ast.SequenceExpression); hasComma && isArrayLiteral(e.Left) {
-		t.mistake(flow.CommaInBrackets, e.Member, "", "")
-	}
 	if !owner.typ.isList() && !t.isAPIData(owner) {
 		return
 	}
@@ -41,11 +38,6 @@ func (t *tracer) isUsedAsList(e ast.Expression) bool {
 	name := path[strings.LastIndex(path, ".")+1:]
 	t.spend(len(t.file.Code.Names) / 16)
 	return slices.ContainsFunc(t.file.Code.Names, func(n source.Name) bool { return n.Text == name && n.Member != "" && !builtin.Lacks("Array", n.Member) })
-}
-
-func isArrayLiteral(e ast.Expression) bool {
-	_, is := e.(*ast.ArrayLiteral)
-	return is
 }
 
 func (t *tracer) isLengthOf(e, list ast.Expression) bool {
@@ -140,10 +132,47 @@ func (t *tracer) checkCallback(c *callSite) {
 		}
 	case "reduce":
 		total, isName := firstParameter(f).(*ast.Identifier)
-		if isName && (pushesTo(result, total) || assigns && setsEntryOf(stored, total)) {
-			t.mistake(flow.CollectionReplaced, result, "", total.Name.String())
+		if isName {
+			t.checkAccumulator(lastResult(f), total)
 		}
 	}
+}
+
+// checkAccumulator checks what a callback of reduce returns.
+func (t *tracer) checkAccumulator(result ast.Expression, total *ast.Identifier) {
+	name := total.Name.String()
+	switch e := result.(type) {
+	case *ast.AssignExpression:
+		if setsEntryOf(e, total) {
+			t.mistake(flow.CollectionReplaced, e, "", name)
+		}
+	case *ast.CallExpression:
+		if list, method, _ := methodOf(e); method == "push" && len(t.mentions(list, name)) > 0 {
+			t.mistake(flow.CollectionReplaced, e, "", name)
+		}
+	case *ast.ObjectLiteral:
+		if len(e.Value) != 2 {
+			return
+		}
+		spread, spreads := e.Value[0].(*ast.SpreadElement)
+		added, isKeyed := e.Value[1].(*ast.PropertyKeyed)
+		if !spreads || !isKeyed || added.Computed || !isName(spread.Expression, total) || len(t.mentions(added.Value, name)) > 0 {
+			return
+		}
+		if key, ok := added.Key.(*ast.StringLiteral); ok && len(t.mentions(added.Value, key.Value.String())) > 0 {
+			t.mistake(flow.KeyNotComputed, key, "", key.Value.String())
+		}
+	}
+}
+
+// lastResult gives what a function returns at its end.
+func lastResult(c *closure) ast.Expression {
+	if body, ok := c.body.(*ast.BlockStatement); ok && len(body.List) > 0 {
+		if last, ok := body.List[len(body.List)-1].(*ast.ReturnStatement); ok {
+			return last.Argument
+		}
+	}
+	return onlyResult(c)
 }
 
 func pushesTo(e ast.Expression, list *ast.Identifier) bool {

@@ -54,6 +54,11 @@ func (t *tracer) memberParts(e ast.Expression) (owner value, k key) {
 	}
 	bracket := e.(*ast.BracketExpression)
 	owner = t.expression(bracket.Left)
+	if items, hasComma := bracket.Member.(*ast.SequenceExpression); hasComma { // they were to start an array
+		t.mistake(flow.CommaInBrackets, items, "", "")
+		t.threw = true // so that what comes of it is not reported too
+		return value{from: t.escape(owner)}, key{site: items}
+	}
 	return owner, t.key(bracket.Member)
 }
 

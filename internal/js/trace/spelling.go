@@ -133,3 +133,12 @@ func (t *tracer) textOfDatePart(v value) *valueType {
 	written.class = "String"
 	return written
 }
+
+// checkBase64 reports a template for atob that has a character which Base64 lacks.
+func (t *tracer) checkBase64(argument ast.Node) {
+	template, ok := argument.(*ast.TemplateLiteral)
+	isForeign := func(r rune) bool { return endsName(r) && !strings.ContainsRune("+/= \t\r\n", r) }
+	if ok && template.Tag == nil && slices.ContainsFunc(template.Elements, func(e *ast.TemplateElement) bool { return strings.ContainsFunc(e.Parsed.String(), isForeign) }) {
+		t.mistake(flow.NotBase64, template, "", "")
+	}
+}

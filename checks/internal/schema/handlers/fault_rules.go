@@ -148,7 +148,7 @@ var undeclared = &rules.Rule{
 	Code: "HND012", Name: "undeclared-dependency", Severity: rules.Error, Spec: chapter, UnsafeFixable: true,
 	Summary: "Code depends on a library, a list or a key that `main` does not declare.",
 	Help:    "Add it to `requiredLibraries`, `sharedLists` or `requiredServerParams`.",
-	Why:     "FlowMCP hands over only what is declared, so the code throws, fails, sends the word `undefined`, or sends no key at all." + whereItStops,
+	Why:     "FlowMCP hands over only what is declared, so the code throws, fails, sends the word `undefined`, or goes without the key." + whereItStops,
 	Bad:     post("return { response: libraries.«moment»( response.time ).fromNow() }"),
 	Good:    hookOf(withMoment, "postRequest", "response", "return { response: libraries.moment( response.time ).fromNow() }"),
 }

@@ -35,7 +35,8 @@ var alwaysThrows = &rules.Rule{
 	Help:    "Correct the code as the message says.",
 	Why: "It assigns to a `const`, uses a variable before its declaration or `this` before `super`, reads a body twice, gives `fetch` a body with GET or a URL with no host, " +
 		"calls a method that the value lacks or a class without `new`, iterates a plain object, parses a reply that is parsed already, or puts a BigInt into JSON. " +
-		"A parameter is of the type that its `z` declares. FlowMCP calls a hook detached from its object, so `this` has none of that object's members. " +
+		"Or it gives `matchAll` a pattern without `g`, passes a value where a callback is needed, or reads from a cache's entry before any is stored. " +
+		"A parameter is of the type that its `z` declares, and a reply holds only what JSON can. FlowMCP calls a hook detached from its object, so `this` has none of that object's members. " +
 		"A value whose type the code tests is not judged." + whereItStops,
 	Bad:  pre("const url = struct.url", "«url» += '?unit=m'", "return { struct: { ...struct, url } }"),
 	Good: pre("let url = struct.url", "url += '?unit=m'", "return { struct: { ...struct, url } }"),
@@ -55,7 +56,8 @@ var valueLost = &rules.Rule{
 	Summary: "A value is lost on its way into the request or the result.",
 	Help:    "Convert the value, or keep it, as the message says.",
 	Why: "JSON writes a Map, a Set, an iterator or a Response as `{}`, and a string holds an object as `[object Object]`. The entries of a Map or a URLSearchParams " +
-		"are not its properties. A callback of `map` must return, and the result of `replace` or `concat` must be kept. " +
+		"are not its properties. A function whose result is used must return one, and the result of `replace` or `concat` must be kept. " +
+		"A value is also lost under a second `set` of its key, a later spread, or a `return` in `finally`. " +
 		"`new URL( '/a', base )` drops the base's path, which counts if the tool's own URL has it. URLSearchParams encodes a value itself." + whereItStops,
 	Bad:  post("return { response: «new Set( response.ports )» }"),
 	Good: post("return { response: [ ...new Set( response.ports ) ] }"),
@@ -77,7 +79,7 @@ var wrongValue = &rules.Rule{
 	Why: "It builds a URL and uses another, declares a variable again where it was to set it, adds to a query that all calls share, has `${ … }` in ordinary quotes, " +
 		"encodes a whole query, starts a second query, or edits a URL after its last use. Or it takes an array's indexes for its items, reads an iterator twice, " +
 		"asks a Set with `in`, reads past a list's end, sorts by a boolean, or has a condition with only one outcome. Or it gives `fetch` an option of another client, " +
-		"or sends a placeholder or what a table lacks." + whereItStops,
+		"sends a placeholder, uses what a table lacks, or has a cache that is never filled or never read." + whereItStops,
 	Bad:  pre("struct.headers.Port = «'${ payload.port }'»", "return { struct }"),
 	Good: pre("struct.headers.Port = `${ payload.port }`", "return { struct }"),
 }

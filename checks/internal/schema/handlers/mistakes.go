@@ -117,6 +117,8 @@ func describeThrow(m *flow.Mistake) (cause, advice string) {
 		return nounOf(m.Class) + " takes only objects as keys", "use a " + strings.TrimPrefix(m.Class, "Weak")
 	case flow.EntryNotCached:
 		return "the cache is empty until code below has filled it", "test the entry first"
+	case flow.NotBase64:
+		return "atob decodes, and this text is not Base64", "encode it with btoa"
 	case flow.NotASignal:
 		return "fetch takes a signal, and this is its controller", "pass its property signal"
 	case flow.BigIntMixed:

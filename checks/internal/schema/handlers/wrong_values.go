@@ -94,7 +94,9 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.LoopNeverRuns:
 		return "the counter starts at 0, which is above no length", "skips this loop", "compare with <"
 	case flow.CommaInBrackets:
-		return "these brackets index the array before them", "gets undefined in place of both", "add a comma between the two"
+		return "these brackets index the value before them and start no array", "gets undefined", "add a comma or a semicolon before them"
+	case flow.KeyNotComputed:
+		return "each item is stored under the one key " + name, "keeps only the last", "put the key in brackets"
 	case flow.EncodingIgnored:
 		return "toString of a string ignores " + name, "leaves the text as it is", "call it on Buffer.from( … )"
 	case flow.EditedTooLate:

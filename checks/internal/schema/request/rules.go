@@ -95,7 +95,7 @@ var leftPlaceholder = &rules.Rule{
 	Summary: "A placeholder stands where FlowMCP does not fill it.",
 	Help:    "Keep to one placeholder in a value, write {{KEY}} in a root or a path, or build the text in a handler.",
 	Why: "Of a parameter's value or a header, FlowMCP fills the first `{{USER_PARAM}}`, or else the first placeholder, and sends the others with their braces. " +
-		"In a root or a path it fills `{{KEY}}`, but not `{{SERVER_PARAM:KEY}}`; the fix writes the short form." + hooks,
+		"In a root or a path it fills `{{KEY}}`, but not `{{SERVER_PARAM:KEY}}`; the fix writes the short form. `{USER_PARAM}` with too few braces is a fixed value." + hooks,
 	Bad:  withKey.Edit(pathLine, "path: '/«{{SERVER_PARAM:TIDEWATCH_KEY}}»/ports/{{port}}/tides',"),
 	Good: withKey.Edit(pathLine, "path: '/{{TIDEWATCH_KEY}}/ports/{{port}}/tides',"),
 }
