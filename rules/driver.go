@@ -63,11 +63,10 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 		return nil, err
 	}
 	r := driverRun{Driver: d, resolver: resolver, found: found, byCode: byCode, outcomes: make([]fileOutcome, len(found.Files))}
-	mostWorkers := min(runtime.GOMAXPROCS(0), maxWorkers)
-	batches := batchesOf(found.Files, mostWorkers)
+	batches := batchesOf(found.Files)
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(mostWorkers, len(batches)) {
+	for range min(runtime.GOMAXPROCS(0), maxWorkers, len(batches)) {
 		workers.Go(func() {
 			scratches := make([]scratch, mostInBatch)
 			for {
@@ -100,17 +99,15 @@ func index(checks []*Check) (map[string]*Rule, error) {
 	return byCode, analysis.Validate(analyzers)
 }
 
-// A batch has at most mostInBatch files. It takes in further namespaces until it has leastInBatch.
-const leastInBatch, mostInBatch = 4, 64
+const mostInBatch = 64 // files
 
-// batchesOf cuts sorted files into index ranges that keep each namespace or selection together. The last ones
-// are shorter, and the longest come first, so that no worker is left with much when the others have finished.
-func batchesOf(files []catalog.Place, workers int) [][2]int {
+// batchesOf cuts sorted files into index ranges that keep each namespace or selection together. The longest
+// come first, so that no worker is left with much when the others have finished.
+func batchesOf(files []catalog.Place) [][2]int {
 	var batches [][2]int
 	for from := 0; from < len(files); {
-		least := min(leastInBatch, (len(files)-from)/(2*workers))
 		to := from + 1
-		for to < len(files) && to-from < mostInBatch && (to-from < least || areNeighbours(&files[to-1], &files[to])) {
+		for to < len(files) && to-from < mostInBatch && areNeighbours(&files[to-1], &files[to]) {
 			to++
 		}
 		batches = append(batches, [2]int{from, to})
