@@ -156,7 +156,10 @@ func (r *driverRun) batch(from, to int, scratches []scratch) {
 func (r *driverRun) checkSome(from, to int, scratches []scratch) (next, cost int) {
 	var passes []*filePass
 	var releases []func()
-	before := reuse.Allocated()
+	var before uint64
+	if to-from > 1 {
+		before = reuse.Allocated()
+	}
 	for next = from; next < to && (next == from || reuse.Allocated()-before < batchGrowth); next++ {
 		p := r.read(r.found.Files[next], &r.outcomes[next])
 		own := parseCost(p.file.Place, p.text)

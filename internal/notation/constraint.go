@@ -61,7 +61,7 @@ func ConstraintOf(z *source.Value) Constraint {
 			} else {
 				c.Patterns = append(c.Patterns, argument)
 			}
-		default:
+		case name == "min", name == "max", name == "length":
 			c.bound(name, argument)
 		}
 	}

@@ -13,7 +13,7 @@ const MaxOutputDepth = 4
 // IsListed reports whether an optional array is surely absent, or surely has no more items than it shows.
 func IsListed(owner *source.Value, key string) bool {
 	list := owner.Get(key)
-	return owner.Lacks(key) || list.Is(source.Array) && !list.Open
+	return list.Is(source.Array) && !list.Open || list == nil && owner.Is(source.Object) && !owner.Open
 }
 
 // IsPartial reports whether a value is there, and only running the file would tell it or all of its keys or items.

@@ -1,7 +1,7 @@
 package source
 
 import (
-	"slices"
+	"math/bits"
 	"sync"
 
 	"github.com/flowvet/flowvet/internal/js/slab"
@@ -26,9 +26,32 @@ type openLists struct {
 }
 
 var (
-	openPool = sync.Pool{New: func() any { return new(openLists) }}
-	codePool = sync.Pool{New: func() any { return new(Code) }}
+	openPool    = sync.Pool{New: func() any { return new(openLists) }}
+	namePool    listPool[Name]
+	literalPool listPool[Literal]
 )
+
+// listPool keeps empty lists by the power of two that they have room for, so that a small file does
+// not take the list that a large one needs.
+type listPool[T any] [bits.UintSize]sync.Pool
+
+func (p *listPool[T]) get(room int) []T {
+	least := bits.Len(uint(room))
+	for power := least; power <= least+2; power++ {
+		if list, ok := p[power].Get().(*[]T); ok {
+			return *list
+		}
+	}
+	return make([]T, 0, 1<<least)
+}
+
+func (p *listPool[T]) put(list []T) {
+	if cap(list) > 0 {
+		clear(list)
+		list = list[:0]
+		p[bits.Len(uint(cap(list)))-1].Put(&list)
+	}
+}
 
 func newBuilder() *builder {
 	return &builder{openLists: openPool.Get().(*openLists)}
@@ -45,16 +68,12 @@ func (b *builder) finish() {
 
 // newCode gives empty lists with room for so many names and strings.
 func newCode(names, strings int) Code {
-	reused := codePool.Get().(*Code)
-	return Code{Names: slices.Grow(reused.Names, names), Strings: slices.Grow(reused.Strings, strings)}
+	return Code{Names: namePool.get(names), Strings: literalPool.get(strings)}
 }
 
 func (b *builder) recycle(code Code) {
-	if code.Names != nil {
-		clear(code.Names)
-		clear(code.Strings)
-		codePool.Put(&Code{Names: code.Names[:0], Strings: code.Strings[:0]})
-	}
+	namePool.put(code.Names)
+	literalPool.put(code.Strings)
 	b.values.Recycle()
 	b.fields.Recycle()
 	b.items.Recycle()

@@ -17,79 +17,107 @@ type Position struct {
 // Lines turns byte offsets into positions. LF, CRLF and a lone CR each end a line.
 // It is not safe for concurrent use.
 type Lines struct {
-	text            string
-	starts          []int32 // half the memory of int, and a file is far smaller than that allows
-	hasCR, complete bool
+	text  string
+	hasCR bool
+	// blocks[i] is the line that holds the offset i*blockSize. To count the line breaks of a block is
+	// far quicker than to find each.
+	blocks []lineStart
 	// marks[i] is the width of text[:i*markEvery], which keeps columns cheap on a very long line.
 	marks []width
 }
 
-const markEvery = 256
+const blockSize, markEvery = 512, 256
+
+type lineStart struct{ line, offset int32 } // half the memory of int, and a file is far smaller than that allows
 
 type width struct{ points, units int }
 
 // NewLines indexes a text, as far as it is asked about.
 func NewLines(text string) *Lines {
-	first := len(text) - len(strings.TrimPrefix(text, bom))
-	return &Lines{text: text, starts: append(make([]int32, 0, 128), int32(first)), hasCR: strings.IndexByte(text, '\r') >= 0}
+	blocks := make([]lineStart, 1, len(text)/blockSize+1)
+	blocks[0] = lineStart{1, int32(len(text) - len(strings.TrimPrefix(text, bom)))}
+	return &Lines{text: text, hasCR: strings.IndexByte(text, '\r') >= 0, blocks: blocks}
 }
 
-func (l *Lines) lastStart() int { return int(l.starts[len(l.starts)-1]) }
-
-// scan finds the start of one more line, if there is one.
-func (l *Lines) scan() bool {
-	if l.complete {
-		return false
-	}
-	at := l.lastStart()
-	var next int
+// nextStart finds the first line that starts after from, and no later than to. It gives -1 if there is none.
+func (l *Lines) nextStart(from, to int) int {
+	var length int
 	if l.hasCR {
-		next = strings.IndexAny(l.text[at:], "\r\n")
+		length = strings.IndexAny(l.text[from:to], "\r\n")
 	} else {
-		next = strings.IndexByte(l.text[at:], '\n')
+		length = strings.IndexByte(l.text[from:to], '\n')
 	}
-	l.complete = next < 0
-	if l.complete {
-		return false
+	if length < 0 {
+		return -1
 	}
-	at += next + 1
-	if l.hasCR && strings.HasPrefix(l.text[at-1:], "\r\n") {
-		at++
+	start := from + length + 1
+	if strings.HasPrefix(l.text[start-1:], "\r\n") {
+		start++
 	}
-	l.starts = append(l.starts, int32(at))
-	return true
+	if start > to {
+		return -1
+	}
+	return start
 }
 
-func (l *Lines) scanPast(offset int) {
-	for more := true; more && l.lastStart() <= offset; {
-		more = l.scan()
+// advance goes from the line that holds one offset to the line that holds a later one.
+func (l *Lines) advance(at lineStart, from, to int) lineStart {
+	if l.hasCR {
+		for start := l.nextStart(from, to); start >= 0; start = l.nextStart(start, to) {
+			at = lineStart{at.line + 1, int32(start)}
+		}
+	} else if breaks := strings.Count(l.text[from:to], "\n"); breaks > 0 {
+		at = lineStart{at.line + int32(breaks), int32(strings.LastIndexByte(l.text[:to], '\n') + 1)}
 	}
+	return at
+}
+
+func (l *Lines) addBlock() {
+	last := len(l.blocks) - 1
+	l.blocks = append(l.blocks, l.advance(l.blocks[last], last*blockSize, (last+1)*blockSize))
+}
+
+func (l *Lines) lineAt(offset int) lineStart {
+	block := offset / blockSize
+	for len(l.blocks) <= block {
+		l.addBlock()
+	}
+	return l.advance(l.blocks[block], block*blockSize, offset)
+}
+
+// startOf gives the offset of a line, or -1 if the text has fewer lines.
+func (l *Lines) startOf(line int) int {
+	for len(l.blocks)*blockSize <= len(l.text) && int(l.blocks[len(l.blocks)-1].line) < line {
+		l.addBlock()
+	}
+	next, found := slices.BinarySearchFunc(l.blocks, line, func(at lineStart, line int) int { return int(at.line) - line })
+	if found {
+		return int(l.blocks[next].offset)
+	}
+	start := (next - 1) * blockSize
+	for passed := int(l.blocks[next-1].line); passed < line && start >= 0; passed++ {
+		start = l.nextStart(start, min(next*blockSize, len(l.text)))
+	}
+	return start
 }
 
 // Count is the number of lines. Text that ends in a line break has an empty last line.
-func (l *Lines) Count() int {
-	l.scanPast(len(l.text))
-	return len(l.starts)
-}
+func (l *Lines) Count() int { return int(l.lineAt(len(l.text)).line) }
 
 // Line returns the span of a line without its line break.
 func (l *Lines) Line(line int) Span {
-	for more := true; more && len(l.starts) <= line; {
-		more = l.scan()
+	start, next := l.startOf(line), l.startOf(line+1)
+	if next < 0 {
+		next = len(l.text)
 	}
-	start := int(l.starts[line-1])
-	if line == len(l.starts) {
-		return Span{start, len(l.text)}
-	}
-	return Span{start, start + len(strings.TrimRight(l.text[start:l.starts[line]], "\r\n"))}
+	return Span{start, start + len(strings.TrimRight(l.text[start:next], "\r\n"))}
 }
 
 // Position locates an offset. One outside the text is moved to its nearest end.
 func (l *Lines) Position(offset int) Position {
-	offset = max(int(l.starts[0]), min(offset, len(l.text)))
-	l.scanPast(offset)
-	line, _ := slices.BinarySearch(l.starts, int32(offset+1))
-	start := int(l.starts[line-1])
+	offset = max(int(l.blocks[0].offset), min(offset, len(l.text)))
+	at := l.lineAt(offset)
+	line, start := int(at.line), int(at.offset)
 	var w width
 	if offset-start <= 4*markEvery {
 		w = w.plus(l.text[start:offset])

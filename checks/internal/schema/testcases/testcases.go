@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flowvet/flowvet/checks/internal/expect"
 	"github.com/flowvet/flowvet/checks/internal/schema/lists"
@@ -32,15 +33,17 @@ var (
 )
 
 func run(c *expect.Checker) {
-	in := inputs{keys: notation.KeysOf(c.Main), byKey: map[string]int{}}
+	in := inputsPool.Get().(*inputs)
+	defer in.recycle()
+	in.keys = notation.KeysOf(c.Main)
 	for i := range c.Tools {
 		countToolTests(c, &c.Tools[i], in.keys)
-		check(c, &in, &c.Tools[i], ofTool)
+		check(c, in, &c.Tools[i], ofTool)
 	}
 	for _, resource := range c.Resources {
 		for i := range resource.Queries {
 			countQueryTests(c, &resource.Queries[i])
-			check(c, &in, &resource.Queries[i], ofQuery)
+			check(c, in, &resource.Queries[i], ofQuery)
 		}
 	}
 }
@@ -68,6 +71,14 @@ type inputs struct {
 	required []string
 	complete bool // a test may have no other key
 	mismatches
+}
+
+var inputsPool = sync.Pool{New: func() any { return &inputs{byKey: map[string]int{}} }}
+
+// recycle leaves the memory of the list and the map to the next file.
+func (in *inputs) recycle() {
+	*in = inputs{list: in.list, byKey: in.byKey}
+	inputsPool.Put(in)
 }
 
 func (in *inputs) read(c *expect.Checker, t *view.Tool) {
