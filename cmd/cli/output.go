@@ -106,7 +106,7 @@ func (o *outputFlags) commandWithAll() string {
 	words := append(strings.Fields(o.command.CommandPath()), "--all")
 	o.command.Flags().Visit(func(flag *pflag.Flag) {
 		switch list, isList := flag.Value.(pflag.SliceValue); {
-		case flag.Name == "all", flag.Name == "fix", flag.Name == "force":
+		case flag.Name == "all", flag.Name == "fix", flag.Name == "unsafe", flag.Name == "force":
 		case isList:
 			for _, value := range list.GetSlice() {
 				words = append(words, "--"+flag.Name, value)

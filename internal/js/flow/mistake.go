@@ -119,6 +119,7 @@ const (
 	ForeignSlot // for the value Name
 	ListAsCondition
 	LoopNeverRuns
+	TextAsNumber
 	KeyNotComputed   // it is Name
 	EncodingIgnored  // it is Name
 	EditedTooLate    // the URL in the variable Name

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math/big"
 	"strconv"
+	"strings"
 
 	"github.com/grafana/sobek/ast"
 	"github.com/grafana/sobek/token"
@@ -270,6 +271,11 @@ func (t *tracer) unary(e *ast.UnaryExpression) value {
 			return exactBool(!truth)
 		}
 		result.kind = boolean
+	case token.PLUS:
+		result.kind = number
+		if word, ok := e.Operand.(*ast.StringLiteral); ok && strings.ContainsAny(word.Value.String(), "/?&=:") {
+			t.mistake(flow.TextAsNumber, e, "", "")
+		}
 	case token.VOID:
 		result.kind = undefined
 	case token.INCREMENT, token.DECREMENT:

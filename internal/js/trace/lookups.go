@@ -52,14 +52,18 @@ func (t *tracer) checkBound(s *ast.ForStatement) {
 		return
 	}
 	counter, isCounted := test.Left.(*ast.Identifier)
-	length, isMember := test.Right.(*ast.DotExpression)
-	if !isCounted || !isMember || length.Identifier.Name != "length" {
+	if !isCounted {
 		return
 	}
-	if test.Operator == token.GREATER && startsAtZero(s, counter) {
+	length, isMember := test.Right.(*ast.DotExpression)
+	isLength := isMember && length.Identifier.Name == "length"
+	isAbove := test.Operator == token.GREATER || test.Operator == token.GREATER_OR_EQUAL
+	bound, isWritten := integerOf(test.Right) // with `page > 0`, the body may end the loop by setting the counter
+	countsAway := isAbove && increments(s.Update, counter) && (!isWritten || bound > 1)
+	if countsAway || test.Operator == token.GREATER && isLength && startsAtZero(s, counter) {
 		t.mistake(flow.LoopNeverRuns, test, "", "")
 	}
-	if test.Operator != token.LESS_OR_EQUAL || !increments(s.Update, counter) {
+	if !isLength || test.Operator != token.LESS_OR_EQUAL || !increments(s.Update, counter) {
 		return
 	}
 	first := s.Body

@@ -66,7 +66,7 @@ func (t *tracer) loop(statement ast.Statement) {
 }
 
 func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expression) {
-	outer := t.place
+	outer, canEnd := t.place, false
 	t.repeat(func() {
 		condition := exactBool(true)
 		if test != nil {
@@ -80,10 +80,14 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 			t.round(body)
 			return t.expression(update)
 		}, func() value {
+			canEnd = true
 			t.endPath(&t.frame.target.exit, value{})
 			return value{}
 		})
 	})
+	if canEnd {
+		t.endPath(&t.frame.target.exit, value{}) // with what the last round has changed
+	}
 	t.unreachable = true // only the test or a break leads out
 }
 

@@ -124,6 +124,8 @@ func TestHabitsOfOtherLanguages(t *testing.T) {
 		kiln("GET", "const pick = ( key ) => «HND018 ( row ) => row[ key ]»", hook("postRequest", `return { response: pick( 'a'⟨,¦ )(⟩ response ) }`)),
 		kiln("POST", "", hook("executeRequest", `const options = { method: 'POST', ⟨«HND021 data»¦body⟩: 'a' }; await fetch( payload.url, options ); return { response: 1 }`)),
 		execute(`await fetch( new URL( ⟨main.root, «HND016 '/a'»¦'/a', main.root⟩ ) ); return { response: 1 }`),
+		kiln("GET", "const PAGES = 3", hook("preRequest", `for( let page = 1; «HND021 page ⟨>¦<⟩= PAGES»; page++ ) { struct.url += page } return { struct }`)),
+		pre(`struct.url = struct.url + «HND021 ⟨+ ¦⟩'&g='» + payload.glaze; return { struct }`),
 		post(`let open = 1; try { return { response } } finally { ⟨«HND018 return» ¦⟩open-- }`),
 	)
 }

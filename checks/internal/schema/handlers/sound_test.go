@@ -63,3 +63,11 @@ func TestIfsThatMayCoverAllCases(t *testing.T) {
 func TestAConstantThatPicksAMode(t *testing.T) {
 	expect(t, kiln("GET", "const MODE = 'live'", hook("postRequest", `if( MODE === 'mock' ) { return «HND002 mockReply»() } return { response }`)))
 }
+
+func TestWhatALoopChangesHoldsAfterIt(t *testing.T) {
+	expectAll(t,
+		pre(`for( let page = 1; page <= 20; page++ ) { struct.url += page } return { struct }`),
+		post(`let found = payload.glaze.split( ',' ); while( response.more-- ) { found = new Set( found ) } return { response: found.has( 'a' ) }`),
+		post(`let at = response.start; while( response.days-- ) { at = new Date( at ) } return { response: at.getTime() }`),
+	)
+}

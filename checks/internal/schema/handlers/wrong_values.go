@@ -92,7 +92,9 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 	case flow.ListAsCondition:
 		return "an array counts as true even if it is empty", "always fails", "test its length"
 	case flow.LoopNeverRuns:
-		return "the counter starts at 0, which is above no length", "skips this loop", "compare with <"
+		return "the counter goes up, and is to stay above its limit", "skips this loop or never ends it", "compare with <"
+	case flow.TextAsNumber:
+		return "a second + turns this text into a number", "gets NaN for it", "remove one +"
 	case flow.CommaInBrackets:
 		return "these brackets index the value before them and start no array", "gets undefined", "add a comma or a semicolon before them"
 	case flow.KeyNotComputed:
