@@ -56,7 +56,7 @@ Only what has changed is asked again, so a run that was interrupted goes on wher
 --retest repeats the live tests whatever their age, and needs no evaluator for what has been judged.
 
 Exit codes: 0 graded, or requests were written; 1 a gate or a threshold stopped it, or findings at or
-above --fail-on; 2 usage, config or I/O; 3 the evaluator or the runner failed, or --retest met an outage.`,
+above --fail-on; 2 usage, config, I/O, or --retest lacked every key; 3 the evaluator or the runner failed, or --retest met an outage.`,
 		Example: `  flowvet grade selections/coast --members --live --dry-run
   flowvet grade selections/coast --members --live --harness claude-code
   flowvet grade selections/coast --improve --harness claude-code
@@ -207,6 +207,9 @@ func gradeStatus(g *gradeFlags, outcome *grade.Outcome) (failures []error, statu
 	advanced := len(tasks.In(evaluator.Stored)) > 0 || outcome.Improvement.Advanced()
 	if open := tasks.In(evaluator.Emitted); g.consume != "" && len(open) > 0 && !advanced && failures == nil {
 		return []error{fmt.Errorf("%s has no answer to the %s", g.consume, report.Count(len(open), "open request"))}, exitEvaluator
+	}
+	if g.retest && !g.dryRun && outcome.KeptAllTests() {
+		return append(failures, errors.New("nothing was retested, as each schema lacks a key; set it in the environment, and name it with --key or --keys")), exitUsage
 	}
 	if down, alone := outcome.Outages(); g.retest && down != nil {
 		failures = append(failures, fmt.Errorf("an outage kept %s from being retested; try again later", strings.Join(down, ", ")))

@@ -102,6 +102,7 @@ func (r *run) decideTests(s *Schema) evaluator.State {
 		s.testing.Calls = len(s.calls.Calls)
 		return evaluator.Due
 	case stored != nil && (!r.stale(stored) || s.gradedByFlowvet()):
+		s.KeptOldTests = true
 		when := stored.CheckedAt.Format(time.DateOnly)
 		s.Notes = append(s.Notes, fmt.Sprintf("its live tests are from %s, and repeating them needs %s", when, strings.Join(flags, " ")))
 		return evaluator.Current

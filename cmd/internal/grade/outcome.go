@@ -158,6 +158,19 @@ func (o *Outcome) Outages() (ids []string, alone bool) {
 	return ids, alone
 }
 
+// KeptAllTests reports whether live tests were due, and none could run for want of a flag.
+func (o *Outcome) KeptAllTests() (kept bool) {
+	for _, stage := range o.Stages() {
+		for _, s := range stage.Schemas {
+			if s.testing.Calls > 0 {
+				return false
+			}
+			kept = kept || s.KeptOldTests
+		}
+	}
+	return kept
+}
+
 // Done reports whether the whole grading is over, and all that could be graded has a grade of today's files.
 func (o *Outcome) Done() bool {
 	if o.Members != nil {

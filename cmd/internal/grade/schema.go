@@ -20,7 +20,8 @@ type Schema struct {
 	// Notes name what was not called or not checked, and what only warns.
 	Notes []string
 	// Outage is set if this run's tests fell short only because the API did not deal with them.
-	Outage bool
+	Outage       bool
+	KeptOldTests bool // they were due, and need a flag that was not given
 
 	text    string
 	version string
