@@ -1,6 +1,9 @@
 package builtin
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 const (
 	collection = " entries forEach keys values delete has "
@@ -56,35 +59,48 @@ var statics = map[string]string{
 	"Promise": " all allSettled any apply bind call race reject resolve try withResolvers ",
 }
 
-// lists reports whether a name is one of some words, each of which has a space on both sides.
-func lists(names, name string) bool {
-	for rest := names; name != ""; {
-		i := strings.Index(rest, name)
-		if i < 0 {
-			break
-		}
-		if rest = rest[i+len(name):]; strings.HasPrefix(rest, " ") && names[max(0, len(names)-len(rest)-len(name)-1)] == ' ' {
-			return true
-		}
+// Splitting the lists waits for the first look, as most commands need none.
+var (
+	memberSets = sync.OnceValue(func() map[string]nameSet { return setsOf(members) })
+	staticSets = sync.OnceValue(func() map[string]nameSet { return setsOf(statics) })
+	methodSet  = sync.OnceValue(func() nameSet { return setOf(members["String"] + members["Array"] + members["Number"] + "test exec") })
+)
+
+type nameSet map[string]bool
+
+func setOf(names string) nameSet {
+	set := make(nameSet, strings.Count(names, " "))
+	for name := range strings.FieldsSeq(names) {
+		set[name] = true
 	}
-	return IsInherited(name)
+	return set
 }
+
+func setsOf(lists map[string]string) map[string]nameSet {
+	sets := make(map[string]nameSet, len(lists))
+	for owner, names := range lists {
+		sets[owner] = setOf(names)
+	}
+	return sets
+}
+
+func (s nameSet) has(name string) bool { return s[name] || IsInherited(name) }
 
 // IsMethod reports whether a string, a number, an array or a pattern has a method of a name.
 func IsMethod(name string) bool {
-	return name != "length" && (!Lacks("String", name) || !Lacks("Array", name) || !Lacks("Number", name) || name == "test" || name == "exec")
+	return name != "length" && methodSet().has(name)
 }
 
 // Lacks reports whether the instances of a class surely have no property of a name.
 func Lacks(class, name string) bool {
-	names, known := members[class]
-	return known && !lists(names, name)
+	names, known := memberSets()[class]
+	return known && !names.has(name)
 }
 
 // GlobalLacks reports whether a global surely has no property of a name.
 func GlobalLacks(global, name string) bool {
-	names, known := statics[global]
-	return known && !lists(names, name)
+	names, known := staticSets()[global]
+	return known && !names.has(name)
 }
 
 // IsDataProperty reports whether a property of a built-in class holds a value, where the others are methods.

@@ -62,7 +62,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	case concatenates:
 		return value{kind: text, from: from, startsWithURL: receiver.startsWithURL}
 	case method == "toString" || method == "join" && len(arguments) < 2 || stringifies && receiver.kind == text:
-		from.key = from.key && !stringifies // a replacement may be what hides the key
+		from.sources &^= fromKey.onlyIf(stringifies) // a replacement may be what hides the key
 		return asString(receiver, from, method == "toString")
 	case returnsString(method) && receiver.kind == text:
 		result := value{kind: text, from: from.derived()}

@@ -146,7 +146,7 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 		t.checkFrozen(c.receiver, c.method.site)
 	}
 	if builtin.ChangesArray(name) {
-		t.hasEffect, t.changesConstant = true, t.changesConstant || c.receiver.from.setting
+		t.hasEffect, t.changesConstant = true, t.changesConstant || c.receiver.from.is(fromSetting)
 	}
 	before := t.typeSlab.New(valueType{}) // as following the call forgets the items
 	t.checkCallbackReturns(c)

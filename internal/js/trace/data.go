@@ -10,10 +10,10 @@ import (
 // This file follows the data that an API has sent. Nothing is known of its shape, but that JSON can hold it.
 
 func (t *tracer) dataKindOf(v value) dataKind {
-	if v.raw && v.from.reply && !t.call.executes && t.call.resource == "" {
+	if v.raw && v.from.is(fromReply) && !t.call.executes && t.call.resource == "" {
 		return parsedJSON
 	}
-	if v.raw && v.from.reply && !t.call.executes {
+	if v.raw && v.from.is(fromReply) && !t.call.executes {
 		return madeOfData // by a database
 	}
 	return v.fromAPI
@@ -60,7 +60,7 @@ func (t *tracer) noteHandedData(receiver value, method string, argument value) {
 		t.changesData = argument.kind == unknown
 	case t.isAPIData(receiver):
 		t.changesData = builtin.ChangesArray(method)
-	case receiver.word == "" && (t.isAPIData(argument) || argument.from.reply):
+	case receiver.word == "" && (t.isAPIData(argument) || argument.from.is(fromReply)):
 		t.changesData = !builtin.IsMethod(method)
 	}
 }

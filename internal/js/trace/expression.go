@@ -379,7 +379,7 @@ func (t *tracer) operate(operator token.Token, left, right value) value {
 // has is the operator in.
 func (t *tracer) has(owner value, name string) value {
 	field := owner.own(name)
-	if owner.kind == object && !owner.object.shared && !builtin.IsInherited(name) && (field.kind != unknown || field.raw && field.from.reply) {
+	if owner.kind == object && !owner.object.shared && !builtin.IsInherited(name) && (field.kind != unknown || field.raw && field.from.is(fromReply)) {
 		t.readsLate(owner.object, key{name: name, known: true})
 		return exactBool(field.kind != absent)
 	}
@@ -388,7 +388,7 @@ func (t *tracer) has(owner value, name string) value {
 
 // isPlainData reports whether a value is of no class other than Object or Array.
 func (t *tracer) isPlainData(v value) bool {
-	return v.kind == text || v.isPlainObject() && (v.raw || !v.object.open) || v.raw && v.from.reply && !t.call.executes
+	return v.kind == text || v.isPlainObject() && (v.raw || !v.object.open) || v.raw && v.from.is(fromReply) && !t.call.executes
 }
 
 func equals(a, b value, strict bool) value {
@@ -463,9 +463,9 @@ func (t *tracer) ternary(e *ast.ConditionalExpression) value {
 func (t *tracer) replaces(v value, m *missingRead) bool {
 	switch u := t.useOf(m); {
 	case u.kind == flow.Undeclared:
-		return v.raw && !v.from.isGiven() || v.from.key
+		return v.raw && !v.from.isGiven() || v.from.is(fromKey)
 	case u.kind == flow.ReplyMisread:
-		return v.from.reply
+		return v.from.is(fromReply)
 	case u.wanted != 0:
 		return u.wanted&^v.from.params == 0
 	}

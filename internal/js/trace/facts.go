@@ -38,8 +38,8 @@ func (t *tracer) emit() {
 	facts := &flow.Run{
 		Hook: t.hookName, Tool: c.name, Method: c.method, HasExecute: c.executes, HasPost: c.hasPost,
 		PlacesKey: c.keyed != 0 || len(t.keyedHeaders) > 0,
-		HasKeys:   len(t.keys.Names) > 0, ReadsKey: t.touched.key, SetsNothing: t.hookName == flow.PreRequest && t.summary.Sets == 0,
-		Fetches: t.hasFetched, ReadsReply: t.touched.reply, DropsParam: c.unsent()&^c.read != 0,
+		HasKeys:   len(t.keys.Names) > 0, ReadsKey: t.touched.is(fromKey), SetsNothing: t.hookName == flow.PreRequest && t.summary.Sets == 0,
+		Fetches: t.hasFetched, ReadsReply: t.touched.is(fromReply), DropsParam: c.unsent()&^c.read != 0,
 	}
 	t.module.Runs, t.module.Events = append(t.module.Runs, facts), append(t.module.Events, t.events...)
 	for _, th := range t.thrown {

@@ -74,12 +74,12 @@ func (t *tracer) hookArgument() value {
 		t.payload, t.params.role = t.recordSlab.New(record{role: flow.Payload}), flow.UserParams
 		t.giveRequest(t.payload)
 		t.setField(t.payload, key{name: "userParams"}, objectValue(t.params), true)
-		t.setField(t.payload, key{name: "serverParams"}, t.giveNames(flow.ServerParams, value{from: origin{key: true}}, "requiredServerParams"), true)
+		t.setField(t.payload, key{name: "serverParams"}, t.giveNames(flow.ServerParams, value{from: origin{sources: fromKey}}, "requiredServerParams"), true)
 	default:
 		t.giveRequest(t.given)
 	}
 	if t.hookName == flow.PostRequest {
-		t.give(r, flow.Response, value{from: origin{reply: true}, mayBeReply: true, typ: t.replyType()})
+		t.give(r, flow.Response, value{from: origin{sources: fromReply}, mayBeReply: true, typ: t.replyType()})
 	}
 	t.setField(r, key{name: flow.Struct}, objectValue(t.given), true)
 	t.setField(r, key{name: flow.Payload}, objectValue(t.payload), true)
@@ -88,14 +88,14 @@ func (t *tracer) hookArgument() value {
 
 func (t *tracer) giveRequest(r *record) {
 	c := t.call
-	from := func(part flow.Part) origin { return origin{parts: part, key: c.keyed&part != 0} }
+	from := func(part flow.Part) origin { return origin{parts: part, sources: fromKey.onlyIf(c.keyed&part != 0)} }
 	url, body := value{kind: text, from: from(flow.URL), startsWithURL: true}, value{from: from(flow.Body)}
 	if c.urlReplaced {
 		url.kind = unknown
 	}
 	t.headers, t.body = t.recordSlab.New(record{open: true}), t.recordSlab.New(record{open: true})
 	for _, name := range t.keyedHeaders {
-		t.give(t.headers, name, value{from: origin{parts: flow.Headers, key: true}})
+		t.give(t.headers, name, value{from: origin{parts: flow.Headers, sources: fromKey}})
 	}
 	if c.bodyIsObject {
 		body.kind, body.object = object, t.body

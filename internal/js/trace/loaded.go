@@ -115,7 +115,7 @@ func (t *tracer) valueOf(data *source.Value, budget *int) value {
 		}
 		return objectValue(r)
 	}
-	v.from.setting = true
+	v.from.sources = fromSetting
 	return v
 }
 
@@ -167,7 +167,7 @@ func (t *tracer) forgetSharedState() {
 	for _, c := range t.loaded {
 		c.isTable = false
 		if c.mutable && !t.outlastsLoading(c) {
-			c.value = value{from: origin{setting: c.isField}}
+			c.value = value{from: origin{sources: fromSetting.onlyIf(c.isField)}}
 		}
 	}
 	t.loaded, t.loading = nil, false

@@ -71,7 +71,7 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 		condition := exactBool(true)
 		if test != nil {
 			condition = t.test(test)
-			condition.from.setting = false // a limit on the rounds does not switch the loop off
+			condition.from.sources &^= fromSetting // a limit on the rounds does not switch the loop off
 		}
 		t.either(condition, func() value {
 			if update != nil && isBelowLength(test) && condition.from.params&^t.call.required() == 0 {

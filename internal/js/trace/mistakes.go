@@ -84,7 +84,7 @@ func (t *tracer) flaw(kind flow.MistakeKind, site ast.Node, class, name string) 
 	}
 	m := t.mistake(kind, site, class, name)
 	m.flaw = 1 << i
-	return m, origin{flaws: m.flaw}
+	return m, origin{spoiled: spoiled{flaws: m.flaw}}
 }
 
 func (t *tracer) emitMistakes() {

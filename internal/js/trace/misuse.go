@@ -215,7 +215,7 @@ func (t *tracer) checkedSet(owner value, k key, v value) {
 	wasOpaque := r.opaque
 	t.set(owner, k, v)
 	r.computed = nil
-	if isData := !v.mayBeFunction() || v.typ != nil || v.from.reply; !k.known && isData && k.site != nil {
+	if isData := !v.mayBeFunction() || v.typ != nil || v.from.is(fromReply); !k.known && isData && k.site != nil {
 		r.opaque, r.computed = wasOpaque, v.typ
 	}
 }
@@ -228,7 +228,7 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 		t.installed = append(t.installed, k.name)
 	}
 	t.checkFrozen(owner, k.site)
-	t.changesConstant = t.changesConstant || owner.from.setting
+	t.changesConstant = t.changesConstant || owner.from.is(fromSetting)
 	t.setsLength = t.setsLength || k.name == "length"
 	typ := owner.typ
 	if typ.name() == "Promise" { // it may be given methods, such as cancel

@@ -37,7 +37,7 @@ func (t *tracer) key(e ast.Expression) key {
 		v.typ.indexed = v.typ.indexed || v.typ.encoding == forInKey
 	}
 	k := key{name: v.word, known: v.kind == text && v.exact || v.word == toPrimitive, site: e}
-	k.ofInput = v.from.params != 0 && !v.from.reply
+	k.ofInput = v.from.params != 0 && !v.from.is(fromReply)
 	if v.raw && v.from.params&t.testedParams == 0 {
 		k.of = v.typ
 	}
@@ -79,7 +79,7 @@ func (t *tracer) looksFor(owner value, k key) {
 }
 
 func isFetchMethodOnReply(owner value, k key) bool {
-	return owner.raw && owner.from.reply && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name)
+	return owner.raw && owner.from.is(fromReply) && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name)
 }
 
 func isMethodOnRequestPart(owner value, k key) bool {
@@ -172,7 +172,7 @@ func (t *tracer) field(r *record, k key) value {
 		return t.readAbsentField(r, k)
 	}
 	v := value{from: r.inner.derived(), object: r}
-	v.from.setting = v.from.setting || r.shared
+	v.from.sources |= fromSetting.onlyIf(r.shared)
 	if r.class == "URL" && (k.name == "href" || k.name == "search") {
 		v.from = r.inner
 	}

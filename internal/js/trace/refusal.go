@@ -27,7 +27,7 @@ func (t *tracer) noteThrow(s *ast.ThrowStatement) {
 
 // noteInputWork notes code whose outcome depends on a caller's value, and on nothing that an API sends.
 func (t *tracer) noteInputWork(from origin) {
-	t.worksOnInput = t.worksOnInput || from.params != 0 && !from.reply
+	t.worksOnInput = t.worksOnInput || from.params != 0 && !from.is(fromReply)
 }
 
 // refusal tells where the current run fails, if none of its paths gets a result.

@@ -156,7 +156,7 @@ func (t *tracer) checkNewURL(e *ast.NewExpression, arguments []value) origin {
 // orRoot gives main.root its text, which is forgotten with the rest of main.
 func (t *tracer) orRoot(e ast.Expression, v value) value {
 	dot, ok := e.(*ast.DotExpression)
-	if !ok || dot.Identifier.Name != "root" || v.kind != unknown || !v.from.setting {
+	if !ok || dot.Identifier.Name != "root" || v.kind != unknown || !v.from.is(fromSetting) {
 		return v
 	}
 	if owner, ok := dot.Left.(*ast.Identifier); ok && owner.Name == "main" && t.main.Get("root").Text() != "" {

@@ -159,7 +159,7 @@ func (t *tracer) finishExecute(result value, e *exit) {
 func (t *tracer) finishPost(result value, e *exit) {
 	response := result.own(flow.Response)
 	isLeftOut := response.kind == absent || response.kind == undefined
-	isReply := response.raw && response.from.reply
+	isReply := response.raw && response.from.is(fromReply)
 	e.PassesReply = isLeftOut || isReply || response.kind == unknown && result.kind == unknown
 	e.ShapesReply = !isLeftOut && !isReply
 	t.checkReturned(response, e)

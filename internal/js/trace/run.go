@@ -98,7 +98,7 @@ func (t *tracer) use(v value) *use {
 }
 
 func (t *tracer) noteCompared(v, with value) {
-	if v.missing != nil && with.from.reply && t.isSure() {
+	if v.missing != nil && with.from.is(fromReply) && t.isSure() {
 		t.use(v).Compared = true
 	}
 }
@@ -190,7 +190,7 @@ func (t *tracer) parses(v value, call *ast.CallExpression) {
 func (t *tracer) logs(arguments []value, call *ast.CallExpression) {
 	t.hasLogged = true
 	for i, v := range arguments {
-		if v.missing == nil && t.readAll(v).key {
+		if v.missing == nil && t.readAll(v).is(fromKey) {
 			t.note(flow.LoggedKey, call.ArgumentList[i])
 		}
 	}

@@ -239,7 +239,7 @@ func (t *tracer) either(condition value, then, otherwise func() value) value {
 func (t *tracer) branch(condition origin, follow func() value) value {
 	outer, thrown, jumps := t.place, len(t.thrown), t.jumps
 	t.testedParams |= condition.params
-	isSwitch := condition.setting && !condition.isGiven()
+	isSwitch := condition.is(fromSetting) && !condition.isGiven()
 	t.uncertain, t.conditional = true, t.conditional || isSwitch || condition.params&^t.call.required() != 0
 	result := follow()
 	if t.jumps == jumps && (t.unreachable || t.hasFailed()) {

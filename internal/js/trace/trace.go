@@ -159,7 +159,7 @@ func (t *tracer) load() value {
 			c.value = exactString(text)
 		}
 		c.isConst, c.value.typ = true, t.constantType(name.Value)
-		c.value.from.setting = !name.Value.Is(source.Bool)
+		c.value.from.sources = fromSetting.onlyIf(!name.Value.Is(source.Bool))
 	}
 	t.declareVars(t.Program.DeclarationList)
 	t.statements(t.Program.Body)

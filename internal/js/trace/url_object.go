@@ -57,7 +57,7 @@ func (t *tracer) checkLateEdit(c *callSite) {
 	}
 	run, code, given := t.run, t.frame.closure.node, c.arguments[1].from
 	m := t.mistake(flow.EditedTooLate, c.method.site, "", variable.name)
-	m.Sometimes = m.Sometimes || given.params == 0 && !given.key || t.hasFetched
+	m.Sometimes = m.Sometimes || given.params == 0 && !given.is(fromKey) || t.hasFetched
 	m.isExcused = func() bool {
 		return run.hasEvent(flow.URLNotStored) || t.mayReadAfter(code, url.variable, id, run.additions)
 	}

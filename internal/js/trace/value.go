@@ -4,7 +4,6 @@ import (
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/builtin"
-	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
 type kind uint8
@@ -48,34 +47,6 @@ type value struct {
 	missing *missingRead // why it is undefined
 	typ     *valueType
 }
-
-// origin is what a value was made from. It may leave something out, so it proves only what it has.
-type origin struct {
-	params            uint64 // by index
-	undefinedInString uint16 // the uses whose undefined became part of a string, by index
-	flaws             uint16 // the mistakes that spoiled a string, by index
-	parts             flow.Part
-	reply             bool
-	key               bool // a server parameter can be read from it
-	// setting says that it comes of the module's own data, such as CONFIG.debug.
-	setting bool
-}
-
-func (a origin) with(b origin) origin {
-	return origin{a.params | b.params, a.undefinedInString | b.undefinedInString, a.flaws | b.flaws, a.parts | b.parts, a.reply || b.reply, a.key || b.key, a.setting || b.setting}
-}
-
-// derived is the origin of something worked out from a value, which need not show a key or a text.
-func (a origin) derived() origin {
-	return origin{params: a.params, parts: a.parts, reply: a.reply, setting: a.setting}
-}
-
-func (a origin) isGiven() bool { return a.params != 0 || a.parts != 0 || a.reply || a.key }
-
-// maxParams is how many of a tool's parameters are told apart.
-const maxParams = 64
-
-func paramBit(index int) uint64 { return 1 << index }
 
 // record is an object or a function.
 type record struct {

@@ -171,7 +171,7 @@ func (t *tracer) noteRedeclared(s *ast.IfStatement) {
 func (t *tracer) checkHidden(c *cell) {
 	if c.site != nil {
 		m := t.mistake(flow.Shadowed, c.site, "", c.name)
-		m.Sometimes = m.Sometimes || c.value.from.params != 0 && c.value.raw || c.value.from.reply
+		m.Sometimes = m.Sometimes || c.value.from.params != 0 && c.value.raw || c.value.from.is(fromReply)
 	}
 }
 

@@ -68,7 +68,7 @@ func (t *tracer) checkURLWork() {
 
 // checkKeySent notes a hook that has the tool's own URL requested without the header which holds its only key.
 func (t *tracer) checkKeySent() {
-	if len(t.keyedHeaders) == 0 || t.call.keyed != 0 || t.touched.key || t.summary.Uses&flow.Headers != 0 || len(t.uses) > 0 || !t.keepsEndpoint() {
+	if len(t.keyedHeaders) == 0 || t.call.keyed != 0 || t.touched.is(fromKey) || t.summary.Uses&flow.Headers != 0 || len(t.uses) > 0 || !t.keepsEndpoint() {
 		return
 	}
 	switch {
@@ -94,7 +94,7 @@ func (t *tracer) checkSpread(v value, site ast.Node) {
 // checkWrapped notes a wrapper that hands the reply to a function which takes a hook's argument. A reply may have a
 // key "response" of its own, so the function must also take another part of that argument, or give the hook's result.
 func (t *tracer) checkWrapped(e *ast.CallExpression, c *closure, arguments []value, mode callMode) {
-	if len(arguments) != 1 || !arguments[0].raw || !arguments[0].from.reply || !takes(c, flow.Response) {
+	if len(arguments) != 1 || !arguments[0].raw || !arguments[0].from.is(fromReply) || !takes(c, flow.Response) {
 		return
 	}
 	isPassedIn := false
