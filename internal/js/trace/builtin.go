@@ -20,7 +20,7 @@ func returnsString(method string) bool {
 	return slices.Contains([]string{"trim", "toLowerCase", "toUpperCase", "slice"}, method)
 }
 
-func (t *tracer) callUnknown(receiver value, method string, arguments []value) value {
+func (t *tracer) callUnknown(receiver *value, method string, arguments []value) value {
 	from, r, outer := receiver.from, receiver.object, t.place
 	if callsSynchronously(method) {
 		t.skipIfEmpty(receiver)
@@ -28,9 +28,9 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 	if r != nil {
 		from = from.with(r.inner)
 		if receiver.kind != unknown && (method == "hasOwnProperty" || method == "toString") {
-			t.readAll(receiver)
+			t.readAll(*receiver)
 		} else {
-			from = from.with(t.escape(receiver))
+			from = from.with(t.escape(*receiver))
 		}
 	}
 	replaces := method == "replace" || method == "replaceAll"
@@ -46,7 +46,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		case stringifies:
 			given = given.with(t.stringify(v))
 		default:
-			t.noteHandedData(receiver, method, v)
+			t.noteHandedData(receiver, method, &v)
 			given = given.with(t.escape(v))
 		}
 	}
@@ -63,7 +63,7 @@ func (t *tracer) callUnknown(receiver value, method string, arguments []value) v
 		return value{kind: text, from: from, startsWithURL: receiver.startsWithURL}
 	case method == "toString" || method == "join" && len(arguments) < 2 || stringifies && receiver.kind == text:
 		from.sources &^= fromKey.onlyIf(stringifies) // a replacement may be what hides the key
-		return asString(receiver, from, method == "toString")
+		return asString(*receiver, from, method == "toString")
 	case returnsString(method) && receiver.kind == text:
 		result := value{kind: text, from: from.derived()}
 		if method != "slice" {
@@ -142,7 +142,7 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 	first := arguments[0]
 	switch name {
 	case "Array.isArray":
-		t.use(first)
+		t.use(&first)
 		if first.kind == unknown {
 			return value{kind: boolean, from: first.from.derived()}, true
 		}
@@ -178,14 +178,14 @@ func (t *tracer) builtIn(name string, e *ast.CallExpression, arguments []value, 
 			t.throws(first.missing)
 		}
 		if first.kind == object && name != "Object.keys" {
-			return value{from: t.field(first.object, key{}).from}, true
+			return value{from: t.field(first.object, &key{}).from}, true
 		}
 		return value{from: t.readAll(first).derived()}, true
 	case "JSON.stringify":
 		if first.kind == undefined {
 			return first, true
 		}
-		t.noteMember(first, "toJSON")
+		t.noteMember(&first, "toJSON")
 		t.escapeAll(arguments[1:])
 		return value{kind: text, from: t.readAll(first)}, true
 	case "JSON.parse":

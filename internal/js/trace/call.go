@@ -90,7 +90,7 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 	}
 	t.jumps = jumps
 	result := t.merge(&f.exit, value{})
-	t.noteReturn(c, result)
+	t.noteReturn(c, &result)
 	return result
 }
 
@@ -251,9 +251,9 @@ func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
 		}
 		_, optional := e.Callee.(*ast.Optional)
 		if optional {
-			t.looksFor(receiver, method)
+			t.looksFor(&receiver, &method)
 		}
-		callee = t.method(receiver, method)
+		callee = t.method(&receiver, &method)
 		if optional && callee.isNullish() {
 			callee.skipped = true
 		}
@@ -305,51 +305,52 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 			return v
 		}
 	case callee.kind == unknown && placed:
-		t.noteURLWork(receiver, method)
-		if v, known := t.knownMethod(receiver, method.name, e, arguments, mode); known {
+		t.noteURLWork(&receiver, &method)
+		if v, known := t.knownMethod(&receiver, method.name, e, arguments, mode); known {
 			return v
 		}
 	}
 	t.escape(callee)
-	v := t.callUnknown(receiver, method.name, arguments)
-	v.fromAPI = t.dataKindOfCall(receiver, method.name, mode)
+	v := t.callUnknown(&receiver, method.name, arguments)
+	v.fromAPI = t.dataKindOfCall(&receiver, method.name, mode)
 	return v
 }
 
 // canReenter reports whether a call of a function from inside itself is likely to end: it is on every path, and is
 // made while the module loads, with a function to call, or for the next item of a list, as in a chain of middleware.
 func (t *tracer) canReenter(c *closure, arguments []value) bool {
-	position, isCounted := itemAt(arguments, 0).integer()
+	first := itemAt(arguments, 0)
+	position, isCounted := first.integer()
 	isBounded := t.loading || isCounted && position > 0 || slices.ContainsFunc(arguments, func(v value) bool { return v.kind == function })
 	return isBounded && !c.generator && t.isSure() && t.depth < maxCallDepth/2
 }
 
 // knownMethod follows a built-in method of a function, an array or a string that is known.
-func (t *tracer) knownMethod(receiver value, method string, e *ast.CallExpression, arguments []value, mode callMode) (_ value, known bool) {
+func (t *tracer) knownMethod(receiver *value, method string, e *ast.CallExpression, arguments []value, mode callMode) (_ value, known bool) {
 	switch {
 	case receiver.kind == function:
-		return t.functionMethod(receiver, method, arguments, mode)
+		return t.functionMethod(*receiver, method, arguments, mode)
 	case receiver.kind == object && receiver.object.isCollection():
-		return t.collectionMethod(receiver, method, arguments)
+		return t.collectionMethod(*receiver, method, arguments)
 	case receiver.isName() && method == "split" && t.loading:
-		return t.split(receiver, arguments)
+		return t.split(*receiver, arguments)
 	case receiver.kind == object && receiver.object.items != nil:
-		return t.listMethod(receiver, method, e, arguments, mode)
+		return t.listMethod(*receiver, method, e, arguments, mode)
 	}
 	return nameMethod(receiver, method, e, arguments)
 }
 
 // method is get for a call. What FlowMCP gives is plain data, without the methods of fetch's classes.
-func (t *tracer) method(receiver value, k key) value {
+func (t *tracer) method(receiver *value, k *key) value {
 	if receiver.frozen && k.known && builtin.ChangesArray(k.name) && !t.uncertain && t.tries == 0 {
 		t.module.Events = append(t.module.Events, t.event(flow.ListChanged, k.site)) // it holds even if the trace then gives up
 	}
 	switch {
 	case !receiver.raw, slices.Contains(t.testedMethods, k.name):
 	case isFetchMethodOnReply(receiver, k) && !t.call.executes:
-		return t.readMissing(flow.Response, k)
+		return t.readMissing(flow.Response, *k)
 	case isMethodOnRequestPart(receiver, k) && !receiver.object.escaped && receiver.object.find(k.name) == nil:
-		return t.readMissing(t.requestOwner()+"."+partName(receiver.from.parts), k)
+		return t.readMissing(t.requestOwner()+"."+partName(receiver.from.parts), *k)
 	}
 	v := t.get(receiver, k)
 	if v.kind == unknown {

@@ -37,10 +37,10 @@ func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (v
 	}
 	outer, seen := t.watched, t.callbackSlab.New(callback{closure: c.arguments[0].object.closure, argument: argument, created: t.created, decided: t.decided})
 	_, isMember := c.ArgumentList[0].(*ast.DotExpression)
-	isOfArray := t.classOf(c.receiver) == "Array" || t.isAPIData(c.receiver) // a library's list may call it otherwise
+	isOfArray := t.classOf(&c.receiver) == "Array" || t.isAPIData(&c.receiver) // a library's list may call it otherwise
 	t.watched, seen.isDetached = seen, (isMember || isOfArray) && len(c.arguments) == 1
 	if name := c.method.name; isOfArray && name != "reduce" {
-		seen.getsIndex, seen.data = name != "sort" && name != "toSorted", t.dataKindOf(c.receiver)
+		seen.getsIndex, seen.data = name != "sort" && name != "toSorted", t.dataKindOf(&c.receiver)
 	}
 	v := follow()
 	t.watched = outer
@@ -69,7 +69,7 @@ func (t *tracer) passedArgument(c *closure, position int, from origin) value {
 	}
 }
 
-func (t *tracer) noteReturn(c *closure, v value) {
+func (t *tracer) noteReturn(c *closure, v *value) {
 	if !t.isWatched(c) || t.unreachable {
 		return
 	}
@@ -85,7 +85,7 @@ func (t *tracer) noteReturn(c *closure, v value) {
 	if seen.returns && result.name() != seen.result.name() {
 		result = nil
 	}
-	seen.returns, seen.result, seen.notJSON = true, result, t.notJSON(v)
+	seen.returns, seen.result, seen.notJSON = true, result, t.notJSON(*v)
 	if result.name() == "Object" && v.typ == nil {
 		result.notJSON = seen.notJSON
 	}
@@ -150,7 +150,7 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 	}
 	before := t.typeSlab.New(valueType{}) // as following the call forgets the items
 	t.checkCallbackReturns(c)
-	if (class == "Array" || t.isAPIData(c.receiver)) && callsSynchronously(name) && name != "sort" && name != "toSorted" {
+	if (class == "Array" || t.isAPIData(&c.receiver)) && callsSynchronously(name) && name != "sort" && name != "toSorted" {
 		t.checkIsFunction(c, name)
 	}
 	if c.receiver.typ.isList() {
@@ -317,7 +317,7 @@ func (t *tracer) checkIsFunction(c *callSite, name string) {
 		return
 	}
 	given := c.arguments[0]
-	switch t.classOf(given) {
+	switch t.classOf(&given) {
 	case "String", "Number", "Array", "Object", "Promise", "RegExp", nothing:
 	default:
 		if !given.isMissingResult() {

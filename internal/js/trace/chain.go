@@ -40,7 +40,7 @@ func (t *tracer) awaitedChain(e *ast.CallExpression, mode callMode) (_ value, kn
 		promises := t.promises
 		result := t.awaited(receiver, callMode{awaited: true})
 		_, isResult := receiver.(*ast.CallExpression) // a variable may hold the last link of a pipeline
-		if class := t.classOf(result); isResult && t.promises == promises && result.kind != unknown && t.lacks(result, class, name) {
+		if class := t.classOf(&result); isResult && t.promises == promises && result.kind != unknown && t.lacks(&result, class, name) {
 			t.mistake(flow.NoSuchMethod, &e.Callee.(*ast.DotExpression).Identifier, class, name)
 		}
 		t.promises++
@@ -55,7 +55,7 @@ func (t *tracer) awaitedChain(e *ast.CallExpression, mode callMode) (_ value, kn
 		}
 		return value{from: t.escapeAll([]value{result, next}).derived()}, true
 	case name == "catch" && onlyThrows(argument):
-		t.callUnknown(value{}, name, []value{t.expression(argument)})
+		t.callUnknown(&value{}, name, []value{t.expression(argument)})
 		return t.awaited(receiver, mode), true
 	}
 	return value{}, false

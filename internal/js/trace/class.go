@@ -13,7 +13,7 @@ const (
 	ownInstance = "instance"
 )
 
-func (v value) isClass() bool { return v.kind == object && v.object.class == ownClass }
+func (v *value) isClass() bool { return v.kind == object && v.object.class == ownClass }
 
 func (t *tracer) class(e *ast.ClassLiteral) value {
 	if !t.loading {
@@ -114,7 +114,7 @@ func (t *tracer) element(element ast.ClassElement, base value) (k key, member va
 	return k, value{kind: function, object: t.recordSlab.New(record{closure: t.closureSlab.New(c)})}, static
 }
 
-func (v value) isGetter() bool { return v.kind == function && v.object.closure.getter }
+func (v *value) isGetter() bool { return v.kind == function && v.object.closure.getter }
 
 func (t *tracer) callGetter(getter, owner value) value {
 	if !getter.object.closure.canBeCalled() {
@@ -123,7 +123,7 @@ func (t *tracer) callGetter(getter, owner value) value {
 	return t.invoke(getter.object.closure, owner, []value{}, callMode{})
 }
 
-func (v value) isFieldInitializer() bool {
+func (v *value) isFieldInitializer() bool {
 	if v.kind != function {
 		return false
 	}
@@ -155,7 +155,7 @@ func (t *tracer) runConstructor(class, instance value, arguments []value) value 
 	if prototype == nil {
 		panic(giveUp{})
 	}
-	constructor := objectValue(prototype).own("constructor")
+	constructor := prototype.own("constructor")
 	switch {
 	case class.object.find(baseField) == nil:
 		t.initialize(instance, prototype)
@@ -207,7 +207,7 @@ func (t *tracer) superCall(e *ast.CallExpression, mode callMode) (_ value, known
 		return value{}, false
 	}
 	class, method := t.lookup(classVariable).value, t.lookup(superVariable).value.own(name)
-	if !class.own(baseField).isClass() || name != "" && (method.kind != function || !method.object.closure.canBeCalled()) {
+	if base := class.own(baseField); !base.isClass() || name != "" && (method.kind != function || !method.object.closure.canBeCalled()) {
 		return value{}, false
 	}
 	arguments, placed := t.arguments(e.ArgumentList)

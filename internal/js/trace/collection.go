@@ -40,7 +40,11 @@ func (t *tracer) keyOfItem(collection *record, item value) value {
 // position finds the item with a key, or gives -1.
 func (t *tracer) position(collection *record, items []value, name value) (i int, known bool) {
 	t.spend(len(items))
-	if !name.isName() || slices.ContainsFunc(items, func(item value) bool { return !t.keyOfItem(collection, item).isName() }) {
+	hasUnknownKey := func(item value) bool {
+		k := t.keyOfItem(collection, item)
+		return !k.isName()
+	}
+	if !name.isName() || slices.ContainsFunc(items, hasUnknownKey) {
 		return 0, false
 	}
 	return slices.IndexFunc(items, func(item value) bool { return t.keyOfItem(collection, item).word == name.word }), true

@@ -154,7 +154,7 @@ func (t *tracer) checkIn(e ast.Expression, item, owner value) (isWrong bool) {
 	case "Array":
 		items, _ := t.itemsOf(owner)
 		isListOfWords := typ.data != nil && typ.data.Items[0].Is(source.String) || itemAt(items, 0).kind == text
-		if isWrong = item.raw && item.typ.name() == "String" || isListOfWords && t.isAPIData(item); isWrong {
+		if isWrong = item.raw && item.typ.name() == "String" || isListOfWords && t.isAPIData(&item); isWrong {
 			t.mistake(flow.InOnCollection, e, typ.class, "includes").isExcused = func() bool { return typ.indexed || typ.isLookedUp && !item.raw }
 		}
 	}

@@ -30,7 +30,7 @@ func (t *tracer) expression(e ast.Expression) value {
 // test evaluates an expression that something depends on.
 func (t *tracer) test(e ast.Expression) value {
 	v := t.expression(e)
-	if t.use(v) != nil && v.missing.owner == flow.Result {
+	if t.use(&v) != nil && v.missing.owner == flow.Result {
 		t.testedResult = v.missing
 	}
 	if v.typ.name() == notInTable {
@@ -198,9 +198,9 @@ func (t *tracer) template(e *ast.TemplateLiteral) value {
 	start := name.word
 	for i, expression := range e.Expressions {
 		part := t.expression(expression)
-		v.from = v.from.with(t.stringify(part)).with(t.checkJoint(e.Elements[i].Literal, part))
+		v.from = v.from.with(t.stringify(part)).with(t.checkJoint(e.Elements[i].Literal, &part))
 		if i == 0 && e.Elements[0].Literal == "" {
-			v.from = v.from.with(t.checkAppended(part, e.Elements[1].Literal, e))
+			v.from = v.from.with(t.checkAppended(&part, e.Elements[1].Literal, e))
 		}
 		v.startsWithURL = v.startsWithURL || i == 0 && e.Elements[0].Literal == "" && part.startsWithURL
 		if name = name.followedBy(part); name.exact {
@@ -239,7 +239,7 @@ func (t *tracer) stringify(v value) origin {
 		return flaws
 	}
 	from := t.readAll(v).with(flaws)
-	if u := t.use(v); u != nil {
+	if u := t.use(&v); u != nil {
 		u.Stringified = true
 		if t.isSure() {
 			from.undefinedInString |= u.bit
@@ -312,7 +312,7 @@ func (t *tracer) typeOf(operand ast.Expression) value {
 func (t *tracer) binary(e *ast.BinaryExpression) value {
 	left := t.expression(e.Left)
 	if tree.IsLogical(e.Operator) {
-		fallsBackFrom(left, e.Right)
+		fallsBackFrom(&left, e.Right)
 		return t.logical(e.Operator, left, func() value { return t.expression(e.Right) })
 	}
 	return t.checkedOperation(e, e.Operator, left, e.Right)
@@ -324,54 +324,54 @@ func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left v
 	if right.typ == nil && left.typ.name() == "BigInt" && t.isWrittenNumber(operand) {
 		right.typ = t.newType("Number", operand)
 	}
-	typ := t.checkOperands(e, operator, left, right)
-	v := t.operate(operator, left, right)
+	typ := t.checkOperands(e, operator, &left, &right)
+	v := t.operate(operator, &left, &right)
 	v.typ = typ
 	if operator == token.PLUS && typ == nil {
-		v.typ = t.startingWith(startOf(left))
-		v.from = v.from.with(t.checkAppended(left, startOf(right), operand))
+		v.typ = t.startingWith(startOf(&left))
+		v.from = v.from.with(t.checkAppended(&left, startOf(&right), operand))
 		if sum, ok := e.(*ast.BinaryExpression); ok && right.typ != nil {
-			v.from = v.from.with(t.checkJoint(endOf(sum.Left), right))
+			v.from = v.from.with(t.checkJoint(endOf(sum.Left), &right))
 		}
 	}
 	return v
 }
 
-func (t *tracer) operate(operator token.Token, left, right value) value {
+func (t *tracer) operate(operator token.Token, left, right *value) value {
 	t.use(left)
 	t.use(right)
 	if v, known := calculate(operator, left, right); known {
 		return v
 	}
 	if t.isRehearsing() {
-		if v, known := t.exactOperation(operator, left, right); known {
+		if v, known := t.exactOperation(operator, *left, *right); known {
 			return v
 		}
 	}
 	switch operator {
 	case token.PLUS:
-		sum := value{from: t.stringify(left).with(t.stringify(right)), startsWithURL: left.startsWithURL}
+		sum := value{from: t.stringify(*left).with(t.stringify(*right)), startsWithURL: left.startsWithURL}
 		if left.kind == text || right.kind == text {
 			sum.kind = text
 		}
-		return sum.spelled(left.followedBy(right))
+		return sum.spelled(left.followedBy(*right))
 	case token.STRICT_EQUAL, token.EQUAL:
-		return equals(left, right, operator == token.STRICT_EQUAL)
+		return equals(*left, *right, operator == token.STRICT_EQUAL)
 	case token.STRICT_NOT_EQUAL, token.NOT_EQUAL:
-		same := equals(left, right, operator == token.STRICT_NOT_EQUAL)
+		same := equals(*left, *right, operator == token.STRICT_NOT_EQUAL)
 		if same.exact {
 			return exactBool(same.isFalsy())
 		}
 		return same
 	case token.INSTANCEOF:
-		if t.isPlainData(left) && right.globalType() != "" && right.word != "Object" && right.word != "Array" {
+		if t.isPlainData(*left) && right.globalType() != "" && right.word != "Object" && right.word != "Array" {
 			return exactBool(false)
 		}
 	case token.IN:
 		if left.exact {
-			return t.has(right, left.word)
+			return t.has(*right, left.word)
 		}
-		return value{kind: boolean, from: t.readAll(right).with(left.from).derived()}
+		return value{kind: boolean, from: t.readAll(*right).with(left.from).derived()}
 	}
 	return value{from: left.from.with(right.from).derived()}
 }
@@ -432,7 +432,7 @@ func (t *tracer) fallBack(m *missingRead, v value) value {
 	case v.missing != nil:
 		return value{kind: undefined, missing: &missingRead{either: [2]*missingRead{m, v.missing}}}
 	default:
-		t.use(value{missing: m}).Optional = v != exactString("")
+		t.markUsed(m).Optional = v != exactString("")
 		if v.kind == object && !v.object.shared {
 			v.object.fallbackFor = m
 		}

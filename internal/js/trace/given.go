@@ -55,7 +55,7 @@ func (t *tracer) hookArgument() value {
 	t.spend(len(t.call.params) + len(t.keyedHeaders))
 	for i := range t.call.params {
 		p := &t.call.params[i]
-		v := value{from: origin{params: paramBit(i) | objectValue(t.params).own(p.Key).from.params}, typ: t.parameterType(p)}
+		v := value{from: origin{params: paramBit(i) | t.params.own(p.Key).from.params}, typ: t.parameterType(p)}
 		if t.isRehearsing() {
 			v = t.givenByTest(p, v)
 		}

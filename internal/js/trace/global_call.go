@@ -76,10 +76,10 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		}
 		return t.newType("Array", e)
 	case "Number", "parseInt", "parseFloat", "Date.now", "Date.parse", "Date.UTC", "Math.round", "Math.floor", "Math.ceil":
-		t.usesPromise(first)
+		t.usesPromise(&first)
 		return t.newType("Number", e)
 	case "BigInt":
-		t.usesPromise(first)
+		t.usesPromise(&first)
 		return t.newType("BigInt", e)
 	case "Date":
 		return t.newType("String", e)
@@ -88,16 +88,16 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 	case "JSON.parse":
 		t.checkParsed(first)
 	case "Buffer.from", "btoa":
-		t.usesPromise(first)
+		t.usesPromise(&first)
 	case "atob":
-		t.usesPromise(first)
+		t.usesPromise(&first)
 		t.checkBase64(t.site)
 	case "Array.isArray":
 		t.checkIsArray(first)
 	default:
 		if strings.HasPrefix(name, "crypto.subtle.") {
 			for _, argument := range c.arguments {
-				t.usesPromise(argument)
+				t.usesPromise(&argument)
 			}
 			return t.promiseOf(nil, e)
 		}
@@ -124,9 +124,9 @@ func (t *tracer) itemOfObject(function string, site ast.Node) (item *valueType) 
 // checkParsed reports a value that JSON.parse is given, and that is no text.
 func (t *tracer) checkParsed(v value) {
 	_, isAwaited := t.site.(*ast.AwaitExpression)
-	isReply := v.raw && t.isAPIData(v) || v.fromAPI != notFromAPI && isAwaited
-	isObject := v.typ.name() == "Response" || !v.raw && v.stringifiesAsObject() && t.classOf(v) == "Object"
-	if !t.usesPromise(v) && (isReply && t.tries == 0 || isObject) && t.isSure() {
+	isReply := v.raw && t.isAPIData(&v) || v.fromAPI != notFromAPI && isAwaited
+	isObject := v.typ.name() == "Response" || !v.raw && v.stringifiesAsObject() && t.classOf(&v) == "Object"
+	if !t.usesPromise(&v) && (isReply && t.tries == 0 || isObject) && t.isSure() {
 		t.mistake(flow.ParsedTwice, t.site, v.typ.name(), "")
 	}
 }
@@ -174,7 +174,7 @@ func (t *tracer) checkedNew(e *ast.NewExpression, class value, arguments []value
 	var flaws origin
 	switch class.word {
 	case "Map", "Set":
-		if _, mayBeUndefined := t.untestedOptional(first); !mayBeUndefined {
+		if _, mayBeUndefined := t.untestedOptional(&first); !mayBeUndefined {
 			t.checkEntries(class.word, first)
 		}
 	case "URL":
@@ -182,7 +182,7 @@ func (t *tracer) checkedNew(e *ast.NewExpression, class value, arguments []value
 	case "URLSearchParams", "Headers":
 		flaws = t.checkNewForm(class.word, first)
 	case "Date", "Uint8Array":
-		t.usesPromise(first)
+		t.usesPromise(&first)
 	case "RegExp":
 		t.checkEscapes(t.site)
 		v := follow()

@@ -108,7 +108,7 @@ func (t *tracer) findStrays(tool source.Field, handlers value) (misnamed []misna
 		case !isHook && hooks.isPlainObject() && holdsHookLackedBy(c.value, hooks) && !t.isReadByName(c.name):
 			t.module.Strays = append(t.module.Strays, flow.Stray{Kind: flow.Nested, Span: t.keySpan(c), Tool: tool.Key, Name: c.name})
 		case !isHook && c.value.kind == function:
-			if meant := meantHook(c); meant != "" && hooks.own(meant).isNullish() && !t.isReadByName(c.name) {
+			if meant := meantHook(c); meant != "" && hooks.own(meant).kind.isNullish() && !t.isReadByName(c.name) {
 				stray := flow.Stray{Kind: flow.Misnamed, Span: t.keySpan(c), Tool: tool.Key, Name: c.name, Hook: meant}
 				misnamed = append(misnamed, misnamedHook{stray, tool, c.value.object.closure})
 			}
@@ -125,7 +125,7 @@ func (t *tracer) isReadByName(name string) bool {
 
 func holdsHookLackedBy(inner, hooks value) bool {
 	return inner.kind == object && slices.ContainsFunc(hookNames, func(name string) bool {
-		return inner.own(name).kind == function && hooks.own(name).isNullish()
+		return inner.own(name).kind == function && hooks.own(name).kind.isNullish()
 	})
 }
 

@@ -33,7 +33,7 @@ const forInKey = "for…in"
 func (t *tracer) keyType(s *ast.ForInStatement, owner value) *valueType {
 	key := t.newType("String", s.Source)
 	key.encoding = forInKey
-	if declared, ok := s.Into.(*ast.ForDeclaration); ok && t.classOf(owner) == "Array" {
+	if declared, ok := s.Into.(*ast.ForDeclaration); ok && t.classOf(&owner) == "Array" {
 		// A loop that wants the indexes looks something up with them.
 		index, isName := declared.Target.(*ast.Identifier)
 		list, _, _ := strings.Cut(subjectOf(s.Source), ".")

@@ -79,7 +79,7 @@ func (t *tracer) arrayLiteral(e *ast.ArrayLiteral) value {
 }
 
 // item reads list[0] or list[i].
-func (t *tracer) item(list *record, k key) (_ value, known bool) {
+func (t *tracer) item(list *record, k *key) (_ value, known bool) {
 	items, known := t.itemsOf(objectValue(list))
 	if !known || list.isCollection() {
 		return value{}, false
@@ -88,7 +88,7 @@ func (t *tracer) item(list *record, k key) (_ value, known bool) {
 		return index(len(items)), true
 	}
 	if k.known { // a wrapper has passed on its arguments as one
-		return t.readAbsent(k, flow.List), k.name == flow.Struct || k.name == flow.Payload || k.name == flow.Response
+		return t.readAbsent(*k, flow.List), k.name == flow.Struct || k.name == flow.Payload || k.name == flow.Response
 	}
 	if k.name == "" {
 		return value{}, false
@@ -273,7 +273,7 @@ func (t *tracer) pick(method string, list value, items, verdicts []value) value 
 		if !known {
 			return value{from: t.readEach(verdicts).with(t.escape(list)).derived()}
 		}
-		t.use(verdict)
+		t.use(&verdict)
 		if truth {
 			picked = append(picked, items[i])
 		}

@@ -181,7 +181,7 @@ func (r *record) hasKnownContents() bool {
 }
 
 // isSettled reports whether a value is known well enough to decide a condition.
-func (v value) isSettled() bool {
+func (v *value) isSettled() bool {
 	return v.exact || v.isNullish() || v.kind == function || v.kind == number && v.word != ""
 }
 

@@ -16,7 +16,7 @@ import (
 // This file finds the reads of a list or a table that can only give undefined, and the methods of lists that are taken for others.
 
 // checkIndex checks list[ -1 ] and list[ list.length ].
-func (t *tracer) checkIndex(e *ast.BracketExpression, owner value) {
+func (t *tracer) checkIndex(e *ast.BracketExpression, owner *value) {
 	if !owner.typ.isList() && !t.isAPIData(owner) {
 		return
 	}
@@ -92,8 +92,8 @@ func (t *tracer) isOwnList(v value) bool {
 }
 
 // lacksAsList is readsLacking for such an array.
-func (t *tracer) lacksAsList(owner value, k key) bool {
-	return k.known && owner.typ.isList() && builtin.Lacks("Array", k.name) && t.isOwnList(owner)
+func (t *tracer) lacksAsList(owner *value, k *key) bool {
+	return k.known && owner.typ.isList() && builtin.Lacks("Array", k.name) && t.isOwnList(*owner)
 }
 
 // notInTable is the class of what a constant table gives for a key that it may lack.
@@ -222,7 +222,7 @@ func (m *mistake) unlessAdded(entry *valueType) {
 }
 
 // checkInTable checks a value that code computes with, or reads a property of.
-func (t *tracer) checkInTable(v value) {
+func (t *tracer) checkInTable(v *value) {
 	if v.typ.name() == notInTable && t.isSure() {
 		t.mistake(flow.NotInTable, v.typ.site, "", v.typ.method).unlessAdded(v.typ)
 	}

@@ -51,10 +51,10 @@ func (t *tracer) loop(statement ast.Statement) {
 				return
 			} // else the loop may have added to its own list
 		}
-		t.skipIfEmpty(list)
+		t.skipIfEmpty(&list)
 		item := value{typ: t.checkLoop(s, list)}
 		item.from = t.iterate(list)
-		if t.dataKindOf(list) == parsedJSON {
+		if t.dataKindOf(&list) == parsedJSON {
 			item.fromAPI = parsedJSON
 		}
 		t.forEach(s.Into, item, s.Body)
@@ -126,7 +126,7 @@ func (t *tracer) forEachItem(from origin, round func()) {
 }
 
 // skipIfEmpty notes that no usual call gets to the code for the items of an empty list.
-func (t *tracer) skipIfEmpty(list value) {
+func (t *tracer) skipIfEmpty(list *value) {
 	if list.isEmptyList() {
 		t.place = place{uncertain: true, conditional: true}
 	}

@@ -13,7 +13,7 @@ import (
 
 // methodCall follows the call of a method that is not the module's own.
 func (t *tracer) methodCall(c *callSite, follow func() value) value {
-	class, name := t.classOf(c.receiver), c.method.name
+	class, name := t.classOf(&c.receiver), c.method.name
 	var typ *valueType
 	var flaws origin
 	switch name {
@@ -28,7 +28,8 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 	case "Map", "Set", "URLSearchParams", "Headers", "FormData":
 		typ, flaws = t.collectionCall(c, class)
 	case "WeakMap", "WeakSet":
-		if key := t.classOf(itemAt(c.arguments, 0)); (name == "set" || name == "add") && (key == "String" || key == "Number") && t.isSure() {
+		first := itemAt(c.arguments, 0)
+		if key := t.classOf(&first); (name == "set" || name == "add") && (key == "String" || key == "Number") && t.isSure() {
 			t.mistake(flow.WeakKey, c.ArgumentList[0], class, "")
 		}
 	case "AbortController":

@@ -16,7 +16,7 @@ import (
 // This file checks what code does with a value, other than to call it, against the value's class.
 
 // property is get for a read that is not a call.
-func (t *tracer) property(owner value, k key) value {
+func (t *tracer) property(owner *value, k *key) value {
 	typ := t.checkRead(owner, k)
 	v := t.get(owner, k)
 	if v.kind != unknown {
@@ -27,16 +27,16 @@ func (t *tracer) property(owner value, k key) value {
 			t.mistake(flow.NoSuchProperty, k.site, class, k.name)
 			return value{}
 		}
-		return t.readAbsent(k, class)
+		return t.readAbsent(*k, class)
 	}
 	v.typ = cmp.Or(typ, v.typ)
 	return v
 }
 
 // hasNoKeys reports whether a value has only the properties of its class.
-func (t *tracer) hasNoKeys(v value, class string) bool {
+func (t *tracer) hasNoKeys(v *value, class string) bool {
 	if class == "Array" {
-		_, isKnown := t.itemsOf(v)
+		_, isKnown := t.itemsOf(*v)
 		return isKnown && !t.loading && (v.typ == nil || !v.typ.isMatch)
 	}
 	return class == "String" || class == "Number" || class == "Function"
@@ -45,7 +45,7 @@ func (t *tracer) hasNoKeys(v value, class string) bool {
 func isIndex(name string) bool { return name != "" && '0' <= name[0] && name[0] <= '9' }
 
 // checkOwner checks that a value can have properties, and reports whether more can be said of them.
-func (t *tracer) checkOwner(owner value, k key) bool {
+func (t *tracer) checkOwner(owner *value, k *key) bool {
 	if name, is := t.untestedOptional(owner); is {
 		t.mistake(flow.OptionalDereferenced, k.site, "", name).Sometimes = true
 	}
@@ -65,7 +65,7 @@ func (t *tracer) checkOwner(owner value, k key) bool {
 		t.loses(owner.typ)
 	case owner.kind == undefined, owner.kind == null:
 		if t.isSure() && t.tries == 0 && !t.loading { // a test that is not followed may keep such a value from a branch
-			t.mistake(flow.PropertyOfNothing, k.site, nameOfNothing(owner), k.name)
+			t.mistake(flow.PropertyOfNothing, k.site, nameOfNothing(*owner), k.name)
 		}
 	case class == "Promise" && builtin.Lacks(class, k.name) && !k.isSymbol():
 		t.loses(owner.typ)
@@ -82,28 +82,28 @@ func nameOfNothing(v value) string {
 	return "undefined"
 }
 
-func (k key) isSymbol() bool { return strings.HasPrefix(k.name, "Symbol.") }
+func (k *key) isSymbol() bool { return strings.HasPrefix(k.name, "Symbol.") }
 
 var responseParts = map[string]string{"headers": "Headers", "body": "ReadableStream", "status": "Number", "ok": "Boolean"}
 
 // checkRead checks the read of a property, and returns the type of what it gives.
-func (t *tracer) checkRead(owner value, k key) *valueType {
+func (t *tracer) checkRead(owner *value, k *key) *valueType {
 	if !t.checkOwner(owner, k) {
 		return nil
 	}
 	class := t.classOf(owner)
 	switch {
 	case k.name == "constructor", k.isSymbol(), k.name == "then", class == "RegExp" && (k.name == "global" || k.name == "flags"):
-		t.tests(owner)
+		t.tests(*owner)
 	case class == "" && owner.word == "", class == "Function":
 	case class == builtin.Settled && k.name == "value":
 		owner.typ.indexed = true // code knows what it is, and any other read is for other values
 	case class == builtin.Settled && k.name == "status":
-		status := t.ofMethod("String", k)
+		status := t.ofMethod("String", *k)
 		status.choices = "fulfilled,rejected"
 		return status
 	case class == "Array" && owner.typ != nil && owner.typ.isMatch && k.known:
-		return t.readsMatch(owner.typ, k)
+		return t.readsMatch(owner.typ, *k)
 	case owner.typ.isList() && !k.known:
 		owner.typ.isLookedUp = true
 		item := t.itemType(owner.typ)
@@ -111,14 +111,14 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 		return item
 	case class == "Object" && owner.typ != nil && owner.typ.data != nil:
 		t.worksOnInput = t.worksOnInput || !k.known && k.ofInput
-		return t.lookUp(owner, k)
+		return t.lookUp(*owner, *k)
 	case t.lacksAsList(owner, k):
 		t.probe(k.name)
-		return t.alwaysUndefined(flow.NoSuchProperty, owner.typ, "Array", k)
+		return t.alwaysUndefined(flow.NoSuchProperty, owner.typ, "Array", *k)
 	case class == "Response" && responseParts[k.name] != "":
-		return t.ofMethod(responseParts[k.name], k)
+		return t.ofMethod(responseParts[k.name], *k)
 	case class == "URL" && k.name == "href":
-		return t.textOfURL(owner)
+		return t.textOfURL(*owner)
 	case class == "URL" && k.name == "pathname":
 		return t.startingWith("/")
 	case class == "Response" && k.name == "bodyUsed":
@@ -128,15 +128,15 @@ func (t *tracer) checkRead(owner value, k key) *valueType {
 	case owner.typ.name() == nothing:
 		return owner.typ // an optional chain goes on
 	case !k.known:
-		t.checkIndexed(owner, k)
+		t.checkIndexed(*owner, *k)
 	case t.lacks(owner, class, k.name):
 		t.probe(k.name)
-		return t.readsLacking(owner, class, k)
+		return t.readsLacking(*owner, class, *k)
 	case class == "Map":
 		owner.typ.iterated = true
 	case class == "Response", class == "URL", class == "Date", class == "String" && (owner.typ == nil || !owner.typ.declared):
 		if !builtin.IsDataProperty(class, k.name) && (class != "String" || strings.HasPrefix(k.name, "to") || k.name == "trim") {
-			return t.ofMethod(uncalled, k)
+			return t.ofMethod(uncalled, *k)
 		}
 	}
 	return nil
@@ -150,7 +150,7 @@ func (t *tracer) probe(name string) {
 }
 
 // lacks reports whether a value of a proven class has no property of a name.
-func (t *tracer) lacks(owner value, class, name string) bool {
+func (t *tracer) lacks(owner *value, class, name string) bool {
 	switch {
 	case class == hookThis:
 		return name != flow.PreRequest && name != flow.ExecuteRequest && name != flow.PostRequest && !builtin.IsInherited(name)
@@ -191,7 +191,7 @@ func (t *tracer) alwaysUndefined(kind flow.MistakeKind, typ *valueType, class st
 }
 
 // fallsBackFrom notes that code has a second place to look for a property.
-func fallsBackFrom(left value, right ast.Expression) {
+func fallsBackFrom(left *value, right ast.Expression) {
 	if left.typ.name() == nothing && left.typ.misread != nil && !tree.IsData(right) && left.typ.misread.Kind != flow.HookThis {
 		left.typ.tested = true
 	}
@@ -215,7 +215,7 @@ func (t *tracer) checkedSet(owner value, k key, v value) {
 	wasOpaque := r.opaque
 	t.set(owner, k, v)
 	r.computed = nil
-	if isData := !v.mayBeFunction() || v.typ != nil || v.from.is(fromReply); !k.known && isData && k.site != nil {
+	if isData := !v.kind.mayBeFunction() || v.typ != nil || v.from.is(fromReply); !k.known && isData && k.site != nil {
 		r.opaque, r.computed = wasOpaque, v.typ
 	}
 }
@@ -223,7 +223,7 @@ func (t *tracer) checkedSet(owner value, k key, v value) {
 // checkWrite checks that a property can be set.
 func (t *tracer) checkWrite(owner value, k key, v value) {
 	t.noteEffect()
-	if k.known && v.mayBeFunction() && !slices.Contains(t.installed, k.name) {
+	if k.known && v.kind.mayBeFunction() && !slices.Contains(t.installed, k.name) {
 		t.spend(len(t.installed) / stepsPerByte)
 		t.installed = append(t.installed, k.name)
 	}
@@ -234,7 +234,7 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 	if typ.name() == "Promise" { // it may be given methods, such as cancel
 		typ.tested = true
 	}
-	if !t.checkOwner(owner, k) || typ == nil || v.kind == absent {
+	if !t.checkOwner(&owner, &k) || typ == nil || v.kind == absent {
 		return
 	}
 	typ.forgetItems()
@@ -249,7 +249,7 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 		t.mistake(flow.IndexedAsObject, k.site, class, "set")
 	case class == "Map" && (!k.known || isQuoted):
 		t.mistake(flow.IndexedAsObject, k.site, class, "set").isExcused = func() bool { return !typ.iterated }
-	case typ.declared && !k.known && v.mayBeFunction():
+	case typ.declared && !k.known && v.kind.mayBeFunction():
 		typ.tested = true
 	}
 	typ.indexed = typ.indexed || typ.class != "URL"
@@ -257,10 +257,10 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 
 // checkIterable checks what for…of, a spread or an array pattern is given, and returns the type of its items.
 func (t *tracer) checkIterable(v value) *valueType {
-	if name, is := t.untestedOptional(v); is {
+	if name, is := t.untestedOptional(&v); is {
 		t.mistake(flow.OptionalDereferenced, t.site, "", name).Sometimes = true
 	}
-	switch class := t.classOf(v); class {
+	switch class := t.classOf(&v); class {
 	case "Promise":
 		t.loses(v.typ)
 	case "AsyncGenerator":
@@ -281,7 +281,7 @@ func (t *tracer) checkLoop(s *ast.ForOfStatement, list value) *valueType {
 		return t.checkIterable(list)
 	}
 	t.noteAwait()
-	t.usesPromise(list)
+	t.usesPromise(&list)
 	return nil
 }
 
@@ -297,7 +297,7 @@ func (t *tracer) checkOwnKeys(v value) {
 
 // checkString checks a value that becomes a string, and returns the flaws of that string.
 func (t *tracer) checkString(v value) (flaws origin) {
-	if name, is := t.untestedOptional(v); is {
+	if name, is := t.untestedOptional(&v); is {
 		var m *mistake
 		m, flaws = t.flaw(flow.OptionalInString, t.site, "", name)
 		run, params := t.run, v.from.params
@@ -307,7 +307,7 @@ func (t *tracer) checkString(v value) (flaws origin) {
 	if v.typ.isList() {
 		v = value{typ: v.typ.item}
 	}
-	class := t.classOf(v)
+	class := t.classOf(&v)
 	switch {
 	case class == "Promise", class == uncalled, class == nothing && v.typ.misread == nil:
 		t.loses(v.typ)
@@ -327,7 +327,7 @@ func (t *tracer) checkString(v value) (flaws origin) {
 }
 
 // checkOperands checks an operator other than a logical one, and returns the type of what it gives.
-func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, right value) *valueType {
+func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, right *value) *valueType {
 	t.site = e
 	switch operator {
 	case token.STRICT_EQUAL, token.STRICT_NOT_EQUAL:
@@ -341,10 +341,10 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 		t.noteCompared(left, right)
 		t.noteCompared(right, left)
 	case token.INSTANCEOF:
-		t.tests(left)
+		t.tests(*left)
 	case token.IN:
-		if !t.checkIn(e, left, right) && (right.typ != nil || left.kind != text) {
-			t.tests(right)
+		if !t.checkIn(e, *left, *right) && (right.typ != nil || left.kind != text) {
+			t.tests(*right)
 		}
 	case token.LESS, token.GREATER, token.LESS_OR_EQUAL, token.GREATER_OR_EQUAL:
 		t.usesPromise(left)
@@ -368,7 +368,7 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 func (t *tracer) checkedStatement(e ast.Expression) {
 	start, awaits := t.fork(), t.awaits
 	result := t.expression(e)
-	t.checkDiscarded(e, result)
+	t.checkDiscarded(e, &result)
 	if t.hasValuelessCallback {
 		t.callStatements = append(t.callStatements, tree.Unwrap(e))
 	}
@@ -390,7 +390,7 @@ func (t *tracer) checkFloating(promise *valueType, start mark) {
 }
 
 // checkDiscarded checks a statement that calls a method only for what that returns.
-func (t *tracer) checkDiscarded(e ast.Expression, result value) {
+func (t *tracer) checkDiscarded(e ast.Expression, result *value) {
 	call, ok := tree.Unwrap(e).(*ast.CallExpression)
 	if name := methodName(e); ok && (result.fromAPI != notFromAPI || result.typ.name() == "Array") && isOnlyForResult(name, call.ArgumentList) && t.tries == 0 {
 		t.mistake(flow.ResultDiscarded, &call.Callee.(*ast.DotExpression).Identifier, "Array", name)

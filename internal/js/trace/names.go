@@ -14,7 +14,7 @@ import (
 
 const maxNameLength = 128
 
-func (v value) isName() bool {
+func (v *value) isName() bool {
 	return v.kind == text && v.exact && len(v.word) <= maxNameLength && utf8.RuneCountInString(v.word) == len(v.word)
 }
 
@@ -35,7 +35,7 @@ func (v value) spelled(name value) value {
 }
 
 // nameMethod follows a string's method, if the string and the arguments are known.
-func nameMethod(name value, method string, e *ast.CallExpression, arguments []value) (_ value, known bool) {
+func nameMethod(name *value, method string, e *ast.CallExpression, arguments []value) (_ value, known bool) {
 	first := itemAt(arguments, 0)
 	if len(arguments) == 1 && first.isName() {
 		if search := searches[method]; search != nil && name.isName() {
@@ -56,16 +56,16 @@ func nameMethod(name value, method string, e *ast.CallExpression, arguments []va
 	case "slice":
 		start, end, known := bounds(e.ArgumentList, len(name.word))
 		name.word = name.word[start:end]
-		return name, known
+		return *name, known
 	case "charAt":
 		if len(e.ArgumentList) != 1 {
 			return value{}, false
 		}
-		return letterOf(name, e.ArgumentList[0])
+		return letterOf(*name, e.ArgumentList[0])
 	default:
 		return value{}, false
 	}
-	return name, true
+	return *name, true
 }
 
 func (t *tracer) split(names value, arguments []value) (_ value, known bool) {

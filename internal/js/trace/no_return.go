@@ -13,7 +13,7 @@ import (
 // This file finds functions whose result is needed, and whose block has no return.
 
 // isMissingResult reports whether a value is the undefined of a function that has no return, and that is not empty on purpose.
-func (v value) isMissingResult() bool {
+func (v *value) isMissingResult() bool {
 	if v.missing == nil || v.missing.owner != flow.Result {
 		return false
 	}

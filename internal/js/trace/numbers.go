@@ -16,7 +16,7 @@ import (
 // index is a number whose value is known.
 func index(i int) value { return value{kind: number, word: strconv.Itoa(i)} }
 
-func (v value) integer() (n int, known bool) {
+func (v *value) integer() (n int, known bool) {
 	if v.kind != number || v.word == "" {
 		return 0, false
 	}
@@ -33,7 +33,7 @@ func (v value) uncounted() value {
 }
 
 // calculate adds, subtracts or compares two known numbers. Nothing is above or below undefined.
-func calculate(operator token.Token, left, right value) (_ value, known bool) {
+func calculate(operator token.Token, left, right *value) (_ value, known bool) {
 	isOrder := operator == token.LESS || operator == token.GREATER || operator == token.LESS_OR_EQUAL || operator == token.GREATER_OR_EQUAL
 	if isOrder && (left.kind == undefined || right.kind == undefined) {
 		return exactBool(false), true

@@ -14,10 +14,10 @@ import (
 // key is a property's name, and where it is written.
 type key struct {
 	name    string
-	known   bool
 	site    ast.Node
 	of      *valueType // of a computed one that is a caller's value, and has not been tested
-	ofInput bool       // it is computed from a caller's value, and from nothing that an API sends
+	known   bool
+	ofInput bool // it is computed from a caller's value, and from nothing that an API sends
 }
 
 const toPrimitive = "Symbol.toPrimitive"
@@ -64,29 +64,29 @@ func (t *tracer) memberParts(e ast.Expression) (owner value, k key) {
 
 func (t *tracer) member(e ast.Expression) value {
 	owner, k := t.memberParts(e)
-	t.looksFor(owner, k)
+	t.looksFor(&owner, &k)
 	if bracket, ok := e.(*ast.BracketExpression); ok {
-		t.checkIndex(bracket, owner)
+		t.checkIndex(bracket, &owner)
 	}
-	return t.property(owner, k)
+	return t.property(&owner, &k)
 }
 
 // looksFor notes code that may be testing for a method of one of fetch's classes before it calls that.
-func (t *tracer) looksFor(owner value, k key) {
+func (t *tracer) looksFor(owner *value, k *key) {
 	if (isFetchMethodOnReply(owner, k) || isMethodOnRequestPart(owner, k)) && !slices.Contains(t.testedMethods, k.name) {
 		t.testedMethods = append(t.testedMethods, k.name)
 	}
 }
 
-func isFetchMethodOnReply(owner value, k key) bool {
+func isFetchMethodOnReply(owner *value, k *key) bool {
 	return owner.raw && owner.from.is(fromReply) && slices.Contains([]string{"json", "text", "arrayBuffer", "blob"}, k.name)
 }
 
-func isMethodOnRequestPart(owner value, k key) bool {
+func isMethodOnRequestPart(owner *value, k *key) bool {
 	return owner.raw && owner.kind == object && slices.Contains([]string{"set", "append", "get", "has", "delete", "replace", "replaceAll"}, k.name)
 }
 
-func (t *tracer) get(owner value, k key) value {
+func (t *tracer) get(owner *value, k *key) value {
 	if k.known {
 		t.noteMember(owner, k.name)
 	} else {
@@ -94,28 +94,28 @@ func (t *tracer) get(owner value, k key) value {
 	}
 	switch {
 	case owner.missing != nil:
-		t.wants(owner.missing, k)
+		t.wants(owner.missing, *k)
 		if owner.skipped {
-			return owner
+			return *owner
 		}
 		t.throws(owner.missing)
 		return value{object: t.recordSlab.New(record{fallbackFor: owner.missing})}
 	case owner.skipped:
-		return owner
+		return *owner
 	case owner.kind == object:
 		return t.field(owner.object, k)
 	case owner.kind == function:
-		if member, known := t.memberOfFunction(owner.object, k); known {
+		if member, known := t.memberOfFunction(owner.object, *k); known {
 			return member
 		}
 	case owner.isName() && k.name == "length" && t.isRehearsing():
 		return index(len(owner.word))
 	case owner.exact && !k.known:
-		if letter, known := letterOf(owner, k.site); known {
+		if letter, known := letterOf(*owner, k.site); known {
 			return letter
 		}
 	case owner.kind == text && owner.raw && owner.from.parts == flow.URL && isURLProperty(k.name):
-		return t.readMissing(t.requestOwner()+".url", k)
+		return t.readMissing(t.requestOwner()+".url", *k)
 	case owner.kind == unknown && (owner.word == "globalThis" || owner.word == "global") && k.known && builtin.TypeOfGlobal(k.name) != "":
 		return value{word: k.name}
 	case owner.kind == unknown && owner.word != "" && k.known:
@@ -124,12 +124,12 @@ func (t *tracer) get(owner value, k key) value {
 	inside := value{from: owner.from.derived(), fromAPI: t.dataKindOf(owner)}
 	if owner.kind == unknown && owner.object != nil {
 		inside.object = owner.object
-		t.wants(owner.object.fallbackFor, k)
+		t.wants(owner.object.fallbackFor, *k)
 	}
 	return inside
 }
 
-func (t *tracer) field(r *record, k key) value {
+func (t *tracer) field(r *record, k *key) value {
 	if r.items != nil {
 		if item, known := t.item(r, k); known {
 			return item
@@ -150,13 +150,13 @@ func (t *tracer) field(r *record, k key) value {
 		if c.volatile && r.shared || t.mayBeSetLater(c) && !c.value.raw {
 			return value{from: t.escape(c.value)}
 		}
-		t.readsLate(r, k)
+		t.readsLate(r, *k)
 		if c.value.isGetter() {
 			return t.callGetter(c.value, objectValue(r))
 		}
 		return c.value
 	}
-	t.wants(r.fallbackFor, k)
+	t.wants(r.fallbackFor, *k)
 	switch {
 	case k.name == "constructor": // a test of its class, whose outcome is not followed
 		t.escape(objectValue(r))
@@ -164,12 +164,12 @@ func (t *tracer) field(r *record, k key) value {
 	case r.open:
 		t.readsAnyParam = t.readsAnyParam || t.holdsParams(r)
 	case r.role != "":
-		t.readsLate(r, k)
-		return t.readMissing(r.role, k)
+		t.readsLate(r, *k)
+		return t.readMissing(r.role, *k)
 	case r.fallbackFor != nil:
 		return value{kind: undefined, missing: r.fallbackFor}
 	case t.deferredFrom == 0 || r.fixed:
-		return t.readAbsentField(r, k)
+		return t.readAbsentField(r, *k)
 	}
 	v := value{from: r.inner.derived(), object: r}
 	v.from.sources |= fromSetting.onlyIf(r.shared)
@@ -294,7 +294,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 
 // copyFields spreads a value into an object, but for some keys.
 func (t *tracer) copyFields(to *record, v value, except []string, building bool) {
-	t.use(v)
+	t.use(&v)
 	t.checkOwnKeys(v)
 	to.computed = nil
 	v = t.openConstant(v)
@@ -307,7 +307,7 @@ func (t *tracer) copyFields(to *record, v value, except []string, building bool)
 	to.inner = to.inner.with(v.from)
 	from := v.object
 	if v.kind != object || from.escaped {
-		onlyData := t.isAPIData(v) && (to.onlyData || !to.open)
+		onlyData := t.isAPIData(&v) && (to.onlyData || !to.open)
 		to.inner = to.inner.with(t.readAll(v))
 		t.invalidateFields(to)
 		to.onlyData = onlyData
@@ -396,10 +396,10 @@ func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool)
 		switch p := property.(type) {
 		case *ast.PropertyShort:
 			k = identifierKey(&p.Name)
-			t.assign(&p.Name, t.withDefault(t.property(v, k), p.Initializer), declares)
+			t.assign(&p.Name, t.withDefault(t.property(&v, &k), p.Initializer), declares)
 		case *ast.PropertyKeyed:
 			k = t.key(p.Key)
-			t.assign(p.Value, t.property(v, k), declares)
+			t.assign(p.Value, t.property(&v, &k), declares)
 		}
 		if pattern.Rest != nil {
 			taken = append(taken, k.name)

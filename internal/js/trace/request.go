@@ -21,14 +21,14 @@ func (t *tracer) checkFetch(c *callSite) {
 	address := c.arguments[0]
 	t.checkAbsolute(address)
 	t.sends(t.checkString(address))
-	if len(c.arguments) < 2 || t.usesPromise(c.arguments[1]) || !c.arguments[1].isPlainObject() {
+	if len(c.arguments) < 2 || t.usesPromise(&c.arguments[1]) || !c.arguments[1].isPlainObject() {
 		return
 	}
 	options := c.arguments[1]
 	t.checkOptions(options.object, c.ArgumentList[len(c.ArgumentList)-1])
 	t.checkHeaders(options.own("headers"))
 	body, method := options.own("body"), options.own("method")
-	if t.usesPromise(body) || body.kind != text && body.kind != object || body.typ != nil && body.typ.mayBeAbsent {
+	if t.usesPromise(&body) || body.kind != text && body.kind != object || body.typ != nil && body.typ.mayBeAbsent {
 		return
 	}
 	if body.typ != nil && body.typ.twice {
@@ -69,7 +69,7 @@ func (t *tracer) checkOptions(options *record, site ast.Node) {
 }
 
 func (t *tracer) checkHeaders(headers value) {
-	if t.usesPromise(headers) || !headers.isPlainObject() || headers.object.escaped {
+	if t.usesPromise(&headers) || !headers.isPlainObject() || headers.object.escaped {
 		return
 	}
 	for _, c := range headers.object.list {
@@ -82,16 +82,16 @@ func (t *tracer) checkHeaders(headers value) {
 
 // checkBuiltRequest checks the struct that a preRequest returns.
 func (t *tracer) checkBuiltRequest(request value) {
-	if t.usesPromise(request) || t.call.executes {
+	if t.usesPromise(&request) || t.call.executes {
 		return
 	}
-	if address := request.own("url"); !t.usesPromise(address) && address.typ.name() == nothing && address.typ.misread == nil {
+	if address := request.own("url"); !t.usesPromise(&address) && address.typ.name() == nothing && address.typ.misread == nil {
 		t.loses(address.typ)
 	}
 	if request.kind == object && request.object.find("url") != nil {
 		t.site = request.object.find("url").site
 		if address := request.own("url"); address.missing != nil && address.missing.isGivenWrongly() && t.isSure() {
-			t.use(address).IsURL = true
+			t.use(&address).IsURL = true
 		}
 		t.checkAbsolute(request.own("url"))
 	}
@@ -102,7 +102,7 @@ func (t *tracer) checkBuiltRequest(request value) {
 }
 
 // startOf gives what a string is known to start with.
-func startOf(v value) string {
+func startOf(v *value) string {
 	if v.kind == text && v.exact {
 		return v.word
 	}
@@ -127,7 +127,7 @@ func (t *tracer) checkAbsolute(address value) {
 		t.mistake(flow.URLEncoded, address.typ.site, "", "")
 	}
 	// A scheme ends at a colon, and has none of these before that.
-	scheme, _, _ := strings.Cut(startOf(address), ":")
+	scheme, _, _ := strings.Cut(startOf(&address), ":")
 	if strings.ContainsAny(scheme, "/%?=") && t.isSure() {
 		t.mistake(flow.RelativeURL, t.site, "", "")
 	}
@@ -143,11 +143,11 @@ func (t *tracer) checkNewURL(e *ast.NewExpression, arguments []value) origin {
 		}
 		return t.checkString(arguments[0])
 	}
-	t.usesPromise(arguments[1])
+	t.usesPromise(&arguments[1])
 	if t.site = e.ArgumentList[len(e.ArgumentList)-1]; t.tries == 0 {
 		t.checkAbsolute(arguments[1])
 	}
-	if dropped := t.droppedPath(startOf(arguments[0]), arguments[1].word); dropped != "" && arguments[1].exact {
+	if dropped := t.droppedPath(startOf(&arguments[0]), arguments[1].word); dropped != "" && arguments[1].exact {
 		t.mistake(flow.BasePathDropped, e, "", dropped)
 	}
 	return origin{}
@@ -193,7 +193,7 @@ func (t *tracer) droppedPath(reference, base string) string {
 
 // checkNewForm checks the fields of which a URLSearchParams or a Headers is made.
 func (t *tracer) checkNewForm(class string, fields value) (flaws origin) {
-	if t.usesPromise(fields) || class != "URLSearchParams" {
+	if t.usesPromise(&fields) || class != "URLSearchParams" {
 		return flaws
 	}
 	for _, v := range t.valuesOfPairs(fields) {

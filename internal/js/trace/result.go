@@ -137,9 +137,9 @@ func (t *tracer) finishExecute(result value, e *exit) {
 	if used.isFalsy() {
 		used = objectValue(t.given)
 	}
-	response, data := result.own(flow.Response), used.own("data")
-	e.Failed = !e.Empty && used.own("status").isFalsy() && used.own("status").kind != absent
-	t.usesPromise(used)
+	response, data, status := result.own(flow.Response), used.own("data"), used.own("status")
+	e.Failed = !e.Empty && status.isFalsy() && status.kind != absent
+	t.usesPromise(&used)
 	if response.kind == absent || response.kind == undefined {
 		t.checkReturned(data, e)
 	} else {

@@ -88,16 +88,20 @@ func (t *tracer) useOf(m *missingRead) *use {
 }
 
 // use notes that a value matters, and returns the use of its missing read, if it has one.
-func (t *tracer) use(v value) *use {
+func (t *tracer) use(v *value) *use {
 	if v.missing == nil {
 		return nil
 	}
-	u := t.useOf(v.missing)
+	return t.markUsed(v.missing)
+}
+
+func (t *tracer) markUsed(m *missingRead) *use {
+	u := t.useOf(m)
 	u.Used = true
 	return u
 }
 
-func (t *tracer) noteCompared(v, with value) {
+func (t *tracer) noteCompared(v, with *value) {
 	if v.missing != nil && with.from.is(fromReply) && t.isSure() {
 		t.use(v).Compared = true
 	}
@@ -112,7 +116,7 @@ func (t *tracer) wants(m *missingRead, k key) {
 
 func (t *tracer) throws(m *missingRead) {
 	where := flow.Throw{Always: t.isSure(), Conditional: t.conditional, Deferred: t.deferredFrom > 0}
-	t.thrown = append(t.thrown, throw{where, t.use(value{missing: m})})
+	t.thrown = append(t.thrown, throw{where, t.use(&value{missing: m})})
 	t.threw = true
 }
 
@@ -142,7 +146,7 @@ func (t *tracer) fetches(arguments []value, call *ast.CallExpression) {
 	t.fetchedOtherURL = t.fetchedOtherURL || !arguments[0].startsWithURL
 	if arguments[0].missing != nil {
 		t.throws(arguments[0].missing)
-		t.use(arguments[0]).Fetched = true
+		t.use(&arguments[0]).Fetched = true
 	} else {
 		t.hasFetched = true
 	}
@@ -173,7 +177,7 @@ func (t *tracer) sendsHeaders(headers value) {
 		t.readsLate(headers.object, key{})
 		for _, c := range headers.object.list {
 			if c.sure && c.value.missing != nil {
-				t.markSent(t.use(c.value))
+				t.markSent(t.use(&c.value))
 			}
 		}
 	}

@@ -64,12 +64,12 @@ func endsName(r rune) bool { return r != '_' && r < 0x80 && !notation.IsAlphanum
 
 // isQuery reports whether a value is a query's text, as in "a=1&b=2".
 func isQuery(v value) bool {
-	name, _, found := strings.Cut(startOf(v), "=")
+	name, _, found := strings.Cut(startOf(&v), "=")
 	return v.typ.name() == "URLSearchParams" || v.typ != nil && v.typ.isQuery || found && name != "" && !strings.ContainsFunc(name, endsName)
 }
 
 // checkJoint checks a value that is put right after some text of a URL.
-func (t *tracer) checkJoint(before string, part value) (flaws origin) {
+func (t *tracer) checkJoint(before string, part *value) (flaws origin) {
 	if typ := part.typ; typ != nil && typ.isQuery && typ.encoding == "encodeURIComponent" && (strings.HasSuffix(before, "?") || strings.HasSuffix(before, "&")) {
 		_, flaws = t.flaw(flow.QueryEncoded, typ.site, "", "")
 	}
@@ -88,7 +88,7 @@ func endOf(e ast.Expression) string {
 }
 
 // checkAppended checks text that is put right after the URL which FlowMCP has built.
-func (t *tracer) checkAppended(url value, text string, site ast.Node) (flaws origin) {
+func (t *tracer) checkAppended(url *value, text string, site ast.Node) (flaws origin) {
 	if !url.raw || !url.startsWithURL || t.call.urlReplaced || t.call.openParams || t.call.path == "" || !t.isSure() {
 		return flaws
 	}

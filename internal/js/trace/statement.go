@@ -169,7 +169,7 @@ func (t *tracer) bindings(list []*ast.Binding, lexical bool) {
 			t.assign(b.Target, v, lexical)
 		}
 		if lexical {
-			t.checkDeclared(b, v)
+			t.checkDeclared(b, &v)
 		}
 	}
 }

@@ -21,7 +21,7 @@ func (t *tracer) keepsURL() bool {
 	return len(t.exits) > 0 && !slices.ContainsFunc(t.exits, func(e exit) bool { return !e.url.isFalsy() && !e.url.startsWithURL })
 }
 
-func (t *tracer) noteMember(owner value, name string) {
+func (t *tracer) noteMember(owner *value, name string) {
 	if owner.mayBeReply {
 		t.replyMembers = append(t.replyMembers, name)
 	}
@@ -89,5 +89,5 @@ func (r *record) replacesInitial(arguments []value) bool {
 
 // mayReplaceInitial reports whether a call of set may replace an undefined with which the object was made.
 func (r *record) mayReplaceInitial(arguments []value) bool {
-	return r.initial != nil && len(arguments) > 0 && (!arguments[0].exact || objectValue(r.initial).own(arguments[0].word).missing != nil)
+	return r.initial != nil && len(arguments) > 0 && (!arguments[0].exact || r.initial.own(arguments[0].word).missing != nil)
 }

@@ -209,12 +209,12 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 		return
 	}
 	call := t.newCall(resource, tool)
-	call.executes = resource == "" && hooks.own(flow.ExecuteRequest).mayBeFunction()
-	call.hasPost = hooks.own(flow.PostRequest).mayBeFunction()
+	call.executes = resource == "" && hooks.own(flow.ExecuteRequest).kind.mayBeFunction()
+	call.hasPost = hooks.own(flow.PostRequest).kind.mayBeFunction()
 	var runs []*run
 	for _, name := range hookNames {
 		hook := hooks.own(name)
-		if !hook.mayBeFunction() || resource != "" && name != flow.PostRequest {
+		if !hook.kind.mayBeFunction() || resource != "" && name != flow.PostRequest {
 			continue
 		}
 		t.begin(name, call)

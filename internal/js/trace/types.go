@@ -199,7 +199,7 @@ func (t *tracer) findNotJSON(v value, visit int) *valueType {
 }
 
 // classOf gives the class of a value, if that is proven.
-func (t *tracer) classOf(v value) string {
+func (t *tracer) classOf(v *value) string {
 	switch {
 	case v.typ != nil:
 		return v.typ.name()
@@ -228,7 +228,7 @@ func (t *tracer) tests(v value) {
 	t.testedPrimitive = t.testedPrimitive || v.kind == text || v.kind == number
 }
 
-func (t *tracer) joinTypes(a, b value) *valueType {
+func (t *tracer) joinTypes(a, b *value) *valueType {
 	switch class := a.typ.name(); {
 	case a.typ == b.typ:
 		return a.typ
@@ -336,7 +336,7 @@ func (t *tracer) constantType(v *source.Value) *valueType {
 }
 
 // untestedOptional gives the key of a parameter that a value is, if a caller may leave it out and no condition so far depends on it.
-func (t *tracer) untestedOptional(v value) (key string, is bool) {
+func (t *tracer) untestedOptional(v *value) (key string, is bool) {
 	if v.typ == nil || !v.typ.optional || !v.raw || v.from.params&t.testedParams != 0 {
 		return "", false
 	}
@@ -362,7 +362,7 @@ func (t *tracer) hookReceiver() value {
 func (t *tracer) noReceiver() value { return value{kind: undefined, typ: t.newType(unboundThis, nil)} }
 
 // usesPromise reports a value that is a promise, where what it resolves to is meant.
-func (t *tracer) usesPromise(v value) bool {
+func (t *tracer) usesPromise(v *value) bool {
 	if v.typ.name() != "Promise" {
 		return false
 	}

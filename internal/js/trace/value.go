@@ -141,32 +141,34 @@ func exactBool(truth bool) value {
 	return value{kind: boolean, exact: true}
 }
 
-func (v value) isNullish() bool { return v.kind == undefined || v.kind == null || v.kind == absent }
+func (k kind) isNullish() bool { return k == undefined || k == null || k == absent }
 
-func (v value) isPlainObject() bool { return v.kind == object && v.object.class == "" }
+func (v *value) isNullish() bool { return v.kind.isNullish() }
+
+func (v *value) isPlainObject() bool { return v.kind == object && v.object.class == "" }
 
 // isEmptyList reports whether a value is a list that nothing has been put in so far.
-func (v value) isEmptyList() bool {
+func (v *value) isEmptyList() bool {
 	return v.kind == object && v.object.empty && !v.object.escaped && !v.object.changed && !v.object.shared
 }
 
 // stringifiesAsObject reports whether a value becomes "[object Object]" as a string.
-func (v value) stringifiesAsObject() bool {
+func (v *value) stringifiesAsObject() bool {
 	return v.isPlainObject() && v.object.find("toString") == nil && v.object.find(toPrimitive) == nil
 }
 
 // globalType is the typeof of one of Node's globals, and empty for any other value.
-func (v value) globalType() string {
+func (v *value) globalType() string {
 	if v.kind != unknown || v.word == "" {
 		return ""
 	}
 	return builtin.TypeOfGlobal(v.word)
 }
 
-func (v value) mayBeFunction() bool { return v.kind == unknown || v.kind == function }
+func (k kind) mayBeFunction() bool { return k == unknown || k == function }
 
 // truth tells whether a value is truthy, if that is known.
-func (v value) truth() (truth, known bool) {
+func (v *value) truth() (truth, known bool) {
 	switch {
 	case v.isNullish():
 		return false, true
@@ -178,25 +180,33 @@ func (v value) truth() (truth, known bool) {
 	return v.word != "", v.exact
 }
 
-func (v value) isFalsy() bool {
+func (v *value) isFalsy() bool {
 	truth, known := v.truth()
 	return known && !truth
 }
 
 // own looks at a field without counting that as a read.
-func (v value) own(name string) value {
-	switch {
-	case v.kind == unknown, v.kind == object && v.object.escaped:
+func (v *value) own(name string) value {
+	switch v.kind {
+	case unknown:
 		return value{}
-	case v.kind != object:
+	case object:
+		return v.object.own(name)
+	default:
 		return value{kind: absent}
 	}
-	if c := v.object.find(name); c != nil && (c.volatile && v.object.shared || c.value.isGetter()) {
+}
+
+func (r *record) own(name string) value {
+	if r.escaped {
+		return value{}
+	}
+	if c := r.find(name); c != nil && (c.volatile && r.shared || c.value.isGetter()) {
 		return value{}
 	} else if c != nil && c.value.kind != absent {
 		return c.value
 	}
-	if v.object.open {
+	if r.open {
 		return value{}
 	}
 	return value{kind: absent}
@@ -208,16 +218,16 @@ func (t *tracer) join(a, b value) value {
 		return a
 	}
 	joined := value{from: a.from.with(b.from), startsWithURL: a.startsWithURL && b.startsWithURL, mayBeReply: a.mayBeReply || b.mayBeReply}
-	joined.fromAPI = joinDataKinds(a, b)
+	joined.fromAPI = joinDataKinds(&a, &b)
 	joined.from.undefinedInString = a.from.undefinedInString & b.from.undefinedInString
-	joined.typ = t.joinTypes(a, b)
+	joined.typ = t.joinTypes(&a, &b)
 	if a.object == b.object && a.kind == b.kind {
 		joined.object = a.object
 	}
-	for _, v := range [...]value{a, b} {
+	for _, v := range [...]*value{&a, &b} {
 		t.use(v)
 		if v.object != nil && joined.object == nil {
-			t.lost = append(t.lost, v)
+			t.lost = append(t.lost, *v)
 		}
 	}
 	if a.kind == b.kind && (a.kind < object || joined.object != nil) {
@@ -242,23 +252,21 @@ func (t *tracer) release() (from origin) {
 // readAll notes that all of a value is looked at, and returns the origin of all of it.
 func (t *tracer) readAll(v value) origin {
 	t.stamp++
-	return t.reach(v, t.stamp, false)
+	return t.reach(&v, t.stamp, false)
 }
 
 // escape is readAll for code that may also change the value, or call the functions in it.
 func (t *tracer) escape(v value) origin {
 	t.stamp++
-	return t.reach(v, t.stamp, true)
+	return t.reach(&v, t.stamp, true)
 }
 
-func (t *tracer) reach(v value, visit int, escapes bool) origin {
+func (t *tracer) reach(v *value, visit int, escapes bool) origin {
 	t.spend(1)
 	t.use(v)
 	from, r := v.from, v.object
 	if escapes {
 		t.handsOn(v)
-	}
-	if escapes {
 		v.typ.forgetItems()
 		v.typ.forgetFields()
 	}
@@ -276,13 +284,13 @@ func (t *tracer) reach(v value, visit int, escapes bool) origin {
 		t.conditional = conditional || isOwn
 		for _, c := range r.list {
 			c.read = true
-			from = from.with(t.reach(c.value, visit, escapes))
+			from = from.with(t.reach(&c.value, visit, escapes))
 		}
 		if r.items != nil {
-			from = from.with(t.reach(r.items.value, visit, escapes))
+			from = from.with(t.reach(&r.items.value, visit, escapes))
 		}
-		for _, item := range r.values {
-			from = from.with(t.reach(item, visit, escapes))
+		for i := range r.values {
+			from = from.with(t.reach(&r.values[i], visit, escapes))
 		}
 		t.conditional = conditional
 		if isOwn {

@@ -26,7 +26,7 @@ func (t *tracer) mentions(code ast.Node, name string) (offsets []int) {
 }
 
 // checkDeclared checks a let or a const that has just been given its first value.
-func (t *tracer) checkDeclared(b *ast.Binding, v value) {
+func (t *tracer) checkDeclared(b *ast.Binding, v *value) {
 	id, isName := b.Target.(*ast.Identifier)
 	if !isName || t.loading || t.unreachable {
 		return
@@ -176,7 +176,7 @@ func (t *tracer) checkHidden(c *cell) {
 }
 
 // isShared reports whether a value is an object or an array that outlives the call.
-func (v value) isShared() bool {
+func (v *value) isShared() bool {
 	return v.typ != nil && v.typ.isConstant || v.kind == object && (v.object.shared || v.object.fixed)
 }
 

@@ -12,7 +12,7 @@ import (
 // a hook that is handed the reply in place of its argument.
 
 // noteURLWork keeps the first call with which a preRequest makes a new URL of the one that it is given.
-func (t *tracer) noteURLWork(receiver value, method key) {
+func (t *tracer) noteURLWork(receiver *value, method *key) {
 	isEdit := receiver.object != nil && receiver.object.class == "URL" && receiver.object.inner.parts&flow.URL != 0 &&
 		(method.name == "set" || method.name == "append")
 	isRewrite := receiver.startsWithURL && slices.Contains([]string{"replace", "replaceAll", "concat"}, method.name)
@@ -32,7 +32,7 @@ func (t *tracer) noteLongerURL(e ast.Expression) {
 }
 
 // handsOn notes a value that other code gets, and may have a use for.
-func (t *tracer) handsOn(v value) {
+func (t *tracer) handsOn(v *value) {
 	t.handedOn |= v.from.params
 	t.handsOnURL = t.handsOnURL || v.from.parts&flow.URL != 0 && !v.raw && v.kind == text
 }
