@@ -24,9 +24,27 @@ type Of[T any] struct {
 
 // New returns a copy of a value.
 func (s *Of[T]) New(v T) *T {
-	element := &s.Take(1)[0]
+	element := s.Zero()
 	*element = v
 	return element
+}
+
+// Zero returns a zero element. To set a few fields of a large one is faster than to copy it with [Of.New].
+func (s *Of[T]) Zero() *T {
+	if len(s.free) == 0 {
+		return &s.Take(1)[0]
+	}
+	element := &s.free[0]
+	s.free = s.free[1:]
+	return element
+}
+
+// Grow returns a list with room for one more element. An empty one gets room for the usual number.
+func (s *Of[T]) Grow(list []T, usual int) []T {
+	if len(list) < cap(list) {
+		return list
+	}
+	return append(s.Take(max(usual, 2*len(list)))[:0], list...)
 }
 
 // Take returns n zero elements.
@@ -62,5 +80,6 @@ func (s *Of[T]) Recycle() {
 		s.pool.Put(chunk)
 		unused = 0
 	}
-	s.chunks, s.free = nil, nil
+	clear(s.chunks)
+	s.chunks, s.free = s.chunks[:0], nil
 }

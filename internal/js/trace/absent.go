@@ -12,7 +12,7 @@ func (t *tracer) readAbsent(k key, owner string) value {
 	if k.site == nil {
 		return value{kind: undefined}
 	}
-	return value{kind: undefined, missing: &missingRead{kind: flow.Absent, site: k.site, owner: owner, name: k.name, by: t.hookName}}
+	return value{kind: undefined, missing: t.missingSlab.New(missingRead{kind: flow.Absent, site: k.site, owner: owner, name: k.name, by: t.hookName})}
 }
 
 // readAbsentField is readAbsent for a field of a known object.

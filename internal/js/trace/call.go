@@ -45,13 +45,14 @@ type callMode struct {
 }
 
 func (t *tracer) function(node ast.Expression) value {
-	c := t.closureSlab.New(closure{node: node, scope: t.scope})
-	v := value{kind: function, object: t.recordSlab.New(record{closure: c})}
+	c, r := t.closureSlab.Zero(), t.recordSlab.Zero()
+	c.node, c.scope, r.closure = node, t.scope, c
+	v := value{kind: function, object: r}
 	switch f := node.(type) {
 	case *ast.FunctionLiteral:
 		c.parameters, c.vars, c.body, c.async, c.generator = f.ParameterList, f.DeclarationList, f.Body, f.Async, f.Generator
 		if f.Name != nil && t.lookup(f.Name.Name.String()) == nil {
-			c.scope = t.scopeSlab.New(scope{parent: t.scope})
+			c.scope = t.newScope(t.scope)
 			c.scope.add(t.newCell(f.Name.Name.String(), v, false), &t.arena)
 		}
 	case *ast.ArrowFunctionLiteral:
@@ -66,9 +67,10 @@ func (t *tracer) invoke(c *closure, receiver value, arguments []value, mode call
 		panic(giveUp{})
 	}
 	outerScope, outerFrame, jumps := t.scope, t.frame, t.jumps
-	f := t.frameSlab.New(frame{callMode: mode, closure: c, exit: t.fork(), someLeft: outerFrame.someLeft})
+	f := t.frameSlab.Zero()
+	f.callMode, f.closure, f.exit, f.someLeft = mode, c, t.fork(), outerFrame.someLeft
 	wasActive := c.active
-	t.scope, t.frame, c.active = t.scopeSlab.New(scope{parent: c.scope}), f, true
+	t.scope, t.frame, c.active = t.newScope(c.scope), f, true
 	t.depth++
 	defer func() { c.active = wasActive }()
 	t.bindParameters(c, receiver, arguments)

@@ -33,7 +33,7 @@ type callback struct {
 // watch follows a call, and what becomes of its first argument if that is a function.
 func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (value, *callback) {
 	if len(c.arguments) == 0 || c.arguments[0].kind != function || c.arguments[0].object.closure.generator {
-		return follow(), t.callbackSlab.New(callback{})
+		return follow(), t.callbackSlab.Zero()
 	}
 	outer, seen := t.watched, t.callbackSlab.New(callback{closure: c.arguments[0].object.closure, argument: argument, created: t.created, decided: t.decided})
 	_, isMember := c.ArgumentList[0].(*ast.DotExpression)
@@ -148,7 +148,7 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 	if builtin.ChangesArray(name) {
 		t.hasEffect, t.changesConstant = true, t.changesConstant || c.receiver.from.is(fromSetting)
 	}
-	before := t.typeSlab.New(valueType{}) // as following the call forgets the items
+	before := t.typeSlab.Zero() // as following the call forgets the items
 	t.checkCallbackReturns(c)
 	if (class == "Array" || t.isAPIData(&c.receiver)) && callsSynchronously(name) && name != "sort" && name != "toSorted" {
 		t.checkIsFunction(c, name)
@@ -164,7 +164,7 @@ func (t *tracer) listCall(c *callSite, class string, follow func() value) value 
 		t.checkSharedList(c)
 		return t.pushCall(c, *before, follow)
 	case "join":
-		t.site = c.method.site
+		t.site, _ = c.method.site.(ast.Expression)
 		flaws := t.checkString(value{typ: before})
 		v := follow()
 		v.from.flaws |= flaws.flaws

@@ -19,7 +19,7 @@ func (t *tracer) class(e *ast.ClassLiteral) value {
 	if !t.loading {
 		panic(giveUp{}) // its methods can see the hook's variables
 	}
-	class, prototype := objectValue(t.recordSlab.New(record{class: ownClass, open: true})), t.recordSlab.New(record{})
+	class, prototype := objectValue(t.recordSlab.New(record{class: ownClass, open: true})), t.recordSlab.Zero()
 	t.setField(class.object, key{name: "prototype"}, objectValue(prototype), true)
 	t.enter()
 	defer t.leave()

@@ -78,7 +78,7 @@ func (t *tracer) tableBuiltIn(name string, arguments []value) (_ value, known bo
 		if t.loading && len(arguments) == 1 && first.isPlainObject() && first.object.canBeInherited() {
 			return t.inheritFrom(first.object, ""), true
 		}
-		return objectValue(t.recordSlab.New(record{})), t.loading && len(arguments) == 1 && first.kind == null
+		return objectValue(t.recordSlab.Zero()), t.loading && len(arguments) == 1 && first.kind == null
 	case "Array.from":
 		items, known := t.itemsOf(first)
 		return t.listIf(known && len(arguments) == 1, items)
@@ -94,7 +94,7 @@ func (t *tracer) fromEntries(list value) (_ value, known bool) {
 	if !known {
 		return value{}, false
 	}
-	r := t.recordSlab.New(record{})
+	r := t.recordSlab.Zero()
 	for _, entry := range entries {
 		if entry.missing != nil {
 			t.throws(entry.missing)

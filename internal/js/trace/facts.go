@@ -50,8 +50,9 @@ func (t *tracer) emit() {
 			facts.Reads = append(facts.Reads, t.readOf(u))
 		}
 	}
-	for _, e := range t.exits {
-		facts.Exits = append(facts.Exits, e.Exit)
+	facts.Exits = slices.Grow(facts.Exits, len(t.exits))
+	for i := range t.exits {
+		facts.Exits = append(facts.Exits, t.exits[i].Exit)
 	}
 	t.emitMistakes()
 	t.ignoreUnsentBodies()

@@ -22,8 +22,8 @@ const (
 )
 
 func (t *tracer) newList(items []value) value {
-	list := t.recordSlab.New(record{class: "Array", open: true})
-	list.items = t.newCell("", t.snapshot(items), false)
+	list := t.newRecord("Array")
+	list.open, list.items = true, t.newCell("", t.snapshot(items), false)
 	list.items.isField = true
 	return objectValue(list)
 }
@@ -34,7 +34,9 @@ func (t *tracer) snapshot(items []value) value {
 	for _, item := range items {
 		t.keep(item)
 	}
-	return objectValue(t.recordSlab.New(record{values: items, class: "Array"}))
+	r := t.newRecord("Array")
+	r.values = items
+	return objectValue(r)
 }
 
 // listOf is newList for items that count as read, as whatever is taken from the list may come of any of them.
@@ -249,7 +251,7 @@ func (t *tracer) eachItem(method string, list value, items []value, c *closure) 
 		if t.unreachable {
 			return value{}, true
 		}
-		results[i] = t.invoke(c, value{kind: undefined}, []value{item, index(i), list}, callMode{})
+		results[i] = t.invoke(c, value{kind: undefined}, t.argumentList(item, index(i), list), callMode{})
 	}
 	switch method {
 	case "forEach":
@@ -307,7 +309,7 @@ func (t *tracer) reduce(list value, items []value, fromRight bool, arguments []v
 			if mode.awaited {
 				total.typ = t.withoutItsClass(total.typ)
 			}
-			total = t.callClosure(step.object.closure, value{kind: undefined}, []value{total, items[i], index(i), list}, callMode{awaited: mode.awaited})
+			total = t.callClosure(step.object.closure, value{kind: undefined}, t.argumentList(total, items[i], index(i), list), callMode{awaited: mode.awaited})
 		}
 	}
 	return total, true

@@ -170,7 +170,7 @@ func (t *tracer) forgetSharedState() {
 			c.value = value{from: origin{sources: fromSetting.onlyIf(c.isField)}}
 		}
 	}
-	t.loaded, t.loading = nil, false
+	t.loaded, t.loading = t.loaded[:0], false
 }
 
 func (r *record) hasKnownContents() bool {
@@ -178,6 +178,14 @@ func (r *record) hasKnownContents() bool {
 		return !r.escaped && r.items.value.kind == object && (len(r.items.value.object.values) > 0 || !r.empty)
 	}
 	return !r.escaped && (r.class == ownClass || r.class == ownInstance || r.class == "" && !r.open && len(r.list) > 0)
+}
+
+// isTableOfFunctions reports whether an object is fixed and holds only arrow functions. Code that gets one
+// of them has no way to the object, as it would through a method's this.
+func (r *record) isTableOfFunctions() bool {
+	const mostFunctions = 64
+	return r.fixed && r.class == "" && len(r.list) <= mostFunctions &&
+		!slices.ContainsFunc(r.list, func(c *cell) bool { return c.value.kind != function || !c.value.object.closure.arrow })
 }
 
 // isSettled reports whether a value is known well enough to decide a condition.

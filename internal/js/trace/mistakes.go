@@ -41,8 +41,8 @@ type runMistakes struct {
 	callStatements       []ast.Expression // since there is one
 	awaitsSuper          *record          // the instance whose constructor has still to call super
 
-	site            ast.Node // the expression that was evaluated last
-	decided         int      // how many conditions had a known outcome
+	site            ast.Expression // the expression that was evaluated last
+	decided         int            // how many conditions had a known outcome
 	awaits          int
 	promises        int // how many have been followed as their values
 	loops           int

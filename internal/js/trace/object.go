@@ -262,7 +262,7 @@ func (t *tracer) invalidateFields(r *record) {
 }
 
 func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
-	r := t.recordSlab.New(record{})
+	r := t.recordSlab.Zero()
 	hasAccessor := false
 	for _, property := range e.Value {
 		switch p := property.(type) {
@@ -406,7 +406,7 @@ func (t *tracer) destructure(pattern *ast.ObjectPattern, v value, declares bool)
 		}
 	}
 	if pattern.Rest != nil {
-		rest := t.recordSlab.New(record{})
+		rest := t.recordSlab.Zero()
 		t.copyFields(rest, v, taken, true)
 		rest.role = "" // what was taken out is not missing by mistake
 		t.assign(pattern.Rest, objectValue(rest), declares)

@@ -8,7 +8,7 @@ func (t *tracer) memberOfFunction(f *record, k key) (_ value, known bool) {
 		return value{}, false
 	}
 	if k.name == "prototype" && f.find(k.name) == nil && t.loading && f.closure.canConstruct() && t.isSure() {
-		t.setField(f, key{name: k.name}, objectValue(t.recordSlab.New(record{})), true)
+		t.setField(f, key{name: k.name}, objectValue(t.recordSlab.Zero()), true)
 	}
 	if c := f.find(k.name); c != nil && c.value.kind != absent {
 		return c.value, true
@@ -25,7 +25,7 @@ func (t *tracer) constructWith(constructor value, arguments []value) (_ value, k
 	if !f.closure.canConstruct() || !f.closure.canBeCalled() || f.opaque || f.changed || t.unreachable {
 		return value{}, false
 	}
-	prototype := t.recordSlab.New(record{})
+	prototype := t.recordSlab.Zero()
 	if c := f.find("prototype"); c != nil {
 		if prototype = c.value.object; !c.value.isPlainObject() || !prototype.canBeInherited() {
 			return value{}, false

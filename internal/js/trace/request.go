@@ -74,7 +74,7 @@ func (t *tracer) checkHeaders(headers value) {
 	}
 	for _, c := range headers.object.list {
 		if c.site != nil {
-			t.site = c.site
+			t.site, _ = c.site.(ast.Expression)
 			t.sends(t.checkString(c.value))
 		}
 	}
@@ -89,7 +89,7 @@ func (t *tracer) checkBuiltRequest(request value) {
 		t.loses(address.typ)
 	}
 	if request.kind == object && request.object.find("url") != nil {
-		t.site = request.object.find("url").site
+		t.site, _ = request.object.find("url").site.(ast.Expression)
 		if address := request.own("url"); address.missing != nil && address.missing.isGivenWrongly() && t.isSure() {
 			t.use(&address).IsURL = true
 		}
@@ -204,7 +204,7 @@ func (t *tracer) checkNewForm(class string, fields value) (flaws origin) {
 	}
 	for _, c := range fields.object.list {
 		if c.site != nil { // else it is a caller's value, whose key is there only if it is given
-			t.site = c.site
+			t.site, _ = c.site.(ast.Expression)
 			flaws = flaws.with(t.checkEncodedOnce(c.value)).with(t.checkString(c.value))
 		}
 	}

@@ -55,7 +55,7 @@ func (t *tracer) finish(result value, site ast.Node) {
 	default:
 		t.finishPost(result, &e)
 	}
-	t.exits = append(t.exits, e)
+	t.exits = append(t.exitSlab.Grow(t.exits, 1), e)
 	if e.Succeeds() {
 		t.endRehearsal()
 	}

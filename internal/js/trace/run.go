@@ -65,7 +65,7 @@ type throw struct {
 }
 
 func (t *tracer) readMissing(owner string, k key) value {
-	return value{kind: undefined, missing: &missingRead{kind: t.kindOfRead(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName, always: t.isSure()}}
+	return value{kind: undefined, missing: t.missingSlab.New(missingRead{kind: t.kindOfRead(owner, k.name), site: k.site, owner: owner, name: k.name, by: t.hookName, always: t.isSure()})}
 }
 
 func (t *tracer) useOf(m *missingRead) *use {
@@ -79,7 +79,7 @@ func (t *tracer) useOf(m *missingRead) *use {
 			return u
 		}
 	}
-	u := &use{missingRead: m, bit: 1 << len(t.uses)}
+	u := t.useSlab.New(use{missingRead: m, bit: 1 << len(t.uses)})
 	if m.isGivenWrongly() {
 		u.wanted = t.call.bitsOf(m.name)
 	}

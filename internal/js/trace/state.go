@@ -23,6 +23,11 @@ type state struct {
 	deferredFrom int
 }
 
+// emptied gives a blank state that reuses the memory of the lists.
+func (s *state) emptied() state {
+	return state{undoLog: s.undoLog[:0], tried: s.tried[:0], lost: s.lost[:0]}
+}
+
 // place says which calls get to the code that is being followed.
 type place struct {
 	uncertain   bool // not every call that succeeds
@@ -38,6 +43,12 @@ type scope struct {
 type write struct {
 	cell  *cell
 	value value
+}
+
+// mergedWrite is what some paths have written to a cell.
+type mergedWrite struct {
+	write
+	paths int
 }
 
 // mark is a point at which paths part.
@@ -63,7 +74,9 @@ func (t *tracer) isSure() bool { return !t.uncertain && !t.frame.someLeft }
 
 func (t *tracer) newCell(name string, v value, mutable bool) *cell {
 	t.created++
-	c := t.cellSlab.New(cell{name: name, value: v, created: t.created, mutable: mutable})
+	c := t.cellSlab.Zero()
+	c.name, c.created, c.mutable = name, t.created, mutable
+	c.value = v
 	if t.loading {
 		t.loaded = append(t.loaded, c)
 	}
@@ -136,10 +149,7 @@ func (t *tracer) endPath(j *mergePoint, result value) {
 			p.writes = append(p.writes, write{c, c.value})
 		}
 	}
-	if j.paths == nil {
-		j.paths = t.pathSlab.Take(2)[:0]
-	}
-	j.paths = append(j.paths, p)
+	j.paths = append(t.pathSlab.Grow(j.paths, 2), p)
 	t.unreachable = true
 }
 
@@ -160,11 +170,7 @@ func (t *tracer) merge(j *mergePoint, result value) value {
 	t.undo(j.mark)
 	paths := withoutThrown(j.paths)
 	t.threw, result = paths[0].threw, paths[0].result
-	type merged struct {
-		write
-		paths int
-	}
-	all := make([]merged, 0, 4)
+	all := t.merged[:0]
 	t.stamp++
 	for i, p := range paths {
 		if i > 0 {
@@ -173,7 +179,7 @@ func (t *tracer) merge(j *mergePoint, result value) value {
 		for _, w := range p.writes {
 			if c := w.cell; c.stamp != t.stamp {
 				c.stamp, c.slot = t.stamp, len(all)
-				all = append(all, merged{w, 1})
+				all = append(all, mergedWrite{w, 1})
 			} else {
 				all[c.slot].value = t.joinIn(j.mark, c, all[c.slot].value, w.value)
 				all[c.slot].paths++
@@ -186,6 +192,7 @@ func (t *tracer) merge(j *mergePoint, result value) value {
 		}
 		t.write(m.cell, m.value)
 	}
+	t.merged = all
 	if from := t.release(); result.kind == unknown {
 		result.from = result.from.with(from.derived())
 	}

@@ -19,7 +19,7 @@ type target struct {
 	someLeftBefore bool
 }
 
-func (t *tracer) enter() { t.scope = t.scopeSlab.New(scope{parent: t.scope}) }
+func (t *tracer) enter() { t.scope = t.newScope(t.scope) }
 func (t *tracer) leave() { t.scope = t.scope.parent }
 
 func (t *tracer) declare(name string, mutable bool) *cell {

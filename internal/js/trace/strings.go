@@ -4,6 +4,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/grafana/sobek/ast"
+
 	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
@@ -39,7 +41,7 @@ func (t *tracer) newForm(class string, arguments []value) value {
 		for _, field := range r.initial.list {
 			if v := field.value; field.sure {
 				v.typ = nil // checkNewForm has judged it
-				t.site = field.site
+				t.site, _ = field.site.(ast.Expression)
 				r.inner = r.inner.with(t.stringify(v))
 			}
 		}

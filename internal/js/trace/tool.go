@@ -49,14 +49,14 @@ type toolCall struct {
 	discarded       flow.Part
 }
 
-func (s *schema) newCall(resource string, tool source.Field) *toolCall {
-	c := &toolCall{
+func (t *tracer) newCall(resource string, tool source.Field) *toolCall {
+	c := t.callSlab.New(toolCall{
 		resource: resource, name: tool.Key, method: tool.Value.Get("method").Text(), path: tool.Value.Get("path").Text(),
 		tests: tool.Value.Get("tests"), bodyIsObject: true, headersArePlain: true,
-	}
-	params, isComplete := s.keys.Parameters(s.main.Get("root"), tool.Value)
+	})
+	params, isComplete := t.keys.Parameters(t.main.Get("root"), tool.Value)
 	c.params, c.openParams = params[:min(len(params), maxParams)], !isComplete || len(params) > maxParams
-	if s.keyedRoot || s.keys.InURL(c.path) {
+	if t.keyedRoot || t.keys.InURL(c.path) {
 		c.keyed = flow.URL
 	}
 	for _, p := range params {

@@ -35,7 +35,7 @@ type tracer struct {
 	*run
 	moduleMistakes
 	steps int
-	// loaded are the cells made before the first hook, and nil from then on.
+	// loaded are the cells made before the first hook, and none from then on.
 	loaded     []*cell
 	loading    bool
 	tables     map[*cell]table
@@ -61,10 +61,13 @@ func Module(file *source.File) *flow.Module {
 		if t == nil {
 			return &flow.Module{}
 		}
-		if t.traceModule() {
-			return t.module
-		}
+		module := t.module
+		holds := t.traceModule()
 		changed = t.changing
+		t.recycle()
+		if holds {
+			return module
+		}
 	}
 }
 
@@ -74,16 +77,14 @@ func newTracer(file *source.File, changed changing) *tracer {
 	if syntax.Program == nil {
 		return nil
 	}
-	return &tracer{
-		Module: syntax, schema: schemaOf(file.Exports.Get("main")), file: file, module: &flow.Module{}, changing: changed,
-		steps: min(minSteps+stepsPerByte*(len(file.Text)-syntax.Start), maxSteps), loading: true,
-	}
+	t := spareTracers.Get().(*tracer)
+	t.Module, t.schema, t.file = syntax, schemaOf(file.Exports.Get("main")), file
+	t.module, t.changing, t.loading = &flow.Module{}, changed, true
+	t.steps = min(minSteps+stepsPerByte*(len(file.Text)-syntax.Start), maxSteps)
+	return t
 }
 
 func (t *tracer) traceModule() (holds bool) {
-	defer t.recycle()
-	const usualWrites = 32
-	t.undoLog = t.writeSlab.Take(usualWrites)[:0]
 	var handlers value
 	var misnamed []misnamedHook
 	loaded := t.attempt(func() {
@@ -139,8 +140,8 @@ func (t *tracer) spend(steps int) {
 // load follows the top level and the factory, and returns what that returns.
 func (t *tracer) load() value {
 	file := t.file
-	t.begin(flow.TopLevel, &toolCall{})
-	t.scope = t.scopeSlab.New(scope{})
+	t.begin(flow.TopLevel, t.callSlab.Zero())
+	t.scope = t.scopeSlab.Zero()
 	for i := range file.Code.Names {
 		name := &file.Code.Names[i]
 		if end := name.Declaration.End; end == 0 || end > t.Start {
@@ -175,9 +176,9 @@ func (t *tracer) load() value {
 	if factory == nil || factory.value.kind != function || factory.value.object.closure.async {
 		return value{}
 	}
-	t.begin(flow.Factory, &toolCall{})
+	t.begin(flow.Factory, t.callSlab.Zero())
 	t.scope = top
-	handlers := t.invoke(factory.value.object.closure, value{}, []value{t.factoryArgument()}, callMode{fromRuntime: true})
+	handlers := t.invoke(factory.value.object.closure, value{}, t.argumentList(t.factoryArgument()), callMode{fromRuntime: true})
 	t.emit()
 	return handlers
 }
@@ -211,7 +212,7 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 	call := t.newCall(resource, tool)
 	call.executes = resource == "" && hooks.own(flow.ExecuteRequest).kind.mayBeFunction()
 	call.hasPost = hooks.own(flow.PostRequest).kind.mayBeFunction()
-	var runs []*run
+	runs := make([]*run, 0, 3)
 	for _, name := range hookNames {
 		hook := hooks.own(name)
 		if !hook.kind.mayBeFunction() || resource != "" && name != flow.PostRequest {
@@ -241,7 +242,8 @@ func (t *tracer) tool(resource string, tool source.Field, handlers value) {
 }
 
 func (t *tracer) callHook(c *closure) {
-	t.invoke(c, t.hookReceiver(), []value{t.hookArgument()}, callMode{fromRuntime: true, tail: true})
+	receiver := t.hookReceiver()
+	t.invoke(c, receiver, t.argumentList(t.hookArgument()), callMode{fromRuntime: true, tail: true})
 }
 
 func (t *tracer) hook(c *closure) {
@@ -254,6 +256,9 @@ func (t *tracer) hook(c *closure) {
 }
 
 func (t *tracer) begin(hook string, call *toolCall) {
-	t.state = state{created: t.created, stamp: t.stamp, undoLog: t.undoLog[:0], frame: t.frameSlab.New(frame{})}
-	t.run = t.runSlab.New(run{hookName: hook, call: call})
+	created, stamp := t.created, t.stamp
+	t.state = t.emptied()
+	t.created, t.stamp, t.frame = created, stamp, t.frameSlab.Zero()
+	t.run = t.runSlab.Zero()
+	t.hookName, t.call = hook, call
 }

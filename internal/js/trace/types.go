@@ -71,7 +71,8 @@ const (
 )
 
 func (t *tracer) newType(class string, site ast.Node) *valueType {
-	made := t.typeSlab.New(valueType{class: class, site: site})
+	made := t.typeSlab.Zero()
+	made.class, made.site = class, site
 	if class == "Response" || class == "Iterator" {
 		made.spent = t.newCell("", exactBool(false), true)
 		made.spent.isField = true

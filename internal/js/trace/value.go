@@ -116,10 +116,7 @@ func (s *cells) find(name string) *cell {
 
 func (s *cells) add(c *cell, memory *arena) {
 	const indexFrom = 24
-	if len(s.list) == cap(s.list) {
-		s.list = append(memory.listSlab.Take(max(4, 2*len(s.list)))[:0], s.list...)
-	}
-	s.list = append(s.list, c)
+	s.list = append(memory.listSlab.Grow(s.list, 4), c)
 	if s.index != nil {
 		s.index[c.name] = c
 	} else if len(s.list) == indexFrom {
@@ -271,7 +268,7 @@ func (t *tracer) reach(v *value, visit int, escapes bool) origin {
 		v.typ.forgetFields()
 	}
 	if v.kind == unknown && r != nil {
-		r.changed = r.changed || escapes
+		r.changed = r.changed || escapes && !r.isTableOfFunctions()
 	} else if r != nil && r.visit != visit {
 		r.visit = visit
 		from = from.with(r.inner)
