@@ -47,7 +47,7 @@ func hintRows(members []workbench.MemberStatus, areas []workbench.AreaStatus) []
 		}
 		text := fmt.Sprintf("%s priority, %s: %s", hint.Priority, evaluator.OneLine(hint.TargetField), evaluator.OneLine(hint.Suggestion))
 		if len(names) > 1 {
-			text += " (also for " + evaluator.OneLine(strings.Join(names[1:], ", ")) + ")"
+			text = strings.TrimSuffix(text, ".") + ". Also for " + evaluator.OneLine(strings.Join(names[1:], ", ")) + "."
 		}
 		rows = append(rows, []string{names[0], evaluator.DefuseMarker(text)})
 	}
