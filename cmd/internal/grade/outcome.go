@@ -162,7 +162,7 @@ func (o *Outcome) Outages() (ids []string, alone bool) {
 func (o *Outcome) KeptAllTests() (kept bool) {
 	for _, stage := range o.Stages() {
 		for _, s := range stage.Schemas {
-			if s.testing.Calls > 0 {
+			if s.testing != nil && s.testing.Calls > 0 {
 				return false
 			}
 			kept = kept || s.KeptOldTests
