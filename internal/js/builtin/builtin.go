@@ -55,5 +55,9 @@ func IsInherited(name string) bool {
 
 // ChangesArray reports whether a method changes an array in place.
 func ChangesArray(method string) bool {
-	return slices.Contains([]string{"push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin"}, method)
+	switch method {
+	case "push", "pop", "shift", "unshift", "splice", "sort", "reverse", "fill", "copyWithin":
+		return true
+	}
+	return false
 }

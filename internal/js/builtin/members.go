@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -93,6 +94,9 @@ func IsMethod(name string) bool {
 
 // Lacks reports whether the instances of a class surely have no property of a name.
 func Lacks(class, name string) bool {
+	if class == "" { // as it is for most values
+		return false
+	}
 	names, known := memberSets()[class]
 	return known && !names.has(name)
 }
@@ -107,8 +111,7 @@ func GlobalLacks(global, name string) bool {
 func IsDataProperty(class, name string) bool {
 	switch class {
 	case "Response":
-		const data = " body bodyUsed headers ok redirected status statusText type url "
-		return strings.Contains(data, " "+name+" ")
+		return slices.Contains([]string{"body", "bodyUsed", "headers", "ok", "redirected", "status", "statusText", "type", "url"}, name)
 	case "AbortController":
 		return name == "signal"
 	case "URL":

@@ -13,7 +13,11 @@ import (
 // This file has the calls of code outside the module: JavaScript's built-ins, and what is unknown.
 
 func callsSynchronously(method string) bool {
-	return slices.Contains([]string{"map", "forEach", "filter", "reduce", "flatMap", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted"}, method)
+	switch method {
+	case "map", "forEach", "filter", "reduce", "flatMap", "find", "findIndex", "findLast", "some", "every", "sort", "toSorted":
+		return true
+	}
+	return false
 }
 
 func returnsString(method string) bool {
@@ -41,7 +45,7 @@ func (t *tracer) callUnknown(receiver *value, method string, arguments []value) 
 		switch {
 		case v.kind == function:
 			t.conditional = t.conditional || method == "catch"
-			v.object.changed = v.object.changed || !builtin.IsMethod(method) && builtin.Lacks("Promise", method) // it may be given members
+			v.object.changed = v.object.changed || !callsSynchronously(method) && !builtin.IsMethod(method) && builtin.Lacks("Promise", method) // it may be given members
 			given = given.with(t.callBack(v.object.closure, value{from: from}, callsSynchronously(method)))
 		case stringifies:
 			given = given.with(t.stringify(v))

@@ -237,44 +237,43 @@ func (t *tracer) arguments(list []ast.Expression) (values []value, placed bool) 
 }
 
 func (t *tracer) callExpression(e *ast.CallExpression, mode callMode) value {
-	var receiver, callee value
-	var method key
 	if v, known := t.superCall(e, mode); known {
 		return v
 	}
 	if v, known := t.awaitedChain(e, mode); known {
 		return v
 	}
+	call := callSite{CallExpression: e, awaited: mode.awaited}
 	switch member := tree.Unwrap(e.Callee).(type) {
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
-		receiver, method = t.memberParts(member)
-		if v, known := t.awaitedPipeline(e, receiver, method.name, mode); known {
+		call.receiver, call.method = t.memberParts(member)
+		if v, known := t.awaitedPipeline(e, &call.receiver, call.method.name, mode); known {
 			return v
 		}
 		_, optional := e.Callee.(*ast.Optional)
 		if optional {
-			t.looksFor(&receiver, &method)
+			t.looksFor(&call.receiver, &call.method)
 		}
-		callee = t.method(&receiver, &method)
-		if optional && callee.isNullish() {
-			callee.skipped = true
+		call.callee = t.method(&call.receiver, &call.method)
+		if optional && call.callee.isNullish() {
+			call.callee.skipped = true
 		}
 	default:
-		callee = t.expression(e.Callee)
-		if callee.kind == function {
-			receiver = t.noReceiver()
+		call.callee = t.expression(e.Callee)
+		if call.callee.kind == function {
+			call.receiver = t.noReceiver()
 		}
 	}
-	if callee.skipped {
-		return callee
+	if call.callee.skipped {
+		return call.callee
 	}
-	arguments, placed := t.arguments(e.ArgumentList)
-	call := callSite{e, callee, receiver, method, arguments, mode.awaited}
+	var placed bool
+	call.arguments, placed = t.arguments(e.ArgumentList)
 	return t.checkedCall(&call, func() value { return t.followCall(&call, placed, mode) })
 }
 
 func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
-	e, callee, receiver, method, arguments := call.CallExpression, call.callee, call.receiver, call.method, call.arguments
+	e, callee, receiver, method, arguments := call.CallExpression, &call.callee, &call.receiver, &call.method, call.arguments
 	if t.isRehearsing() && placed && !t.unreachable {
 		if v, known := t.exactCall(call); known {
 			return v
@@ -290,9 +289,9 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 		}
 	case callee.kind == function && placed && (callee.object.closure.canBeCalled() || t.canReenter(callee.object.closure, arguments)):
 		t.checkWrapped(e, callee.object.closure, arguments, mode)
-		return t.callClosure(callee.object.closure, receiver, arguments, mode)
+		return t.callClosure(callee.object.closure, *receiver, arguments, mode)
 	case callee.kind == function && placed && callee.object.closure.generator && !callee.object.closure.active && !t.loading:
-		return value{from: t.callLater(callee.object.closure, receiver, arguments).derived()}
+		return value{from: t.callLater(callee.object.closure, *receiver, arguments).derived()}
 	case callee.kind == unknown && callee.word != "":
 		if v, known := t.tableBuiltIn(callee.word, arguments); known {
 			return v
@@ -307,14 +306,14 @@ func (t *tracer) followCall(call *callSite, placed bool, mode callMode) value {
 			return v
 		}
 	case callee.kind == unknown && placed:
-		t.noteURLWork(&receiver, &method)
-		if v, known := t.knownMethod(&receiver, method.name, e, arguments, mode); known {
+		t.noteURLWork(receiver, method)
+		if v, known := t.knownMethod(receiver, method.name, e, arguments, mode); known {
 			return v
 		}
 	}
-	t.escape(callee)
-	v := t.callUnknown(&receiver, method.name, arguments)
-	v.fromAPI = t.dataKindOfCall(&receiver, method.name, mode)
+	t.escape(*callee)
+	v := t.callUnknown(receiver, method.name, arguments)
+	v.fromAPI = t.dataKindOfCall(receiver, method.name, mode)
 	return v
 }
 

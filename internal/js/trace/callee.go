@@ -60,7 +60,7 @@ func (t *tracer) typeOfOwnCall(c *callSite) *valueType {
 
 // checkCallee checks that something can be called, and reports whether it is a method that the receiver lacks.
 func (t *tracer) checkCallee(c *callSite) (isLacking bool) {
-	callee, name, site := c.callee, c.method.name, c.method.site
+	callee, name, site := &c.callee, c.method.name, c.method.site
 	if id, ok := c.Callee.(*ast.Identifier); ok {
 		name, site = id.Name.String(), id
 	} else if site == nil {
@@ -75,11 +75,11 @@ func (t *tracer) checkCallee(c *callSite) (isLacking bool) {
 		t.mistake(flow.CalledWithoutNew, site, "", name)
 	case c.method.known && t.checkMethod(c):
 		return true
-	case t.usesPromise(&callee):
+	case t.usesPromise(callee):
 	case c.callsDataGetter(), callee.kind == text, callee.kind == object && (callee.object.class == "" || callee.object.class == "Array" || callee.object.class == ownInstance):
 		t.mistake(flow.NotCallable, site, "", name)
 	case callee.kind == number || callee.kind == boolean || callee.isNullish() || callee.typ != nil && callee.typ.declared:
-		if t.isSure() || callee.kind == number && t.classOf(&callee) == "Number" {
+		if t.isSure() || callee.kind == number && t.classOf(callee) == "Number" {
 			t.mistake(flow.NotCallable, site, "", name)
 		}
 	}
@@ -97,19 +97,19 @@ func (c *callSite) callsDataGetter() bool {
 
 // checkMethod reports a method that the receiver lacks.
 func (t *tracer) checkMethod(c *callSite) (isWrong bool) {
-	receiver, k := c.receiver, c.method
-	class := t.classOf(&receiver)
-	if class == listLike && t.isAPIData(&receiver) {
+	receiver, k := &c.receiver, &c.method
+	class := t.classOf(receiver)
+	if class == listLike && t.isAPIData(receiver) {
 		class = "Array"
 	}
 	switch {
 	case slices.Contains(t.probed, k.name), k.isSymbol():
 		return false
 	case class == "" && receiver.word == "":
-		return t.checkMethodOfData(&receiver, &k)
-	case !t.lacks(&receiver, class, k.name):
+		return t.checkMethodOfData(receiver, k)
+	case !t.lacks(receiver, class, k.name):
 		// A class that lacks no name is not one of JavaScript's.
-		if isWrong = builtin.Lacks(class, "?") && !builtin.Lacks(class, k.name) && builtin.IsDataProperty(class, k.name); isWrong {
+		if isWrong = builtin.IsDataProperty(class, k.name) && builtin.Lacks(class, "?") && !builtin.Lacks(class, k.name); isWrong {
 			t.mistake(flow.NotCallable, k.site, "", k.name)
 		}
 		return isWrong

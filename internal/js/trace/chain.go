@@ -84,11 +84,11 @@ func onlyThrows(callback ast.Expression) bool {
 
 // awaitedPipeline follows `await steps.reduce( ( p, step ) => p.then( step ), Promise.resolve( first ) )`, whose
 // promises are each awaited, from the value that it starts with.
-func (t *tracer) awaitedPipeline(e *ast.CallExpression, steps value, method string, mode callMode) (_ value, known bool) {
+func (t *tracer) awaitedPipeline(e *ast.CallExpression, steps *value, method string, mode callMode) (_ value, known bool) {
 	if !mode.awaited || method != "reduce" && method != "reduceRight" || len(e.ArgumentList) != 2 {
 		return value{}, false
 	}
-	items, known := t.itemsOf(steps)
+	items, known := t.itemsOf(*steps)
 	step, isArrow := e.ArgumentList[0].(*ast.ArrowFunctionLiteral)
 	if !known || !isArrow {
 		return value{}, false
@@ -101,5 +101,5 @@ func (t *tracer) awaitedPipeline(e *ast.CallExpression, steps value, method stri
 	if !isChained && !step.Async {
 		return value{}, false
 	}
-	return t.reduce(steps, items, method == "reduceRight", []value{t.function(step), t.awaited(e.ArgumentList[1], callMode{awaited: true})}, mode)
+	return t.reduce(*steps, items, method == "reduceRight", []value{t.function(step), t.awaited(e.ArgumentList[1], callMode{awaited: true})}, mode)
 }

@@ -14,12 +14,12 @@ import (
 	"github.com/flowvet/flowvet/internal/js/tree"
 )
 
-func (t *tracer) expression(e ast.Expression) value {
+func (t *tracer) expression(e ast.Expression) (v value) {
 	if t.unreachable || e == nil {
 		return value{}
 	}
 	t.spend(1)
-	v := t.evaluate(e)
+	v = t.evaluate(e)
 	t.touched, t.site = t.touched.with(v.from), e
 	if v.startsWithURL && !v.raw {
 		t.noteLongerURL(e)
@@ -28,8 +28,8 @@ func (t *tracer) expression(e ast.Expression) value {
 }
 
 // test evaluates an expression that something depends on.
-func (t *tracer) test(e ast.Expression) value {
-	v := t.expression(e)
+func (t *tracer) test(e ast.Expression) (v value) {
+	v = t.expression(e)
 	if t.use(&v) != nil && v.missing.owner == flow.Result {
 		t.testedResult = v.missing
 	}
@@ -57,7 +57,7 @@ func (t *tracer) evaluate(expression ast.Expression) value {
 	case *ast.TemplateLiteral:
 		return t.template(e)
 	case *ast.DotExpression, *ast.BracketExpression, *ast.PrivateDotExpression:
-		return t.orRoot(e, t.member(e))
+		return t.member(e)
 	case *ast.OptionalChain:
 		v := t.expression(e.Expression)
 		v.skipped = false
@@ -153,8 +153,11 @@ func (t *tracer) this() value {
 func (t *tracer) lookup(name string) *cell { return t.scope.lookup(name) }
 
 func (s *scope) lookup(name string) *cell {
-	for ; s != nil; s = s.parent {
-		if c := s.find(name); c != nil {
+	for bit := nameBit(name); s != nil; s = s.parent {
+		if s.names&bit == 0 {
+			continue
+		}
+		if c := s.search(name); c != nil {
 			return c
 		}
 	}

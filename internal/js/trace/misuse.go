@@ -16,9 +16,9 @@ import (
 // This file checks what code does with a value, other than to call it, against the value's class.
 
 // property is get for a read that is not a call.
-func (t *tracer) property(owner *value, k *key) value {
+func (t *tracer) property(owner *value, k *key) (v value) {
 	typ := t.checkRead(owner, k)
-	v := t.get(owner, k)
+	v = t.get(owner, k)
 	if v.kind != unknown {
 		return v
 	}

@@ -32,6 +32,14 @@ func (t *tracer) key(e ast.Expression) key {
 	if id, ok := e.(*ast.PrivateIdentifier); ok {
 		return privateKey(id)
 	}
+	// Most keys are plain names, in which there is nothing to check.
+	if literal, ok := e.(*ast.StringLiteral); ok && !t.unreachable {
+		if name := literal.Value.String(); !mayHaveSlot(name) {
+			t.spend(1)
+			t.site = e
+			return key{name: name, known: true, site: literal}
+		}
+	}
 	v := t.test(e)
 	if v.typ.name() == "String" {
 		v.typ.indexed = v.typ.indexed || v.typ.encoding == forInKey
@@ -62,13 +70,17 @@ func (t *tracer) memberParts(e ast.Expression) (owner value, k key) {
 	return owner, t.key(bracket.Member)
 }
 
-func (t *tracer) member(e ast.Expression) value {
+func (t *tracer) member(e ast.Expression) (v value) {
 	owner, k := t.memberParts(e)
 	t.looksFor(&owner, &k)
 	if bracket, ok := e.(*ast.BracketExpression); ok {
 		t.checkIndex(bracket, &owner)
 	}
-	return t.property(&owner, &k)
+	v = t.property(&owner, &k)
+	if k.name == "root" {
+		return t.orRoot(e, v)
+	}
+	return v
 }
 
 // looksFor notes code that may be testing for a method of one of fetch's classes before it calls that.
@@ -224,12 +236,12 @@ func (t *tracer) set(owner value, k key, v value) {
 func (t *tracer) setField(r *record, k key, v value, building bool) *cell {
 	c := r.find(k.name)
 	if c == nil {
-		c = t.newCell(k.name, value{kind: absent}, true)
-		c.isField = true
+		c = t.unknownCell(k.name, true)
+		c.isField, c.value.kind = true, absent
 		r.add(c, &t.arena)
 	}
 	c.site, c.sure, c.read, c.inherited = k.site, t.isSure(), false, false
-	if !building || !t.isRehearsing() {
+	if v.kind == number && (!building || !t.isRehearsing()) {
 		v = v.uncounted()
 	}
 	if building {
@@ -279,7 +291,7 @@ func (t *tracer) objectLiteral(e *ast.ObjectLiteral) value {
 			v := t.expression(p.Value)
 			hasAccessor = hasAccessor || p.Kind == ast.PropertyKindGet || p.Kind == ast.PropertyKindSet
 			if k.known && k.name != "__proto__" {
-				t.checkRepeatedKey(e, r, k)
+				t.checkRepeatedKey(e, r, &k)
 				t.setField(r, k, v, true)
 			} else {
 				t.set(objectValue(r), key{}, v)

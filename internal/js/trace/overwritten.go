@@ -51,7 +51,7 @@ func (t *tracer) checkSetTwice(above []ast.Statement, s ast.Statement) {
 }
 
 // checkRepeatedKey checks a key of an object literal in a hook. The reader reports those of the module's data.
-func (t *tracer) checkRepeatedKey(literal *ast.ObjectLiteral, made *record, k key) {
+func (t *tracer) checkRepeatedKey(literal *ast.ObjectLiteral, made *record, k *key) {
 	if earlier := made.find(k.name); !t.loading && isWrittenIn(literal, earlier) && earlier.value.from.params != 0 && earlier.site != k.site {
 		t.mistake(flow.Overwritten, k.site, "", k.name)
 	}

@@ -15,19 +15,19 @@ import (
 
 // stringLiteral gives a string in ordinary quotes, which is flawed if it has a ${ … } of a variable that is in scope.
 func (t *tracer) stringLiteral(e *ast.StringLiteral) value {
-	v := exactString(e.Value.String())
-	if t.loading {
-		return v
+	word := e.Value.String()
+	if t.loading || !mayHaveSlot(word) {
+		return exactString(word)
 	}
-	if strings.IndexByte(v.word, '{') < 0 {
-		return v
-	}
+	v := exactString(word)
 	v.from = t.checkSlots(v.word, e)
 	if strings.Contains(v.word, "{{") && t.keys.InValue(v.word) {
 		_, v.from = t.flaw(flow.PlaceholderInHook, e, "", "")
 	}
 	return v
 }
+
+func mayHaveSlot(text string) bool { return strings.IndexByte(text, '{') >= 0 }
 
 // checkSlots reports a variable in a slot that nothing fills: `${ a }` in quotes, and the `#{a}` and `/{a}` of other languages.
 func (t *tracer) checkSlots(text string, site ast.Node) (flaws origin) {

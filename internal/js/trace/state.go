@@ -73,10 +73,15 @@ type mergePoint struct {
 func (t *tracer) isSure() bool { return !t.uncertain && !t.frame.someLeft }
 
 func (t *tracer) newCell(name string, v value, mutable bool) *cell {
+	c := t.unknownCell(name, mutable)
+	c.value = v
+	return c
+}
+
+func (t *tracer) unknownCell(name string, mutable bool) *cell {
 	t.created++
 	c := t.cellSlab.Zero()
 	c.name, c.created, c.mutable = name, t.created, mutable
-	c.value = v
 	if t.loading {
 		t.loaded = append(t.loaded, c)
 	}
@@ -141,15 +146,17 @@ func (t *tracer) endPath(j *mergePoint, result value) {
 		return
 	}
 	t.spend(len(t.undoLog) - j.undoLog)
-	p := path{writes: t.writeSlab.Take(len(t.undoLog) - j.undoLog)[:0], threw: t.threw, result: result}
+	j.paths = append(t.pathSlab.Grow(j.paths, 2), path{})
+	p := &j.paths[len(j.paths)-1]
+	p.writes, p.threw = t.writeSlab.Take(len(t.undoLog) - j.undoLog)[:0], t.threw
+	p.result = result
 	t.stamp++
-	for _, w := range t.undoLog[j.undoLog:] {
-		if c := w.cell; c.stamp != t.stamp {
+	for i := j.undoLog; i < len(t.undoLog); i++ {
+		if c := t.undoLog[i].cell; c.stamp != t.stamp {
 			c.stamp = t.stamp
 			p.writes = append(p.writes, write{c, c.value})
 		}
 	}
-	j.paths = append(t.pathSlab.Grow(j.paths, 2), p)
 	t.unreachable = true
 }
 
@@ -172,13 +179,14 @@ func (t *tracer) merge(j *mergePoint, result value) value {
 	t.threw, result = paths[0].threw, paths[0].result
 	all := t.merged[:0]
 	t.stamp++
-	for i, p := range paths {
+	for i := range paths {
+		p := &paths[i]
 		if i > 0 {
 			result = t.join(result, p.result)
 		}
 		for _, w := range p.writes {
 			if c := w.cell; c.stamp != t.stamp {
-				c.stamp, c.slot = t.stamp, len(all)
+				c.stamp, c.slot = t.stamp, int32(len(all))
 				all = append(all, mergedWrite{w, 1})
 			} else {
 				all[c.slot].value = t.joinIn(j.mark, c, all[c.slot].value, w.value)

@@ -25,7 +25,7 @@ func (t *tracer) leave() { t.scope = t.scope.parent }
 func (t *tracer) declare(name string, mutable bool) *cell {
 	c := t.scope.find(name)
 	if c == nil {
-		c = t.newCell(name, value{}, mutable)
+		c = t.unknownCell(name, mutable)
 		t.scope.add(c, &t.arena)
 	}
 	return c

@@ -1,8 +1,6 @@
 package trace
 
 import (
-	"github.com/grafana/sobek/ast"
-
 	"github.com/flowvet/flowvet/internal/js/builtin"
 )
 
@@ -63,68 +61,16 @@ type record struct {
 	changed     bool
 	locked      bool         // by Object.freeze
 	empty       bool         // it was made as []
+	onlyData    bool         // its unknown fields are those of an API's data
+	fixed       bool         // it outlives a call, and no hook changes it
 	inner       origin       // of what is in it besides the fields
 	fallbackFor *missingRead // it stands in for that, as the {} of `missing || {}` does
 	initial     *record      // the fields with which a URLSearchParams or a Headers was made
 	visit       int
-	onlyData    bool       // its unknown fields are those of an API's data
-	fixed       bool       // it outlives a call, and no hook changes it
 	items       *cell      // of an array: holds a record with its values, for as long as those are known
 	computed    *valueType // of what was set last, if that was under a computed key
 	values      []value
 	heirs       []*record // see [tracer.inheritFrom]
-}
-
-// cell is a variable or a field.
-type cell struct {
-	name    string
-	value   value
-	created int
-	// site is the code that last set a field, or the declaration that took a value which was meant for a variable.
-	site          ast.Node
-	sure          bool // that code is on every path
-	read          bool // since then
-	isField       bool
-	isParameter   bool
-	mutable       bool
-	inherited     bool // a method of an instance
-	isTable       bool // its value is still to be made
-	isConst       bool
-	uninitialized bool // its declaration has not run yet
-	volatile      bool // a callback may set it at any time
-
-	stamp, slot int // scratch space for merging
-}
-
-// cells are found by name.
-type cells struct {
-	list  []*cell
-	index map[string]*cell // if there are many
-}
-
-func (s *cells) find(name string) *cell {
-	if s.index != nil {
-		return s.index[name]
-	}
-	for _, c := range s.list {
-		if c.name == name {
-			return c
-		}
-	}
-	return nil
-}
-
-func (s *cells) add(c *cell, memory *arena) {
-	const indexFrom = 24
-	s.list = append(memory.listSlab.Grow(s.list, 4), c)
-	if s.index != nil {
-		s.index[c.name] = c
-	} else if len(s.list) == indexFrom {
-		s.index = map[string]*cell{}
-		for _, c := range s.list {
-			s.index[c.name] = c
-		}
-	}
 }
 
 func objectValue(r *record) value { return value{kind: object, object: r} }

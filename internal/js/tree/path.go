@@ -34,6 +34,9 @@ func find(v reflect.Value, offset int) Ancestry {
 		return find(v.Elem(), offset)
 	case reflect.Slice:
 		for i := range v.Len() {
+			if i+1 < v.Len() && startsBy(v.Index(i+1), offset) {
+				continue
+			}
 			if found := find(v.Index(i), offset); found != nil {
 				return found
 			}
@@ -43,6 +46,15 @@ func find(v reflect.Value, offset int) Ancestry {
 	default:
 	}
 	return nil
+}
+
+// startsBy reports whether an element of a list is a statement or a property that starts at an offset or before it.
+func startsBy(element reflect.Value, offset int) bool {
+	if kind := element.Type(); kind != reflect.TypeFor[ast.Statement]() && kind != reflect.TypeFor[ast.Property]() {
+		return false
+	}
+	start := Offset(element.Interface().(ast.Node).Idx0())
+	return 0 <= start && start <= offset // the parser gives some nodes no position
 }
 
 func findInNode(v reflect.Value, offset int) Ancestry {
