@@ -24,8 +24,10 @@ type filePass struct {
 	parsed     bool // as the resolver would, so others may share it
 	settings   *Settings
 
-	template analysis.Pass
 	pass     analysis.Pass // of the analyzer that is running
+	onReport func(analysis.Diagnostic)
+	readFile func(path string) ([]byte, error)
+	paths    []string
 	running  *analysis.Analyzer
 	results  map[*analysis.Analyzer]any
 	failed   map[*analysis.Analyzer]error
@@ -55,12 +57,10 @@ func (p *filePass) begin(scratch *scratch) {
 	f.fset = token.NewFileSet()
 	f.own = f.fset.AddFile(f.Path, -1, len(f.Text))
 	p.results[Input] = f
-	p.template = analysis.Pass{
-		Fset: f.fset, OtherFiles: []string{f.Path}, ResultOf: p.results, Report: p.report,
-		ReadFile: func(path string) ([]byte, error) {
-			text, err := f.Resolver.Read(path)
-			return []byte(text), err
-		},
+	p.paths, p.onReport = []string{f.Path}, p.report
+	p.readFile = func(path string) ([]byte, error) {
+		text, err := f.Resolver.Read(path)
+		return []byte(text), err
 	}
 }
 
@@ -105,6 +105,9 @@ func (p *filePass) analyze(a *analysis.Analyzer) error {
 		return p.failed[a]
 	}
 	for _, required := range a.Requires {
+		if required == Input {
+			continue
+		}
 		if err := p.analyze(required); err != nil {
 			return fmt.Errorf("%s: %w", required.Name, err)
 		}
@@ -136,8 +139,8 @@ func (p *filePass) call(a *analysis.Analyzer) (_ any, err error) {
 		}
 	}()
 	p.running = a
-	p.pass = p.template // undoes what the last analyzer changed, such as a wrapped Report
-	p.pass.Analyzer = a
+	// This undoes what the last analyzer changed, such as a wrapped Report.
+	p.pass = analysis.Pass{Analyzer: a, Fset: p.file.fset, OtherFiles: p.paths, ResultOf: p.results, Report: p.onReport, ReadFile: p.readFile}
 	return a.Run(&p.pass)
 }
 

@@ -35,13 +35,14 @@ const (
 func Novelties(tool *source.Value) iter.Seq2[int, Novelty] {
 	return func(yield func(int, Novelty) bool) {
 		seen := map[string]bool{}
-		buffer := make([]byte, 0, 64)
+		buffer := make([]byte, 0, 96)
 		for i, test := range tool.Get("tests").Elements() {
 			novelty := UnreadableInput
 			if identity, ok := appendObject(buffer, test, "_description"); ok && seen[string(identity)] {
 				novelty = RepeatedInput
 			} else if ok {
 				seen[string(identity)] = true
+				buffer = identity[:0]
 				novelty = DistinctInput
 			}
 			if !yield(i, novelty) {

@@ -2,7 +2,6 @@
 package secret
 
 import (
-	"encoding/binary"
 	"slices"
 	"strings"
 )
@@ -84,7 +83,7 @@ func Find(text string) (tokens []Token) {
 	// Every file goes through here, so it only takes samples, at steps so short that each token holds a whole one.
 	const step = shortest - sampleLength + 1
 	for at := 0; at+sampleLength <= len(text); at += step {
-		if sample := text[at : at+sampleLength]; hasSeparator(sample) || !isSampleInToken(sample) {
+		if !isSampleInToken(text[at : at+sampleLength]) {
 			continue
 		}
 		start, end := at, at+sampleLength
@@ -101,15 +100,6 @@ func Find(text string) (tokens []Token) {
 }
 
 const sampleLength = 10
-
-// hasSeparator reports whether a sample has a byte below "-", such as a space, a quote or a comma, as
-// nearly all do. It tests eight bytes at once: the subtraction sets the top bit of such a byte.
-func hasSeparator(sample string) bool {
-	const eachByte = 0x0101010101010101
-	first := binary.LittleEndian.Uint64([]byte(sample[:8]))
-	last := binary.LittleEndian.Uint64([]byte(sample[sampleLength-8:]))
-	return ((first-'-'*eachByte)&^first|(last-'-'*eachByte)&^last)&(0x80*eachByte) != 0
-}
 
 // isSampleInToken has no branch, as the processor could not predict one.
 func isSampleInToken(s string) bool {

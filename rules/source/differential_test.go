@@ -83,6 +83,21 @@ func generatedModules(n int) []string {
 	return modules
 }
 
+func TestFastPathReadsLatinKeysAndHexEscapes(t *testing.T) {
+	for literal, isFast := range map[string]bool{
+		`{ Straße: 1, é1: 2, 'é1': 3 }`: true, `{ a: '\x19\xe9\xFF' }`: true,
+		`{ 1é: 1 }`: false, `{ é×: 1 }`: false, `{ é\u0061: 1 }`: false, `{ 名: 1 }`: false, `{ é }`: false,
+		`{ a: '\x1' }`: false, `{ a: '\x+1' }`: false,
+	} {
+		text := "export const main = " + literal
+		requireSameBothWays(t, text)
+		reader := literalReader{builder: newBuilder(), text: text}
+		if got := len(reader.constants()) == 1; got != isFast {
+			t.Errorf("%s: read by the fast path: %v; want %v", literal, got, isFast)
+		}
+	}
+}
+
 func TestFastPathAgreesWithFullParser(t *testing.T) {
 	for i, text := range generatedModules(1000) {
 		requireSameBothWays(t, text)

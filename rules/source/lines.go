@@ -106,7 +106,11 @@ func (l *Lines) Count() int { return int(l.lineAt(len(l.text)).line) }
 
 // Line returns the span of a line without its line break.
 func (l *Lines) Line(line int) Span {
-	start, next := l.startOf(line), l.startOf(line+1)
+	start := l.startOf(line)
+	next := l.nextStart(start, min(start+blockSize, len(l.text)))
+	if next < 0 {
+		next = l.startOf(line + 1)
+	}
 	if next < 0 {
 		next = len(l.text)
 	}

@@ -3,6 +3,8 @@ package source
 import (
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 )
 
 // literalReader is the fast path. Most of a schema is `export const main = {…}` of plain data,
@@ -142,6 +144,22 @@ func (r *literalReader) name() string {
 	return name
 }
 
+// latinName reads an identifier that has Latin letters beyond ASCII, such as Straße, or nothing.
+func (r *literalReader) latinName() string {
+	rest := r.text[r.at:]
+	length := strings.IndexFunc(rest, func(c rune) bool {
+		if c < utf8.RuneSelf {
+			return !isNameByte(byte(c))
+		}
+		return !unicode.Is(unicode.Latin, c) || !unicode.IsLetter(c)
+	})
+	if length <= 0 || isDigit(rest[0]) {
+		return ""
+	}
+	r.at += length
+	return rest[:length]
+}
+
 func (r *literalReader) next(depth int) *Value {
 	c := r.skipSpace()
 	start := r.at
@@ -183,6 +201,9 @@ func (r *literalReader) object(depth int) *Value {
 			field.Key, ok = r.quoted(c)
 		} else {
 			field.Key = r.name()
+			if field.Key == "" {
+				field.Key = r.latinName()
+			}
 			ok = field.Key != ""
 		}
 		field.KeySpan = Span{keyStart, r.at}

@@ -3,6 +3,7 @@ package source
 import (
 	"slices"
 	"strings"
+	"sync"
 	"unicode"
 	"unicode/utf8"
 )
@@ -47,9 +48,16 @@ type bracket struct {
 	statement  bool // a block, or the head of an if or a loop: a statement follows, not an operator
 }
 
+const usualDepth = 32 // of brackets
+
+var bracketPool = sync.Pool{New: func() any { return new([usualDepth]bracket) }}
+
 func scanCode(text string, from int) (*scanner, *Problem) {
-	s := &scanner{text: text, at: from, open: []bracket{{}}, previous: ";"}
+	stack := bracketPool.Get().(*[usualDepth]bracket)
+	defer bracketPool.Put(stack)
+	s := &scanner{text: text, at: from, open: append(stack[:0], bracket{}), previous: ";"}
 	problem := s.run()
+	s.open = nil
 	// Each alternative is a reading that the parser might take instead, so it must be harmless too.
 	budget := 2*len(text) + 1<<20
 	for alternatives := s.alternatives; problem == nil && len(alternatives) > 0; {

@@ -53,7 +53,7 @@ func toUTF16(s string) []uint16 {
 	return units
 }
 
-// unescape decodes the escapes that JSON has, and \'. Others are left to the full parser.
+// unescape decodes the escapes that JSON has, \' and \x. Others are left to the full parser.
 func unescape(raw string) (string, bool) {
 	out := make([]byte, 0, len(raw))
 	for {
@@ -69,14 +69,18 @@ func unescape(raw string) (string, bool) {
 			out, raw = append(out, "\"'\\/\b\f\n\r\t"[i]), rest[1:]
 			continue
 		}
-		if rest[0] != 'u' || len(rest) < 5 {
+		end := len("u0000")
+		if rest[0] == 'x' {
+			end = len("x00")
+		}
+		if rest[0] != 'u' && rest[0] != 'x' || len(rest) < end {
 			return "", false
 		}
-		unit, err := strconv.ParseUint(rest[1:5], 16, 16)
+		unit, err := strconv.ParseUint(rest[1:end], 16, 16)
 		if err != nil {
 			return "", false
 		}
-		out, raw = appendUnit(out, rune(unit)), rest[5:]
+		out, raw = appendUnit(out, rune(unit)), rest[end:]
 	}
 }
 

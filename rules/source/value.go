@@ -247,7 +247,7 @@ func (v *Value) addGap(gap *Value) {
 }
 
 // maxUnindexed is the number of fields from which an object gets an index.
-const maxUnindexed = 32
+const maxUnindexed = 64
 
 // set adds a property as JavaScript does, and returns the key span of one that it replaces.
 func (v *Value) set(field Field) (earlier Span, replaced bool) {

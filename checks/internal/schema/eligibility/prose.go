@@ -75,26 +75,24 @@ var cuesByInitial = ['z' + 1][]struct {
 	'y': {{"your ", cueTenant}},
 }
 
-// mayStartCue knows the first three letters of each cue, which few other texts share.
-var mayStartCue = func() (table [1 << 15]bool) {
+// thirdLetters has, for the first two letters of each cue, a bit for its third. Few other texts share all three.
+var thirdLetters = func() (table [32][32]uint32) {
 	for _, cues := range cuesByInitial {
 		for _, c := range cues {
-			table[threeLetters(c.start)] = true
+			table[c.start[0]&31][c.start[1]&31] |= 1 << (c.start[2] & 31)
 		}
 	}
 	return table
 }()
 
-// threeLetters packs the start of a text into 15 bits, whatever its case.
-func threeLetters(text string) int {
-	return int(text[2]&31) | int(text[1]&31)<<5 | int(text[0]&31)<<10
-}
+// mayStartCue takes the low five bits of each letter, which are the same in either case.
+func mayStartCue(a, b, c byte) bool { return thirdLetters[a&31][b&31]&(1<<(c&31)) != 0 }
 
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 func cuesIn(text string) (found cue) {
-	for i := 0; i+3 <= len(text); i++ {
-		if !mayStartCue[threeLetters(text[i:i+3])] || !isLetter(text[i]) || i > 0 && isLetter(text[i-1]) {
+	for i := 0; i < len(text)-2; i++ {
+		if !mayStartCue(text[i], text[i+1], text[i+2]) || !isLetter(text[i]) || i > 0 && isLetter(text[i-1]) {
 			continue
 		}
 		for _, c := range cuesByInitial[text[i]|0x20] {

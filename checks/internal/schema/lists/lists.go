@@ -2,6 +2,7 @@
 package lists
 
 import (
+	"maps"
 	"slices"
 	"strings"
 
@@ -148,25 +149,28 @@ func (c *checker) references(v *source.Value, inEnum bool) {
 }
 
 func (c *checker) reportUnused() {
-	for v := range c.Main.All() {
-		if v.Kind == source.Unknown {
-			return
-		}
-		for p := range notation.Placeholders(v.Text()) {
-			c.used[notation.ListStem(p.Type)] = true
-		}
-	}
+	left := maps.Clone(c.declared)
+	maps.DeleteFunc(left, func(stem string, _ *source.Value) bool { return c.used[stem] })
 	for i := range c.Code.Names {
 		name := &c.Code.Names[i]
 		// Lists that are passed on whole, or read by a computed key, may be any of them.
 		if name.Text == "sharedLists" && name.Member == "" && (name.Role == source.Bound || i > 0 && c.Code.Names[i-1].Member == name.Text) {
 			return
 		}
-		c.used[notation.ListStem(name.Text)] = true
-	}
-	for stem, ref := range c.declared {
-		if !c.used[stem] {
-			c.Reportf(unused, ref.Span, "no parameter and no handler uses the list %s", ref)
+		delete(left, notation.ListStem(name.Text))
+		if len(left) == 0 {
+			return
 		}
+	}
+	for v := range c.Main.All() {
+		if v.Kind == source.Unknown {
+			return
+		}
+		for p := range notation.Placeholders(v.Text()) {
+			delete(left, notation.ListStem(p.Type))
+		}
+	}
+	for _, ref := range left {
+		c.Reportf(unused, ref.Span, "no parameter and no handler uses the list %s", ref)
 	}
 }
