@@ -91,7 +91,7 @@ func mayStartCue(a, b, c byte) bool { return thirdLetters[a&31][b&31]&(1<<(c&31)
 func isLetter(c byte) bool { return (c|0x20)-'a' < 26 }
 
 func cuesIn(text string) (found cue) {
-	for i := 0; i < len(text)-2; i++ {
+	for i := range len(text) - 2 {
 		if !mayStartCue(text[i], text[i+1], text[i+2]) || !isLetter(text[i]) || i > 0 && isLetter(text[i-1]) {
 			continue
 		}
