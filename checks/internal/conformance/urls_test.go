@@ -32,6 +32,7 @@ func TestURLs(t *testing.T) {
 
 		{computed, "'" + host + "'", "`" + host + "/${ API.release }`", "`" + host + "/${ API.version }`", "RUN047", "is undefined"},
 		{computed, "'" + host + "'", "`" + host + "/${ API }`", "'" + host + "/undefined'", "RUN047", "is an object"},
+		{computed.Changed("const API", "const at = ( a ) => `"+host+"/${ a }`\nconst API"), "'" + host + "'", "at()", "at( 'undefined' )", "RUN047", ""},
 		{computed.Changed("'v2'", "'v2', area: 'undefined'"), "'" + host + "'", "`" + host + "/${ API }`", "`" + host + "/${ API.area }`", "RUN047", ""},
 
 		{schema, "'cuxhaven'", "'#12'", "'%2312'", "RUN045", "write %23"},

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/js/builtin"
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file follows types through the methods of lists and promises, and the callbacks that they take.
@@ -19,6 +20,7 @@ type callback struct {
 	// isDetached says that it is called on nothing.
 	isDetached       bool
 	getsIndex        bool     // as its second argument
+	isInline         bool     // it is written in the call
 	data             dataKind // of its first
 	created, decided int      // the tracer's counts before the call
 
@@ -39,6 +41,7 @@ func (t *tracer) watch(c *callSite, argument *valueType, follow func() value) (v
 	_, isMember := c.ArgumentList[0].(*ast.DotExpression)
 	isOfArray := t.classOf(&c.receiver) == "Array" || t.isAPIData(&c.receiver) // a library's list may call it otherwise
 	t.watched, seen.isDetached = seen, (isMember || isOfArray) && len(c.arguments) == 1
+	seen.isInline = seen.closure.node == ast.Node(c.ArgumentList[0])
 	if name := c.method.name; isOfArray && name != "reduce" {
 		seen.getsIndex, seen.data = name != "sort" && name != "toSorted", t.dataKindOf(&c.receiver)
 	}
@@ -119,7 +122,7 @@ func (t *tracer) chainedCall(c *callSite, follow func() value) value {
 	var result *valueType
 	if name == "then" {
 		var seen *callback
-		if promise.result.name() == nothing && promise.result.misread == nil && itemAt(c.arguments, 0).takesValue() {
+		if promise.result.name() == nothing && promise.result.misread == nil && t.needsValue(itemAt(c.arguments, 0)) {
 			t.loses(promise.result)
 		}
 		v, seen = t.watch(c, promise.result, follow)
@@ -334,4 +337,23 @@ func firstParameter(c *closure) ast.Expression {
 		return nil
 	}
 	return c.parameters.List[0].Target
+}
+
+// checkIndexAsItem reports a property of the index, in a callback that is written in place and uses no item: `( i, row ) => row.id`.
+// Any other function may have a second parameter for options, which the index then leaves at their defaults.
+func (t *tracer) checkIndexAsItem(k *key) {
+	if t.watched == nil || !t.watched.isInline {
+		return
+	}
+	callback := t.watched.closure
+	item, isName := firstParameter(callback).(*ast.Identifier)
+	if !isName {
+		return
+	}
+	isUsedAsItem := func(n source.Name) bool {
+		return n.Role != source.Property && n.Text == item.Name.String() && n.Member != ""
+	}
+	if !slices.ContainsFunc(t.file.Code.In(t.Span(callback.body)).Names, isUsedAsItem) && t.isSure() {
+		t.mistake(flow.NoSuchProperty, k.site, "Number", k.name)
+	}
 }

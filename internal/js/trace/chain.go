@@ -46,7 +46,7 @@ func (t *tracer) awaitedChain(e *ast.CallExpression, mode callMode) (_ value, kn
 		t.promises++
 		t.noteAwait()
 		next := t.expression(argument)
-		if result.isMissingResult() && next.takesValue() {
+		if result.isMissingResult() && t.needsValue(next) {
 			t.loses(t.notJSON(result))
 			result = value{}
 		}

@@ -58,8 +58,7 @@ func (t *tracer) checkBound(s *ast.ForStatement) {
 	length, isMember := test.Right.(*ast.DotExpression)
 	isLength := isMember && length.Identifier.Name == "length"
 	isAbove := test.Operator == token.GREATER || test.Operator == token.GREATER_OR_EQUAL
-	bound, isWritten := integerOf(test.Right) // with `page > 0`, the body may end the loop by setting the counter
-	countsAway := isAbove && increments(s.Update, counter) && (!isWritten || bound > 1)
+	countsAway := isAbove && increments(s.Update, counter) && (isLength || t.writtenNumber(test.Right) > 1) // `page > 0` is for a loop that a break ends
 	if countsAway || test.Operator == token.GREATER && isLength && startsAtZero(s, counter) {
 		t.mistake(flow.LoopNeverRuns, test, "", "")
 	}
@@ -137,13 +136,13 @@ func (t *tracer) checkCallback(c *callSite) {
 	case "reduce":
 		total, isName := firstParameter(f).(*ast.Identifier)
 		if isName {
-			t.checkAccumulator(lastResult(f), total)
+			t.checkAccumulator(lastResult(f), total, len(c.ArgumentList) == 2 && tree.IsData(c.ArgumentList[1]))
 		}
 	}
 }
 
-// checkAccumulator checks what a callback of reduce returns.
-func (t *tracer) checkAccumulator(result ast.Expression, total *ast.Identifier) {
+// checkAccumulator checks what a callback of reduce returns. A total that does not start as data may have a push of its own.
+func (t *tracer) checkAccumulator(result ast.Expression, total *ast.Identifier, startsAsData bool) {
 	name := total.Name.String()
 	switch e := result.(type) {
 	case *ast.AssignExpression:
@@ -151,7 +150,7 @@ func (t *tracer) checkAccumulator(result ast.Expression, total *ast.Identifier) 
 			t.mistake(flow.CollectionReplaced, e, "", name)
 		}
 	case *ast.CallExpression:
-		if list, method, _ := methodOf(e); method == "push" && len(t.mentions(list, name)) > 0 {
+		if list, method, _ := methodOf(e); method == "push" && len(t.mentions(list, name)) > 0 && startsAsData {
 			t.mistake(flow.CollectionReplaced, e, "", name)
 		}
 	case *ast.ObjectLiteral:

@@ -24,7 +24,7 @@ func (t *tracer) property(owner *value, k *key) (v value) {
 	}
 	if class := t.classOf(owner); typ == nil && k.known && !isIndex(k.name) && t.hasNoKeys(owner, class) && t.lacks(owner, class, k.name) {
 		if class == "Number" && owner.typ != nil && owner.typ.method == positionInList {
-			t.mistake(flow.NoSuchProperty, k.site, class, k.name)
+			t.checkIndexAsItem(k)
 			return value{}
 		}
 		return t.readAbsent(*k, class)

@@ -135,9 +135,19 @@ func (t *tracer) withoutItsClass(typ *valueType) *valueType {
 	return list
 }
 
-// takesValue reports whether a value is a function with a parameter.
-func (v value) takesValue() bool {
-	return v.kind == function && firstParameter(v.object.closure) != nil
+// needsValue reports whether a value is a function that uses its first parameter, which has no default.
+func (t *tracer) needsValue(v value) bool {
+	if v.kind != function {
+		return false
+	}
+	c := v.object.closure
+	switch first := firstParameter(c).(type) {
+	case *ast.Identifier:
+		return c.parameters.List[0].Initializer == nil && len(t.mentions(c.body, first.Name.String())) > 0
+	case *ast.ObjectPattern:
+		return c.parameters.List[0].Initializer == nil
+	}
+	return false
 }
 
 // checkBareReturn reports a return whose value stands on the next line, in a function other than the hook itself.

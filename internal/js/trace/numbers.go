@@ -158,3 +158,14 @@ func isBelowLength(test ast.Expression) bool {
 	length, ok := comparison.Right.(*ast.DotExpression)
 	return ok && length.Identifier.Name == "length"
 }
+
+// writtenNumber gives the value of an integer or a top-level constant, or else 0.
+func (t *tracer) writtenNumber(e ast.Expression) float64 {
+	if n, known := integerOf(e); known {
+		return float64(n)
+	}
+	if _, isName := e.(*ast.Identifier); isName && t.isWrittenNumber(e) {
+		return t.file.Code.In(t.Span(e)).Names[0].Value.Num
+	}
+	return 0
+}

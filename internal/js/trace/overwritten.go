@@ -105,13 +105,16 @@ func (t *tracer) checkFinally(s *ast.TryStatement) {
 
 // checkLateDefaults reports a constant object that is spread over a value which every caller gives.
 func (t *tracer) checkLateDefaults(made *record, spread value, site ast.Node) {
-	if t.loading || len(made.list) == 0 || !spread.isShared() {
+	if t.loading || len(made.list) == 0 || !spread.isShared() || !t.isSure() || t.hasFetched {
 		return
 	}
 	defaults := t.openConstant(spread)
 	for _, c := range made.list {
 		if replacement := defaults.own(c.name); replacement.kind > absent && originOf(c.value).params&t.call.required() != 0 {
-			t.mistake(flow.SpreadOverwrites, site, "", c.name)
+			run, params := t.run, originOf(c.value).params
+			t.mistake(flow.SpreadOverwrites, site, "", c.name).isExcused = func() bool {
+				return run.fetchCount > 1 || run.testedParams&params != 0 || run.hookName == flow.PostRequest
+			}
 			return
 		}
 	}

@@ -67,7 +67,7 @@ func (t *tracer) checkDeclared(b *ast.Binding, v *value) {
 	}
 }
 
-// checkUnusedTwin reports a variable that nothing reads, and that hides an unset one of its function.
+// checkUnusedTwin reports a variable of a try block that nothing reads, and that hides an unset one of its function.
 func (t *tracer) checkUnusedTwin(id *ast.Identifier, initializer ast.Expression) {
 	if t.frame.closure == nil || initializer == nil || t.unsetVariables == 0 {
 		return
@@ -77,7 +77,7 @@ func (t *tracer) checkUnusedTwin(id *ast.Identifier, initializer ast.Expression)
 		return
 	}
 	declaration := source.Span(t.Span(initializer))
-	if !slices.ContainsFunc(t.file.Code.In(t.Span(t.frame.closure.node)).Names, func(n source.Name) bool { return n.Declaration == declaration }) {
+	if t.tries > 0 && !slices.ContainsFunc(t.file.Code.In(t.Span(t.frame.closure.node)).Names, func(n source.Name) bool { return n.Declaration == declaration }) {
 		t.mistake(flow.Shadowed, id, "", id.Name.String())
 	}
 }

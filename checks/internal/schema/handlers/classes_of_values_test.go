@@ -167,6 +167,12 @@ func TestSoundCodeWithValuesOfKnownClasses(t *testing.T) {
 		kiln("GET", "const cut = ( s, r ) => { if( !r.global ) { return s.replace( r, '' ) } return s.replaceAll( r, '' ) }", hook("postRequest", `return { response: cut( response, /a/ ) }`)),
 		kiln("GET", "function Rack( a ) { if( !new.target ) { return new Rack( a ) } this.a = a }", hook("postRequest", `return { response: Rack( 1 ).a }`)),
 		post(`return { response: payload.glaze.toString( 'utf8' ) }`),
+		kiln("GET", "const show = ( k, { isLong = false } = {} ) => isLong ? k : k.id", hook("postRequest", `return { response: response.map( show ) }`)),
+		post(`return Promise.resolve( response ).then( ( all ) => { all.sort() } ).then( ( _ ) => ( { response } ) )`),
+		kiln("GET", "const ANY = { glaze: '' }", hook("executeRequest", "const query = { glaze: payload.userParams.glaze }; "+
+			"await fetch( payload.url + new URLSearchParams( { ...query, ...ANY } ) ); await fetch( payload.url + new URLSearchParams( query ) ); return { response: 1 }")),
+		kiln("GET", "class Rack { push() { return this } }", hook("postRequest", `return { response: response.reduce( ( rack, k ) => rack.push( k ), new Rack() ).size }`)),
+		kiln("GET", "const DONE = -1", hook("postRequest", `for( let page = 0; page > DONE; page++ ) { if( !response[ page ] ) { break } } return { response }`)),
 		post(`return { response: ( await Promise.allSettled( response ) ).map( ( r ) => r.value ?? r.data ?? r ) }`),
 		kiln("GET", "const check = ( v ) => { if( !v ) { throw new Error( 'no' ) } }", hook("postRequest", `return { response: { problem: check( response ) } }`)),
 		kiln("GET", "const USUAL = { a: 1 }; const add = ( to ) => { to.at = { b: 1 } }", hook("postRequest", `add( USUAL ); return { response: { ...USUAL }.at.b }`)),

@@ -3,7 +3,9 @@ package request
 import (
 	"strings"
 
+	"github.com/flowvet/flowvet/checks/internal/code"
 	"github.com/flowvet/flowvet/checks/internal/sample"
+	"github.com/flowvet/flowvet/internal/js/tree"
 	"github.com/flowvet/flowvet/rules"
 	"github.com/flowvet/flowvet/rules/source"
 )
@@ -34,7 +36,7 @@ func (c *checker) isLiteral(v *source.Value) bool { return c.Within(v, 0, len(v.
 // writes reports whether a string that code can get at has a word, which may then be meant.
 func (c *checker) writes(word string) bool {
 	for _, literal := range c.Code.Strings {
-		if literal.Text != "undefined" && strings.Contains(literal.Text, word) { // which is what typeof is compared with
+		if strings.Contains(literal.Text, word) && !code.Marked(c.File.File, tree.Compared, literal.Span) { // as with typeof
 			return true
 		}
 	}
