@@ -48,6 +48,7 @@ type runMistakes struct {
 	loops           int
 	watched         *callback
 	testedParams    uint64   // a condition depends on them
+	sentParams      uint64   // they go into a request
 	testedPrimitive bool     // code has asked what a string or a number is, and the answer was not followed
 	probed          []string // the properties that were looked for on a value that lacks them
 }

@@ -113,7 +113,7 @@ func (t *tracer) checkLateDefaults(made *record, spread value, site ast.Node) {
 		if replacement := defaults.own(c.name); replacement.kind > absent && originOf(c.value).params&t.call.required() != 0 {
 			run, params := t.run, originOf(c.value).params
 			t.mistake(flow.SpreadOverwrites, site, "", c.name).isExcused = func() bool {
-				return run.fetchCount > 1 || run.testedParams&params != 0 || run.hookName == flow.PostRequest
+				return (run.sentParams|run.testedParams)&params != 0 || run.hookName == flow.PostRequest
 			}
 			return
 		}

@@ -132,6 +132,7 @@ func (t *tracer) hasFailed() bool {
 // sends notes what goes into a request.
 func (t *tracer) sends(from origin) {
 	t.sentFlaws |= from.flaws
+	t.sentParams |= from.params
 	for _, u := range t.uses {
 		if from.undefinedInString&u.bit != 0 {
 			t.markSent(u)

@@ -171,6 +171,7 @@ func TestSoundCodeWithValuesOfKnownClasses(t *testing.T) {
 		post(`return Promise.resolve( response ).then( ( all ) => { all.sort() } ).then( ( _ ) => ( { response } ) )`),
 		kiln("GET", "const ANY = { glaze: '' }", hook("executeRequest", "const query = { glaze: payload.userParams.glaze }; "+
 			"await fetch( payload.url + new URLSearchParams( { ...query, ...ANY } ) ); await fetch( payload.url + new URLSearchParams( query ) ); return { response: 1 }")),
+		kiln("POST", "const ANY = { glaze: '' }", hook("preRequest", `const query = { glaze: payload.glaze }; struct.body = { all: [ query, { ...query, ...ANY } ] }; return { struct }`)),
 		kiln("GET", "class Rack { push() { return this } }", hook("postRequest", `return { response: response.reduce( ( rack, k ) => rack.push( k ), new Rack() ).size }`)),
 		kiln("GET", "const DONE = -1", hook("postRequest", `for( let page = 0; page > DONE; page++ ) { if( !response[ page ] ) { break } } return { response }`)),
 		post(`return { response: ( await Promise.allSettled( response ) ).map( ( r ) => r.value ?? r.data ?? r ) }`),
