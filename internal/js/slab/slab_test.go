@@ -17,3 +17,19 @@ func TestElementsAreZeroAndDistinctAfterReuse(t *testing.T) {
 		s.Recycle()
 	}
 }
+
+func TestGrowKeepsTheElementsAndLeavesOthersAlone(t *testing.T) {
+	var s Of[int]
+	defer s.Recycle()
+	var list []int
+	var others []*int
+	for i := range 3 * chunkSize {
+		list = append(s.Grow(list, 2), i+1)
+		others = append(others, s.Zero())
+	}
+	for i := range list {
+		if list[i] != i+1 || *others[i] != 0 {
+			t.Fatalf("element %d is %d, and the one made after it is %d", i, list[i], *others[i])
+		}
+	}
+}

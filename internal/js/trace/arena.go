@@ -41,7 +41,7 @@ func (t *tracer) recycle() {
 		s.Recycle()
 	}
 	clear(t.satisfied) // which would keep the tree alive
-	*t = tracer{arena: t.arena, state: t.state.emptied(), loaded: t.loaded[:0], fixed: t.fixed[:0], satisfied: t.satisfied[:0]}
+	*t = tracer{arena: t.arena, state: t.emptied(), loaded: t.loaded[:0], fixed: t.fixed[:0], satisfied: t.satisfied[:0]}
 	spareTracers.Put(t)
 }
 

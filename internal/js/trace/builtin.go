@@ -20,6 +20,11 @@ func callsSynchronously(method string) bool {
 	return false
 }
 
+// mayAddMembers reports whether a method may give members to a function that it is passed. No built-in one does.
+func mayAddMembers(method string) bool {
+	return !callsSynchronously(method) && !builtin.IsMethod(method) && builtin.Lacks("Promise", method)
+}
+
 func returnsString(method string) bool {
 	return slices.Contains([]string{"trim", "toLowerCase", "toUpperCase", "slice"}, method)
 }
@@ -45,7 +50,7 @@ func (t *tracer) callUnknown(receiver *value, method string, arguments []value) 
 		switch {
 		case v.kind == function:
 			t.conditional = t.conditional || method == "catch"
-			v.object.changed = v.object.changed || !callsSynchronously(method) && !builtin.IsMethod(method) && builtin.Lacks("Promise", method) // it may be given members
+			v.object.changed = v.object.changed || mayAddMembers(method)
 			given = given.with(t.callBack(v.object.closure, value{from: from}, callsSynchronously(method)))
 		case stringifies:
 			given = given.with(t.stringify(v))
