@@ -26,11 +26,12 @@ func judgeMistake(m *flow.Mistake) fault {
 	case m.Kind.Throws():
 		f.rules, f.effect = rulePair{alwaysThrows, throwsAtTimes}, "throws"
 		f.cause, f.advice = describeThrow(m)
-		if m.Kind == flow.HookThis {
+		switch {
+		case m.Kind == flow.HookThis:
 			f.effect = "gets undefined for it"
-		} else if m.Kind == flow.ThrowsOnSuccess {
+		case m.Kind == flow.ThrowsOnSuccess:
 			f.effect = "fails"
-		} else if m.Sometimes {
+		case m.Sometimes:
 			f.effect = throwsThere
 		}
 	case m.Kind >= flow.NeverUsed:
