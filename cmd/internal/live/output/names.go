@@ -4,13 +4,16 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/flowvet/flowvet/rules/source"
 )
 
 var (
 	// A field's name has at most one short number. It also needs no escape in a string.
-	fieldName = regexp.MustCompile(`^[@$_]{0,2}[A-Za-z][A-Za-z_: -]{0,39}(\d{1,2}[A-Za-z_]{0,20})?$`)
+	fieldName = sync.OnceValue(func() *regexp.Regexp {
+		return regexp.MustCompile(`^[@$_]{0,2}[A-Za-z][A-Za-z_: -]{0,39}(\d{1,2}[A-Za-z_]{0,20})?$`)
+	})
 	// A code is such as USD, de, en-GB or b2.
 	code = regexp.MustCompile(`^([A-Z]{2,5}|[a-z]{2}([-_][A-Z]{2})?|.*\d.*)$`)
 )
@@ -32,7 +35,7 @@ func (c *corrector) fieldNames(objects []*source.Value) []string {
 		}
 	}
 	isValue := func(key string) bool {
-		return !fieldName.MatchString(key) || key == "__proto__" || c.Redact(key) != key
+		return !fieldName().MatchString(key) || key == "__proto__" || c.Redact(key) != key
 	}
 	isInput := func(key string) bool { return c.inputs[strings.ToLower(key)] }
 	inAll := func(key string) bool { return count[key] >= len(objects) }
