@@ -83,7 +83,8 @@ func (d *Driver) Run(resolver *catalog.Resolver, found *catalog.Found) (*Result,
 }
 
 func index(checks []*Check) (map[string]*Rule, error) {
-	byCode := map[string]*Rule{}
+	const usualRules = 8 // in a check
+	byCode := make(map[string]*Rule, usualRules*len(checks))
 	var analyzers []*analysis.Analyzer
 	for _, check := range checks {
 		if check.Analyzer != nil {

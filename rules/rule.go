@@ -78,7 +78,7 @@ func Of(checks []*Check) []*Rule {
 	for _, check := range checks {
 		all = append(all, check.Rules...)
 	}
-	slices.SortStableFunc(all, func(a, b *Rule) int { return strings.Compare(a.Code, b.Code) })
+	slices.SortFunc(all, func(a, b *Rule) int { return strings.Compare(a.Code, b.Code) })
 	return slices.Compact(all)
 }
 
