@@ -61,7 +61,7 @@ for( const file of process.argv.slice( 1 ) ) await import( pathToFileURL( file )
 
 func reportAgainstNode(b *testing.B, flowvet, node *job) {
 	race(b, flowvet, node)
-	b.ReportMetric(node.ms()/flowvet.ms(), "x-faster")
+	b.ReportMetric(node.timesAsLong(flowvet), "x-faster")
 	b.ReportMetric(flowvet.ms(), "flowvet-ms")
 	b.ReportMetric(node.ms(), "node-ms")
 	b.ReportMetric(flowvet.peakMiB, "MiB")
@@ -81,7 +81,7 @@ func BenchmarkEarlier(b *testing.B) {
 	dir := catalog(b)
 	now, earlier := newJob(dir, build(b), "check"), newJob(dir, path, "check")
 	race(b, now, earlier)
-	b.ReportMetric(now.ms()/earlier.ms(), "x-as-long")
+	b.ReportMetric(now.timesAsLong(earlier), "x-as-long")
 	b.ReportMetric(now.ms(), "ms")
 	b.ReportMetric(earlier.ms(), "earlier-ms")
 	b.ReportMetric(now.peakMiB, "MiB")
@@ -122,15 +122,15 @@ func BenchmarkScale(b *testing.B) {
 	dir, flowvet := catalog(b), build(b)
 	once, ten, hundred := newJob(dir, flowvet, "check"), newJob(multiplied(b, dir, 10), flowvet, "check"), newJob(multiplied(b, dir, 100), flowvet, "check")
 	race(b, once, ten, hundred)
-	b.ReportMetric(ten.ms()/once.ms(), "x-at-10")
-	b.ReportMetric(hundred.ms()/once.ms(), "x-at-100")
+	b.ReportMetric(ten.timesAsLong(once), "x-at-10")
+	b.ReportMetric(hundred.timesAsLong(once), "x-at-100")
 	b.ReportMetric(hundred.peakMiB, "MiB-at-100")
 }
 
 // reportGrowth compares a job with one of ten times its size. Linear growth is 10 or less.
 func reportGrowth(b *testing.B, small, large *job) {
 	race(b, small, large)
-	b.ReportMetric(large.ms()/small.ms(), "x-for-10x")
+	b.ReportMetric(large.timesAsLong(small), "x-for-10x")
 	b.ReportMetric(large.ms(), "ms")
 	b.ReportMetric(large.peakMiB, "MiB")
 }

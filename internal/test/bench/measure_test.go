@@ -4,6 +4,7 @@ package bench
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"os/exec"
 	"path/filepath"
@@ -63,8 +64,19 @@ func (j *job) ms() float64 { return medianMS(j.times) }
 func (j *job) cpuMS() float64 { return medianMS(j.cpuTimes) }
 
 func medianMS(times []time.Duration) float64 {
-	slices.Sort(times)
-	return float64(times[len(times)/2]) / float64(time.Millisecond)
+	return float64(median(times)) / float64(time.Millisecond)
+}
+
+func median[T cmp.Ordered](values []T) T { return slices.Sorted(slices.Values(values))[len(values)/2] }
+
+// timesAsLong is the median of the ratios within each turn of a race. When a machine's speed
+// changes, that is steadier than the ratio of two medians.
+func (j *job) timesAsLong(other *job) float64 {
+	var ratios []float64
+	for i := range j.times {
+		ratios = append(ratios, float64(j.times[i])/float64(other.times[i]))
+	}
+	return median(ratios)
 }
 
 // race runs the jobs in turn, so that a busy machine slows them alike, after one run to warm the disk cache.

@@ -99,7 +99,7 @@ func BenchmarkRequire(b *testing.B) {
 	b.ReportMetric(once.ms(), "ms")
 	b.ReportMetric(ten.peakMiB, "MiB-at-10")
 	for unit, pair := range map[string][2]*job{"x-check": {once, check}, "x-check-ungraded": {once, checkUngraded}, "x-at-10": {ten, once}} {
-		b.ReportMetric(pair[0].ms()/pair[1].ms(), unit)
+		b.ReportMetric(pair[0].timesAsLong(pair[1]), unit)
 		b.ReportMetric(pair[0].cpuMS()/pair[1].cpuMS(), "cpu-"+unit)
 	}
 }
