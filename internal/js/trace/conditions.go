@@ -51,11 +51,26 @@ func (t *tracer) checkChoice(e *ast.ConditionalExpression, condition value, foun
 	test, isBinary := e.Test.(*ast.BinaryExpression)
 	switch {
 	case !isBinary:
-	case len(found) == 0 && test.Operator == token.PLUS && condition.kind == text:
+	case len(found) == 0 && test.Operator == token.PLUS && condition.kind == text && t.isNeverEmpty(test, &condition):
 		t.mistake(flow.SumAsCondition, test, "", "")
 	case len(found) == 1 && found[0].Kind == flow.NeverEqual && test.Operator == token.STRICT_EQUAL && tree.IsData(e.Alternate):
 		found[0].Sometimes = t.conditional // every call gets the stand-in
 	}
+}
+
+// isNeverEmpty reports whether a sum of strings has a part that is sure to be there. Else a test of it may be meant.
+func (t *tracer) isNeverEmpty(sum *ast.BinaryExpression, v *value) bool {
+	if v.startsWithURL || startOf(v) != "" {
+		return true
+	}
+	switch left := sum.Left.(type) {
+	case *ast.Identifier:
+		c := t.lookup(left.Name.String())
+		return c != nil && startOf(&c.value) != ""
+	case *ast.BinaryExpression:
+		return left.Operator == token.PLUS && t.isNeverEmpty(left, v)
+	}
+	return false
 }
 
 // holdsText reports whether a sum has a string in it that is not empty.
@@ -98,9 +113,11 @@ func (t *tracer) checkFailsOnSuccess(s *ast.IfStatement, condition value) {
 	if !isRead || condition.typ.name() != "Boolean" || condition.typ.method != "ok" {
 		return
 	}
-	// Another request, or one to another URL, may be there to find out that something does not exist yet.
+	// A request beside the tool's own, or one whose body is not needed, may be there to find out that something does not exist yet.
 	run := t.run
-	t.mistake(flow.ThrowsOnSuccess, s.Test, "", "").isExcused = func() bool { return run.fetchCount > 1 || run.hookName != flow.ExecuteRequest }
+	t.mistake(flow.ThrowsOnSuccess, s.Test, "", "").isExcused = func() bool {
+		return run.fetchCount > 1 || run.hookName != flow.ExecuteRequest || run.bodyReads == 0
+	}
 }
 
 // checkListAsCondition checks such an if, whose test may be a list that a method has just made.

@@ -85,6 +85,7 @@ func (t *tracer) readsBody(c *callSite) *valueType {
 		return t.newType("Response", e)
 	}
 	t.write(used, exactBool(true))
+	t.bodyReads++
 	return t.promiseOf(result, e)
 }
 

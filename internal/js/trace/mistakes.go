@@ -115,15 +115,21 @@ func (t *tracer) unlessInstalled(m *mistake, method string) {
 type side struct {
 	start, end int // in the run's mistakes
 	jumps      int // before it
+	bodyReads  int // the same
 	goesOn     bool
 	fails      bool
 }
 
-func (t *tracer) beginSide() side { return side{start: len(t.mistakes), jumps: t.jumps} }
+func (t *tracer) beginSide() side {
+	return side{start: len(t.mistakes), jumps: t.jumps, bodyReads: t.bodyReads}
+}
 
 func (t *tracer) endSide(s side) side {
 	s.end, s.goesOn = len(t.mistakes), !t.unreachable && !t.hasFailed()
 	s.fails = !s.goesOn && t.jumps == s.jumps
+	if s.fails {
+		t.bodyReads = s.bodyReads
+	}
 	return s
 }
 

@@ -8,6 +8,7 @@ import (
 
 	"github.com/flowvet/flowvet/internal/js/flow"
 	"github.com/flowvet/flowvet/internal/js/tree"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file finds values that are replaced before any code can read them.
@@ -35,7 +36,7 @@ func (t *tracer) checkSetTwice(above []ast.Statement, s ast.Statement) {
 	}
 	variable, _, _ := strings.Cut(subjectOf(owner), ".")
 	for _, earlier := range slices.Backward(above[max(0, len(above)-mostStatements):]) {
-		if variable == "" || len(t.mentions(value, variable)) > 0 {
+		if variable == "" || t.mayReadEntries(value, variable) {
 			return
 		}
 		earlierOwner, earlierKey, earlierValue := entrySetBy(earlier)
@@ -49,6 +50,19 @@ func (t *tracer) checkSetTwice(above []ast.Statement, s ast.Statement) {
 		}
 	}
 }
+
+// mayReadEntries reports whether some code names a variable, or what could be another way to its entries.
+func (t *tracer) mayReadEntries(code ast.Node, variable string) bool {
+	return slices.ContainsFunc(t.file.Code.In(t.Span(code)).Names, func(name source.Name) bool {
+		if name.Role == source.Property {
+			return name.Called && name.Text == "get"
+		}
+		c := t.lookup(name.Text)
+		return name.Text == variable || c != nil && (c.value.kind == function || slices.Contains(classesWithSet, c.value.typ.name()))
+	})
+}
+
+var classesWithSet = []string{"URL", "URLSearchParams", "Headers", "FormData", "Map"}
 
 // checkRepeatedKey checks a key of an object literal in a hook. The reader reports those of the module's data.
 func (t *tracer) checkRepeatedKey(literal *ast.ObjectLiteral, made *record, k *key) {
@@ -91,14 +105,20 @@ func (t *tracer) checkSequence(e *ast.SequenceExpression) {
 	}
 }
 
-// checkFinally reports a finally that ends in a return, after a block that has returned a result of its own.
+// checkFinally reports a finally that ends in a return, after a block that has returned something that it lacks.
 func (t *tracer) checkFinally(s *ast.TryStatement) {
 	if len(s.Finally.List) == 0 || len(s.Body.List) == 0 {
 		return
 	}
 	last, returns := s.Finally.List[len(s.Finally.List)-1].(*ast.ReturnStatement)
 	result, hasResult := s.Body.List[len(s.Body.List)-1].(*ast.ReturnStatement)
-	if returns && hasResult && result.Argument != nil && (last.Argument == nil || t.textOf(last.Argument) != t.textOf(result.Argument)) {
+	if !returns || !hasResult || result.Argument == nil {
+		return
+	}
+	isLost := func(name source.Name) bool {
+		return name.Role != source.Property && len(t.mentions(last, name.Text)) == 0
+	}
+	if last.Argument == nil || slices.ContainsFunc(t.file.Code.In(t.Span(result.Argument)).Names, isLost) {
 		t.found = append(t.found, t.mistake(flow.ReturnInFinally, last, "", "")) // it holds though the trace then gives up
 	}
 }

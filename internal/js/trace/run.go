@@ -23,6 +23,7 @@ type run struct {
 	hasLogged       bool
 	hasFetched      bool // with a URL
 	fetchCount      int
+	bodyReads       int      // of replies, but for those on a way to a failure
 	fetchSite       ast.Node // the last one
 	fetchedOtherURL bool     // than the one that it is given
 	replyMembers    []string

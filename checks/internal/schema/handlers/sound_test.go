@@ -1,6 +1,9 @@
 package handlers_test
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestObjectsThatChangeBeforeACallbackRuns(t *testing.T) {
 	const send = "async function send( url, options ) { await null; return fetch( url, { ...options } ) }"
@@ -69,5 +72,20 @@ func TestWhatALoopChangesHoldsAfterIt(t *testing.T) {
 		pre(`for( let page = 1; page <= 20; page++ ) { struct.url += page } return { struct }`),
 		post(`let found = payload.glaze.split( ',' ); while( response.more-- ) { found = new Set( found ) } return { response: found.has( 'a' ) }`),
 		post(`let at = response.start; while( response.days-- ) { at = new Date( at ) } return { response: at.getTime() }`),
+	)
+}
+
+func TestCodeThatOnlyLooksLikeAMistake(t *testing.T) {
+	const setTwice = "const url = new URL( struct.url ), query = url.searchParams, read = () => query.get( 'g' ); " +
+		"url.searchParams.set( 'g', payload.glaze ); url.searchParams.set( 'g', VALUE ); struct.url = url.href; return { struct }"
+	expectAll(t,
+		execute(fetched+`if( reply.ok ) { throw new Error( 'The name is taken.' ) } return { response: { isFree: true } }`),
+		execute(fetched+`if( reply.ok ) { throw new Error( 'Taken.' ) } if( reply.status !== 404 ) { throw new Error( await reply.text() ) } return { response: true }`),
+		pre(strings.Replace(setTwice, "VALUE", "query.get( 'g' ).trim()", 1)),
+		pre(strings.Replace(setTwice, "VALUE", "read().trim()", 1)),
+		pre(strings.Replace(setTwice, "VALUE", "btoa( query )", 1)),
+		post(`const first = String( response.first ?? '' ), last = String( response.last ?? '' ); return { response: first + last ? [ first, last ] : null }`),
+		pre(`const a = payload.glaze ? 'a' : '', b = payload.cone ? 'b' : ''; struct.url += a + b ? '&some' : '&none'; return { struct }`),
+		kiln("GET", "", `preRequest: ( { struct } ) => { try { return { struct } } finally { return { struct: struct } } }`),
 	)
 }

@@ -71,7 +71,12 @@ func TestConditionsWithOneOutcome(t *testing.T) {
 		pre(`if( «HND021 payload.glaze !== 'ash' ⟨||¦&&⟩ payload.glaze !== 'tin'»`+refuses),
 		pre(`struct.headers.Hot = ⟨«HND021 'is ' + payload.glaze» ? 'a' : 'b'¦'is ' + ( payload.glaze ? 'a' : 'b' )⟩; return { struct }`),
 		execute(fetched+`if( «HND021 reply.status !== ⟨'200'¦200⟩» ) { throw new Error( 'no' ) } return { response: 1 }`),
-		execute(fetched+`if( ⟨¦!⟩«HND016 reply.ok» ) { throw new Error( 'no' ) } return { response: 1 }`),
+		execute(fetched+`if( ⟨¦!⟩«HND016 reply.ok» ) { throw new Error( 'no' ) } return { response: await reply.json() }`),
+		execute(fetched+`try { if( ⟨¦!⟩«HND016 reply.ok» ) { throw new Error( 'no' ) } struct.data = await reply.json() } catch( e ) { struct.status = false } return { struct }`),
+		pre(`struct.url = ⟨«HND021 struct.url + payload.glaze» ? '&a' : '&b'¦struct.url + ( payload.glaze ? '&a' : '&b' )⟩; return { struct }`),
+		kiln("GET", "const ROOT = 'https://kiln.example/firings'", hook("preRequest", `struct.url = ⟨«HND021 ROOT + payload.glaze» ? '?a' : ''¦ROOT + ( payload.glaze ? '?a' : '' )⟩; return { struct }`)),
+		pre("const base = `https://kiln.example/${ payload.glaze }`; struct.url = ⟨«HND021 base + payload.glaze» ? '?a' : ''¦base + ( payload.glaze ? '?a' : '' )⟩; return { struct }"),
+		pre(`const unit = 'cone '; struct.headers.Hot = ⟨«HND021 unit + payload.glaze» ? 'a' : 'b'¦unit + ( payload.glaze ? 'a' : 'b' )⟩; return { struct }`),
 		post(`let n; switch( payload.glaze ) { case 'ash': «HND022 n» = 1; ⟨¦break; ⟩default: n = 2 } return { response: n }`),
 	)
 }
