@@ -62,6 +62,7 @@ const (
 
 	EmptyInJSON    // JSON writes the value as {}
 	NoOwnKeys      // a spread or Object.keys finds nothing in it
+	HeadersSpread  // the same for the headers that a preRequest returns
 	NoSuchProperty // it is read
 	IndexedAsObject
 	ObjectInString
@@ -123,7 +124,9 @@ const (
 	KeyNotComputed   // it is Name
 	EncodingIgnored  // it is Name
 	EditedTooLate    // the URL in the variable Name
-	CaseFallsThrough // and sets Name again
+	VariableNotGiven // of a GraphQL query; it is Name
+	LimitUndefined
+	CaseFallsThrough // and sets Name again, or throws
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.
 

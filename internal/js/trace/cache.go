@@ -86,15 +86,8 @@ func (t *tracer) checkCacheCall(c *callSite) *valueType {
 
 // isReturned reports whether an expression is all that the current async function's last statement returns.
 func (t *tracer) isReturned(e ast.Expression) bool {
-	if t.frame.closure == nil || !t.frame.closure.async { // any other may be a lookup that is allowed to miss
-		return false
-	}
-	body, isBlock := t.frame.closure.body.(*ast.BlockStatement)
-	if !isBlock || len(body.List) == 0 {
-		return false
-	}
-	last, returns := body.List[len(body.List)-1].(*ast.ReturnStatement)
-	if !returns {
+	last := t.lastReturn()
+	if last == nil || !t.frame.closure.async { // any other may be a lookup that is allowed to miss
 		return false
 	}
 	if result, isObject := last.Argument.(*ast.ObjectLiteral); isObject && len(result.Value) == 1 {
@@ -136,4 +129,31 @@ func (t *tracer) returnsEntry(branch ast.Statement, cache, wanted ast.Expression
 	}
 	receiver, method, read := methodOf(exit.Argument)
 	return method == "get" && subjectOf(receiver) == subjectOf(cache) && t.textOf(read) == t.textOf(wanted)
+}
+
+// returnsUnsetEntry reports whether the current function ends by returning an entry of a Map in which no code sets one.
+func (t *tracer) returnsUnsetEntry(cache *valueType) bool {
+	made, isNew := cache.site.(*ast.NewExpression)
+	last := t.lastReturn()
+	if !isNew || len(made.ArgumentList) > 0 || last == nil {
+		return false
+	}
+	calls := func(method string) func(source.Name) bool {
+		return func(used source.Name) bool { return used.Declaration == t.Span(made) && used.Member == method }
+	}
+	t.spend(len(t.file.Code.Names) / 16)
+	return slices.ContainsFunc(t.file.Code.In(t.Span(last)).Names, calls("get")) && !slices.ContainsFunc(t.file.Code.Names, calls("set"))
+}
+
+// lastReturn gives the last statement of the current function, if that is a return.
+func (t *tracer) lastReturn() *ast.ReturnStatement {
+	if t.frame.closure == nil {
+		return nil
+	}
+	body, isBlock := t.frame.closure.body.(*ast.BlockStatement)
+	if !isBlock || len(body.List) == 0 {
+		return nil
+	}
+	last, _ := body.List[len(body.List)-1].(*ast.ReturnStatement)
+	return last
 }

@@ -1,9 +1,12 @@
 package trace
 
 import (
+	"slices"
+
 	"github.com/grafana/sobek/ast"
 
 	"github.com/flowvet/flowvet/internal/js/flow"
+	"github.com/flowvet/flowvet/rules/source"
 )
 
 // This file follows a chain of promises that is awaited, as the calls that it stands for.
@@ -102,4 +105,22 @@ func (t *tracer) awaitedPipeline(e *ast.CallExpression, steps *value, method str
 		return value{}, false
 	}
 	return t.reduce(*steps, items, method == "reduceRight", []value{t.function(step), t.awaited(e.ArgumentList[1], callMode{awaited: true})}, mode)
+}
+
+// passesPromiseOn reports whether an async step of reduce neither awaits the promise that the step before it gives, nor calls its then.
+func (t *tracer) passesPromiseOn(step *closure) bool {
+	total, isName := firstParameter(step).(*ast.Identifier)
+	if !step.async || !isName {
+		return false
+	}
+	body := t.file.Code.In(t.Span(step.body))
+	for i, name := range body.Names {
+		followsAwait := func(await source.Span) bool {
+			return await.Start < name.Span.Start && (i == 0 || body.Names[i-1].Span.Start < await.Start)
+		}
+		if name.Text == total.Name.String() && (name.Member == "then" || slices.ContainsFunc(body.Awaits, followsAwait)) {
+			return false
+		}
+	}
+	return true
 }

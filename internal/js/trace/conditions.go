@@ -97,11 +97,11 @@ func (t *tracer) excludeEachOther(e *ast.BinaryExpression) bool {
 		!strings.Contains(t.textOf(first.Left), "(") && t.textOf(first.Right) != t.textOf(second.Right)
 }
 
-// checkGuard makes an error of `if( !reply.success ) { throw … }`, where no Response has that property.
+// checkGuard makes an error of `if( !reply.success ) { throw … }`, where no value of its class has that property.
 func (t *tracer) checkGuard(s *ast.IfStatement, firstMistake int) {
 	if test, ok := s.Test.(*ast.UnaryExpression); ok && test.Operator == token.NOT && len(t.mistakes) == firstMistake+1 && endsInThrow(s.Consequent) {
 		_, isRead := test.Operand.(*ast.DotExpression)
-		if m := t.mistakes[firstMistake]; isRead && m.Kind == flow.NoSuchProperty && m.Class == "Response" {
+		if m := t.mistakes[firstMistake]; isRead && m.Kind == flow.NoSuchProperty {
 			m.Sometimes = t.conditional
 		}
 	}
@@ -208,14 +208,20 @@ func onlyResult(c *closure) ast.Expression {
 	return nil
 }
 
-// checkFallThrough reports a case that sets a variable, and runs on into one that sets it anew.
-func (t *tracer) checkFallThrough(above, below []ast.Statement) {
-	if len(above) == 0 || len(below) == 0 || t.unreachable {
+// checkFallThrough reports a case that sets a variable and runs on into one that sets it anew, or the case
+// of a good reply that runs on into a throw.
+func (t *tracer) checkFallThrough(subject *value, above, below *ast.CaseStatement) {
+	if len(above.Consequent) == 0 || len(below.Consequent) == 0 || t.unreachable {
 		return
 	}
-	lost, _ := assignedBy(above[len(above)-1])
-	if again, to := assignedBy(below[0]); lost != nil && again != nil && lost.Name == again.Name && len(t.mentions(to, lost.Name.String())) == 0 {
+	last, next := above.Consequent[len(above.Consequent)-1], below.Consequent[0]
+	lost, _ := assignedBy(last)
+	if again, to := assignedBy(next); lost != nil && again != nil && lost.Name == again.Name && len(t.mentions(to, lost.Name.String())) == 0 {
 		t.mistake(flow.CaseFallsThrough, lost, "", lost.Name.String()).Sometimes = true
+	}
+	isOK := subject.typ.name() == "Number" && subject.typ.method == "status" && t.writtenNumber(above.Test) == 200
+	if isOK && endsInThrow(next) && !slices.ContainsFunc(above.Consequent, mayBranch) {
+		t.mistake(flow.CaseFallsThrough, above.Test, "", "").spoilsAll = true
 	}
 }
 
@@ -228,4 +234,15 @@ func assignedBy(s ast.Statement) (name *ast.Identifier, value ast.Expression) {
 		}
 	}
 	return nil, nil
+}
+
+// mayBranch is false for a statement after which the next one always runs.
+func mayBranch(s ast.Statement) bool {
+	switch s := s.(type) {
+	case *ast.ExpressionStatement, *ast.LexicalDeclaration:
+		return false
+	case *ast.BlockStatement:
+		return slices.ContainsFunc(s.List, mayBranch)
+	}
+	return true
 }

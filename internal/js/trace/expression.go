@@ -327,6 +327,9 @@ func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left v
 	if right.typ == nil && left.typ.name() == "BigInt" && t.isWrittenNumber(operand) {
 		right.typ = t.newType("Number", operand)
 	}
+	if (operator == token.LESS || operator == token.LESS_OR_EQUAL) && right.missing != nil && !right.missing.isGivenWrongly() {
+		t.comparedWithUndefined = e
+	}
 	typ := t.checkOperands(e, operator, &left, &right)
 	v := t.operate(operator, &left, &right)
 	v.typ = typ

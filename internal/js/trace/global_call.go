@@ -148,7 +148,9 @@ func (t *tracer) checkStringify(c *callSite, v value) (_ *valueType, flaws origi
 	switch lost := t.notJSON(v); {
 	case v.typ.name() == "String" && v.typ.encoding == json.encoding:
 		json.twice = true
-	case lost == nil, hasReplacer:
+	case hasReplacer:
+	case lost == nil:
+		flaws = t.checkGraphQL(v)
 	case lost.class == "Promise", lost.class == "BigInt", lost.class == nothing, lost.class == noResult, lost.class == keyOfArray:
 		t.loses(lost)
 	default:

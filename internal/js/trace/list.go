@@ -306,7 +306,9 @@ func (t *tracer) reduce(list value, items []value, fromRight bool, arguments []v
 			total = items[i]
 		} else if !t.unreachable {
 			// If the result is awaited, each step is taken to await the one before it, though it may get a promise.
-			if mode.awaited {
+			if mode.awaited && n > 0 && t.passesPromiseOn(step.object.closure) {
+				total = value{from: t.escape(total).derived(), typ: t.promiseOf(nil, firstParameter(step.object.closure))}
+			} else if mode.awaited {
 				total.typ = t.withoutItsClass(total.typ)
 			}
 			total = t.callClosure(step.object.closure, value{kind: undefined}, t.argumentList(total, items[i], index(i), list), callMode{awaited: mode.awaited})

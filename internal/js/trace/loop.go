@@ -2,6 +2,8 @@ package trace
 
 import (
 	"github.com/grafana/sobek/ast"
+
+	"github.com/flowvet/flowvet/internal/js/flow"
 )
 
 // This file follows loops.
@@ -70,8 +72,13 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 	t.repeat(func() {
 		condition := exactBool(true)
 		if test != nil {
+			t.comparedWithUndefined = nil
 			condition = t.test(test)
 			condition.from.sources &^= fromSetting // a limit on the rounds does not switch the loop off
+		}
+		if test != nil && test == t.comparedWithUndefined {
+			condition = exactBool(false)
+			t.noteLimitUndefined(test)
 		}
 		t.either(condition, func() value {
 			if update != nil && isBelowLength(test) && condition.from.params&^t.call.required() == 0 {
@@ -137,4 +144,12 @@ func (t *tracer) round(body ast.Statement) {
 	loop.next = &next
 	t.statement(body, nil)
 	t.merge(&next, value{})
+}
+
+// noteLimitUndefined reports a loop that holds all of a tool's requests. Any other, such as one of retries, may be meant not to run.
+func (t *tracer) noteLimitUndefined(test ast.Expression) {
+	run := t.run
+	t.mistake(flow.LimitUndefined, test, "", "").isExcused = func() bool {
+		return run.hookName != flow.ExecuteRequest || run.fetchCount > 0 || run.handsOnURL
+	}
 }

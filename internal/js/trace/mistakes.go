@@ -41,16 +41,17 @@ type runMistakes struct {
 	callStatements       []ast.Expression // since there is one
 	awaitsSuper          *record          // the instance whose constructor has still to call super
 
-	site            ast.Expression // the expression that was evaluated last
-	decided         int            // how many conditions had a known outcome
-	awaits          int
-	promises        int // how many have been followed as their values
-	loops           int
-	watched         *callback
-	testedParams    uint64   // a condition depends on them
-	sentParams      uint64   // they go into a request
-	testedPrimitive bool     // code has asked what a string or a number is, and the answer was not followed
-	probed          []string // the properties that were looked for on a value that lacks them
+	site                  ast.Expression // the expression that was evaluated last
+	comparedWithUndefined ast.Expression // the last `a < b` whose b the code has not passed on
+	decided               int            // how many conditions had a known outcome
+	awaits                int
+	promises              int // how many have been followed as their values
+	loops                 int
+	watched               *callback
+	testedParams          uint64   // a condition depends on them
+	sentParams            uint64   // they go into a request
+	testedPrimitive       bool     // code has asked what a string or a number is, and the answer was not followed
+	probed                []string // the properties that were looked for on a value that lacks them
 }
 
 // moduleMistakes is what all runs know.

@@ -248,7 +248,8 @@ func (t *tracer) checkWrite(owner value, k key, v value) {
 	case class == "URLSearchParams", class == "Headers", class == "FormData":
 		t.mistake(flow.IndexedAsObject, k.site, class, "set")
 	case class == "Map" && (!k.known || isQuoted):
-		t.mistake(flow.IndexedAsObject, k.site, class, "set").isExcused = func() bool { return !typ.iterated }
+		m := t.mistake(flow.IndexedAsObject, k.site, class, "set")
+		m.isExcused, m.spoilsAll = func() bool { return !typ.iterated }, t.returnsUnsetEntry(typ)
 	case typ.declared && !k.known && v.kind.mayBeFunction():
 		typ.tested = true
 	}

@@ -95,9 +95,17 @@ func (t *tracer) checkBuiltRequest(request value) {
 		}
 		t.checkAbsolute(request.own("url"))
 	}
-	t.checkHeaders(request.own("headers"))
-	if body := request.own("body"); t.call.sendsBody() && (body.kind != object || !isForm(body.object.class)) {
+	headers, body := request.own("headers"), request.own("body")
+	t.checkHeaders(headers)
+	if !t.call.sendsBody() {
+		return
+	}
+	if class := headers.typ.name(); class == "Headers" || class == "Map" {
+		t.mistake(flow.HeadersSpread, headers.typ.site, class, "")
+	}
+	if body.kind != object || !isForm(body.object.class) {
 		t.loses(t.notJSON(body))
+		t.sends(t.checkGraphQL(body))
 	}
 }
 

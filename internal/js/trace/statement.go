@@ -231,7 +231,7 @@ func (t *tracer) cases(s *ast.SwitchStatement) {
 	entry := start
 	t.unreachable = true // no case lies above the first
 	for i, c := range s.Body {
-		t.checkFallThrough(s.Body[max(i-1, 0)].Consequent, c.Consequent)
+		t.checkFallThrough(&subject, s.Body[max(i-1, 0)], c)
 		// A case is entered from the one above it, or directly.
 		t.endPath(&entry, value{})
 		t.undo(start.mark)

@@ -79,7 +79,7 @@ var wrongValue = &rules.Rule{
 	Why: "It builds a URL and uses another, declares a variable again where it was to set it, adds to a query that all calls share, has `${ … }` in ordinary quotes, " +
 		"encodes a whole query, starts a second query, or edits a URL after its last use. Or it takes an array's indexes for its items, reads an iterator twice, " +
 		"asks a Set with `in`, reads past a list's end, sorts by a boolean, or has a condition with only one outcome. Or it gives `fetch` an option of another client, " +
-		"sends a placeholder, uses what a table lacks, or has a cache that is never filled or never read." + whereItStops,
+		"sends a placeholder, leaves out a variable that its GraphQL query requires, uses what a table lacks, or has a cache that is never filled or never read." + whereItStops,
 	Bad:  pre("struct.headers.Port = «'${ payload.port }'»", "return { struct }"),
 	Good: pre("struct.headers.Port = `${ payload.port }`", "return { struct }"),
 }

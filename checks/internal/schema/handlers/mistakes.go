@@ -136,6 +136,8 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 	switch m.Kind {
 	case flow.EmptyInJSON:
 		return "JSON cannot hold " + noun, verb + " {} for it", conversions[m.Class]
+	case flow.HeadersSpread:
+		return "FlowMCP spreads the headers of a POST or a PUT, and " + noun + " has no keys of its own", "sends none of them", conversions[m.Class]
 	case flow.NoOwnKeys:
 		return noun + " has no keys of its own", "finds nothing in it", conversions[m.Class]
 	case flow.NoSuchProperty:

@@ -59,8 +59,9 @@ func judgeReads(r *flow.Run) (found []fault) {
 // missesKey reports whether every call reads an undeclared key, and no declared one or none in its place. A schema without keys
 // that has a fallback, such as a guest's token, may be meant to work as it does.
 func missesKey(r *flow.Run, read *flow.Read) bool {
-	if read.Name == "serverParams" && r.Hook == flow.PreRequest { // which is given none
-		return read.Always && r.HasKeys && !r.PlacesKey && !r.HasExecute
+	if read.Name == "serverParams" && r.Hook != flow.PostRequest { // preRequest is given none, and executeRequest has them elsewhere
+		mayGetKey := r.ReadsKey || r.Hook == flow.PreRequest && r.HasExecute
+		return read.Always && r.HasKeys && !r.PlacesKey && !mayGetKey
 	}
 	isOnlyKey := !r.ReadsKey && (r.HasKeys || !read.Optional)
 	return read.Owner == flow.ServerParams && read.Always && (isOnlyKey || read.Stringified && !read.Optional)

@@ -166,3 +166,43 @@ func TestSoundCodeThatLooksLikeAWrongValue(t *testing.T) {
 		kiln("GET", "const URL_ = new URL( 'https://kiln.example' )", hook("preRequest", `URL_.searchParams.set( 'g', payload.glaze ); struct.url = URL_.href; return { struct }`)),
 	)
 }
+
+func TestCodeThatNeverGetsToItsResult(t *testing.T) {
+	const pages = "async function* pages( url, limit ) { for( let n = 1; n <= limit; n++ ) { yield ( await fetch( url + '&page=' + n ) ).json() } }"
+	const steps = "const tag = ( name ) => async ( given ) => { given.struct.headers[ name ] = 'a'; return given }\n"
+	const pipe = "const pipe = ( ...steps ) => ( given ) => steps.reduce( async ( ⟨«HND014 before»¦before⟩, step ) => step( ⟨¦await ⟩before ), given )"
+	expectTwins(t,
+		pre(`const kinds = new Set( payload.glaze.split( ',' ) ); if( !kinds.⟨«HND018 length»¦size⟩ ) { throw new Error( 'None.' ) } return { struct }`),
+		execute(fetched+`let rows; switch( reply.status ) { case «HND021 200»: ( { rows } = await reply.json() ); ⟨¦break; ⟩default: throw new Error( 'No.' ) } return { response: rows }`),
+		kiln("GET", strings.Replace(pages, "n <= limit", "«HND021 n <= limit»", 1), hook("executeRequest", `const all = []; for await( const page of pages( payload.url⟨¦, 4⟩ ) ) { all.push( page ) } return { response: all }`)),
+		kiln("GET", steps+pipe, `preRequest: pipe( tag( 'A' ), tag( 'B' ) )`),
+		kiln("GET", "const seen = new Map()", hook("executeRequest", `if( !seen.has( payload.url ) ) { ⟨seen[ «HND018 payload.url» ] = ¦seen.set( payload.url, ⟩await ( await fetch( payload.url ) ).json()⟨¦ )⟩ } return { response: seen.get( payload.url ) }`)),
+		posting(`const headers = «HND018 new Headers( struct.headers )»; return { struct: { ...struct, headers: ⟨headers¦Object.fromEntries( headers )⟩ } }`),
+	)
+	expectAll(t,
+		execute(`const { retries } = {}; for( let n = 0; n < retries; n++ ) { try { return { response: await ( await fetch( payload.url ) ).json() } } catch {} } `+fetched+`return { response: await reply.json() }`),
+		execute(fetched+`switch( reply.status ) { case 200: if( reply.ok ) { break } default: throw new Error( 'No.' ) } return { response: await reply.json() }`),
+		pre(`return { struct: { ...struct, headers: new Headers( struct.headers ) } }`),
+	)
+}
+
+func TestTheVariablesOfAGraphQLQuery(t *testing.T) {
+	const query = "'query Firings( $glazeId: ID!, $first: Int, $kinds: [Kind!], $unit: Unit! = C ) { firings }'"
+	expectTwins(t,
+		posting(`struct.body = { query: `+query+`, «HND021 variables»: { ⟨glaze¦glazeId⟩: payload.glaze } }; return { struct }`),
+		execute(`const body = JSON.stringify( { query: `+query+`, «HND021 variables»: { ⟨glaze¦glazeId⟩: payload.userParams.glaze } } ); `+
+			`return { response: await ( await fetch( payload.url, { method: 'POST', body } ) ).json() }`),
+	)
+	expectAll(t,
+		posting(`struct.body = { query: `+query+`, variables: { ...libraries.moment.ids( payload ) } }; return { struct }`),
+		posting(`struct.body = { query: `+query+`, variables: {} }; struct.body.variables.glazeId = payload.glaze; return { struct }`),
+		posting(`struct.body = { query: `+query+` + ' query Kilns { kilns }', operationName: 'Kilns', variables: { glaze: payload.glaze } }; return { struct }`),
+	)
+}
+
+func TestKeysThatAreSoughtBesideThePayload(t *testing.T) {
+	const basic = "const basic = ( { KILN_KEY } = {} ) => btoa( `${ KILN_KEY }:` )"
+	module := kiln("GET", basic, `executeRequest: async ( given ) => ( { response: await `+
+		`( await fetch( given.payload.url, { headers: { Key: basic( given.⟨«HND003 serverParams»¦payload.serverParams⟩ ) } } ) ).json() } )`)
+	expectTwins(t, strings.Replace(module, ", Key: '{{SERVER_PARAM:KILN_KEY}}'", "", 1))
+}
