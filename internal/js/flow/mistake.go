@@ -77,6 +77,7 @@ const (
 	Overwritten      // the key Name
 	SpreadOverwrites // the same
 	KeyOnArray       // the same
+	NotAPair         // an item that Object.fromEntries is given
 	FunctionAsResult
 	DroppedByComma
 	ReturnInFinally
@@ -102,6 +103,7 @@ const (
 	NeverEqual
 	ExclusiveTests
 	SumAsCondition
+	SumCompared
 	SumNotStarted // in the variable Name
 	PastTheEnd
 	NotInTable         // the key Name

@@ -138,11 +138,9 @@ func (t *tracer) returnsUnsetEntry(cache *valueType) bool {
 	if !isNew || len(made.ArgumentList) > 0 || last == nil {
 		return false
 	}
-	calls := func(method string) func(source.Name) bool {
-		return func(used source.Name) bool { return used.Declaration == t.Span(made) && used.Member == method }
-	}
 	t.spend(len(t.file.Code.Names) / 16)
-	return slices.ContainsFunc(t.file.Code.In(t.Span(last)).Names, calls("get")) && !slices.ContainsFunc(t.file.Code.Names, calls("set"))
+	getsEntry := slices.ContainsFunc(t.file.Code.In(t.Span(last)).Names, t.callsOn(cache, "get"))
+	return getsEntry && !slices.ContainsFunc(t.file.Code.Names, t.callsOn(cache, "set"))
 }
 
 // lastReturn gives the last statement of the current function, if that is a return.
@@ -156,4 +154,21 @@ func (t *tracer) lastReturn() *ast.ReturnStatement {
 	}
 	last, _ := body.List[len(body.List)-1].(*ast.ReturnStatement)
 	return last
+}
+
+// checkReturnedCache checks `return cache.set( … )`, which gives the Map, in a function that otherwise gives an entry.
+func (t *tracer) checkReturnedCache(c *callSite) (flaws origin) {
+	if !t.isReturned(c.CallExpression) || c.receiver.typ.site == nil {
+		return flaws
+	}
+	if slices.ContainsFunc(t.file.Code.In(t.Span(t.frame.closure.body)).Names, t.callsOn(c.receiver.typ, "get")) {
+		_, flaws = t.flaw(flow.EmptyInJSON, c.CallExpression, "Map", "set")
+	}
+	return flaws
+}
+
+// callsOn gives a test for a use of the variable that was declared with a Map, with one of its methods.
+func (t *tracer) callsOn(cache *valueType, method string) func(source.Name) bool {
+	declaration := t.Span(cache.site)
+	return func(used source.Name) bool { return used.Declaration == declaration && used.Member == method }
 }

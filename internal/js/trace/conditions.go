@@ -58,6 +58,18 @@ func (t *tracer) checkChoice(e *ast.ConditionalExpression, condition value, foun
 	}
 }
 
+// checkComparison notes a limit that is undefined, and reports a sum of strings that is compared with a number.
+func (t *tracer) checkComparison(e *ast.BinaryExpression, left, right *value) {
+	if (e.Operator == token.LESS || e.Operator == token.LESS_OR_EQUAL) && right.missing != nil && !right.missing.isGivenWrongly() {
+		t.comparedWithUndefined = e
+	}
+	sum, isSum := e.Left.(*ast.BinaryExpression)
+	isStrict := e.Operator == token.STRICT_EQUAL || e.Operator == token.STRICT_NOT_EQUAL
+	if isSum && sum.Operator == token.PLUS && left.kind == text && right.kind == number && (isStrict || left.startsWithURL) {
+		t.mistake(flow.SumCompared, sum, "", "")
+	}
+}
+
 // isNeverEmpty reports whether a sum of strings has a part that is sure to be there. Else a test of it may be meant.
 func (t *tracer) isNeverEmpty(sum *ast.BinaryExpression, v *value) bool {
 	if v.startsWithURL || startOf(v) != "" {

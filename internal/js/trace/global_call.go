@@ -63,6 +63,7 @@ func (t *tracer) typeOfGlobalCall(c *callSite, first value) *valueType {
 		if item := t.checkIterable(first); item.name() == "Promise" || item.name() == nothing {
 			t.loses(item)
 		}
+		t.checkPairs(first)
 		t.exhaust(first)
 		made := t.newType("Object", e)
 		made.anyKeys = true
@@ -208,4 +209,12 @@ func (t *tracer) checkEntries(class string, entries value) {
 		t.loses(item)
 	}
 	t.exhaust(entries)
+}
+
+// checkPairs reports a list of plain objects where one of keys with their values is needed.
+func (t *tracer) checkPairs(list value) {
+	items, _ := t.itemsOf(list)
+	if first := itemAt(items, 0); first.isPlainObject() && !first.object.escaped && first.object.find("1") == nil {
+		t.mistake(flow.NotAPair, t.site, "", "")
+	}
 }

@@ -52,6 +52,9 @@ func (t *tracer) methodCall(c *callSite, follow func() value) value {
 	if r := c.receiver.object; r != nil && !r.shared {
 		r.inner.flaws |= flaws.flaws
 	}
+	if class == "Map" && name == "set" {
+		v.from = v.from.with(t.checkReturnedCache(c))
+	}
 	v.typ = cmp.Or(typ, v.typ)
 	return v
 }

@@ -135,6 +135,9 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 	}
 	switch m.Kind {
 	case flow.EmptyInJSON:
+		if m.Name == "set" {
+			return "set returns the Map, which JSON cannot hold", verb + " {} for it", "return the value that it stores"
+		}
 		return "JSON cannot hold " + noun, verb + " {} for it", conversions[m.Class]
 	case flow.HeadersSpread:
 		return "FlowMCP spreads the headers of a POST or a PUT, and " + noun + " has no keys of its own", "sends none of them", conversions[m.Class]
@@ -167,6 +170,8 @@ func describeLoss(m *flow.Mistake) (cause, effect, advice string) {
 		return "a later spread replaces " + source.Quote(m.Name), "loses the value that it had", "move the spread up"
 	case flow.KeyOnArray:
 		return "JSON leaves out an array's key " + source.Quote(m.Name), verb + " [] for it", "start with {} in place of []"
+	case flow.NotAPair:
+		return "Object.fromEntries takes pairs, and is given objects", "loses what they hold", "write each as [ key, value ]"
 	case flow.FunctionAsResult:
 		return "this function is the result, and JSON cannot hold it", "returns nothing", "call it"
 	case flow.DroppedByComma:

@@ -50,6 +50,8 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 		return "a value always differs from one of these two", "always takes this branch", "join them with &&"
 	case flow.SumAsCondition:
 		return "+ binds tighter than ?, which makes this whole string the condition", "loses it", "put the choice in parentheses"
+	case flow.SumCompared:
+		return "+ binds tighter than a comparison, which puts this whole string against a number", "loses it", "put the comparison in parentheses"
 	case flow.SumNotStarted:
 		return name + " has no first value", `gets NaN or the word "undefined" in it`, "start it at 0 or ''"
 	case flow.PastTheEnd:

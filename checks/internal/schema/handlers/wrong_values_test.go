@@ -175,6 +175,10 @@ func TestCodeThatNeverGetsToItsResult(t *testing.T) {
 		pre(`const kinds = new Set( payload.glaze.split( ',' ) ); if( !kinds.⟨«HND018 length»¦size⟩ ) { throw new Error( 'None.' ) } return { struct }`),
 		execute(fetched+`let rows; switch( reply.status ) { case «HND021 200»: ( { rows } = await reply.json() ); ⟨¦break; ⟩default: throw new Error( 'No.' ) } return { response: rows }`),
 		kiln("GET", strings.Replace(pages, "n <= limit", "«HND021 n <= limit»", 1), hook("executeRequest", `const all = []; for await( const page of pages( payload.url⟨¦, 4⟩ ) ) { all.push( page ) } return { response: all }`)),
+		kiln("GET", "const seen = new Map()\nasync function load( url ) { if( seen.has( url ) ) { return seen.get( url ) } const rows = await ( await fetch( url ) ).json(); "+
+			"⟨return «HND018 seen.set( url, rows )»¦seen.set( url, rows ); return rows⟩ }", hook("executeRequest", `return { response: await load( payload.url ) }`)),
+		pre(`const start = ⟨«HND021 struct.url + struct.url.indexOf( '?' )» === -1 ? '?' : '&'¦struct.url + ( struct.url.indexOf( '?' ) === -1 ? '?' : '&' )⟩; struct.url = start + 'a=b'; return { struct }`),
+		kiln("GET", "const UNITS = Object.fromEntries( ⟨«HND018 [ 'c', 'f' ].map( ( unit ) => ( { [ unit ]: 1 } ) )»¦[ 'c', 'f' ].map( ( unit ) => [ unit, 1 ] )⟩ )", hook("postRequest", `return { response: [ response, UNITS ] }`)),
 		kiln("GET", steps+pipe, `preRequest: pipe( tag( 'A' ), tag( 'B' ) )`),
 		kiln("GET", "const seen = new Map()", hook("executeRequest", `if( !seen.has( payload.url ) ) { ⟨seen[ «HND018 payload.url» ] = ¦seen.set( payload.url, ⟩await ( await fetch( payload.url ) ).json()⟨¦ )⟩ } return { response: seen.get( payload.url ) }`)),
 		posting(`const headers = «HND018 new Headers( struct.headers )»; return { struct: { ...struct, headers: ⟨headers¦Object.fromEntries( headers )⟩ } }`),
@@ -183,6 +187,9 @@ func TestCodeThatNeverGetsToItsResult(t *testing.T) {
 		execute(`const { retries } = {}; for( let n = 0; n < retries; n++ ) { try { return { response: await ( await fetch( payload.url ) ).json() } } catch {} } `+fetched+`return { response: await reply.json() }`),
 		execute(fetched+`switch( reply.status ) { case 200: if( reply.ok ) { break } default: throw new Error( 'No.' ) } return { response: await reply.json() }`),
 		pre(`return { struct: { ...struct, headers: new Headers( struct.headers ) } }`),
+		pre(`if( '20' + payload.glaze > 2020 ) { struct.url += '&new=1' } return { struct }`),
+		kiln("GET", "const seen = new Map()\nasync function ensure( url ) { if( seen.get( url ) ) { return } return seen.set( url, await ( await fetch( url ) ).json() ) }",
+			hook("executeRequest", `await ensure( payload.url ); return { response: seen.get( payload.url ) }`)),
 	)
 }
 
