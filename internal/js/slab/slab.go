@@ -49,7 +49,7 @@ func (s *Of[T]) Grow(list []T, usual int) []T {
 
 // Take returns n zero elements.
 func (s *Of[T]) Take(n int) []T {
-	if n > chunkSize/2 || n > len(s.free) && len(s.chunks) == maxChunks {
+	if n > chunkSize/2 {
 		return make([]T, n)
 	}
 	if n > len(s.free) {
@@ -61,6 +61,10 @@ func (s *Of[T]) Take(n int) []T {
 }
 
 func (s *Of[T]) grow() {
+	if len(s.chunks) == maxChunks {
+		s.free = make([]T, chunkSize)
+		return
+	}
 	if s.pool == nil {
 		pool, exists := pools.Load(reflect.TypeFor[T]())
 		if !exists {
@@ -75,6 +79,9 @@ func (s *Of[T]) grow() {
 // Recycle gives the memory to other slabs. After it, nothing may use an element.
 func (s *Of[T]) Recycle() {
 	unused := len(s.free)
+	if len(s.chunks) == maxChunks { // the free elements may be of no kept chunk
+		unused = 0
+	}
 	for _, chunk := range slices.Backward(s.chunks) {
 		clear(chunk[:chunkSize-unused])
 		s.pool.Put(chunk)
