@@ -74,7 +74,8 @@ runs:
             if [ "$type" = zip ]; then unzip -q "$archive"; else tar -xzf "$archive"; fi
           ) fi
         fi
-        GOTOOLCHAIN=auto "$go" build -trimpath -buildvcs=false -o "$RUNNER_TEMP/flowvet-bin/" ./cmd/flowvet
+        # For one run, the profile costs more time in the build than it saves.
+        GOTOOLCHAIN=auto "$go" build -trimpath -pgo=off -buildvcs=false -o "$RUNNER_TEMP/flowvet-bin/" ./cmd/flowvet
 
     # Inputs reach the shell only through the environment, so none is ever read as code.
     - name: Check

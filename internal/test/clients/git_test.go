@@ -85,7 +85,7 @@ func TestClientInstalls(t *testing.T) {
 	s.run("git", "clone", "-q", url, "clone")
 	installer := shell{t: t, dir: filepath.Join(s.dir, "clone"), env: []string{"GOBIN=" + filepath.Join(s.dir, "bin")}}
 	// With the release's settings, the two builds share one compilation.
-	installer.env = append(installer.env, "CGO_ENABLED=0", "GOFLAGS=-trimpath")
+	installer.env = append(installer.env, "CGO_ENABLED=0", "GOFLAGS=-trimpath -pgo=off")
 	installer.run("go", "install", "./cmd/flowvet")
 	installer.run(".ci/release", "1.2.3", s.dir, runtime.GOOS+"/"+runtime.GOARCH)
 	if err := os.RemoveAll(installer.dir); err != nil {

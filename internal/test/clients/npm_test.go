@@ -19,7 +19,7 @@ import (
 func TestClientNpm(t *testing.T) {
 	clone := t.TempDir()
 	// With the settings of TestClientInstalls, the two share one compilation.
-	builder := shell{t: t, dir: testenv.Repo(t, "."), env: []string{"GOFLAGS=-trimpath"}}
+	builder := shell{t: t, dir: testenv.Repo(t, "."), env: []string{"GOFLAGS=-trimpath -pgo=off"}}
 	builder.run(".ci/release", "1.2.3", filepath.Join(clone, "dist"), runtime.GOOS+"/"+runtime.GOARCH)
 
 	t.Run("check", func(t *testing.T) {
