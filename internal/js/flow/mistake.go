@@ -128,7 +128,8 @@ const (
 	EditedTooLate    // the URL in the variable Name
 	VariableNotGiven // of a GraphQL query; it is Name
 	LimitUndefined
-	CaseFallsThrough // and sets Name again, or throws
+	CaseRunsIntoThrow
+	CaseFallsThrough // and sets Name again
 
 	// Those with a parameter Name that a caller may leave out, and that nothing tests.
 

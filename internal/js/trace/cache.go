@@ -86,8 +86,11 @@ func (t *tracer) checkCacheCall(c *callSite) *valueType {
 
 // isReturned reports whether an expression is all that the current async function's last statement returns.
 func (t *tracer) isReturned(e ast.Expression) bool {
-	last := t.lastReturn()
-	if last == nil || !t.frame.closure.async { // any other may be a lookup that is allowed to miss
+	if t.frame.closure == nil || !t.frame.closure.async { // any other may be a lookup that is allowed to miss
+		return false
+	}
+	last := lastReturn(t.frame.closure.body)
+	if last == nil {
 		return false
 	}
 	if result, isObject := last.Argument.(*ast.ObjectLiteral); isObject && len(result.Value) == 1 {
@@ -134,26 +137,16 @@ func (t *tracer) returnsEntry(branch ast.Statement, cache, wanted ast.Expression
 // returnsUnsetEntry reports whether the current function ends by returning an entry of a Map in which no code sets one.
 func (t *tracer) returnsUnsetEntry(cache *valueType) bool {
 	made, isNew := cache.site.(*ast.NewExpression)
-	last := t.lastReturn()
-	if !isNew || len(made.ArgumentList) > 0 || last == nil {
+	if !isNew || len(made.ArgumentList) > 0 || t.frame.closure == nil {
+		return false
+	}
+	last := lastReturn(t.frame.closure.body)
+	if last == nil {
 		return false
 	}
 	t.spend(len(t.file.Code.Names) / 16)
 	getsEntry := slices.ContainsFunc(t.file.Code.In(t.Span(last)).Names, t.callsOn(cache, "get"))
 	return getsEntry && !slices.ContainsFunc(t.file.Code.Names, t.callsOn(cache, "set"))
-}
-
-// lastReturn gives the last statement of the current function, if that is a return.
-func (t *tracer) lastReturn() *ast.ReturnStatement {
-	if t.frame.closure == nil {
-		return nil
-	}
-	body, isBlock := t.frame.closure.body.(*ast.BlockStatement)
-	if !isBlock || len(body.List) == 0 {
-		return nil
-	}
-	last, _ := body.List[len(body.List)-1].(*ast.ReturnStatement)
-	return last
 }
 
 // checkReturnedCache checks `return cache.set( … )`, which gives the Map, in a function that otherwise gives an entry.

@@ -58,11 +58,8 @@ func (t *tracer) checkChoice(e *ast.ConditionalExpression, condition value, foun
 	}
 }
 
-// checkComparison notes a limit that is undefined, and reports a sum of strings that is compared with a number.
-func (t *tracer) checkComparison(e *ast.BinaryExpression, left, right *value) {
-	if (e.Operator == token.LESS || e.Operator == token.LESS_OR_EQUAL) && right.missing != nil && !right.missing.isGivenWrongly() {
-		t.comparedWithUndefined = e
-	}
+// checkSumCompared reports a sum of strings that is compared with a number.
+func (t *tracer) checkSumCompared(e *ast.BinaryExpression, left, right *value) {
 	sum, isSum := e.Left.(*ast.BinaryExpression)
 	isStrict := e.Operator == token.STRICT_EQUAL || e.Operator == token.STRICT_NOT_EQUAL
 	if isSum && sum.Operator == token.PLUS && left.kind == text && right.kind == number && (isStrict || left.startsWithURL) {
@@ -70,17 +67,18 @@ func (t *tracer) checkComparison(e *ast.BinaryExpression, left, right *value) {
 	}
 }
 
-// isNeverEmpty reports whether a sum of strings has a part that is sure to be there. Else a test of it may be meant.
-func (t *tracer) isNeverEmpty(sum *ast.BinaryExpression, v *value) bool {
-	if v.startsWithURL || startOf(v) != "" {
-		return true
-	}
-	switch left := sum.Left.(type) {
+// isNeverEmpty reports whether a sum of strings starts with a part that is sure to be there. Else a test of it may be meant.
+func (t *tracer) isNeverEmpty(sum ast.Expression, v *value) bool {
+	return v.startsWithURL || startOf(v) != "" || t.startsWithKnownText(sum)
+}
+
+func (t *tracer) startsWithKnownText(sum ast.Expression) bool {
+	switch e := sum.(type) {
 	case *ast.Identifier:
-		c := t.lookup(left.Name.String())
+		c := t.lookup(e.Name.String())
 		return c != nil && startOf(&c.value) != ""
 	case *ast.BinaryExpression:
-		return left.Operator == token.PLUS && t.isNeverEmpty(left, v)
+		return e.Operator == token.PLUS && t.startsWithKnownText(e.Left)
 	}
 	return false
 }
@@ -233,7 +231,7 @@ func (t *tracer) checkFallThrough(subject *value, above, below *ast.CaseStatemen
 	}
 	isOK := subject.typ.name() == "Number" && subject.typ.method == "status" && t.writtenNumber(above.Test) == 200
 	if isOK && endsInThrow(next) && !slices.ContainsFunc(above.Consequent, mayBranch) {
-		t.mistake(flow.CaseFallsThrough, above.Test, "", "").spoilsAll = true
+		t.mistake(flow.CaseRunsIntoThrow, above.Test, "", "").spoilsAll = true
 	}
 }
 

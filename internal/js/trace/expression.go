@@ -327,9 +327,6 @@ func (t *tracer) checkedOperation(e ast.Expression, operator token.Token, left v
 	if right.typ == nil && left.typ.name() == "BigInt" && t.isWrittenNumber(operand) {
 		right.typ = t.newType("Number", operand)
 	}
-	if comparison, ok := e.(*ast.BinaryExpression); ok && comparison.Comparison && comparison.Right == operand {
-		t.checkComparison(comparison, &left, &right)
-	}
 	typ := t.checkOperands(e, operator, &left, &right)
 	v := t.operate(operator, &left, &right)
 	v.typ = typ

@@ -296,7 +296,7 @@ func (t *tracer) reduce(list value, items []value, fromRight bool, arguments []v
 	if step.kind != function || !step.object.closure.canBeCalled() || len(items) == 0 && len(arguments) < 2 {
 		return value{}, false
 	}
-	total := itemAt(arguments, 1)
+	total, getsPromise := itemAt(arguments, 1), mode.awaited && t.passesPromiseOn(step.object.closure)
 	for n := range items {
 		i := n
 		if fromRight {
@@ -305,8 +305,8 @@ func (t *tracer) reduce(list value, items []value, fromRight bool, arguments []v
 		if n == 0 && len(arguments) < 2 {
 			total = items[i]
 		} else if !t.unreachable {
-			// If the result is awaited, each step is taken to await the one before it, though it may get a promise.
-			if mode.awaited && n > 0 && t.passesPromiseOn(step.object.closure) {
+			// If the result is awaited, a step that may await the one before it is taken to do so.
+			if getsPromise && n > 0 {
 				total = value{from: t.escape(total).derived(), typ: t.promiseOf(nil, firstParameter(step.object.closure))}
 			} else if mode.awaited {
 				total.typ = t.withoutItsClass(total.typ)

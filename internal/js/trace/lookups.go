@@ -170,12 +170,20 @@ func (t *tracer) checkAccumulator(result ast.Expression, total *ast.Identifier, 
 
 // lastResult gives what a function returns at its end.
 func lastResult(c *closure) ast.Expression {
-	if body, ok := c.body.(*ast.BlockStatement); ok && len(body.List) > 0 {
-		if last, ok := body.List[len(body.List)-1].(*ast.ReturnStatement); ok {
-			return last.Argument
-		}
+	if last := lastReturn(c.body); last != nil {
+		return last.Argument
 	}
 	return onlyResult(c)
+}
+
+// lastReturn gives the last statement of a block, if that is a return.
+func lastReturn(body ast.Node) *ast.ReturnStatement {
+	block, isBlock := body.(*ast.BlockStatement)
+	if !isBlock || len(block.List) == 0 {
+		return nil
+	}
+	last, _ := block.List[len(block.List)-1].(*ast.ReturnStatement)
+	return last
 }
 
 func pushesTo(e ast.Expression, list *ast.Identifier) bool {

@@ -72,13 +72,7 @@ func (t *tracer) while(test ast.Expression, body ast.Statement, update ast.Expre
 	t.repeat(func() {
 		condition := exactBool(true)
 		if test != nil {
-			t.comparedWithUndefined = nil
-			condition = t.test(test)
-			condition.from.sources &^= fromSetting // a limit on the rounds does not switch the loop off
-		}
-		if test != nil && test == t.comparedWithUndefined {
-			condition = exactBool(false)
-			t.noteLimitUndefined(test)
+			condition = t.loopTest(test)
 		}
 		t.either(condition, func() value {
 			if update != nil && isBelowLength(test) && condition.from.params&^t.call.required() == 0 {
@@ -146,10 +140,18 @@ func (t *tracer) round(body ast.Statement) {
 	t.merge(&next, value{})
 }
 
-// noteLimitUndefined reports a loop that holds all of a tool's requests. Any other, such as one of retries, may be meant not to run.
-func (t *tracer) noteLimitUndefined(test ast.Expression) {
+// loopTest follows a loop's test. If its limit is undefined, the loop never runs.
+func (t *tracer) loopTest(test ast.Expression) value {
+	t.comparedWithUndefined = nil
+	condition := t.test(test)
+	if test != t.comparedWithUndefined {
+		condition.from.sources &^= fromSetting // a limit on the rounds does not switch the loop off
+		return condition
+	}
+	// It is a mistake if the loop holds all of a tool's requests. Any other, such as one of retries, may be meant not to run.
 	run := t.run
 	t.mistake(flow.LimitUndefined, test, "", "").isExcused = func() bool {
 		return run.hookName != flow.ExecuteRequest || run.fetchCount > 0 || run.handsOnURL
 	}
+	return exactBool(false)
 }

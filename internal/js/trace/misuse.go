@@ -341,6 +341,9 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 		}
 		t.noteCompared(left, right)
 		t.noteCompared(right, left)
+		t.checkSumCompared(e.(*ast.BinaryExpression), left, right)
+	case token.EQUAL, token.NOT_EQUAL:
+		t.checkSumCompared(e.(*ast.BinaryExpression), left, right)
 	case token.INSTANCEOF:
 		t.tests(*left)
 	case token.IN:
@@ -352,6 +355,10 @@ func (t *tracer) checkOperands(e ast.Expression, operator token.Token, left, rig
 		t.usesPromise(right)
 		t.checkInTable(left)
 		t.checkInTable(right)
+		t.checkSumCompared(e.(*ast.BinaryExpression), left, right)
+		if (operator == token.LESS || operator == token.LESS_OR_EQUAL) && right.missing != nil && !right.missing.isGivenWrongly() {
+			t.comparedWithUndefined = e
+		}
 	case token.PLUS, token.MINUS, token.MULTIPLY, token.SLASH, token.REMAINDER, token.EXPONENT:
 		t.usesPromise(left)
 		t.usesPromise(right)

@@ -58,11 +58,9 @@ func (t *tracer) mayReadEntries(code ast.Node, variable string) bool {
 			return name.Called && name.Text == "get"
 		}
 		c := t.lookup(name.Text)
-		return name.Text == variable || c != nil && (c.value.kind == function || slices.Contains(classesWithSet, c.value.typ.name()))
+		return name.Text == variable || c != nil && (c.value.kind == function || isForm(c.value.typ.name()) || c.value.typ.name() == "Map")
 	})
 }
-
-var classesWithSet = []string{"URL", "URLSearchParams", "Headers", "FormData", "Map"}
 
 // checkRepeatedKey checks a key of an object literal in a hook. The reader reports those of the module's data.
 func (t *tracer) checkRepeatedKey(literal *ast.ObjectLiteral, made *record, k *key) {
@@ -107,12 +105,8 @@ func (t *tracer) checkSequence(e *ast.SequenceExpression) {
 
 // checkFinally reports a finally that ends in a return, after a block that has returned something that it lacks.
 func (t *tracer) checkFinally(s *ast.TryStatement) {
-	if len(s.Finally.List) == 0 || len(s.Body.List) == 0 {
-		return
-	}
-	last, returns := s.Finally.List[len(s.Finally.List)-1].(*ast.ReturnStatement)
-	result, hasResult := s.Body.List[len(s.Body.List)-1].(*ast.ReturnStatement)
-	if !returns || !hasResult || result.Argument == nil {
+	last, result := lastReturn(s.Finally), lastReturn(s.Body)
+	if last == nil || result == nil || result.Argument == nil {
 		return
 	}
 	isLost := func(name source.Name) bool {

@@ -60,7 +60,7 @@ func judgeReads(r *flow.Run) (found []fault) {
 // that has a fallback, such as a guest's token, may be meant to work as it does.
 func missesKey(r *flow.Run, read *flow.Read) bool {
 	if read.Name == "serverParams" && r.Hook != flow.PostRequest { // preRequest is given none, and executeRequest has them elsewhere
-		mayGetKey := r.ReadsKey || r.Hook == flow.PreRequest && r.HasExecute
+		mayGetKey := r.Hook == flow.PreRequest && r.HasExecute || r.Hook != flow.PreRequest && r.ReadsKey
 		return read.Always && r.HasKeys && !r.PlacesKey && !mayGetKey
 	}
 	isOnlyKey := !r.ReadsKey && (r.HasKeys || !read.Optional)

@@ -111,8 +111,7 @@ func describeWrongValue(m *flow.Mistake) (cause, effect, advice string) {
 		return "the GraphQL query requires " + source.Quote("$"+m.Name) + ", and its variables lack that", "is refused", "use the same name in both"
 	case flow.LimitUndefined:
 		return "this compares with undefined, and the loop never runs", "sends no request", "pass a limit, or give it a default"
-	}
-	if m.Name == "" {
+	case flow.CaseRunsIntoThrow:
 		return "this case runs on into a throw", "fails", "add break"
 	}
 	return "this case runs on into the next, which sets " + name + " again", "gets that case's value", "add break"
